@@ -1,0 +1,37 @@
+# How the project's own targets are built.
+
+# MLIR's headers take most of a file's compile time, so all targets share one
+# precompiled copy.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
+add_library(UpraisePrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(UpraisePrecompiled PRIVATE UpraiseMLIR)
+target_precompile_headers(UpraisePrecompiled PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+set_target_properties(UpraisePrecompiled PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
+# Gives TARGET our headers, MLIR and the precompiled header.
+function(upraise_use_mlir target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/include)
+  target_link_libraries(${target} PUBLIC UpraiseMLIR)
+  target_precompile_headers(${target} REUSE_FROM UpraisePrecompiled)
+  add_dependencies(${target} UpraiseOds)
+endfunction()
+
+# upraise_ods(INPUT OUTPUT FLAG...) runs mlir-tblgen, and makes UpraiseOds wait for it.
+add_custom_target(UpraiseOds)
+function(upraise_ods input output)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+  cmake_path(GET generated PARENT_PATH directory)
+  file(MAKE_DIRECTORY ${directory})
+  add_custom_command(
+    OUTPUT ${generated}
+    COMMAND mlir-tblgen ${ARGN} ${includes} -I${PROJECT_SOURCE_DIR}/include
+            ${CMAKE_CURRENT_SOURCE_DIR}/${input} --write-if-changed -o ${generated} -d ${generated}.d
+    DEPENDS ${input}
+    DEPFILE ${generated}.d
+    VERBATIM)
+  string(MAKE_C_IDENTIFIER ${output} name)
+  add_custom_target(UpraiseOds_${name} DEPENDS ${generated})
+  add_dependencies(UpraiseOds UpraiseOds_${name})
+endfunction()

@@ -1,0 +1,7 @@
+upraise_ods(Dialect/UpOps.td Dialect/UpDialect.h.inc -gen-dialect-decls -dialect=up)
+upraise_ods(Dialect/UpOps.td Dialect/UpDialect.cpp.inc -gen-dialect-defs -dialect=up)
+upraise_ods(Dialect/UpBase.td Dialect/UpEnums.h.inc -gen-enum-decls)
+upraise_ods(Dialect/UpBase.td Dialect/UpEnums.cpp.inc -gen-enum-defs)
+upraise_ods(Dialect/UpOps.td Dialect/UpOps.h.inc -gen-op-decls)
+upraise_ods(Dialect/UpOps.td Dialect/UpOps.cpp.inc -gen-op-defs)
+upraise_ods(Transforms/Passes.td Transforms/Passes.h.inc -gen-pass-decls -name Upraise)

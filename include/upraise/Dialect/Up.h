@@ -1,0 +1,21 @@
+// The `up` dialect: named ops for idioms that front ends spell out.
+
+#ifndef UPRAISE_DIALECT_UP_H
+#define UPRAISE_DIALECT_UP_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "upraise/Dialect/UpDialect.h.inc"
+#include "upraise/Dialect/UpEnums.h.inc"
+
+#define GET_OP_CLASSES
+#include "upraise/Dialect/UpOps.h.inc"
+
+#endif // UPRAISE_DIALECT_UP_H

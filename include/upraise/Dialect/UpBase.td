@@ -1,0 +1,62 @@
+// The `up` dialect and the attributes of its ops.
+
+#ifndef UPRAISE_DIALECT_UPBASE_TD
+#define UPRAISE_DIALECT_UPBASE_TD
+
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+
+def Up_Dialect : Dialect {
+  let name = "up";
+  let cppNamespace = "::upraise::up";
+  let summary = "Named ops for idioms that front ends spell out";
+  let description = [{
+    What each op means is stated once, in `patterns/lower/Expand.td`.
+  }];
+}
+
+class Up_Enum<string name, string summary, list<I32EnumAttrCase> cases>
+    : I32EnumAttr<name, summary, cases> {
+  let cppNamespace = "::upraise::up";
+}
+
+// A float compare and select is neither maximumf nor maxnumf: it returns a
+// fixed side when either is NaN, and a fixed side when +0 meets -0.
+def Up_Order : Up_Enum<"Order", "how a minimum or maximum chooses", [
+  I32EnumAttrCase<"Signed", 0, "signed">,
+  I32EnumAttrCase<"Unsigned", 1, "unsigned">,
+  I32EnumAttrCase<"PropagateNan", 2, "propagate_nan">,
+  I32EnumAttrCase<"IgnoreNan", 3, "ignore_nan">,
+  I32EnumAttrCase<"NanLhsTieLhs", 4, "nan_lhs_tie_lhs">,
+  I32EnumAttrCase<"NanLhsTieRhs", 5, "nan_lhs_tie_rhs">,
+  I32EnumAttrCase<"NanRhsTieLhs", 6, "nan_rhs_tie_lhs">,
+  I32EnumAttrCase<"NanRhsTieRhs", 7, "nan_rhs_tie_rhs">]>;
+
+def Up_Bound : Up_Enum<"Bound", "the bound that wins if the bounds cross", [
+  I32EnumAttrCase<"Lower", 0, "lower">,
+  I32EnumAttrCase<"Upper", 1, "upper">]>;
+
+def Up_ZeroSign : Up_Enum<"ZeroSign", "what happens to the sign of a zero", [
+  I32EnumAttrCase<"Keep", 0, "keep_zero">,
+  I32EnumAttrCase<"Flip", 1, "flip_zero">]>;
+
+def Up_GeluForm : Up_Enum<"GeluForm", "the curve that gates the input", [
+  I32EnumAttrCase<"Erf", 0, "erf">,
+  I32EnumAttrCase<"Tanh", 1, "tanh">,
+  I32EnumAttrCase<"Sigmoid", 2, "sigmoid">]>;
+
+def Up_Signedness : Up_Enum<"Signedness", "how an integer is read", [
+  I32EnumAttrCase<"Signed", 0, "signed">,
+  I32EnumAttrCase<"Unsigned", 1, "unsigned">]>;
+
+def Up_Domain : Up_Enum<"Domain", "how a number is read", [
+  I32EnumAttrCase<"Signed", 0, "signed">,
+  I32EnumAttrCase<"Unsigned", 1, "unsigned">,
+  I32EnumAttrCase<"Float", 2, "float">]>;
+
+// Rules bind an attribute of this class to the axes of a reduction.
+class AxisListAttr
+    : ConfinedAttr<DenseI64ArrayAttr, [DenseArrayStrictlySorted<DenseI64ArrayAttr>]>;
+def Up_Axes : AxisListAttr;
+
+#endif // UPRAISE_DIALECT_UPBASE_TD

@@ -1,0 +1,2 @@
+add_library(UpraiseDialect STATIC Up.cpp)
+upraise_use_mlir(UpraiseDialect)

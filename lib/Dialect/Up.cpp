@@ -1,0 +1,120 @@
+// Registration, syntax and verifiers of the `up` ops.
+
+#include "upraise/Dialect/Up.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace upraise::up;
+
+/// Parses one type for the result and all operands, or a function type.
+template <typename... Types>
+static ParseResult parseTypes(OpAsmParser &parser, Type &result,
+                              Types &...operands) {
+  SMLoc loc = parser.getCurrentLocation();
+  if (parser.parseType(result))
+    return failure();
+  auto function = dyn_cast<FunctionType>(result);
+  if (!function) {
+    ((operands = result), ...);
+    return success();
+  }
+  if (function.getNumInputs() != sizeof...(operands) ||
+      function.getNumResults() != 1)
+    return parser.emitError(loc, "expected a type with ")
+           << sizeof...(operands) << " input(s) and one result";
+  unsigned index = 0;
+  ((operands = function.getInput(index++)), ...);
+  result = function.getResult(0);
+  return success();
+}
+
+template <typename... Types>
+static void printTypes(OpAsmPrinter &printer, Operation *op, Type result,
+                       Types... operands) {
+  if (((operands == result) && ...))
+    printer << result;
+  else
+    printer.printFunctionalType(op);
+}
+
+#include "upraise/Dialect/UpDialect.cpp.inc"
+#include "upraise/Dialect/UpEnums.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "upraise/Dialect/UpOps.cpp.inc"
+
+void UpDialect::initialize() {
+  addOperations<
+#define GET_OP_LIST
+#include "upraise/Dialect/UpOps.cpp.inc"
+      >();
+}
+
+static LogicalResult verifyOrder(Operation *op, Order order) {
+  Type type = getElementTypeOrSelf(op->getResult(0));
+  bool ordersIntegers = order == Order::Signed || order == Order::Unsigned;
+  if (ordersIntegers == isa<FloatType>(type))
+    return op->emitOpError("order '")
+           << stringifyOrder(order) << "' does not apply to " << type;
+  return success();
+}
+
+LogicalResult MinOp::verify() { return verifyOrder(*this, getOrder()); }
+LogicalResult MaxOp::verify() { return verifyOrder(*this, getOrder()); }
+LogicalResult ReluOp::verify() { return verifyOrder(*this, getOrder()); }
+
+LogicalResult ClampOp::verify() {
+  return success(succeeded(verifyOrder(*this, getLowerOrder())) &&
+                 succeeded(verifyOrder(*this, getUpperOrder())));
+}
+
+LogicalResult CastSatOp::verify() {
+  Type from = getElementTypeOrSelf(getInput());
+  unsigned resultWidth = getElementTypeOrSelf(getType()).getIntOrFloatBitWidth();
+  auto floatType = dyn_cast<FloatType>(from);
+  if (from.isIndex() || (getFrom() == Domain::Float) != bool(floatType))
+    return emitOpError("cannot read ")
+           << from << " as '" << stringifyDomain(getFrom()) << "'";
+  if (floatType ? floatType.getFPMantissaWidth() < resultWidth
+                : from.getIntOrFloatBitWidth() <= resultWidth)
+    return emitOpError("needs a source type that is wider than its result");
+  return success();
+}
+
+static LogicalResult verifyAxes(Operation *op, ArrayRef<int64_t> axes) {
+  int64_t rank = cast<ShapedType>(op->getResult(0).getType()).getRank();
+  for (int64_t axis : axes)
+    if (axis < 0 || axis >= rank)
+      return op->emitOpError("axis ")
+             << axis << " is outside a tensor of rank " << rank;
+  return success();
+}
+
+LogicalResult SoftmaxOp::verify() { return verifyAxes(*this, getAxes()); }
+
+LogicalResult LayerNormOp::verify() {
+  if (failed(verifyAxes(*this, getAxes())))
+    return failure();
+  SmallVector<int64_t> shape;
+  for (int64_t axis : getAxes())
+    shape.push_back(getType().getDimSize(axis));
+  for (Value operand : {getScale(), getBias()}) {
+    auto type = dyn_cast<ShapedType>(operand.getType());
+    if (type && failed(verifyCompatibleShape(type.getShape(), shape)))
+      return emitOpError("needs a scale and a bias with the shape of its axes, "
+                         "but got ")
+             << type;
+  }
+  return success();
+}
+
+LogicalResult GroupOp::verifyRegions() {
+  Block &block = getContents().front();
+  if (block.getArgumentTypes() != getInputs().getTypes())
+    return emitOpError("needs one region argument of each input's type");
+  auto yield = dyn_cast<YieldOp>(block.back());
+  if (!yield || yield.getValue().getType() != getType())
+    return emitOpError("must end by yielding a value of its result type");
+  return success();
+}
