@@ -1,0 +1,42 @@
+#include "Normalize/Passes.h"
+
+#include <tuple>
+
+using namespace llvm;
+using namespace upraise::tblgen;
+
+bool Sequence::operator==(const Sequence &other) const {
+  return yields == other.yields && steps == other.steps;
+}
+
+bool Step::operator==(const Step &other) const {
+  auto fields = [](const Step &s) {
+    return std::tie(s.kind, s.op, s.argument, s.guard, s.number, s.negated,
+                    s.ins, s.outs, s.text, s.literal, s.integers,
+                    s.alternatives);
+  };
+  return fields(*this) == fields(other);
+}
+
+bool Instruction::operator==(const Instruction &other) const {
+  auto fields = [](const Instruction &i) {
+    return std::tie(i.kind, i.op, i.binding, i.type, i.operands, i.attributes,
+                    i.integers, i.text, i.literal);
+  };
+  return fields(*this) == fields(other);
+}
+
+std::vector<NormalRule> upraise::tblgen::normalize(const RuleFile &file) {
+  std::vector<NormalRule> rules;
+  for (const Rule &source : file.rules) {
+    Rule rule = source;
+    Sorts sorts;
+    NormalRule normal{&source, {}, {}, {}};
+    if (succeeded(inlineFragments(rule)) &&
+        succeeded(inferSorts(rule, sorts)) &&
+        succeeded(normalizeResult(rule, sorts, normal)) &&
+        succeeded(normalizePattern(rule, sorts, file, normal)))
+      rules.push_back(std::move(normal));
+  }
+  return rules;
+}

@@ -1,0 +1,161 @@
+// Stage 2: each rule as a list of small steps over numbered slots.
+//
+// Slots are numbered in the order in which steps fill them. Rules that start
+// alike therefore start with equal steps, which is all that merging needs.
+
+#ifndef UPRAISE_TABLEGEN_NORMALIZE_NORMALIZE_H
+#define UPRAISE_TABLEGEN_NORMALIZE_NORMALIZE_H
+
+#include "Rule/Rule.h"
+
+#include <optional>
+
+namespace upraise::tblgen {
+
+/// A place for a term, an attribute, or the state of a search. Slot 0 holds
+/// the root.
+struct Slot {
+  unsigned number = 0;
+  Sort sort = Sort::Value;
+  const Enum *enumeration = nullptr;
+
+  bool operator==(const Slot &other) const {
+    return number == other.number && sort == other.sort &&
+           enumeration == other.enumeration;
+  }
+};
+
+struct Step;
+
+/// Steps, and the slots that they hand to whatever follows.
+struct Sequence {
+  std::vector<Step> steps;
+  std::vector<Slot> yields;
+
+  bool operator==(const Sequence &other) const;
+};
+
+/// A test, a load, or a generator, which runs what follows once for each value.
+struct Step {
+  enum class Kind {
+    // Tests.
+    Always,
+    IsOp,            // ins[0] is `op`.
+    HasOperands,     // ins[0] has `number` operands.
+    AttributeIs,     // `argument` of ins[0] is the case or string `text`.
+    AttributeAbsent, // `argument` of ins[0] is not set.
+    CaseIs,          // ins[0] is the case `text`.
+    Same,            // ins[0] and ins[1] agree.
+    IsLiteral,       // ins[0] is `literal`.
+    IsLimit,         // ins[0] is the limit `text` of the type of ins[1].
+    IsCount,         // ins[0] is the number of elements along ins[1].
+    Guard,           // `guard` holds of `ins` and `integers`, or not.
+    /// What pick ins[1] leaves of the flattened ins[0] is `literal`, divided
+    /// by the count along ins[2] if that is there.
+    RestIs,
+    // Loads.
+    Operand,    // Operand `number` of ins[0]; the other one if ins[1] is set.
+    Attribute,  // `argument` of ins[0].
+    Case,       // The case `text`.
+    Reduction,  // Fails unless ins[0] reduces with `op`; loads its axes.
+    Flatten,    // ins[0] as the sum or product `text`.
+    // Generators.
+    Swap,       // False, then true.
+    AnyOperand, // Each operand of ins[0].
+    /// Each part of the flattened ins[0] that pick ins[1], if any, has left.
+    /// Fills a pick and a term. If `negated`, parts that divide or subtract.
+    Pick,
+    Choice,     // What each of `alternatives` yields.
+  };
+
+  Kind kind;
+  std::vector<Slot> ins = {};
+  std::vector<Slot> outs = {};
+  const Op *op = nullptr;
+  const OpArgument *argument = nullptr;
+  const Guard *guard = nullptr;
+  unsigned number = 0;
+  bool negated = false;
+  std::string text = {};
+  Literal literal = {};
+  std::vector<std::string> integers = {};
+  std::vector<Sequence> alternatives = {};
+
+  bool isGenerator() const { return kind >= Kind::Swap; }
+  bool operator==(const Step &other) const;
+};
+
+/// An element type in a result: that of the root or of an earlier instruction,
+/// perhaps changed.
+struct TypeSource {
+  enum class Change { None, Bool, TwiceAsWide, AtLeastF32 };
+  std::optional<unsigned> instruction;
+  Change change = Change::None;
+
+  bool operator==(const TypeSource &other) const {
+    return instruction == other.instruction && change == other.change;
+  }
+};
+
+/// An attribute of a new op: a binding, or else the case or string `text`.
+struct AttributeSource {
+  const OpArgument *argument;
+  std::optional<unsigned> binding;
+  std::string text;
+
+  bool operator==(const AttributeSource &other) const {
+    return argument == other.argument && binding == other.binding &&
+           text == other.text;
+  }
+};
+
+/// One value of a result, made from earlier instructions.
+struct Instruction {
+  enum class Kind {
+    Bound,   // The term of `binding`.
+    Literal, // `literal`.
+    Limit,   // The limit `text` of the type of operands[0].
+    Count,   // The number of elements along `binding`.
+    Op,      // `op` of `operands` and `attributes`.
+    Reduce,  // operands[0], combined by `op` along `binding` from operands[1].
+    Along,   // operands[0], with a dimension for each axis of `binding`.
+    Group,   // The ops of `operands`, as a group of the kind `text`.
+    Kernel,  // The root, marked with the kernel `text` and `integers`.
+  };
+
+  Kind kind;
+  std::vector<unsigned> operands = {};
+  std::vector<AttributeSource> attributes = {};
+  std::vector<std::string> integers = {};
+  unsigned binding = 0;
+  const Op *op = nullptr;
+  std::string text = {};
+  Literal literal = {};
+  TypeSource type = {};
+
+  bool operator==(const Instruction &other) const;
+};
+
+/// A name that the result takes from the pattern.
+struct Binding {
+  std::string name;
+  Sort sort;
+  const Enum *enumeration;
+};
+
+struct NormalRule {
+  const Rule *source;
+  /// One for each alternative at the root. Each starts by testing the root's
+  /// op, and yields `bindings`.
+  std::vector<Sequence> variants;
+  std::vector<Binding> bindings;
+  /// The last one is the value that replaces the root.
+  std::vector<Instruction> result;
+};
+
+/// Reports and leaves out each rule that makes no sense.
+std::vector<NormalRule> normalize(const RuleFile &file);
+
+} // namespace upraise::tblgen
+
+#endif // UPRAISE_TABLEGEN_NORMALIZE_NORMALIZE_H

@@ -1,0 +1,467 @@
+// Turns a rule's pattern into steps.
+
+#include "Normalize/Passes.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using Kind = Node::Kind;
+
+/// A variant's number shares a word with its rule's.
+constexpr unsigned maxVariants = 256;
+
+namespace {
+
+using Counts = std::map<std::string, unsigned>;
+
+/// A test that waits for the names in `node` to be bound.
+struct Waiting {
+  const Node *node;
+  Slot subject;
+};
+
+/// Appends the steps of patterns to a sequence. Each alternative of a choice
+/// works on a copy.
+class PatternBuilder {
+public:
+  PatternBuilder(const Origin &origin, const Sorts &sorts, const Counts &inPattern, const Counts &uses)
+      : origin(origin), sorts(sorts), inPattern(inPattern), uses(uses) {}
+
+  LogicalResult match(const Node &node, Slot subject);
+  /// Ends the sequence with the slots of `names`.
+  FailureOr<Sequence> finish(ArrayRef<std::string> names, const Twine &user);
+
+private:
+  Step &add(Step::Kind kind, std::vector<Slot> ins) {
+    return steps.emplace_back(Step{kind, std::move(ins)});
+  }
+  Slot fill(Step &step, Sort sort = Sort::Value,
+            const Enum *enumeration = nullptr) {
+    return step.outs.emplace_back(Slot{slots++, sort, enumeration});
+  }
+  bool isWildcard(const Node &node) const {
+    return node.is(Kind::Variable) && uses.at(node.name) == 1;
+  }
+
+  void bind(const std::string &name, Slot slot);
+  const Node *findUnbound(const Node &node) const;
+  void runWaitingTests();
+  void addGuard(const Node &node);
+  void matchAttribute(MatchedArgument matched, Slot subject);
+  LogicalResult matchOperands(const Node &node, ArrayRef<const Node *> operands,
+                              Slot subject);
+  LogicalResult matchOp(const Node &node, Slot subject);
+  LogicalResult matchReduce(const Node &node, Slot subject);
+  LogicalResult matchFlattened(const Node &node, Slot subject);
+  LogicalResult matchChoice(const Node &node, Slot subject);
+  LogicalResult matchWith(const Node &node, Slot subject);
+
+  const Origin &origin;
+  const Sorts &sorts;
+  /// How often each name occurs in the pattern, and in the whole rule.
+  const Counts &inPattern, &uses;
+
+  std::vector<Step> steps;
+  std::vector<Waiting> waiting;
+  std::map<std::string, Slot> bound;
+  unsigned slots = 1;
+};
+
+} // namespace
+
+/// Constants fail soonest, and names are cheapest to compare once sub-patterns
+/// have bound them.
+static unsigned testOrder(const Node &node) {
+  return node.is(Kind::Literal) ? 0 : node.is(Kind::Variable) ? 2 : 1;
+}
+
+void PatternBuilder::bind(const std::string &name, Slot slot) {
+  auto [entry, isNew] = bound.try_emplace(name, slot);
+  if (!isNew && entry->second.number != slot.number)
+    add(Step::Kind::Same, {entry->second, slot});
+  runWaitingTests();
+}
+
+const Node *PatternBuilder::findUnbound(const Node &node) const {
+  for (const Node &child : node.children) {
+    if (child.is(Kind::Variable) && !bound.count(child.name))
+      return &child;
+    if (const Node *unbound = findUnbound(child))
+      return unbound;
+  }
+  return nullptr;
+}
+
+void PatternBuilder::addGuard(const Node &node) {
+  if (node.is(Kind::Not)) {
+    addGuard(node.children[0]);
+    steps.back().negated ^= true;
+    return;
+  }
+  Step &step = add(Step::Kind::Guard, {});
+  step.guard = node.guard;
+  for (const Node &child : node.children) {
+    if (child.is(Kind::Variable))
+      step.ins.push_back(bound.at(child.name));
+    else
+      step.integers.push_back(child.literal.text);
+  }
+}
+
+void PatternBuilder::runWaitingTests() {
+  for (auto [node, subject] : std::exchange(waiting, {})) {
+    if (findUnbound(*node))
+      waiting.push_back({node, subject});
+    else if (node->is(Kind::Guard) || node->is(Kind::Not))
+      addGuard(*node);
+    else
+      add(node->isLimit() ? Step::Kind::IsLimit : Step::Kind::IsCount,
+          {subject, bound.at(node->children[0].name)})
+          .text = node->text;
+  }
+}
+
+void PatternBuilder::matchAttribute(MatchedArgument matched,
+                                             Slot subject) {
+  const auto &[node, argument] = matched;
+  if (isWildcard(*node))
+    return;
+  bool isTest = node->is(Kind::String);
+  Step &step =
+      add(isTest ? Step::Kind::AttributeIs : Step::Kind::Attribute, {subject});
+  step.argument = argument;
+  step.text = node->text;
+  if (!isTest)
+    bind(node->name, fill(step, argument->sort, argument->enumeration));
+}
+
+LogicalResult PatternBuilder::matchOperands(const Node &node,
+                                            ArrayRef<const Node *> operands,
+                                            Slot subject) {
+  std::vector<Slot> ins{subject};
+  if (node.is(Kind::Op) && node.op->isCommutative) {
+    // The other order can add nothing if the operands are interchangeable.
+    bool areNames = all_of(operands, [](const Node *operand) {
+      return operand->is(Kind::Variable);
+    });
+    bool areFree = all_of(operands, [&](const Node *operand) {
+      return operand->is(Kind::Variable) && inPattern.at(operand->name) == 1;
+    });
+    if (!areNames || !(areFree || operands[0]->name == operands[1]->name))
+      ins.push_back(fill(add(Step::Kind::Swap, {})));
+  }
+
+  auto order = to_vector(seq<unsigned>(operands.size()));
+  llvm::stable_sort(order, [&](unsigned a, unsigned b) {
+    return testOrder(*operands[a]) < testOrder(*operands[b]);
+  });
+  for (unsigned index : order) {
+    if (isWildcard(*operands[index]))
+      continue;
+    Step &step = add(Step::Kind::Operand, ins);
+    step.number = index;
+    if (failed(match(*operands[index], fill(step))))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
+  const Op &op = *node.op;
+  if (!node.children.empty() && isTypeForm(node.children.back()))
+    return origin.error("'" + node.children.back().text +
+                        "' cannot stand here in a pattern");
+  add(Step::Kind::IsOp, {subject}).op = &op;
+  for (const OpArgument &attribute : op.absentAttributes)
+    add(Step::Kind::AttributeAbsent, {subject}).argument = &attribute;
+
+  SmallVector<const Node *> operands;
+  for (MatchedArgument matched : pairArguments(node)) {
+    if (matched.argument->sort == Sort::Value)
+      operands.push_back(matched.node);
+    else
+      matchAttribute(matched, subject);
+  }
+  if (operands.size() == 1 && operands[0]->is(Kind::AnyOperands))
+    return success();
+  if (operands.size() == 1 && operands[0]->is(Kind::AnyOperand))
+    return match(operands[0]->children[0],
+                 fill(add(Step::Kind::AnyOperand, {subject})));
+
+  if (!op.defaultedAttributes.empty())
+    return origin.error("'" + op.name + "' depends on '" +
+                        op.defaultedAttributes[0] +
+                        "', which a pattern cannot test");
+  if (op.hasVariadicOperands)
+    add(Step::Kind::HasOperands, {subject}).number = operands.size();
+  return matchOperands(node, operands, subject);
+}
+
+LogicalResult PatternBuilder::matchReduce(const Node &node, Slot subject) {
+  Step &step = add(Step::Kind::Reduction, {subject});
+  step.op = node.op;
+  bind(node.children[1].name, fill(step, Sort::Axes));
+  return matchOperands(node, {node.children.data(), &node.children[2]},
+                       subject);
+}
+
+/// Lists the parts of a sum or product, and whether each is inverted.
+static void
+collectParts(const Node &node, Kind kind, bool inverted,
+             SmallVectorImpl<std::pair<const Node *, bool>> &parts) {
+  Kind inverse = kind == Kind::Product ? Kind::Over : Kind::Minus;
+  for (const Node &child : node.children) {
+    if (child.name.empty() && (child.is(kind) || child.is(inverse)))
+      collectParts(child, kind, inverted != child.is(inverse), parts);
+    else
+      parts.emplace_back(&child, inverted);
+  }
+}
+
+LogicalResult PatternBuilder::matchFlattened(const Node &node, Slot subject) {
+  if (node.op)
+    add(Step::Kind::IsOp, {subject}).op = node.op;
+  Step &flatten = add(Step::Kind::Flatten, {subject});
+  flatten.text = node.text;
+  std::vector<Slot> state{fill(flatten)};
+
+  SmallVector<std::pair<const Node *, bool>> parts;
+  collectParts(node, node.kind, false, parts);
+  llvm::stable_sort(parts, [](auto a, auto b) {
+    return testOrder(*a.first) < testOrder(*b.first);
+  });
+  const Node *constant = nullptr, *count = nullptr;
+  for (auto [part, inverted] : parts) {
+    if (part->is(Kind::Literal)) {
+      if (constant || inverted || !part->name.empty())
+        return origin.error("a " + node.text + " takes one plain constant; "
+                            "fold " + part->str() + " into it");
+      constant = part;
+    } else if (part->is(Kind::Count) && inverted && !count &&
+               node.is(Kind::Product)) {
+      count = part;
+    } else {
+      Step &pick = add(Step::Kind::Pick, state);
+      pick.negated = inverted;
+      state = {state[0], fill(pick)};
+      if (failed(match(*part, fill(pick))))
+        return failure();
+    }
+  }
+  if (state.size() == 1)
+    return origin.error("a " + node.text + " needs more than constants");
+  if (count && findUnbound(*count))
+    return origin.error(count->str() + " needs an earlier reduction that "
+                                       "binds its axes");
+  if (count)
+    state.push_back(bound.at(count->children[0].name));
+  add(Step::Kind::RestIs, state).literal =
+      constant ? constant->literal
+               : Literal{node.is(Kind::Product) ? "1" : "0", 0, true};
+  return success();
+}
+
+LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
+  // The names that are bound here and needed elsewhere, in order of appearance.
+  Counts inside;
+  for (const Node &alternative : node.children)
+    countNames(alternative, inside);
+  std::vector<std::string> names;
+  auto collect = [&](auto &self, const Node &each) -> void {
+    if (!each.name.empty() && !bound.count(each.name) &&
+        inside[each.name] < uses.at(each.name) &&
+        !is_contained(names, each.name))
+      names.push_back(each.name);
+    for (const Node &child : each.children)
+      self(self, child);
+  };
+  for (const Node &alternative : node.children)
+    collect(collect, alternative);
+
+  Step choice{Step::Kind::Choice, {subject}};
+  for (const std::string &name : names)
+    fill(choice, sorts.at(name).sort, sorts.at(name).enumeration);
+  // What follows runs while an alternative's slots are still in use.
+  unsigned end = slots;
+  for (const Node &alternative : node.children) {
+    PatternBuilder nested(origin, sorts, inPattern, uses);
+    nested.bound = bound;
+    nested.slots = slots;
+    if (failed(nested.match(alternative, subject)))
+      return failure();
+    FailureOr<Sequence> sequence = nested.finish(
+        names, "is used outside a oneOf, but not bound by all its alternatives");
+    if (failed(sequence))
+      return failure();
+    choice.alternatives.push_back(std::move(*sequence));
+    end = std::max(end, nested.slots);
+  }
+  slots = end;
+  steps.push_back(choice);
+  for (auto [name, slot] : zip(names, choice.outs))
+    bound[name] = slot;
+  runWaitingTests();
+  return success();
+}
+
+LogicalResult PatternBuilder::matchWith(const Node &node, Slot subject) {
+  if (failed(match(node.children[2], subject)))
+    return failure();
+  const std::string &name = node.children[0].name;
+  const std::string &keyword = node.children[1].text;
+  if (bound.count(name)) {
+    add(Step::Kind::CaseIs, {bound[name]}).text = keyword;
+    return success();
+  }
+  Step &step = add(Step::Kind::Case, {});
+  step.text = keyword;
+  bind(name, fill(step, Sort::Case, sorts.at(name).enumeration));
+  return success();
+}
+
+LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
+  if (!node.name.empty())
+    bind(node.name, subject);
+  const std::vector<Node> &children = node.children;
+  switch (node.kind) {
+  case Kind::Variable:
+    return success();
+  case Kind::Literal:
+    add(Step::Kind::IsLiteral, {subject}).literal = node.literal;
+    return success();
+  case Kind::Op:
+    return matchOp(node, subject);
+  case Kind::Reduce:
+    return matchReduce(node, subject);
+  case Kind::Product:
+  case Kind::Sum:
+    return matchFlattened(node, subject);
+  case Kind::OneOf:
+    return matchChoice(node, subject);
+  case Kind::With:
+    return matchWith(node, subject);
+  case Kind::Then:
+    if (failed(match(children[0], subject)))
+      return failure();
+    if (!bound.count(children[1].name))
+      return origin.error("a fragment never binds its parameter " +
+                          displayName(children[1].name));
+    return match(children[2], bound[children[1].name]);
+  case Kind::Where:
+    if (failed(match(children[0], subject)))
+      return failure();
+    for (const Node &guard : drop_begin(children))
+      waiting.push_back({&guard, subject});
+    break;
+  case Kind::Count:
+  case Kind::SignedMin:
+  case Kind::SignedMax:
+  case Kind::UnsignedMax:
+    if (!children[0].is(Kind::Variable))
+      return origin.error("'" + node.text + "' needs a $name in a pattern");
+    waiting.push_back({&node, subject});
+    break;
+  default:
+    return origin.error("'" + node.text + "' cannot stand here in a pattern");
+  }
+  runWaitingTests();
+  return success();
+}
+
+FailureOr<Sequence> PatternBuilder::finish(ArrayRef<std::string> names,
+                                           const Twine &user) {
+  if (!waiting.empty())
+    return origin.error(findUnbound(*waiting[0].node)->str() + " in " +
+                        waiting[0].node->str() + " is not bound");
+  Sequence sequence{std::move(steps), {}};
+  for (const std::string &name : names) {
+    if (!bound.count(name))
+      return origin.error(displayName(name) + " " + user);
+    sequence.yields.push_back(bound[name]);
+  }
+  return sequence;
+}
+
+/// Splits `node` into patterns that each have one op at the root.
+static LogicalResult splitRoot(const Origin &origin, const RuleFile &file,
+                               const Node &node, std::vector<Node> &variants) {
+  std::vector<Node> inner;
+  switch (node.kind) {
+  case Kind::Op:
+    variants.push_back(node);
+    return success();
+  case Kind::Product:
+  case Kind::Sum:
+    for (const Op *op : node.is(Kind::Sum) ? file.sumOps : file.productOps)
+      variants.emplace_back(node).op = op;
+    return success();
+  case Kind::OneOf:
+    for (const Node &alternative : node.children)
+      if (failed(splitRoot(origin, file, alternative, inner)))
+        return failure();
+    for (Node &variant : inner)
+      variants.push_back(withName(std::move(variant), node.name));
+    return success();
+  case Kind::With:
+  case Kind::Where:
+  case Kind::Then: {
+    unsigned index = node.is(Kind::With) ? 2 : 0;
+    if (failed(splitRoot(origin, file, node.children[index], inner)))
+      return failure();
+    Node shell = node;
+    shell.children[index] = {};
+    for (Node &variant : inner)
+      variants.emplace_back(shell).children[index] = std::move(variant);
+    return success();
+  }
+  default:
+    return origin.error("a pattern must have an op at its root, but has " +
+                        node.str());
+  }
+}
+
+/// A part of `node` that matches floats only up to rounding.
+static const Node *findInexact(const Node &node) {
+  if (node.is(Kind::Product) || node.is(Kind::Sum) || node.literal.tolerance > 0)
+    return &node;
+  for (const Node &child : node.children)
+    if (const Node *found = findInexact(child))
+      return found;
+  return nullptr;
+}
+
+LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
+                                                const Sorts &sorts,
+                                                const RuleFile &file,
+                                                NormalRule &normal) {
+  if (const Node *inexact = rule.isExact ? findInexact(rule.pattern) : nullptr)
+    return rule.origin.error(inexact->str() + " matches only up to rounding, "
+                             "so the rule must be marked Rounding");
+  std::vector<Node> variants;
+  if (failed(splitRoot(rule.origin, file, rule.pattern, variants)))
+    return failure();
+  if (variants.size() > maxVariants)
+    return rule.origin.error("a pattern can have at most " +
+                             Twine(maxVariants) + " alternatives at its root");
+  std::vector<std::string> results;
+  for (const Binding &binding : normal.bindings)
+    results.push_back(binding.name);
+
+  for (const Node &variant : variants) {
+    Counts inPattern;
+    countNames(variant, inPattern);
+    Counts uses = inPattern;
+    countNames(rule.result, uses);
+    PatternBuilder builder(rule.origin, sorts, inPattern, uses);
+    if (failed(builder.match(variant, Slot{})))
+      return failure();
+    FailureOr<Sequence> sequence = builder.finish(
+        results, "is used in the result, but not bound by the pattern");
+    if (failed(sequence))
+      return failure();
+    normal.variants.push_back(std::move(*sequence));
+  }
+  return success();
+}

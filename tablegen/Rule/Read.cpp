@@ -1,0 +1,304 @@
+// Turns TableGen's records into rules.
+
+#include "Rule/Rule.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Record.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using Kind = Node::Kind;
+
+namespace {
+
+constexpr unsigned unlimited = ~0U;
+
+struct Form {
+  StringRef name;
+  Kind kind;
+  unsigned minArguments, maxArguments;
+};
+
+constexpr Form forms[] = {
+    {"oneOf", Kind::OneOf, 1, unlimited},
+    {"where", Kind::Where, 2, unlimited},
+    {"not", Kind::Not, 1, 1},
+    {"with", Kind::With, 3, 3},
+    {"product", Kind::Product, 1, unlimited},
+    {"over", Kind::Over, 1, 1},
+    {"sum", Kind::Sum, 1, unlimited},
+    {"minus", Kind::Minus, 1, 1},
+    {"anyOperand", Kind::AnyOperand, 1, 1},
+    {"anyOperands", Kind::AnyOperands, 0, 0},
+    {"reduce", Kind::Reduce, 3, 3}, // After its combiner.
+    {"count", Kind::Count, 1, 1},
+    {"signedMin", Kind::SignedMin, 1, 1},
+    {"signedMax", Kind::SignedMax, 1, 1},
+    {"unsignedMax", Kind::UnsignedMax, 1, 1},
+    {"same", Kind::Same, 1, 1},
+    {"along", Kind::Along, 2, 2},
+    {"typeOf", Kind::TypeOf, 1, 1},
+    {"twiceAsWide", Kind::TwiceAsWide, 1, 1},
+    {"atLeastF32", Kind::AtLeastF32, 1, 1},
+    {"group", Kind::Group, 2, unlimited},
+    {"kernel", Kind::Kernel, 1, unlimited},
+};
+
+class Reader {
+public:
+  explicit Reader(RuleFile &file) : file(file) {}
+
+  void readRule(const Record &def);
+
+private:
+  LogicalResult readDag(const Origin &origin, const DagInit &dag, Node &node);
+  LogicalResult readArgument(const Origin &origin, const Init &argument,
+                             StringRef name, std::vector<Node> &nodes);
+  LogicalResult readOperator(const Origin &origin, const Record &def,
+                             Node &node);
+  const Fragment *readFragment(const Origin &user, const Record &def);
+  const Guard *readGuard(const Record &def);
+
+  RuleFile &file;
+  /// Null for a fragment that is malformed.
+  std::map<const Record *, const Fragment *> fragments;
+  std::map<const Record *, const Guard *> guards;
+  SmallVector<const Record *> fragmentsBeingRead;
+};
+
+} // namespace
+
+static Origin originOf(const Record &def) {
+  Origin origin{def.getName().str(), to_vector<1>(def.getLoc())};
+  if (def.isAnonymous() && !def.getDirectSuperClasses().empty())
+    origin.name = (def.getDirectSuperClasses().front().first->getName() + "@" +
+                   origin.fileAndLine())
+                      .str();
+  return origin;
+}
+
+static const Form *findForm(StringRef name) {
+  const Form *found =
+      find_if(forms, [&](const Form &form) { return form.name == name; });
+  return found == std::end(forms) ? nullptr : found;
+}
+
+static LogicalResult readReal(const Origin &origin, const Record &def,
+                              Literal &literal) {
+  StringRef text = def.getValueAsString("value");
+  StringRef tolerance = def.getValueAsString("relativeTolerance");
+  double value = 0;
+  if (text.empty() || isSpace(text.front()) || !to_float(text, value))
+    return origin.error("'" + text + "' is not a number");
+  if (!to_float(tolerance, literal.tolerance) ||
+      !(literal.tolerance >= 0 && literal.tolerance < 1))
+    return origin.error("the tolerance of " + text +
+                        " must be at least 0 and below 1, but is '" +
+                        tolerance + "'");
+  literal.text = text.str();
+  return success();
+}
+
+static LogicalResult checkArity(const Origin &origin, const Node &node) {
+  size_t least = 0, most = unlimited;
+  if (node.is(Kind::Fragment)) {
+    least = most = node.fragment->parameters.size();
+  } else if (node.is(Kind::Guard)) {
+    least = most = node.guard->arguments.size();
+  } else if (!node.is(Kind::Op)) {
+    least = findForm(node.text)->minArguments;
+    most = findForm(node.text)->maxArguments;
+  }
+  size_t given = node.children.size();
+  if (given >= least && given <= most)
+    return success();
+  size_t combiner = node.is(Kind::Reduce) ? 1 : 0;
+  return origin.error("'" + node.text + "' takes " +
+                      (least == most ? "" : "at least ") +
+                      Twine(least + combiner) + " argument(s), but has " +
+                      Twine(given + combiner));
+}
+
+const Guard *Reader::readGuard(const Record &def) {
+  const Guard *&known = guards[&def];
+  if (known)
+    return known;
+  Guard &guard = file.guards.emplace_back();
+  guard.name = def.getName().str();
+  guard.function = def.getValueAsString("function").str();
+  guard.header = def.getValueAsString("header").str();
+  for (const Record *argument : def.getValueAsListOfDefs("arguments")) {
+    StringRef name = argument->getName();
+    guard.arguments.push_back(name == "anAxisSet"   ? Guard::Takes::Axes
+                              : name == "anInteger" ? Guard::Takes::Integer
+                                                    : Guard::Takes::Value);
+  }
+  return known = &guard;
+}
+
+const Fragment *Reader::readFragment(const Origin &user, const Record &def) {
+  if (is_contained(fragmentsBeingRead, &def)) {
+    (void)user.error("fragment '" + def.getName() + "' contains itself");
+    return nullptr;
+  }
+  auto [known, isNew] = fragments.try_emplace(&def, nullptr);
+  if (!isNew)
+    return known->second;
+
+  Fragment fragment{originOf(def), {}, {}};
+  const DagInit *parameters = def.getValueAsDag("parameters");
+  for (unsigned i = 0; i < parameters->getNumArgs(); ++i) {
+    StringRef name = parameters->getArgNameStr(i);
+    if (name.empty() || !isa<UnsetInit>(parameters->getArg(i)) ||
+        is_contained(fragment.parameters, name)) {
+      (void)fragment.origin.error(
+          "parameters must be distinct names, as in (ins $a, $b)");
+      return nullptr;
+    }
+    fragment.parameters.push_back(name.str());
+  }
+  fragmentsBeingRead.push_back(&def);
+  LogicalResult read =
+      readDag(fragment.origin, *def.getValueAsDag("body"), fragment.body);
+  fragmentsBeingRead.pop_back();
+  if (succeeded(read))
+    known->second = &file.fragments.emplace_back(std::move(fragment));
+  return known->second;
+}
+
+LogicalResult Reader::readOperator(const Origin &origin, const Record &def,
+                                   Node &node) {
+  node.text = def.getName().str();
+  if (def.isSubClassOf("Op")) {
+    node.kind = Kind::Op;
+    node.op = &file.ops.get(def);
+    return success();
+  }
+  if (def.isSubClassOf("Guard")) {
+    node.kind = Kind::Guard;
+    node.guard = readGuard(def);
+    return success();
+  }
+  if (def.isSubClassOf("Fragment")) {
+    node.kind = Kind::Fragment;
+    node.fragment = readFragment(origin, def);
+    node.text = StringRef(originOf(def).name).split('@').first.str();
+    return success(node.fragment != nullptr);
+  }
+  const Form *form = findForm(def.getName());
+  if (!form || !def.isSubClassOf("Form"))
+    return origin.error("'" + def.getName() +
+                        "' is not an op, a fragment, a guard or a form");
+  node.kind = form->kind;
+  if (node.is(Kind::Group) || node.is(Kind::Kernel)) {
+    const Record *group = def.getRecords().getDef("Up_GroupOp");
+    if (!group)
+      return origin.error("'" + node.text + "' needs upraise/Rules.td");
+    node.op = &file.ops.get(*group);
+  }
+  return success();
+}
+
+LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
+                                   StringRef name, std::vector<Node> &nodes) {
+  // A list is spliced in, so that !foreach can make alternatives.
+  if (const auto *list = dyn_cast<ListInit>(&argument)) {
+    for (const Init *element : *list)
+      if (failed(readArgument(origin, *element, "", nodes)))
+        return failure();
+    return success();
+  }
+
+  Node &node = nodes.emplace_back();
+  node.name = name.str();
+  if (isa<UnsetInit>(argument)) {
+    if (name.empty())
+      node.name = "_";
+    return success();
+  }
+  if (const auto *dag = dyn_cast<DagInit>(&argument))
+    return readDag(origin, *dag, node);
+  if (const auto *integer = dyn_cast<IntInit>(&argument)) {
+    node.kind = Kind::Literal;
+    node.literal = {std::to_string(integer->getValue()), 0, true};
+    return success();
+  }
+  if (const auto *string = dyn_cast<StringInit>(&argument)) {
+    node.kind = Kind::String;
+    node.text = string->getValue().str();
+    return success();
+  }
+  const auto *def = dyn_cast<DefInit>(&argument);
+  if (def && def->getDef()->isSubClassOf("Real")) {
+    node.kind = Kind::Literal;
+    return readReal(origin, *def->getDef(), node.literal);
+  }
+  if (def && def->getDef()->getName() == "anyOperands")
+    return readOperator(origin, *def->getDef(), node);
+  return origin.error("'" + argument.getAsString() +
+                      "' cannot be an argument; expected a $name, a number, a "
+                      "string or a (dag)");
+}
+
+LogicalResult Reader::readDag(const Origin &origin, const DagInit &dag,
+                              Node &node) {
+  const auto *def = dyn_cast<DefInit>(dag.getOperator());
+  if (!def)
+    return origin.error("a dag must start with an op, a fragment or a form");
+  if (failed(readOperator(origin, *def->getDef(), node)))
+    return failure();
+  if (dag.getName()) {
+    if (!node.name.empty())
+      return origin.error("'" + node.text + "' has two names");
+    node.name = dag.getNameStr().str();
+  }
+
+  unsigned first = 0;
+  if (node.is(Kind::Reduce)) {
+    const auto *combiner =
+        dag.getNumArgs() ? dyn_cast<DefInit>(dag.getArg(first++)) : nullptr;
+    if (!combiner || !combiner->getDef()->isSubClassOf("Op"))
+      return origin.error("'reduce' must start with the op that combines");
+    node.op = &file.ops.get(*combiner->getDef());
+    if (!node.op->isCommutative)
+      return origin.error("'reduce' needs a commutative op, which '" +
+                          node.op->name + "' is not");
+  }
+  for (unsigned i = first; i < dag.getNumArgs(); ++i)
+    if (failed(readArgument(origin, *dag.getArg(i), dag.getArgNameStr(i),
+                            node.children)))
+      return failure();
+  return checkArity(origin, node);
+}
+
+void Reader::readRule(const Record &def) {
+  Rule rule;
+  rule.origin = originOf(def);
+  rule.isExact = def.getValueAsDef("fidelity")->getName() == "Exact";
+  LogicalResult pattern =
+      readDag(rule.origin, *def.getValueAsDag("pattern"), rule.pattern);
+  LogicalResult result =
+      readDag(rule.origin, *def.getValueAsDag("result"), rule.result);
+  if (succeeded(pattern) && succeeded(result))
+    file.rules.push_back(std::move(rule));
+}
+
+RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
+  std::vector<const Record *> defs =
+      records.getAllDerivedDefinitionsIfDefined("Rule").vec();
+  llvm::sort(defs, LessRecordByID());
+  RuleFile file;
+  auto addOp = [&](std::vector<const Op *> &ops, StringRef name) {
+    if (const Record *def = records.getDef(name))
+      ops.push_back(&file.ops.get(*def));
+  };
+  addOp(file.productOps, "Arith_MulFOp");
+  addOp(file.productOps, "Arith_DivFOp");
+  addOp(file.sumOps, "Arith_AddFOp");
+  addOp(file.sumOps, "Arith_SubFOp");
+
+  Reader reader(file);
+  for (const Record *def : defs)
+    reader.readRule(*def);
+  return file;
+}

@@ -1,0 +1,46 @@
+#include "Rule/Rule.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/TableGen/Error.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+
+LogicalResult Origin::error(const Twine &message) const {
+  PrintError(locs, "in '" + name + "': " + message);
+  return failure();
+}
+
+void Origin::note(const Twine &message) const { PrintNote(locs, message); }
+
+std::string Origin::fileAndLine() const {
+  unsigned buffer = SrcMgr.FindBufferContainingLoc(locs.front());
+  StringRef path = SrcMgr.getMemoryBuffer(buffer)->getBufferIdentifier();
+  return (sys::path::filename(path) + ":" +
+          Twine(SrcMgr.FindLineNumber(locs.front(), buffer)))
+      .str();
+}
+
+std::string upraise::tblgen::displayName(StringRef variable) {
+  return "$" + variable.split('.').first.str();
+}
+
+std::string Node::str() const {
+  std::string binding = name.empty() ? "" : ":" + displayName(name);
+  switch (kind) {
+  case Kind::Variable:
+    return displayName(name);
+  case Kind::Literal:
+    return literal.text + binding;
+  case Kind::String:
+    return '"' + text + '"';
+  case Kind::AnyOperands:
+    return text;
+  default:
+    break;
+  }
+  std::string result = "(" + text + binding;
+  for (const Node &child : children)
+    result += (&child == children.data() ? " " : ", ") + child.str();
+  return result + ")";
+}

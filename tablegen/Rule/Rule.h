@@ -1,0 +1,144 @@
+// Stage 1: rules as written, free of TableGen's records.
+
+#ifndef UPRAISE_TABLEGEN_RULE_RULE_H
+#define UPRAISE_TABLEGEN_RULE_RULE_H
+
+#include "Rule/Ops.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/LogicalResult.h"
+#include "llvm/Support/SMLoc.h"
+
+#include <deque>
+
+namespace llvm {
+class RecordKeeper;
+} // namespace llvm
+
+namespace upraise::tblgen {
+
+/// Where a rule or fragment is defined, for its errors.
+struct Origin {
+  std::string name;
+  llvm::SmallVector<llvm::SMLoc, 1> locs;
+
+  /// Reports `message` at the definition, and returns failure.
+  llvm::LogicalResult error(const llvm::Twine &message) const;
+  void note(const llvm::Twine &message) const;
+  /// "File.td:12", without directories so that builds are reproducible.
+  std::string fileAndLine() const;
+};
+
+struct Literal {
+  /// As written; an integer or a float that C++ can read.
+  std::string text;
+  double tolerance = 0;
+  bool isInteger = false;
+
+  bool operator==(const Literal &other) const {
+    return text == other.text && tolerance == other.tolerance &&
+           isInteger == other.isInteger;
+  }
+};
+
+struct Guard {
+  enum class Takes { Value, Axes, Integer };
+  std::string name;
+  std::string function;
+  std::string header;
+  std::vector<Takes> arguments;
+};
+
+struct Fragment;
+
+/// A node of a pattern or of a result. Language.td describes the forms.
+struct Node {
+  enum class Kind {
+    Variable,
+    Literal,
+    String,
+    Op,
+    Fragment,
+    Guard,
+    /// Only made by inlining: children[0], then children[2] against the
+    /// variable children[1].
+    Then,
+    // The forms.
+    OneOf,
+    Where,
+    Not,
+    With,
+    Product,
+    Over,
+    Sum,
+    Minus,
+    AnyOperand,
+    AnyOperands,
+    Reduce,
+    Count,
+    SignedMin,
+    SignedMax,
+    UnsignedMax,
+    Same,
+    Along,
+    TypeOf,
+    TwiceAsWide,
+    AtLeastF32,
+    Group,
+    Kernel,
+  };
+
+  Kind kind = Kind::Variable;
+  /// The variable, or the name that the node's value is bound to.
+  std::string name;
+  /// A string's text, or the operator as it was spelled.
+  std::string text;
+  Literal literal;
+  const Op *op = nullptr;
+  const Fragment *fragment = nullptr;
+  const Guard *guard = nullptr;
+  std::vector<Node> children;
+
+  bool is(Kind other) const { return kind == other; }
+  bool isLimit() const {
+    return is(Kind::SignedMin) || is(Kind::SignedMax) || is(Kind::UnsignedMax);
+  }
+  /// The node in the language's syntax.
+  std::string str() const;
+};
+
+/// A variable as its author spelled it, without the mark of its fragment.
+std::string displayName(llvm::StringRef variable);
+
+struct Fragment {
+  Origin origin;
+  std::vector<std::string> parameters;
+  Node body;
+};
+
+struct Rule {
+  Origin origin;
+  Node pattern;
+  Node result;
+  bool isExact = true;
+};
+
+struct RuleFile {
+  /// In the order of their definitions.
+  std::vector<Rule> rules;
+
+  /// The ops that can be at the top of a product, and of a sum.
+  std::vector<const Op *> productOps, sumOps;
+
+  OpTable ops;
+  std::deque<Fragment> fragments;
+  std::deque<Guard> guards;
+};
+
+/// Reports and leaves out each malformed rule.
+RuleFile readRules(const llvm::RecordKeeper &records);
+
+} // namespace upraise::tblgen
+
+#endif // UPRAISE_TABLEGEN_RULE_RULE_H
