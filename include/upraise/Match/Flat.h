@@ -1,0 +1,147 @@
+// Float sums and products, matched whatever their order and grouping.
+//
+// The tree of ops is listed once, each inner node along with its leaves. A
+// matcher picks parts that do not overlap, so a name can stand for a whole
+// subtree, and then checks that only the expected constant is left.
+
+#ifndef UPRAISE_MATCH_FLAT_H
+#define UPRAISE_MATCH_FLAT_H
+
+#include "upraise/Match/Access.h"
+#include "upraise/Match/Constant.h"
+
+namespace upraise {
+
+/// One part of a sum or product, and the parts picked before it.
+struct Pick {
+  uint32_t before = 0;
+  /// `before` and this part.
+  uint32_t taken = 0;
+  int index = -1;
+
+  /// The start of the search for one more part.
+  Pick then() const { return {taken, taken, -1}; }
+};
+
+namespace detail {
+
+template <typename View, bool isProduct>
+class Flat {
+  using Term = typename View::Term;
+
+public:
+  /// Past this many parts, a subtree stays one part.
+  static constexpr unsigned maxParts = 17;
+
+  Flat(View &view, const Term &root) : view(view) {
+    parts.push_back({root, 1, false});
+    for (unsigned i = 0; i < parts.size(); ++i)
+      split(i);
+  }
+
+  /// Moves to the next free part that multiplies or adds.
+  bool next(Pick &pick) const { return advance(pick, false); }
+  /// Moves to the next free part that divides or subtracts.
+  bool nextInverse(Pick &pick) const { return advance(pick, true); }
+  const Term &operator[](const Pick &pick) const {
+    return parts[pick.index].term;
+  }
+
+  /// Whether what `pick` leaves is `expected`, divided by the number of
+  /// iterations along `divisor` if that is given.
+  bool restIs(const Pick &pick, Literal expected,
+              std::optional<AxisSet> divisor = std::nullopt) const {
+    auto type = llvm::dyn_cast<mlir::FloatType>(parts[0].term.type());
+    double rest = isProduct ? 1 : 0;
+    unsigned roundings = 0;
+    for (auto [i, part] : llvm::enumerate(parts)) {
+      if (pick.taken & (1U << i))
+        continue;
+      if (part.constant) {
+        double value = *part.constant;
+        if (isProduct)
+          rest = part.inverted ? rest / value : rest * value;
+        else
+          rest += part.inverted ? -value : value;
+        ++roundings;
+      } else if (part.covers != 1U << i) {
+        if (isProduct && part.term.template is<mlir::arith::NegFOp>())
+          rest = -rest;
+      } else if (divisor && part.inverted && view.isCount(part.term, *divisor)) {
+        divisor.reset();
+      } else {
+        return false;
+      }
+    }
+    if (divisor) {
+      std::optional<int64_t> count = view.staticCount(*divisor);
+      if (!count)
+        return false;
+      rest *= double(*count);
+      expected = expected.allowingRounding();
+    }
+    return type && expected.matches(rest, type.getFloatSemantics(), roundings);
+  }
+
+private:
+  struct Part {
+    Term term;
+    /// A bit for this part and each part inside it.
+    uint32_t covers;
+    bool inverted;
+    std::optional<double> constant = std::nullopt;
+  };
+
+  void split(unsigned index) {
+    namespace arith = mlir::arith;
+    using Direct = std::conditional_t<isProduct, arith::MulFOp, arith::AddFOp>;
+    using Inverse = std::conditional_t<isProduct, arith::DivFOp, arith::SubFOp>;
+    const Term term = parts[index].term;
+    if (std::optional<Constant> constant = constantOf(view, term)) {
+      if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
+        parts[index].constant = toDouble(*real);
+      return;
+    }
+    if (parts.size() + 2 > maxParts)
+      return;
+    if (term.template is<arith::NegFOp>()) {
+      addChild(index, view.operand(term, 0), !isProduct);
+    } else if (llvm::isa_and_present<Direct, Inverse>(term.op)) {
+      addChild(index, view.operand(term, 0), false);
+      addChild(index, view.operand(term, 1), term.template is<Inverse>());
+    }
+  }
+
+  void addChild(unsigned parent, const Term &term, bool inverts) {
+    uint32_t bit = 1U << parts.size();
+    for (Part &part : parts)
+      if (part.covers & (1U << parent))
+        part.covers |= bit;
+    parts.push_back({term, bit, parts[parent].inverted != inverts});
+  }
+
+  bool advance(Pick &pick, bool inverted) const {
+    while (++pick.index < int(parts.size())) {
+      const Part &part = parts[pick.index];
+      if (part.inverted == inverted && (part.covers & pick.before) == 0) {
+        pick.taken = pick.before | part.covers;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  View &view;
+  llvm::SmallVector<Part, maxParts> parts;
+};
+
+} // namespace detail
+
+template <typename View>
+using FlatProduct = detail::Flat<View, true>;
+template <typename View>
+using FlatSum = detail::Flat<View, false>;
+
+} // namespace upraise
+
+#endif // UPRAISE_MATCH_FLAT_H

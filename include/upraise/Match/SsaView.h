@@ -1,0 +1,48 @@
+// The plain view of IR: a term is a value, and its operands are its op's.
+
+#ifndef UPRAISE_MATCH_SSAVIEW_H
+#define UPRAISE_MATCH_SSAVIEW_H
+
+#include "upraise/Match/Access.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace upraise {
+
+class SsaView {
+public:
+  struct Term {
+    mlir::Value value;
+    /// Null for a block argument.
+    mlir::Operation *op;
+
+    template <typename OpTy>
+    bool is() const {
+      return llvm::isa_and_present<OpTy>(op);
+    }
+    mlir::Type type() const { return getElementTypeOrSelf(value); }
+    Element element() const { return {value, Access()}; }
+  };
+
+  static Term root(mlir::Operation *op) { return {op->getResult(0), op}; }
+  static Term resolve(const Element &element) {
+    return {element.value, element.value.getDefiningOp()};
+  }
+  static Term operand(const Term &term, unsigned index) {
+    return resolve({term.op->getOperand(index), Access()});
+  }
+  static bool same(const Term &a, const Term &b) { return a.value == b.value; }
+
+  // There are no loops to see.
+  template <typename OpTy>
+  static bool reduces(const Term &, AxisSet &) {
+    return false;
+  }
+  static bool isCount(const Term &, AxisSet) { return false; }
+  static std::optional<int64_t> staticCount(AxisSet) { return std::nullopt; }
+  static AxisSet axesOf(const Term &) { return {}; }
+};
+
+} // namespace upraise
+
+#endif // UPRAISE_MATCH_SSAVIEW_H

@@ -1,0 +1,186 @@
+// Whether a rewrite can be built, and whether it would make work run twice.
+
+#ifndef UPRAISE_MATCH_DETAIL_COST_H
+#define UPRAISE_MATCH_DETAIL_COST_H
+
+#include "upraise/Match/Replacement.h"
+
+namespace upraise::detail {
+
+/// Transcendentals, and the named ops that are made of them or of reductions.
+inline bool isCostly(mlir::OperationName name) {
+  static constexpr llvm::StringLiteral cheap[] = {
+      "math.absf", "math.absi", "math.ceil",    "math.copysign", "math.floor",
+      "math.fma",  "math.fpowi", "math.round",  "math.roundeven", "math.trunc",
+      "up.abs",    "up.add_sat", "up.cast_sat", "up.clamp",      "up.max",
+      "up.min",    "up.relu",   "up.sub_sat"};
+  llvm::StringRef dialect = name.getDialectNamespace();
+  return (dialect == "math" || dialect == "up") &&
+         !llvm::is_contained(cheap, name.getStringRef());
+}
+
+class RewriteCheck {
+public:
+  RewriteCheck(const ElementView &view, mlir::Operation *root,
+               const Replacement &replacement)
+      : view(view), root(root), replacement(replacement) {}
+
+  bool allows(const Expr *result) {
+    if (!replacement.isPossible() || !fitsRoot(result))
+      return false;
+    for (const Expr &part : replacement.parts()) {
+      if (!canBuild(part))
+        return false;
+      recomputes |= part.is(Expr::Kind::Reduce) ||
+                    (part.name && isCostly(*part.name));
+      buildsTensors |= part.needsTensors;
+    }
+    for (const Expr &part : replacement.parts())
+      if (part.is(Expr::Kind::Bound) && !canCopy(part.element))
+        return false;
+    if (!recomputes)
+      return true;
+    return !keepsCostlyOperand(view.loopOp()
+                                   ? ElementView().root(root)
+                                   : view.resolve({root->getResult(0), Access()}));
+  }
+
+private:
+  bool fitsRoot(const Expr *result) const {
+    mlir::Value old = root->getResult(0);
+    if (result->type != getElementTypeOrSelf(old))
+      return false;
+    if (!result->is(Expr::Kind::Bound))
+      return true;
+    mlir::Value value = result->element.value;
+    return value != old && (view.loopOp() || value.getType() == old.getType());
+  }
+
+  bool canBuild(const Expr &part) const {
+    if (part.is(Expr::Kind::Bound) && usesRootItself(part))
+      return false;
+    if (view.loopOp()) {
+      // An elementwise op takes a whole tensor to have the root's shape.
+      if (!part.name || part.hasAxes ||
+          !part.name->hasTrait<mlir::OpTrait::Elementwise>())
+        return true;
+      return llvm::all_of(part.operands, [&](const Expr *operand) {
+        mlir::Value value = operand->element.value;
+        return !operand->isWholeTensor() ||
+               (isPlainTensor(value.getType()) &&
+                shapeOf(value).size() == view.numAxes());
+      });
+    }
+    auto shaped = llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
+    return !part.is(Expr::Kind::Constant) || !shaped || shaped.hasStaticShape();
+  }
+
+  /// The root may lend its type to the result, but not its value.
+  bool usesRootItself(const Expr &bound) const {
+    return bound.element.value == root->getResult(0) &&
+           llvm::any_of(replacement.parts(), [&](const Expr &part) {
+             return llvm::is_contained(part.operands, &bound);
+           });
+  }
+
+  /// Whether the element can be had in a new body, at no costly op's expense.
+  bool canCopy(const Element &element) {
+    mlir::Value value = element.value;
+    if (!element.access.isKnown() || element.isTensor() ||
+        value == root->getResult(0) ||
+        (value.getParentBlock() == root->getBlock() && !buildsTensors))
+      return true;
+    if (llvm::isa<mlir::BlockArgument>(value))
+      return leaveBody(element).has_value();
+    if (!copied.insert(value).second)
+      return true;
+    mlir::Operation *op = value.getDefiningOp();
+    if (copied.size() > budget || op->getNumRegions() > 0 ||
+        !isMemoryEffectFree(op) || (isCostly(op->getName()) && survives(value)))
+      return false;
+    return llvm::all_of(op->getOperands(), [&](mlir::Value operand) {
+      return canCopy(operandElement(operand, op->getBlock(), element.access));
+    });
+  }
+
+  bool isLeaf(const ElementView::Term &term) const {
+    return constantOf(view, term) ||
+           llvm::any_of(replacement.parts(), [&](const Expr &part) {
+             return part.is(Expr::Kind::Bound) &&
+                    part.element.value != root->getResult(0) &&
+                    view.same(term, view.resolve(part.element));
+           });
+  }
+
+  /// Whether a costly op between `term` and the leaves has another use.
+  bool keepsCostlyOperand(const ElementView::Term &term) {
+    unsigned operands = term.op ? term.op->getNumOperands() : 2;
+    for (unsigned i = 0; i < operands; ++i) {
+      ElementView::Term operand = view.operand(term, i);
+      mlir::Value value = operand.definition.value;
+      if (visited.size() > budget || !visited.insert(value).second ||
+          isLeaf(operand))
+        continue;
+      bool isReduction = view.isReduction(operand);
+      if (!operand.op && !isReduction)
+        continue;
+      if ((isReduction || isCostly(operand.op->getName())) && survives(value))
+        return true;
+      if (keepsCostlyOperand(operand))
+        return true;
+    }
+    return false;
+  }
+
+  /// Adds the values that `use` flows into. False if it is an end in itself.
+  static bool follow(mlir::OpOperand &use,
+                     llvm::SmallVectorImpl<mlir::Value> &next) {
+    mlir::Operation *user = use.getOwner();
+    unsigned position = use.getOperandNumber();
+    if (llvm::isa<mlir::tensor::DimOp>(user))
+      return true;
+    if (llvm::isa<mlir::linalg::YieldOp>(user)) {
+      if (user->getParentOp()->getNumResults() == 0)
+        return false;
+      next.push_back(user->getParentOp()->getResult(position));
+      return true;
+    }
+    if (auto linalg = llvm::dyn_cast<mlir::linalg::LinalgOp>(user)) {
+      if (position < linalg.getBlock()->getNumArguments())
+        next.push_back(linalg.getBlock()->getArgument(position));
+      return true;
+    }
+    llvm::append_range(next, user->getResults());
+    return user->getNumRegions() == 0 && wouldOpBeTriviallyDead(user);
+  }
+
+  /// Whether anything but the root needs `value`.
+  bool survives(mlir::Value value) const {
+    llvm::SmallVector<mlir::Value> pending{value};
+    llvm::SmallDenseSet<mlir::Value, 32> seen;
+    while (!pending.empty()) {
+      mlir::Value next = pending.pop_back_val();
+      if (!seen.insert(next).second)
+        continue;
+      if (seen.size() > budget)
+        return true;
+      for (mlir::OpOperand &use : next.getUses())
+        if (use.getOwner() != root && !follow(use, pending))
+          return true;
+    }
+    return false;
+  }
+
+  /// Far more values than any idiom has; it keeps each check's time constant.
+  static constexpr unsigned budget = 256;
+
+  const ElementView &view;
+  mlir::Operation *root;
+  const Replacement &replacement;
+  bool recomputes = false, buildsTensors = false;
+  llvm::SmallDenseSet<mlir::Value, 16> copied, visited;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_COST_H

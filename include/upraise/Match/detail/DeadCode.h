@@ -1,0 +1,68 @@
+// Removes what a rewrite has left unused.
+
+#ifndef UPRAISE_MATCH_DETAIL_DEADCODE_H
+#define UPRAISE_MATCH_DETAIL_DEADCODE_H
+
+#include "upraise/Match/detail/Extent.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace upraise::detail {
+
+/// Collects ops that may have lost their last user, and erases those that have.
+class DeadCode {
+public:
+  explicit DeadCode(mlir::RewriterBase &rewriter) : rewriter(rewriter) {}
+
+  void suspect(mlir::Value value) {
+    if (mlir::Operation *op = value.getDefiningOp())
+      suspects.insert(op);
+  }
+
+  /// Erases `op`, which has no users, and suspects all that it used.
+  void erase(mlir::Operation *op) {
+    op->walk([&](mlir::Operation *nested) {
+      for (mlir::Value operand : nested->getOperands())
+        suspect(operand);
+    });
+    op->walk([&](mlir::Operation *nested) { suspects.remove(nested); });
+    rewriter.eraseOp(op);
+  }
+
+  void replace(mlir::Operation *op, mlir::ValueRange values) {
+    rewriter.replaceAllOpUsesWith(op, values);
+    erase(op);
+  }
+
+  void sweep() {
+    while (!suspects.empty()) {
+      mlir::Operation *op = suspects.pop_back_val();
+      if (llvm::all_of(op->getUsers(), llvm::IsaPred<mlir::tensor::DimOp>))
+        for (mlir::Operation *user : llvm::to_vector(op->getUsers()))
+          askOriginInstead(llvm::cast<mlir::tensor::DimOp>(user));
+      if (isOpTriviallyDead(op))
+        erase(op);
+    }
+  }
+
+private:
+  /// A question about a tensor's size is no reason to compute the tensor.
+  void askOriginInstead(mlir::tensor::DimOp dim) {
+    Extent origin = traceExtent(extentOf(dim.getResult()));
+    if (origin.source == dim.getResult() || origin.source == dim.getSource())
+      return;
+    mlir::OpBuilder::InsertionGuard guard(rewriter);
+    rewriter.setInsertionPoint(dim);
+    rewriter.replaceAllOpUsesWith(dim, origin.build(rewriter, dim.getLoc()));
+    suspect(dim.getIndex());
+    suspects.remove(dim);
+    rewriter.eraseOp(dim);
+  }
+
+  mlir::RewriterBase &rewriter;
+  llvm::SmallSetVector<mlir::Operation *, 16> suspects;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_DEADCODE_H

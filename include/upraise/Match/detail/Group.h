@@ -1,0 +1,100 @@
+// Builds an up.group. The op is made by name, so that nothing of the dialect
+// has to be linked.
+
+#ifndef UPRAISE_MATCH_DETAIL_GROUP_H
+#define UPRAISE_MATCH_DETAIL_GROUP_H
+
+#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/DeadCode.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace upraise::detail {
+
+inline bool isGroup(mlir::Operation *op) {
+  return op->getName().getStringRef() == "up.group";
+}
+
+/// Copies ops into a block whose arguments stand for what they use.
+class GroupBuilder {
+public:
+  GroupBuilder(mlir::Block &block, mlir::MLIRContext *context)
+      : block(block), builder(context) {
+    builder.setInsertionPointToEnd(&block);
+  }
+
+  /// The contents of a group are copied in place of the group.
+  void add(mlir::Operation *member) {
+    member->walk([&](mlir::Operation *op) {
+      for (mlir::Value operand : op->getOperands())
+        if (!member->isAncestor(operand.getParentRegion()->getParentOp()))
+          import(operand);
+    });
+    if (!isGroup(member)) {
+      builder.clone(*member, copies);
+      return;
+    }
+    mlir::Block &contents = member->getRegion(0).front();
+    for (auto [argument, input] :
+         llvm::zip(contents.getArguments(), member->getOperands()))
+      copies.map(argument, copies.lookup(input));
+    for (mlir::Operation &op : contents.without_terminator())
+      builder.clone(op, copies);
+    copies.map(member->getResult(0),
+               copies.lookup(contents.getTerminator()->getOperand(0)));
+  }
+
+  void yield(mlir::Value value) {
+    mlir::OperationState state(value.getLoc(), "up.yield");
+    state.addOperands(copies.lookup(value));
+    builder.create(state);
+  }
+
+  llvm::ArrayRef<mlir::Value> inputs() const { return imported; }
+
+private:
+  /// Values that hold no data are copied, so that a kernel can see them.
+  static bool isFree(mlir::Operation *op) {
+    mlir::Attribute value;
+    if (matchPattern(op, mlir::m_Constant(&value)))
+      return llvm::isa<mlir::SplatElementsAttr>(value) ||
+             !llvm::isa<mlir::ElementsAttr>(value);
+    return llvm::isa<mlir::tensor::EmptyOp>(op) && op->getNumOperands() == 0;
+  }
+
+  void import(mlir::Value value) {
+    if (copies.contains(value))
+      return;
+    mlir::Operation *op = value.getDefiningOp();
+    if (op && isFree(op)) {
+      builder.clone(*op, copies);
+      return;
+    }
+    imported.push_back(value);
+    copies.map(value, block.addArgument(value.getType(), value.getLoc()));
+  }
+
+  mlir::Block &block;
+  mlir::OpBuilder builder;
+  mlir::IRMapping copies;
+  llvm::SmallVector<mlir::Value> imported;
+};
+
+/// Replaces `root` with a group. Other members stay if they have other users.
+inline void replaceWithGroup(mlir::RewriterBase &rewriter, mlir::Operation *root,
+                             const Expr &group, DeadCode &dead) {
+  mlir::OperationState state(root->getLoc(), "up.group");
+  GroupBuilder builder(state.addRegion()->emplaceBlock(), root->getContext());
+  for (const Expr *member : group.operands)
+    builder.add(member->element.value.getDefiningOp());
+  builder.yield(root->getResult(0));
+  state.addOperands(builder.inputs());
+  state.addTypes(root->getResultTypes());
+  state.addAttributes(group.attributes);
+  rewriter.setInsertionPoint(root);
+  dead.replace(root, rewriter.create(state)->getResults());
+}
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_GROUP_H

@@ -1,0 +1,179 @@
+// A linalg.generic whose body is being written.
+
+#ifndef UPRAISE_MATCH_DETAIL_LOOPBODY_H
+#define UPRAISE_MATCH_DETAIL_LOOPBODY_H
+
+#include "upraise/Match/detail/DeadCode.h"
+#include "upraise/Match/detail/Step.h"
+
+namespace upraise::detail {
+
+/// Turns `op` into a generic with the same body ops.
+inline mlir::linalg::GenericOp toGeneric(mlir::RewriterBase &rewriter,
+                                         mlir::linalg::LinalgOp op) {
+  if (auto generic = llvm::dyn_cast<mlir::linalg::GenericOp>(*op))
+    return generic;
+  mlir::OpBuilder::InsertionGuard guard(rewriter);
+  rewriter.setInsertionPoint(op);
+  auto generic = mlir::linalg::GenericOp::create(
+      rewriter, op.getLoc(), op->getResultTypes(), op.getDpsInputs(),
+      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray());
+  generic.getRegion().takeBody(op->getRegion(0));
+  rewriter.replaceOp(op, generic);
+  return generic;
+}
+
+inline mlir::Value castTo(mlir::OpBuilder &builder, mlir::Value tensor,
+                          mlir::Type type) {
+  if (tensor.getType() == type)
+    return tensor;
+  return mlir::tensor::CastOp::create(builder, tensor.getLoc(), type, tensor);
+}
+
+class LoopBody {
+public:
+  /// Loop i of `generic` runs along `loops[i]`.
+  LoopBody(mlir::RewriterBase &rewriter, mlir::linalg::GenericOp generic,
+           llvm::ArrayRef<Axis> loops)
+      : rewriter(rewriter), generic(generic), loops(loops) {}
+
+  mlir::linalg::GenericOp op() const { return generic; }
+  AxisSet axes() const { return Access::of(loops).axes(); }
+
+  /// The loop that runs along `axis`. An axis without one stays at zero.
+  std::optional<unsigned> loopAlong(Axis axis) const {
+    const Axis *found = llvm::find(loops, axis);
+    if (found == loops.end())
+      return std::nullopt;
+    return found - loops.begin();
+  }
+
+  /// The block argument for an element of a tensor, added if need be.
+  mlir::Value read(const Element &element) {
+    mlir::AffineMap map = mapFor(element);
+    for (mlir::OpOperand *input : generic.getDpsInputOperands())
+      if (input->get() == element.value &&
+          generic.getMatchingIndexingMap(input) == map)
+        return generic.getMatchingBlockArgument(input);
+
+    unsigned position = generic.getNumDpsInputs();
+    llvm::SmallVector<mlir::AffineMap> maps = generic.getIndexingMapsArray();
+    maps.insert(maps.begin() + position, map);
+    rewriter.modifyOpInPlace(generic, [&] {
+      generic.getInputsMutable().append(element.value);
+      generic.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
+      generic.getBody()->insertArgument(position, element.type(),
+                                        element.value.getLoc());
+    });
+    return generic.getBody()->getArgument(position);
+  }
+
+  /// Drops unused inputs. If only a copy or one named op is left, that takes
+  /// the generic's place. Returns what now holds the first result.
+  mlir::Value finish(DeadCode &dead) {
+    dropUnusedInputs(dead);
+    mlir::Value simpler = isPointwise() ? simplify() : mlir::Value();
+    if (!simpler)
+      return generic->getResult(0);
+    dead.replace(generic, simpler);
+    return simpler;
+  }
+
+private:
+  mlir::AffineMap mapFor(const Element &element) {
+    const Access &access = element.access;
+    llvm::SmallVector<mlir::AffineExpr> indices;
+    for (unsigned i = 0; i < access.size(); ++i) {
+      std::optional<unsigned> loop = loopAlong(access[i]);
+      // A unit loop reads as well as a zero, and can keep the map an identity.
+      if (!loop && access.size() == loops.size() && shapeOf(element.value)[i] == 1 &&
+          isUnit(loopExtents(generic, i)))
+        loop = i;
+      indices.push_back(loop ? rewriter.getAffineDimExpr(*loop)
+                             : rewriter.getAffineConstantExpr(0));
+    }
+    return mlir::AffineMap::get(loops.size(), 0, indices, generic.getContext());
+  }
+
+  void dropUnusedInputs(DeadCode &dead) {
+    for (unsigned i = generic.getNumDpsInputs(); i-- > 0;) {
+      llvm::SmallVector<mlir::AffineMap> maps = generic.getIndexingMapsArray();
+      maps.erase(maps.begin() + i);
+      // An input may be all that gives a loop its extent.
+      if (!generic.getBody()->getArgument(i).use_empty() ||
+          !inversePermutation(concatAffineMaps(maps, generic.getContext())))
+        continue;
+      dead.suspect(generic->getOperand(i));
+      rewriter.modifyOpInPlace(generic, [&] {
+        generic.getInputsMutable().erase(i);
+        generic.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
+        generic.getBody()->eraseArgument(i);
+      });
+    }
+  }
+
+  bool isPointwise() {
+    return generic->getNumResults() == 1 &&
+           generic.getMatchingIndexingMap(generic.getDpsInitOperand(0))
+               .isIdentity();
+  }
+
+  /// What `scalar` is outside the body, if it needs no indexing there.
+  mlir::Value outside(mlir::Value scalar) {
+    if (scalar.getParentBlock() != generic.getBody())
+      return scalar;
+    auto argument = llvm::dyn_cast<mlir::BlockArgument>(scalar);
+    if (!argument)
+      return {};
+    mlir::OpOperand &operand = generic->getOpOperand(argument.getArgNumber());
+    Access identity = Access::identity(loops.size());
+    std::optional<Element> element = readOperand(generic, operand, identity);
+    if (!element)
+      return {};
+    llvm::ArrayRef<int64_t> shape = shapeOf(generic.getResult(0));
+    bool linesUp = !element->isTensor() ||
+                   (element->access == identity.into(shape) &&
+                    succeeded(mlir::verifyCompatibleShape(
+                        shapeOf(element->value), shape)));
+    return linesUp ? element->value : mlir::Value();
+  }
+
+  mlir::Value simplify() {
+    mlir::Block &block = *generic.getBody();
+    mlir::Value yielded = block.getTerminator()->getOperand(0);
+    auto type = llvm::cast<mlir::ShapedType>(generic.getType(0));
+    auto isTensor = [](mlir::Value value) {
+      return value && llvm::isa<mlir::TensorType>(value.getType());
+    };
+    mlir::OpBuilder::InsertionGuard guard(rewriter);
+    rewriter.setInsertionPoint(generic);
+    if (llvm::hasNItems(block, 1) && isTensor(outside(yielded)))
+      return castTo(rewriter, outside(yielded), type);
+
+    mlir::Operation *only = &block.front();
+    if (!llvm::hasNItems(block, 2) || yielded.getDefiningOp() != only ||
+        !isNamedOp(only))
+      return {};
+    auto operands = llvm::map_to_vector(
+        only->getOperands(), [&](mlir::Value value) { return outside(value); });
+    if (llvm::is_contained(operands, mlir::Value()) ||
+        llvm::none_of(operands, isTensor))
+      return {};
+    for (mlir::Value &operand : operands)
+      if (isTensor(operand))
+        operand =
+            castTo(rewriter, operand, type.clone(getElementTypeOrSelf(operand)));
+    return rewriter
+        .create(only->getLoc(), only->getName().getIdentifier(), operands, type,
+                only->getAttrs())
+        ->getResult(0);
+  }
+
+  mlir::RewriterBase &rewriter;
+  mlir::linalg::GenericOp generic;
+  llvm::SmallVector<Axis, 8> loops;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_LOOPBODY_H

@@ -1,0 +1,358 @@
+// Builds a replacement as IR, in the form that its root has: scalar or vector
+// ops in place, ops in the root's linalg body, or ops on tensors.
+
+#ifndef UPRAISE_MATCH_DETAIL_MATERIALIZER_H
+#define UPRAISE_MATCH_DETAIL_MATERIALIZER_H
+
+#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/LoopBody.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace upraise::detail {
+
+class Materializer {
+public:
+  Materializer(mlir::RewriterBase &rewriter, ElementView &view,
+               mlir::Operation *root, DeadCode &dead)
+      : rewriter(rewriter), view(view), root(root), dead(dead),
+        loc(root->getLoc()) {}
+
+  void replaceRoot(const Replacement &replacement, const Expr *expr) {
+    mlir::linalg::GenericOp generic;
+    if (auto parent = llvm::dyn_cast<mlir::linalg::LinalgOp>(root->getParentOp()))
+      generic = toGeneric(rewriter, parent);
+    rewriter.setInsertionPoint(root);
+    if (!view.loopOp())
+      return dead.replace(root, inPlace(expr));
+
+    view.root(root);
+    for (Axis axis : allAxes().list())
+      extents.push_back(view.extentsOf(axis).front());
+    anchor = view.loopOp();
+    buildUniforms(replacement);
+    if (!generic) {
+      // Named ops may mix scalars with tensors, which their parts may not.
+      wantsLoops = isNamedOp(root) || expr->needsTensors;
+      mlir::Value tensor = onTensors(expr, allAxes());
+      return dead.replace(
+          root, castTo(rewriter, tensor, root->getResult(0).getType()));
+    }
+    Body body(LoopBody(rewriter, generic, allAxes().list()));
+    dead.replace(root, inBody(expr, body));
+    eraseUnusedOps(*generic.getBody());
+    body.loops.finish(dead);
+  }
+
+private:
+  struct Built {
+    const Expr *expr;
+    AxisSet axes;
+    mlir::Value tensor;
+  };
+
+  struct Body {
+    explicit Body(LoopBody loops) : loops(std::move(loops)) {}
+
+    LoopBody loops;
+    llvm::SmallDenseMap<const Expr *, mlir::Value> exprs;
+    llvm::SmallVector<std::pair<Element, mlir::Value>> elements;
+  };
+
+  AxisSet allAxes() const { return AxisSet::firstN(view.numAxes()); }
+
+  /// Runs `build` with the insertion point before `op`.
+  template <typename Build>
+  mlir::Value before(mlir::Operation *op, Build build) {
+    mlir::OpBuilder::InsertionGuard guard(rewriter);
+    rewriter.setInsertionPoint(op);
+    return build();
+  }
+
+  void eraseUnusedOps(mlir::Block &block) {
+    for (mlir::Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
+      if (isOpTriviallyDead(&op))
+        dead.erase(&op);
+  }
+
+  mlir::Value create(const Expr *expr, mlir::ValueRange operands,
+                     mlir::Type type) {
+    mlir::OperationState state(loc, expr->name.value(), operands, type,
+                               expr->attributes);
+    return rewriter.create(state)->getResult(0);
+  }
+
+  mlir::Value inPlace(const Expr *expr) {
+    if (expr->is(Expr::Kind::Bound))
+      return expr->element.value;
+    if (expr->is(Expr::Kind::Along))
+      return inPlace(expr->operands[0]);
+    if (mlir::Value known = placed.lookup(expr))
+      return known;
+    auto shaped = llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
+    mlir::Type type = shaped ? shaped.clone(expr->type) : expr->type;
+    if (expr->is(Expr::Kind::Constant))
+      return placed[expr] = constant(expr, type);
+    auto operands = llvm::map_to_vector(
+        expr->operands, [&](const Expr *operand) { return inPlace(operand); });
+    return placed[expr] = create(expr, operands, type);
+  }
+
+  mlir::Value constant(const Expr *expr, mlir::Type type) {
+    mlir::TypedAttr value = expr->constant;
+    if (auto shaped = llvm::dyn_cast<mlir::ShapedType>(type))
+      value = mlir::DenseElementsAttr::get(shaped, mlir::Attribute(value));
+    return mlir::arith::ConstantOp::create(rewriter, loc, value);
+  }
+
+  /// `expr` as a scalar outside all loops, or null if it is not one.
+  mlir::Value uniform(const Expr *expr) {
+    if (expr->is(Expr::Kind::Bound) && !expr->element.isTensor() &&
+        !expr->element.access.isKnown())
+      return expr->element.value;
+    return placed.lookup(expr);
+  }
+
+  /// Builds the constants and counts first, where all later parts can use them.
+  void buildUniforms(const Replacement &replacement) {
+    for (const Expr &part : replacement.parts()) {
+      if (!part.is(Expr::Kind::Constant) && !part.is(Expr::Kind::Count))
+        continue;
+      placed[&part] = before(anchor, [&] {
+        return part.constant ? constant(&part, part.type) : count(&part);
+      });
+      dead.suspect(placed[&part]);
+    }
+  }
+
+  mlir::Value count(const Expr *expr) {
+    namespace arith = mlir::arith;
+    mlir::Value total;
+    for (Axis axis : expr->axes.list()) {
+      mlir::Value extent = extents[axis].build(rewriter, loc);
+      total = total ? arith::MulIOp::create(rewriter, loc, total, extent)
+                    : extent;
+    }
+    if (expr->type.isIndex())
+      return total;
+    if (expr->type.isInteger())
+      return arith::IndexCastOp::create(rewriter, loc, expr->type, total);
+    total = arith::IndexCastOp::create(rewriter, loc, rewriter.getI64Type(), total);
+    return arith::SIToFPOp::create(rewriter, loc, expr->type, total);
+  }
+
+  /// A value that has its own, smaller loops is computed there once.
+  bool deservesTensor(const Expr *expr, const Body &body) const {
+    if (expr->is(Expr::Kind::Reduce) || isWholeOp(expr))
+      return true;
+    AxisSet idle = body.loops.axes() - expr->varies;
+    return expr->needsTensors && llvm::any_of(idle.list(), [&](Axis axis) {
+             return extents[axis].constant != 1;
+           });
+  }
+
+  bool isWholeOp(const Expr *expr) const {
+    return expr->hasAxes ||
+           (expr->is(Expr::Kind::Op) && anchor == root &&
+            !expr->name.value().hasTrait<mlir::OpTrait::Elementwise>());
+  }
+
+  mlir::Value inBody(const Expr *expr, Body &body, bool isBodysOwn = false) {
+    if (expr->is(Expr::Kind::Along))
+      return inBody(expr->operands[0], body);
+    if (mlir::Value scalar = uniform(expr))
+      return scalar;
+    if (expr->isWholeTensor())
+      return body.loops.read(elementOf(expr->element.value, allAxes()));
+    if (expr->is(Expr::Kind::Bound))
+      return inBody(expr->element, body);
+    if (mlir::Value known = body.exprs.lookup(expr))
+      return known;
+
+    if (!isBodysOwn && deservesTensor(expr, body)) {
+      AxisSet axes = isWholeOp(expr) ? allAxes() : expr->varies;
+      mlir::Value tensor =
+          before(body.loops.op(), [&] { return onTensors(expr, axes); });
+      return body.exprs[expr] = body.loops.read(elementOf(tensor, axes));
+    }
+    bool readsElements = expr->name.value().hasTrait<mlir::OpTrait::Elementwise>();
+    auto operands = llvm::map_to_vector(expr->operands, [&](const Expr *operand) {
+      return operand->isWholeTensor() && !readsElements ? operand->element.value
+                                                        : inBody(operand, body);
+    });
+    return body.exprs[expr] = create(expr, operands, expr->type);
+  }
+
+  /// A scalar of another body is computed again from that body's inputs.
+  mlir::Value inBody(const Element &element, Body &body) {
+    mlir::Value value = element.value;
+    if (!element.access.isKnown() ||
+        value.getParentBlock() == body.loops.op().getBody())
+      return value;
+    if (element.isTensor())
+      return body.loops.read(element);
+    if (llvm::isa<mlir::BlockArgument>(value))
+      return inBody(leaveBody(element).value(), body);
+    for (const auto &[known, copy] : body.elements)
+      if (known == element)
+        return copy;
+
+    mlir::Operation *op = value.getDefiningOp();
+    if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(op)) {
+      if (std::optional<unsigned> loop =
+              body.loops.loopAlong(element.access[index.getDim()]))
+        return mlir::linalg::IndexOp::create(rewriter, op->getLoc(), *loop);
+      return mlir::arith::ConstantIndexOp::create(rewriter, op->getLoc(), 0);
+    }
+    mlir::IRMapping copies;
+    for (mlir::Value operand : op->getOperands())
+      copies.map(operand, inBody(operandElement(operand, op->getBlock(),
+                                                element.access),
+                                 body));
+    rewriter.clone(*op, copies);
+    return body.elements.emplace_back(element, copies.lookup(value)).second;
+  }
+
+  static Element elementOf(mlir::Value tensor, AxisSet axes) {
+    return {tensor, Access::of(axes.list()).into(shapeOf(tensor))};
+  }
+
+  mlir::RankedTensorType typeOver(AxisSet axes, mlir::Type element) const {
+    return mlir::RankedTensorType::get(
+        llvm::map_to_vector(axes.list(),
+                            [&](Axis axis) { return extents[axis].constant; }),
+        element);
+  }
+
+  mlir::Value emptyOver(AxisSet axes, mlir::Type element) {
+    llvm::SmallVector<mlir::Value> sizes;
+    for (Axis axis : axes.list())
+      if (!extents[axis].isStatic())
+        sizes.push_back(extents[axis].build(rewriter, loc));
+    return mlir::tensor::EmptyOp::create(rewriter, loc, typeOver(axes, element),
+                                         sizes);
+  }
+
+  /// The tensor that `expr` already is, if it has just the dimensions `axes`.
+  mlir::Value existingTensor(const Expr *expr, AxisSet axes) {
+    if (expr->isWholeTensor())
+      return expr->element.value;
+    if (!expr->is(Expr::Kind::Bound))
+      return {};
+    mlir::RankedTensorType type = typeOver(axes, expr->type);
+    Access wanted = Access::of(axes.list()).into(type.getShape());
+    for (std::optional<Element> at = expr->element; at && at->access.isKnown();
+         at = stepBack(*at))
+      if (at->isTensor() && at->access == wanted &&
+          mlir::tensor::CastOp::areCastCompatible(at->value.getType(), type))
+        return castTo(rewriter, at->value, type);
+    return {};
+  }
+
+  /// `expr` as a tensor with one dimension for each of `axes`.
+  mlir::Value onTensors(const Expr *expr, AxisSet axes) {
+    for (const Built &built : tensors)
+      if (built.expr == expr && built.axes == axes && dominatesHere(built.tensor))
+        return built.tensor;
+    mlir::Value tensor = buildTensor(expr, axes);
+    tensors.push_back({expr, axes, tensor});
+    return tensor;
+  }
+
+  bool dominatesHere(mlir::Value tensor) const {
+    mlir::Operation *op = tensor.getDefiningOp();
+    return !op || op->getBlock() != anchor->getBlock() ||
+           op->isBeforeInBlock(&*rewriter.getInsertionPoint());
+  }
+
+  mlir::Value buildTensor(const Expr *expr, AxisSet axes) {
+    if (mlir::Value tensor = existingTensor(expr, axes))
+      return tensor;
+    mlir::RankedTensorType type = typeOver(axes, expr->type);
+    bool isOwnShape = axes == expr->varies;
+    if (expr->is(Expr::Kind::Reduce) && isOwnShape)
+      return reduce(expr);
+    if (expr->is(Expr::Kind::Constant) && !wantsLoops && type.hasStaticShape())
+      return constant(expr, type);
+    if (isWholeOp(expr) || (expr->is(Expr::Kind::Op) && !wantsLoops)) {
+      llvm::SmallVector<mlir::Value> operands;
+      for (const Expr *operand : expr->operands)
+        operands.push_back(tensorOperand(
+            operand, axes, expr->hasAxes && !operands.empty()));
+      return create(expr, operands, type);
+    }
+    if (mlir::Value scalar = uniform(expr))
+      return mlir::linalg::FillOp::create(rewriter, loc, scalar,
+                                          emptyOver(axes, expr->type))
+          .getResult(0);
+    return buildGeneric(axes, {}, emptyOver(axes, expr->type), [&](Body &body) {
+      return inBody(expr, body, expr->is(Expr::Kind::Op) && isOwnShape);
+    });
+  }
+
+  mlir::Value tensorOperand(const Expr *expr, AxisSet axes, bool mayBeScalar) {
+    if (expr->is(Expr::Kind::Along)) {
+      axes = expr->axes;
+      expr = expr->operands[0];
+    }
+    mlir::Value scalar = mayBeScalar ? uniform(expr) : mlir::Value();
+    return scalar ? scalar : onTensors(expr, axes);
+  }
+
+  mlir::Value reduce(const Expr *expr) {
+    const Expr *value = expr->operands[0], *init = expr->operands[1];
+    mlir::Value start = onTensors(init, expr->varies);
+    return buildGeneric(expr->varies, expr->axes, start, [&](Body &body) {
+      mlir::Value element = inBody(value, body);
+      mlir::Value total = body.loops.op().getBody()->getArguments().back();
+      return create(expr, {total, element}, expr->type);
+    });
+  }
+
+  /// A generic with parallel loops along `kept` and reductions along `reduced`,
+  /// whose body yields what `compute` returns.
+  mlir::Value buildGeneric(AxisSet kept, AxisSet reduced, mlir::Value init,
+                           llvm::function_ref<mlir::Value(Body &)> compute) {
+    using mlir::utils::IteratorType;
+    llvm::SmallVector<Axis, 8> loops = (kept | reduced).list();
+    llvm::SmallVector<IteratorType> iterators;
+    llvm::SmallVector<mlir::AffineExpr> written;
+    for (auto [loop, axis] : llvm::enumerate(loops)) {
+      iterators.push_back(kept.contains(axis) ? IteratorType::parallel
+                                              : IteratorType::reduction);
+      if (kept.contains(axis))
+        written.push_back(rewriter.getAffineDimExpr(loop));
+    }
+    // An unread input gives the loops their extents until real ones do.
+    mlir::Type type = getElementTypeOrSelf(init);
+    mlir::Value shape = emptyOver(kept | reduced, type);
+    llvm::SmallVector<mlir::AffineMap> maps{
+        rewriter.getMultiDimIdentityMap(loops.size()),
+        mlir::AffineMap::get(loops.size(), 0, written, rewriter.getContext())};
+    auto generic = mlir::linalg::GenericOp::create(
+        rewriter, loc, init.getType(), shape, init, maps, iterators);
+
+    mlir::OpBuilder::InsertionGuard guard(rewriter);
+    rewriter.createBlock(&generic.getRegion(), {}, {type, type}, {loc, loc});
+    Body body{LoopBody(rewriter, generic, loops)};
+    mlir::linalg::YieldOp::create(rewriter, loc, compute(body));
+    return body.loops.finish(dead);
+  }
+
+  mlir::RewriterBase &rewriter;
+  ElementView &view;
+  mlir::Operation *root;
+  DeadCode &dead;
+  mlir::Location loc;
+
+  /// The root, or the generic that it is in. New tensors go before it.
+  mlir::Operation *anchor = nullptr;
+  llvm::SmallVector<Extent> extents;
+  bool wantsLoops = true;
+  llvm::SmallDenseMap<const Expr *, mlir::Value> placed;
+  llvm::SmallVector<Built> tensors;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_MATERIALIZER_H
