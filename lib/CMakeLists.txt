@@ -1,3 +1,5 @@
 add_subdirectory(Dialect)
 add_subdirectory(Transforms)
+add_subdirectory(Runtime)
+add_subdirectory(Compiler)
 add_subdirectory(Tools)

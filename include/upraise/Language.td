@@ -56,7 +56,7 @@ def over : Form;       // (over factor): a divisor in a product.
 def sum : Form;        // (sum term...): floats added in any order and grouping.
 def minus : Form;      // (minus term): a subtracted term in a sum.
 def anyOperand : Form; // (Op (anyOperand pattern)): some operand fits the pattern.
-def anyOperands : Form; // (Op anyOperands): the operands do not matter.
+def etc : Form;        // (Op attribute..., etc): the other arguments do not matter.
 
 // In patterns and results.
 def reduce : Form;      // (reduce Op, value, $axes, init)

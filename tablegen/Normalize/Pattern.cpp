@@ -184,7 +184,7 @@ LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
     else
       matchAttribute(matched, subject);
   }
-  if (operands.size() == 1 && operands[0]->is(Kind::AnyOperands))
+  if (operands.size() == 1 && operands[0]->is(Kind::Etc))
     return success();
   if (operands.size() == 1 && operands[0]->is(Kind::AnyOperand))
     return match(operands[0]->children[0],

@@ -19,7 +19,7 @@ static ArrayRef<Node> withoutType(ArrayRef<Node> children) {
 }
 
 static bool skipsOperands(ArrayRef<Node> children) {
-  return !children.empty() && (children.back().is(Kind::AnyOperands) ||
+  return !children.empty() && (children.back().is(Kind::Etc) ||
                                children.back().is(Kind::AnyOperand));
 }
 
@@ -38,6 +38,8 @@ std::vector<MatchedArgument> upraise::tblgen::pairArguments(const Node &node) {
   for (const OpArgument &argument : node.op->arguments)
     if (isAttribute(argument) || !listsAttributesFirst(node))
       expected.push_back(&argument);
+  if (skipsOperands(node.children))
+    expected.truncate(std::min(expected.size(), node.children.size() - 1));
   std::vector<MatchedArgument> result;
   for (auto [i, child] : enumerate(withoutType(node.children)))
     result.push_back({&child, i < expected.size() ? expected[i] : &someOperand});
@@ -115,7 +117,7 @@ LogicalResult Inference::checkArity(const Node &node) {
   const Op &op = *node.op;
   size_t given = withoutType(node.children).size();
   size_t attributes = count_if(op.arguments, isAttribute);
-  if (skipsOperands(node.children) ? given == attributes + 1
+  if (skipsOperands(node.children) ? given <= attributes + 1
       : op.hasVariadicOperands     ? given >= attributes
                                    : given == op.arguments.size())
     return success();

@@ -29,7 +29,7 @@ constexpr Form forms[] = {
     {"sum", Kind::Sum, 1, unlimited},
     {"minus", Kind::Minus, 1, 1},
     {"anyOperand", Kind::AnyOperand, 1, 1},
-    {"anyOperands", Kind::AnyOperands, 0, 0},
+    {"etc", Kind::Etc, 0, 0},
     {"reduce", Kind::Reduce, 3, 3}, // After its combiner.
     {"count", Kind::Count, 1, 1},
     {"signedMin", Kind::SignedMin, 1, 1},
@@ -233,7 +233,7 @@ LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
     node.kind = Kind::Literal;
     return readReal(origin, *def->getDef(), node.literal);
   }
-  if (def && def->getDef()->getName() == "anyOperands")
+  if (def && def->getDef()->getName() == "etc")
     return readOperator(origin, *def->getDef(), node);
   return origin.error("'" + argument.getAsString() +
                       "' cannot be an argument; expected a $name, a number, a "

@@ -34,7 +34,7 @@ std::string Node::str() const {
     return literal.text + binding;
   case Kind::String:
     return '"' + text + '"';
-  case Kind::AnyOperands:
+  case Kind::Etc:
     return text;
   default:
     break;

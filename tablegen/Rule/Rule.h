@@ -74,7 +74,7 @@ struct Node {
     Sum,
     Minus,
     AnyOperand,
-    AnyOperands,
+    Etc,
     Reduce,
     Count,
     SignedMin,

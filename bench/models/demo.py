@@ -1,0 +1,74 @@
+"""Compiles two real models, and compares them with eager PyTorch on one thread."""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable, Sequence
+
+import torch
+
+import upraise
+from models.zoo import MINILM, RESNET18, Model
+
+TOLERANCE = 1e-4
+ROUNDS = 30
+
+
+def say(text: str) -> None:
+    print(text, flush=True)
+
+
+def load(model: Model) -> torch.nn.Module:
+    say("  loading the pretrained weights ...")
+    try:
+        return model.build(True)
+    except Exception as error:  # Each library and each network fault has its own type.
+        say(f"  the model hub is out of reach ({type(error).__name__}): using random weights")
+        return model.build(False)
+
+
+def median_milliseconds(calls: Sequence[Callable[[], object]]) -> list[float]:
+    """Takes turns, so that a busy spell of the machine hits all calls alike."""
+    times: list[list[float]] = [[] for _ in calls]
+    for _ in range(ROUNDS):
+        for call, seen in zip(calls, times, strict=True):
+            start = time.perf_counter()
+            call()
+            seen.append(time.perf_counter() - start)
+    return [statistics.median(seen) * 1e3 for seen in times]
+
+
+def listing(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} x{count}" for name, count in sorted(counts.items())) or "nothing"
+
+
+def show(model: Model) -> bool:
+    say(f"\n{model.name}")
+    torch.manual_seed(0)
+    module, inputs = load(model), model.make_inputs()
+    say("  exporting and compiling ...")
+    start = time.perf_counter()
+    compiled = upraise.compile(module, inputs)
+    report = compiled.report
+    say(f"  compiled  in {time.perf_counter() - start:.1f} s, to {report.calls} kernel calls")
+    say(f"  raised    {listing(report.raised)}")
+    say(f"  giving    {listing(report.named_ops)}")
+
+    with torch.inference_mode():
+        expected = module(*inputs)
+        error = float((compiled(*inputs) - expected).abs().max() / expected.abs().max())
+        say(f"  error     {error:.1e} (largest error over largest output of eager)")
+        ours, eager = median_milliseconds([lambda: compiled(*inputs), lambda: module(*inputs)])
+    say(f"  latency   upraise {ours:.1f} ms, eager {eager:.1f} ms: {eager / ours:.2f}x")
+    return error <= TOLERANCE
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    agreed = [show(model) for model in (RESNET18, MINILM)]
+    if not all(agreed):
+        sys.exit(f"error: a model differs from eager by more than {TOLERANCE}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+// Compiles the function @main of a module into a library for the runtime.
+
+#ifndef UPRAISE_COMPILER_COMPILE_H
+#define UPRAISE_COMPILER_COMPILE_H
+
+#include "upraise/Runtime/TensorType.h"
+#include "upraise/Transforms/Passes.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace upraise {
+
+struct CompileOptions {
+  struct Argument {
+    TensorType type;
+    /// What to call it in an error, such as the file that it comes from.
+    std::string source;
+  };
+
+  Fidelity fidelity = Fidelity::Rounding;
+  /// If set, what @main will be called with. This fixes its dynamic sizes.
+  std::optional<std::vector<Argument>> arguments;
+  /// If set, how many results the caller expects.
+  std::optional<size_t> numResults;
+  /// The stages after which the IR is printed to stderr, or "all".
+  std::vector<std::string> printAfter;
+};
+
+struct CompileReport {
+  /// For each argument of @main, whether it goes to upraisePrepare.
+  llvm::SmallVector<bool> isWeight;
+  RuleCounts raised;
+  /// How often each named op occurs after raising.
+  std::map<std::string, unsigned> namedOps;
+  /// The rules that formed groups and chose kernels.
+  RuleCounts lowered;
+  /// Kernel calls in one run, and the distinct kernels of the whole library.
+  unsigned calls = 0, kernels = 0;
+  int64_t arenaBytes = 0;
+
+  void writeJson(llvm::raw_ostream &os) const;
+};
+
+/// Adds each dialect and extension that the compiler can meet.
+void registerCompilerDialects(mlir::DialectRegistry &registry);
+
+/// Writes a shared library for the host CPU to `path`, whole or not at all, and
+/// uses up `module`. Errors go to the module's context as diagnostics.
+mlir::FailureOr<CompileReport> compile(mlir::ModuleOp module,
+                                       const CompileOptions &options,
+                                       llvm::StringRef path);
+
+/// The same for the MLIR file `source`, with errors printed to stderr.
+mlir::FailureOr<CompileReport> compileFile(llvm::StringRef source,
+                                           const CompileOptions &options,
+                                           llvm::StringRef path);
+
+} // namespace upraise
+
+#endif // UPRAISE_COMPILER_COMPILE_H

@@ -1,0 +1,35 @@
+// The type of an argument or result of a compiled model.
+
+#ifndef UPRAISE_RUNTIME_TENSORTYPE_H
+#define UPRAISE_RUNTIME_TENSORTYPE_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace upraise {
+
+struct TensorType {
+  /// As MLIR spells it: i1, i8 to i64, ui8 to ui64, f16, bf16, f32, f64,
+  /// complex<f32> or complex<f64>.
+  std::string element;
+  std::vector<int64_t> shape;
+
+  /// Such as 4x8xf32.
+  std::string str() const {
+    std::string text;
+    for (int64_t size : shape)
+      text += std::to_string(size) + "x";
+    return text + element;
+  }
+
+  /// Whether an array of `other` elements will do. A signless integer may be
+  /// given as a signed or an unsigned one.
+  bool acceptsElement(const std::string &other) const {
+    return other == element || other == "u" + element;
+  }
+};
+
+} // namespace upraise
+
+#endif // UPRAISE_RUNTIME_TENSORTYPE_H

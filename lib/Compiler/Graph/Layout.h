@@ -1,0 +1,45 @@
+// How a tensor's elements lie in memory.
+
+#ifndef UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
+#define UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
+
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Value.h"
+
+namespace upraise::compiler {
+
+/// The attribute that holds a layout: on a group for its result, and on the
+/// arguments and results of an outlined function. Without it, row-major.
+constexpr llvm::StringLiteral layoutAttrName = "up.layout";
+
+struct Layout {
+  /// The dimensions, outermost first.
+  llvm::SmallVector<int64_t> order;
+  /// If `panelWidth` is above one, the dimension `panelled` counts panels of
+  /// that many elements, and each panel's elements are innermost of all. The
+  /// last panel is padded.
+  int64_t panelled = 0, panelWidth = 1;
+
+  static Layout rowMajor(int64_t rank);
+  /// From an attribute of `toAttribute`, or null.
+  static Layout of(mlir::Attribute attribute, mlir::Type type);
+  /// The layout of a group's result, or of any other value.
+  static Layout of(mlir::Value value);
+  /// Null if row-major.
+  mlir::Attribute toAttribute(mlir::MLIRContext *context) const;
+
+  bool hasPanels() const { return panelWidth > 1; }
+  bool isRowMajor() const { return !hasPanels() && llvm::is_sorted(order); }
+  /// For each dimension, the distance between neighbours, or between panels.
+  llvm::SmallVector<int64_t> strides(llvm::ArrayRef<int64_t> shape) const;
+  int64_t numElements(llvm::ArrayRef<int64_t> shape) const;
+};
+
+/// The bytes of an element in memory, or 0 if buffers cannot hold `type`.
+int64_t elementBytes(mlir::Type type);
+/// Whether a value of `type` can pass from one kernel to another.
+bool isStorable(mlir::Type type);
+
+} // namespace upraise::compiler
+
+#endif // UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H

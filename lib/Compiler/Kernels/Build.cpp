@@ -1,0 +1,103 @@
+// Turns each outlined function into one on buffers: its inputs, then its outputs.
+
+#include "Kernels/Builders.h"
+#include "Stages.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+static void setSignatureFromBody(func::FuncOp function) {
+  function.removeArgAttrsAttr();
+  function.setType(FunctionType::get(function.getContext(),
+                                     function.front().getArgumentTypes(), {}));
+}
+
+static void buildFromGroup(func::FuncOp function, up::GroupOp group,
+                           const Target &target) {
+  Region tensors;
+  tensors.takeBody(function.getBody());
+  Block &body = function.getBody().emplaceBlock();
+  auto addBuffer = [&](Type type, Attribute attribute) {
+    auto tensor = cast<RankedTensorType>(type);
+    Layout layout = Layout::of(attribute, tensor);
+    return StoredTensor{
+        body.addArgument(StoredTensor::memoryType(tensor, layout), group.getLoc()),
+        tensor, layout};
+  };
+  Kernel kernel{group, target, body, {}, {}};
+  for (auto [i, type] : llvm::enumerate(function.getArgumentTypes()))
+    kernel.inputs.push_back(addBuffer(type, function.getArgAttr(i, layoutAttrName)));
+  kernel.output =
+      addBuffer(group.getType(), group->getDiscardableAttr(layoutAttrName));
+  setSignatureFromBody(function);
+
+  if (group.getKernel() == "tile")
+    buildTile(kernel);
+  else
+    buildLoops(kernel);
+  auto builder = OpBuilder::atBlockEnd(&body);
+  func::ReturnOp::create(builder, group.getLoc());
+}
+
+/// Puts buffers at the boundary, and leaves the inside to upstream.
+static void wrapInBuffers(func::FuncOp function) {
+  auto bufferFor = [](Type type) {
+    auto tensor = cast<RankedTensorType>(type);
+    return MemRefType::get(tensor.getShape(), tensor.getElementType());
+  };
+  Block &body = function.front();
+  auto builder = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);
+  for (BlockArgument argument : body.getArguments()) {
+    Type type = argument.getType();
+    argument.setType(bufferFor(type));
+    auto tensor = bufferization::ToTensorOp::create(builder, type, argument,
+                                                    /*restrict=*/true);
+    argument.replaceAllUsesExcept(tensor, tensor);
+  }
+  Operation *terminator = body.getTerminator();
+  builder.setInsertionPoint(terminator);
+  for (Value result : terminator->getOperands())
+    bufferization::MaterializeInDestinationOp::create(
+        builder, TypeRange(), result,
+        body.addArgument(bufferFor(result.getType()), function.getLoc()),
+        /*restrict=*/true, /*writable=*/true);
+  terminator->setOperands({});
+  setSignatureFromBody(function);
+}
+
+/// A strided memref.copy would call into MLIR's runner library.
+static void expandCopy(memref::CopyOp copy) {
+  OpBuilder builder(copy);
+  linalg::CopyOp::create(builder, copy.getLoc(), copy.getSource(), copy.getTarget());
+  copy.erase();
+}
+
+LogicalResult compiler::buildKernels(Program &program) {
+  program.module.getContext()->loadDialect<bufferization::BufferizationDialect>();
+  // Upstream's passes need not see the kernels that we build ourselves.
+  OwningOpRef<ModuleOp> own = ModuleOp::create(program.module.getLoc());
+  for (auto function : llvm::to_vector(program.module.getOps<func::FuncOp>())) {
+    function.setPublic();
+    auto group = dyn_cast<up::GroupOp>(function.front().front());
+    if (!group) {
+      wrapInBuffers(function);
+      continue;
+    }
+    function->moveBefore(own->getBody(), own->end());
+    buildFromGroup(function, group, program.target);
+  }
+  if (failed(runPasses(program.module,
+                       "eliminate-empty-tensors, "
+                       "one-shot-bufferize{allow-return-allocs-from-loops}, "
+                       "canonicalize, convert-linalg-to-loops, "
+                       "buffer-deallocation-pipeline, "
+                       "convert-bufferization-to-memref")))
+    return failure();
+  program.module.walk(expandCopy);
+  program.module.getBody()->getOperations().splice(program.module.end(),
+                                                   own->getBody()->getOperations());
+  return runPasses(program.module, "convert-linalg-to-loops, cse");
+}

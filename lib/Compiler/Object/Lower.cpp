@@ -1,0 +1,109 @@
+// Lowers the kernels to the LLVM dialect.
+
+#include "Stages.h"
+
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+/// exp, tanh and erf on f32 vectors become polynomials, good to 5 ulp.
+static LogicalResult approximateMath(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (isa<math::ExpOp, math::TanhOp, math::ErfOp>(op) &&
+        getElementTypeOrSelf(op->getResult(0)).isF32())
+      ops.push_back(op);
+  });
+  RewritePatternSet patterns(module.getContext());
+  populateMathPolynomialApproximationPatterns(patterns,
+                                              [](StringRef) { return true; });
+  return applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingOps));
+}
+
+/// LLVM has no intrinsic for these, or upstream's use of one loses digits.
+static LogicalResult callLibm(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return !isa<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
+                math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>(op);
+  });
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+static std::string describe(cf::AssertOp check) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (auto place = check.getLoc()->findInstanceOf<FileLineColLoc>())
+    os << place.getFilename().getValue() << ':' << place.getLine() << ':'
+       << place.getColumn() << ": ";
+  os << "check failed: " << check.getMsg();
+  return text;
+}
+
+/// Makes `kernel` return zero, or the number of the check that failed. A
+/// cf.assert would abort the caller's process.
+static void returnStatus(func::FuncOp kernel, std::vector<std::string> &checks) {
+  ImplicitLocOpBuilder builder(kernel.getLoc(), kernel.getContext());
+  auto status = [&](size_t number) -> Value {
+    return arith::ConstantIntOp::create(builder, int64_t(number), 32);
+  };
+  kernel->setAttr("llvm.bareptr", builder.getUnitAttr());
+  kernel.setType(
+      builder.getFunctionType(kernel.getArgumentTypes(), builder.getI32Type()));
+  kernel.walk([&](func::ReturnOp exit) {
+    builder.setInsertionPoint(exit);
+    exit->setOperands(status(0));
+  });
+  for (auto check : llvm::to_vector(kernel.getOps<cf::AssertOp>())) {
+    checks.push_back(describe(check));
+    Block *before = check->getBlock(), *after = before->splitBlock(check);
+    Block *failed = builder.createBlock(&kernel.getBody(), kernel.end());
+    func::ReturnOp::create(builder, status(checks.size()));
+    builder.setInsertionPointToEnd(before);
+    cf::CondBranchOp::create(builder, check.getArg(), after, failed);
+    check.erase();
+  }
+}
+
+static WalkResult checkLowered(Operation *op) {
+  if (isa<ModuleOp, UnrealizedConversionCastOp>(op) ||
+      isa_and_present<LLVM::LLVMDialect>(op->getDialect()))
+    return WalkResult::advance();
+  return op->emitError("cannot compile '") << op->getName() << "' for the CPU";
+}
+
+LogicalResult compiler::lowerToLlvm(Program &program) {
+  ModuleOp module = program.module;
+  if (failed(runPasses(module, "convert-complex-to-standard")) ||
+      (program.options.fidelity == Fidelity::Rounding &&
+       failed(approximateMath(module))) ||
+      failed(callLibm(module)) ||
+      failed(runPasses(module,
+                       "convert-math-to-funcs{min-width-of-fpowi-exponent=1}, "
+                       "convert-vector-to-scf, expand-strided-metadata, "
+                       "lower-affine, convert-scf-to-cf")))
+    return failure();
+  // Helpers that the passes have added are private.
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function.isPublic())
+      returnStatus(function, program.manifest.checks);
+
+  if (failed(runPasses(module,
+                       "convert-vector-to-llvm, convert-math-to-llvm, "
+                       "convert-complex-to-llvm, finalize-memref-to-llvm, "
+                       "convert-func-to-llvm, convert-to-llvm, "
+                       "reconcile-unrealized-casts")))
+    return failure();
+  return failure(module.walk(checkLowered).wasInterrupted());
+}

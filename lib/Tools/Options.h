@@ -1,0 +1,37 @@
+// The flags that upraise-compile and upraise-run share.
+
+#ifndef UPRAISE_LIB_TOOLS_OPTIONS_H
+#define UPRAISE_LIB_TOOLS_OPTIONS_H
+
+#include "upraise/Compiler/Compile.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace upraise::tools {
+
+struct CompileFlags {
+  llvm::cl::OptionCategory category{"Upraise options"};
+  llvm::cl::opt<std::string> source{llvm::cl::Positional, llvm::cl::Required,
+                                    llvm::cl::desc("FILE.mlir"),
+                                    llvm::cl::cat(category)};
+  llvm::cl::opt<Fidelity> fidelity{
+      "fp", llvm::cl::desc("How far float results may change"),
+      llvm::cl::init(Fidelity::Rounding), llvm::cl::cat(category),
+      llvm::cl::values(
+          clEnumValN(Fidelity::Rounding, "rounding", "Allow other rounding"),
+          clEnumValN(Fidelity::Exact, "exact",
+                     "Use only exact rules, and libm's functions"))};
+  llvm::cl::list<std::string> printAfter{
+      "print-after-stage", llvm::cl::CommaSeparated, llvm::cl::cat(category),
+      llvm::cl::desc("Print the IR after these stages, or 'all'")};
+
+  CompileOptions parse(int argc, char **argv, llvm::StringRef overview) {
+    llvm::cl::HideUnrelatedOptions(category);
+    llvm::cl::ParseCommandLineOptions(argc, argv, overview);
+    return {fidelity, std::nullopt, std::nullopt, {printAfter.begin(), printAfter.end()}};
+  }
+};
+
+} // namespace upraise::tools
+
+#endif // UPRAISE_LIB_TOOLS_OPTIONS_H

@@ -1,0 +1,2 @@
+class CompileError(RuntimeError):
+    """The model could not be exported, lowered or compiled."""
