@@ -23,3 +23,6 @@ add_subdirectory(tablegen)
 add_subdirectory(include/upraise)
 add_subdirectory(lib)
 add_subdirectory(bench)
+
+enable_testing()
+add_subdirectory(test)

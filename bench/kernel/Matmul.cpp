@@ -55,8 +55,9 @@ static UpraiseModel *compileMatmul(int64_t m, int64_t k, int64_t n) {
   if (!module || sys::fs::createTemporaryFile("upraise", "so", path))
     return nullptr;
   FileRemover remove(path);
-  return succeeded(upraise::compile(*module, {}, path)) ? upraiseLoad(path.c_str())
-                                                        : nullptr;
+  return succeeded(upraise::compile(*module, upraise::CompileOptions(), path))
+             ? upraiseLoad(path.c_str())
+             : nullptr;
 }
 
 /// `run` returns how many operations it did.
@@ -77,8 +78,10 @@ static LogicalResult measure(int64_t m, int64_t k, int64_t n) {
   std::unique_ptr<UpraiseModel, decltype(&upraiseUnload)> model(
       compileMatmul(m, k, n), upraiseUnload);
   std::mt19937 random(1);
-  Matrix x({m, k}, random), w({k, n}, random), bias({n}, random), y({m, n}, random);
-  UpraiseTensor weights[] = {w.view(), bias.view()}, in = x.view(), out = y.view();
+  Matrix x({m, k}, random), w({k, n}, random), bias({n}, random),
+      y({m, n}, random);
+  UpraiseTensor weights[] = {w.view(), bias.view()}, in = x.view(),
+                out = y.view();
   if (!model || upraisePrepare(model.get(), weights, 2) ||
       upraiseRun(model.get(), &in, 1, &out, 1))
     return failure();
@@ -100,8 +103,8 @@ static LogicalResult measure(int64_t m, int64_t k, int64_t n) {
 }
 
 int main() {
-  constexpr int64_t shapes[][3] = {{128, 768, 768},  {128, 768, 3072},
-                                   {128, 3072, 768}, {197, 384, 1000},
+  constexpr int64_t shapes[][3] = {{128, 768, 768},    {128, 768, 3072},
+                                   {128, 3072, 768},   {197, 384, 1000},
                                    {1024, 1024, 1024}, {1, 768, 3072}};
   outs() << "       M x K x N  GFLOP/s     peak   share  (medians)\n";
   for (auto [m, k, n] : shapes) {

@@ -8,6 +8,7 @@ add_library(UpraiseCompiler STATIC
   Graph/Memory.cpp
   Graph/Outline.cpp
   Graph/Rules.cpp
+  Graph/Shapes.cpp
   Graph/Signature.cpp
   Kernels/Build.cpp
   Kernels/Emitter.cpp

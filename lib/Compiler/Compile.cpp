@@ -39,20 +39,26 @@ static LogicalResult checkStageNames(ModuleOp module,
   known.push_back("all");
   for (const std::string &name : names)
     if (!llvm::is_contained(known, name))
-      return emitError(UnknownLoc::get(module.getContext()), "no stage is called '")
+      return emitError(UnknownLoc::get(module.getContext()),
+                       "no stage is called '")
              << name << "'; choose from " << llvm::join(known, ", ");
   return success();
 }
 
-FailureOr<CompileReport>
-upraise::compile(ModuleOp module, const CompileOptions &options, StringRef path) {
+FailureOr<CompileReport> upraise::compile(ModuleOp module,
+                                          const CompileOptions &options,
+                                          StringRef path) {
   if (failed(checkStageNames(module, options.printAfter)))
     return failure();
   module.getContext()
       ->loadDialect<up::UpDialect, arith::ArithDialect, linalg::LinalgDialect,
                     math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
                     tensor::TensorDialect, vector::VectorDialect>();
-  Program program{module, options, Target::host()};
+  llvm::Expected<Target> target = Target::get(options.cpu);
+  if (!target)
+    return emitError(UnknownLoc::get(module.getContext()),
+                     toString(target.takeError()));
+  Program program{module, options, *target};
   for (const Stage &stage : stages) {
     if (failed(stage.run(program)) || failed(verify(module)))
       return failure();
@@ -71,8 +77,9 @@ FailureOr<CompileReport> upraise::compileFile(StringRef source,
                                               StringRef path) {
   auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(source);
   if (!buffer) {
-    llvm::errs() << source << ": error: cannot read it: "
-                 << buffer.getError().message() << '\n';
+    llvm::errs() << source
+                 << ": error: cannot read it: " << buffer.getError().message()
+                 << '\n';
     return failure();
   }
   DialectRegistry registry;
@@ -96,7 +103,8 @@ void upraise::registerCompilerDialects(DialectRegistry &registry) {
   registry.insert<up::UpDialect>();
 }
 
-LogicalResult upraise::compiler::runPasses(ModuleOp module, StringRef pipeline) {
+LogicalResult upraise::compiler::runPasses(ModuleOp module,
+                                           StringRef pipeline) {
   [[maybe_unused]] static const bool registered = (registerAllPasses(), true);
   PassManager passes(module.getContext(), ModuleOp::getOperationName(),
                      PassManager::Nesting::Implicit);

@@ -71,7 +71,8 @@ LogicalResult ClampOp::verify() {
 
 LogicalResult CastSatOp::verify() {
   Type from = getElementTypeOrSelf(getInput());
-  unsigned resultWidth = getElementTypeOrSelf(getType()).getIntOrFloatBitWidth();
+  unsigned resultWidth =
+      getElementTypeOrSelf(getType()).getIntOrFloatBitWidth();
   auto floatType = dyn_cast<FloatType>(from);
   if (from.isIndex() || (getFrom() == Domain::Float) != bool(floatType))
     return emitOpError("cannot read ")

@@ -34,7 +34,8 @@ static bool parseLine(const std::string &line, Manifest &manifest) {
   std::string key;
   words >> key;
   if (key == "check") {
-    manifest.checks.push_back(line.substr(std::min(line.size(), key.size() + 1)));
+    manifest.checks.push_back(
+        line.substr(std::min(line.size(), key.size() + 1)));
     return true;
   }
   if (key == "bytes")

@@ -71,7 +71,8 @@ static UpraiseStatus collect(const UpraiseModel &model, UpraiseRole role,
                                       std::to_string(count));
   for (int64_t i = 0; i < count; ++i) {
     const UpraiseTensor &tensor = tensors[i];
-    TensorType given{tensor.element, {tensor.shape, tensor.shape + tensor.rank}};
+    TensorType given{tensor.element,
+                     {tensor.shape, tensor.shape + tensor.rank}};
     bool hasRightElement = types[i].acceptsElement(given.element);
     if (!hasRightElement || given.shape != types[i].shape)
       return fail(hasRightElement ? UpraiseWrongShape : UpraiseWrongType,

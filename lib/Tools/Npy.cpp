@@ -18,10 +18,10 @@ struct Dtype {
 };
 
 constexpr Dtype dtypes[] = {
-    {"b1", "i1", 1},   {"i1", "i8", 1},   {"i2", "i16", 2},
-    {"i4", "i32", 4},  {"i8", "i64", 8},  {"u1", "ui8", 1},
-    {"u2", "ui16", 2}, {"u4", "ui32", 4}, {"u8", "ui64", 8},
-    {"f2", "f16", 2},  {"V2", "bf16", 2}, {"f4", "f32", 4},
+    {"b1", "i1", 1},   {"i1", "i8", 1},           {"i2", "i16", 2},
+    {"i4", "i32", 4},  {"i8", "i64", 8},          {"u1", "ui8", 1},
+    {"u2", "ui16", 2}, {"u4", "ui32", 4},         {"u8", "ui64", 8},
+    {"f2", "f16", 2},  {"V2", "bf16", 2},         {"f4", "f32", 4},
     {"f8", "f64", 8},  {"c8", "complex<f32>", 8}, {"c16", "complex<f64>", 16}};
 
 constexpr StringLiteral magic = "\x93NUMPY";
@@ -35,7 +35,8 @@ struct Header {
 } // namespace
 
 static const Dtype &dtypeOf(const TensorType &type) {
-  return *find_if(dtypes, [&](const Dtype &d) { return d.element == type.element; });
+  return *find_if(dtypes,
+                  [&](const Dtype &d) { return d.element == type.element; });
 }
 
 static std::optional<int64_t> bytesOf(ArrayRef<int64_t> shape, int64_t bytes) {
@@ -74,7 +75,8 @@ static Expected<Header> parseHeader(StringRef text) {
   StringRef written = descr.drop_front().split(descr.front()).first;
   StringRef code = written.ltrim("<>|=");
   header.isBigEndian = written.starts_with(">");
-  header.dtype = find_if(dtypes, [&](const Dtype &d) { return d.code == code; });
+  header.dtype =
+      find_if(dtypes, [&](const Dtype &d) { return d.code == code; });
   if (header.dtype == std::end(dtypes))
     return createStringError("its dtype is not a plain number: " +
                              descr.split(',').first);
@@ -99,7 +101,8 @@ static std::vector<char> toRowMajor(StringRef data, const Header &header) {
       to = to * size + rest % size;
       rest /= size;
     }
-    std::copy_n(data.begin() + from * bytes, bytes, result.begin() + to * bytes);
+    std::copy_n(data.begin() + from * bytes, bytes,
+                result.begin() + to * bytes);
   }
   return result;
 }

@@ -21,6 +21,9 @@ struct CompileFlags {
           clEnumValN(Fidelity::Rounding, "rounding", "Allow other rounding"),
           clEnumValN(Fidelity::Exact, "exact",
                      "Use only exact rules, and libm's functions"))};
+  llvm::cl::opt<std::string> cpu{
+      "cpu", llvm::cl::cat(category),
+      llvm::cl::desc("Compile for this CPU, such as x86-64-v3, not the host")};
   llvm::cl::list<std::string> printAfter{
       "print-after-stage", llvm::cl::CommaSeparated, llvm::cl::cat(category),
       llvm::cl::desc("Print the IR after these stages, or 'all'")};
@@ -28,7 +31,11 @@ struct CompileFlags {
   CompileOptions parse(int argc, char **argv, llvm::StringRef overview) {
     llvm::cl::HideUnrelatedOptions(category);
     llvm::cl::ParseCommandLineOptions(argc, argv, overview);
-    return {fidelity, std::nullopt, std::nullopt, {printAfter.begin(), printAfter.end()}};
+    CompileOptions options;
+    options.fidelity = fidelity;
+    options.cpu = cpu;
+    options.printAfter = printAfter;
+    return options;
   }
 };
 

@@ -32,7 +32,8 @@ static UpraiseTensor viewOf(Array &array) {
 }
 
 static Error execute(UpraiseModel *model, ArrayRef<bool> isWeight,
-                     std::vector<Array> &arguments, std::vector<Array> &results) {
+                     std::vector<Array> &arguments,
+                     std::vector<Array> &results) {
   for (int64_t i = 0; i < upraiseCount(model, UpraiseOutput); ++i) {
     UpraiseTensor type = upraiseDescribe(model, UpraiseOutput, i);
     Expected<Array> result =
@@ -65,7 +66,8 @@ LogicalResult tools::runFile(StringRef source, CompileOptions options,
   options.numResults = outputs.size();
 
   SmallString<128> library;
-  if (std::error_code error = sys::fs::createTemporaryFile("upraise", "so", library))
+  if (std::error_code error =
+          sys::fs::createTemporaryFile("upraise", "so", library))
     return fail(source, "cannot make a temporary file: " + error.message());
   FileRemover removeLibrary(library);
   FailureOr<CompileReport> report = compileFile(source, options, library);

@@ -14,7 +14,8 @@ int main(int argc, char **argv) {
                               cl::cat(flags.category));
   cl::opt<bool> printsReport("report", cl::cat(flags.category),
                              cl::desc("Print what the rules did, as JSON"));
-  upraise::CompileOptions options = flags.parse(argc, argv, "Upraise compiler\n");
+  upraise::CompileOptions options =
+      flags.parse(argc, argv, "Upraise compiler\n");
 
   auto report = upraise::compileFile(flags.source, options, output);
   if (succeeded(report) && printsReport)

@@ -17,5 +17,7 @@ int main(int argc, char **argv) {
                                 cl::desc("Where the next result goes"),
                                 cl::cat(flags.category));
   upraise::CompileOptions options = flags.parse(argc, argv, "Upraise runner\n");
-  return failed(upraise::tools::runFile(flags.source, options, inputs, outputs)) ? 1 : 0;
+  return failed(upraise::tools::runFile(flags.source, options, inputs, outputs))
+             ? 1
+             : 0;
 }

@@ -26,7 +26,8 @@ static std::unique_ptr<DagNode> mergeAlternatives(const Step &choice) {
       node = shares ? node->branches.back().next.get()
                     : &addBranch(*node, step, {});
     }
-    // A node's exits run before its branches; an empty test keeps this one last.
+    // A node's exits run before its branches; an empty test keeps this one
+    // last.
     if (!node->branches.empty()) {
       static const Step always{Step::Kind::Always};
       node = &addBranch(*node, always, {});

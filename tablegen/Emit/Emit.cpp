@@ -41,8 +41,8 @@ static void emitTable(const std::vector<NormalRule> &rules, Code &code) {
   for (const NormalRule &rule : rules) {
     const Rule &source = *rule.source;
     code.line("{" + cppString(source.origin.name) + ", " +
-              cppString(source.origin.fileAndLine()) + ", Fidelity::" +
-              (source.isExact ? "Exact" : "Rounding") + "},");
+              cppString(source.origin.fileAndLine()) +
+              ", Fidelity::" + (source.isExact ? "Exact" : "Rounding") + "},");
   }
   code.close("};");
 }

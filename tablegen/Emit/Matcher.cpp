@@ -186,7 +186,8 @@ void MatcherEmitter::emitGenerator(const Branch &branch) {
   }
   emitNode(*branch.next);
   if (continuation.empty()) {
-    code.line(formatv("if (match.hasFound({0}, {1}))", branch.best.rule, branch.best.variant));
+    code.line(formatv("if (match.hasFound({0}, {1}))", branch.best.rule,
+                      branch.best.variant));
     code.line("  break;");
   }
   code.close();
@@ -245,10 +246,12 @@ void MatcherEmitter::emitNode(const DagNode &node) {
     emitExit(exit);
   for (ArrayRef<Branch> rest = node.branches; !rest.empty();) {
     size_t chain = 1;
-    while (chain < rest.size() &&
-           all_of(rest.take_front(chain), [&](const Branch &earlier) {
-             return exclude(*earlier.step, *rest[chain].step);
-           }))
+    while (chain < rest.size() && all_of(
+                                      rest.take_front(chain),
+                                      [&](const Branch &earlier) {
+                                        return exclude(*earlier.step,
+                                                       *rest[chain].step);
+                                      }))
       ++chain;
     emitBranches(rest.take_front(chain), node.branches.size() > 1);
     rest = rest.drop_front(chain);
@@ -278,8 +281,8 @@ void upraise::tblgen::emitMatcher(const std::vector<NormalRule> &rules,
             "Match &match)");
   for (const Branch &root : dag.branches) {
     code.line(formatv("if (::llvm::isa<{0}>(op))", root.step->op->cppClass));
-    code.line(
-        formatv("  return {0}(view, view.root(op), match);", functionFor(root)));
+    code.line(formatv("  return {0}(view, view.root(op), match);",
+                      functionFor(root)));
   }
   code.close();
   MatcherEmitter emitter(rules, code);

@@ -33,8 +33,8 @@ static std::string binding(const NormalRule &rule, unsigned index) {
 }
 
 static std::string type(const TypeSource &source) {
-  std::string base =
-      source.instruction ? value(*source.instruction) + "->type" : "r.rootType()";
+  std::string base = source.instruction ? value(*source.instruction) + "->type"
+                                        : "r.rootType()";
   switch (source.change) {
   case TypeSource::Change::None:
     return base;
@@ -55,7 +55,8 @@ static std::string attribute(const NormalRule &rule,
                      : enumeration  ? enumeration->find(source.text)->cppName
                                     : cppString(source.text);
   if (enumeration)
-    text = formatv("{0}::get(r.context(), {1})", enumeration->cppAttribute, text);
+    text =
+        formatv("{0}::get(r.context(), {1})", enumeration->cppAttribute, text);
   return formatv("r.attribute({0}, {1})", cppString(source.argument->name),
                  text);
 }

@@ -106,7 +106,7 @@ Node Inliner::expand(const Node &node, const Scope &scope) {
   if (node.is(Kind::Variable))
     return lookUp(node.name, scope);
 
-  Node copy{node.kind, "",         node.text, node.literal, node.op,
+  Node copy{node.kind,     "",         node.text, node.literal, node.op,
             node.fragment, node.guard, {}};
   for (const Node &child : node.children)
     copy.children.push_back(expand(child, scope));

@@ -54,18 +54,18 @@ struct Step {
     /// by the count along ins[2] if that is there.
     RestIs,
     // Loads.
-    Operand,    // Operand `number` of ins[0]; the other one if ins[1] is set.
-    Attribute,  // `argument` of ins[0].
-    Case,       // The case `text`.
-    Reduction,  // Fails unless ins[0] reduces with `op`; loads its axes.
-    Flatten,    // ins[0] as the sum or product `text`.
+    Operand,   // Operand `number` of ins[0]; the other one if ins[1] is set.
+    Attribute, // `argument` of ins[0].
+    Case,      // The case `text`.
+    Reduction, // Fails unless ins[0] reduces with `op`; loads its axes.
+    Flatten,   // ins[0] as the sum or product `text`.
     // Generators.
     Swap,       // False, then true.
     AnyOperand, // Each operand of ins[0].
     /// Each part of the flattened ins[0] that pick ins[1], if any, has left.
     /// Fills a pick and a term. If `negated`, parts that divide or subtract.
     Pick,
-    Choice,     // What each of `alternatives` yields.
+    Choice, // What each of `alternatives` yields.
   };
 
   Kind kind;

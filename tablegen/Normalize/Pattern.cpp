@@ -26,7 +26,8 @@ struct Waiting {
 /// works on a copy.
 class PatternBuilder {
 public:
-  PatternBuilder(const Origin &origin, const Sorts &sorts, const Counts &inPattern, const Counts &uses)
+  PatternBuilder(const Origin &origin, const Sorts &sorts,
+                 const Counts &inPattern, const Counts &uses)
       : origin(origin), sorts(sorts), inPattern(inPattern), uses(uses) {}
 
   LogicalResult match(const Node &node, Slot subject);
@@ -123,8 +124,7 @@ void PatternBuilder::runWaitingTests() {
   }
 }
 
-void PatternBuilder::matchAttribute(MatchedArgument matched,
-                                             Slot subject) {
+void PatternBuilder::matchAttribute(MatchedArgument matched, Slot subject) {
   const auto &[node, argument] = matched;
   if (isWildcard(*node))
     return;
@@ -236,8 +236,10 @@ LogicalResult PatternBuilder::matchFlattened(const Node &node, Slot subject) {
   for (auto [part, inverted] : parts) {
     if (part->is(Kind::Literal)) {
       if (constant || inverted || !part->name.empty())
-        return origin.error("a " + node.text + " takes one plain constant; "
-                            "fold " + part->str() + " into it");
+        return origin.error("a " + node.text +
+                            " takes one plain constant; "
+                            "fold " +
+                            part->str() + " into it");
       constant = part;
     } else if (part->is(Kind::Count) && inverted && !count &&
                node.is(Kind::Product)) {
@@ -292,7 +294,8 @@ LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
     if (failed(nested.match(alternative, subject)))
       return failure();
     FailureOr<Sequence> sequence = nested.finish(
-        names, "is used outside a oneOf, but not bound by all its alternatives");
+        names,
+        "is used outside a oneOf, but not bound by all its alternatives");
     if (failed(sequence))
       return failure();
     choice.alternatives.push_back(std::move(*sequence));
@@ -424,7 +427,8 @@ static LogicalResult splitRoot(const Origin &origin, const RuleFile &file,
 
 /// A part of `node` that matches floats only up to rounding.
 static const Node *findInexact(const Node &node) {
-  if (node.is(Kind::Product) || node.is(Kind::Sum) || node.literal.tolerance > 0)
+  if (node.is(Kind::Product) || node.is(Kind::Sum) ||
+      node.literal.tolerance > 0)
     return &node;
   for (const Node &child : node.children)
     if (const Node *found = findInexact(child))
@@ -437,7 +441,8 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
                                                 const RuleFile &file,
                                                 NormalRule &normal) {
   if (const Node *inexact = rule.isExact ? findInexact(rule.pattern) : nullptr)
-    return rule.origin.error(inexact->str() + " matches only up to rounding, "
+    return rule.origin.error(inexact->str() +
+                             " matches only up to rounding, "
                              "so the rule must be marked Rounding");
   std::vector<Node> variants;
   if (failed(splitRoot(rule.origin, file, rule.pattern, variants)))

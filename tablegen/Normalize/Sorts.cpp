@@ -42,7 +42,8 @@ std::vector<MatchedArgument> upraise::tblgen::pairArguments(const Node &node) {
     expected.truncate(std::min(expected.size(), node.children.size() - 1));
   std::vector<MatchedArgument> result;
   for (auto [i, child] : enumerate(withoutType(node.children)))
-    result.push_back({&child, i < expected.size() ? expected[i] : &someOperand});
+    result.push_back(
+        {&child, i < expected.size() ? expected[i] : &someOperand});
   return result;
 }
 
@@ -86,8 +87,8 @@ LogicalResult Inference::use(const std::string &name, Sort sort,
                              const Enum *enumeration) {
   Binding &known =
       sorts.try_emplace(name, Binding{name, sort, enumeration}).first->second;
-  if (known.sort != sort || (enumeration && known.enumeration &&
-                             enumeration != known.enumeration))
+  if (known.sort != sort ||
+      (enumeration && known.enumeration && enumeration != known.enumeration))
     return origin.error(displayName(name) + " is used both as " +
                         describe(known.sort, known.enumeration) + " and as " +
                         describe(sort, enumeration));
@@ -121,8 +122,8 @@ LogicalResult Inference::checkArity(const Node &node) {
       : op.hasVariadicOperands     ? given >= attributes
                                    : given == op.arguments.size())
     return success();
-  auto names = map_range(op.arguments,
-                         [](const OpArgument &each) { return each.name; });
+  auto names =
+      map_range(op.arguments, [](const OpArgument &each) { return each.name; });
   return origin.error("'" + op.name + "' takes " + Twine(op.arguments.size()) +
                       " argument(s) (" + join(to_vector(names), ", ") +
                       "), but has " + Twine(given));
@@ -140,7 +141,8 @@ LogicalResult Inference::visitAttribute(const Node &parent,
       return success();
   }
   return origin.error("'" + argument->name + "' of '" + parent.op->name +
-                      "' is " + describe(argument->sort, argument->enumeration) +
+                      "' is " +
+                      describe(argument->sort, argument->enumeration) +
                       ", but is given " + node->str());
 }
 
@@ -234,7 +236,8 @@ LogicalResult upraise::tblgen::inferSorts(const Rule &rule, Sorts &sorts) {
     const std::string &name = with->children[0].name;
     const Enum *enumeration = sorts.at(name).enumeration;
     if (!enumeration)
-      return rule.origin.error(displayName(name) + " is never an op's "
+      return rule.origin.error(displayName(name) +
+                               " is never an op's "
                                "attribute, so its enum is unknown");
     if (failed(inference.checkCase(*enumeration, with->children[1].text)))
       return failure();

@@ -58,7 +58,8 @@ const Enum *OpTable::getEnum(const Record &attribute) {
     StringRef symbol = each.getSymbol();
     result.cases.push_back(
         {each.getStr().str(),
-         (result.cppType + (isDigit(symbol[0]) ? "::_" : "::") + symbol).str()});
+         (result.cppType + (isDigit(symbol[0]) ? "::_" : "::") + symbol)
+             .str()});
   }
   return &result;
 }
@@ -82,9 +83,9 @@ const Op &OpTable::get(const Record &def) {
   op.hasRegions = source.getNumRegions() > 0;
   op.isCommutative = source.getTrait("::mlir::OpTrait::IsCommutative") &&
                      source.getNumOperands() == 2;
-  op.isComparison = op.numResults == 1 &&
-                    source.getResult(0).constraint.getDefName().starts_with(
-                        "BoolLike");
+  op.isComparison =
+      op.numResults == 1 &&
+      source.getResult(0).constraint.getDefName().starts_with("BoolLike");
   op.isCast = source.getTrait("::mlir::CastOpInterface::Trait") != nullptr;
 
   for (const ods::Argument &argument : source.getArgs()) {

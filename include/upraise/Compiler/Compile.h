@@ -18,6 +18,8 @@ struct CompileOptions {
   };
 
   Fidelity fidelity = Fidelity::Rounding;
+  /// LLVM's name for a CPU of the host's architecture, or empty for the host.
+  std::string cpu;
   /// If set, what @main will be called with. This fixes its dynamic sizes.
   std::optional<std::vector<Argument>> arguments;
   /// If set, how many results the caller expects.
@@ -44,7 +46,7 @@ struct CompileReport {
 /// Adds each dialect and extension that the compiler can meet.
 void registerCompilerDialects(mlir::DialectRegistry &registry);
 
-/// Writes a shared library for the host CPU to `path`, whole or not at all, and
+/// Writes a shared library to `path`, whole or not at all, and
 /// uses up `module`. Errors go to the module's context as diagnostics.
 mlir::FailureOr<CompileReport> compile(mlir::ModuleOp module,
                                        const CompileOptions &options,

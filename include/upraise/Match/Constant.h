@@ -28,7 +28,8 @@ public:
       return matches(detail::toDouble(*real), real->getSemantics(), 1);
     std::optional<Constant> own =
         asInteger(std::get<llvm::APInt>(constant).getBitWidth());
-    return own && std::get<llvm::APInt>(*own) == std::get<llvm::APInt>(constant);
+    return own &&
+           std::get<llvm::APInt>(*own) == std::get<llvm::APInt>(constant);
   }
 
   /// Whether `given`, made of `roundings` constants of `semantics`, fits.
@@ -56,7 +57,8 @@ public:
   std::optional<Constant> as(mlir::Type type) const {
     if (auto real = llvm::dyn_cast<mlir::FloatType>(type))
       return detail::roundTo(value, real.getFloatSemantics());
-    return type.isIntOrIndex() ? asInteger(detail::widthOf(type)) : std::nullopt;
+    return type.isIntOrIndex() ? asInteger(detail::widthOf(type))
+                               : std::nullopt;
   }
 
 private:
@@ -64,9 +66,11 @@ private:
       : value(value), tolerance(tolerance), whole(whole) {}
 
   std::optional<Constant> asInteger(unsigned width) const {
-    if (!whole || !(llvm::isIntN(width, *whole) || llvm::isUIntN(width, *whole)))
+    if (!whole ||
+        !(llvm::isIntN(width, *whole) || llvm::isUIntN(width, *whole)))
       return std::nullopt;
-    return llvm::APInt(width, *whole, /*isSigned=*/true, /*implicitTrunc=*/true);
+    return llvm::APInt(width, *whole, /*isSigned=*/true,
+                       /*implicitTrunc=*/true);
   }
 
   double value;
@@ -105,7 +109,8 @@ inline std::optional<Constant> limitAs(Limit limit, mlir::Type of,
 /// The value of `term` if it is a constant, a splat of one, or a few casts and
 /// arithmetic ops on constants.
 template <typename View>
-std::optional<Constant> constantOf(View &view, const typename View::Term &term) {
+std::optional<Constant> constantOf(View &view,
+                                   const typename View::Term &term) {
   return detail::fold(view, term, detail::maxFoldDepth);
 }
 

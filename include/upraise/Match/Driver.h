@@ -113,7 +113,8 @@ mlir::LogicalResult applyRules(mlir::Operation *scope,
       if (!rule)
         continue;
       if (budget-- == 0)
-        return mlir::emitError(loc, "the rules keep rewriting here; the last was '")
+        return mlir::emitError(loc,
+                               "the rules keep rewriting here; the last was '")
                << rule->name << "' (" << rule->location << ")";
       if (options.onRewrite)
         options.onRewrite(*rule);

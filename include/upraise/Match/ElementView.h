@@ -51,7 +51,8 @@ public:
   }
 
   Term resolve(const Element &use) const {
-    // A chain of copies is as long as the program, and would make each match so.
+    // A chain of copies is as long as the program, and would make each match
+    // so.
     constexpr unsigned maxSteps = 64;
     Element at = use;
     for (unsigned step = 0; step < maxSteps; ++step) {
@@ -108,7 +109,8 @@ public:
     int64_t count = 1;
     for (Axis axis : axes.list()) {
       detail::Extent extent = extentsOf(axis).front();
-      if (!extent.isStatic() || llvm::MulOverflow(count, extent.constant, count))
+      if (!extent.isStatic() ||
+          llvm::MulOverflow(count, extent.constant, count))
         return std::nullopt;
     }
     return count;
@@ -121,7 +123,8 @@ public:
         return true;
     int64_t factor = 1;
     unsigned budget = 32;
-    return takeExtents(term, axes, factor, budget) && staticCount(axes) == factor;
+    return takeExtents(term, axes, factor, budget) &&
+           staticCount(axes) == factor;
   }
 
   /// The axes along which `term` may vary.
@@ -186,7 +189,8 @@ private:
       detail::Extents extents = detail::loopExtents(op, loop);
       if (detail::isUnit(extents))
         continue;
-      if (taken == free.size() || !detail::agree(extents, extentsOf(free[taken])))
+      if (taken == free.size() ||
+          !detail::agree(extents, extentsOf(free[taken])))
         return std::nullopt;
       writers->loops.set(loop, free[taken]);
       reduction.axes.insert(free[taken++]);
@@ -194,7 +198,8 @@ private:
     if (taken != free.size())
       return std::nullopt;
 
-    unsigned number = llvm::cast<mlir::OpResult>(result.value).getResultNumber();
+    unsigned number =
+        llvm::cast<mlir::OpResult>(result.value).getResultNumber();
     reduction.combiner = accumulation->combiner;
     reduction.operands[0] = detail::operandElement(
         accumulation->value, op.getBlock(), writers->loops);
@@ -279,11 +284,11 @@ private:
     if (budget == 0)
       return false;
     --budget;
-    bool isWide = !term.type().isInteger() ||
-                  term.type().getIntOrFloatBitWidth() >= 32;
-    if (isWide && llvm::isa_and_present<arith::SIToFPOp, arith::UIToFPOp,
-                                        arith::IndexCastOp, arith::MulIOp>(
-                      term.op)) {
+    bool isWide =
+        !term.type().isInteger() || term.type().getIntOrFloatBitWidth() >= 32;
+    if (isWide &&
+        llvm::isa_and_present<arith::SIToFPOp, arith::UIToFPOp,
+                              arith::IndexCastOp, arith::MulIOp>(term.op)) {
       for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
         if (!takeExtents(operand(term, i), axes, factor, budget))
           return false;

@@ -67,7 +67,8 @@ public:
       } else if (part.covers != 1U << i) {
         if (isProduct && part.term.template is<mlir::arith::NegFOp>())
           rest = -rest;
-      } else if (divisor && part.inverted && view.isCount(part.term, *divisor)) {
+      } else if (divisor && part.inverted &&
+                 view.isCount(part.term, *divisor)) {
         divisor.reset();
       } else {
         return false;

@@ -53,8 +53,9 @@ bool variesOnlyAlong(View &view, const Term &term, AxisSet axes) {
 template <typename View, typename Term>
 bool isOnlyUsedBy(View &, const Term &producer, const Term &consumer) {
   mlir::Value value = producer.element().value;
-  return llvm::all_of(value.getUsers(),
-                      [&](mlir::Operation *user) { return user == consumer.op; });
+  return llvm::all_of(value.getUsers(), [&](mlir::Operation *user) {
+    return user == consumer.op;
+  });
 }
 
 } // namespace upraise::guards

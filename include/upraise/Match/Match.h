@@ -52,7 +52,9 @@ public:
   unsigned rule() const { return best >> variantBits; }
 
   const Element &term(unsigned index) const { return terms[index]; }
-  AxisSet axes(unsigned index) const { return std::get<AxisSet>(others[index]); }
+  AxisSet axes(unsigned index) const {
+    return std::get<AxisSet>(others[index]);
+  }
   mlir::Attribute attribute(unsigned index) const {
     return std::get<mlir::Attribute>(others[index]);
   }

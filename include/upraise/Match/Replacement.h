@@ -57,7 +57,9 @@ public:
   }
 
   mlir::MLIRContext *context() const { return root->getContext(); }
-  mlir::Type rootType() const { return getElementTypeOrSelf(root->getResult(0)); }
+  mlir::Type rootType() const {
+    return getElementTypeOrSelf(root->getResult(0));
+  }
   mlir::Type boolType() const { return mlir::IntegerType::get(context(), 1); }
   mlir::Type twiceAsWide(mlir::Type type) {
     possible &= type.isInteger();
@@ -83,9 +85,9 @@ public:
 
   const Expr *bound(Element element) {
     ElementView::Term term = view.resolve(element);
-    std::optional<Constant> known =
-        view.loopOp() && element.access.isKnown() ? constantOf(view, term)
-                                                  : std::nullopt;
+    std::optional<Constant> known = view.loopOp() && element.access.isKnown()
+                                        ? constantOf(view, term)
+                                        : std::nullopt;
     if (known)
       return constant(known, element.type());
     // A broadcast scalar is used as the scalar that it is.

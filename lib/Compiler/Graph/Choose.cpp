@@ -25,7 +25,8 @@ static void separateFactors(up::GroupOp group) {
       continue;
     Value source = argument ? inputFor(group, argument)
                             : builder.clone(*old.getDefiningOp())->getResult(0);
-    Value empty = tensor::EmptyOp::create(builder, loc, old.getType(), ValueRange());
+    Value empty =
+        tensor::EmptyOp::create(builder, loc, old.getType(), ValueRange());
     SmallVector<AffineMap> maps(
         2, builder.getMultiDimIdentityMap(shapeOf(old).size()));
     SmallVector<utils::IteratorType> loops(shapeOf(old).size(),
@@ -61,9 +62,8 @@ static Layout packedLayout(const Contraction &contraction, const Layout &left,
     });
   };
   SmallVector<unsigned> sums = contraction.sums;
-  llvm::stable_sort(sums, [&](unsigned a, unsigned b) {
-    return depthOf(a) < depthOf(b);
-  });
+  llvm::stable_sort(
+      sums, [&](unsigned a, unsigned b) { return depthOf(a) < depthOf(b); });
   SmallVector<unsigned> loops = contraction.batches;
   loops.push_back(contraction.column);
   loops.append(sums);
@@ -81,7 +81,8 @@ static Layout packedLayout(const Contraction &contraction, const Layout &left,
 }
 
 /// Row-major, but with the dimension that the tile's vectors run along last.
-static Layout tileResultLayout(up::GroupOp group, const Contraction &contraction) {
+static Layout tileResultLayout(up::GroupOp group,
+                               const Contraction &contraction) {
   IndexSpace space(group.getContext());
   Indices loops(contraction.extents.size(), space.constant(0));
   loops[contraction.column].step = 1;
@@ -121,7 +122,9 @@ static bool takesAnyLayout(Operation *user) {
 }
 
 LogicalResult compiler::chooseKernels(Program &program) {
-  auto groups = [&] { return llvm::to_vector(program.main.getOps<up::GroupOp>()); };
+  auto groups = [&] {
+    return llvm::to_vector(program.main.getOps<up::GroupOp>());
+  };
   for (up::GroupOp group : groups())
     if (group.getKind() == "contraction")
       separateFactors(group);
@@ -139,10 +142,10 @@ LogicalResult compiler::chooseKernels(Program &program) {
     Contraction contraction = Contraction::in(*group.getBody());
     if (isFree)
       setLayout(group, tileResultLayout(group, contraction));
-    int64_t vectors = std::min(
-        target.tileVectors * group.getParametersAttr()[0],
-        llvm::divideCeilSigned(contraction.extents[contraction.column],
-                               target.lanes));
+    int64_t vectors =
+        std::min(target.tileVectors * group.getParametersAttr()[0],
+                 llvm::divideCeilSigned(contraction.extents[contraction.column],
+                                        target.lanes));
     setLayout(inputFor(group, contraction.rhs().get()),
               packedLayout(contraction,
                            Layout::of(inputFor(group, contraction.lhs().get())),

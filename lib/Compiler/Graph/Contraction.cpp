@@ -36,7 +36,8 @@ Contraction Contraction::in(Block &contents) {
 }
 
 SmallVector<int64_t> Contraction::extentsOf(ArrayRef<unsigned> loops) const {
-  return llvm::map_to_vector(loops, [&](unsigned loop) { return extents[loop]; });
+  return llvm::map_to_vector(loops,
+                             [&](unsigned loop) { return extents[loop]; });
 }
 
 int64_t Contraction::count(ArrayRef<unsigned> loops) const {
@@ -72,7 +73,8 @@ static std::optional<Indices> follow(OpOperand &use, ArrayRef<Index> at,
                                      const IndexSpace &space, int64_t lanes) {
   Operation *op = use.getOwner();
   if (isReshape(op))
-    return space.reshape(at, shapeOf(use.get()), shapeOf(op->getResult(0)), lanes);
+    return space.reshape(at, shapeOf(use.get()), shapeOf(op->getResult(0)),
+                         lanes);
   auto generic = dyn_cast<linalg::GenericOp>(op);
   std::optional<Indices> loops =
       generic ? readerOf(generic, use, at, space) : std::nullopt;
@@ -81,10 +83,11 @@ static std::optional<Indices> follow(OpOperand &use, ArrayRef<Index> at,
   return space.apply(generic.getIndexingMapsArray().back(), *loops, lanes);
 }
 
-std::optional<Path>
-upraise::compiler::followToResult(Block &contents, Value source,
-                                  ArrayRef<Index> at, const IndexSpace &space,
-                                  int64_t lanes) {
+std::optional<Path> upraise::compiler::followToResult(Block &contents,
+                                                      Value source,
+                                                      ArrayRef<Index> at,
+                                                      const IndexSpace &space,
+                                                      int64_t lanes) {
   Path reached{{source, Indices(at)}};
   for (Operation &op : contents.without_terminator()) {
     for (OpOperand &operand : op.getOpOperands()) {

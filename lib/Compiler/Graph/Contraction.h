@@ -42,18 +42,19 @@ struct Contraction {
 /// For each tensor between two, the element that one element goes into.
 using Path = llvm::SmallDenseMap<mlir::Value, Indices>;
 
-/// From the element `at` of `source` to the result of `contents`. Nothing unless
-/// each element goes into exactly one of each tensor on the way.
+/// From the element `at` of `source` to the result of `contents`. Nothing
+/// unless each element goes into exactly one of each tensor on the way.
 std::optional<Path> followToResult(mlir::Block &contents, mlir::Value source,
-                                      llvm::ArrayRef<Index> at,
-                                      const IndexSpace &space, int64_t lanes);
+                                   llvm::ArrayRef<Index> at,
+                                   const IndexSpace &space, int64_t lanes);
 
 inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value tensor) {
   return llvm::cast<mlir::ShapedType>(tensor.getType()).getShape();
 }
 
 inline bool isReshape(mlir::Operation *op) {
-  return llvm::isa<mlir::tensor::ExpandShapeOp, mlir::tensor::CollapseShapeOp>(op);
+  return llvm::isa<mlir::tensor::ExpandShapeOp, mlir::tensor::CollapseShapeOp>(
+      op);
 }
 
 } // namespace upraise::compiler

@@ -8,7 +8,8 @@ using namespace upraise;
 using namespace upraise::compiler;
 
 static bool isNumber(Type type) {
-  return (type.isSignlessIntOrIndex() || type.isFloat()) && elementBytes(type) > 0;
+  return (type.isSignlessIntOrIndex() || type.isFloat()) &&
+         elementBytes(type) > 0;
 }
 
 static bool isTensorOfNumbers(Type type) {
@@ -23,11 +24,12 @@ static bool isConstant(Value value) {
 static bool hasVectorBody(linalg::LinalgOp op) {
   Block *body = op.getBlock();
   return llvm::all_of(*body, [&](Operation &scalar) {
-    bool isVectorizable = isa<linalg::IndexOp, linalg::YieldOp,
-                              arith::ConstantOp>(scalar) ||
-                          (OpTrait::hasElementwiseMappableTraits(&scalar) &&
-                           isMemoryEffectFree(&scalar));
-    return isVectorizable && scalar.getNumResults() <= 1 && llvm::all_of(scalar.getResultTypes(), isNumber) &&
+    bool isVectorizable =
+        isa<linalg::IndexOp, linalg::YieldOp, arith::ConstantOp>(scalar) ||
+        (OpTrait::hasElementwiseMappableTraits(&scalar) &&
+         isMemoryEffectFree(&scalar));
+    return isVectorizable && scalar.getNumResults() <= 1 &&
+           llvm::all_of(scalar.getResultTypes(), isNumber) &&
            llvm::all_of(scalar.getOperands(), [&](Value operand) {
              return operand.getParentBlock() == body || isConstant(operand);
            });
@@ -67,8 +69,9 @@ bool compiler::isEvaluable(SsaView &, const Term &op) {
     return false;
   if (auto pad = dyn_cast<tensor::PadOp>(op.op)) {
     Value padding = pad.getConstantPaddingValue();
-    return pad->getNumOperands() == 1 && isTensorOfNumbers(pad.getSourceType()) &&
-           padding && isConstant(padding);
+    return pad->getNumOperands() == 1 &&
+           isTensorOfNumbers(pad.getSourceType()) && padding &&
+           isConstant(padding);
   }
   if (!llvm::all_of(op.op->getOperands(), [](Value operand) {
         return isTensorOfNumbers(operand.getType()) || isConstant(operand);
@@ -86,7 +89,8 @@ bool compiler::hasReduction(SsaView &, const Term &generic) {
 }
 
 bool compiler::onlyMoves(SsaView &view, const Term &generic) {
-  return llvm::hasSingleElement(*cast<linalg::LinalgOp>(generic.op).getBlock()) &&
+  return llvm::hasSingleElement(
+             *cast<linalg::LinalgOp>(generic.op).getBlock()) &&
          !hasReduction(view, generic);
 }
 
@@ -125,8 +129,8 @@ bool compiler::readsEachElementOnce(SsaView &, const Term &group,
   Indices any;
   for (int64_t size : shapeOf(input.value))
     any.push_back({space.addVariable(size)});
-  return followToResult(contentsOf(group), argumentFor(group, input), any, space,
-                        1)
+  return followToResult(contentsOf(group), argumentFor(group, input), any,
+                        space, 1)
       .has_value();
 }
 

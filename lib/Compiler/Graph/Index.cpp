@@ -27,7 +27,8 @@ Index IndexSpace::constant(int64_t value) const {
 }
 
 std::optional<int64_t> IndexSpace::bound(AffineExpr expr, bool isUpper) const {
-  return getBoundForAffineExpr(expr, lowest.size(), 0, lowest, highest, isUpper);
+  return getBoundForAffineExpr(expr, lowest.size(), 0, lowest, highest,
+                               isUpper);
 }
 
 bool IndexSpace::isNonNegative(AffineExpr expr) const {

@@ -1,4 +1,5 @@
-// Arithmetic on tensor indices that may differ from one vector lane to the next.
+// Arithmetic on tensor indices that may differ from one vector lane to the
+// next.
 
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_INDEX_H
 #define UPRAISE_LIB_COMPILER_GRAPH_INDEX_H
@@ -9,7 +10,8 @@
 
 namespace upraise::compiler {
 
-/// Lane i has the index base + i * step. The dimensions of `base` are variables.
+/// Lane i has the index base + i * step. The dimensions of `base` are
+/// variables.
 struct Index {
   mlir::AffineExpr base;
   int64_t step = 0;
@@ -17,7 +19,9 @@ struct Index {
   Index operator+(const Index &other) const {
     return {base + other.base, step + other.step};
   }
-  Index operator*(int64_t factor) const { return {base * factor, step * factor}; }
+  Index operator*(int64_t factor) const {
+    return {base * factor, step * factor};
+  }
   bool operator==(const Index &other) const {
     return base == other.base && step == other.step;
   }
@@ -43,7 +47,8 @@ public:
   /// The same position in row-major order, in another shape.
   std::optional<Indices> reshape(llvm::ArrayRef<Index> indices,
                                  llvm::ArrayRef<int64_t> from,
-                                 llvm::ArrayRef<int64_t> to, int64_t lanes) const;
+                                 llvm::ArrayRef<int64_t> to,
+                                 int64_t lanes) const;
   /// In elements.
   std::optional<Index> offset(llvm::ArrayRef<Index> indices,
                               llvm::ArrayRef<int64_t> shape,

@@ -35,7 +35,8 @@ Attribute Layout::toAttribute(MLIRContext *context) const {
   NamedAttrList fields;
   fields.append("order", builder.getDenseI64ArrayAttr(order));
   if (hasPanels())
-    fields.append("panels", builder.getDenseI64ArrayAttr({panelled, panelWidth}));
+    fields.append("panels",
+                  builder.getDenseI64ArrayAttr({panelled, panelWidth}));
   return fields.getDictionary(context);
 }
 
@@ -70,7 +71,8 @@ int64_t upraise::compiler::elementBytes(Type type) {
   }
   if (type.isIndex())
     return 8;
-  if (!isa<IntegerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
+  if (!isa<IntegerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(
+          type))
     return 0;
   unsigned bits = type.getIntOrFloatBitWidth();
   return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, bits) ? (bits + 7) / 8 : 0;

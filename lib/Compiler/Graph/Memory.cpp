@@ -92,17 +92,19 @@ unsigned Planner::forRun(Value value) {
 
 void Planner::addCall(func::CallOp op) {
   auto callee = symbols.lookup<func::FuncOp>(op.getCallee());
-  bool isConstant =
-      llvm::all_of(op.getOperands(),
-                   [&](Value v) { return constants.contains(bufferOf.at(v)); }) &&
-      llvm::all_of(callee.front(),
-                   [](Operation &each) { return isMemoryEffectFree(&each); });
+  bool isConstant = llvm::all_of(op.getOperands(),
+                                 [&](Value v) {
+                                   return constants.contains(bufferOf.at(v));
+                                 }) &&
+                    llvm::all_of(callee.front(), [](Operation &each) {
+                      return isMemoryEffectFree(&each);
+                    });
   Call call{op.getCallee().str(), {}};
   for (Value operand : op.getOperands())
     call.buffers.push_back(isConstant ? bufferOf.at(operand) : forRun(operand));
   for (Value result : op.getResults())
-    call.buffers.push_back(
-        bufferOf[result] = addBuffer({Place::Arena, 0, bytesOf(result)}, isConstant));
+    call.buffers.push_back(bufferOf[result] = addBuffer(
+                               {Place::Arena, 0, bytesOf(result)}, isConstant));
   (isConstant ? program.prepareCalls : program.runCalls).push_back(call);
 }
 
@@ -119,7 +121,8 @@ void Planner::addResults(ValueRange results) {
 
 /// Puts each arena buffer of `calls` in the first gap that is free from its
 /// first call to its last. Returns the size of the arena.
-static int64_t placeInArena(ArrayRef<Call> calls, std::vector<Buffer> &buffers) {
+static int64_t placeInArena(ArrayRef<Call> calls,
+                            std::vector<Buffer> &buffers) {
   DenseMap<unsigned, size_t> lastUse;
   for (auto [time, call] : llvm::enumerate(calls))
     for (unsigned id : call.buffers)
@@ -163,7 +166,8 @@ LogicalResult compiler::planMemory(Program &program) {
   std::exchange(program.main, {}).erase();
 
   runtime::Manifest &manifest = program.manifest;
-  manifest.prepareArenaBytes = placeInArena(program.prepareCalls, program.buffers);
+  manifest.prepareArenaBytes =
+      placeInArena(program.prepareCalls, program.buffers);
   manifest.runArenaBytes = placeInArena(program.runCalls, program.buffers);
   program.report.calls = program.runCalls.size();
   program.report.arenaBytes = manifest.runArenaBytes;

@@ -42,12 +42,15 @@ static bool holdsNoData(Operation &op) {
   return isa<tensor::EmptyOp>(op) || matchPattern(&op, m_Constant(&splat));
 }
 
-Outliner::Outliner(Program &program) : program(program), symbols(program.module) {
+Outliner::Outliner(Program &program)
+    : program(program), symbols(program.module) {
   for (Operation &op : program.main.front().without_terminator()) {
-    bool isScalar = llvm::none_of(op.getResultTypes(), llvm::IsaPred<ShapedType>);
+    bool isScalar =
+        llvm::none_of(op.getResultTypes(), llvm::IsaPred<ShapedType>);
     if (op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
         (isScalar || holdsNoData(op)) &&
-        llvm::none_of(op.getUsers(), llvm::IsaPred<func::ReturnOp, up::GroupOp>) &&
+        llvm::none_of(op.getUsers(),
+                      llvm::IsaPred<func::ReturnOp, up::GroupOp>) &&
         llvm::all_of(op.getOperands(), [&](Value operand) {
           return isStorable(operand.getType()) ||
                  copied.contains(operand.getDefiningOp());
@@ -117,12 +120,13 @@ func::FuncOp Outliner::outline(ArrayRef<Operation *> ops) {
              [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
   for (Operation *op : ordered)
     builder.clone(*op, copies);
-  func::ReturnOp::create(builder, loc, llvm::map_to_vector(results, [&](Value v) {
-                           return copies.lookup(v);
-                         }));
+  func::ReturnOp::create(
+      builder, loc,
+      llvm::map_to_vector(results, [&](Value v) { return copies.lookup(v); }));
 
   builder.setInsertionPointAfter(ops.back());
-  auto call = func::CallOp::create(builder, loc, function, inputs.getArrayRef());
+  auto call =
+      func::CallOp::create(builder, loc, function, inputs.getArrayRef());
   for (auto [old, now] : llvm::zip(results, call.getResults()))
     old.replaceAllUsesWith(now);
   for (Operation *op : llvm::reverse(ops))
@@ -160,8 +164,8 @@ static void outlineGroup(up::GroupOp group, SymbolTable &symbols) {
     if (Attribute layout = Layout::of(input).toAttribute(builder.getContext()))
       function.setArgAttr(i, layoutAttrName, layout);
 
-  auto call =
-      func::CallOp::create(builder, group.getLoc(), function, group.getInputs());
+  auto call = func::CallOp::create(builder, group.getLoc(), function,
+                                   group.getInputs());
   call->setDiscardableAttrs(group->getDiscardableAttrDictionary());
   group->replaceAllUsesWith(call);
   Block *body = function.addEntryBlock();
@@ -176,12 +180,14 @@ static void outlineGroup(up::GroupOp group, SymbolTable &symbols) {
 static std::string textOf(func::FuncOp function) {
   StringAttr name = function.getSymNameAttr();
   function.setSymName("kernel");
-  bool hasChecks = function.walk([](cf::AssertOp) { return WalkResult::interrupt(); })
-                       .wasInterrupted();
+  bool hasChecks =
+      function.walk([](cf::AssertOp) { return WalkResult::interrupt(); })
+          .wasInterrupted();
   std::string text;
   llvm::raw_string_ostream os(text);
-  function.print(os, OpPrintingFlags().useLocalScope().assumeVerified()
-                         .enableDebugInfo(hasChecks));
+  function.print(
+      os, OpPrintingFlags().useLocalScope().assumeVerified().enableDebugInfo(
+              hasChecks));
   function.setSymNameAttr(name);
   return text;
 }

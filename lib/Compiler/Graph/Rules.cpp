@@ -52,7 +52,8 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
       failed(expand(program.main)) ||
       failed(runPasses(program.module, "convert-elementwise-to-linalg, cse")))
     return failure();
-  // A group has one result, and a row maximum often comes with an unused argmax.
+  // A group has one result, and a row maximum often comes with an unused
+  // argmax.
   RewritePatternSet patterns(program.module.getContext());
   linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
   return applyPatternsGreedily(program.main, std::move(patterns));

@@ -1,6 +1,7 @@
 // Gets @main into the form that the later stages rely on.
 
 #include "Graph/Layout.h"
+#include "Graph/Shapes.h"
 #include "Stages.h"
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/detail/LoopBody.h"
@@ -89,7 +90,8 @@ static LogicalResult fixResult(OpOperand &result) {
               "from the shapes of the arguments";
   OpBuilder builder(terminator);
   if (type != value.getType())
-    value = tensor::FromElementsOp::create(builder, value.getLoc(), type, value);
+    value =
+        tensor::FromElementsOp::create(builder, value.getLoc(), type, value);
   result.set(value);
   return success();
 }
@@ -117,14 +119,16 @@ static LogicalResult decomposeAggregates(func::FuncOp main) {
       return success();
     if (!softmax.hasPureTensorSemantics())
       return failure();
-    Value named = up::SoftmaxOp::create(rewriter, op->getLoc(), softmax.getInput().getType(), softmax.getInput(),
-                                        ArrayRef{int64_t(softmax.getDimension())});
+    Value named = up::SoftmaxOp::create(
+        rewriter, op->getLoc(), softmax.getInput().getType(),
+        softmax.getInput(), ArrayRef{int64_t(softmax.getDimension())});
     rewriter.replaceOp(op, castTo(rewriter, named, op->getResult(0).getType()));
     return success();
   };
   return failure(main.walk([&](Operation *op) -> WalkResult {
                        if (failed(decompose(op)))
-                         return op->emitOpError("is not supported in this form");
+                         return op->emitOpError(
+                             "is not supported in this form");
                        return WalkResult::advance();
                      })
                      .wasInterrupted());
@@ -144,9 +148,11 @@ static WalkResult checkSupported(Operation *op) {
   for (Type type : op->getResultTypes()) {
     auto tensor = dyn_cast<RankedTensorType>(type);
     if (tensor && tensor.getEncoding())
-      return op->emitError("cannot compile a tensor with an encoding: ") << type;
+      return op->emitError("cannot compile a tensor with an encoding: ")
+             << type;
     if (tensor && isTooLarge(tensor))
-      return op->emitError("cannot compile a tensor of more than 2^40 elements");
+      return op->emitError(
+          "cannot compile a tensor of more than 2^40 elements");
   }
   return WalkResult::advance();
 }
@@ -163,8 +169,8 @@ static LogicalResult fixArguments(func::FuncOp main,
            << main.getNumResults() << " result(s), but is given "
            << *options.numResults << " output(s)";
   for (BlockArgument argument : main.getArguments())
-    if (failed(fixArgument(argument,
-                           given ? &(*given)[argument.getArgNumber()] : nullptr)))
+    if (failed(fixArgument(argument, given ? &(*given)[argument.getArgNumber()]
+                                           : nullptr)))
       return failure();
   main.setType(FunctionType::get(main.getContext(),
                                  main.front().getArgumentTypes(),
@@ -180,27 +186,28 @@ LogicalResult compiler::fixSignature(Program &program) {
   for (auto function : module.getOps<func::FuncOp>())
     function.setVisibility(function == main ? SymbolTable::Visibility::Public
                                             : SymbolTable::Visibility::Private);
-  // Sizes spread from the arguments as casts and dims fold.
   if (failed(fixArguments(main, program.options)) ||
       failed(runPasses(module, "inline{default-pipeline=''}, symbol-dce")) ||
       failed(decomposeAggregates(main)) ||
-      failed(runPasses(module, "lift-cf-to-scf, canonicalize, "
-                               "resolve-ranked-shaped-type-result-dims, "
-                               "canonicalize, cse")) ||
-      failed(verify(module)) || main.walk(checkSupported).wasInterrupted())
+      failed(runPasses(module, "lift-cf-to-scf")))
+    return failure();
+  propagateShapes(main);
+  if (failed(verify(module)) || main.walk(checkSupported).wasInterrupted())
     return failure();
   if (!main.getBody().hasOneBlock())
     return main.emitError("cannot give @main structured control flow");
   MutableArrayRef<OpOperand> results = main.front().back().getOpOperands();
-  if (!llvm::all_of(results, [](OpOperand &r) { return succeeded(fixResult(r)); }))
+  if (!llvm::all_of(results,
+                    [](OpOperand &r) { return succeeded(fixResult(r)); }))
     return failure();
   updateType(main);
 
   for (BlockArgument argument : main.getArguments()) {
-    bool isWeight = bool(main.getArgAttr(argument.getArgNumber(), weightAttrName));
+    bool isWeight =
+        bool(main.getArgAttr(argument.getArgNumber(), weightAttrName));
     program.report.isWeight.push_back(isWeight);
-    program.manifest.tensors.push_back(
-        {isWeight ? UpraiseWeight : UpraiseInput, describe(argument.getType())});
+    program.manifest.tensors.push_back({isWeight ? UpraiseWeight : UpraiseInput,
+                                        describe(argument.getType())});
   }
   for (Type type : main.getResultTypes())
     program.manifest.tensors.push_back({UpraiseOutput, describe(type)});

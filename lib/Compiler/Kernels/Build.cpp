@@ -1,4 +1,5 @@
-// Turns each outlined function into one on buffers: its inputs, then its outputs.
+// Turns each outlined function into one on buffers: its inputs, then its
+// outputs.
 
 #include "Kernels/Builders.h"
 #include "Stages.h"
@@ -24,12 +25,14 @@ static void buildFromGroup(func::FuncOp function, up::GroupOp group,
     auto tensor = cast<RankedTensorType>(type);
     Layout layout = Layout::of(attribute, tensor);
     return StoredTensor{
-        body.addArgument(StoredTensor::memoryType(tensor, layout), group.getLoc()),
+        body.addArgument(StoredTensor::memoryType(tensor, layout),
+                         group.getLoc()),
         tensor, layout};
   };
   Kernel kernel{group, target, body, {}, {}};
   for (auto [i, type] : llvm::enumerate(function.getArgumentTypes()))
-    kernel.inputs.push_back(addBuffer(type, function.getArgAttr(i, layoutAttrName)));
+    kernel.inputs.push_back(
+        addBuffer(type, function.getArgAttr(i, layoutAttrName)));
   kernel.output =
       addBuffer(group.getType(), group->getDiscardableAttr(layoutAttrName));
   setSignatureFromBody(function);
@@ -42,28 +45,54 @@ static void buildFromGroup(func::FuncOp function, up::GroupOp group,
   func::ReturnOp::create(builder, group.getLoc());
 }
 
+static bool isEmpty(Type type) {
+  return cast<ShapedType>(type).getNumElements() == 0;
+}
+
+/// Upstream takes an init that the body does not read to be overwritten, even
+/// if only its diagonal is.
+static void keepUnwrittenElements(linalg::LinalgOp op) {
+  OpBuilder builder(op);
+  for (OpOperand &init : op.getDpsInitsMutable()) {
+    auto type = dyn_cast<RankedTensorType>(init.get().getType());
+    if (type && !op.payloadUsesValueFromOperand(&init) &&
+        !op.getMatchingIndexingMap(&init).isPermutation())
+      init.set(bufferization::AllocTensorOp::create(builder, op.getLoc(), type,
+                                                    ValueRange(), init.get()));
+  }
+}
+
 /// Puts buffers at the boundary, and leaves the inside to upstream.
 static void wrapInBuffers(func::FuncOp function) {
   auto bufferFor = [](Type type) {
     auto tensor = cast<RankedTensorType>(type);
-    return MemRefType::get(tensor.getShape(), tensor.getElementType());
+    // The strides of an empty memref are not static unless it is flat.
+    return MemRefType::get(isEmpty(type) ? ArrayRef<int64_t>{0}
+                                         : tensor.getShape(),
+                           tensor.getElementType());
   };
   Block &body = function.front();
   auto builder = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);
   for (BlockArgument argument : body.getArguments()) {
     Type type = argument.getType();
     argument.setType(bufferFor(type));
-    auto tensor = bufferization::ToTensorOp::create(builder, type, argument,
-                                                    /*restrict=*/true);
-    argument.replaceAllUsesExcept(tensor, tensor);
+    Operation *tensor =
+        isEmpty(type)
+            ? &*tensor::EmptyOp::create(builder, type, ValueRange())
+            : bufferization::ToTensorOp::create(builder, type, argument,
+                                                /*restrict=*/true);
+    argument.replaceAllUsesExcept(tensor->getResult(0), tensor);
   }
   Operation *terminator = body.getTerminator();
   builder.setInsertionPoint(terminator);
-  for (Value result : terminator->getOperands())
-    bufferization::MaterializeInDestinationOp::create(
-        builder, TypeRange(), result,
-        body.addArgument(bufferFor(result.getType()), function.getLoc()),
-        /*restrict=*/true, /*writable=*/true);
+  for (Value result : terminator->getOperands()) {
+    Value buffer =
+        body.addArgument(bufferFor(result.getType()), function.getLoc());
+    if (!isEmpty(result.getType()))
+      bufferization::MaterializeInDestinationOp::create(
+          builder, TypeRange(), result, buffer, /*restrict=*/true,
+          /*writable=*/true);
+  }
   terminator->setOperands({});
   setSignatureFromBody(function);
 }
@@ -71,18 +100,21 @@ static void wrapInBuffers(func::FuncOp function) {
 /// A strided memref.copy would call into MLIR's runner library.
 static void expandCopy(memref::CopyOp copy) {
   OpBuilder builder(copy);
-  linalg::CopyOp::create(builder, copy.getLoc(), copy.getSource(), copy.getTarget());
+  linalg::CopyOp::create(builder, copy.getLoc(), copy.getSource(),
+                         copy.getTarget());
   copy.erase();
 }
 
 LogicalResult compiler::buildKernels(Program &program) {
-  program.module.getContext()->loadDialect<bufferization::BufferizationDialect>();
+  program.module.getContext()
+      ->loadDialect<bufferization::BufferizationDialect>();
   // Upstream's passes need not see the kernels that we build ourselves.
   OwningOpRef<ModuleOp> own = ModuleOp::create(program.module.getLoc());
   for (auto function : llvm::to_vector(program.module.getOps<func::FuncOp>())) {
     function.setPublic();
     auto group = dyn_cast<up::GroupOp>(function.front().front());
     if (!group) {
+      function.walk(keepUnwrittenElements);
       wrapInBuffers(function);
       continue;
     }
@@ -97,7 +129,7 @@ LogicalResult compiler::buildKernels(Program &program) {
                        "convert-bufferization-to-memref")))
     return failure();
   program.module.walk(expandCopy);
-  program.module.getBody()->getOperations().splice(program.module.end(),
-                                                   own->getBody()->getOperations());
+  program.module.getBody()->getOperations().splice(
+      program.module.end(), own->getBody()->getOperations());
   return runPasses(program.module, "convert-linalg-to-loops, cse");
 }

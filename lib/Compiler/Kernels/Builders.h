@@ -18,7 +18,9 @@ struct Kernel {
   StoredTensor output;
 
   mlir::Block &contents() const { return group->getRegion(0).front(); }
-  mlir::Value result() const { return contents().getTerminator()->getOperand(0); }
+  mlir::Value result() const {
+    return contents().getTerminator()->getOperand(0);
+  }
 };
 
 /// "loops": any group without a contraction.

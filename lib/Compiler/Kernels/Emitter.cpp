@@ -10,7 +10,8 @@ using namespace upraise::compiler;
 
 /// An i1 takes a byte in memory, but a vector of them would be packed.
 static Type storedType(Type element) {
-  return element.isInteger(1) ? IntegerType::get(element.getContext(), 8) : element;
+  return element.isInteger(1) ? IntegerType::get(element.getContext(), 8)
+                              : element;
 }
 
 static Type like(Value value, Type element) {
@@ -18,7 +19,8 @@ static Type like(Value value, Type element) {
   return vector ? vector.clone(element) : element;
 }
 
-MemRefType StoredTensor::memoryType(RankedTensorType type, const Layout &layout) {
+MemRefType StoredTensor::memoryType(RankedTensorType type,
+                                    const Layout &layout) {
   return MemRefType::get({layout.numElements(type.getShape())},
                          storedType(type.getElementType()));
 }
@@ -45,7 +47,8 @@ Emitter::Values Emitter::loop(Value begin, Value end, int64_t extent,
   return op.getResults();
 }
 
-Emitter::Values Emitter::loop(int64_t count, ValueRange carried, LoopBody body) {
+Emitter::Values Emitter::loop(int64_t count, ValueRange carried,
+                              LoopBody body) {
   if (count == 0)
     return carried;
   if (count == 1)
@@ -83,7 +86,8 @@ Value Emitter::product(AffineExpr term) {
     return variables.at(term);
   Value lhs = index(binary.getLHS()), rhs = index(binary.getRHS());
   if (term.getKind() == AffineExprKind::Mul)
-    return arith::MulIOp::create(builder, lhs, rhs, arith::IntegerOverflowFlags::nsw);
+    return arith::MulIOp::create(builder, lhs, rhs,
+                                 arith::IntegerOverflowFlags::nsw);
   Value quotient = space.isNonNegative(binary.getLHS())
                        ? Value(arith::DivUIOp::create(builder, lhs, rhs))
                        : arith::FloorDivSIOp::create(builder, lhs, rhs);
@@ -105,8 +109,8 @@ Value Emitter::index(AffineExpr expr) {
     return deepest;
   };
   SmallVector<AffineExpr> terms = termsOf(expr);
-  llvm::stable_sort(terms,
-                    [&](AffineExpr a, AffineExpr b) { return depth(a) < depth(b); });
+  llvm::stable_sort(
+      terms, [&](AffineExpr a, AffineExpr b) { return depth(a) < depth(b); });
   Value sum = product(terms[0]);
   for (AffineExpr term : llvm::drop_begin(terms))
     sum = arith::AddIOp::create(builder, sum, product(term),
@@ -117,8 +121,8 @@ Value Emitter::index(AffineExpr expr) {
 Value Emitter::spread(Value value, int64_t lanes) {
   if (lanes == 1 || isa<VectorType>(value.getType()))
     return value;
-  return vector::BroadcastOp::create(builder,
-                                     VectorType::get({lanes}, value.getType()), value);
+  return vector::BroadcastOp::create(
+      builder, VectorType::get({lanes}, value.getType()), value);
 }
 
 Value Emitter::lane(Value value, int64_t lane) {
@@ -149,9 +153,9 @@ Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
   Value value =
       lanes == 1 || offset->step == 0
           ? Value(memref::LoadOp::create(builder, tensor.memory, position))
-          : vector::LoadOp::create(builder,
-                                   VectorType::get({lanes}, storedType(element)),
-                                   tensor.memory, position);
+          : vector::LoadOp::create(
+                builder, VectorType::get({lanes}, storedType(element)),
+                tensor.memory, position);
   if (element == storedType(element))
     return value;
   return arith::TruncIOp::create(builder, like(value, element), value);
@@ -169,7 +173,8 @@ void Emitter::store(Value value, const StoredTensor &tensor, ArrayRef<Index> at,
   }
   Type element = tensor.type.getElementType();
   if (element != storedType(element))
-    value = arith::ExtUIOp::create(builder, like(value, storedType(element)), value);
+    value = arith::ExtUIOp::create(builder, like(value, storedType(element)),
+                                   value);
   if (lanes == 1)
     memref::StoreOp::create(builder, value, tensor.memory, index(offset->base));
   else

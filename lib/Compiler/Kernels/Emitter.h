@@ -29,7 +29,8 @@ struct Lanes {
 class Emitter {
 public:
   using Values = llvm::SmallVector<mlir::Value>;
-  using LoopBody = llvm::function_ref<Values(mlir::AffineExpr, mlir::ValueRange)>;
+  using LoopBody =
+      llvm::function_ref<Values(mlir::AffineExpr, mlir::ValueRange)>;
 
   Emitter(mlir::Block &block, mlir::Location loc);
 

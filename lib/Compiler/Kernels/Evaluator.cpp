@@ -19,14 +19,15 @@ Value Evaluator::element(Value tensor, ArrayRef<Index> at, int64_t lanes) {
   if (llvm::all_of(at, [](const Index &index) { return index.step == 0; }))
     lanes = 1;
   for (const Known &each : llvm::reverse(known))
-    if (each.tensor == tensor && each.lanes == lanes && ArrayRef(each.at) == at &&
+    if (each.tensor == tensor && each.lanes == lanes &&
+        ArrayRef(each.at) == at &&
         isVisibleIn(emit.builder.getBlock(), each.value))
       return each.value;
 
   Value value = compute(tensor, at, lanes);
   if (!value)
-    value = emit.gather(at, lanes,
-                        [&](const Indices &one) { return element(tensor, one, 1); });
+    value = emit.gather(
+        at, lanes, [&](const Indices &one) { return element(tensor, one, 1); });
   known.push_back({tensor, Indices(at), lanes, value});
   return value;
 }
@@ -78,7 +79,8 @@ Value Evaluator::compute(Value tensor, ArrayRef<Index> at, int64_t lanes) {
 Value Evaluator::padded(tensor::PadOp pad, ArrayRef<Index> at, int64_t lanes) {
   ImplicitLocOpBuilder &builder = emit.builder;
   ArrayRef<int64_t> shape = shapeOf(pad.getSource());
-  Value isInside = arith::ConstantOp::create(builder, builder.getBoolAttr(true));
+  Value isInside =
+      arith::ConstantOp::create(builder, builder.getBoolAttr(true));
   Indices inSource(at);
   for (auto [index, low, high, size] :
        llvm::zip(inSource, pad.getStaticLow(), pad.getStaticHigh(), shape)) {
@@ -98,8 +100,8 @@ Value Evaluator::padded(tensor::PadOp pad, ArrayRef<Index> at, int64_t lanes) {
                                   /*withElseRegion=*/true);
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToEnd(choice.thenBlock());
-  scf::YieldOp::create(builder,
-                       emit.spread(element(pad.getSource(), inSource, lanes), lanes));
+  scf::YieldOp::create(
+      builder, emit.spread(element(pad.getSource(), inSource, lanes), lanes));
   builder.setInsertionPointToEnd(choice.elseBlock());
   scf::YieldOp::create(builder, padding);
   return choice.getResult(0);
@@ -118,7 +120,8 @@ Value Evaluator::structured(linalg::GenericOp op, ArrayRef<Index> at,
     if (!written.isFunctionOfDim(loop) && extent > 1)
       open.push_back(loop);
 
-  bool readsInit = !open.empty() || !op.getBody()->getArguments().back().use_empty();
+  bool readsInit =
+      !open.empty() || !op.getBody()->getArguments().back().use_empty();
   Value init = readsInit ? element(op.getOutputs()[0], at, lanes) : Value();
   return reduce(op, loops, open, init, lanes);
 }
@@ -144,7 +147,8 @@ Value Evaluator::reduce(linalg::GenericOp op, Indices loops,
 Value Evaluator::reduceAcrossLanes(linalg::GenericOp op, Indices loops,
                                    unsigned loop, Value total) {
   int64_t extent = op.getStaticLoopRanges()[loop];
-  int64_t lanes = std::min<int64_t>(reductionLanes, llvm::bit_floor<uint64_t>(extent));
+  int64_t lanes =
+      std::min<int64_t>(reductionLanes, llvm::bit_floor<uint64_t>(extent));
   auto accumulation = upraise::detail::accumulationOf(op, op.getResult(0));
   if (lanes < 4 || !accumulation)
     return {};
@@ -157,14 +161,16 @@ Value Evaluator::reduceAcrossLanes(linalg::GenericOp op, Indices loops,
 
   Value partial =
       emit.spread(arith::ConstantOp::create(emit.builder, *neutral), lanes);
-  partial = emit.loop(extent / lanes, partial, [&](AffineExpr i, ValueRange sums) {
-    loops[loop] = {i * lanes, 1};
-    return Values{iteration(op, loops, sums[0], lanes)};
-  })[0];
+  partial =
+      emit.loop(extent / lanes, partial, [&](AffineExpr i, ValueRange sums) {
+        loops[loop] = {i * lanes, 1};
+        return Values{iteration(op, loops, sums[0], lanes)};
+      })[0];
   for (int64_t half = lanes / 2; half > 0; half /= 2) {
     auto part = [&](int64_t first) -> Value {
-      return vector::ShuffleOp::create(emit.builder, partial, partial,
-                                       llvm::to_vector(llvm::seq(first, first + half)));
+      return vector::ShuffleOp::create(
+          emit.builder, partial, partial,
+          llvm::to_vector(llvm::seq(first, first + half)));
     };
     partial = onLanes(combiner, {part(0), part(half)}, half);
   }
@@ -194,13 +200,15 @@ Value Evaluator::indexLanes(Index index, int64_t lanes) {
                                    [&](int64_t i) { return i * index.step; });
   return arith::AddIOp::create(
       emit.builder, emit.spread(base, lanes),
-      arith::ConstantOp::create(emit.builder, emit.builder.getIndexVectorAttr(steps)));
+      arith::ConstantOp::create(emit.builder,
+                                emit.builder.getIndexVectorAttr(steps)));
 }
 
 /// A copy of the scalar `op`, on vectors if any operand is one.
 Value Evaluator::onLanes(Operation &op, Values operands, int64_t lanes) {
   Type type = op.getResult(0).getType();
-  if (llvm::any_of(ValueRange(operands).getTypes(), llvm::IsaPred<VectorType>)) {
+  if (llvm::any_of(ValueRange(operands).getTypes(),
+                   llvm::IsaPred<VectorType>)) {
     type = VectorType::get({lanes}, type);
     for (Value &operand : operands)
       operand = emit.spread(operand, lanes);
@@ -213,7 +221,8 @@ Value Evaluator::iteration(linalg::GenericOp op, ArrayRef<Index> loops,
   llvm::SmallDenseMap<Value, Value, 16> values{
       {op.getBody()->getArguments().back(), total}};
   for (OpOperand *input : op.getDpsInputOperands())
-    if (Value argument = op.getMatchingBlockArgument(input); !argument.use_empty())
+    if (Value argument = op.getMatchingBlockArgument(input);
+        !argument.use_empty())
       values[argument] = operandElement(
           input->get(), op.getMatchingIndexingMap(input), loops, lanes);
   auto valueOf = [&](Value scalar) {
@@ -224,7 +233,8 @@ Value Evaluator::iteration(linalg::GenericOp op, ArrayRef<Index> loops,
     auto index = dyn_cast<linalg::IndexOp>(scalar);
     Value value =
         index ? indexLanes(loops[index.getDim()], lanes)
-              : onLanes(scalar, llvm::map_to_vector(scalar.getOperands(), valueOf),
+              : onLanes(scalar,
+                        llvm::map_to_vector(scalar.getOperands(), valueOf),
                         lanes);
     values[scalar.getResult(0)] = value;
   }

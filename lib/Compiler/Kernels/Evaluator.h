@@ -21,12 +21,13 @@ public:
             int64_t reductionLanes)
       : emit(emit), inputs(inputs), reductionLanes(reductionLanes) {}
 
-  mlir::Value element(mlir::Value tensor, llvm::ArrayRef<Index> at, int64_t lanes);
+  mlir::Value element(mlir::Value tensor, llvm::ArrayRef<Index> at,
+                      int64_t lanes);
 
   /// The elements of `result` at the end of `path`, given that those of `start`
   /// are `value`.
-  mlir::Value elementAfter(mlir::Value start, mlir::Value value, const Path &path,
-                           mlir::Value result, int64_t lanes);
+  mlir::Value elementAfter(mlir::Value start, mlir::Value value,
+                           const Path &path, mlir::Value result, int64_t lanes);
 
 private:
   struct Known {
@@ -37,7 +38,8 @@ private:
   };
 
   /// Null if the lanes have to go one by one.
-  mlir::Value compute(mlir::Value tensor, llvm::ArrayRef<Index> at, int64_t lanes);
+  mlir::Value compute(mlir::Value tensor, llvm::ArrayRef<Index> at,
+                      int64_t lanes);
   mlir::Value padded(mlir::tensor::PadOp pad, llvm::ArrayRef<Index> at,
                      int64_t lanes);
   mlir::Value structured(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> at,
@@ -52,7 +54,8 @@ private:
   mlir::Value operandElement(mlir::Value operand, mlir::AffineMap map,
                              llvm::ArrayRef<Index> loops, int64_t lanes);
   mlir::Value indexLanes(Index index, int64_t lanes);
-  mlir::Value onLanes(mlir::Operation &op, Emitter::Values operands, int64_t lanes);
+  mlir::Value onLanes(mlir::Operation &op, Emitter::Values operands,
+                      int64_t lanes);
   mlir::Value constant(mlir::Value value);
 
   Emitter &emit;

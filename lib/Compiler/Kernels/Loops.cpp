@@ -64,10 +64,9 @@ private:
 } // namespace
 
 static bool reduces(const Kernel &kernel) {
-  return llvm::any_of(kernel.contents().getOps<linalg::GenericOp>(),
-                      [](linalg::GenericOp op) {
-                        return op.getNumReductionLoops() > 0;
-                      });
+  return llvm::any_of(
+      kernel.contents().getOps<linalg::GenericOp>(),
+      [](linalg::GenericOp op) { return op.getNumReductionLoops() > 0; });
 }
 
 void upraise::compiler::buildLoops(const Kernel &kernel) {

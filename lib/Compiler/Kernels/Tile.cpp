@@ -47,7 +47,8 @@ private:
   const StoredTensor &stored(OpOperand &factor) const {
     return kernel.inputs[cast<BlockArgument>(factor.get()).getArgNumber()];
   }
-  Indices indicesOf(OpOperand &operand, ArrayRef<Index> at, int64_t lanes) const;
+  Indices indicesOf(OpOperand &operand, ArrayRef<Index> at,
+                    int64_t lanes) const;
   Indices loopsAt(const Tile &tile, size_t row, size_t vector) const;
 
   void buildBatches(ArrayRef<unsigned> batches);
@@ -55,8 +56,8 @@ private:
   void buildTile(AffineExpr number, AffineExpr firstRow, int64_t height,
                  Lanes columns);
   Values sumInParts(const Tile &tile);
-  Values sumOver(const Tile &tile, size_t depth, AffineExpr first, int64_t count,
-                 ValueRange sums);
+  Values sumOver(const Tile &tile, size_t depth, AffineExpr first,
+                 int64_t count, ValueRange sums);
   Values step(const Tile &tile, ValueRange sums);
   void prefetch(const Tile &tile);
   void finish(ArrayRef<Index> at, int64_t lanes, Value sum);
@@ -117,7 +118,8 @@ Indices TileBuilder::indicesOf(OpOperand &operand, ArrayRef<Index> at,
   return emit.space.apply(roles.map(operand), at, count).value_or(Indices());
 }
 
-Indices TileBuilder::loopsAt(const Tile &tile, size_t row, size_t vector) const {
+Indices TileBuilder::loopsAt(const Tile &tile, size_t row,
+                             size_t vector) const {
   Indices at = loops;
   for (auto [loop, index] : llvm::zip(roles.rows, tile.rows[row]))
     at[loop] = index;
@@ -148,23 +150,24 @@ void TileBuilder::buildBlock(AffineExpr block) {
               });
     if (tallTiles == tiles)
       return;
-    emit.loop(clamp(begin, tallTiles, tiles), clamp(end, tallTiles, tiles), tiles,
-              [&](AffineExpr i) {
+    emit.loop(clamp(begin, tallTiles, tiles), clamp(end, tallTiles, tiles),
+              tiles, [&](AffineExpr i) {
                 buildTile(i - begin, i * (height - 1) + tallTiles, height - 1,
                           columns);
               });
   });
 }
 
-void TileBuilder::buildTile(AffineExpr number, AffineExpr firstRow, int64_t rows,
-                            Lanes columns) {
+void TileBuilder::buildTile(AffineExpr number, AffineExpr firstRow,
+                            int64_t rows, Lanes columns) {
   Tile tile;
   tile.column = columns.index.base;
   for (int64_t left = columns.count; left > 0; left -= lanes)
     tile.lanes.push_back(std::min(left, lanes));
   for (int64_t row = 0; row < rows; ++row)
     tile.rows.push_back(emit.space
-                            .reshape(Index{firstRow + row}, roles.count(roles.rows),
+                            .reshape(Index{firstRow + row},
+                                     roles.count(roles.rows),
                                      roles.extentsOf(roles.rows), 1)
                             .value_or(Indices()));
   tile.number = number;
@@ -188,13 +191,16 @@ void TileBuilder::buildTile(AffineExpr number, AffineExpr firstRow, int64_t rows
 Values TileBuilder::sumInParts(const Tile &tile) {
   ImplicitLocOpBuilder &builder = emit.builder;
   // Adding to -0 changes nothing.
-  Value zero = arith::ConstantOp::create(builder, builder.getF32FloatAttr(-0.0F));
+  Value zero =
+      arith::ConstantOp::create(builder, builder.getF32FloatAttr(-0.0F));
   Values zeros(tile.rows.size() * tile.lanes.size(), emit.spread(zero, lanes));
   AffineExpr start = emit.space.constant(0).base;
   const unsigned *outermost = llvm::find_if(
       roles.sums, [&](unsigned loop) { return roles.extents[loop] > 1; });
-  size_t depth = std::min<size_t>(outermost - roles.sums.begin(), roles.sums.size() - 1);
-  int64_t extent = roles.extents[roles.sums[depth]], steps = roles.count(roles.sums);
+  size_t depth =
+      std::min<size_t>(outermost - roles.sums.begin(), roles.sums.size() - 1);
+  int64_t extent = roles.extents[roles.sums[depth]],
+          steps = roles.count(roles.sums);
   if (steps <= 2 * partSteps)
     return sumOver(tile, depth, start, extent, zeros);
 
@@ -205,9 +211,10 @@ Values TileBuilder::sumInParts(const Tile &tile) {
       sum = arith::AddFOp::create(builder, total, sum);
     return sums;
   };
-  Values totals = emit.loop(extent / part, zeros, [&](AffineExpr i, ValueRange sofar) {
-    return addPart(i * part, part, sofar);
-  });
+  Values totals =
+      emit.loop(extent / part, zeros, [&](AffineExpr i, ValueRange sofar) {
+        return addPart(i * part, part, sofar);
+      });
   if (extent % part == 0)
     return totals;
   return addPart(start + extent / part * part, extent % part, totals);
@@ -233,9 +240,10 @@ Values TileBuilder::sumOver(const Tile &tile, size_t depth, AffineExpr first,
     }
     return sofar;
   };
-  Values result = emit.loop(count / unroll, sums, [&](AffineExpr i, ValueRange sofar) {
-    return steps(first + i * unroll, unroll, sofar);
-  });
+  Values result =
+      emit.loop(count / unroll, sums, [&](AffineExpr i, ValueRange sofar) {
+        return steps(first + i * unroll, unroll, sofar);
+      });
   return steps(first + count / unroll * unroll, count % unroll, result);
 }
 
@@ -247,8 +255,9 @@ Values TileBuilder::step(const Tile &tile, ValueRange sums) {
         indicesOf(roles.rhs(), loopsAt(tile, 0, vector), lanes), lanes));
   Values result;
   for (size_t row = 0; row < tile.rows.size(); ++row) {
-    Value element = emit.load(
-        stored(roles.lhs()), indicesOf(roles.lhs(), loopsAt(tile, row, 0), 1), 1);
+    Value element =
+        emit.load(stored(roles.lhs()),
+                  indicesOf(roles.lhs(), loopsAt(tile, row, 0), 1), 1);
     element = emit.spread(element, lanes);
     for (Value weight : weights)
       result.push_back(vector::FMAOp::create(emit.builder, element, weight,
@@ -277,7 +286,8 @@ void TileBuilder::prefetch(const Tile &tile) {
                      (tile.number * steps + position) * perStep;
   constexpr int64_t floatsPerLine = 16;
   for (int64_t i = 0; i < unroll * perStep; i += floatsPerLine)
-    memref::PrefetchOp::create(emit.builder, packed.memory, emit.index(first + i),
+    memref::PrefetchOp::create(emit.builder, packed.memory,
+                               emit.index(first + i),
                                /*isWrite=*/false, /*localityHint=*/2,
                                /*isDataCache=*/true);
 }
@@ -294,7 +304,8 @@ void TileBuilder::finish(ArrayRef<Index> at, int64_t count, Value sum) {
     return;
   }
   Evaluator evaluator(emit, kernel.inputs, 1);
-  Value init = emit.spread(evaluator.element(roles.init().get(), at, count), count);
+  Value init =
+      emit.spread(evaluator.element(roles.init().get(), at, count), count);
   Value total = arith::AddFOp::create(emit.builder, init, sum);
   Value result = kernel.result();
   emit.store(evaluator.elementAfter(contracted, total, *path, result, count),

@@ -4,13 +4,10 @@
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/TargetParser/Host.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -18,21 +15,9 @@
 using namespace llvm;
 using namespace upraise;
 
-static Expected<std::unique_ptr<TargetMachine>>
-createMachine(const compiler::Target &target) {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  Triple triple(sys::getProcessTriple());
-  std::string error;
-  const llvm::Target *backend = TargetRegistry::lookupTarget(triple, error);
-  if (!backend)
-    return createStringError(error);
-  return std::unique_ptr<TargetMachine>(backend->createTargetMachine(
-      triple, target.cpu, target.features, TargetOptions(), Reloc::PIC_));
-}
-
 static void optimize(Module &module, TargetMachine &machine) {
-  // Our kernels come unrolled and vectorized; the loop vectorizer is for the rest.
+  // Our kernels come unrolled and vectorized; the loop vectorizer is for the
+  // rest.
   PipelineTuningOptions tuning;
   tuning.LoopUnrolling = false;
   tuning.LoopInterleaving = false;
@@ -47,13 +32,15 @@ static void optimize(Module &module, TargetMachine &machine) {
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2).run(module, modules);
+  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
+      .run(module, modules);
 }
 
 static Error writeObject(Module &module, TargetMachine &machine, int file) {
   raw_fd_ostream os(file, /*shouldClose=*/true);
   legacy::PassManager passes;
-  if (machine.addPassesToEmitFile(passes, os, nullptr, CodeGenFileType::ObjectFile))
+  if (machine.addPassesToEmitFile(passes, os, nullptr,
+                                  CodeGenFileType::ObjectFile))
     return createStringError("LLVM cannot write objects for this CPU");
   passes.run(module);
   os.close();
@@ -66,7 +53,8 @@ static Error writeObject(Module &module, TargetMachine &machine, int file) {
 static std::string pathOf(const char *library) {
   void *handle = dlopen(library, RTLD_LAZY);
   link_map *map = nullptr;
-  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&map)) != 0)
+  if (!handle ||
+      dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&map)) != 0)
     return library;
   return map->l_name;
 }
@@ -74,39 +62,41 @@ static std::string pathOf(const char *library) {
 /// lld renames its output into place, so a failure leaves no partial file.
 static Error link(StringRef object, StringRef path) {
   SmallString<128> log;
-  if (std::error_code error = sys::fs::createTemporaryFile("upraise", "log", log))
+  if (std::error_code error =
+          sys::fs::createTemporaryFile("upraise", "log", log))
     return errorCodeToError(error);
   FileRemover removeLog(log);
   std::string libm = pathOf("libm.so.6"), libc = pathOf("libc.so.6"),
               libgcc = pathOf("libgcc_s.so.1");
   std::string error;
   if (sys::ExecuteAndWait(UPRAISE_LINKER,
-                          {UPRAISE_LINKER, "-shared", "--no-undefined", "--as-needed",
-                           "-o", path, object, libm, libc, libgcc},
-                          std::nullopt, {std::nullopt, log.str(), log.str()}, 0, 0,
-                          &error) == 0)
+                          {UPRAISE_LINKER, "-shared", "--no-undefined",
+                           "--as-needed", "-o", path, object, libm, libc,
+                           libgcc},
+                          std::nullopt, {std::nullopt, log.str(), log.str()}, 0,
+                          0, &error) == 0)
     return Error::success();
   if (auto output = MemoryBuffer::getFile(log))
     error += (*output)->getBuffer().trim();
   return createStringError(error);
 }
 
-static Error emit(const compiler::Program &program, Module &module, StringRef path) {
-  Expected<std::unique_ptr<TargetMachine>> machine = createMachine(program.target);
-  if (!machine)
-    return machine.takeError();
-  module.setTargetTriple((*machine)->getTargetTriple());
-  module.setDataLayout((*machine)->createDataLayout());
+static Error emit(const compiler::Program &program, Module &module,
+                  StringRef path) {
+  TargetMachine &machine = *program.target.machine;
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
   compiler::addEntryPoints(program, module);
-  optimize(module, **machine);
+  optimize(module, machine);
   compiler::addBFloat16Helpers(module);
 
   SmallString<128> object;
   int file = -1;
-  if (std::error_code error = sys::fs::createTemporaryFile("upraise", "o", file, object))
+  if (std::error_code error =
+          sys::fs::createTemporaryFile("upraise", "o", file, object))
     return errorCodeToError(error);
   FileRemover removeObject(object);
-  if (Error error = writeObject(module, **machine, file))
+  if (Error error = writeObject(module, machine, file))
     return error;
   return link(object, path);
 }

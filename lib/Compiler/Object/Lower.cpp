@@ -24,9 +24,9 @@ static LogicalResult approximateMath(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   populateMathPolynomialApproximationPatterns(patterns,
                                               [](StringRef) { return true; });
-  return applyOpPatternsGreedily(
-      ops, std::move(patterns),
-      GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingOps));
+  return applyOpPatternsGreedily(ops, std::move(patterns),
+                                 GreedyRewriteConfig().setStrictness(
+                                     GreedyRewriteStrictness::ExistingOps));
 }
 
 /// LLVM has no intrinsic for these, or upstream's use of one loses digits.
@@ -53,7 +53,8 @@ static std::string describe(cf::AssertOp check) {
 
 /// Makes `kernel` return zero, or the number of the check that failed. A
 /// cf.assert would abort the caller's process.
-static void returnStatus(func::FuncOp kernel, std::vector<std::string> &checks) {
+static void returnStatus(func::FuncOp kernel,
+                         std::vector<std::string> &checks) {
   ImplicitLocOpBuilder builder(kernel.getLoc(), kernel.getContext());
   auto status = [&](size_t number) -> Value {
     return arith::ConstantIntOp::create(builder, int64_t(number), 32);

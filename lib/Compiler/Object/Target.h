@@ -3,14 +3,13 @@
 #ifndef UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
 #define UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
 
-#include <cstdint>
-#include <string>
+#include "llvm/Support/Error.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace upraise::compiler {
 
 struct Target {
-  std::string cpu;
-  std::string features;
+  std::shared_ptr<llvm::TargetMachine> machine;
 
   /// The f32 numbers in a vector register.
   int64_t lanes;
@@ -18,7 +17,8 @@ struct Target {
   /// one broadcast.
   int64_t tileRows, tileVectors;
 
-  static Target host();
+  /// `cpu` is LLVM's name for one, or empty for the host.
+  static llvm::Expected<Target> get(llvm::StringRef cpu);
 };
 
 } // namespace upraise::compiler

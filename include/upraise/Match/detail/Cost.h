@@ -10,10 +10,10 @@ namespace upraise::detail {
 /// Transcendentals, and the named ops that are made of them or of reductions.
 inline bool isCostly(mlir::OperationName name) {
   static constexpr llvm::StringLiteral cheap[] = {
-      "math.absf", "math.absi", "math.ceil",    "math.copysign", "math.floor",
+      "math.absf", "math.absi",  "math.ceil",   "math.copysign",  "math.floor",
       "math.fma",  "math.fpowi", "math.round",  "math.roundeven", "math.trunc",
-      "up.abs",    "up.add_sat", "up.cast_sat", "up.clamp",      "up.max",
-      "up.min",    "up.relu",   "up.sub_sat"};
+      "up.abs",    "up.add_sat", "up.cast_sat", "up.clamp",       "up.max",
+      "up.min",    "up.relu",    "up.sub_sat"};
   llvm::StringRef dialect = name.getDialectNamespace();
   return (dialect == "math" || dialect == "up") &&
          !llvm::is_contained(cheap, name.getStringRef());
@@ -31,8 +31,8 @@ public:
     for (const Expr &part : replacement.parts()) {
       if (!canBuild(part))
         return false;
-      recomputes |= part.is(Expr::Kind::Reduce) ||
-                    (part.name && isCostly(*part.name));
+      recomputes |=
+          part.is(Expr::Kind::Reduce) || (part.name && isCostly(*part.name));
       buildsTensors |= part.needsTensors;
     }
     for (const Expr &part : replacement.parts())
@@ -40,9 +40,9 @@ public:
         return false;
     if (!recomputes)
       return true;
-    return !keepsCostlyOperand(view.loopOp()
-                                   ? ElementView().root(root)
-                                   : view.resolve({root->getResult(0), Access()}));
+    return !keepsCostlyOperand(
+        view.loopOp() ? ElementView().root(root)
+                      : view.resolve({root->getResult(0), Access()}));
   }
 
 private:
@@ -71,7 +71,8 @@ private:
                 shapeOf(value).size() == view.numAxes());
       });
     }
-    auto shaped = llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
+    auto shaped =
+        llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
     return !part.is(Expr::Kind::Constant) || !shaped || shaped.hasStaticShape();
   }
 

@@ -81,8 +81,9 @@ private:
 };
 
 /// Replaces `root` with a group. Other members stay if they have other users.
-inline void replaceWithGroup(mlir::RewriterBase &rewriter, mlir::Operation *root,
-                             const Expr &group, DeadCode &dead) {
+inline void replaceWithGroup(mlir::RewriterBase &rewriter,
+                             mlir::Operation *root, const Expr &group,
+                             DeadCode &dead) {
   mlir::OperationState state(root->getLoc(), "up.group");
   GroupBuilder builder(state.addRegion()->emplaceBlock(), root->getContext());
   for (const Expr *member : group.operands)

@@ -86,8 +86,8 @@ private:
     for (unsigned i = 0; i < access.size(); ++i) {
       std::optional<unsigned> loop = loopAlong(access[i]);
       // A unit loop reads as well as a zero, and can keep the map an identity.
-      if (!loop && access.size() == loops.size() && shapeOf(element.value)[i] == 1 &&
-          isUnit(loopExtents(generic, i)))
+      if (!loop && access.size() == loops.size() &&
+          shapeOf(element.value)[i] == 1 && isUnit(loopExtents(generic, i)))
         loop = i;
       indices.push_back(loop ? rewriter.getAffineDimExpr(*loop)
                              : rewriter.getAffineConstantExpr(0));
@@ -131,10 +131,10 @@ private:
     if (!element)
       return {};
     llvm::ArrayRef<int64_t> shape = shapeOf(generic.getResult(0));
-    bool linesUp = !element->isTensor() ||
-                   (element->access == identity.into(shape) &&
-                    succeeded(mlir::verifyCompatibleShape(
-                        shapeOf(element->value), shape)));
+    bool linesUp =
+        !element->isTensor() || (element->access == identity.into(shape) &&
+                                 succeeded(mlir::verifyCompatibleShape(
+                                     shapeOf(element->value), shape)));
     return linesUp ? element->value : mlir::Value();
   }
 
@@ -161,8 +161,8 @@ private:
       return {};
     for (mlir::Value &operand : operands)
       if (isTensor(operand))
-        operand =
-            castTo(rewriter, operand, type.clone(getElementTypeOrSelf(operand)));
+        operand = castTo(rewriter, operand,
+                         type.clone(getElementTypeOrSelf(operand)));
     return rewriter
         .create(only->getLoc(), only->getName().getIdentifier(), operands, type,
                 only->getAttrs())

@@ -20,7 +20,8 @@ public:
 
   void replaceRoot(const Replacement &replacement, const Expr *expr) {
     mlir::linalg::GenericOp generic;
-    if (auto parent = llvm::dyn_cast<mlir::linalg::LinalgOp>(root->getParentOp()))
+    if (auto parent =
+            llvm::dyn_cast<mlir::linalg::LinalgOp>(root->getParentOp()))
       generic = toGeneric(rewriter, parent);
     rewriter.setInsertionPoint(root);
     if (!view.loopOp())
@@ -89,7 +90,8 @@ private:
       return inPlace(expr->operands[0]);
     if (mlir::Value known = placed.lookup(expr))
       return known;
-    auto shaped = llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
+    auto shaped =
+        llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
     mlir::Type type = shaped ? shaped.clone(expr->type) : expr->type;
     if (expr->is(Expr::Kind::Constant))
       return placed[expr] = constant(expr, type);
@@ -130,14 +132,15 @@ private:
     mlir::Value total;
     for (Axis axis : expr->axes.list()) {
       mlir::Value extent = extents[axis].build(rewriter, loc);
-      total = total ? arith::MulIOp::create(rewriter, loc, total, extent)
-                    : extent;
+      total =
+          total ? arith::MulIOp::create(rewriter, loc, total, extent) : extent;
     }
     if (expr->type.isIndex())
       return total;
     if (expr->type.isInteger())
       return arith::IndexCastOp::create(rewriter, loc, expr->type, total);
-    total = arith::IndexCastOp::create(rewriter, loc, rewriter.getI64Type(), total);
+    total =
+        arith::IndexCastOp::create(rewriter, loc, rewriter.getI64Type(), total);
     return arith::SIToFPOp::create(rewriter, loc, expr->type, total);
   }
 
@@ -175,11 +178,14 @@ private:
           before(body.loops.op(), [&] { return onTensors(expr, axes); });
       return body.exprs[expr] = body.loops.read(elementOf(tensor, axes));
     }
-    bool readsElements = expr->name.value().hasTrait<mlir::OpTrait::Elementwise>();
-    auto operands = llvm::map_to_vector(expr->operands, [&](const Expr *operand) {
-      return operand->isWholeTensor() && !readsElements ? operand->element.value
-                                                        : inBody(operand, body);
-    });
+    bool readsElements =
+        expr->name.value().hasTrait<mlir::OpTrait::Elementwise>();
+    auto operands =
+        llvm::map_to_vector(expr->operands, [&](const Expr *operand) {
+          return operand->isWholeTensor() && !readsElements
+                     ? operand->element.value
+                     : inBody(operand, body);
+        });
     return body.exprs[expr] = create(expr, operands, expr->type);
   }
 
@@ -206,9 +212,9 @@ private:
     }
     mlir::IRMapping copies;
     for (mlir::Value operand : op->getOperands())
-      copies.map(operand, inBody(operandElement(operand, op->getBlock(),
-                                                element.access),
-                                 body));
+      copies.map(operand,
+                 inBody(operandElement(operand, op->getBlock(), element.access),
+                        body));
     rewriter.clone(*op, copies);
     return body.elements.emplace_back(element, copies.lookup(value)).second;
   }
@@ -252,7 +258,8 @@ private:
   /// `expr` as a tensor with one dimension for each of `axes`.
   mlir::Value onTensors(const Expr *expr, AxisSet axes) {
     for (const Built &built : tensors)
-      if (built.expr == expr && built.axes == axes && dominatesHere(built.tensor))
+      if (built.expr == expr && built.axes == axes &&
+          dominatesHere(built.tensor))
         return built.tensor;
     mlir::Value tensor = buildTensor(expr, axes);
     tensors.push_back({expr, axes, tensor});
@@ -277,8 +284,8 @@ private:
     if (isWholeOp(expr) || (expr->is(Expr::Kind::Op) && !wantsLoops)) {
       llvm::SmallVector<mlir::Value> operands;
       for (const Expr *operand : expr->operands)
-        operands.push_back(tensorOperand(
-            operand, axes, expr->hasAxes && !operands.empty()));
+        operands.push_back(
+            tensorOperand(operand, axes, expr->hasAxes && !operands.empty()));
       return create(expr, operands, type);
     }
     if (mlir::Value scalar = uniform(expr))

@@ -160,7 +160,8 @@ inline std::optional<Accumulation> accumulationOf(mlir::linalg::LinalgOp op,
 /// Through a reshape that only adds or drops dimensions of size one.
 template <typename ReshapeOp>
 std::optional<Element> stepThroughReshape(ReshapeOp op, const Access &access) {
-  constexpr bool expands = std::is_same_v<ReshapeOp, mlir::tensor::ExpandShapeOp>;
+  constexpr bool expands =
+      std::is_same_v<ReshapeOp, mlir::tensor::ExpandShapeOp>;
   mlir::Value source = op.getSrc();
   if (!isPlainTensor(source.getType()))
     return std::nullopt;

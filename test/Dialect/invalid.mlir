@@ -1,0 +1,58 @@
+// RUN: upraise-opt %s --split-input-file --verify-diagnostics
+
+func.func @order(%x: i32) {
+  // expected-error@+1 {{order 'ignore_nan' does not apply to 'i32'}}
+  %0 = up.relu ignore_nan %x : i32
+  return
+}
+
+// -----
+
+func.func @types(%x: f32) {
+  // expected-error@+1 {{expected a type with 2 input(s) and one result}}
+  %0 = up.max ignore_nan %x, %x : (f32) -> f32
+  return
+}
+
+// -----
+
+func.func @widening(%x: i8) {
+  // expected-error@+1 {{needs a source type that is wider than its result}}
+  %0 = up.cast_sat signed to signed %x : (i8) -> i16
+  return
+}
+
+// -----
+
+func.func @inexact_limits(%x: f32) {
+  // expected-error@+1 {{needs a source type that is wider than its result}}
+  %0 = up.cast_sat float to signed %x : (f32) -> i32
+  return
+}
+
+// -----
+
+func.func @axis(%x: tensor<4xf32>) {
+  // expected-error@+1 {{axis 1 is outside a tensor of rank 1}}
+  %0 = up.softmax %x along [1] : tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @scale(%x: tensor<4x8xf32>, %g: tensor<4xf32>, %s: f32) {
+  // expected-error@+1 {{needs a scale and a bias with the shape of its axes}}
+  %0 = up.layer_norm %x, %g, %s, %s along [1] : tensor<4x8xf32>, tensor<4xf32>, f32, f32
+  return
+}
+
+// -----
+
+func.func @yield(%x: f32) {
+  // expected-error@+1 {{must end by yielding a value of its result type}}
+  %0 = up.group "g"(%x) : (f32) -> i32 {
+  ^bb0(%y: f32):
+    up.yield %y : f32
+  }
+  return
+}

@@ -1,0 +1,50 @@
+// The stored form of each op. It has to keep parsing.
+// RUN: upraise-opt %s | upraise-opt | FileCheck %s
+// RUN: upraise-opt %s --emit-bytecode | upraise-opt | FileCheck %s
+// RUN: upraise-opt %s --up-expand | mlir-opt | FileCheck %s --check-prefix=EXPANDED --implicit-check-not=up.
+
+// EXPANDED: @elementwise
+func.func @elementwise(%x: f32, %v: vector<4xi16>, %t: tensor<?xf16>, %s: f16)
+    -> (f32, f32, f32, vector<4xi16>, vector<4xi16>, vector<4xi8>, tensor<?xf16>, tensor<?xf16>) {
+  // CHECK: up.min nan_lhs_tie_rhs %arg0, %arg0 : f32
+  %0 = up.min nan_lhs_tie_rhs %x, %x : f32
+  // CHECK: up.abs keep_zero %arg0 : f32
+  %1 = up.abs keep_zero %x : f32
+  // CHECK: up.relu propagate_nan %arg0 : f32
+  %2 = up.relu propagate_nan %x : f32
+  // CHECK: up.add_sat signed %arg1, %arg1 : vector<4xi16>
+  %3 = up.add_sat signed %v, %v : vector<4xi16>
+  // CHECK: up.sub_sat unsigned %arg1, %arg1 : vector<4xi16>
+  %4 = up.sub_sat unsigned %v, %v : vector<4xi16>
+  // CHECK: up.cast_sat unsigned to signed %arg1 : (vector<4xi16>) -> vector<4xi8>
+  %5 = up.cast_sat unsigned to signed %v : (vector<4xi16>) -> vector<4xi8>
+  // CHECK: up.clamp ignore_nan, nan_rhs_tie_lhs, upper wins %arg2, %arg3, %arg2 : (tensor<?xf16>, f16, tensor<?xf16>) -> tensor<?xf16>
+  %6 = up.clamp ignore_nan, nan_rhs_tie_lhs, upper wins %t, %s, %t : (tensor<?xf16>, f16, tensor<?xf16>) -> tensor<?xf16>
+  // CHECK: up.gelu tanh %arg2 : tensor<?xf16>
+  %7 = up.gelu tanh %t : tensor<?xf16>
+  // CHECK: up.max signed
+  %unused = up.max signed %v, %v : vector<4xi16>
+  return %0, %1, %2, %3, %4, %5, %6, %7
+      : f32, f32, f32, vector<4xi16>, vector<4xi16>, vector<4xi8>, tensor<?xf16>, tensor<?xf16>
+}
+
+// EXPANDED: @along_axes
+func.func @along_axes(%t: tensor<2x?x8xf32>, %g: tensor<8xf32>, %s: f32) -> tensor<2x?x8xf32> {
+  // CHECK: up.softmax %arg0 along [0, 1] : tensor<2x?x8xf32>
+  %0 = up.softmax %t along [0, 1] : tensor<2x?x8xf32>
+  // CHECK: up.layer_norm %0, %arg1, %arg2, %arg2 along [2] : tensor<2x?x8xf32>, tensor<8xf32>, f32, f32
+  %1 = up.layer_norm %0, %g, %s, %s along [2] : tensor<2x?x8xf32>, tensor<8xf32>, f32, f32
+  return %1 : tensor<2x?x8xf32>
+}
+
+// EXPANDED:      @group
+// EXPANDED-NEXT: arith.negf %arg0
+func.func @group(%x: f32) -> f32 {
+  // CHECK: up.group "negation"(%arg0) : (f32) -> f32 {
+  %0 = up.group "negation"(%x) : (f32) -> f32 {
+  ^bb0(%y: f32):
+    %1 = arith.negf %y : f32
+    up.yield %1 : f32
+  }
+  return %0 : f32
+}

@@ -1,0 +1,1 @@
+"""Ways to run IR, and the inputs to run it on."""
