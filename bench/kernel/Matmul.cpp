@@ -14,7 +14,7 @@
 
 using namespace llvm;
 
-constexpr StringLiteral source = R"(
+constexpr const char *source = R"(
 !out = tensor<{0}x{2}xf32>
 func.func @main(%x: tensor<{0}x{1}xf32>, %w: tensor<{1}x{2}xf32> {{up.weight},
                 %bias: tensor<{2}xf32> {{up.weight}) -> !out {{
@@ -50,7 +50,7 @@ static UpraiseModel *compileMatmul(int64_t m, int64_t k, int64_t n) {
   upraise::registerCompilerDialects(registry);
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
   auto module = mlir::parseSourceString<mlir::ModuleOp>(
-      formatv(source.data(), m, k, n).str(), &context);
+      formatv(source, m, k, n).str(), &context);
   SmallString<128> path;
   if (!module || sys::fs::createTemporaryFile("upraise", "so", path))
     return nullptr;

@@ -6,6 +6,7 @@ import os
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -42,7 +43,7 @@ class _Tensor(ctypes.Structure):
 @functools.cache
 def _runtime() -> ctypes.CDLL:
     runtime = ctypes.CDLL(str(built_file("lib/libUpraiseRuntime.so")))
-    tensors = [ctypes.POINTER(_Tensor), ctypes.c_int64]
+    tensors: list[Any] = [ctypes.POINTER(_Tensor), ctypes.c_int64]
     runtime.upraiseLoad.argtypes = [ctypes.c_char_p]
     runtime.upraiseLoad.restype = ctypes.c_void_p
     runtime.upraiseUnload.argtypes = [ctypes.c_void_p]

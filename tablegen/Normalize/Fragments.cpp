@@ -150,12 +150,13 @@ static bool prune(Node &node) {
     node.children = std::move(possible);
     if (node.children.size() != 1)
       return !node.children.empty();
-  } else if (!all_of(node.children, prune)) {
-    return false;
-  } else if (!node.is(Kind::With) || !node.children[0].is(Kind::String)) {
-    return true;
-  } else if (node.children[0].text != node.children[1].text) {
-    return false;
+  } else {
+    if (!all_of(node.children, prune))
+      return false;
+    if (!node.is(Kind::With) || !node.children[0].is(Kind::String))
+      return true;
+    if (node.children[0].text != node.children[1].text)
+      return false;
   }
   Node inner = withName(std::move(node.children.back()), node.name);
   node = std::move(inner);

@@ -450,7 +450,7 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
   if (variants.size() > maxVariants)
     return rule.origin.error("a pattern can have at most " +
                              Twine(maxVariants) + " alternatives at its root");
-  std::vector<std::string> results;
+  SmallVector<std::string> results;
   for (const Binding &binding : normal.bindings)
     results.push_back(binding.name);
 
