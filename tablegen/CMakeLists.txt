@@ -2,15 +2,27 @@ add_library(UpraiseRuleCompiler STATIC
   Rule/Ops.cpp
   Rule/Read.cpp
   Rule/Rule.cpp
+  Rule/Source.cpp
+  Normalize/Arguments.cpp
+  Normalize/Compares.cpp
+  Normalize/Describe.cpp
   Normalize/Fragments.cpp
   Normalize/Normalize.cpp
   Normalize/Pattern.cpp
   Normalize/Result.cpp
+  Normalize/Roots.cpp
   Normalize/Sorts.cpp
-  Check/Check.cpp
+  Check/Circles.cpp
+  Check/Overlaps.cpp
+  Check/Shape.cpp
+  Check/Specificity.cpp
+  Check/Types.cpp
+  Check/Unify.cpp
   Dag/Dag.cpp
   Emit/Emit.cpp
   Emit/Matcher.cpp
+  Emit/MatchOnly.cpp
+  Emit/Reports.cpp
   Emit/Results.cpp
   Emit/Text.cpp
   Compile.cpp)
@@ -18,6 +30,9 @@ target_include_directories(UpraiseRuleCompiler PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_include_directories(UpraiseRuleCompiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 target_precompile_headers(UpraiseRuleCompiler PRIVATE
   <llvm/ADT/APFloat.h> <llvm/ADT/StringMap.h> <llvm/TableGen/Record.h> <llvm/Support/FormatVariadic.h>)
+list(GET MLIR_INCLUDE_DIRS 0 mlir_include_dir)
+set_source_files_properties(Rule/Source.cpp PROPERTIES COMPILE_DEFINITIONS
+  "UPRAISE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";UPRAISE_MLIR_INCLUDE_DIR=\"${mlir_include_dir}\"")
 # By file: the targets would pull in the static LLVMSupport and its zstd.
 target_link_libraries(UpraiseRuleCompiler PUBLIC
   $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen> LLVM)

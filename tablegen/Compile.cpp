@@ -1,24 +1,38 @@
 #include "Compile.h"
 
 #include "Check/Check.h"
-#include "Emit/Emit.h"
+#include "Rule/Source.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 
-using namespace llvm;
+#include <mutex>
 
-LogicalResult upraise::tblgen::compileRules(const RecordKeeper &records,
-                                            raw_ostream &os) {
-  RuleFile file = readRules(records);
-  std::vector<NormalRule> rules = normalize(file);
-  sortBySpecificity(rules);
-  checkDuplicates(rules);
+using namespace llvm;
+using namespace upraise::tblgen;
+
+std::unique_ptr<CompiledRules>
+upraise::tblgen::compileRules(StringRef path,
+                              ArrayRef<std::string> includeDirs) {
+  // TableGen keeps its sources and its count of errors in globals.
+  static std::mutex mutex;
+  std::scoped_lock lock(mutex);
+  RecordKeeper records;
+  if (failed(parseRuleFile(path, includeDirs, records)))
+    return nullptr;
+
+  auto compiled = std::make_unique<CompiledRules>();
+  compiled->name = sys::path::stem(path).str();
+  compiled->sources = parsedFiles();
+  compiled->file = readRules(records);
+  compiled->rules = normalize(compiled->file);
+  checkTypes(compiled->rules);
+  sortBySpecificity(compiled->rules);
+  checkOverlaps(compiled->rules);
+  checkCircles(compiled->rules);
   if (ErrorsPrinted > 0)
-    return failure();
-  DagNode dag = buildDag(rules);
-  StringRef name = sys::path::stem(records.getInputFilename());
-  emitRuleSet(rules, dag, (name + "Rules").str(), os);
-  return success();
+    return nullptr;
+  compiled->dag = buildDag(compiled->rules);
+  return compiled;
 }

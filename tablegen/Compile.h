@@ -3,19 +3,27 @@
 #ifndef UPRAISE_TABLEGEN_COMPILE_H
 #define UPRAISE_TABLEGEN_COMPILE_H
 
-#include "llvm/Support/LogicalResult.h"
-#include "llvm/Support/raw_ostream.h"
+#include "Dag/Dag.h"
 
-namespace llvm {
-class RecordKeeper;
-} // namespace llvm
+#include "llvm/ADT/ArrayRef.h"
 
 namespace upraise::tblgen {
 
-/// Writes the rules of Name.td as the struct NameRules, or reports each rule
-/// that is wrong.
-llvm::LogicalResult compileRules(const llvm::RecordKeeper &records,
-                                 llvm::raw_ostream &os);
+/// A rule file after all stages but the last. Its parts refer to each other.
+struct CompiledRules {
+  /// The file's name, without directory and extension.
+  std::string name;
+  /// It, and all that it includes.
+  std::vector<std::string> sources;
+  RuleFile file;
+  std::vector<NormalRule> rules;
+  DagNode dag;
+};
+
+/// Returns null after reporting each rule that is wrong, on stderr.
+std::unique_ptr<CompiledRules>
+compileRules(llvm::StringRef path,
+             llvm::ArrayRef<std::string> includeDirs = {});
 
 } // namespace upraise::tblgen
 

@@ -23,6 +23,26 @@ class Rule<dag from, dag to, Fidelity how = Exact> {
   dag pattern = from;
   dag result = to;
   Fidelity fidelity = how;
+  // A higher one wins, however specific the other rule is.
+  int priority = 0;
+}
+
+class Form;
+def results : Form; // (results value...): one for each result of the root.
+
+// Rewrites nothing. It becomes a C++ struct of its names' values.
+class Matcher<dag what> : Rule<what, (results)>;
+
+// Generated code includes this, as in `def : Header<"toy/Toy.h">;`.
+class Header<string header> {
+  string path = header;
+}
+
+// Builds a value of a result in C++:
+//   Value function(OpBuilder &, Location, ValueRange, ArrayRef<Attribute>)
+class Hook<string cppFunction, string cppHeader> {
+  string function = cppFunction;
+  string header = cppHeader;
 }
 
 // A named piece of a pattern or of a result, used like an op. Names other than
@@ -44,8 +64,6 @@ class Real<string text, string tolerance = "0"> {
 // Forms
 //===----------------------------------------------------------------------===//
 
-class Form;
-
 // In patterns.
 def oneOf : Form;      // (oneOf pattern...): any of the alternatives.
 def where : Form;      // (where pattern, guard...): the pattern, if all guards hold.
@@ -59,6 +77,11 @@ def anyOperand : Form; // (Op (anyOperand pattern)): some operand fits the patte
 def etc : Form;        // (Op attribute..., etc): the other arguments do not matter.
 
 // In patterns and results.
+def attr : Form;        // (Op ..., (attr "name", value)): an attribute by its name.
+def absent : Form;      // (attr "name", absent)
+def numbers : Form;     // (numbers 1, 0): an array attribute.
+def variadic : Form;    // (variadic operand...): a variadic or optional group.
+def resultOf : Form;    // (resultOf 1, op): another result than the first.
 def reduce : Form;      // (reduce Op, value, $axes, init)
 def count : Form;       // (count $axes): how many elements a reduction combines.
 def signedMin : Form;   // (signedMin $x): a limit of the integer type of $x.
@@ -67,11 +90,13 @@ def unsignedMax : Form;
 
 // In results.
 def same : Form;        // (same $x): the bound value, as a whole result.
+def constant : Form;    // (constant $attribute): its number, as a value.
+def valueOf : Form;     // (valueOf $constant): its number, as an attribute.
 def along : Form;       // (along $axes, value): an operand with only those dimensions.
 def typeOf : Form;      // (Op ..., (typeOf $x)): a last argument sets the element type.
 def twiceAsWide : Form;
 def atLeastF32 : Form;
-def group : Form;       // (group "kind", $op...): the ops in one up.group, the root last.
+def group : Form;       // (group "kind", $op...): these ops, or all matched ones, in an up.group.
 def kernel : Form;      // (kernel "name", parameter...): chooses the root group's kernel.
 
 //===----------------------------------------------------------------------===//
@@ -82,7 +107,14 @@ def kernel : Form;      // (kernel "name", parameter...): chooses the root group
 class GuardArgument;
 def aValue : GuardArgument;
 def anAxisSet : GuardArgument;
+def anAttribute : GuardArgument;
 def anInteger : GuardArgument;
+def aString : GuardArgument;
+// A literal, the name of a constant or of an attribute, or one of these forms.
+def aNumber : GuardArgument;
+def rank : Form;     // (rank $x)
+def dim : Form;      // (dim $x, 0): a static size. -1 is the last dimension.
+def bitWidth : Form; // (bitWidth $x): of its elements.
 
 // A condition on bound names. It calls `function(view, arguments...)`.
 class Guard<string cppFunction, list<GuardArgument> takes, string cppHeader> {
@@ -97,14 +129,30 @@ class BuiltinGuard<list<GuardArgument> takes>
 def isConstant : BuiltinGuard<[aValue]>;
 // A float constant that is neither a zero nor NaN.
 def isNonzeroNumber : BuiltinGuard<[aValue]>;
-def isF32 : BuiltinGuard<[aValue]>;
+// Integers are signed here. These are false if a side is NaN, or is no number.
+def equal : BuiltinGuard<[aNumber, aNumber]>;
+def less : BuiltinGuard<[aNumber, aNumber]>;
+def lessOrEqual : BuiltinGuard<[aNumber, aNumber]>;
+def isPowerOfTwo : BuiltinGuard<[aNumber]>;
+
+// On element types: (hasType $x, "f32").
+def hasType : BuiltinGuard<[aValue, aString]>;
+def isFloat : BuiltinGuard<[aValue]>;
+def isInteger : BuiltinGuard<[aValue]>;
 def sameType : BuiltinGuard<[aValue, aValue]>;
 // (isWiderBy bits, $wide, $narrow): by at least that many bits.
 def isWiderBy : BuiltinGuard<[anInteger, aValue, aValue]>;
 // (holdsIntegersOf $float, $integer): the one type has each value of the other.
 def holdsIntegersOf : BuiltinGuard<[aValue, aValue]>;
+
+def hasStaticShape : BuiltinGuard<[aValue]>;
+def sameShape : BuiltinGuard<[aValue, aValue]>;
 def variesOnlyAlong : BuiltinGuard<[aValue, anAxisSet]>;
 // (isOnlyUsedBy $producer, $consumer)
 def isOnlyUsedBy : BuiltinGuard<[aValue, aValue]>;
+
+// $x, or one of `casts` applied to it.
+class MaybeCast<list<Op> casts>
+    : Fragment<(ins $x), (oneOf !foreach(cast, casts, (cast $x)), $x)>;
 
 #endif // UPRAISE_LANGUAGE_TD

@@ -1,21 +1,66 @@
-// Checks a rule file, and writes it as C++.
+// Checks a rule file, and writes it as C++, a picture or a catalogue.
 
-#include "Compile.h"
+#include "Emit/Emit.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/TableGen/Main.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
+using namespace upraise::tblgen;
+
+/// Leaves a file that has this text alone, so that its users need no rebuild.
+static bool write(StringRef path, StringRef text) {
+  if (sys::fs::is_regular_file(path))
+    if (auto old = MemoryBuffer::getFile(path);
+        old && (*old)->getBuffer() == text)
+      return true;
+  Error error = writeToOutput(path, [&](raw_ostream &os) {
+    os << text;
+    return Error::success();
+  });
+  if (!error)
+    return true;
+  errs() << path << ": error: cannot write it: "
+         << errorToErrorCode(std::move(error)).message() << '\n';
+  return false;
+}
 
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
-  SmallVector<const char *> arguments(argv, argv + argc);
-  arguments.append({UPRAISE_INCLUDE_FLAGS});
-  cl::ParseCommandLineOptions(int(arguments.size()), arguments.data(),
-                              "Upraise rule compiler\n");
-  return TableGenMain(
-      argv[0], [](raw_ostream &os, const RecordKeeper &records) {
-        return failed(upraise::tblgen::compileRules(records, os));
-      });
+  enum Format { Cpp, Picture, Statistics, Catalogue };
+  cl::OptionCategory category("Upraise options");
+  cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("FILE.td"),
+                             cl::cat(category));
+  cl::opt<std::string> output("o", cl::init("-"), cl::desc("The file to write"),
+                              cl::cat(category));
+  cl::opt<std::string> depfile("d", cl::desc("Write the dependencies here"),
+                               cl::cat(category));
+  cl::list<std::string> includeDirs("I", cl::Prefix,
+                                    cl::desc("Look for includes here too"),
+                                    cl::cat(category));
+  cl::opt<Format> format(
+      "emit", cl::init(Cpp), cl::desc("What to write"), cl::cat(category),
+      cl::values(clEnumValN(Cpp, "cpp", "The rule set, as a C++ header"),
+                 clEnumValN(Picture, "dot", "The DAG, for Graphviz"),
+                 clEnumValN(Statistics, "stats", "The size of the DAG"),
+                 clEnumValN(Catalogue, "catalogue", "Each rule, in Markdown")));
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv, "Upraise rule compiler\n");
+
+  std::unique_ptr<CompiledRules> compiled = compileRules(input, includeDirs);
+  if (!compiled)
+    return 1;
+  std::string text, dependencies;
+  raw_string_ostream os(text), dependencyStream(dependencies);
+  constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics,
+                                emitCatalogue};
+  emitters[format](*compiled, os);
+  emitDependencies(*compiled, output, dependencyStream);
+  return write(output, text) &&
+                 (depfile.empty() || write(depfile, dependencies))
+             ? 0
+             : 1;
 }

@@ -13,8 +13,8 @@ include "upraise/Language.td"
 // map:         computes each element of its result on its own.
 // loops:       a reduction or a pad, with moves and maps around it.
 // contraction: a matmul or convolution, with the maps that follow it.
-class Group<string kind> : Fragment<(ins), (Up_GroupOp kind, etc)>;
-class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperand $input))>;
+class Group<string kind> : Fragment<(ins), (Up_GroupOp kind, (attr "kernel", absent), etc)>;
+class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (attr "kernel", absent), (anyOperand $input))>;
 
 // lib/Compiler/Graph/Guards.h says what each of these means.
 class GraphGuard<list<GuardArgument> takes>

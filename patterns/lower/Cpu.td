@@ -11,3 +11,6 @@ def ClampF : Rule<(Math_ClampFOp $x, $lo, $hi), (Arith_MaximumFOp (Arith_Minimum
 
 def Square : Rule<(oneOf (Math_FPowIOp $x, 2), (Math_PowFOp $x, 2)), (Arith_MulFOp $x, $x)>;
 def Cube : Rule<(Math_FPowIOp $x, 3), (Arith_MulFOp (Arith_MulFOp $x, $x), $x), Rounding>;
+
+// Upstream has no lowering for it.
+def IsInf : Rule<(Math_IsInfOp $x), (Arith_CmpFOp "oeq", (Math_AbsFOp $x), Real<"inf">)>;

@@ -1,6 +1,6 @@
 // A maximum and a minimum in either order. The outer one wins if the bounds cross.
 
-include "raise/Compare.td"
+include "raise/Extremum.td"
 
 // Of the two sides of a maximum or minimum, a constant is the bound.
 def Input : Fragment<(ins $x), (where $x, (not (isConstant $x)))>;
@@ -8,6 +8,7 @@ def Input : Fragment<(ins $x), (where $x, (not (isConstant $x)))>;
 // min(max(x, lo), hi)
 def Clamp : Rule<(Min $upper, (Max $lower, (Input $x), $lo), $hi),
                  (Up_ClampOp $lower, $upper, "upper", $x, $lo, $hi)>;
+let priority = 1 in
 def ClampOfRelu : Rule<(Min $upper, (Up_ReluOp $lower, $x), $hi),
                        (Up_ClampOp $lower, $upper, "upper", $x, 0, $hi)>;
 

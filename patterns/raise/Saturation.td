@@ -1,6 +1,6 @@
 // Saturating narrowing, and the sums and differences that end in one.
 
-include "raise/Compare.td"
+include "raise/Extremum.td"
 
 // trunc(clamp(x, lowest, highest)), with the limits of the narrow type.
 def NarrowSigned : Rule<

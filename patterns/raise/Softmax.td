@@ -8,5 +8,5 @@ def Softmax : Rule<
 // A narrow softmax computes in f32 already.
 def SoftmaxThroughF32 : Rule<
   (where (Arith_TruncFOp:$r (Up_SoftmaxOp (Arith_ExtFOp:$wide $x), $axes)),
-         (isF32 $wide), (sameType $x, $r)),
+         (hasType $wide, "f32"), (sameType $x, $r)),
   (Up_SoftmaxOp $x, $axes), Rounding>;

@@ -7,12 +7,19 @@
 
 namespace upraise::tblgen {
 
-/// Sorts `rules` into the order in which they win: by the number of ops that
-/// they match, then by their other tests, then as they were defined.
+/// Reports each rule that gives an op an integer for a float, or the reverse.
+void checkTypes(const std::vector<NormalRule> &rules);
+
+/// Sorts `rules` into the order in which they win: by priority, by the number
+/// of ops that they match, by their other tests, and then as they were defined.
 void sortBySpecificity(std::vector<NormalRule> &rules);
 
-/// Reports each rule that has the same pattern as an earlier one.
-void checkDuplicates(const std::vector<NormalRule> &rules);
+/// Reports each of the sorted `rules` that can never fire, or that ties with
+/// another on some input.
+void checkOverlaps(const std::vector<NormalRule> &rules);
+
+/// Reports rules whose results lead back to their own patterns.
+void checkCircles(const std::vector<NormalRule> &rules);
 
 } // namespace upraise::tblgen
 

@@ -1,17 +1,24 @@
-// Stage 5: the DAG and the results as C++.
+// Stage 5: the compiled rules as text.
 
 #ifndef UPRAISE_TABLEGEN_EMIT_EMIT_H
 #define UPRAISE_TABLEGEN_EMIT_EMIT_H
 
-#include "Dag/Dag.h"
+#include "Compile.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace upraise::tblgen {
 
-/// Writes a header that defines the rule set `structName`.
-void emitRuleSet(const std::vector<NormalRule> &rules, const DagNode &dag,
-                 llvm::StringRef structName, llvm::raw_ostream &os);
+/// A header that defines the rules of Name.td as the struct NameRules.
+void emitRuleSet(const CompiledRules &compiled, llvm::raw_ostream &os);
+/// The DAG, for Graphviz.
+void emitPicture(const CompiledRules &compiled, llvm::raw_ostream &os);
+void emitStatistics(const CompiledRules &compiled, llvm::raw_ostream &os);
+/// Each rule, in Markdown.
+void emitCatalogue(const CompiledRules &compiled, llvm::raw_ostream &os);
+/// A Make rule by which `target` depends on the sources.
+void emitDependencies(const CompiledRules &compiled, llvm::StringRef target,
+                      llvm::raw_ostream &os);
 
 } // namespace upraise::tblgen
 

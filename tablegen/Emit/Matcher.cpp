@@ -28,6 +28,8 @@ static std::string declaration(Slot slot) {
   switch (slot.sort) {
   case Sort::Value:
     return "const typename View::Term &" + name(slot);
+  case Sort::Operands:
+    return "OperandGroup " + name(slot);
   case Sort::Case:
     return slot.enumeration->cppType + " " + name(slot);
   case Sort::Axes:
@@ -55,7 +57,6 @@ private:
   void emitGenerator(const Branch &branch);
   void emitChoice(const Branch &branch);
   std::string condition(const Step &step);
-  std::string guardCall(const Step &step);
   std::string getter(const Step &step, StringRef suffix = "");
 
   const std::vector<NormalRule> &rules;
@@ -75,12 +76,35 @@ std::string MatcherEmitter::getter(const Step &step, StringRef suffix) {
                  step.argument->getter, suffix);
 }
 
-std::string MatcherEmitter::guardCall(const Step &step) {
+static std::string guardArgument(Guard::Takes takes,
+                                 const GuardOperand &operand) {
+  using Operand = GuardOperand::Kind;
+  switch (operand.kind) {
+  case Operand::Slot:
+    return takes == Guard::Takes::Number
+               ? "numberOf(view, " + name(operand.slot) + ")"
+               : name(operand.slot);
+  case Operand::Literal:
+    return takes == Guard::Takes::Number
+               ? cppLiteral(operand.literal) + ".number()"
+               : operand.literal.text;
+  case Operand::String:
+    return cppString(operand.literal.text);
+  case Operand::Rank:
+    return "rankOf(" + name(operand.slot) + ".element())";
+  case Operand::Dim:
+    return "dimOf(" + name(operand.slot) + ".element(), " +
+           operand.literal.text + ")";
+  case Operand::BitWidth:
+    return "bitWidthOf(" + name(operand.slot) + ".element())";
+  }
+  llvm_unreachable("unknown operand");
+}
+
+static std::string guardCall(const Step &step) {
   std::string call = (step.negated ? "!" : "") + step.guard->function + "(view";
-  unsigned slot = 0, integer = 0;
-  for (Guard::Takes takes : step.guard->arguments)
-    call += ", " + (takes == Guard::Takes::Integer ? step.integers[integer++]
-                                                   : name(step.ins[slot++]));
+  for (auto [takes, operand] : zip(step.guard->arguments, step.operands))
+    call += ", " + guardArgument(takes, operand);
   return call + ")";
 }
 
@@ -90,16 +114,24 @@ std::string MatcherEmitter::condition(const Step &step) {
   case Kind::IsOp:
     ops[ins[0].number] = step.op;
     return formatv("{0}.template is<{1}>()", name(ins[0]), step.op->cppClass);
+  case Kind::IsResult:
+    return formatv("isResult({0}, {1})", name(ins[0]), step.number);
   case Kind::HasOperands:
-    return formatv("{0}.op->getNumOperands() == {1}", name(ins[0]),
-                   step.number);
+    return formatv("{0}.size == {1}", name(ins[0]), step.number);
+  case Kind::AttributeHolds:
+    return formatv("holdsNumbers({0}, {1}, /*isList=*/{2})",
+                   getter(step, "Attr"), cppLiterals(step.literals),
+                   step.number != 0);
+  case Kind::AttributeDefault:
+    return formatv("hasDefault({0}.op, {1})", name(ins[0]),
+                   cppString(step.argument->name));
   case Kind::AttributeIs:
     return getter(step) + " == " +
            (step.argument->enumeration
                 ? step.argument->enumeration->find(step.text)->cppName
                 : cppString(step.text));
   case Kind::AttributeAbsent:
-    return "!" + getter(step, "Attr");
+    return (step.negated ? "" : "!") + getter(step, "Attr");
   case Kind::CaseIs:
     return name(ins[0]) + " == " + ins[0].enumeration->find(step.text)->cppName;
   case Kind::Same:
@@ -131,10 +163,21 @@ void MatcherEmitter::emitLoad(const Step &step) {
   Slot out = step.outs[0];
   if (step.kind == Kind::Operand) {
     std::string index = std::to_string(step.number);
-    if (step.ins.size() > 1)
+    if (step.ins.size() > 1 && step.ins[1].sort == Sort::Operands)
+      index = name(step.ins[1]) + ".begin + " + index;
+    else if (step.ins.size() > 1)
       index = (step.number ? "1 - " : "") + name('s', step.ins[1]);
     code.line(formatv("const auto {0} = view.operand({1}, {2});", name(out),
                       name(step.ins[0]), index));
+  } else if (step.kind == Kind::OperandGroup) {
+    code.line(
+        formatv("const auto {0} = OperandGroup::of({1}.op, {2}, {3}, {4:x});",
+                name(out), name(step.ins[0]), step.argument->group,
+                step.op->numOperandGroups, step.op->variadicGroups));
+  } else if (step.kind == Kind::FirstResult) {
+    code.line(
+        formatv("[[maybe_unused]] const auto {0} = firstResult(view, {1});",
+                name(out), name(step.ins[0])));
   } else if (step.kind == Kind::Flatten) {
     code.line(formatv("const Flat{0}<View> {1}(view, {2});",
                       step.text == "sum" ? "Sum" : "Product", name('f', out),
@@ -142,8 +185,8 @@ void MatcherEmitter::emitLoad(const Step &step) {
   } else {
     std::string value =
         step.kind == Kind::Case  ? out.enumeration->find(step.text)->cppName
-        : out.sort == Sort::Axes ? "AxisSet::of(" + getter(step) + ")"
-        : out.sort == Sort::Case ? getter(step)
+        : out.sort == Sort::Axes ? "AxisSet::of(present(" + getter(step) + "))"
+        : out.sort == Sort::Case ? "present(" + getter(step) + ")"
                                  : getter(step, "Attr");
     code.line("const " + declaration(out) + " = " + value + ";");
   }
@@ -203,7 +246,7 @@ static bool exclude(const Step &a, const Step &b) {
 void MatcherEmitter::emitBranches(ArrayRef<Branch> branches, bool needsScope) {
   const Branch &first = branches.front();
   Kind kind = first.step->kind;
-  if (kind <= Kind::RestIs || kind == Kind::Reduction) {
+  if (first.step->isTest()) {
     for (const Branch &branch : branches) {
       std::map<unsigned, const Op *> outerOps = ops;
       std::string test = "if (" + condition(*branch.step) + ")";

@@ -17,76 +17,90 @@ static std::string values(ArrayRef<unsigned> instructions) {
   return "{" + join(to_vector(map_range(instructions, value)), ", ") + "}";
 }
 
-/// A match keeps its terms, and its other bindings, in a list each.
-static std::string binding(const NormalRule &rule, unsigned index) {
-  const Binding &bound = rule.bindings[index];
-  unsigned position =
-      count_if(ArrayRef(rule.bindings).take_front(index), [&](const auto &b) {
-        return (b.sort == Sort::Value) == (bound.sort == Sort::Value);
-      });
-  std::string accessor = bound.sort == Sort::Value  ? "term"
-                         : bound.sort == Sort::Axes ? "axes"
-                         : bound.sort == Sort::Attribute
-                             ? "attribute"
-                             : "enumCase<" + bound.enumeration->cppType + ">";
-  return formatv("match.{0}({1})", accessor, position);
-}
-
 static std::string type(const TypeSource &source) {
-  std::string base = source.instruction ? value(*source.instruction) + "->type"
-                                        : "r.rootType()";
+  std::string of = source.instruction ? value(*source.instruction) : "";
   switch (source.change) {
   case TypeSource::Change::None:
-    return base;
+    return source.instruction ? "r.like(" + of + ")" : "r.likeRoot()";
+  case TypeSource::Change::Exactly:
+    return "r.typeOf(" + of + ")";
   case TypeSource::Change::Bool:
     return "r.boolType()";
   case TypeSource::Change::TwiceAsWide:
-    return "r.twiceAsWide(" + base + ")";
+    return "r.twiceAsWide(" + of + ")";
   case TypeSource::Change::AtLeastF32:
-    return "r.atLeastF32(" + base + ")";
+    return "r.atLeastF32(" + of + ")";
   }
   llvm_unreachable("unknown change");
 }
 
-static std::string attribute(const NormalRule &rule,
-                             const AttributeSource &source) {
+static std::string attributeValue(const NormalRule &rule,
+                                  const AttributeSource &source) {
+  using Source = AttributeSource::Kind;
+  if (!source.argument)
+    return cppBinding(rule, source.index);
+  if (source.kind == Source::Numbers || source.kind == Source::Constant)
+    return formatv("r.numbers({0}, {1})",
+                   cppString(source.argument->numberFormat),
+                   source.kind == Source::Numbers ? cppLiterals(source.literals)
+                                                  : value(source.index));
   const Enum *enumeration = source.argument->enumeration;
-  std::string text = source.binding ? binding(rule, *source.binding)
-                     : enumeration  ? enumeration->find(source.text)->cppName
-                                    : cppString(source.text);
-  if (enumeration)
-    text =
-        formatv("{0}::get(r.context(), {1})", enumeration->cppAttribute, text);
-  return formatv("r.attribute({0}, {1})", cppString(source.argument->name),
-                 text);
+  std::string text = source.kind == Source::Bound
+                         ? cppBinding(rule, source.index)
+                     : enumeration ? enumeration->find(source.text)->cppName
+                                   : cppString(source.text);
+  if (!enumeration)
+    return text;
+  return formatv("{0}::get(r.context(), {1})", enumeration->cppAttribute, text);
+}
+
+static std::string attributes(const NormalRule &rule,
+                              const Instruction &instruction) {
+  SmallVector<std::string> each;
+  for (const AttributeSource &source : instruction.attributes)
+    each.push_back(
+        formatv("r.attribute({0}, {1})",
+                cppString(source.argument ? source.argument->name : "hook"),
+                attributeValue(rule, source)));
+  return each.empty() ? "" : ", {" + join(each, ", ") + "}";
 }
 
 static std::string expression(const NormalRule &rule, const Instruction &i) {
   switch (i.kind) {
   case Kind::Bound:
-    return "r.bound(" + binding(rule, i.binding) + ")";
+    return "r.bound(" + cppBinding(rule, i.binding) + ")";
   case Kind::Literal:
     return formatv("r.literal({0}, {1})", cppLiteral(i.literal), type(i.type));
   case Kind::Limit:
     return formatv("r.limit({0}, {1}, {2})", cppLimit(i.text),
                    value(i.operands[0]), type(i.type));
   case Kind::Count:
-    return formatv("r.count({0}, {1})", binding(rule, i.binding), type(i.type));
-  case Kind::Op: {
-    SmallVector<std::string> attributes;
-    for (const AttributeSource &source : i.attributes)
-      attributes.push_back(attribute(rule, source));
-    return formatv("r.op<{0}>({1}, {2}{3})", i.op->cppClass, type(i.type),
-                   values(i.operands),
-                   attributes.empty() ? ""
-                                      : ", {" + join(attributes, ", ") + "}");
-  }
+    return formatv("r.count({0}, {1})", cppBinding(rule, i.binding),
+                   type(i.type));
+  case Kind::Op:
+    return formatv("r.op({0}, {1}, {2}, {3}{4})", cppString(i.op->name),
+                   i.op->resultTypes.size(), type(i.type), values(i.operands),
+                   attributes(rule, i));
+  case Kind::Hook:
+    return formatv("r.hook({0}, {1}, {2}{3})", i.hook->function, type(i.type),
+                   values(i.operands), attributes(rule, i));
+  case Kind::List:
+    return "r.list(" + values(i.operands) + ")";
+  case Kind::Range:
+    return "r.range(" + cppBinding(rule, i.binding) + ")";
+  case Kind::Result:
+    return formatv("r.result({0}, {1})", value(i.operands[0]), i.binding);
+  case Kind::Constant:
+    return formatv("r.constant({0}, {1})", cppBinding(rule, i.binding),
+                   type(i.type));
+  case Kind::Wrap:
+    return formatv("r.wrap({0}, {1})", cppString(i.text), values(i.operands));
   case Kind::Reduce:
-    return formatv("r.reduce<{0}>({1}, {2}, {3})", i.op->cppClass,
-                   value(i.operands[0]), binding(rule, i.binding),
+    return formatv("r.reduce({0}, {1}, {2}, {3})", cppString(i.op->name),
+                   value(i.operands[0]), cppBinding(rule, i.binding),
                    value(i.operands[1]));
   case Kind::Along:
-    return formatv("r.along({0}, {1})", binding(rule, i.binding),
+    return formatv("r.along({0}, {1})", cppBinding(rule, i.binding),
                    value(i.operands[0]));
   case Kind::Group:
     return formatv("r.group({0}, {1})", cppString(i.text), values(i.operands));
@@ -122,13 +136,17 @@ void upraise::tblgen::emitResults(const std::vector<NormalRule> &rules,
   code.comment("Describes what the rule of `match` puts in its root's place.");
   code.open("static const Expr *build(const Match &match, Replacement &r)");
   code.line("switch (match.rule()) {");
+  code.line("default:");
+  code.line("  return nullptr;");
   for (auto [rank, rule] : enumerate(rules)) {
+    if (rule.source->isMatchOnly)
+      continue;
     code.line(formatv("case {0}:", rank));
     code.line("  return " + functionFor(rule, rank) + "(match, r);");
   }
   code.line("}");
-  code.line("return nullptr;");
   code.close();
   for (auto [rank, rule] : enumerate(rules))
-    emitResult(rule, rank, code);
+    if (!rule.source->isMatchOnly)
+      emitResult(rule, rank, code);
 }

@@ -1,5 +1,6 @@
 #include "Emit/Text.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -82,4 +83,20 @@ std::string upraise::tblgen::cppLiteral(const Literal &literal) {
 
 std::string upraise::tblgen::cppLimit(StringRef name) {
   return ("Limit::" + Twine(toUpper(name[0])) + name.drop_front()).str();
+}
+
+std::string upraise::tblgen::cppLiterals(ArrayRef<Literal> literals) {
+  return "{" + join(map_to_vector(literals, cppLiteral), ", ") + "}";
+}
+
+std::string upraise::tblgen::cppBinding(const NormalRule &rule,
+                                        unsigned index) {
+  const Binding &bound = rule.bindings[index];
+  std::string accessor = bound.sort == Sort::Value      ? "term"
+                         : bound.sort == Sort::Operands ? "operands"
+                         : bound.sort == Sort::Axes     ? "axes"
+                         : bound.sort == Sort::Attribute
+                             ? "attribute"
+                             : "enumCase<" + bound.enumeration->cppType + ">";
+  return formatv("match.{0}({1})", accessor, rule.positionOf(index));
 }

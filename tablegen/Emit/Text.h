@@ -37,6 +37,13 @@ std::string cppLiteral(const Literal &literal);
 /// The enumerator of upraise::Limit for the form `name`.
 std::string cppLimit(llvm::StringRef name);
 
+std::string cppLiterals(llvm::ArrayRef<Literal> literals);
+/// How the Match called `match` gives a binding of `rule`.
+std::string cppBinding(const NormalRule &rule, unsigned index);
+
+/// Writes a struct for each match-only rule.
+void emitMatchOnly(const std::vector<NormalRule> &rules,
+                   llvm::StringRef ruleSet, Code &code);
 /// Writes `match`, and a function for each root op.
 void emitMatcher(const std::vector<NormalRule> &rules, const DagNode &dag,
                  Code &code);

@@ -11,13 +11,13 @@ using Kind = Node::Kind;
 /// Fragments can double a rule at each level, so its size needs a limit.
 constexpr unsigned maxNodes = 100000;
 
-static Node variable(std::string name) {
+Node upraise::tblgen::variable(std::string name) {
   Node node;
   node.name = std::move(name);
   return node;
 }
 
-static Node then(Node first, const std::string &name, Node second) {
+Node upraise::tblgen::then(Node first, const std::string &name, Node second) {
   Node node;
   node.kind = Kind::Then;
   node.text = "then";
@@ -57,7 +57,9 @@ static unsigned sizeOf(const Node &node) {
 static bool needsName(const Node &node, StringRef name) {
   if (!node.is(Kind::Variable) && node.name == name)
     return true;
-  bool takesNames = node.is(Kind::Guard) || node.isLimit();
+  bool takesNames = node.is(Kind::Guard) || node.isLimit() ||
+                    node.is(Kind::Rank) || node.is(Kind::Dim) ||
+                    node.is(Kind::BitWidth);
   return any_of(node.children, [&](const Node &child) {
     return (takesNames && child.name == name) || needsName(child, name);
   });

@@ -12,7 +12,7 @@ bool Sequence::operator==(const Sequence &other) const {
 bool Step::operator==(const Step &other) const {
   auto fields = [](const Step &s) {
     return std::tie(s.kind, s.op, s.argument, s.guard, s.number, s.negated,
-                    s.ins, s.outs, s.text, s.literal, s.integers,
+                    s.ins, s.outs, s.text, s.literal, s.literals, s.operands,
                     s.alternatives);
   };
   return fields(*this) == fields(other);
@@ -21,19 +21,30 @@ bool Step::operator==(const Step &other) const {
 bool Instruction::operator==(const Instruction &other) const {
   auto fields = [](const Instruction &i) {
     return std::tie(i.kind, i.op, i.binding, i.type, i.operands, i.attributes,
-                    i.integers, i.text, i.literal);
+                    i.integers, i.text, i.literal, i.hook);
   };
   return fields(*this) == fields(other);
+}
+
+unsigned NormalRule::positionOf(unsigned binding) const {
+  bool isValue = bindings[binding].sort == Sort::Value;
+  return std::count_if(bindings.begin(), bindings.begin() + binding,
+                       [&](const Binding &each) {
+                         return (each.sort == Sort::Value) == isValue;
+                       });
 }
 
 std::vector<NormalRule> upraise::tblgen::normalize(const RuleFile &file) {
   std::vector<NormalRule> rules;
   for (const Rule &source : file.rules) {
-    Rule rule = source;
     Sorts sorts;
-    NormalRule normal{&source, {}, {}, {}};
-    if (succeeded(inlineFragments(rule)) &&
-        succeeded(inferSorts(rule, sorts)) &&
+    NormalRule normal{&source, source, {}, {}, {}};
+    Rule &rule = normal.inlined;
+    if (failed(inlineFragments(rule)) || failed(inferSorts(rule, sorts)))
+      continue;
+    addLeavesToGroup(rule, sorts);
+    expandCompares(rule);
+    if (succeeded(inferSorts(rule, sorts)) &&
         succeeded(normalizeResult(rule, sorts, normal)) &&
         succeeded(normalizePattern(rule, sorts, file, normal)))
       rules.push_back(std::move(normal));

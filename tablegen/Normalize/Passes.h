@@ -17,18 +17,41 @@ Node withName(Node node, const std::string &name);
 /// How often each name occurs in `node`.
 void countNames(const Node &node, std::map<std::string, unsigned> &counts);
 
-/// Pairs the arguments of the op `node` with their ODS descriptions.
-struct MatchedArgument {
-  const Node *node;
-  const OpArgument *argument;
+Node variable(std::string name);
+/// `first`, and then `second` against the value that `name` is bound to.
+Node then(Node first, const std::string &name, Node second);
+
+/// Makes each compare with a fixed predicate a choice of its spellings.
+void expandCompares(Rule &rule);
+
+/// The arguments of an op's node, paired with their ODS descriptions.
+struct OpArguments {
+  struct Matched {
+    const Node *node;
+    const OpArgument *argument;
+  };
+  std::vector<Matched> matched;
+  /// The `etc` or `anyOperand`, and the type, if there are any.
+  const Node *rest = nullptr, *type = nullptr;
+  /// Empty if they pair up.
+  std::string error;
+
+  const Node *given(const OpArgument &argument) const;
 };
-std::vector<MatchedArgument> pairArguments(const Node &node);
+OpArguments pairArguments(const Node &node);
 /// Whether `node` sets the type of the op whose last argument it is.
 bool isTypeForm(const Node &node);
 
 /// Checks each op's arguments, and finds out what each name stands for.
 using Sorts = std::map<std::string, Binding>;
 llvm::LogicalResult inferSorts(const Rule &rule, Sorts &sorts);
+
+/// Turns a group without members into one of all that the pattern matches.
+void addLeavesToGroup(Rule &rule, const Sorts &sorts);
+
+/// Splits `pattern` into patterns that each have one op at the root.
+llvm::LogicalResult splitRoot(const Origin &origin, const RuleFile &file,
+                              const Node &pattern, std::vector<Node> &variants);
 
 /// Fills in `bindings` and `result`.
 llvm::LogicalResult normalizeResult(const Rule &rule, const Sorts &sorts,

@@ -50,9 +50,13 @@ private:
   const Node *findUnbound(const Node &node) const;
   void runWaitingTests();
   void addGuard(const Node &node);
-  void matchAttribute(MatchedArgument matched, Slot subject);
+  GuardOperand guardOperand(const Node &node) const;
+  LogicalResult matchAttribute(OpArguments::Matched matched, Slot subject);
+  LogicalResult matchGroup(const Node &node, OpArguments::Matched matched,
+                           Slot subject);
+  LogicalResult matchResult(const Node &node, Slot subject);
   LogicalResult matchOperands(const Node &node, ArrayRef<const Node *> operands,
-                              Slot subject);
+                              std::vector<Slot> ins);
   LogicalResult matchOp(const Node &node, Slot subject);
   LogicalResult matchReduce(const Node &node, Slot subject);
   LogicalResult matchFlattened(const Node &node, Slot subject);
@@ -95,6 +99,23 @@ const Node *PatternBuilder::findUnbound(const Node &node) const {
   return nullptr;
 }
 
+GuardOperand PatternBuilder::guardOperand(const Node &node) const {
+  using Operand = GuardOperand::Kind;
+  switch (node.kind) {
+  case Kind::Variable:
+    return {Operand::Slot, bound.at(node.name)};
+  case Kind::Literal:
+    return {Operand::Literal, {}, node.literal};
+  case Kind::String:
+    return {Operand::String, {}, {node.text}};
+  default:
+    return {node.is(Kind::Rank)  ? Operand::Rank
+            : node.is(Kind::Dim) ? Operand::Dim
+                                 : Operand::BitWidth,
+            bound.at(node.children[0].name), node.children.back().literal};
+  }
+}
+
 void PatternBuilder::addGuard(const Node &node) {
   if (node.is(Kind::Not)) {
     addGuard(node.children[0]);
@@ -104,10 +125,9 @@ void PatternBuilder::addGuard(const Node &node) {
   Step &step = add(Step::Kind::Guard, {});
   step.guard = node.guard;
   for (const Node &child : node.children) {
-    if (child.is(Kind::Variable))
-      step.ins.push_back(bound.at(child.name));
-    else
-      step.integers.push_back(child.literal.text);
+    step.operands.push_back(guardOperand(child));
+    if (!child.is(Kind::Literal) && !child.is(Kind::String))
+      step.ins.push_back(step.operands.back().slot);
   }
 }
 
@@ -124,23 +144,77 @@ void PatternBuilder::runWaitingTests() {
   }
 }
 
-void PatternBuilder::matchAttribute(MatchedArgument matched, Slot subject) {
+LogicalResult PatternBuilder::matchAttribute(OpArguments::Matched matched,
+                                             Slot subject) {
   const auto &[node, argument] = matched;
-  if (isWildcard(*node))
-    return;
-  bool isTest = node->is(Kind::String);
-  Step &step =
-      add(isTest ? Step::Kind::AttributeIs : Step::Kind::Attribute, {subject});
+  auto addStep = [&, argument = argument](Step::Kind kind) -> Step & {
+    Step &step = add(kind, {subject});
+    step.argument = argument;
+    return step;
+  };
+  switch (node->kind) {
+  case Kind::Variable:
+    if (isWildcard(*node))
+      break;
+    // An attribute can be null, but a case has to be one.
+    if (argument->sort != Sort::Attribute &&
+        argument->presence == OpArgument::Presence::Optional)
+      addStep(Step::Kind::AttributeAbsent).negated = true;
+    bind(node->name, fill(addStep(Step::Kind::Attribute), argument->sort,
+                          argument->enumeration));
+    break;
+  case Kind::String:
+    addStep(Step::Kind::AttributeIs).text = node->text;
+    break;
+  case Kind::Absent:
+    addStep(Step::Kind::AttributeAbsent);
+    break;
+  case Kind::Literal:
+    addStep(Step::Kind::AttributeHolds).literals = {node->literal};
+    break;
+  case Kind::Numbers:
+    addStep(Step::Kind::AttributeHolds).number = 1;
+    for (const Node &number : node->children)
+      steps.back().literals.push_back(number.literal);
+    break;
+  default:
+    return origin.error("'" + node->text + "' cannot stand here in a pattern");
+  }
+  return success();
+}
+
+/// One group of the operands of an op that has variadic ones.
+LogicalResult PatternBuilder::matchGroup(const Node &node,
+                                         OpArguments::Matched matched,
+                                         Slot subject) {
+  const auto &[given, argument] = matched;
+  if (isWildcard(*given))
+    return success();
+  Step &step = add(Step::Kind::OperandGroup, {subject});
+  step.op = node.op;
   step.argument = argument;
-  step.text = node->text;
-  if (!isTest)
-    bind(node->name, fill(step, argument->sort, argument->enumeration));
+  Slot group = fill(step, Sort::Operands);
+  if (argument->sort == Sort::Value)
+    return matchOperands(node, given, {subject, group});
+  if (given->is(Kind::Variable)) {
+    bind(given->name, group);
+    return success();
+  }
+  add(Step::Kind::HasOperands, {group}).number = given->children.size();
+  steps.back().text = argument->name;
+  return matchOperands(node, to_vector(make_pointer_range(given->children)),
+                       {subject, group});
+}
+
+LogicalResult PatternBuilder::matchResult(const Node &node, Slot subject) {
+  add(Step::Kind::IsResult, {subject}).number =
+      unsigned(std::stoll(node.children[0].literal.text));
+  return match(node.children[1], fill(add(Step::Kind::FirstResult, {subject})));
 }
 
 LogicalResult PatternBuilder::matchOperands(const Node &node,
                                             ArrayRef<const Node *> operands,
-                                            Slot subject) {
-  std::vector<Slot> ins{subject};
+                                            std::vector<Slot> ins) {
   if (node.is(Kind::Op) && node.op->isCommutative) {
     // The other order can add nothing if the operands are interchangeable.
     bool areNames = all_of(operands, [](const Node *operand) {
@@ -170,33 +244,46 @@ LogicalResult PatternBuilder::matchOperands(const Node &node,
 
 LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
   const Op &op = *node.op;
-  if (!node.children.empty() && isTypeForm(node.children.back()))
-    return origin.error("'" + node.children.back().text +
+  OpArguments arguments = pairArguments(node);
+  if (arguments.type)
+    return origin.error("'" + arguments.type->text +
                         "' cannot stand here in a pattern");
   add(Step::Kind::IsOp, {subject}).op = &op;
-  for (const OpArgument &attribute : op.absentAttributes)
-    add(Step::Kind::AttributeAbsent, {subject}).argument = &attribute;
+  if (op.resultTypes.size() > 1 || op.hasVariadicResults)
+    add(Step::Kind::IsResult, {subject});
+  for (OpArguments::Matched matched : arguments.matched)
+    if (matched.argument->isAttribute() &&
+        failed(matchAttribute(matched, subject)))
+      return failure();
+  if (arguments.rest)
+    return arguments.rest->is(Kind::Etc)
+               ? success()
+               : match(arguments.rest->children[0],
+                       fill(add(Step::Kind::AnyOperand, {subject})));
+
+  // What a rule does not mention must not change what the op means.
+  if (!op.properties.empty())
+    return origin.error("'" + op.name + "' depends on the property '" +
+                        op.properties[0] + "', which a pattern cannot test");
+  using Presence = OpArgument::Presence;
+  for (const OpArgument &attribute : op.namedAttributes)
+    if (!arguments.given(attribute) && attribute.presence != Presence::Ignored)
+      add(attribute.presence == Presence::Optional
+              ? Step::Kind::AttributeAbsent
+              : Step::Kind::AttributeDefault,
+          {subject})
+          .argument = &attribute;
 
   SmallVector<const Node *> operands;
-  for (MatchedArgument matched : pairArguments(node)) {
-    if (matched.argument->sort == Sort::Value)
+  for (OpArguments::Matched matched : arguments.matched) {
+    if (matched.argument->isAttribute())
+      continue;
+    if (op.variadicGroups == 0)
       operands.push_back(matched.node);
-    else
-      matchAttribute(matched, subject);
+    else if (failed(matchGroup(node, matched, subject)))
+      return failure();
   }
-  if (operands.size() == 1 && operands[0]->is(Kind::Etc))
-    return success();
-  if (operands.size() == 1 && operands[0]->is(Kind::AnyOperand))
-    return match(operands[0]->children[0],
-                 fill(add(Step::Kind::AnyOperand, {subject})));
-
-  if (!op.defaultedAttributes.empty())
-    return origin.error("'" + op.name + "' depends on '" +
-                        op.defaultedAttributes[0] +
-                        "', which a pattern cannot test");
-  if (op.hasVariadicOperands)
-    add(Step::Kind::HasOperands, {subject}).number = operands.size();
-  return matchOperands(node, operands, subject);
+  return matchOperands(node, operands, {subject});
 }
 
 LogicalResult PatternBuilder::matchReduce(const Node &node, Slot subject) {
@@ -204,7 +291,7 @@ LogicalResult PatternBuilder::matchReduce(const Node &node, Slot subject) {
   step.op = node.op;
   bind(node.children[1].name, fill(step, Sort::Axes));
   return matchOperands(node, {node.children.data(), &node.children[2]},
-                       subject);
+                       {subject});
 }
 
 /// Lists the parts of a sum or product, and whether each is inverted.
@@ -336,6 +423,8 @@ LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
     return success();
   case Kind::Op:
     return matchOp(node, subject);
+  case Kind::Result:
+    return matchResult(node, subject);
   case Kind::Reduce:
     return matchReduce(node, subject);
   case Kind::Product:
@@ -387,44 +476,6 @@ FailureOr<Sequence> PatternBuilder::finish(ArrayRef<std::string> names,
   return sequence;
 }
 
-/// Splits `node` into patterns that each have one op at the root.
-static LogicalResult splitRoot(const Origin &origin, const RuleFile &file,
-                               const Node &node, std::vector<Node> &variants) {
-  std::vector<Node> inner;
-  switch (node.kind) {
-  case Kind::Op:
-    variants.push_back(node);
-    return success();
-  case Kind::Product:
-  case Kind::Sum:
-    for (const Op *op : node.is(Kind::Sum) ? file.sumOps : file.productOps)
-      variants.emplace_back(node).op = op;
-    return success();
-  case Kind::OneOf:
-    for (const Node &alternative : node.children)
-      if (failed(splitRoot(origin, file, alternative, inner)))
-        return failure();
-    for (Node &variant : inner)
-      variants.push_back(withName(std::move(variant), node.name));
-    return success();
-  case Kind::With:
-  case Kind::Where:
-  case Kind::Then: {
-    unsigned index = node.is(Kind::With) ? 2 : 0;
-    if (failed(splitRoot(origin, file, node.children[index], inner)))
-      return failure();
-    Node shell = node;
-    shell.children[index] = {};
-    for (Node &variant : inner)
-      variants.emplace_back(shell).children[index] = std::move(variant);
-    return success();
-  }
-  default:
-    return origin.error("a pattern must have an op at its root, but has " +
-                        node.str());
-  }
-}
-
 /// A part of `node` that matches floats only up to rounding.
 static const Node *findInexact(const Node &node) {
   if (node.is(Kind::Product) || node.is(Kind::Sum) ||
@@ -440,7 +491,9 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
                                                 const Sorts &sorts,
                                                 const RuleFile &file,
                                                 NormalRule &normal) {
-  if (const Node *inexact = rule.isExact ? findInexact(rule.pattern) : nullptr)
+  if (const Node *inexact = rule.isExact && !rule.isMatchOnly
+                                ? findInexact(rule.pattern)
+                                : nullptr)
     return rule.origin.error(inexact->str() +
                              " matches only up to rounding, "
                              "so the rule must be marked Rounding");
@@ -458,12 +511,15 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
     Counts inPattern;
     countNames(variant, inPattern);
     Counts uses = inPattern;
-    countNames(rule.result, uses);
+    for (const std::string &name : results)
+      ++uses[name];
     PatternBuilder builder(rule.origin, sorts, inPattern, uses);
     if (failed(builder.match(variant, Slot{})))
       return failure();
     FailureOr<Sequence> sequence = builder.finish(
-        results, "is used in the result, but not bound by the pattern");
+        results, rule.isMatchOnly
+                     ? "is not bound by all alternatives"
+                     : "is used in the result, but not bound by the pattern");
     if (failed(sequence))
       return failure();
     normal.variants.push_back(std::move(*sequence));

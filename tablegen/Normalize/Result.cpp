@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
@@ -24,6 +26,9 @@ private:
   unsigned add(Instruction instruction);
   LogicalResult buildOperands(ArrayRef<const Node *> nodes, TypeSource context,
                               Instruction &instruction);
+  LogicalResult addAttribute(OpArguments::Matched matched,
+                             Instruction &instruction);
+  FailureOr<unsigned> buildHook(const Node &node, TypeSource context);
   FailureOr<unsigned> buildOp(const Node &node, TypeSource context);
   FailureOr<unsigned> buildForm(const Node &node, TypeSource context);
 
@@ -37,7 +42,8 @@ private:
 
 /// Whether `node` takes its type from its surroundings.
 static bool isUntyped(const Node &node) {
-  return node.is(Kind::Literal) || node.is(Kind::Count) || node.isLimit();
+  return node.is(Kind::Literal) || node.is(Kind::Count) ||
+         node.is(Kind::Constant) || node.isLimit();
 }
 
 unsigned ResultBuilder::bind(const Node &variable) {
@@ -74,40 +80,95 @@ LogicalResult ResultBuilder::buildOperands(ArrayRef<const Node *> nodes,
       instruction.operands[i] = *operand;
       bool isCondition =
           i == 0 && instruction.op && instruction.op->name == "arith.select";
-      if (!untyped && !isCondition)
+      bool isEmpty = node->is(Kind::Variadic) && node->children.empty();
+      if (!untyped && !isCondition && !isEmpty)
         instruction.type = {*operand};
     }
   }
   return success();
 }
 
+LogicalResult ResultBuilder::addAttribute(OpArguments::Matched matched,
+                                          Instruction &instruction) {
+  using Source = AttributeSource::Kind;
+  const auto &[node, argument] = matched;
+  std::vector<AttributeSource> &attributes = instruction.attributes;
+  if (node->is(Kind::Absent))
+    return success();
+  if (node->is(Kind::Variable) || node->is(Kind::String)) {
+    attributes.push_back(
+        node->is(Kind::String)
+            ? AttributeSource{Source::Text, argument, 0, node->text}
+            : AttributeSource{Source::Bound, argument, bind(*node)});
+    return success();
+  }
+  StringRef format = argument->numberFormat;
+  bool isList = format.contains('<') || format.contains('[');
+  if (format.empty() || isList != node->is(Kind::Numbers))
+    return origin.error("cannot make '" + argument->name + "' of '" +
+                        instruction.op->name + "' from " + node->str());
+  if (node->is(Kind::ValueOf)) {
+    FailureOr<unsigned> constant = build(node->children[0], {});
+    if (succeeded(constant))
+      attributes.push_back({Source::Constant, argument, *constant});
+    return constant;
+  }
+  attributes.push_back({Source::Numbers, argument});
+  for (const Node &number : isList ? ArrayRef(node->children) : ArrayRef(*node))
+    attributes.back().literals.push_back(number.literal);
+  return success();
+}
+
+FailureOr<unsigned> ResultBuilder::buildHook(const Node &node,
+                                             TypeSource context) {
+  Instruction instruction{Instruction::Kind::Hook};
+  instruction.hook = node.guard;
+  SmallVector<const Node *> operands;
+  for (const Node &child : node.children) {
+    if (child.is(Kind::Variable) &&
+        sorts.at(child.name).sort == Sort::Attribute)
+      instruction.attributes.push_back(
+          {AttributeSource::Kind::Bound, nullptr, bind(child)});
+    else
+      operands.push_back(&child);
+  }
+  if (failed(buildOperands(operands, context, instruction)))
+    return failure();
+  if (&node == &root)
+    instruction.type = {};
+  return add(std::move(instruction));
+}
+
 FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
                                            TypeSource context) {
   const Op &op = *node.op;
-  if (op.hasRegions || op.hasVariadicOperands || op.hasVariadicResults)
+  if (op.hasRegions || op.hasVariadicResults)
     return origin.error("a result cannot create '" + op.name +
-                        "', which has regions or variadic parts");
+                        "', which has regions or variadic results; use a Hook");
+  OpArguments arguments = pairArguments(node);
+  if (arguments.rest)
+    return origin.error("'" + arguments.rest->text +
+                        "' cannot stand here in a result");
+  if (op.resultTypes.empty() && &node != &root)
+    return origin.error("'" + op.name + "' has no result to use");
   Instruction instruction{Instruction::Kind::Op};
   instruction.op = &op;
   SmallVector<const Node *> operands;
-  for (auto [child, argument] : pairArguments(node)) {
-    if (argument->sort == Sort::Value)
-      operands.push_back(child);
-    else if (child->is(Kind::Variable))
-      instruction.attributes.push_back({argument, bind(*child), ""});
-    else
-      instruction.attributes.push_back({argument, std::nullopt, child->text});
+  for (OpArguments::Matched matched : arguments.matched) {
+    if (!matched.argument->isAttribute())
+      operands.push_back(matched.node);
+    else if (failed(addAttribute(matched, instruction)))
+      return failure();
   }
   if (failed(buildOperands(operands, context, instruction)))
     return failure();
 
-  if (!node.children.empty() && isTypeForm(node.children.back())) {
-    const Node &form = node.children.back();
-    FailureOr<unsigned> source = build(form.children[0], context);
+  if (const Node *form = arguments.type) {
+    FailureOr<unsigned> source = build(form->children[0], context);
     if (failed(source))
       return failure();
-    instruction.type = {*source, form.is(Kind::TypeOf) ? Change::None
-                                 : form.is(Kind::TwiceAsWide)
+    instruction.type = {*source, form->is(Kind::TypeOf) ? Change::Exactly
+                                 : form->is(Kind::TwiceAsWide)
                                      ? Change::TwiceAsWide
                                      : Change::AtLeastF32};
   } else if (&node == &root) {
@@ -138,8 +199,20 @@ FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
     instruction.binding = bind(children[0]);
     operands = {&children[1]};
     break;
+  case Kind::Variadic:
+  case Kind::Results:
+    instruction.kind = Instruction::Kind::List;
+    operands = to_vector(make_pointer_range(children));
+    break;
+  case Kind::Result:
+    instruction.kind = Instruction::Kind::Result;
+    instruction.binding = unsigned(std::stoll(children[0].literal.text));
+    operands = {&children[1]};
+    break;
+  case Kind::Wrap:
   case Kind::Group:
-    instruction.kind = Instruction::Kind::Group;
+    instruction.kind = node.is(Kind::Wrap) ? Instruction::Kind::Wrap
+                                           : Instruction::Kind::Group;
     instruction.text = children[0].text;
     for (const Node &child : drop_begin(children))
       operands.push_back(&child);
@@ -150,7 +223,9 @@ FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
     for (const Node &child : drop_begin(children))
       instruction.integers.push_back(child.literal.text);
   }
-  if ((node.is(Kind::Group) || node.is(Kind::Kernel)) && &node != &root)
+  if (is_contained({Kind::Group, Kind::Wrap, Kind::Kernel, Kind::Results},
+                   node.kind) &&
+      &node != &root)
     return origin.error("'" + node.text + "' must be the whole result");
   if (failed(buildOperands(operands, context, instruction)))
     return failure();
@@ -163,8 +238,16 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
   Instruction instruction{Instruction::Kind::Bound};
   switch (node.kind) {
   case Kind::Variable:
+    if (sorts.at(node.name).sort == Sort::Operands)
+      instruction.kind = Instruction::Kind::Range;
     instruction.binding = bind(node);
     return add(instruction);
+  case Kind::Hook:
+    return buildHook(node, context);
+  case Kind::Constant:
+    instruction.kind = Instruction::Kind::Constant;
+    instruction.binding = bind(node.children[0]);
+    break;
   case Kind::Same:
     return build(node.children[0], context);
   case Kind::Op:
@@ -172,6 +255,10 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
   case Kind::Reduce:
   case Kind::Along:
   case Kind::Group:
+  case Kind::Wrap:
+  case Kind::Variadic:
+  case Kind::Result:
+  case Kind::Results:
   case Kind::Kernel:
     return buildForm(node, context);
   case Kind::Literal:
@@ -200,8 +287,56 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
   return add(std::move(instruction));
 }
 
+/// Calls `visit` on each node that matches IR, parents first.
+static void walkPattern(const Node &node,
+                        function_ref<void(const Node &)> visit) {
+  if (node.is(Kind::Guard))
+    return;
+  visit(node);
+  for (const Node &child : node.children)
+    walkPattern(child, visit);
+}
+
+void upraise::tblgen::addLeavesToGroup(Rule &rule, const Sorts &sorts) {
+  Node &group = rule.result;
+  if (!group.is(Kind::Group) || group.children.size() > 1)
+    return;
+  std::set<std::string> seen;
+  walkPattern(rule.pattern, [&](const Node &node) {
+    if (!node.is(Kind::Variable))
+      seen.insert(node.name);
+    if (node.is(Kind::Then) && !node.children[2].is(Kind::Variable))
+      seen.insert(node.children[1].name);
+  });
+  group.kind = Kind::Wrap;
+  walkPattern(rule.pattern, [&](const Node &node) {
+    if (node.is(Kind::Variable) && sorts.at(node.name).sort == Sort::Value &&
+        seen.insert(node.name).second)
+      group.children.push_back(node);
+  });
+}
+
+/// Binds each name that the rule itself, and no fragment, has written.
+static void bindAllNames(const Rule &rule, const Sorts &sorts,
+                         NormalRule &normal) {
+  walkPattern(rule.pattern, [&](const Node &node) {
+    if (node.name.empty() || StringRef(node.name).contains('.'))
+      return;
+    const Op *op = node.is(Kind::Op) ? node.op : nullptr;
+    auto known = find_if(normal.bindings,
+                         [&](const Binding &b) { return b.name == node.name; });
+    if (known == normal.bindings.end())
+      normal.bindings.emplace_back(sorts.at(node.name)).op = op;
+    else if (known->op != op)
+      known->op = nullptr;
+  });
+}
+
 LogicalResult upraise::tblgen::normalizeResult(const Rule &rule,
                                                const Sorts &sorts,
                                                NormalRule &normal) {
-  return ResultBuilder(rule, sorts, normal).build(rule.result, {});
+  if (!rule.isMatchOnly)
+    return ResultBuilder(rule, sorts, normal).build(rule.result, {});
+  bindAllNames(rule, sorts, normal);
+  return success();
 }

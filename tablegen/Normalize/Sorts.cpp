@@ -8,49 +8,12 @@ using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
 
-bool upraise::tblgen::isTypeForm(const Node &node) {
-  return node.is(Kind::TypeOf) || node.is(Kind::TwiceAsWide) ||
-         node.is(Kind::AtLeastF32);
-}
-
-static ArrayRef<Node> withoutType(ArrayRef<Node> children) {
-  return !children.empty() && isTypeForm(children.back()) ? children.drop_back()
-                                                          : children;
-}
-
-static bool skipsOperands(ArrayRef<Node> children) {
-  return !children.empty() && (children.back().is(Kind::Etc) ||
-                               children.back().is(Kind::AnyOperand));
-}
-
-static bool isAttribute(const OpArgument &argument) {
-  return argument.sort != Sort::Value;
-}
-
-/// An op whose operands are not listed one by one takes its attributes first.
-static bool listsAttributesFirst(const Node &node) {
-  return node.op->hasVariadicOperands || skipsOperands(node.children);
-}
-
-std::vector<MatchedArgument> upraise::tblgen::pairArguments(const Node &node) {
-  static const OpArgument someOperand{"operand", "", Sort::Value};
-  SmallVector<const OpArgument *> expected;
-  for (const OpArgument &argument : node.op->arguments)
-    if (isAttribute(argument) || !listsAttributesFirst(node))
-      expected.push_back(&argument);
-  if (skipsOperands(node.children))
-    expected.truncate(std::min(expected.size(), node.children.size() - 1));
-  std::vector<MatchedArgument> result;
-  for (auto [i, child] : enumerate(withoutType(node.children)))
-    result.push_back(
-        {&child, i < expected.size() ? expected[i] : &someOperand});
-  return result;
-}
-
 static std::string describe(Sort sort, const Enum *enumeration) {
   switch (sort) {
   case Sort::Value:
     return "a value";
+  case Sort::Operands:
+    return "a variadic group";
   case Sort::Case:
     return enumeration ? "a case of " + enumeration->cppType : "an enum case";
   case Sort::Axes:
@@ -68,13 +31,17 @@ struct Inference {
   Sorts &sorts;
   /// Each `with`, to be checked once the enum of its name is known.
   SmallVector<const Node *> cases = {};
+  /// Names that must turn out to be values or attributes.
+  SmallVector<const Node *> numbers = {};
 
   LogicalResult use(const std::string &name, Sort sort,
                     const Enum *enumeration = nullptr);
   LogicalResult expectName(const Node &node, const Node &parent, Sort sort);
   LogicalResult checkCase(const Enum &enumeration, StringRef keyword);
-  LogicalResult checkArity(const Node &node);
-  LogicalResult visitAttribute(const Node &parent, MatchedArgument matched);
+  LogicalResult visitGroup(const Node &node);
+  LogicalResult visitNumber(const Node &node, const Node &guard);
+  LogicalResult visitAttribute(const Node &parent,
+                               OpArguments::Matched matched);
   LogicalResult visitOp(const Node &node);
   LogicalResult visitGuard(const Node &node);
   LogicalResult visitChild(const Node &node, unsigned index);
@@ -114,67 +81,101 @@ LogicalResult Inference::checkCase(const Enum &enumeration, StringRef keyword) {
                       join(to_vector(keywords), ", "));
 }
 
-LogicalResult Inference::checkArity(const Node &node) {
-  const Op &op = *node.op;
-  size_t given = withoutType(node.children).size();
-  size_t attributes = count_if(op.arguments, isAttribute);
-  if (skipsOperands(node.children) ? given <= attributes + 1
-      : op.hasVariadicOperands     ? given >= attributes
-                                   : given == op.arguments.size())
-    return success();
-  auto names =
-      map_range(op.arguments, [](const OpArgument &each) { return each.name; });
-  return origin.error("'" + op.name + "' takes " + Twine(op.arguments.size()) +
-                      " argument(s) (" + join(to_vector(names), ", ") +
-                      "), but has " + Twine(given));
-}
-
 LogicalResult Inference::visitAttribute(const Node &parent,
-                                        MatchedArgument matched) {
+                                        OpArguments::Matched matched) {
   const auto &[node, argument] = matched;
-  if (node->is(Kind::Variable))
-    return use(node->name, argument->sort, argument->enumeration);
-  if (node->is(Kind::String) && node->name.empty()) {
-    if (argument->enumeration)
-      return checkCase(*argument->enumeration, node->text);
-    if (argument->isString)
-      return success();
+  if (node->is(Kind::Variable)) {
+    bool isNew = sorts.count(node->name) == 0;
+    if (failed(use(node->name, argument->sort, argument->enumeration)))
+      return failure();
+    std::string &type = sorts.at(node->name).cppAttribute;
+    type = isNew || type == argument->cppAttribute ? argument->cppAttribute
+                                                   : "::mlir::Attribute";
+    return success();
   }
+  if (node->is(Kind::String) && argument->enumeration && node->name.empty())
+    return checkCase(*argument->enumeration, node->text);
+  if (node->is(Kind::ValueOf) && argument->sort == Sort::Attribute)
+    return visitValue(node->children[0]);
+  auto isNumber = [](const Node &each) {
+    return each.is(Kind::Literal) && each.name.empty();
+  };
+  bool holdsNumbers = isNumber(*node) || (node->is(Kind::Numbers) &&
+                                          all_of(node->children, isNumber));
+  if (node->name.empty() &&
+      ((node->is(Kind::String) && argument->isString) ||
+       (holdsNumbers && !argument->isString && !argument->enumeration) ||
+       (node->is(Kind::Absent) &&
+        argument->presence != OpArgument::Presence::Required)))
+    return success();
   return origin.error("'" + argument->name + "' of '" + parent.op->name +
                       "' is " +
                       describe(argument->sort, argument->enumeration) +
                       ", but is given " + node->str());
 }
 
+LogicalResult Inference::visitGroup(const Node &node) {
+  if (node.is(Kind::Variable))
+    return use(node.name, Sort::Operands);
+  if (!node.is(Kind::Variadic) || !node.name.empty())
+    return origin.error(
+        "variadic operands are a $name or (variadic ...), but are given " +
+        node.str());
+  return success(all_of(node.children, [&](const Node &child) {
+    return succeeded(visitValue(child));
+  }));
+}
+
 LogicalResult Inference::visitOp(const Node &node) {
-  const Op &op = *node.op;
-  if (op.numResults != 1)
-    return origin.error("'" + op.name + "' has " + Twine(op.numResults) +
-                        " results, but rules handle ops with one");
-  if (failed(checkArity(node)))
-    return failure();
-  for (MatchedArgument matched : pairArguments(node))
-    if (failed(isAttribute(*matched.argument) ? visitAttribute(node, matched)
-                                              : visitValue(*matched.node)))
+  OpArguments arguments = pairArguments(node);
+  if (!arguments.error.empty())
+    return origin.error(arguments.error);
+  for (OpArguments::Matched matched : arguments.matched)
+    if (failed(matched.argument->isAttribute() ? visitAttribute(node, matched)
+               : matched.argument->sort == Sort::Operands
+                   ? visitGroup(*matched.node)
+                   : visitValue(*matched.node)))
       return failure();
-  if (withoutType(node.children).size() != node.children.size())
-    return visitValue(node.children.back());
+  for (const Node *other : {arguments.rest, arguments.type})
+    if (other && failed(visitValue(*other)))
+      return failure();
   return success();
 }
 
+/// A name may be a constant's or an attribute's, which its other uses decide.
+LogicalResult Inference::visitNumber(const Node &node, const Node &guard) {
+  if (node.is(Kind::Variable))
+    numbers.push_back(&node);
+  if (node.is(Kind::Variable) || node.is(Kind::Literal))
+    return success();
+  if (node.is(Kind::Rank) || node.is(Kind::BitWidth) ||
+      (node.is(Kind::Dim) && node.children[1].literal.isInteger))
+    return expectName(node.children[0], node, Sort::Value);
+  return origin.error("'" + guard.text + "' needs a number in place of " +
+                      node.str());
+}
+
 LogicalResult Inference::visitGuard(const Node &node) {
+  using Takes = Guard::Takes;
   if (node.is(Kind::Not))
     return visitGuard(node.children[0]);
   if (!node.is(Kind::Guard))
     return origin.error("expected a guard, but got " + node.str());
   for (auto [takes, child] : zip(node.guard->arguments, node.children)) {
-    if (takes != Guard::Takes::Integer) {
-      Sort sort = takes == Guard::Takes::Axes ? Sort::Axes : Sort::Value;
-      if (failed(expectName(child, node, sort)))
-        return failure();
-    } else if (!child.literal.isInteger) {
-      return origin.error("'" + node.text + "' needs an integer in place of " +
-                          child.str());
+    if (takes == Takes::Integer || takes == Takes::String) {
+      bool isInteger = takes == Takes::Integer;
+      if (isInteger ? !child.literal.isInteger : !child.is(Kind::String))
+        return origin.error("'" + node.text + "' needs " +
+                            (isInteger ? "an integer" : "a string") +
+                            " in place of " + child.str());
+    } else if (failed(takes == Takes::Number
+                          ? visitNumber(child, node)
+                          : expectName(child, node,
+                                       takes == Takes::Axes ? Sort::Axes
+                                       : takes == Takes::Attribute
+                                           ? Sort::Attribute
+                                           : Sort::Value))) {
+      return failure();
     }
   }
   return success();
@@ -200,6 +201,19 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   case Kind::Count:
   case Kind::Along:
     return index == 0 ? expectName(child, node, Sort::Axes) : visitValue(child);
+  case Kind::Constant:
+    return expectName(child, node, Sort::Attribute);
+  case Kind::Result:
+    if (index == 0 &&
+        (!child.literal.isInteger || child.literal.text[0] == '-'))
+      return origin.error("'resultOf' needs a result's number in place of " +
+                          child.str());
+    return index == 0 ? success() : visitValue(child);
+  case Kind::Hook:
+    if (child.is(Kind::Variable))
+      numbers.push_back(&child);
+    return child.is(Kind::Variable) ? success() : visitValue(child);
+  case Kind::Wrap:
   case Kind::Group:
     return index == 0 ? expectString() : expectName(child, node, Sort::Value);
   case Kind::Kernel:
@@ -232,6 +246,14 @@ LogicalResult upraise::tblgen::inferSorts(const Rule &rule, Sorts &sorts) {
   if (failed(inference.visitValue(rule.pattern)) ||
       failed(inference.visitValue(rule.result)))
     return failure();
+  for (const Node *name : inference.numbers) {
+    Sort sort =
+        sorts.try_emplace(name->name, Binding{name->name, Sort::Value, nullptr})
+            .first->second.sort;
+    if (sort != Sort::Value && sort != Sort::Attribute)
+      return rule.origin.error(name->str() + " is " + describe(sort, nullptr) +
+                               ", but a value or an attribute is needed");
+  }
   for (const Node *with : inference.cases) {
     const std::string &name = with->children[0].name;
     const Enum *enumeration = sorts.at(name).enumeration;

@@ -54,14 +54,61 @@ const Enum *OpTable::getEnum(const Record &attribute) {
   result.cppType =
       (info.getCppNamespace() + "::" + info.getEnumClassName()).str();
   result.cppAttribute = ods::Attribute(&attribute).getStorageType().str();
+  result.width = info.getBitwidth();
+  if (def != &attribute) {
+    result.dialect =
+        attribute.getValueAsDef("dialect")->getValueAsString("name").str();
+    result.mnemonic = attribute.getValueAsString("mnemonic").str();
+  }
   for (const ods::EnumCase &each : info.getAllCases()) {
     StringRef symbol = each.getSymbol();
     result.cases.push_back(
         {each.getStr().str(),
-         (result.cppType + (isDigit(symbol[0]) ? "::_" : "::") + symbol)
-             .str()});
+         (result.cppType + (isDigit(symbol[0]) ? "::_" : "::") + symbol).str(),
+         each.getValue()});
   }
   return &result;
+}
+
+/// ODS has no such notion, but its summaries say what a constraint admits.
+static unsigned classify(const ods::TypeConstraint &constraint) {
+  std::string summary = constraint.getSummary().lower();
+  auto mentions = [&](StringRef word) {
+    return StringRef(summary).contains(word);
+  };
+  unsigned types = (mentions("float") ? unsigned(Floats) : 0) |
+                   (mentions("integer") || mentions("index") || mentions("bool")
+                        ? unsigned(Integers)
+                        : 0);
+  return types == 0 || mentions("any") || mentions("complex")
+             ? unsigned(AnyType)
+             : types;
+}
+
+static std::string numberFormatOf(const ods::Attribute &attribute) {
+  StringRef storage = attribute.getStorageType();
+  StringRef name = attribute.getDef().getName();
+  if (storage == "::mlir::DenseI64ArrayAttr" ||
+      storage == "::mlir::DenseI32ArrayAttr")
+    return storage.contains("I64") ? "array<i64>" : "array<i32>";
+  if (name == "I64ArrayAttr" || name == "I32ArrayAttr")
+    return name.contains("I64") ? "[i64]" : "[i32]";
+  if (storage == "::mlir::BoolAttr")
+    return "i1";
+  std::optional<ods::Type> type = attribute.getValueType();
+  if (!type ||
+      (storage != "::mlir::IntegerAttr" && storage != "::mlir::FloatAttr"))
+    return "";
+  return type->getDefName().lower();
+}
+
+/// The attribute inside any OptionalAttr, DefaultValuedAttr or ConfinedAttr.
+static const Record &unwrap(const Record &attribute) {
+  bool isWrapper = attribute.isSubClassOf("OptionalAttr") ||
+                   attribute.isSubClassOf("DefaultValuedAttr") ||
+                   attribute.isSubClassOf("DefaultValuedOptionalAttr") ||
+                   attribute.isSubClassOf("ConfinedAttr");
+  return isWrapper ? unwrap(*attribute.getValueAsDef("baseAttr")) : attribute;
 }
 
 const Op &OpTable::get(const Record &def) {
@@ -77,46 +124,51 @@ const Op &OpTable::get(const Record &def) {
   op.cppDialect =
       (dialect.getCppNamespace() + "::" + dialect.getCppClassName()).str();
   op.header = findHeader(def, dialect.getCppClassName());
-  op.numResults = source.getNumResults();
-  op.hasVariadicOperands = source.getNumVariableLengthOperands() > 0;
+  for (const ods::NamedTypeConstraint &result : source.getResults())
+    op.resultTypes.push_back(classify(result.constraint));
   op.hasVariadicResults = source.getNumVariableLengthResults() > 0;
   op.hasRegions = source.getNumRegions() > 0;
   op.isCommutative = source.getTrait("::mlir::OpTrait::IsCommutative") &&
-                     source.getNumOperands() == 2;
+                     source.getNumOperands() == 2 &&
+                     source.getNumVariableLengthOperands() == 0;
   op.isComparison =
-      op.numResults == 1 &&
+      op.resultTypes.size() == 1 &&
       source.getResult(0).constraint.getDefName().starts_with("BoolLike");
   op.isCast = source.getTrait("::mlir::CastOpInterface::Trait") != nullptr;
 
   for (const ods::Argument &argument : source.getArgs()) {
     if (auto *operand = dyn_cast<ods::NamedTypeConstraint *>(argument)) {
-      op.arguments.push_back({operand->name.str(), "", Sort::Value});
+      bool isVariadic = operand->isVariableLength();
+      op.variadicGroups |= unsigned(isVariadic) << op.numOperandGroups % 32;
+      op.arguments.push_back(
+          {operand->name.str(), "", isVariadic ? Sort::Operands : Sort::Value,
+           op.numOperandGroups++, classify(operand->constraint)});
       continue;
     }
     auto *named = dyn_cast<ods::NamedAttribute *>(argument);
     if (!named) {
-      op.defaultedAttributes.push_back(
-          cast<ods::NamedProperty *>(argument)->name.str());
+      op.properties.push_back(cast<ods::NamedProperty *>(argument)->name.str());
       continue;
     }
-    if (isPermissionFlag(named->name))
-      continue;
-    const ods::Attribute &attribute = named->attr;
+    using Presence = OpArgument::Presence;
+    ods::Attribute attribute(&unwrap(named->attr.getDef()));
     OpArgument described{named->name.str(), source.getGetterName(named->name),
                          Sort::Attribute};
-    described.isString = attribute.getStorageType() == "::mlir::StringAttr";
+    described.presence = isPermissionFlag(named->name)   ? Presence::Ignored
+                         : named->attr.hasDefaultValue() ? Presence::Defaulted
+                         : named->attr.isOptional()      ? Presence::Optional
+                                                         : Presence::Required;
+    described.cppAttribute = attribute.getStorageType().str();
+    described.isString = described.cppAttribute == "::mlir::StringAttr";
+    described.numberFormat = numberFormatOf(attribute);
     described.enumeration = getEnum(attribute.getDef());
     if (described.enumeration)
       described.sort = Sort::Case;
-    else if (attribute.isSubClassOf("AxisListAttr"))
+    else if (named->attr.isSubClassOf("AxisListAttr"))
       described.sort = Sort::Axes;
-
-    if (attribute.hasDefaultValue())
-      op.defaultedAttributes.push_back(described.name);
-    else if (attribute.isOptional())
-      op.absentAttributes.push_back(described);
-    else
-      op.arguments.push_back(described);
+    (described.presence == Presence::Required ? op.arguments
+                                              : op.namedAttributes)
+        .push_back(described);
   }
   return op;
 }

@@ -19,6 +19,7 @@ namespace upraise::tblgen {
 struct EnumCase {
   std::string keyword;
   std::string cppName;
+  int64_t value;
 };
 
 struct Enum {
@@ -26,19 +27,47 @@ struct Enum {
   /// The C++ class of an attribute that holds a case.
   std::string cppAttribute;
   std::vector<EnumCase> cases;
+  /// A case is stored as an integer of `width` bits, unless it has an attribute
+  /// of its own: `#dialect.mnemonic`.
+  unsigned width = 0;
+  std::string dialect, mnemonic;
 
   const EnumCase *find(llvm::StringRef keyword) const;
 };
 
 /// The kind of thing that an argument is, or that a name stands for.
-enum class Sort { Value, Case, Axes, Attribute };
+enum class Sort { Value, Operands, Case, Axes, Attribute };
 
+/// The kinds of element that a value may have, as bits.
+enum TypeClasses : unsigned {
+  Floats = 1,
+  Integers = 2,
+  Others = 4,
+  AnyType = 7
+};
+
+/// An operand, a variadic group of them, or an attribute.
 struct OpArgument {
+  enum class Presence { Required, Optional, Defaulted, Ignored };
+
   std::string name;
   std::string getter;
   Sort sort = Sort::Value;
+
+  /// For operands: the position among the op's groups of them.
+  unsigned group = 0;
+  unsigned types = AnyType;
+
+  Presence presence = Presence::Required;
   const Enum *enumeration = nullptr;
+  std::string cppAttribute = {};
   bool isString = false;
+  /// How numbers are stored in it, as upraise::numberAttribute names that.
+  std::string numberFormat = {};
+
+  bool isAttribute() const {
+    return sort != Sort::Value && sort != Sort::Operands;
+  }
 };
 
 struct Op {
@@ -50,13 +79,16 @@ struct Op {
 
   /// What a rule lists, in ODS order: operands and required attributes.
   std::vector<OpArgument> arguments;
-  /// Attributes that a rule does not list, and that must not be set.
-  std::vector<OpArgument> absentAttributes;
-  /// Attributes with a default that a rule would silently overlook.
-  std::vector<std::string> defaultedAttributes;
+  /// The attributes that a rule can only give by name.
+  std::vector<OpArgument> namedAttributes;
+  /// Properties that are not attributes, which a rule cannot test.
+  std::vector<std::string> properties;
 
-  unsigned numResults = 0;
-  bool hasVariadicOperands = false;
+  unsigned numOperandGroups = 0;
+  /// A bit for each group of operands that is variadic or optional.
+  unsigned variadicGroups = 0;
+  /// The TypeClasses of each result.
+  std::vector<unsigned> resultTypes;
   bool hasVariadicResults = false;
   bool hasRegions = false;
   bool isCommutative = false;

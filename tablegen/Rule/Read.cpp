@@ -2,7 +2,12 @@
 
 #include "Rule/Rule.h"
 
+#include "mlir/TableGen/Constraint.h"
+#include "mlir/TableGen/Format.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 
 using namespace llvm;
@@ -30,6 +35,17 @@ constexpr Form forms[] = {
     {"minus", Kind::Minus, 1, 1},
     {"anyOperand", Kind::AnyOperand, 1, 1},
     {"etc", Kind::Etc, 0, 0},
+    {"attr", Kind::Attr, 2, 2},
+    {"absent", Kind::Absent, 0, 0},
+    {"numbers", Kind::Numbers, 0, unlimited},
+    {"variadic", Kind::Variadic, 0, unlimited},
+    {"resultOf", Kind::Result, 2, 2},
+    {"results", Kind::Results, 0, unlimited},
+    {"rank", Kind::Rank, 1, 1},
+    {"dim", Kind::Dim, 2, 2},
+    {"bitWidth", Kind::BitWidth, 1, 1},
+    {"constant", Kind::Constant, 1, 1},
+    {"valueOf", Kind::ValueOf, 1, 1},
     {"reduce", Kind::Reduce, 3, 3}, // After its combiner.
     {"count", Kind::Count, 1, 1},
     {"signedMin", Kind::SignedMin, 1, 1},
@@ -40,7 +56,7 @@ constexpr Form forms[] = {
     {"typeOf", Kind::TypeOf, 1, 1},
     {"twiceAsWide", Kind::TwiceAsWide, 1, 1},
     {"atLeastF32", Kind::AtLeastF32, 1, 1},
-    {"group", Kind::Group, 2, unlimited},
+    {"group", Kind::Group, 1, unlimited},
     {"kernel", Kind::Kernel, 1, unlimited},
 };
 
@@ -58,23 +74,47 @@ private:
                              Node &node);
   const Fragment *readFragment(const Origin &user, const Record &def);
   const Guard *readGuard(const Record &def);
+  void readTypeConstraint(const Record &def, Node &node);
 
   RuleFile &file;
   /// Null for a fragment that is malformed.
   std::map<const Record *, const Fragment *> fragments;
   std::map<const Record *, const Guard *> guards;
   SmallVector<const Record *> fragmentsBeingRead;
+  unsigned unnamed = 0;
 };
 
 } // namespace
 
 static Origin originOf(const Record &def) {
-  Origin origin{def.getName().str(), to_vector<1>(def.getLoc())};
+  SMLoc loc = def.getLoc().front();
+  unsigned buffer = SrcMgr.FindBufferContainingLoc(loc);
+  auto [line, column] = SrcMgr.getLineAndColumn(loc, buffer);
+  Origin origin{def.getName().str(),
+                SrcMgr.getMemoryBuffer(buffer)->getBufferIdentifier().str(),
+                line, column, to_vector<1>(def.getLoc())};
   if (def.isAnonymous() && !def.getDirectSuperClasses().empty())
     origin.name = (def.getDirectSuperClasses().front().first->getName() + "@" +
                    origin.fileAndLine())
                       .str();
   return origin;
+}
+
+/// The comment lines just above the definition of `def`.
+static std::string commentAbove(const Record &def) {
+  SMLoc loc = def.getLoc().front();
+  const char *start =
+      SrcMgr.getMemoryBuffer(SrcMgr.FindBufferContainingLoc(loc))
+          ->getBufferStart();
+  StringRef before =
+      StringRef(start, loc.getPointer() - start).rsplit('\n').first;
+  SmallVector<StringRef> lines;
+  for (;; before = before.rsplit('\n').first) {
+    StringRef line = before.rsplit('\n').second.trim();
+    if (!line.consume_front("//"))
+      return join(reverse(lines), " ");
+    lines.push_back(line.trim());
+  }
 }
 
 static const Form *findForm(StringRef name) {
@@ -105,7 +145,7 @@ static LogicalResult checkArity(const Origin &origin, const Node &node) {
     least = most = node.fragment->parameters.size();
   } else if (node.is(Kind::Guard)) {
     least = most = node.guard->arguments.size();
-  } else if (!node.is(Kind::Op)) {
+  } else if (!node.is(Kind::Op) && !node.is(Kind::Hook)) {
     least = findForm(node.text)->minArguments;
     most = findForm(node.text)->maxArguments;
   }
@@ -127,13 +167,59 @@ const Guard *Reader::readGuard(const Record &def) {
   guard.name = def.getName().str();
   guard.function = def.getValueAsString("function").str();
   guard.header = def.getValueAsString("header").str();
-  for (const Record *argument : def.getValueAsListOfDefs("arguments")) {
-    StringRef name = argument->getName();
-    guard.arguments.push_back(name == "anAxisSet"   ? Guard::Takes::Axes
-                              : name == "anInteger" ? Guard::Takes::Integer
-                                                    : Guard::Takes::Value);
-  }
+  guard.isBuiltin = def.isSubClassOf("BuiltinGuard");
+  if (def.isSubClassOf("Guard"))
+    for (const Record *argument : def.getValueAsListOfDefs("arguments"))
+      guard.arguments.push_back(
+          StringSwitch<Guard::Takes>(argument->getName())
+              .Case("anAxisSet", Guard::Takes::Axes)
+              .Case("anInteger", Guard::Takes::Integer)
+              .Case("aNumber", Guard::Takes::Number)
+              .Case("aString", Guard::Takes::String)
+              .Case("anAttribute", Guard::Takes::Attribute)
+              .Default(Guard::Takes::Value));
   return known = &guard;
+}
+
+/// `F32:$x` is `(where $x, (hasType $x, "f32"))`. Of a constraint that the
+/// language has no guard for, the C++ predicate is a hook.
+void Reader::readTypeConstraint(const Record &def, Node &node) {
+  Node value, test;
+  value.name = node.name.empty() || node.name == "_"
+                   ? "_." + std::to_string(++unnamed) + "t"
+                   : node.name;
+  test.kind = Kind::Guard;
+  test.children = {value};
+  StringRef name = def.getName();
+  bool isScalar = Regex("^((S|U)?I[0-9]+|B?F(16|32|64)|Index)$").match(name);
+  StringRef builtin = isScalar               ? "hasType"
+                      : name == "AnyFloat"   ? "isFloat"
+                      : name == "AnyInteger" ? "isInteger"
+                                             : "";
+  if (isScalar) {
+    test.children.emplace_back().kind = Kind::String;
+    test.children.back().text = name.lower();
+  }
+  if (!builtin.empty()) {
+    test.guard = readGuard(*def.getRecords().getDef(builtin));
+  } else if (test.guard = guards[&def]; !test.guard) {
+    mlir::tblgen::Constraint constraint(&def);
+    mlir::tblgen::FmtContext context;
+    std::string predicate =
+        tgfmt(constraint.getConditionTemplate(), &context.withSelf("type"));
+    test.guard = guards[&def] = &file.guards.emplace_back(Guard{
+        def.isAnonymous() ? constraint.getSummary().str() : name.str(),
+        "[](auto &, const auto &term) { [[maybe_unused]] ::mlir::Type type = "
+        "term.element().value.getType(); return " +
+            predicate + "; }",
+        "",
+        {Guard::Takes::Value}});
+  }
+  test.text = test.guard->name;
+  node = {};
+  node.kind = Kind::Where;
+  node.text = "where";
+  node.children = {value, test};
 }
 
 const Fragment *Reader::readFragment(const Origin &user, const Record &def) {
@@ -174,8 +260,8 @@ LogicalResult Reader::readOperator(const Origin &origin, const Record &def,
     node.op = &file.ops.get(def);
     return success();
   }
-  if (def.isSubClassOf("Guard")) {
-    node.kind = Kind::Guard;
+  if (def.isSubClassOf("Guard") || def.isSubClassOf("Hook")) {
+    node.kind = def.isSubClassOf("Hook") ? Kind::Hook : Kind::Guard;
     node.guard = readGuard(def);
     return success();
   }
@@ -233,7 +319,11 @@ LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
     node.kind = Kind::Literal;
     return readReal(origin, *def->getDef(), node.literal);
   }
-  if (def && def->getDef()->getName() == "etc")
+  if (def && def->getDef()->isSubClassOf("TypeConstraint")) {
+    readTypeConstraint(*def->getDef(), node);
+    return success();
+  }
+  if (def && is_contained({"etc", "absent"}, def->getDef()->getName()))
     return readOperator(origin, *def->getDef(), node);
   return origin.error("'" + argument.getAsString() +
                       "' cannot be an argument; expected a $name, a number, a "
@@ -277,6 +367,9 @@ void Reader::readRule(const Record &def) {
   rule.isExact = def.getValueAsDef("fidelity")->getName() == "Exact";
   LogicalResult pattern =
       readDag(rule.origin, *def.getValueAsDag("pattern"), rule.pattern);
+  rule.isMatchOnly = def.isSubClassOf("Matcher");
+  rule.priority = def.getValueAsInt("priority");
+  rule.summary = commentAbove(def);
   LogicalResult result =
       readDag(rule.origin, *def.getValueAsDag("result"), rule.result);
   if (succeeded(pattern) && succeeded(result))
@@ -296,6 +389,9 @@ RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   addOp(file.productOps, "Arith_DivFOp");
   addOp(file.sumOps, "Arith_AddFOp");
   addOp(file.sumOps, "Arith_SubFOp");
+
+  for (const Record *def : records.getAllDerivedDefinitionsIfDefined("Header"))
+    file.headers.push_back(def->getValueAsString("path").str());
 
   Reader reader(file);
   for (const Record *def : defs)

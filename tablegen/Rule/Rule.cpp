@@ -14,11 +14,7 @@ LogicalResult Origin::error(const Twine &message) const {
 void Origin::note(const Twine &message) const { PrintNote(locs, message); }
 
 std::string Origin::fileAndLine() const {
-  unsigned buffer = SrcMgr.FindBufferContainingLoc(locs.front());
-  StringRef path = SrcMgr.getMemoryBuffer(buffer)->getBufferIdentifier();
-  return (sys::path::filename(path) + ":" +
-          Twine(SrcMgr.FindLineNumber(locs.front(), buffer)))
-      .str();
+  return (sys::path::filename(file) + ":" + Twine(line)).str();
 }
 
 std::string upraise::tblgen::displayName(StringRef variable) {
@@ -35,6 +31,7 @@ std::string Node::str() const {
   case Kind::String:
     return '"' + text + '"';
   case Kind::Etc:
+  case Kind::Absent:
     return text;
   default:
     break;

@@ -21,6 +21,9 @@ namespace upraise::tblgen {
 /// Where a rule or fragment is defined, for its errors.
 struct Origin {
   std::string name;
+  std::string file;
+  unsigned line, column;
+  /// Valid until the next file is parsed.
   llvm::SmallVector<llvm::SMLoc, 1> locs;
 
   /// Reports `message` at the definition, and returns failure.
@@ -42,12 +45,15 @@ struct Literal {
   }
 };
 
+/// A guard, or a hook in a result: a C++ function.
 struct Guard {
-  enum class Takes { Value, Axes, Integer };
+  enum class Takes { Value, Axes, Integer, Number, String, Attribute };
   std::string name;
   std::string function;
   std::string header;
   std::vector<Takes> arguments;
+  /// Whether it is part of the language, so that the interpreter has it too.
+  bool isBuiltin = false;
 };
 
 struct Fragment;
@@ -61,6 +67,10 @@ struct Node {
     Op,
     Fragment,
     Guard,
+    Hook,
+    /// A group of all that the pattern matches. Its children are the kind and
+    /// the pattern's leaves.
+    Wrap,
     /// Only made by inlining: children[0], then children[2] against the
     /// variable children[1].
     Then,
@@ -75,6 +85,17 @@ struct Node {
     Minus,
     AnyOperand,
     Etc,
+    Attr,
+    Absent,
+    Numbers,
+    Variadic,
+    Result,
+    Results,
+    Rank,
+    Dim,
+    BitWidth,
+    Constant,
+    ValueOf,
     Reduce,
     Count,
     SignedMin,
@@ -122,12 +143,19 @@ struct Rule {
   Node pattern;
   Node result;
   bool isExact = true;
+  /// It has no result, and hands its bindings to C++.
+  bool isMatchOnly = false;
+  int64_t priority = 0;
+  /// The comment above its definition.
+  std::string summary;
 };
 
 struct RuleFile {
   /// In the order of their definitions.
   std::vector<Rule> rules;
 
+  /// What the file asks generated code to include.
+  std::vector<std::string> headers;
   /// The ops that can be at the top of a product, and of a sum.
   std::vector<const Op *> productOps, sumOps;
 

@@ -1,0 +1,142 @@
+// The outputs that are not C++.
+
+#include "Emit/Emit.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/GraphWriter.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+
+namespace {
+
+struct Picture {
+  const CompiledRules &compiled;
+  raw_ostream &os;
+  unsigned nodes = 0;
+
+  unsigned add(const std::string &label, StringRef style) {
+    os << "  n" << nodes << " [label=\"" << DOT::EscapeString(label) << '"'
+       << style << "];\n";
+    return nodes++;
+  }
+  void connect(unsigned from, unsigned to) {
+    os << "  n" << from << " -> n" << to << ";\n";
+  }
+
+  /// Inside a choice, exits lead to its `join`.
+  void draw(const DagNode &node, unsigned parent,
+            std::optional<unsigned> join) {
+    for (const Exit &exit : node.exits)
+      connect(parent, join ? *join
+                           : add(compiled.rules[exit.rule].source->origin.name,
+                                 ", style=filled"));
+    for (const Branch &branch : node.branches) {
+      const Step &step = *branch.step;
+      std::string label = step.describe();
+      if (!step.ins.empty())
+        label = formatv("#{0}: {1}", step.ins.back().number, label);
+      if (!step.outs.empty())
+        label += formatv(" is #{0}", step.outs.back().number);
+      unsigned own = add(label, step.isGenerator() ? ", shape=hexagon" : "");
+      connect(parent, own);
+      if (branch.alternatives) {
+        unsigned shared = add("", ", shape=point");
+        draw(*branch.alternatives, own, shared);
+        own = shared;
+      }
+      draw(*branch.next, own, join);
+    }
+  }
+};
+
+} // namespace
+
+void upraise::tblgen::emitPicture(const CompiledRules &compiled,
+                                  raw_ostream &os) {
+  os << "digraph rules {\n  rankdir=LR;\n  node [shape=box];\n";
+  Picture picture{compiled, os};
+  picture.draw(compiled.dag, picture.add(compiled.name, ", shape=ellipse"),
+               std::nullopt);
+  os << "}\n";
+}
+
+static size_t countSteps(const std::vector<Sequence> &sequences) {
+  size_t steps = 0;
+  for (const Sequence &sequence : sequences)
+    for (const Step &step : sequence.steps)
+      steps += 1 + countSteps(step.alternatives);
+  return steps;
+}
+
+static size_t countNodes(const DagNode *node) {
+  size_t nodes = 0;
+  if (node)
+    for (const Branch &branch : node->branches)
+      nodes += 1 + countNodes(branch.next.get()) +
+               countNodes(branch.alternatives.get());
+  return nodes;
+}
+
+static size_t depthOf(const DagNode *node) {
+  size_t depth = 0;
+  if (node)
+    for (const Branch &branch : node->branches)
+      depth = std::max(depth, 1 + depthOf(branch.alternatives.get()) +
+                                  depthOf(branch.next.get()));
+  return depth;
+}
+
+void upraise::tblgen::emitStatistics(const CompiledRules &compiled,
+                                     raw_ostream &os) {
+  size_t variants = 0, steps = 0;
+  for (const NormalRule &rule : compiled.rules) {
+    variants += rule.variants.size();
+    steps += countSteps(rule.variants);
+  }
+  os << "rules: " << compiled.rules.size() << "\nvariants: " << variants
+     << "\nsteps before merging: " << steps
+     << "\nnodes: " << countNodes(&compiled.dag)
+     << "\nlongest path: " << depthOf(&compiled.dag) << "\nnodes by root op:\n";
+  for (const Branch &root : compiled.dag.branches)
+    os << "  " << root.step->op->name << ": " << 1 + countNodes(root.next.get())
+       << '\n';
+}
+
+void upraise::tblgen::emitCatalogue(const CompiledRules &compiled,
+                                    raw_ostream &os) {
+  os << "# The rules of " << compiled.name << ".td\n";
+  for (const Rule &rule : compiled.file.rules) {
+    os << "\n## " << rule.origin.name << "\n\n";
+    if (!rule.summary.empty())
+      os << "> " << rule.summary << "\n\n";
+    os << (rule.isMatchOnly ? "Match only"
+           : rule.isExact   ? "Exact"
+                            : "Rounding");
+    if (rule.priority != 0)
+      os << ", priority " << rule.priority;
+    os << ". `" << rule.origin.fileAndLine() << "`\n\n    "
+       << rule.pattern.str() << '\n';
+    if (!rule.isMatchOnly)
+      os << "    -> " << rule.result.str() << '\n';
+  }
+}
+
+static std::string escapeForMake(StringRef path) {
+  std::string text;
+  for (char c : path) {
+    if (c == ' ' || c == '#' || c == '$')
+      text += c == '$' ? '$' : '\\';
+    text += c;
+  }
+  return text;
+}
+
+void upraise::tblgen::emitDependencies(const CompiledRules &compiled,
+                                       StringRef target, raw_ostream &os) {
+  os << escapeForMake(target) << ':';
+  for (const std::string &source : compiled.sources)
+    os << " \\\n  " << escapeForMake(source);
+  os << '\n';
+}

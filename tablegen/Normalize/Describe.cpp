@@ -1,0 +1,70 @@
+// Steps in a few words, for pictures and for saying why a rule did not match.
+
+#include "Normalize/Normalize.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+
+std::string Step::describe() const {
+  switch (kind) {
+  case Kind::Always:
+    return "anything";
+  case Kind::IsOp:
+    return "'" + op->name + "'";
+  case Kind::IsResult:
+    return "result " + std::to_string(number) + " of its op";
+  case Kind::HasOperands:
+    return std::to_string(number) + " operand(s) in '" + text + "'";
+  case Kind::AttributeIs:
+    return "'" + argument->name + "' to be \"" + text + "\"";
+  case Kind::AttributeHolds: {
+    auto each =
+        map_to_vector(literals, [](const Literal &l) { return l.text; });
+    return "'" + argument->name + "' to hold " + join(each, ", ");
+  }
+  case Kind::AttributeAbsent:
+    return "'" + argument->name + "' to be " + (negated ? "set" : "absent");
+  case Kind::AttributeDefault:
+    return "'" + argument->name + "' to have its default";
+  case Kind::CaseIs:
+    return "the case \"" + text + "\"";
+  case Kind::Same:
+    return "the same as for the first use of the name";
+  case Kind::IsLiteral:
+    return "the constant " + literal.text;
+  case Kind::IsLimit:
+    return "the constant " + text;
+  case Kind::IsCount:
+    return "the number of elements that are reduced";
+  case Kind::Guard:
+    return std::string(negated ? "not " : "") + guard->name;
+  case Kind::RestIs:
+    return "nothing else but the constant " + literal.text +
+           (ins.size() > 2 ? " over the count" : "");
+  case Kind::Reduction:
+    return "a reduction with '" + op->name + "' along whole axes";
+  case Kind::Operand:
+    return "operand " + std::to_string(number);
+  case Kind::OperandGroup:
+  case Kind::Attribute:
+    return "'" + argument->name + "'";
+  case Kind::FirstResult:
+    return "its op";
+  case Kind::Case:
+    return "with \"" + text + "\"";
+  case Kind::Flatten:
+    return "as a " + text;
+  case Kind::Swap:
+    return "either order";
+  case Kind::AnyOperand:
+    return "an operand";
+  case Kind::Pick:
+    return negated ? "a part that divides or subtracts" : "another part";
+  case Kind::Choice:
+    return "one of " + std::to_string(alternatives.size());
+  }
+  llvm_unreachable("unknown step");
+}

@@ -1,0 +1,34 @@
+// Parses a rule file.
+
+#ifndef UPRAISE_TABLEGEN_RULE_SOURCE_H
+#define UPRAISE_TABLEGEN_RULE_SOURCE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/LogicalResult.h"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class RecordKeeper;
+} // namespace llvm
+
+namespace upraise::tblgen {
+
+/// Looks for includes beside the file, in `includeDirs`, and among our files
+/// and MLIR's. Leaves the text in TableGen's global SrcMgr, where errors find
+/// it.
+llvm::LogicalResult parseRuleFile(llvm::StringRef path,
+                                  llvm::ArrayRef<std::string> includeDirs,
+                                  llvm::RecordKeeper &records);
+
+/// The files that the last parse has read.
+std::vector<std::string> parsedFiles();
+
+std::string shippedPatternsDir();
+/// Where our rule files and MLIR's are.
+std::vector<std::string> standardIncludeDirs();
+
+} // namespace upraise::tblgen
+
+#endif // UPRAISE_TABLEGEN_RULE_SOURCE_H
