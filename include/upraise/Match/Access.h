@@ -3,6 +3,7 @@
 #ifndef UPRAISE_MATCH_ACCESS_H
 #define UPRAISE_MATCH_ACCESS_H
 
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/bit.h"
@@ -116,7 +117,9 @@ struct Element {
   Access access;
 
   mlir::Type type() const { return getElementTypeOrSelf(value); }
-  bool isTensor() const { return llvm::isa<mlir::TensorType>(value.getType()); }
+  bool isTensor() const {
+    return value && llvm::isa<mlir::TensorType>(value.getType());
+  }
   bool operator==(const Element &other) const {
     return value == other.value && access == other.access;
   }

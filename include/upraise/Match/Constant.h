@@ -48,6 +48,10 @@ public:
                (tolerance + roundings * rounding) * std::abs(value);
   }
 
+  long double number() const {
+    return whole ? static_cast<long double>(*whole) : value;
+  }
+
   /// This literal, with room for its constants to have been rounded.
   Literal allowingRounding() const {
     return real(value, std::max(tolerance, std::numeric_limits<double>::min()));

@@ -27,14 +27,20 @@ public:
     }
     mlir::Type type() const { return use.type(); }
     const Element &element() const { return use; }
+    const Element &source() const { return definition; }
   };
 
   /// Starts a match at the result of `op`, which gives the axes their meaning.
   Term root(mlir::Operation *op) {
-    mlir::Value result = op->getResult(0);
+    mlir::Value result =
+        op->getNumResults() > 0 ? op->getResult(0) : mlir::Value();
     Access access;
     loops = nullptr;
-    auto parent = llvm::dyn_cast<mlir::linalg::LinalgOp>(op->getParentOp());
+    rank = 0;
+    if (op->getNumResults() != 1)
+      return {{result, access}, {result, access}, op};
+    auto parent =
+        llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(op->getParentOp());
     if (!llvm::isa<mlir::ShapedType>(result.getType())) {
       if (parent && detail::isTransparent(parent)) {
         loops = parent;
@@ -48,6 +54,15 @@ public:
     }
     rank = access.size();
     return {{result, access}, {result, access}, op};
+  }
+
+  /// Starts a match at what the body of `op` yields first.
+  Term yielded(mlir::linalg::LinalgOp op) {
+    loops = detail::isTransparent(op) ? op.getOperation() : nullptr;
+    rank = loops ? op.getNumLoops() : 0;
+    return resolve(detail::operandElement(
+        op.getBlock()->getTerminator()->getOperand(0), op.getBlock(),
+        loops ? Access::identity(rank) : Access()));
   }
 
   Term resolve(const Element &use) const {
@@ -93,11 +108,14 @@ public:
   /// which are then `axes`.
   template <typename OpTy>
   bool reduces(const Term &term, AxisSet &axes) const {
-    std::optional<Reduction> reduction = reductionOf(term);
-    if (!reduction || !llvm::isa<OpTy>(reduction->combiner))
-      return false;
-    axes = reduction->axes;
-    return true;
+    return llvm::isa_and_present<OpTy>(combinerOf(term, axes));
+  }
+
+  /// The same for any op. Null if `term` is no such reduction.
+  mlir::Operation *combinerOf(const Term &term, AxisSet &axes) const {
+    Reduction reduction = reductionOf(term).value_or(Reduction());
+    axes = reduction.axes;
+    return reduction.combiner;
   }
 
   bool isReduction(const Term &term) const {

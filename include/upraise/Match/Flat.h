@@ -39,6 +39,8 @@ public:
       split(i);
   }
 
+  const Term &whole() const { return parts[0].term; }
+
   /// Moves to the next free part that multiplies or adds.
   bool next(Pick &pick) const { return advance(pick, false); }
   /// Moves to the next free part that divides or subtracts.

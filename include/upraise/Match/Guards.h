@@ -3,10 +3,72 @@
 #ifndef UPRAISE_MATCH_GUARDS_H
 #define UPRAISE_MATCH_GUARDS_H
 
-#include "upraise/Match/Access.h"
-#include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Numbers.h"
+#include "upraise/Match/detail/Step.h"
 
-namespace upraise::guards {
+namespace upraise {
+
+/// NaN where there is no number, which makes each comparison false.
+using Number = long double;
+
+namespace detail {
+
+inline Number toNumber(const std::optional<Constant> &constant) {
+  if (!constant)
+    return Literal::nan;
+  if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
+    return toDouble(*real);
+  const auto &integer = std::get<llvm::APInt>(*constant);
+  return integer.isSignedIntN(64) ? Number(integer.getSExtValue())
+                                  : Number(integer.signedRoundToDouble());
+}
+
+/// For an argument of a linalg body, that is the shape of the op's operand.
+inline std::optional<llvm::ArrayRef<int64_t>>
+shapeAround(const Element &element) {
+  mlir::Value value = element.value;
+  if (element.access.isKnown() && !element.isTensor() &&
+      llvm::isa<mlir::BlockArgument>(value))
+    value = leaveBody(element).value_or(element).value;
+  auto shaped = llvm::dyn_cast<mlir::ShapedType>(value.getType());
+  if (!shaped)
+    return llvm::ArrayRef<int64_t>();
+  return shaped.hasRank() ? std::optional(shaped.getShape()) : std::nullopt;
+}
+
+} // namespace detail
+
+template <typename View>
+Number numberOf(View &view, const typename View::Term &term) {
+  return detail::toNumber(constantOf(view, term));
+}
+
+template <typename View>
+Number numberOf(View &, mlir::Attribute attribute) {
+  return detail::toNumber(detail::readConstant(attribute));
+}
+
+inline Number rankOf(const Element &element) {
+  auto shape = detail::shapeAround(element);
+  return shape ? Number(shape->size()) : Literal::nan;
+}
+
+inline Number dimOf(const Element &element, int64_t dimension) {
+  llvm::ArrayRef<int64_t> shape =
+      detail::shapeAround(element).value_or(llvm::ArrayRef<int64_t>());
+  size_t index = dimension < 0 ? shape.size() + dimension : dimension;
+  return index < shape.size() && mlir::ShapedType::isStatic(shape[index])
+             ? Number(shape[index])
+             : Literal::nan;
+}
+
+inline Number bitWidthOf(const Element &element) {
+  mlir::Type type = element.type();
+  return type.isIntOrFloat() ? Number(type.getIntOrFloatBitWidth())
+                             : Literal::nan;
+}
+
+namespace guards {
 
 template <typename View, typename Term>
 bool isConstant(View &view, const Term &term) {
@@ -15,15 +77,52 @@ bool isConstant(View &view, const Term &term) {
 
 template <typename View, typename Term>
 bool isNonzeroNumber(View &view, const Term &term) {
-  std::optional<Constant> constant = constantOf(view, term);
-  const auto *real =
-      constant ? std::get_if<llvm::APFloat>(&*constant) : nullptr;
-  return real && !real->isZero() && !real->isNaN();
+  Number value = numberOf(view, term);
+  return term.type().isFloat() && (value < 0 || value > 0);
+}
+
+template <typename View>
+bool equal(View &, Number a, Number b) {
+  return a == b;
+}
+
+template <typename View>
+bool less(View &, Number a, Number b) {
+  return a < b;
+}
+
+template <typename View>
+bool lessOrEqual(View &, Number a, Number b) {
+  return a <= b;
+}
+
+template <typename View>
+bool isPowerOfTwo(View &, Number value) {
+  int exponent = 0;
+  return std::frexp(value, &exponent) == 0.5;
 }
 
 template <typename View, typename Term>
-bool isF32(View &, const Term &term) {
-  return term.type().isF32();
+bool hasType(View &, const Term &term, llvm::StringRef name) {
+  mlir::Type type = term.type();
+  if (type.isIntOrIndexOrFloat() &&
+      detail::elementOfFormat(name, type.getContext()) == type)
+    return true;
+  if (llvm::isa<mlir::IntegerType, mlir::IndexType, mlir::Float32Type>(type))
+    return false;
+  llvm::SmallString<32> text;
+  llvm::raw_svector_ostream(text) << type;
+  return text == name;
+}
+
+template <typename View, typename Term>
+bool isFloat(View &, const Term &term) {
+  return term.type().isFloat();
+}
+
+template <typename View, typename Term>
+bool isInteger(View &, const Term &term) {
+  return term.type().isInteger();
 }
 
 template <typename View, typename Term>
@@ -33,9 +132,7 @@ bool sameType(View &, const Term &a, const Term &b) {
 
 template <typename View, typename Term>
 bool isWiderBy(View &, int64_t bits, const Term &wide, const Term &narrow) {
-  return wide.type().isIntOrFloat() && narrow.type().isIntOrFloat() &&
-         wide.type().getIntOrFloatBitWidth() >=
-             narrow.type().getIntOrFloatBitWidth() + bits;
+  return bitWidthOf(wide.element()) >= bitWidthOf(narrow.element()) + bits;
 }
 
 template <typename View, typename Term>
@@ -43,6 +140,18 @@ bool holdsIntegersOf(View &, const Term &real, const Term &integer) {
   auto type = llvm::dyn_cast<mlir::FloatType>(real.type());
   return type && integer.type().isInteger() &&
          type.getFPMantissaWidth() >= integer.type().getIntOrFloatBitWidth();
+}
+
+template <typename View, typename Term>
+bool hasStaticShape(View &, const Term &term) {
+  auto shape = detail::shapeAround(term.element());
+  return shape && mlir::ShapedType::isStaticShape(*shape);
+}
+
+template <typename View, typename Term>
+bool sameShape(View &view, const Term &a, const Term &b) {
+  return hasStaticShape(view, a) &&
+         detail::shapeAround(a.element()) == detail::shapeAround(b.element());
 }
 
 template <typename View, typename Term>
@@ -58,6 +167,7 @@ bool isOnlyUsedBy(View &, const Term &producer, const Term &consumer) {
   });
 }
 
-} // namespace upraise::guards
+} // namespace guards
+} // namespace upraise
 
 #endif // UPRAISE_MATCH_GUARDS_H

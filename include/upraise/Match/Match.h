@@ -3,43 +3,78 @@
 #ifndef UPRAISE_MATCH_MATCH_H
 #define UPRAISE_MATCH_MATCH_H
 
-#include "upraise/Match/Access.h"
+#include "upraise/Match/Arguments.h"
+#include "upraise/Match/Fidelity.h"
 
 #include <variant>
 
 namespace upraise {
-
-enum class Fidelity {
-  /// The same bits for every input, all NaNs counting as one value.
-  Exact,
-  /// The same real function, rounded differently.
-  Rounding,
-};
 
 struct RuleInfo {
   const char *name;
   /// "File.td:12".
   const char *location;
   Fidelity fidelity;
+  int64_t priority;
+  /// The fewest ops that it matches.
+  unsigned numOps;
+  /// False if it is match-only.
+  bool rewrites;
+};
+
+/// Which rules may fire.
+struct RuleFilter {
+  /// The loosest that they may be.
+  Fidelity fidelity = Fidelity::Rounding;
+  /// The names of those that may not.
+  std::vector<std::string> disabled = {};
+
+  bool allows(const RuleInfo &rule) const {
+    return rule.rewrites && rule.fidelity <= fidelity &&
+           !llvm::is_contained(disabled, rule.name);
+  }
 };
 
 /// Keeps the best of the rules that are offered to it, with its bindings.
 class Match {
 public:
-  /// Ignores the rules before `firstRule`, and those looser than `fidelity`.
-  explicit Match(llvm::ArrayRef<RuleInfo> rules,
-                 Fidelity fidelity = Fidelity::Rounding, unsigned firstRule = 0)
-      : rules(rules), fidelity(fidelity), firstRule(firstRule) {}
+  /// Takes the rules from `firstRule` on that `filter`, which must outlive it,
+  /// allows.
+  Match(llvm::ArrayRef<RuleInfo> rules, const RuleFilter &filter,
+        unsigned firstRule = 0)
+      : rules(rules), filter(&filter), firstRule(firstRule) {}
+  /// Takes only `rule`.
+  static Match only(llvm::ArrayRef<RuleInfo> rules, unsigned rule) {
+    return Match(rules, rule);
+  }
 
   template <typename... Bindings>
   void offer(unsigned rule, unsigned variant, const Bindings &...bindings) {
-    if (hasFound(rule, variant) || rule < firstRule ||
-        rules[rule].fidelity > fidelity)
-      return;
+    if (accept(rule, variant))
+      (bind(bindings), ...);
+  }
+
+  /// If this is true, the rule's bindings must follow, each through `bind`.
+  bool accept(unsigned rule, unsigned variant) {
+    if (hasFound(rule, variant) ||
+        (filter ? rule < firstRule || !filter->allows(rules[rule])
+                : rule != firstRule))
+      return false;
     best = rank(rule, variant);
     terms.clear();
     others.clear();
-    (bind(bindings), ...);
+    return true;
+  }
+
+  template <typename T>
+  void bind(const T &binding) {
+    if constexpr (std::is_enum_v<T> || std::is_integral_v<T>)
+      others.emplace_back(static_cast<uint64_t>(binding));
+    else if constexpr (llvm::is_one_of<T, AxisSet, mlir::Attribute,
+                                       OperandGroup>::value)
+      others.emplace_back(binding);
+    else
+      terms.push_back(binding.element());
   }
 
   /// Whether this variant, or a better one, has matched.
@@ -51,6 +86,11 @@ public:
   /// The position of the winner in the rule table.
   unsigned rule() const { return best >> variantBits; }
 
+  const RuleInfo &info() const { return rules[rule()]; }
+
+  OperandGroup operands(unsigned index) const {
+    return std::get<OperandGroup>(others[index]);
+  }
   const Element &term(unsigned index) const { return terms[index]; }
   AxisSet axes(unsigned index) const {
     return std::get<AxisSet>(others[index]);
@@ -70,24 +110,18 @@ private:
     return rule << variantBits | variant;
   }
 
-  template <typename T>
-  void bind(const T &binding) {
-    if constexpr (std::is_enum_v<T>)
-      others.emplace_back(static_cast<uint64_t>(binding));
-    else if constexpr (std::is_same_v<T, AxisSet> ||
-                       std::is_same_v<T, mlir::Attribute>)
-      others.emplace_back(binding);
-    else
-      terms.push_back(binding.element());
-  }
+  Match(llvm::ArrayRef<RuleInfo> rules, unsigned rule)
+      : rules(rules), firstRule(rule) {}
 
   llvm::ArrayRef<RuleInfo> rules;
-  Fidelity fidelity;
+  const RuleFilter *filter = nullptr;
   unsigned firstRule;
 
   unsigned best = none;
   llvm::SmallVector<Element, 4> terms;
-  llvm::SmallVector<std::variant<uint64_t, AxisSet, mlir::Attribute>, 4> others;
+  llvm::SmallVector<
+      std::variant<uint64_t, AxisSet, mlir::Attribute, OperandGroup>, 4>
+      others;
 };
 
 } // namespace upraise

@@ -4,52 +4,41 @@
 #ifndef UPRAISE_MATCH_REPLACEMENT_H
 #define UPRAISE_MATCH_REPLACEMENT_H
 
-#include "upraise/Match/ElementView.h"
+#include "upraise/Match/Arguments.h"
+#include "upraise/Match/Expr.h"
+#include "upraise/Match/detail/Numbers.h"
+#include "upraise/Match/detail/Wrap.h"
 
 #include <deque>
 
 namespace upraise {
 
-struct Expr {
-  enum class Kind { Bound, Constant, Count, Op, Reduce, Along, Group, Kernel };
-
-  Kind kind;
-  /// The type of one element.
-  mlir::Type type;
-  /// The axes along which the value may vary.
-  AxisSet varies = {};
-  /// The axes of a count, a reduction or an `along`.
-  AxisSet axes = {};
-  /// Whether a reduction or a whole-tensor op is part of it.
-  bool needsTensors = false;
-  /// Whether this op has axes, and so works on whole tensors.
-  bool hasAxes = false;
-
-  Element element = {};
-  mlir::TypedAttr constant = {};
-  std::optional<mlir::OperationName> name = std::nullopt;
-  llvm::SmallVector<const Expr *, 3> operands = {};
-  mlir::NamedAttrList attributes = {};
-
-  bool is(Kind other) const { return kind == other; }
-  /// A tensor that was matched as a whole, not element by element.
-  bool isWholeTensor() const {
-    return is(Kind::Bound) && element.isTensor() && !element.access.isKnown();
-  }
-};
-
 class Replacement {
 public:
-  /// An attribute of a new op.
+  /// The type of a new value.
+  struct NewType {
+    mlir::Type element;
+    const Expr *like = nullptr;
+    bool isGiven = false;
+  };
+
+  /// An attribute of a new op. It is left out if `value` is null.
   struct NewAttribute {
     llvm::StringRef name;
     mlir::Attribute value;
-    std::optional<AxisSet> axes = std::nullopt;
+    bool isAxes = false;
   };
 
+  /// Gives the type that a value has after a dialect conversion, or null.
+  using ConvertType = llvm::function_ref<mlir::Type(mlir::Type)>;
+
   /// `view` must have been started at `root`, or at nothing.
-  Replacement(const ElementView &view, mlir::Operation *root)
-      : view(view), root(root) {}
+  Replacement(const ElementView &view, mlir::Operation *root,
+              ConvertType convert = nullptr)
+      : view(view), root(root), convert(convert) {
+    for (mlir::Type type : root->getResultTypes())
+      resultTypes.push_back(converted(type));
+  }
 
   static void getDependentDialects(mlir::DialectRegistry &registry) {
     registry.insert<mlir::arith::ArithDialect, mlir::linalg::LinalgDialect,
@@ -57,19 +46,30 @@ public:
   }
 
   mlir::MLIRContext *context() const { return root->getContext(); }
-  mlir::Type rootType() const {
-    return getElementTypeOrSelf(root->getResult(0));
+  llvm::ArrayRef<mlir::Type> rootTypes() const { return resultTypes; }
+
+  NewType likeRoot() const {
+    return {resultTypes.empty() ? mlir::NoneType::get(context())
+                                : getElementTypeOrSelf(resultTypes[0])};
   }
-  mlir::Type boolType() const { return mlir::IntegerType::get(context(), 1); }
-  mlir::Type twiceAsWide(mlir::Type type) {
-    possible &= type.isInteger();
-    return type.isInteger() ? mlir::IntegerType::get(
-                                  context(), 2 * type.getIntOrFloatBitWidth())
-                            : type;
+  static NewType like(const Expr *expr) {
+    return expr->is(Expr::Kind::List) ? NewType{expr->type, expr->like}
+                                      : NewType{expr->type, expr};
   }
-  mlir::Type atLeastF32(mlir::Type type) const {
-    bool isNarrow = type.isFloat() && type.getIntOrFloatBitWidth() < 32;
-    return isNarrow ? mlir::Float32Type::get(context()) : type;
+  static NewType typeOf(const Expr *expr) { return {expr->type, expr, true}; }
+  NewType boolType() const { return {mlir::IntegerType::get(context(), 1)}; }
+  NewType twiceAsWide(const Expr *expr) {
+    if (!require(expr->type.isInteger()))
+      return typeOf(expr);
+    return {mlir::IntegerType::get(context(),
+                                   2 * expr->type.getIntOrFloatBitWidth()),
+            expr, true};
+  }
+  NewType atLeastF32(const Expr *expr) const {
+    bool isNarrow =
+        expr->type.isFloat() && expr->type.getIntOrFloatBitWidth() < 32;
+    return {isNarrow ? mlir::Float32Type::get(context()) : expr->type, expr,
+            true};
   }
 
   NewAttribute attribute(llvm::StringRef name, mlir::Attribute value) const {
@@ -80,68 +80,127 @@ public:
   }
   NewAttribute attribute(llvm::StringRef name, AxisSet axes) const {
     auto list = llvm::to_vector_of<int64_t>(axes.list());
-    return {name, mlir::DenseI64ArrayAttr::get(context(), list), axes};
+    return {name, mlir::DenseI64ArrayAttr::get(context(), list), true};
+  }
+
+  /// An attribute of `format`, such as "f32" or "array<i64>".
+  mlir::Attribute numbers(llvm::StringRef format,
+                          llvm::ArrayRef<Literal> literals) {
+    mlir::Type type = detail::elementOfFormat(format, context());
+    llvm::SmallVector<mlir::Attribute> elements;
+    for (const Literal &literal : literals)
+      elements.push_back(toAttribute(literal.as(type), type));
+    return possible ? detail::inFormat(format, elements, context()) : nullptr;
+  }
+  mlir::Attribute numbers(llvm::StringRef format, const Expr *expr) {
+    mlir::Type type = detail::elementOfFormat(format, context());
+    std::optional<Constant> value =
+        expr->is(Expr::Kind::Bound)
+            ? constantOf(view, view.resolve(expr->element))
+            : detail::readConstant(expr->constant);
+    return toAttribute(value ? detail::convertTo(*value, type) : value, type);
   }
 
   const Expr *bound(Element element) {
+    if (!require(bool(element.value)))
+      return &add(Expr::Kind::Constant, likeRoot());
     ElementView::Term term = view.resolve(element);
-    std::optional<Constant> known = view.loopOp() && element.access.isKnown()
-                                        ? constantOf(view, term)
-                                        : std::nullopt;
-    if (known)
-      return constant(known, element.type());
+    if (view.loopOp() && element.access.isKnown())
+      if (std::optional<Constant> known = constantOf(view, term))
+        return constantExpr(known, {element.type()});
     // A broadcast scalar is used as the scalar that it is.
     if (element.access.isKnown() && !term.definition.access.isKnown())
       element = term.definition;
-    Expr &expr = add(Expr::Kind::Bound, element.type());
+    Expr &expr =
+        add(Expr::Kind::Bound,
+            {getElementTypeOrSelf(converted(element.value.getType()))});
     expr.element = element;
     expr.varies = view.axesOf(term);
     return &expr;
   }
 
-  const Expr *literal(Literal literal, mlir::Type type) {
-    return constant(literal.as(type), type);
+  const Expr *literal(Literal literal, NewType type) {
+    return constantExpr(literal.as(type.element), type);
   }
 
-  const Expr *limit(Limit limit, const Expr *of, mlir::Type type) {
-    return constant(limitAs(limit, of->type, type), type);
+  const Expr *constant(mlir::Attribute attribute, NewType type) {
+    std::optional<Constant> value = detail::readConstant(attribute);
+    return constantExpr(value ? detail::convertTo(*value, type.element) : value,
+                        type);
   }
 
-  const Expr *count(AxisSet axes, mlir::Type type) {
-    possible &= view.loopOp() != nullptr;
-    if (std::optional<int64_t> known =
-            possible ? view.staticCount(axes) : std::nullopt)
-      return literal(Literal::integer(*known), type);
+  const Expr *limit(Limit limit, const Expr *of, NewType type) {
+    return constantExpr(limitAs(limit, of->type, type.element), type);
+  }
+
+  const Expr *count(AxisSet axes, NewType type) {
+    if (require(view.loopOp() != nullptr))
+      if (std::optional<int64_t> known = view.staticCount(axes))
+        return literal(Literal::integer(*known), type);
     Expr &expr = add(Expr::Kind::Count, type);
     expr.axes = axes;
     return &expr;
   }
 
-  template <typename OpTy>
-  const Expr *op(mlir::Type type, llvm::ArrayRef<const Expr *> operands,
+  /// A variadic group of operands, or all results of the root.
+  const Expr *list(llvm::ArrayRef<const Expr *> elements) {
+    return &add(Expr::Kind::List,
+                elements.empty() ? likeRoot() : like(elements[0]), elements);
+  }
+
+  const Expr *range(const OperandGroup &group) {
+    return list(llvm::map_to_vector(group.values(), [&](mlir::Value value) {
+      return bound({value, Access()});
+    }));
+  }
+
+  const Expr *op(llvm::StringRef name, unsigned numResults, NewType type,
+                 llvm::ArrayRef<const Expr *> operands,
                  llvm::ArrayRef<NewAttribute> attributes = {}) {
+    mlir::OperationName kind(name, context());
+    require(kind.isRegistered());
     // A definition can then widen to f32, and back, for every type.
-    if (std::is_base_of_v<mlir::CastOpInterface::Trait<OpTy>, OpTy> &&
-        operands.size() == 1 && operands[0]->type == type)
+    if (kind.hasInterface<mlir::CastOpInterface>() &&
+        kind.hasTrait<mlir::OpTrait::Elementwise>() && operands.size() == 1 &&
+        operands[0]->type == type.element)
       return operands[0];
-    Expr &expr = add(Expr::Kind::Op, type, operands);
-    expr.name.emplace(OpTy::getOperationName(), context());
-    for (const NewAttribute &attribute : attributes) {
-      expr.attributes.append(attribute.name, attribute.value);
-      expr.hasAxes |= attribute.axes.has_value();
-    }
-    if (expr.hasAxes && view.loopOp()) {
-      expr.needsTensors = true;
-      expr.varies = AxisSet::firstN(view.numAxes());
-    }
+    Expr &expr = addOp(type, operands, attributes);
+    expr.name = kind;
+    expr.results = numResults;
+    if (kind.hasTrait<mlir::OpTrait::AttrSizedOperandSegments>())
+      expr.attributes.append("operandSegmentSizes", segmentSizes(operands));
     return &expr;
   }
 
-  template <typename OpTy>
-  const Expr *reduce(const Expr *value, AxisSet axes, const Expr *init) {
-    possible &= view.loopOp() != nullptr;
-    Expr &expr = add(Expr::Kind::Reduce, value->type, {value, init});
-    expr.name.emplace(OpTy::getOperationName(), context());
+  const Expr *hook(Hook function, NewType type,
+                   llvm::ArrayRef<const Expr *> operands,
+                   llvm::ArrayRef<NewAttribute> attributes = {}) {
+    for (const NewAttribute &attribute : attributes)
+      require(bool(attribute.value));
+    Expr &expr = addOp(type, operands, attributes);
+    expr.hook = function;
+    return &expr;
+  }
+
+  const Expr *result(const Expr *of, unsigned number) {
+    if (of->is(Expr::Kind::Bound)) {
+      const Element &first = view.resolve(of->element).definition;
+      mlir::Operation *op = first.value.getDefiningOp();
+      return require(op && number < op->getNumResults())
+                 ? bound({op->getResult(number), first.access})
+                 : of;
+    }
+    require(of->is(Expr::Kind::Op) && number < of->results);
+    Expr &expr = add(Expr::Kind::Result, like(of), of);
+    expr.results = number;
+    return &expr;
+  }
+
+  const Expr *reduce(llvm::StringRef combiner, const Expr *value, AxisSet axes,
+                     const Expr *init) {
+    require(view.loopOp() != nullptr);
+    Expr &expr = add(Expr::Kind::Reduce, like(value), {value, init});
+    expr.name.emplace(combiner, context());
     expr.axes = axes;
     expr.varies = expr.varies - axes;
     expr.needsTensors = true;
@@ -153,75 +212,153 @@ public:
   const Expr *along(AxisSet axes, const Expr *value) {
     if (value->isWholeTensor() && view.loopOp()) {
       mlir::Value tensor = value->element.value;
-      if (!hasRank(tensor, axes.list().size()))
-        return impossible(value);
-      value = bound(
-          {tensor, Access::of(axes.list()).into(detail::shapeOf(tensor))});
+      if (require(detail::isPlainTensor(tensor.getType()) &&
+                  detail::shapeOf(tensor).size() == axes.list().size()))
+        value = bound(
+            {tensor, Access::of(axes.list()).into(detail::shapeOf(tensor))});
     }
-    possible &= (value->varies - axes).empty();
-    Expr &expr = add(Expr::Kind::Along, value->type, {value});
+    require((value->varies - axes).empty());
+    Expr &expr = add(Expr::Kind::Along, like(value), value);
     expr.axes = axes;
     return &expr;
   }
 
+  /// A group of the ops that define `members`.
   const Expr *group(const char *kind, llvm::ArrayRef<const Expr *> members) {
-    for (const Expr *member : members)
-      possible &= member->is(Expr::Kind::Bound) &&
-                  !member->element.access.isKnown() &&
-                  llvm::isa<mlir::OpResult>(member->element.value);
-    possible &= members.back()->element.value == root->getResult(0);
-    Expr &expr = add(Expr::Kind::Group, rootType(), members);
-    expr.attributes.append("kind", mlir::StringAttr::get(context(), kind));
+    Expr &expr = addGroup(Expr::Kind::Group, kind, {});
+    for (const Expr *member : members) {
+      // The view may have made a constant of it, or have stepped into a body.
+      bool isOp = member->is(Expr::Kind::Bound) &&
+                  member->element.value.getDefiningOp();
+      if (require(isOp && (member->element.isTensor() ||
+                           !member->element.access.isKnown())))
+        expr.members.push_back(member->element.value.getDefiningOp());
+    }
+    require(possible && expr.members.back() == root &&
+            root->getNumResults() == 1);
+    return &expr;
+  }
+
+  /// A group of all that lies between the root and `leaves`.
+  const Expr *wrap(const char *kind, llvm::ArrayRef<const Expr *> leaves) {
+    llvm::SmallVector<const Expr *> inputs;
+    llvm::SmallVector<Element> elements;
+    for (const Expr *leaf : leaves) {
+      if (leaf->is(Expr::Kind::Bound)) {
+        inputs.push_back(leaf);
+        elements.push_back(leaf->element);
+      }
+    }
+    detail::Wrapper wrapper(view, root, elements);
+    auto members = wrapper.wholeOps();
+    if (!members.empty() || !require(view.loopOp() != nullptr)) {
+      Expr &expr = addGroup(Expr::Kind::Group, kind, {});
+      expr.members = members;
+      wraps = true;
+      return &expr;
+    }
+    Expr &expr = addGroup(Expr::Kind::Op, kind, inputs);
+    expr.region = &contents;
+    require(wrapper.copyScalarOps(contents.emplaceBlock()));
     return &expr;
   }
 
   const Expr *kernel(const char *name, llvm::ArrayRef<int64_t> parameters) {
-    Expr &expr = add(Expr::Kind::Kernel, rootType());
+    require(detail::isGroup(root));
+    Expr &expr = add(Expr::Kind::Kernel, likeRoot());
     expr.attributes.append("kernel", mlir::StringAttr::get(context(), name));
     expr.attributes.append("parameters",
                            mlir::DenseI64ArrayAttr::get(context(), parameters));
     return &expr;
   }
 
-  /// False if some part makes no sense for the matched types.
+  /// False if some part makes no sense for the matched IR.
   bool isPossible() const { return possible; }
+  /// Whether the result is a group of whole ops that the rule did not list.
+  bool wrapsWholeOps() const { return wraps; }
   /// Each part, after its operands.
   const std::deque<Expr> &parts() const { return exprs; }
 
 private:
-  static bool hasRank(mlir::Value tensor, size_t rank) {
-    return detail::isPlainTensor(tensor.getType()) &&
-           detail::shapeOf(tensor).size() == rank;
+  bool require(bool condition) {
+    possible &= condition;
+    return condition;
   }
 
-  const Expr *impossible(const Expr *standIn) {
-    possible = false;
-    return standIn;
+  mlir::Type converted(mlir::Type type) {
+    mlir::Type result = convert ? convert(type) : type;
+    return require(bool(result)) ? result : type;
   }
 
-  Expr &add(Expr::Kind kind, mlir::Type type,
+  mlir::TypedAttr toAttribute(const std::optional<Constant> &value,
+                              mlir::Type type) {
+    return require(value.has_value()) ? detail::toAttribute(*value, type)
+                                      : nullptr;
+  }
+
+  mlir::Attribute segmentSizes(llvm::ArrayRef<const Expr *> groups) const {
+    return mlir::DenseI32ArrayAttr::get(
+        context(),
+        llvm::map_to_vector(groups, [](const Expr *group) -> int32_t {
+          return group->is(Expr::Kind::List) ? group->operands.size() : 1;
+        }));
+  }
+
+  /// Lists among `operands` are spliced in.
+  Expr &add(Expr::Kind kind, NewType type,
             llvm::ArrayRef<const Expr *> operands = {}) {
-    Expr &expr = exprs.emplace_back(Expr{kind, type});
-    expr.operands.assign(operands);
+    Expr &expr =
+        exprs.emplace_back(Expr{kind, type.element, type.like, type.isGiven});
     for (const Expr *operand : operands) {
+      if (operand->is(Expr::Kind::List))
+        expr.operands.append(operand->operands);
+      else
+        expr.operands.push_back(operand);
       expr.varies = expr.varies | operand->varies;
       expr.needsTensors |= operand->needsTensors;
     }
     return expr;
   }
 
-  const Expr *constant(const std::optional<Constant> &value, mlir::Type type) {
+  Expr &addOp(NewType type, llvm::ArrayRef<const Expr *> operands,
+              llvm::ArrayRef<NewAttribute> attributes) {
+    Expr &expr = add(Expr::Kind::Op, type, operands);
+    for (const NewAttribute &attribute : attributes) {
+      if (attribute.value)
+        expr.attributes.append(attribute.name, attribute.value);
+      expr.hasAxes |= attribute.isAxes;
+    }
+    if (expr.hasAxes && view.loopOp()) {
+      expr.needsTensors = true;
+      expr.varies = AxisSet::firstN(view.numAxes());
+    }
+    return expr;
+  }
+
+  Expr &addGroup(Expr::Kind as, const char *kind,
+                 llvm::ArrayRef<const Expr *> inputs) {
+    // What is in a group has its name already.
+    for (mlir::Operation *op = root->getParentOp(); op; op = op->getParentOp())
+      require(!detail::isGroup(op));
+    Expr &expr = add(as, likeRoot(), inputs);
+    expr.name.emplace("up.group", context());
+    expr.attributes.append("kind", mlir::StringAttr::get(context(), kind));
+    return expr;
+  }
+
+  const Expr *constantExpr(const std::optional<Constant> &value, NewType type) {
     Expr &expr = add(Expr::Kind::Constant, type);
-    if (!value)
-      return impossible(&expr);
-    expr.constant = detail::toAttribute(*value, type);
+    expr.constant = toAttribute(value, type.element);
     return &expr;
   }
 
   const ElementView &view;
   mlir::Operation *root;
+  ConvertType convert;
+  llvm::SmallVector<mlir::Type, 1> resultTypes;
   std::deque<Expr> exprs;
-  bool possible = true;
+  mlir::Region contents;
+  bool possible = true, wraps = false;
 };
 
 } // namespace upraise

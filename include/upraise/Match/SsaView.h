@@ -22,9 +22,12 @@ public:
     }
     mlir::Type type() const { return getElementTypeOrSelf(value); }
     Element element() const { return {value, Access()}; }
+    Element source() const { return element(); }
   };
 
-  static Term root(mlir::Operation *op) { return {op->getResult(0), op}; }
+  static Term root(mlir::Operation *op) {
+    return {op->getNumResults() > 0 ? op->getResult(0) : mlir::Value(), op};
+  }
   static Term resolve(const Element &element) {
     return {element.value, element.value.getDefiningOp()};
   }

@@ -25,35 +25,62 @@ public:
                const Replacement &replacement)
       : view(view), root(root), replacement(replacement) {}
 
-  bool allows(const Expr *result) {
-    if (!replacement.isPossible() || !fitsRoot(result))
-      return false;
+  /// Why the rewrite is declined, or null.
+  const char *objection(const Expr *result) {
+    constexpr const char *misfit =
+        "its result cannot be built for these types and shapes";
+    constexpr const char *costly =
+        "a costly op has another user, and would run twice";
+    if (!replacement.isPossible())
+      return misfit;
+    if (result->is(Expr::Kind::Kernel) ||
+        (result->is(Expr::Kind::Group) && !replacement.wrapsWholeOps()))
+      return nullptr;
+    if (!fitsRoot(result))
+      return misfit;
     for (const Expr &part : replacement.parts()) {
       if (!canBuild(part))
-        return false;
+        return misfit;
       recomputes |=
           part.is(Expr::Kind::Reduce) || (part.name && isCostly(*part.name));
       buildsTensors |= part.needsTensors;
     }
     for (const Expr &part : replacement.parts())
       if (part.is(Expr::Kind::Bound) && !canCopy(part.element))
-        return false;
-    if (!recomputes)
-      return true;
-    return !keepsCostlyOperand(
-        view.loopOp() ? ElementView().root(root)
-                      : view.resolve({root->getResult(0), Access()}));
+        return "a value that it needs is computed in another body, and cannot "
+               "be copied";
+    if (!recomputes || root->getNumResults() != 1)
+      return nullptr;
+    ElementView::Term term = view.loopOp()
+                                 ? ElementView().root(root)
+                                 : view.resolve({root->getResult(0), Access()});
+    return keepsCostlyOperand(term) ? costly : nullptr;
   }
 
 private:
   bool fitsRoot(const Expr *result) const {
-    mlir::Value old = root->getResult(0);
-    if (result->type != getElementTypeOrSelf(old))
+    llvm::ArrayRef<mlir::Type> types = replacement.rootTypes();
+    if (result->is(Expr::Kind::Op))
+      return result->results == types.size() &&
+             (types.empty() || result->type == getElementTypeOrSelf(types[0]));
+    llvm::ArrayRef<const Expr *> values = result->is(Expr::Kind::List)
+                                              ? llvm::ArrayRef(result->operands)
+                                              : llvm::ArrayRef(result);
+    return values.size() == types.size() &&
+           llvm::all_of(llvm::seq(types.size()), [&](size_t i) {
+             return fitsResult(values[i], root->getResult(i), types[i]);
+           });
+  }
+
+  bool fitsResult(const Expr *expr, mlir::Value old, mlir::Type type) const {
+    // The type of an op's later result is known only once the op is built.
+    if (expr->type != getElementTypeOrSelf(type) &&
+        !expr->is(Expr::Kind::Result))
       return false;
-    if (!result->is(Expr::Kind::Bound))
-      return true;
-    mlir::Value value = result->element.value;
-    return value != old && (view.loopOp() || value.getType() == old.getType());
+    mlir::Value value = expr->element.value;
+    return !expr->is(Expr::Kind::Bound) ||
+           (value.getDefiningOp() != root &&
+            (view.loopOp() || value.getType() == old.getType()));
   }
 
   bool canBuild(const Expr &part) const {
@@ -61,8 +88,7 @@ private:
       return false;
     if (view.loopOp()) {
       // An elementwise op takes a whole tensor to have the root's shape.
-      if (!part.name || part.hasAxes ||
-          !part.name->hasTrait<mlir::OpTrait::Elementwise>())
+      if (part.hasAxes || !part.isElementwise())
         return true;
       return llvm::all_of(part.operands, [&](const Expr *operand) {
         mlir::Value value = operand->element.value;
@@ -71,14 +97,25 @@ private:
                 shapeOf(value).size() == view.numAxes());
       });
     }
+    return !part.is(Expr::Kind::Constant) || hasStaticShape(part.like);
+  }
+
+  /// Whether a splat can be made in the shape of `expr`, or of the root.
+  bool hasStaticShape(const Expr *expr) const {
+    while (expr && !expr->is(Expr::Kind::Bound))
+      expr = expr->like;
+    mlir::Value model = expr                        ? expr->element.value
+                        : root->getNumResults() > 0 ? root->getResult(0)
+                                                    : mlir::Value();
     auto shaped =
-        llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
-    return !part.is(Expr::Kind::Constant) || !shaped || shaped.hasStaticShape();
+        model ? llvm::dyn_cast<mlir::ShapedType>(model.getType()) : nullptr;
+    return !shaped ||
+           (shaped.hasStaticShape() && !llvm::isa<mlir::MemRefType>(shaped));
   }
 
   /// The root may lend its type to the result, but not its value.
   bool usesRootItself(const Expr &bound) const {
-    return bound.element.value == root->getResult(0) &&
+    return bound.element.value.getDefiningOp() == root &&
            llvm::any_of(replacement.parts(), [&](const Expr &part) {
              return llvm::is_contained(part.operands, &bound);
            });
@@ -88,7 +125,7 @@ private:
   bool canCopy(const Element &element) {
     mlir::Value value = element.value;
     if (!element.access.isKnown() || element.isTensor() ||
-        value == root->getResult(0) ||
+        value.getDefiningOp() == root ||
         (value.getParentBlock() == root->getBlock() && !buildsTensors))
       return true;
     if (llvm::isa<mlir::BlockArgument>(value))

@@ -19,19 +19,15 @@ public:
       suspects.insert(op);
   }
 
-  /// Erases `op`, which has no users, and suspects all that it used.
+  /// Erases `op`, which has no users.
   void erase(mlir::Operation *op) {
-    op->walk([&](mlir::Operation *nested) {
-      for (mlir::Value operand : nested->getOperands())
-        suspect(operand);
-    });
-    op->walk([&](mlir::Operation *nested) { suspects.remove(nested); });
+    release(op);
     rewriter.eraseOp(op);
   }
 
   void replace(mlir::Operation *op, mlir::ValueRange values) {
-    rewriter.replaceAllOpUsesWith(op, values);
-    erase(op);
+    release(op);
+    rewriter.replaceOp(op, values);
   }
 
   void sweep() {
@@ -46,6 +42,15 @@ public:
   }
 
 private:
+  /// Suspects all that `op`, which is about to go, has used.
+  void release(mlir::Operation *op) {
+    op->walk([&](mlir::Operation *nested) {
+      for (mlir::Value operand : nested->getOperands())
+        suspect(operand);
+    });
+    op->walk([&](mlir::Operation *nested) { suspects.remove(nested); });
+  }
+
   /// A question about a tensor's size is no reason to compute the tensor.
   void askOriginInstead(mlir::tensor::DimOp dim) {
     Extent origin = traceExtent(extentOf(dim.getResult()));

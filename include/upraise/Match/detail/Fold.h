@@ -57,13 +57,9 @@ inline mlir::TypedAttr toAttribute(const Constant &constant, mlir::Type type) {
   return mlir::IntegerAttr::get(type, std::get<llvm::APInt>(constant));
 }
 
-inline std::optional<Constant> readConstant(mlir::Operation *op) {
-  mlir::Attribute attribute;
-  if (auto constant = llvm::dyn_cast<mlir::arith::ConstantOp>(op))
-    attribute = constant.getValue();
-  else if (!matchPattern(op, mlir::m_Constant(&attribute)))
+inline std::optional<Constant> readConstant(mlir::Attribute attribute) {
+  if (!attribute)
     return std::nullopt;
-
   if (auto real = llvm::dyn_cast<mlir::FloatAttr>(attribute))
     return real.getValue();
   if (auto integer = llvm::dyn_cast<mlir::IntegerAttr>(attribute))
@@ -74,6 +70,15 @@ inline std::optional<Constant> readConstant(mlir::Operation *op) {
   if (splat && splat.getElementType().isIntOrIndex())
     return splat.getSplatValue<llvm::APInt>();
   return std::nullopt;
+}
+
+inline std::optional<Constant> readConstant(mlir::Operation *op) {
+  mlir::Attribute attribute;
+  if (auto constant = llvm::dyn_cast<mlir::arith::ConstantOp>(op))
+    attribute = constant.getValue();
+  else
+    matchPattern(op, mlir::m_Constant(&attribute));
+  return readConstant(attribute);
 }
 
 inline bool canFold(mlir::Operation *op) {

@@ -11,10 +11,6 @@
 
 namespace upraise::detail {
 
-inline bool isGroup(mlir::Operation *op) {
-  return op->getName().getStringRef() == "up.group";
-}
-
 /// Copies ops into a block whose arguments stand for what they use.
 class GroupBuilder {
 public:
@@ -80,14 +76,14 @@ private:
   llvm::SmallVector<mlir::Value> imported;
 };
 
-/// Replaces `root` with a group. Other members stay if they have other users.
-inline void replaceWithGroup(mlir::RewriterBase &rewriter,
-                             mlir::Operation *root, const Expr &group,
+/// Replaces the last member with a group. Others stay if they have other users.
+inline void replaceWithGroup(mlir::RewriterBase &rewriter, const Expr &group,
                              DeadCode &dead) {
+  mlir::Operation *root = group.members.back();
   mlir::OperationState state(root->getLoc(), "up.group");
   GroupBuilder builder(state.addRegion()->emplaceBlock(), root->getContext());
-  for (const Expr *member : group.operands)
-    builder.add(member->element.value.getDefiningOp());
+  for (mlir::Operation *member : group.members)
+    builder.add(member);
   builder.yield(root->getResult(0));
   state.addOperands(builder.inputs());
   state.addTypes(root->getResultTypes());

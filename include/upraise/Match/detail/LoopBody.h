@@ -30,6 +30,16 @@ inline mlir::Value castTo(mlir::OpBuilder &builder, mlir::Value tensor,
   return mlir::tensor::CastOp::create(builder, tensor.getLoc(), type, tensor);
 }
 
+/// Whether the tensor of `element` has `shape`, given that its loops have. An
+/// index of zero says nothing about a dimension's size.
+inline bool spans(const Element &element, llvm::ArrayRef<int64_t> shape) {
+  llvm::ArrayRef<int64_t> own = shapeOf(element.value);
+  return succeeded(mlir::verifyCompatibleShape(own, shape)) &&
+         llvm::all_of(llvm::seq<unsigned>(own.size()), [&](unsigned i) {
+           return element.access[i] != Access::zero || own[i] == 1;
+         });
+}
+
 class LoopBody {
 public:
   /// Loop i of `generic` runs along `loops[i]`.
@@ -132,9 +142,8 @@ private:
       return {};
     llvm::ArrayRef<int64_t> shape = shapeOf(generic.getResult(0));
     bool linesUp =
-        !element->isTensor() || (element->access == identity.into(shape) &&
-                                 succeeded(mlir::verifyCompatibleShape(
-                                     shapeOf(element->value), shape)));
+        !element->isTensor() ||
+        (element->access == identity.into(shape) && spans(*element, shape));
     return linesUp ? element->value : mlir::Value();
   }
 

@@ -1,10 +1,10 @@
-// Builds a replacement as IR, in the form that its root has: scalar or vector
-// ops in place, ops in the root's linalg body, or ops on tensors.
+// Builds a replacement for a root that has loops: as ops in the root's linalg
+// body, or as ops on tensors.
 
 #ifndef UPRAISE_MATCH_DETAIL_MATERIALIZER_H
 #define UPRAISE_MATCH_DETAIL_MATERIALIZER_H
 
-#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/LoopBody.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -19,14 +19,9 @@ public:
         loc(root->getLoc()) {}
 
   void replaceRoot(const Replacement &replacement, const Expr *expr) {
-    mlir::linalg::GenericOp generic;
-    if (auto parent =
-            llvm::dyn_cast<mlir::linalg::LinalgOp>(root->getParentOp()))
-      generic = toGeneric(rewriter, parent);
-    rewriter.setInsertionPoint(root);
-    if (!view.loopOp())
-      return dead.replace(root, inPlace(expr));
-
+    auto generic = llvm::dyn_cast<mlir::linalg::GenericOp>(root->getParentOp());
+    if (expr->is(Expr::Kind::List))
+      expr = expr->operands[0];
     view.root(root);
     for (Axis axis : allAxes().list())
       extents.push_back(view.extentsOf(axis).front());
@@ -34,7 +29,11 @@ public:
     buildUniforms(replacement);
     if (!generic) {
       // Named ops may mix scalars with tensors, which their parts may not.
-      wantsLoops = isNamedOp(root) || expr->needsTensors;
+      wantsLoops = isNamedOp(root) ||
+                   llvm::any_of(replacement.parts(), [](const Expr &part) {
+                     return part.needsTensors || part.region ||
+                            part.is(Expr::Kind::Result);
+                   });
       mlir::Value tensor = onTensors(expr, allAxes());
       return dead.replace(
           root, castTo(rewriter, tensor, root->getResult(0).getType()));
@@ -78,33 +77,8 @@ private:
 
   mlir::Value create(const Expr *expr, mlir::ValueRange operands,
                      mlir::Type type) {
-    mlir::OperationState state(loc, expr->name.value(), operands, type,
-                               expr->attributes);
-    return rewriter.create(state)->getResult(0);
-  }
-
-  mlir::Value inPlace(const Expr *expr) {
-    if (expr->is(Expr::Kind::Bound))
-      return expr->element.value;
-    if (expr->is(Expr::Kind::Along))
-      return inPlace(expr->operands[0]);
-    if (mlir::Value known = placed.lookup(expr))
-      return known;
-    auto shaped =
-        llvm::dyn_cast<mlir::ShapedType>(root->getResult(0).getType());
-    mlir::Type type = shaped ? shaped.clone(expr->type) : expr->type;
-    if (expr->is(Expr::Kind::Constant))
-      return placed[expr] = constant(expr, type);
-    auto operands = llvm::map_to_vector(
-        expr->operands, [&](const Expr *operand) { return inPlace(operand); });
-    return placed[expr] = create(expr, operands, type);
-  }
-
-  mlir::Value constant(const Expr *expr, mlir::Type type) {
-    mlir::TypedAttr value = expr->constant;
-    if (auto shaped = llvm::dyn_cast<mlir::ShapedType>(type))
-      value = mlir::DenseElementsAttr::get(shaped, mlir::Attribute(value));
-    return mlir::arith::ConstantOp::create(rewriter, loc, value);
+    return buildOp(rewriter, loc, *expr, operands, type,
+                   /*prefersInference=*/false)[0];
   }
 
   /// `expr` as a scalar outside all loops, or null if it is not one.
@@ -121,7 +95,8 @@ private:
       if (!part.is(Expr::Kind::Constant) && !part.is(Expr::Kind::Count))
         continue;
       placed[&part] = before(anchor, [&] {
-        return part.constant ? constant(&part, part.type) : count(&part);
+        return part.constant ? buildConstant(rewriter, loc, part, part.type)
+                             : count(&part);
       });
       dead.suspect(placed[&part]);
     }
@@ -155,9 +130,8 @@ private:
   }
 
   bool isWholeOp(const Expr *expr) const {
-    return expr->hasAxes ||
-           (expr->is(Expr::Kind::Op) && anchor == root &&
-            !expr->name.value().hasTrait<mlir::OpTrait::Elementwise>());
+    return expr->hasAxes || (expr->is(Expr::Kind::Op) && anchor == root &&
+                             !expr->isElementwise());
   }
 
   mlir::Value inBody(const Expr *expr, Body &body, bool isBodysOwn = false) {
@@ -178,8 +152,11 @@ private:
           before(body.loops.op(), [&] { return onTensors(expr, axes); });
       return body.exprs[expr] = body.loops.read(elementOf(tensor, axes));
     }
-    bool readsElements =
-        expr->name.value().hasTrait<mlir::OpTrait::Elementwise>();
+    if (expr->is(Expr::Kind::Result))
+      return inBody(expr->operands[0], body, true)
+          .getDefiningOp()
+          ->getResult(expr->results);
+    bool readsElements = expr->isElementwise();
     auto operands =
         llvm::map_to_vector(expr->operands, [&](const Expr *operand) {
           return operand->isWholeTensor() && !readsElements
@@ -249,8 +226,7 @@ private:
     Access wanted = Access::of(axes.list()).into(type.getShape());
     for (std::optional<Element> at = expr->element; at && at->access.isKnown();
          at = stepBack(*at))
-      if (at->isTensor() && at->access == wanted &&
-          mlir::tensor::CastOp::areCastCompatible(at->value.getType(), type))
+      if (at->isTensor() && at->access == wanted && spans(*at, type.getShape()))
         return castTo(rewriter, at->value, type);
     return {};
   }
@@ -280,7 +256,7 @@ private:
     if (expr->is(Expr::Kind::Reduce) && isOwnShape)
       return reduce(expr);
     if (expr->is(Expr::Kind::Constant) && !wantsLoops && type.hasStaticShape())
-      return constant(expr, type);
+      return buildConstant(rewriter, loc, *expr, type);
     if (isWholeOp(expr) || (expr->is(Expr::Kind::Op) && !wantsLoops)) {
       llvm::SmallVector<mlir::Value> operands;
       for (const Expr *operand : expr->operands)

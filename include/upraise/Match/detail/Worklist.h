@@ -12,7 +12,7 @@ class Worklist : public mlir::RewriterBase::Listener {
 public:
   void fill(mlir::Operation *scope) {
     scope->walk([&](mlir::Operation *op) {
-      if (op != scope && op->getNumResults() == 1)
+      if (op != scope)
         push(op);
     });
   }

@@ -1,0 +1,75 @@
+// One value of a rule's result, before it is built.
+
+#ifndef UPRAISE_MATCH_EXPR_H
+#define UPRAISE_MATCH_EXPR_H
+
+#include "upraise/Match/Access.h"
+
+#include "mlir/IR/Builders.h"
+
+namespace upraise {
+
+/// Builds a value that the rule language cannot describe.
+using Hook = mlir::Value (*)(mlir::OpBuilder &, mlir::Location,
+                             mlir::ValueRange, llvm::ArrayRef<mlir::Attribute>);
+
+struct Expr {
+  enum class Kind {
+    Bound,
+    Constant,
+    Count,
+    Op,
+    Result,
+    List,
+    Reduce,
+    Along,
+    Group,
+    Kernel
+  };
+
+  Kind kind;
+  /// The type of one element.
+  mlir::Type type;
+  /// Outside loops, the value whose shape this one has. Null for the root's.
+  const Expr *like = nullptr;
+  /// Whether the rule has asked for that shape, so that the op has no say.
+  bool hasGivenType = false;
+
+  /// The axes along which the value may vary.
+  AxisSet varies = {};
+  /// The axes of a count, a reduction or an `along`.
+  AxisSet axes = {};
+  /// Whether a reduction or a whole-tensor op is part of it.
+  bool needsTensors = false;
+  /// Whether this op has axes, and so works on whole tensors.
+  bool hasAxes = false;
+
+  Element element = {};
+  mlir::TypedAttr constant = {};
+  /// An op has a name or a hook.
+  std::optional<mlir::OperationName> name = std::nullopt;
+  Hook hook = nullptr;
+  /// How many results an op has, or which of them this is.
+  unsigned results = 1;
+  llvm::SmallVector<const Expr *, 3> operands = {};
+  mlir::NamedAttrList attributes = {};
+  /// The contents of a group that is built like an elementwise op.
+  mlir::Region *region = nullptr;
+  /// The ops of any other group, in order. It replaces the last.
+  llvm::SmallVector<mlir::Operation *, 2> members = {};
+
+  bool is(Kind other) const { return kind == other; }
+  /// A tensor that was matched as a whole, not element by element.
+  bool isWholeTensor() const {
+    return is(Kind::Bound) && element.isTensor() && !element.access.isKnown();
+  }
+  /// Whether this is an op that can run on single elements of its operands.
+  bool isElementwise() const {
+    return hook || region ||
+           (name && name->hasTrait<mlir::OpTrait::Elementwise>());
+  }
+};
+
+} // namespace upraise
+
+#endif // UPRAISE_MATCH_EXPR_H

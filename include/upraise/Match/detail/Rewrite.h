@@ -1,0 +1,115 @@
+// One rewrite: finds the best rule for an op, checks it, and builds its result.
+
+#ifndef UPRAISE_MATCH_DETAIL_REWRITE_H
+#define UPRAISE_MATCH_DETAIL_REWRITE_H
+
+#include "upraise/Match/RuleSet.h"
+#include "upraise/Match/detail/Cost.h"
+#include "upraise/Match/detail/Group.h"
+#include "upraise/Match/detail/Materializer.h"
+
+#include "mlir/IR/Remarks.h"
+
+namespace upraise::detail {
+
+/// What the driver that runs a rewrite allows and needs.
+struct Host {
+  mlir::RewriterBase &rewriter;
+  /// MLIR's drivers leave a pattern only its root to erase.
+  bool erasesProducers = false;
+  Replacement::ConvertType convert = nullptr;
+  InPlaceBuilder::Remap remap = nullptr;
+};
+
+inline mlir::remark::RemarkOpts remarkOn(llvm::StringRef rule) {
+  return mlir::remark::RemarkOpts::name(rule).category("upraise");
+}
+
+/// The body of a named contraction or window is part of what the name means.
+inline bool canBeRoot(mlir::Operation *op) {
+  auto parent =
+      llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(op->getParentOp());
+  if (!parent)
+    return op->getBlock() != nullptr;
+  return llvm::isa<mlir::linalg::GenericOp, mlir::linalg::ReduceOp>(*parent) ||
+         parent.getNumReductionLoops() == 0;
+}
+
+inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
+                    const Replacement &replacement, const Expr *result) {
+  mlir::RewriterBase &rewriter = host.rewriter;
+  DeadCode dead(rewriter);
+  if (result->is(Expr::Kind::Kernel)) {
+    rewriter.modifyOpInPlace(root, [&] {
+      for (mlir::NamedAttribute attribute : result->attributes)
+        root->setAttr(attribute.getName(), attribute.getValue());
+    });
+    return;
+  }
+  bool replacesLoops =
+      result->is(Expr::Kind::Group) && result->members.back() != root;
+  auto parent =
+      llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(root->getParentOp());
+  if (parent && !replacesLoops)
+    toGeneric(rewriter, parent);
+  rewriter.setInsertionPoint(root);
+  if (result->is(Expr::Kind::Group))
+    replaceWithGroup(rewriter, *result, dead);
+  else if (view.loopOp())
+    Materializer(rewriter, view, root, dead).replaceRoot(replacement, result);
+  else
+    dead.replace(root, InPlaceBuilder(rewriter, root, replacement, host.remap)
+                           .buildResults(result));
+  if (host.erasesProducers)
+    dead.sweep();
+}
+
+/// Between two sets, the same order as within one. The earlier set wins a tie.
+inline bool beats(const RuleInfo &a, const RuleInfo &b) {
+  return std::pair(a.priority, a.numOps) > std::pair(b.priority, b.numOps);
+}
+
+/// Returns the rule that fired. If none does, the IR is untouched.
+template <typename View>
+const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, mlir::Operation *op,
+                        const Host &host, const RuleFilter &filter) {
+  llvm::SmallVector<unsigned, 4> firstRules(sets.size());
+  for (;;) {
+    View view;
+    std::optional<Match> best;
+    size_t winner = 0;
+    for (auto [index, set] : llvm::enumerate(sets)) {
+      Match match(set.rules, filter, firstRules[index]);
+      set.match(view, op, match);
+      if (match && (!best || beats(match.info(), best->info()))) {
+        best.emplace(std::move(match));
+        winner = index;
+      }
+    }
+    if (!best || !canBeRoot(op))
+      return nullptr;
+
+    ElementView elements;
+    if constexpr (std::is_same_v<View, ElementView>)
+      elements = view;
+    Replacement replacement(elements, op, host.convert);
+    const Expr *result = sets[winner].build(*best, replacement);
+    const RuleInfo &rule = best->info();
+    mlir::Location loc = op->getLoc();
+    if (const char *why =
+            RewriteCheck(elements, op, replacement).objection(result)) {
+      mlir::remark::missed(loc, remarkOn(rule.name))
+          << mlir::remark::reason("{0}", why);
+      firstRules[winner] = best->rule() + 1;
+      continue;
+    }
+    replace(host, elements, op, replacement, result);
+    mlir::remark::passed(loc, remarkOn(rule.name))
+        << mlir::remark::metric("rule", llvm::StringRef(rule.location));
+    return &rule;
+  }
+}
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_REWRITE_H
