@@ -14,6 +14,7 @@ add_library(UpraiseCompiler STATIC
   Kernels/Emitter.cpp
   Kernels/Evaluator.cpp
   Kernels/Loops.cpp
+  Kernels/Reduce.cpp
   Kernels/Tile.cpp
   Object/Entry.cpp
   Object/Library.cpp

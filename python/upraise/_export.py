@@ -14,6 +14,7 @@ from torch.export.graph_signature import InputKind, OutputKind
 from torch.utils import _pytree as pytree
 from torch_mlir import fx, ir
 
+from upraise._decompose import repairs_for
 from upraise._errors import CompileError
 from upraise._runtime import ELEMENTS
 
@@ -148,6 +149,8 @@ def export(module: torch.nn.Module, example_inputs: tuple[Any, ...]) -> Exported
             warnings.simplefilter("ignore", FutureWarning)
             program = torch.export.export(module, distinct)
             program = program.run_decompositions(fx.get_decomposition_table())
+            if repairs := repairs_for(program.graph):
+                program = program.run_decompositions(repairs)
     except Exception as error:
         raise CompileError(f"torch.export cannot trace the model: {error}") from error
     outputs = _take_outputs(program)

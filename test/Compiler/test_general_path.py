@@ -84,3 +84,57 @@ def test_functions_that_are_accurate_near_zero():
     x = np.linspace(-1e-6, 1e-6, 9, dtype=np.float32)
     for actual, expected in zip(run(mlir, [x], results=2), [np.expm1(x), np.log1p(x)], strict=True):
         assert_close(actual, expected)
+
+
+def test_a_copy_of_one_row():
+    """Upstream's canonicalizer takes it for a copy of all."""
+    t, row = "tensor<2x3xf32>", "affine_map<(i) -> (0, i)>"
+    mlir = f"""func.func @main(%x: {t}, %y: {t}) -> {t} {{
+      %r = linalg.generic {{indexing_maps = [{row}, {row}], iterator_types = ["parallel"]}}
+          ins(%x : {t}) outs(%y : {t}) {{
+      ^bb0(%a: f32, %o: f32):
+        linalg.yield %a : f32
+      }} -> {t}
+      return %r : {t} }}"""
+    (actual,) = run(mlir, [np.ones((2, 3), np.float32), np.zeros((2, 3), np.float32)])
+    assert actual.tolist() == [[1, 1, 1], [0, 0, 0]]
+
+
+def test_a_pad_that_shifts():
+    mlir = """func.func @main(%x: tensor<4xi32>) -> tensor<4xi32> {
+      %nine = arith.constant 9 : i32
+      %r = tensor.pad %x low[1] high[-1] {
+      ^bb0(%i: index):
+        tensor.yield %nine : i32
+      } : tensor<4xi32> to tensor<4xi32>
+      return %r : tensor<4xi32> }"""
+    assert run(mlir, [np.arange(4, dtype=np.int32)])[0].tolist() == [9, 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("shape", "axes"), [((3001, 3000), [0, 1]), ((4000003,), [0]), ((999999, 5), [0])]
+)
+def test_long_sums_keep_their_digits(shape, axes):
+    x = np.full(shape, 0.1, np.float32)
+    expected = x.astype(np.float64).sum(tuple(axes))
+    a, r = (f"tensor<{''.join(f'{n}x' for n in array.shape)}f32>" for array in (x, expected))
+    mlir = f"""func.func @main(%x: {a}) -> {r} {{
+      %zero = arith.constant dense<0.0> : {r}
+      %r = linalg.reduce {{ arith.addf }} ins(%x : {a}) outs(%zero : {r}) dimensions = {axes}
+      return %r : {r} }}"""
+    np.testing.assert_allclose(run(mlir, [x])[0], expected, rtol=1e-4)
+
+
+def test_index_elements_bitcasts_and_sizes_that_follow():
+    mlir = """func.func @main(%n: tensor<9xindex>, %x: tensor<?xf32>)
+        -> (tensor<index>, tensor<?xf32>, tensor<?xi1>, tensor<?xi32>) {
+      %zero = arith.constant dense<0> : tensor<index>
+      %top = linalg.reduce { arith.maxsi } ins(%n : tensor<9xindex>) outs(%zero : tensor<index>) dimensions = [0]
+      %twice = tensor.concat dim(0) %x, %x : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+      %infinite = math.isinf %x : tensor<?xf32>
+      %bits = tensor.bitcast %x : tensor<?xf32> to tensor<?xi32>
+      return %top, %twice, %infinite, %bits : tensor<index>, tensor<?xf32>, tensor<?xi1>, tensor<?xi32> }"""
+    x = np.array([1, -np.inf, np.nan], np.float32)
+    expected = [8, np.tile(x, 2), np.isinf(x), x.view(np.int32)]
+    for actual, reference in zip(run(mlir, [np.arange(9), x], results=4), expected, strict=True):
+        np.testing.assert_array_equal(actual, reference)

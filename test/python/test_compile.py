@@ -103,6 +103,19 @@ def test_nested_inputs_and_outputs():
         compiled(pair, 3)
 
 
+def test_uint8_is_unsigned():
+    def function(x):
+        return x / 255, x * 0.5, x.sum(), x.abs(), x // 3, x % 7, x + x, x > 150, x.max()
+
+    x = torch.tensor([200, 100, 255, 0], dtype=torch.uint8)
+    torch.testing.assert_close(upraise.compile(Lambda(function), (x,))(x), function(x))
+
+
+def test_a_pad_that_shifts():
+    module = Lambda(lambda x: nn.functional.pad(x, (-2, 1, 1, -1), value=7.0))
+    compile_and_compare(module, lambda: (torch.randn(3, 5),))
+
+
 @pytest.fixture(scope="module")
 def embedding():
     module = nn.Sequential(nn.Embedding(10, 64), nn.Linear(64, 64), nn.GELU(), nn.Linear(64, 4))

@@ -2,6 +2,7 @@
 #include "upraise/Match/detail/LoopBody.h"
 
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -54,16 +55,58 @@ struct RefineShape : RewritePattern {
 
 } // namespace
 
-void upraise::compiler::propagateShapes(Operation *scope) {
+/// Canonicalizes `scope`, with the patterns that spread static sizes.
+static void propagateShapes(Operation *scope) {
   MLIRContext *context = scope->getContext();
   RewritePatternSet patterns(context);
   for (Dialect *dialect : context->getLoadedDialects())
     dialect->getCanonicalizationPatterns(patterns);
   for (RegisteredOperationName name : context->getRegisteredOperations())
     name.getCanonicalizationPatterns(patterns, context);
+  // It takes a generic that copies a row, or the diagonal, for a whole copy.
+  llvm::erase_if(patterns.getNativePatterns(), [](const auto &pattern) {
+    return pattern->getDebugName().contains("EraseIdentityLinalgOp");
+  });
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
   patterns.add<RefineShape>(context);
   // Stopping early only leaves more to the general path.
   (void)applyPatternsGreedily(scope, std::move(patterns),
                               GreedyRewriteConfig().setUseTopDownTraversal());
+}
+
+void upraise::compiler::makeShapesStatic(Operation *function) {
+  Operation *terminator = &function->getRegion(0).back().back();
+  OpBuilder builder(terminator);
+  Location loc = terminator->getLoc();
+  // The sizes ride along as results, so that they fold and are not erased.
+  unsigned numResults = terminator->getNumOperands();
+  SmallVector<std::pair<unsigned, unsigned>> asked;
+  for (unsigned result = 0; result < numResults; ++result) {
+    auto type =
+        dyn_cast<RankedTensorType>(terminator->getOperand(result).getType());
+    for (unsigned i = 0; type && i < type.getRank(); ++i) {
+      if (!type.isDynamicDim(i))
+        continue;
+      Value size = tensor::DimOp::create(builder, loc,
+                                         terminator->getOperand(result), i);
+      terminator->insertOperands(terminator->getNumOperands(), size);
+      asked.emplace_back(result, i);
+    }
+  }
+  propagateShapes(function);
+
+  terminator = &function->getRegion(0).back().back();
+  builder.setInsertionPoint(terminator);
+  for (auto [question, size] :
+       llvm::zip(asked, terminator->getOperands().drop_front(numResults))) {
+    FailureOr<int64_t> constant =
+        ValueBoundsConstraintSet::computeConstantBound(
+            presburger::BoundType::EQ, size);
+    OpOperand &result = terminator->getOpOperand(question.first);
+    auto type = cast<RankedTensorType>(result.get().getType());
+    SmallVector<int64_t> shape(type.getShape());
+    shape[question.second] = constant.value_or(ShapedType::kDynamic);
+    result.set(castTo(builder, result.get(), type.clone(shape)));
+  }
+  terminator->eraseOperands(numResults, asked.size());
 }

@@ -5,9 +5,9 @@
 
 namespace upraise::compiler {
 
-/// Canonicalizes `scope`, and makes each size static that follows from static
-/// ones.
-void propagateShapes(mlir::Operation *scope);
+/// Canonicalizes `function`, and makes each size static that follows from
+/// static ones. That may change the types that it returns.
+void makeShapesStatic(mlir::Operation *function);
 
 } // namespace upraise::compiler
 

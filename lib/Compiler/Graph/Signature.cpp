@@ -102,7 +102,36 @@ static void updateType(func::FuncOp main) {
                                  body.getTerminator()->getOperandTypes()));
 }
 
-/// Rewrites the linalg ops that are not loops over a scalar body.
+/// Upstream folds away a pad whose amounts add up to nothing.
+static LogicalResult cropBeforePadding(RewriterBase &rewriter,
+                                       tensor::PadOp pad) {
+  auto crops = [](int64_t amount) {
+    return amount < 0 && ShapedType::isStatic(amount);
+  };
+  SmallVector<int64_t> low(pad.getStaticLow()), high(pad.getStaticHigh());
+  if (llvm::none_of(llvm::concat<int64_t>(low, high), crops))
+    return success();
+  if (!pad.getSourceType().hasStaticShape() || !pad.getConstantPaddingValue())
+    return failure();
+  SmallVector<OpFoldResult> offsets, sizes,
+      strides(low.size(), rewriter.getIndexAttr(1));
+  for (auto [before, after, size] :
+       llvm::zip(low, high, pad.getSourceType().getShape())) {
+    int64_t start = crops(before) ? -std::exchange(before, 0) : 0;
+    int64_t end = size + (crops(after) ? std::exchange(after, 0) : 0);
+    if (end < start)
+      return failure();
+    offsets.push_back(rewriter.getIndexAttr(start));
+    sizes.push_back(rewriter.getIndexAttr(end - start));
+  }
+  pad.getSourceMutable().assign(tensor::ExtractSliceOp::create(
+      rewriter, pad.getLoc(), pad.getSource(), offsets, sizes, strides));
+  pad.setStaticLow(low);
+  pad.setStaticHigh(high);
+  return success();
+}
+
+/// Rewrites the ops that upstream cannot lower, or lowers wrongly.
 static LogicalResult decomposeAggregates(func::FuncOp main) {
   IRRewriter rewriter(main.getContext());
   auto decompose = [&](Operation *op) -> LogicalResult {
@@ -111,6 +140,12 @@ static LogicalResult decomposeAggregates(func::FuncOp main) {
       return linalg::lowerPack(rewriter, pack);
     if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
       return linalg::lowerUnPack(rewriter, unpack);
+    if (auto pad = dyn_cast<tensor::PadOp>(op))
+      return cropBeforePadding(rewriter, pad);
+    if (isa<tensor::BitcastOp>(op))
+      return rewriter.replaceOpWithNewOp<arith::BitcastOp>(
+                 op, op->getResultTypes(), op->getOperands()),
+             success();
     // Bufferization overlooks that a map can read its init.
     if (auto map = dyn_cast<linalg::MapOp>(op))
       return toGeneric(rewriter, map), success();
@@ -189,13 +224,14 @@ LogicalResult compiler::fixSignature(Program &program) {
   if (failed(fixArguments(main, program.options)) ||
       failed(runPasses(module, "inline{default-pipeline=''}, symbol-dce")) ||
       failed(decomposeAggregates(main)) ||
-      failed(runPasses(module, "lift-cf-to-scf")))
-    return failure();
-  propagateShapes(main);
-  if (failed(verify(module)) || main.walk(checkSupported).wasInterrupted())
+      failed(runPasses(module, "lower-affine, lift-cf-to-scf")))
     return failure();
   if (!main.getBody().hasOneBlock())
     return main.emitError("cannot give @main structured control flow");
+  makeShapesStatic(main);
+  updateType(main);
+  if (failed(verify(module)) || main.walk(checkSupported).wasInterrupted())
+    return failure();
   MutableArrayRef<OpOperand> results = main.front().back().getOpOperands();
   if (!llvm::all_of(results,
                     [](OpOperand &r) { return succeeded(fixResult(r)); }))

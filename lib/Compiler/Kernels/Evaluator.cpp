@@ -1,5 +1,4 @@
 #include "Kernels/Evaluator.h"
-#include "upraise/Match/detail/Step.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -71,6 +70,13 @@ Value Evaluator::compute(Value tensor, ArrayRef<Index> at, int64_t lanes) {
   if (!isReshape(op))
     return constant(tensor);
   Value source = op->getOperand(0);
+  // Row-major memory has any shape, with no arithmetic that could split lanes.
+  if (auto input = dyn_cast<BlockArgument>(source))
+    if (const StoredTensor &stored = inputs[input.getArgNumber()];
+        stored.layout.isRowMajor())
+      return emit.load({stored.memory, cast<RankedTensorType>(tensor.getType()),
+                        Layout::rowMajor(at.size())},
+                       at, lanes);
   std::optional<Indices> inSource =
       emit.space.reshape(at, shapeOf(tensor), shapeOf(source), lanes);
   return inSource ? element(source, *inSource, lanes) : Value();
@@ -115,70 +121,15 @@ Value Evaluator::structured(linalg::GenericOp op, ArrayRef<Index> at,
   for (auto [expr, index] : llvm::zip(written.getResults(), at))
     if (auto loop = dyn_cast<AffineDimExpr>(expr))
       loops[loop.getPosition()] = index;
-  SmallVector<unsigned> open;
+  SmallVector<Span> open;
   for (auto [loop, extent] : llvm::enumerate(extents))
     if (!written.isFunctionOfDim(loop) && extent > 1)
-      open.push_back(loop);
+      open.push_back({unsigned(loop), emit.space.constant(0).base, extent});
 
   bool readsInit =
       !open.empty() || !op.getBody()->getArguments().back().use_empty();
   Value init = readsInit ? element(op.getOutputs()[0], at, lanes) : Value();
   return reduce(op, loops, open, init, lanes);
-}
-
-Value Evaluator::reduce(linalg::GenericOp op, Indices loops,
-                        ArrayRef<unsigned> open, Value total, int64_t lanes) {
-  if (open.empty())
-    return iteration(op, loops, total, lanes);
-  if (lanes == 1 && open.size() == 1)
-    if (Value reduced = reduceAcrossLanes(op, loops, open[0], total))
-      return reduced;
-  auto step = [&](AffineExpr i, ValueRange carried) -> Values {
-    loops[open[0]] = {i};
-    return {emit.spread(reduce(op, loops, open.drop_front(), carried[0], lanes),
-                        lanes)};
-  };
-  return emit.loop(op.getStaticLoopRanges()[open[0]], emit.spread(total, lanes),
-                   step)[0];
-}
-
-/// Keeps a partial result in each lane. Null unless the op accumulates in a way
-/// that may be reordered.
-Value Evaluator::reduceAcrossLanes(linalg::GenericOp op, Indices loops,
-                                   unsigned loop, Value total) {
-  int64_t extent = op.getStaticLoopRanges()[loop];
-  int64_t lanes =
-      std::min<int64_t>(reductionLanes, llvm::bit_floor<uint64_t>(extent));
-  auto accumulation = upraise::detail::accumulationOf(op, op.getResult(0));
-  if (lanes < 4 || !accumulation)
-    return {};
-  Operation &combiner = *accumulation->combiner;
-  std::optional<TypedAttr> neutral = arith::getNeutralElement(&combiner);
-  if (!neutral)
-    return {};
-  if (isa<arith::AddFOp>(combiner))
-    neutral = emit.builder.getFloatAttr(total.getType(), -0.0);
-
-  Value partial =
-      emit.spread(arith::ConstantOp::create(emit.builder, *neutral), lanes);
-  partial =
-      emit.loop(extent / lanes, partial, [&](AffineExpr i, ValueRange sums) {
-        loops[loop] = {i * lanes, 1};
-        return Values{iteration(op, loops, sums[0], lanes)};
-      })[0];
-  for (int64_t half = lanes / 2; half > 0; half /= 2) {
-    auto part = [&](int64_t first) -> Value {
-      return vector::ShuffleOp::create(
-          emit.builder, partial, partial,
-          llvm::to_vector(llvm::seq(first, first + half)));
-    };
-    partial = onLanes(combiner, {part(0), part(half)}, half);
-  }
-  total = onLanes(combiner, {total, emit.lane(partial, 0)}, 1);
-  return emit.loop(extent % lanes, total, [&](AffineExpr i, ValueRange sums) {
-    loops[loop] = {i + extent / lanes * lanes};
-    return Values{iteration(op, loops, sums[0], 1)};
-  })[0];
 }
 
 Value Evaluator::operandElement(Value operand, AffineMap map,

@@ -30,6 +30,19 @@ public:
                            const Path &path, mlir::Value result, int64_t lanes);
 
 private:
+  /// Some iterations of a reduction loop.
+  struct Span {
+    unsigned loop;
+    mlir::AffineExpr first;
+    int64_t count;
+  };
+
+  /// What lets a reduction run in another order.
+  struct Reordering {
+    mlir::Operation *combiner;
+    mlir::TypedAttr neutral;
+  };
+
   struct Known {
     mlir::Value tensor;
     Indices at;
@@ -45,10 +58,15 @@ private:
   mlir::Value structured(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> at,
                          int64_t lanes);
   mlir::Value reduce(mlir::linalg::GenericOp op, Indices loops,
-                     llvm::ArrayRef<unsigned> open, mlir::Value total,
+                     llvm::ArrayRef<Span> open, mlir::Value total,
                      int64_t lanes);
+  mlir::Value reduceInParts(mlir::linalg::GenericOp op, const Indices &loops,
+                            llvm::ArrayRef<Span> open, const Reordering &how,
+                            mlir::Value total, int64_t lanes);
   mlir::Value reduceAcrossLanes(mlir::linalg::GenericOp op, Indices loops,
-                                unsigned loop, mlir::Value total);
+                                Span span, const Reordering &how,
+                                mlir::Value total);
+  std::optional<Reordering> reorderingOf(mlir::linalg::GenericOp op);
   mlir::Value iteration(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> loops,
                         mlir::Value total, int64_t lanes);
   mlir::Value operandElement(mlir::Value operand, mlir::AffineMap map,
