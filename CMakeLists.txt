@@ -6,23 +6,33 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The same flag for programs and libraries lets them share a precompiled header.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+add_compile_options(-fPIC)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 # clang 22 warns about the inside of libstdc++ 12's stable_sort.
 add_compile_options(-Wno-deprecated-declarations)
 
 include(cmake/Toolchain.cmake)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib ${LLVM_LIBRARY_DIR})
 include(cmake/Targets.cmake)
 include(cmake/Rules.cmake)
 
 add_library(UpraiseMatch INTERFACE)
-add_library(Upraise::Match ALIAS UpraiseMatch)
-target_include_directories(UpraiseMatch INTERFACE include)
+upraise_publish(UpraiseMatch Match)
+target_include_directories(UpraiseMatch INTERFACE ${UPRAISE_INCLUDE_DIRS})
 target_link_libraries(UpraiseMatch INTERFACE UpraiseMLIR)
+
+set_property(GLOBAL PROPERTY UPRAISE_RULE_INCLUDE_DIRS
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/patterns ${MLIR_INCLUDE_DIRS})
 
 add_subdirectory(tablegen)
 add_subdirectory(include/upraise)
 add_subdirectory(lib)
-add_subdirectory(bench)
 
-enable_testing()
-add_subdirectory(test)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+  add_subdirectory(bench)
+  enable_testing()
+  add_subdirectory(test)
+endif()

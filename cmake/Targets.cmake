@@ -6,12 +6,25 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(UpraisePrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(UpraisePrecompiled PRIVATE UpraiseMLIR)
 target_precompile_headers(UpraisePrecompiled PRIVATE ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
-set_target_properties(UpraisePrecompiled PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
+set(UPRAISE_INCLUDE_DIRS
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+
+# Makes TARGET known to users as Upraise::NAME, installed or not.
+function(upraise_publish target name)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL EXECUTABLE)
+    add_executable(Upraise::${name} ALIAS ${target})
+  else()
+    add_library(Upraise::${name} ALIAS ${target})
+  endif()
+endfunction()
 
 # Gives TARGET our headers, MLIR and the precompiled header.
 function(upraise_use_mlir target)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_include_directories(${target} SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/include)
+  target_include_directories(${target} PUBLIC ${UPRAISE_INCLUDE_DIRS})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
   target_link_libraries(${target} PUBLIC UpraiseMLIR)
   target_precompile_headers(${target} REUSE_FROM UpraisePrecompiled)
   add_dependencies(${target} UpraiseOds)

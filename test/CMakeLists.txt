@@ -8,14 +8,20 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py)
 add_test(NAME lit COMMAND ${UPRAISE_LIT} -v ${CMAKE_CURRENT_BINARY_DIR})
 
 # Links nothing of ours, as a user of the headers would.
-add_executable(upraise-match-tests Match/Main.cpp Match/DagTest.cpp Match/ElementViewTest.cpp)
+add_executable(upraise-match-tests
+  Match/CombinatorsTest.cpp
+  Match/DagTest.cpp
+  Match/ElementViewTest.cpp
+  Match/Main.cpp
+  Match/PatternsTest.cpp)
 target_link_libraries(upraise-match-tests PRIVATE Upraise::Match doctest::doctest)
 target_precompile_headers(upraise-match-tests REUSE_FROM UpraisePrecompiled)
 set_target_properties(upraise-match-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(upraise-match-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 upraise_add_rules(upraise-match-tests RULES Match/Circle.td Match/Test.td)
 add_test(NAME doctest.Match COMMAND upraise-match-tests)
 
-foreach(directory Transforms Compiler Tools python)
+foreach(directory Transforms Package Compiler Tools python)
   add_test(NAME pytest.${directory}
     COMMAND ${UPRAISE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${directory})
   set_tests_properties(pytest.${directory} PROPERTIES

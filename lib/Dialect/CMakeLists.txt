@@ -1,2 +1,4 @@
-add_library(UpraiseDialect STATIC Up.cpp)
+# Shared, so that several plugins in one process have one dialect.
+add_library(UpraiseDialect SHARED Up.cpp)
+upraise_publish(UpraiseDialect Dialect)
 upraise_use_mlir(UpraiseDialect)

@@ -1,6 +1,5 @@
 // mlir-opt, with the up dialect and our passes.
 
-#include "upraise/Dialect/Up.h"
 #include "upraise/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
@@ -14,7 +13,7 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
-  registry.insert<upraise::up::UpDialect>();
+  upraise::registerDialectAndExtensions(registry);
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "Upraise pass driver\n", registry));
 }

@@ -1,6 +1,19 @@
-add_library(UpraiseTransforms STATIC Expand.cpp Raise.cpp)
+add_library(UpraiseTransforms SHARED
+  Expand.cpp
+  InterpretResults.cpp
+  InterpretSteps.cpp
+  LoadRules.cpp
+  Pdl.cpp
+  Raise.cpp
+  TransformOps.cpp
+  WhyNot.cpp)
 upraise_use_mlir(UpraiseTransforms)
-target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect)
+upraise_publish(UpraiseTransforms Transforms)
+target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect PRIVATE UpraiseRuleCompiler)
+# A host may have a TableGen of its own.
+target_link_options(UpraiseTransforms PRIVATE LINKER:--exclude-libs,ALL)
+set_source_files_properties(Pdl.cpp PROPERTIES
+  COMPILE_DEFINITIONS UPRAISE_PDLL="${LLVM_TOOLS_BINARY_DIR}/mlir-pdll")
 upraise_add_rules(UpraiseTransforms RULES
   ${PROJECT_SOURCE_DIR}/patterns/raise/Raise.td
   ${PROJECT_SOURCE_DIR}/patterns/lower/Expand.td)

@@ -1,7 +1,6 @@
 #include "upraise/Match/Driver.h"
+#include "upraise/Match/Patterns.h"
 #include "upraise/Transforms/Passes.h"
-
-#include "mlir/IR/Iterators.h"
 
 #include "ExpandRules.h.inc"
 
@@ -25,12 +24,13 @@ struct ExpandPass : impl::ExpandPassBase<ExpandPass> {
 } // namespace
 } // namespace upraise
 
-static void inlineGroup(upraise::up::GroupOp group) {
-  IRRewriter rewriter(group);
+static LogicalResult inlineGroup(upraise::up::GroupOp group,
+                                 PatternRewriter &rewriter) {
   Operation *yield = group.getBody()->getTerminator();
   rewriter.inlineBlockBefore(group.getBody(), group, group.getInputs());
   rewriter.replaceOp(group, yield->getOperands());
   rewriter.eraseOp(yield);
+  return success();
 }
 
 static bool isUpOp(Operation *op) {
@@ -38,12 +38,8 @@ static bool isUpOp(Operation *op) {
 }
 
 LogicalResult upraise::expand(Operation *scope) {
-  scope->walk(inlineGroup);
-  // The driver passes over unused ops, and they must not be left behind.
-  scope->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isUpOp(op) && op->use_empty())
-      op->erase();
-  });
+  PatternRewriter rewriter(scope->getContext());
+  scope->walk([&](up::GroupOp group) { (void)inlineGroup(group, rewriter); });
   if (failed(applyRules<ExpandRules>(scope)))
     return failure();
   WalkResult walk = scope->walk([](Operation *op) -> WalkResult {
@@ -52,4 +48,9 @@ LogicalResult upraise::expand(Operation *scope) {
     return WalkResult::advance();
   });
   return failure(walk.wasInterrupted());
+}
+
+void upraise::populateExpandPatterns(RewritePatternSet &patterns) {
+  populatePatterns<ExpandRules>(patterns);
+  patterns.add(inlineGroup);
 }

@@ -1,29 +1,164 @@
-#include "upraise/Match/Driver.h"
+#include "Pdl.h"
+#include "Rule/Source.h"
+#include "WhyNot.h"
+#include "upraise/Match/Patterns.h"
+#include "upraise/Match/RulesPass.h"
 #include "upraise/Transforms/Passes.h"
+
+#include "mlir/Dialect/PDL/IR/PDL.h"
+#include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "llvm/Support/Path.h"
 
 #include "RaiseRules.h.inc"
 
 using namespace mlir;
+using namespace upraise;
+using interpreter::LoadedRules;
 
 namespace upraise {
 #define GEN_PASS_DEF_RAISEPASS
 #include "upraise/Transforms/Passes.h.inc"
+} // namespace upraise
 
 namespace {
-struct RaisePass : impl::RaisePassBase<RaisePass> {
+
+class RaisePass : public upraise::impl::RaisePassBase<RaisePass> {
+public:
   using RaisePassBase::RaisePassBase;
 
   void getDependentDialects(DialectRegistry &registry) const override {
     RaiseRules::getDependentDialects(registry);
+    if (!ruleFiles.empty())
+      registry.insert<pdl::PDLDialect, pdl_interp::PDLInterpDialect>();
   }
 
-  void runOnOperation() override {
-    if (failed(raise(getOperation(), fp)))
-      signalPassFailure();
-  }
+  LogicalResult initialize(MLIRContext *context) override;
+  void runOnOperation() override;
+
+private:
+  LogicalResult applyAll(const DriverOptions &options);
+  bool isAskedAbout(Operation *op) const;
+  RuleCounts reportMisses(const RuleFilter &filter);
+
+  std::vector<RuleSet<>> sets;
+  /// Those that `sets` refer to. To explain misses, the shipped ones too.
+  std::vector<std::shared_ptr<LoadedRules>> files;
+  std::optional<FrozenRewritePatternSet> pdl;
+  bool looksForMisses = false;
 };
+
 } // namespace
-} // namespace upraise
+
+LogicalResult RaisePass::initialize(MLIRContext *context) {
+  sets.clear();
+  files.clear();
+  RewritePatternSet patterns(context);
+  for (const std::string &path : ruleFiles) {
+    if (llvm::is_contained({".pdll", ".pdl", ".mlir"},
+                           llvm::sys::path::extension(path))) {
+      if (failed(loadPdl(path, *includeDirs, patterns)))
+        return failure();
+    } else if (files.emplace_back(
+                   LoadedRules::load(path, *includeDirs, context))) {
+      sets.push_back(files.back()->ruleSet());
+    } else {
+      return failure();
+    }
+  }
+  if (patterns.getPDLPatterns().getModule())
+    pdl.emplace(std::move(patterns));
+
+  looksForMisses = !whyNot.empty() || summary || context->getRemarkEngine();
+  if (!shipped)
+    return success();
+  sets.push_back(RuleSet<>::of<RaiseRules>());
+  return success(
+      !looksForMisses ||
+      files.emplace_back(LoadedRules::load(
+          tblgen::shippedPatternsDir() + "/raise/Raise.td", {}, context)));
+}
+
+/// PDL patterns take turns with the rules, since each may enable the other.
+LogicalResult RaisePass::applyAll(const DriverOptions &options) {
+  constexpr unsigned maxTurns = 64;
+  Operation *scope = getOperation();
+  GreedyRewriteConfig config;
+  config.enableFolding(false)
+      .enableConstantCSE(false)
+      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+  config.setMaxNumRewrites(1 << 20).setMaxIterations(2);
+  for (unsigned turn = 0; turn < maxTurns; ++turn) {
+    if (failed(applyRuleSets<ElementView>(sets, scope, options)))
+      return failure();
+    bool changed = false;
+    if (pdl && failed(applyPatternsGreedily(scope, *pdl, config, &changed)))
+      break;
+    if (!changed)
+      return success();
+  }
+  return emitError(scope->getLoc(), "the PDL patterns keep rewriting");
+}
+
+bool RaisePass::isAskedAbout(Operation *op) const {
+  auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+  return whyNot == op->getName().getStringRef() ||
+         (place && whyNot == std::to_string(place.getLine()));
+}
+
+RuleCounts RaisePass::reportMisses(const RuleFilter &filter) {
+  constexpr size_t maxShown = 3;
+  RuleCounts counts;
+  bool isAnswered = whyNot.empty() || whyNot == "all";
+  getOperation()->walk([&](Operation *op) {
+    // What is in a group has been found.
+    if (op->getParentOfType<up::GroupOp>() && !isAskedAbout(op))
+      return;
+    std::vector<interpreter::Miss> misses =
+        interpreter::findMisses(files, op, filter);
+    if (isAskedAbout(op)) {
+      isAnswered = true;
+      if (misses.empty())
+        emitRemark(op->getLoc(), "no rule has '")
+            << op->getName() << "' at its root";
+      for (const interpreter::Miss &miss :
+           ArrayRef(misses).take_front(maxShown))
+        explain(miss, op);
+    }
+    if (misses.empty() || !misses[0].isNear())
+      return;
+    const std::string &name = misses[0].rule->source->origin.name;
+    ++counts[name];
+    if (whyNot == "all")
+      explain(misses[0], op);
+    // The driver has spoken of the rules that it declined.
+    if (!misses[0].isWhole)
+      remark::missed(op->getLoc(), upraise::detail::remarkOn(name))
+          << remark::reason("{0}", misses[0].reason);
+  });
+  if (!isAnswered)
+    emitRemark(getOperation()->getLoc(),
+               "why-not: no op is left at, or is called, '")
+        << whyNot.getValue() << "'";
+  return counts;
+}
+
+void RaisePass::runOnOperation() {
+  Location loc = getOperation()->getLoc();
+  RuleCounts fired;
+  DriverOptions options;
+  options.fidelity = fp;
+  options.disabled = *disabled;
+  options.onRewrite = [&](const RuleInfo &rule) { ++fired[rule.name]; };
+  if (failed(upraise::detail::checkDisabled<ElementView>(sets, options, loc)) ||
+      failed(applyAll(options)))
+    return signalPassFailure();
+  RuleCounts missed = looksForMisses ? reportMisses(options) : RuleCounts();
+  if (summary) {
+    upraise::detail::emitSummary(fired, "fired: ", loc);
+    upraise::detail::emitSummary(missed, "nearly matched: ", loc);
+  }
+}
 
 LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
                              RuleCounts *counts) {
@@ -32,4 +167,9 @@ LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
   if (counts)
     options.onRewrite = [&](const RuleInfo &rule) { ++(*counts)[rule.name]; };
   return applyRules<RaiseRules>(scope, options);
+}
+
+void upraise::populateRaisePatterns(RewritePatternSet &patterns,
+                                    Fidelity fidelity) {
+  populatePatterns<RaiseRules>(patterns, {fidelity});
 }

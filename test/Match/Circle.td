@@ -1,4 +1,5 @@
 include "upraise/Rules.td"
 
-def There : Rule<(Arith_AddIOp $a, $a), (Arith_MulIOp $a, 2)>;
-def AndBack : Rule<(Arith_MulIOp $a, 2), (Arith_AddIOp $a, $a)>;
+// The guards differ, so the build cannot tell that both hold.
+def There : Rule<(where (Arith_AddIOp $a, $a), (isInteger $a)), (Arith_MulIOp $a, 2)>;
+def AndBack : Rule<(where (Arith_MulIOp $a, 2), (not (isFloat $a))), (Arith_AddIOp $a, $a)>;

@@ -116,5 +116,33 @@ TEST_CASE("rules that undo each other end in an error") {
       });
   CHECK(failed(applyRules<CircleRules>(f.op())));
   CHECK(message ==
-        "the rules keep rewriting here; the last was 'There' (Circle.td:3)");
+        "the rules keep rewriting here; the last was 'There' (Circle.td:4)");
+}
+
+TEST_CASE("hooks guard and build") {
+  std::string power =
+      "%k = arith.constant 3 : i32\n%p = math.fpowi %a, %k : !t, i32\n";
+  Function hit("f32", power + "%r = arith.subf %p, %b : !t");
+  CHECK(hit.apply<TestRules>() == "Hooked");
+  CHECK(hit.expression() == "arith.subf(arith.mulf(arith.mulf(a, a), a), b)");
+  CHECK(Function("f32", power + "%r = arith.subf %p, %a : !t")
+            .apply<TestRules>()
+            .empty());
+}
+
+TEST_CASE("a match-only rule gives typed bindings, and rewrites nothing") {
+  Function f(R"(func.func @f(%a: f32) -> i8 {
+    %k = arith.constant 2.5 : f32
+    %e = math.exp %a : f32
+    %c = arith.cmpf ule, %e, %k : f32
+    %r = arith.extui %c : i1 to i8
+    return %r : i8 })");
+  auto found = TestRules::Threshold::at(f.result().getDefiningOp());
+  REQUIRE(found.has_value());
+  CHECK(found->predicate == mlir::arith::CmpFPredicate::ULE);
+  CHECK(f.expression(found->compare.getLhs()) == "math.exp(a)");
+  CHECK(f.expression(found->x.value) == "a");
+  CHECK(llvm::cast<mlir::FloatAttr>(found->limit).getValueAsDouble() == 2.5);
+  CHECK(!TestRules::Threshold::at(found->compare));
+  CHECK(f.apply<TestRules>().empty());
 }

@@ -6,6 +6,8 @@
 #include "upraise/Match/Driver.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/PDL/IR/PDL.h"
+#include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 
@@ -19,7 +21,8 @@ public:
       : context(mlir::MLIRContext::Threading::DISABLED) {
     context.loadDialect<mlir::arith::ArithDialect, mlir::func::FuncDialect,
                         mlir::linalg::LinalgDialect, mlir::math::MathDialect,
-                        mlir::tensor::TensorDialect>();
+                        mlir::tensor::TensorDialect, mlir::pdl::PDLDialect,
+                        mlir::pdl_interp::PDLInterpDialect>();
     module = mlir::parseSourceString<mlir::ModuleOp>(text, &context);
     REQUIRE(bool(module));
   }

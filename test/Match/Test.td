@@ -21,3 +21,10 @@ def Difference : Rule<(Math_CosOp (sum (Math_ExpOp $x), (minus $y), 3)), (Math_P
 def NearPi : Rule<(Math_CopySignOp $x, Real<"3.14159", "1e-3">), (Math_AbsFOp $x), Rounding>;
 
 def Twice : Rule<(Arith_AddFOp $x, $x), (Arith_MulFOp $x, 2)>;
+
+def hasOneUse : Guard<"::upraise::test::hasOneUse", [aValue], "Match/Hooks.h">;
+def Cube : Hook<"::upraise::test::buildCube", "Match/Hooks.h">;
+def Hooked : Rule<(where (Math_FPowIOp $x, 3), (hasOneUse $x)), (Cube $x)>;
+
+def Threshold : Matcher<(Arith_ExtUIOp (Arith_CmpFOp:$compare $predicate, (Math_ExpOp $x),
+                                                      (Arith_ConstantOp $limit)))>;

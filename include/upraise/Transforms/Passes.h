@@ -3,8 +3,9 @@
 #ifndef UPRAISE_TRANSFORMS_PASSES_H
 #define UPRAISE_TRANSFORMS_PASSES_H
 
-#include "upraise/Match/Match.h"
+#include "upraise/Match/Fidelity.h"
 
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
 
 #include <map>
@@ -25,6 +26,14 @@ mlir::LogicalResult raise(mlir::Operation *scope, Fidelity fidelity,
 
 /// What --up-expand does.
 mlir::LogicalResult expand(mlir::Operation *scope);
+
+/// The same rules, for MLIR's greedy driver.
+void populateRaisePatterns(mlir::RewritePatternSet &patterns,
+                           Fidelity fidelity = Fidelity::Rounding);
+void populateExpandPatterns(mlir::RewritePatternSet &patterns);
+
+/// Adds the `up` dialect, and the ops transform.apply_patterns.up.*.
+void registerDialectAndExtensions(mlir::DialectRegistry &registry);
 
 } // namespace upraise
 

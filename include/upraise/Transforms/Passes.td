@@ -9,7 +9,15 @@ def RaisePass : Pass<"up-raise"> {
     Option<"fp", "fp", "::upraise::Fidelity", "::upraise::Fidelity::Rounding",
            "How far float results may change", [{::llvm::cl::values(
       clEnumValN(::upraise::Fidelity::Exact, "exact", "Keep every bit"),
-      clEnumValN(::upraise::Fidelity::Rounding, "rounding", "Allow other rounding"))}]>
+      clEnumValN(::upraise::Fidelity::Rounding, "rounding", "Allow other rounding"))}]>,
+    ListOption<"ruleFiles", "rules", "std::string",
+               "More rules: .td, .pdll, or .mlir in the PDL dialect">,
+    ListOption<"includeDirs", "include", "std::string", "Where those find their includes">,
+    Option<"shipped", "shipped", "bool", "true", "Apply the rules that come with Upraise">,
+    ListOption<"disabled", "disable", "std::string", "Rules to switch off">,
+    Option<"whyNot", "why-not", "std::string", "",
+           "Explain what is not raised: a line number, an op's name, or 'all'">,
+    Option<"summary", "summary", "bool", "false", "Count the rules that fire, or nearly match">
   ];
 }
 

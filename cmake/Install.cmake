@@ -1,0 +1,21 @@
+# The installed package. The tools find the rule files relative to themselves.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS UpraiseMLIR UpraiseMatch UpraiseDialect UpraiseTransforms UpraiseRuntime
+                upraise-tblgen upraise-opt upraise-compile upraise-run
+        EXPORT UpraiseTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS UpraisePlugin LIBRARY DESTINATION lib)
+install(DIRECTORY include/upraise ${PROJECT_BINARY_DIR}/include/upraise DESTINATION include
+        FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc
+        PATTERN CMakeFiles EXCLUDE PATTERN Compiler EXCLUDE)
+install(DIRECTORY patterns DESTINATION share/upraise)
+
+configure_package_config_file(cmake/UpraiseConfig.cmake.in package/UpraiseConfig.cmake
+  INSTALL_DESTINATION lib/cmake/Upraise)
+write_basic_package_version_file(package/UpraiseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT UpraiseTargets NAMESPACE Upraise:: DESTINATION lib/cmake/Upraise)
+install(FILES ${PROJECT_BINARY_DIR}/package/UpraiseConfig.cmake
+              ${PROJECT_BINARY_DIR}/package/UpraiseConfigVersion.cmake
+              cmake/Rules.cmake cmake/Plugin.cpp.in
+        DESTINATION lib/cmake/Upraise)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(Find CXX)
+find_package(Upraise REQUIRED)
+add_library(find MODULE Find.cpp)
+target_link_libraries(find PRIVATE Upraise::Match)

@@ -1,0 +1,254 @@
+#include "Interpreter.h"
+#include "upraise/Match/Guards.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::interpreter;
+using tblgen::Slot;
+using tblgen::Sort;
+using tblgen::Step;
+using Kind = Step::Kind;
+
+Literal interpreter::toLiteral(const tblgen::Literal &literal) {
+  if (literal.isInteger)
+    return Literal::integer(std::stoll(literal.text));
+  return Literal::real(std::strtod(literal.text.c_str(), nullptr),
+                       literal.tolerance);
+}
+
+Limit interpreter::toLimit(StringRef form) {
+  return form == "signedMin"   ? Limit::SignedMin
+         : form == "signedMax" ? Limit::SignedMax
+                               : Limit::UnsignedMax;
+}
+
+/// Without its C++ class, an enum's own attribute can only be read as text.
+static std::optional<uint64_t> caseOf(Attribute attribute,
+                                      const tblgen::Enum &enumeration) {
+  if (auto integer = dyn_cast_if_present<IntegerAttr>(attribute))
+    return integer.getValue().getZExtValue();
+  if (!attribute)
+    return std::nullopt;
+  std::string text;
+  llvm::raw_string_ostream(text) << attribute;
+  StringRef keyword = StringRef(text).rtrim("\">");
+  keyword = keyword.substr(keyword.find_last_of("< \"") + 1);
+  const tblgen::EnumCase *found = enumeration.find(keyword);
+  return found ? std::optional<uint64_t>(found->value) : std::nullopt;
+}
+
+void Machine::set(Slot slot, Value value) {
+  if (slots.size() <= slot.number)
+    slots.resize(slot.number + 1);
+  slots[slot.number] = std::move(value);
+}
+
+template <typename Function>
+auto Machine::withFlat(Slot slot, Function function) const {
+  const auto *product = std::get_if<Product>(&slots[slot.number]);
+  return product ? function(**product) : function(*get<Sum>(slot));
+}
+
+bool Machine::testGuard(const Step &step) {
+  using Operand = tblgen::GuardOperand::Kind;
+  auto term = [&](unsigned i) -> const Term & {
+    return get<Term>(step.operands[i].slot);
+  };
+  auto number = [&](unsigned i) -> Number {
+    const tblgen::GuardOperand &operand = step.operands[i];
+    switch (operand.kind) {
+    case Operand::Slot:
+      return operand.slot.sort == Sort::Value
+                 ? numberOf(view, term(i))
+                 : numberOf(view, get<Attribute>(operand.slot));
+    case Operand::Rank:
+      return rankOf(term(i).element());
+    case Operand::Dim:
+      return dimOf(term(i).element(), std::stoll(operand.literal.text));
+    case Operand::BitWidth:
+      return bitWidthOf(term(i).element());
+    default:
+      return toLiteral(operand.literal).number();
+    }
+  };
+  using namespace guards;
+  const std::pair<StringRef, std::function<bool()>> builtins[] = {
+      {"isConstant", [&] { return isConstant(view, term(0)); }},
+      {"isNonzeroNumber", [&] { return isNonzeroNumber(view, term(0)); }},
+      {"equal", [&] { return guards::equal(view, number(0), number(1)); }},
+      {"less", [&] { return guards::less(view, number(0), number(1)); }},
+      {"lessOrEqual", [&] { return lessOrEqual(view, number(0), number(1)); }},
+      {"isPowerOfTwo", [&] { return isPowerOfTwo(view, number(0)); }},
+      {"hasType",
+       [&] { return hasType(view, term(0), step.operands[1].literal.text); }},
+      {"isFloat", [&] { return isFloat(view, term(0)); }},
+      {"isInteger", [&] { return isInteger(view, term(0)); }},
+      {"sameType", [&] { return sameType(view, term(0), term(1)); }},
+      {"isWiderBy",
+       [&] { return isWiderBy(view, int64_t(number(0)), term(1), term(2)); }},
+      {"holdsIntegersOf",
+       [&] { return holdsIntegersOf(view, term(0), term(1)); }},
+      {"hasStaticShape", [&] { return hasStaticShape(view, term(0)); }},
+      {"sameShape", [&] { return sameShape(view, term(0), term(1)); }},
+      {"variesOnlyAlong",
+       [&] {
+         return variesOnlyAlong(view, term(0),
+                                get<AxisSet>(step.operands[1].slot));
+       }},
+      {"isOnlyUsedBy", [&] { return isOnlyUsedBy(view, term(0), term(1)); }}};
+  for (const auto &[name, holds] : builtins)
+    if (name == step.guard->name)
+      return holds() != step.negated;
+  llvm::report_fatal_error("the interpreter lacks the guard " +
+                           Twine(step.guard->name));
+}
+
+bool Machine::test(const Step &step) {
+  const std::vector<Slot> &ins = step.ins;
+  auto term = [&](unsigned i) -> const Term & { return get<Term>(ins[i]); };
+  auto attribute = [&] { return term(0).op->getAttr(step.argument->name); };
+  switch (step.kind) {
+  case Kind::IsOp:
+    return term(0).op && term(0).op->getName().getStringRef() == step.op->name;
+  case Kind::IsResult:
+    return isResult(term(0), step.number);
+  case Kind::HasOperands:
+    return get<OperandGroup>(ins[0]).size == step.number;
+  case Kind::AttributeIs:
+    if (const tblgen::Enum *enumeration = step.argument->enumeration)
+      return caseOf(attribute(), *enumeration) ==
+             uint64_t(enumeration->find(step.text)->value);
+    return attribute() && cast<StringAttr>(attribute()) == step.text;
+  case Kind::AttributeHolds:
+    return holdsNumbers(attribute(),
+                        llvm::map_to_vector(step.literals, toLiteral),
+                        step.number != 0);
+  case Kind::AttributeAbsent:
+    return bool(attribute()) == step.negated;
+  case Kind::AttributeDefault:
+    return hasDefault(term(0).op, step.argument->name);
+  case Kind::CaseIs:
+    return get<uint64_t>(ins[0]) ==
+           uint64_t(ins[0].enumeration->find(step.text)->value);
+  case Kind::Same:
+    switch (ins[0].sort) {
+    case Sort::Value:
+      return view.same(term(0), term(1));
+    case Sort::Operands:
+      return get<OperandGroup>(ins[0]) == get<OperandGroup>(ins[1]);
+    case Sort::Case:
+      return get<uint64_t>(ins[0]) == get<uint64_t>(ins[1]);
+    case Sort::Axes:
+      return get<AxisSet>(ins[0]) == get<AxisSet>(ins[1]);
+    case Sort::Attribute:
+      break;
+    }
+    return get<Attribute>(ins[0]) == get<Attribute>(ins[1]);
+  case Kind::IsLiteral:
+    return isLiteral(view, term(0), toLiteral(step.literal));
+  case Kind::IsLimit:
+    return isLimit(view, term(0), toLimit(step.text), term(1));
+  case Kind::IsCount:
+    return view.isCount(term(0), get<AxisSet>(ins[1]));
+  case Kind::Guard:
+    return testGuard(step);
+  case Kind::RestIs:
+    return withFlat(ins[0], [&](const auto &flat) {
+      return flat.restIs(get<Pick>(ins[1]), toLiteral(step.literal),
+                         ins.size() > 2 ? std::optional(get<AxisSet>(ins[2]))
+                                        : std::nullopt);
+    });
+  case Kind::Reduction: {
+    AxisSet axes;
+    Operation *combiner = view.combinerOf(term(0), axes);
+    set(step.outs[0], axes);
+    return combiner && combiner->getName().getStringRef() == step.op->name;
+  }
+  default:
+    return true;
+  }
+}
+
+Machine::Value Machine::load(const Step &step) {
+  if (step.kind == Kind::Case)
+    return uint64_t(step.outs[0].enumeration->find(step.text)->value);
+  const Term &term = get<Term>(step.ins[0]);
+  switch (step.kind) {
+  case Kind::Operand:
+    if (step.ins.size() == 1)
+      return view.operand(term, step.number);
+    return view.operand(term,
+                        step.ins[1].sort == Sort::Operands
+                            ? get<OperandGroup>(step.ins[1]).begin + step.number
+                            : get<uint64_t>(step.ins[1]) ^ step.number);
+  case Kind::OperandGroup:
+    return OperandGroup::of(term.op, step.argument->group,
+                            step.op->numOperandGroups, step.op->variadicGroups);
+  case Kind::FirstResult:
+    return firstResult(view, term);
+  case Kind::Flatten:
+    if (step.text == "sum")
+      return std::make_shared<FlatSum<ElementView>>(view, term);
+    return std::make_shared<FlatProduct<ElementView>>(view, term);
+  default:
+    break;
+  }
+  Attribute attribute = term.op->getAttr(step.argument->name);
+  if (step.argument->sort == Sort::Case)
+    return caseOf(attribute, *step.argument->enumeration).value_or(0);
+  if (step.argument->sort == Sort::Axes)
+    return AxisSet::of(cast<DenseI64ArrayAttr>(attribute));
+  return attribute;
+}
+
+void Machine::run(const Step &step, Next next) {
+  auto with = [&](Value value) {
+    set(step.outs.back(), std::move(value));
+    next();
+  };
+  if (step.isTest()) {
+    if (test(step))
+      next();
+  } else if (!step.isGenerator()) {
+    with(load(step));
+  } else if (step.kind == Kind::Swap) {
+    with(uint64_t(0));
+    with(uint64_t(1));
+  } else if (step.kind == Kind::AnyOperand) {
+    for (unsigned i = 0; i < get<Term>(step.ins[0]).op->getNumOperands(); ++i)
+      with(view.operand(get<Term>(step.ins[0]), i));
+  } else {
+    withFlat(step.ins[0], [&](const auto &flat) {
+      Pick pick = step.ins.size() > 1 ? get<Pick>(step.ins[1]).then() : Pick();
+      while (step.negated ? flat.nextInverse(pick) : flat.next(pick)) {
+        set(step.outs[0], pick);
+        with(flat[pick]);
+      }
+    });
+  }
+}
+
+void Machine::join(const Step &choice, ArrayRef<Slot> yields) {
+  for (auto [out, yield] : llvm::zip(choice.outs, yields))
+    set(out, slots[yield.number]);
+}
+
+void Machine::bind(Slot slot, Match &match) const {
+  std::visit(
+      [&](const auto &value) {
+        if constexpr (!llvm::is_one_of<std::decay_t<decltype(value)>, Pick,
+                                       Product, Sum>::value)
+          match.bind(value);
+      },
+      slots[slot.number]);
+}
+
+std::optional<Machine::Term> Machine::subjectOf(const Step &step) const {
+  if (step.kind == Kind::RestIs || step.kind == Kind::Pick)
+    return withFlat(step.ins[0], [](const auto &flat) { return flat.whole(); });
+  ArrayRef<Slot> ins = step.ins;
+  for (Slot slot : step.kind == Kind::Same ? ins.drop_front() : ins)
+    if (const auto *term = std::get_if<Term>(&slots[slot.number]))
+      return *term;
+  return std::nullopt;
+}

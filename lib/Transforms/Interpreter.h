@@ -1,0 +1,85 @@
+// Runs rules that were compiled at run time. It takes the same steps as the
+// generated code, and calls the same functions for them.
+
+#ifndef UPRAISE_LIB_TRANSFORMS_INTERPRETER_H
+#define UPRAISE_LIB_TRANSFORMS_INTERPRETER_H
+
+#include "Compile.h"
+#include "upraise/Match/RuleSet.h"
+
+namespace upraise::interpreter {
+
+/// The slots of one match.
+class Machine {
+public:
+  using Term = ElementView::Term;
+  using Next = llvm::function_ref<void()>;
+
+  Machine(ElementView &view, mlir::Operation *root) : view(view) {
+    set({}, view.root(root));
+  }
+
+  /// Calls `next` for each way in which `step`, which is no choice, succeeds.
+  void run(const tblgen::Step &step, Next next);
+  /// Hands what an alternative yields to the slots of its `choice`.
+  void join(const tblgen::Step &choice, llvm::ArrayRef<tblgen::Slot> yields);
+  void bind(tblgen::Slot slot, Match &match) const;
+  /// The term that `step` looks at last, if there is one.
+  std::optional<Term> subjectOf(const tblgen::Step &step) const;
+
+private:
+  using Product = std::shared_ptr<FlatProduct<ElementView>>;
+  using Sum = std::shared_ptr<FlatSum<ElementView>>;
+  /// A case, and whether operands are swapped, are integers.
+  using Value = std::variant<uint64_t, Term, OperandGroup, AxisSet,
+                             mlir::Attribute, Pick, Product, Sum>;
+
+  template <typename T>
+  const T &get(tblgen::Slot slot) const {
+    return std::get<T>(slots[slot.number]);
+  }
+  void set(tblgen::Slot slot, Value value);
+  /// Calls `function` on the sum or product in `slot`.
+  template <typename Function>
+  auto withFlat(tblgen::Slot slot, Function function) const;
+
+  bool test(const tblgen::Step &step);
+  bool testGuard(const tblgen::Step &step);
+  Value load(const tblgen::Step &step);
+
+  ElementView &view;
+  std::deque<Value> slots;
+};
+
+Literal toLiteral(const tblgen::Literal &literal);
+Limit toLimit(llvm::StringRef form);
+
+/// What `rule`, which has matched, puts in its root's place.
+const Expr *buildResult(const tblgen::NormalRule &rule, const Match &match,
+                        Replacement &r);
+
+/// A rule file, ready to run.
+class LoadedRules {
+public:
+  /// Returns null after reporting why the file cannot be used.
+  static std::shared_ptr<LoadedRules>
+  load(llvm::StringRef path, llvm::ArrayRef<std::string> includeDirs,
+       mlir::MLIRContext *context);
+
+  /// It refers to this object.
+  RuleSet<> ruleSet() const;
+  llvm::ArrayRef<tblgen::NormalRule> rules() const { return compiled->rules; }
+  llvm::ArrayRef<RuleInfo> infos() const { return table; }
+
+private:
+  std::unique_ptr<tblgen::CompiledRules> compiled;
+  std::deque<std::string> locations;
+  std::vector<RuleInfo> table;
+};
+
+mlir::Location locationOf(const tblgen::Origin &origin,
+                          mlir::MLIRContext *context);
+
+} // namespace upraise::interpreter
+
+#endif // UPRAISE_LIB_TRANSFORMS_INTERPRETER_H

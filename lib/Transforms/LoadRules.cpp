@@ -1,0 +1,116 @@
+// Compiles a rule file at run time, and walks its DAG.
+
+#include "Interpreter.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::interpreter;
+using tblgen::Step;
+
+Location interpreter::locationOf(const tblgen::Origin &origin,
+                                 MLIRContext *context) {
+  return FileLineColLoc::get(context, origin.file, origin.line, origin.column);
+}
+
+static const tblgen::Guard *
+findHook(const std::vector<tblgen::Sequence> &sequences) {
+  for (const tblgen::Sequence &sequence : sequences) {
+    for (const Step &step : sequence.steps) {
+      if (step.guard && !step.guard->isBuiltin)
+        return step.guard;
+      if (const tblgen::Guard *hook = findHook(step.alternatives))
+        return hook;
+    }
+  }
+  return nullptr;
+}
+
+/// Also loads the dialects that `rule` creates ops of.
+static LogicalResult checkRunnable(const tblgen::NormalRule &rule,
+                                   MLIRContext *context) {
+  auto error = [&] {
+    return emitError(locationOf(rule.source->origin, context), "in '")
+           << rule.source->origin.name << "': ";
+  };
+  const tblgen::Guard *hook = findHook(rule.variants);
+  for (const tblgen::Instruction &instruction : rule.result) {
+    hook = hook ? hook : instruction.hook;
+    if (!instruction.op)
+      continue;
+    StringRef name = instruction.op->name;
+    context->getOrLoadDialect(name.split('.').first);
+    if (!context->isOperationRegistered(name))
+      return error() << "this tool does not know the op '" << name
+                     << "'; load its dialect as a plugin";
+  }
+  if (hook)
+    return error()
+           << "'" << hook->name
+           << "' is C++, so this rule has to be built with upraise_add_rules";
+  return success();
+}
+
+std::shared_ptr<LoadedRules>
+LoadedRules::load(StringRef path, ArrayRef<std::string> includeDirs,
+                  MLIRContext *context) {
+  auto loaded = std::make_shared<LoadedRules>();
+  loaded->compiled = tblgen::compileRules(path, includeDirs);
+  if (!loaded->compiled)
+    return nullptr;
+  bool isRunnable = true;
+  for (const tblgen::NormalRule &rule : loaded->rules()) {
+    const tblgen::Rule &source = *rule.source;
+    isRunnable &= succeeded(checkRunnable(rule, context));
+    loaded->table.push_back(
+        {source.origin.name.c_str(),
+         loaded->locations.emplace_back(source.origin.fileAndLine()).c_str(),
+         source.isExact ? Fidelity::Exact : Fidelity::Rounding, source.priority,
+         rule.numOps, !source.isMatchOnly});
+  }
+  return isRunnable ? loaded : nullptr;
+}
+
+static void walk(const tblgen::DagNode &node, Machine &machine,
+                 const Match &match,
+                 function_ref<void(const tblgen::Exit &)> onExit,
+                 bool isInChoice) {
+  for (const tblgen::Exit &exit : node.exits)
+    onExit(exit);
+  for (const tblgen::Branch &branch : node.branches) {
+    auto next = [&] {
+      if (isInChoice || !match.hasFound(branch.best.rule, branch.best.variant))
+        walk(*branch.next, machine, match, onExit, isInChoice);
+    };
+    if (!branch.alternatives) {
+      machine.run(*branch.step, next);
+      continue;
+    }
+    auto join = [&](const tblgen::Exit &exit) {
+      machine.join(*branch.step, *exit.yields);
+      next();
+    };
+    walk(*branch.alternatives, machine, match, join, /*isInChoice=*/true);
+  }
+}
+
+RuleSet<> LoadedRules::ruleSet() const {
+  auto match = [this](ElementView &view, Operation *op, Match &match) {
+    StringRef name = op->getName().getStringRef();
+    const auto &roots = compiled->dag.branches;
+    auto root = llvm::find_if(
+        roots, [&](const auto &each) { return each.step->op->name == name; });
+    if (root == roots.end())
+      return;
+    Machine machine(view, op);
+    auto offer = [&](const tblgen::Exit &exit) {
+      if (match.accept(exit.rule, exit.variant))
+        for (tblgen::Slot slot : *exit.yields)
+          machine.bind(slot, match);
+    };
+    walk(*root->next, machine, match, offer, /*isInChoice=*/false);
+  };
+  auto build = [this](const Match &found, Replacement &replacement) {
+    return buildResult(rules()[found.rule()], found, replacement);
+  };
+  return {table, match, build};
+}

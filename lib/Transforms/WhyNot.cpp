@@ -1,0 +1,168 @@
+#include "WhyNot.h"
+#include "upraise/Match/Guards.h"
+#include "upraise/Match/detail/Cost.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::interpreter;
+using tblgen::Step;
+
+static std::string describe(const ElementView &view,
+                            const ElementView::Term &term, const Step &step) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (step.argument && term.op) {
+    Attribute attribute = term.op->getAttr(step.argument->name);
+    const tblgen::Enum *enumeration = step.argument->enumeration;
+    auto number = dyn_cast_if_present<IntegerAttr>(attribute);
+    if (!attribute)
+      return "none";
+    if (enumeration && number)
+      for (const tblgen::EnumCase &each : enumeration->cases)
+        if (number.getValue() == each.value)
+          return '"' + each.keyword + '"';
+    os << attribute;
+  } else if (std::optional<Constant> constant =
+                 term.use.value ? constantOf(view, term) : std::nullopt) {
+    os << "the constant "
+       << upraise::detail::toAttribute(*constant, term.type());
+  } else if (term.op) {
+    os << "'" << term.op->getName() << "'";
+  } else {
+    os << (view.isReduction(term) ? "a reduction" : "a value") << " of type "
+       << term.type();
+  }
+  return text;
+}
+
+namespace {
+
+/// Tries one rule on its own, and keeps its furthest failure.
+struct Attempt {
+  Operation *op;
+  Miss miss;
+  ElementView view = {};
+  Machine machine{view, op};
+  bool wasTelling = false;
+
+  using Done = function_ref<void(unsigned ops, unsigned tests)>;
+  void run(ArrayRef<Step> steps, unsigned ops, unsigned tests, Done done);
+  bool findsOp(const Step &step) const;
+  void fail(const Step &step, unsigned ops, unsigned tests);
+};
+
+} // namespace
+
+/// Anything is a sum or product of one part, so only a real one counts.
+bool Attempt::findsOp(const Step &step) const {
+  if (step.kind != Step::Kind::Flatten)
+    return step.kind == Step::Kind::IsOp || step.kind == Step::Kind::Reduction;
+  Operation *top = machine.subjectOf(step).value().op;
+  return top != op &&
+         (step.text == "sum"
+              ? isa_and_present<arith::AddFOp, arith::SubFOp>(top)
+              : isa_and_present<arith::MulFOp, arith::DivFOp>(top));
+}
+
+void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
+  std::optional<ElementView::Term> subject = machine.subjectOf(step);
+  // Of the parts of a sum or product, the one that was meant is hardly a
+  // constant or an inner node.
+  bool isTelling = subject && subject->op &&
+                   !isa<arith::ConstantOp, arith::AddFOp, arith::SubFOp,
+                        arith::MulFOp, arith::DivFOp>(subject->op);
+  if (miss.isWhole || std::tuple(ops, tests, isTelling) <=
+                          std::tuple(miss.ops, miss.tests, wasTelling))
+    return;
+  miss.ops = ops;
+  miss.tests = tests;
+  wasTelling = isTelling;
+  miss.reason = "expected " + step.describe();
+  Value value = subject ? subject->definition.value : Value();
+  miss.place = value ? value.getLoc() : op->getLoc();
+  if (!subject || step.kind == Step::Kind::RestIs ||
+      step.kind == Step::Kind::Pick)
+    return;
+  miss.reason += ", but found " + describe(view, *subject, step);
+}
+
+void Attempt::run(ArrayRef<Step> steps, unsigned ops, unsigned tests,
+                  Done done) {
+  if (steps.empty())
+    return done(ops, tests);
+  const Step &step = steps.front();
+  for (const tblgen::Sequence &alternative : step.alternatives)
+    run(alternative.steps, ops, tests,
+        [&](unsigned moreOps, unsigned moreTests) {
+          machine.join(step, alternative.yields);
+          run(steps.drop_front(), moreOps, moreTests, done);
+        });
+  if (step.kind == Step::Kind::Choice)
+    return;
+  bool isOp = findsOp(step), hasPassed = false;
+  machine.run(step, [&] {
+    hasPassed = true;
+    if (!miss.isWhole)
+      run(steps.drop_front(), ops + isOp, tests + step.isTest(), done);
+  });
+  if (!hasPassed)
+    fail(step, ops, tests);
+}
+
+static std::string whyNotFired(const LoadedRules &file, unsigned rank,
+                               Operation *op, const RuleFilter &filter) {
+  const RuleInfo &info = file.infos()[rank];
+  if (!filter.allows(info))
+    return info.fidelity > filter.fidelity
+               ? "it is a rounding rule, and fp=exact"
+               : "it is disabled";
+  ElementView view;
+  Match match = Match::only(file.infos(), rank);
+  RuleSet<> set = file.ruleSet();
+  set.match(view, op, match);
+  Replacement replacement(view, op);
+  const Expr *result = set.build(match, replacement);
+  const char *why =
+      upraise::detail::RewriteCheck(view, op, replacement).objection(result);
+  return why ? why : "the body of a named linalg op is not rewritten";
+}
+
+std::vector<Miss>
+interpreter::findMisses(ArrayRef<std::shared_ptr<LoadedRules>> files,
+                        Operation *op, const RuleFilter &filter) {
+  std::vector<Miss> misses;
+  for (const auto &file : files) {
+    for (auto [rank, rule] : llvm::enumerate(file->rules())) {
+      if (rule.source->isMatchOnly)
+        continue;
+      Attempt attempt{op, {&rule}};
+      Miss &miss = attempt.miss;
+      for (const tblgen::Sequence &variant : rule.variants)
+        attempt.run(variant.steps, 0, 0, [&](unsigned ops, unsigned tests) {
+          miss = {miss.rule, ops, tests, "", op->getLoc(), true};
+        });
+      if (miss.isWhole)
+        miss.reason = whyNotFired(*file, rank, op, filter);
+      if (miss.ops > 0)
+        misses.push_back(miss);
+    }
+  }
+  llvm::stable_sort(misses, [](const Miss &a, const Miss &b) {
+    return std::tuple(a.isWhole, a.ops, a.tests) >
+           std::tuple(b.isWhole, b.ops, b.tests);
+  });
+  return misses;
+}
+
+void interpreter::explain(const Miss &miss, Operation *op) {
+  const tblgen::Origin &origin = miss.rule->source->origin;
+  InFlightDiagnostic remark = emitRemark(op->getLoc(), "'")
+                              << origin.name << "' ";
+  if (miss.isWhole) {
+    remark << "matches, but " << miss.reason;
+  } else {
+    remark << "does not match, after " << miss.ops << " op(s) that do";
+    remark.attachNote(miss.place) << miss.reason;
+  }
+  remark.attachNote(locationOf(origin, op->getContext())) << "the rule is here";
+}

@@ -1,0 +1,34 @@
+// Tells how far the rules got on an op that none of them rewrote.
+
+#ifndef UPRAISE_LIB_TRANSFORMS_WHYNOT_H
+#define UPRAISE_LIB_TRANSFORMS_WHYNOT_H
+
+#include "Interpreter.h"
+
+namespace upraise::interpreter {
+
+struct Miss {
+  const tblgen::NormalRule *rule;
+  /// The ops and the tests that matched, on the attempt that got furthest.
+  unsigned ops = 0, tests = 0;
+  /// The first test that failed then, or why a whole match did not fire.
+  std::string reason = {};
+  std::optional<mlir::Location> place = {};
+  bool isWhole = false;
+
+  /// Whether so much matched that the idiom was probably meant.
+  bool isNear() const {
+    return isWhole || (ops >= 2 && 2 * ops >= rule->numOps);
+  }
+};
+
+/// The rules that have `op` at their root, the closest first.
+std::vector<Miss> findMisses(llvm::ArrayRef<std::shared_ptr<LoadedRules>> files,
+                             mlir::Operation *op, const RuleFilter &filter);
+
+/// A remark at `op`, with notes at the place of the failure and at the rule.
+void explain(const Miss &miss, mlir::Operation *op);
+
+} // namespace upraise::interpreter
+
+#endif // UPRAISE_LIB_TRANSFORMS_WHYNOT_H

@@ -1,0 +1,101 @@
+"""The examples and the manual, used as a newcomer would."""
+
+import re
+
+import numpy as np
+import pytest
+
+from support.tools import TESTS, run, run_tool
+
+ROOT = TESTS.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def run_checks(workshop, name):
+    workshop.copy_example(name)
+    workshop.build()
+    commands = re.findall(r"// RUN: (.*)", (workshop.directory / "input.mlir").read_text())
+    assert commands
+    for command in commands:
+        workshop.shell(command.replace("%s", "input.mlir"))
+
+
+def test_tutorial(workshop):
+    workshop.copy_example("plugin")
+    for block in blocks(ROOT / "docs/tutorial.md", "console"):
+        for step in block.replace("\\\n", "").split("$ ")[1:]:
+            command, *expected = step.splitlines()
+            output = workshop.shell(command)
+            for line in expected:
+                assert line.strip() == "..." or line.strip() in output, command
+
+    # A rule file's includes are dependencies, and the language server knows the file.
+    rules, included = workshop.directory / "Swish.td", workshop.directory / "more rules.td"
+    assert str(rules) in (workshop.directory / "build/tablegen_compile_commands.yml").read_text()
+    included.write_text("")
+    rules.write_text(rules.read_text() + 'include "more rules.td"\n')
+    assert "Building CXX" not in workshop.build()
+    assert "no work to do" in workshop.build()
+    included.write_text("def Broken : Rule<(Math_ExpOp $x), (same $y)>;")
+    assert "more rules.td:1:5: error: in 'Broken'" in workshop.shell("! cmake --build build")
+
+
+def test_a_pass_that_uses_only_the_headers(workshop):
+    run_checks(workshop, "headers")
+    assert "Upraise" not in workshop.shell("ldd build/libfind.so")
+
+
+def test_a_dialect_of_ones_own(workshop):
+    run_checks(workshop, "toy")
+    lowered = (workshop.directory / "build/lowered.mlir").read_text()
+    a, b = 53, 5
+    expected = [2 * a, a + b + (2 * b + 7), a % b, a // b % b, a % b]
+    assert run(lowered, [np.int32(a), np.int32(b)], results=5) == expected
+
+
+def test_add_subdirectory(workshop):
+    workshop.copy_example("plugin")
+    lists = workshop.directory / "CMakeLists.txt"
+    embedded = f'add_subdirectory("{ROOT}" upraise EXCLUDE_FROM_ALL)'
+    lists.write_text(lists.read_text().replace("find_package(Upraise REQUIRED)", embedded))
+    workshop.build()
+    assert 'up.group "swish"' in workshop.shell(
+        "mlir-opt --load-pass-plugin=build/swish.so --pass-pipeline='builtin.module(swish)' input.mlir"
+    )
+
+
+def test_each_public_header_compiles_alone(workshop):
+    workshop.shell(
+        """find "$PREFIX/include" -name '*.h' -not -path '*/detail/*' -print0 |
+           xargs -0 -n1 clang++ -std=c++17 -fsyntax-only -x c++ -I "$PREFIX/include" \
+                 -I "$(llvm-config --includedir)" """
+    )
+
+
+def test_the_installed_tools_use_their_own_rule_files(workshop, prefix):
+    workshop.copy_example("plugin")
+    assert str(ROOT) not in workshop.shell(
+        "upraise-tblgen Swish.td -o out.inc -d out.d && cat out.d"
+    )
+    workshop.shell("upraise-compile input.mlir -o model.so")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_code_in_the_manual(page, tmp_path):
+    """Rules compile. C++, CMake and MLIR are excerpts of the examples and tests."""
+    for block in blocks(page, "tablegen"):
+        (tmp_path / "Block.td").write_text('include "upraise/Rules.td"\n' + block)
+        assert "struct BlockRules" in run_tool("upraise-tblgen", tmp_path / "Block.td")
+    files = [
+        *(ROOT / "examples").glob("*/*"),
+        *(TESTS / "Match").glob("*"),
+        *TESTS.glob("*/*.mlir"),
+    ]
+    sources = "".join("".join(file.read_text().split()) for file in files)
+    for language in ("cpp", "cmake", "mlir"):
+        for block in blocks(page, language):
+            assert "".join(block.split()) in sources
