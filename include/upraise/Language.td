@@ -4,6 +4,8 @@
 #define UPRAISE_LANGUAGE_TD
 
 include "mlir/IR/OpBase.td"
+// For `variadic`, which some dialects' files bring in anyway.
+include "mlir/IR/PatternBase.td"
 
 // The version of the language that this file defines.
 defvar RuleLanguageVersion = 1;
@@ -80,7 +82,6 @@ def etc : Form;        // (Op attribute..., etc): the other arguments do not mat
 def attr : Form;        // (Op ..., (attr "name", value)): an attribute by its name.
 def absent : Form;      // (attr "name", absent)
 def numbers : Form;     // (numbers 1, 0): an array attribute.
-def variadic : Form;    // (variadic operand...): a variadic or optional group.
 def resultOf : Form;    // (resultOf 1, op): another result than the first.
 def reduce : Form;      // (reduce Op, value, $axes, init)
 def count : Form;       // (count $axes): how many elements a reduction combines.

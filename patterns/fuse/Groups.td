@@ -3,11 +3,9 @@
 #ifndef UPRAISE_PATTERNS_FUSE_GROUPS_TD
 #define UPRAISE_PATTERNS_FUSE_GROUPS_TD
 
-// Not upraise/Rules.td: linalg and arith both define a record called SelectOp.
 include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
 include "mlir/Dialect/Tensor/IR/TensorOps.td"
-include "upraise/Dialect/UpOps.td"
-include "upraise/Language.td"
+include "upraise/Rules.td"
 
 // move:        copies, broadcasts, transposes and reshapes; it computes nothing.
 // map:         computes each element of its result on its own.

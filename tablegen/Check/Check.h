@@ -7,7 +7,8 @@
 
 namespace upraise::tblgen {
 
-/// Reports each rule that gives an op an integer for a float, or the reverse.
+/// Reports each rule that gives an op an integer for a float, or the reverse,
+/// or that has the wrong number of results.
 void checkTypes(const std::vector<NormalRule> &rules);
 
 /// Sorts `rules` into the order in which they win: by priority, by the number

@@ -93,13 +93,28 @@ FailureOr<unsigned> TypeCheck::check(const Node &node, unsigned needed,
   return *types & needed;
 }
 
+static void checkResultCount(const NormalRule &rule) {
+  const Node &result = rule.inlined.result;
+  size_t given = result.is(Kind::Results) ? result.children.size()
+                 : result.is(Kind::Op)    ? result.op->resultTypes.size()
+                                          : 1;
+  for (const Sequence &variant : rule.variants) {
+    const Op &root = *variant.steps.front().op;
+    if (!root.hasVariadicResults && root.resultTypes.size() != given)
+      return (void)rule.source->origin.error(
+          "'" + root.name + "' has " + Twine(root.resultTypes.size()) +
+          " result(s), but is replaced with " + Twine(given));
+  }
+}
+
 void upraise::tblgen::checkTypes(const std::vector<NormalRule> &rules) {
   for (const NormalRule &rule : rules) {
     TypeCheck check{rule.source->origin};
     FailureOr<unsigned> root =
         check.check(rule.inlined.pattern, AnyType, "the root");
-    if (succeeded(root) && !rule.source->isMatchOnly)
-      (void)check.check(rule.inlined.result, *root,
-                        "the result, like the root,");
+    if (succeeded(root) && !rule.source->isMatchOnly &&
+        succeeded(check.check(rule.inlined.result, *root,
+                              "the result, like the root,")))
+      checkResultCount(rule);
   }
 }

@@ -208,6 +208,11 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
         (!child.literal.isInteger || child.literal.text[0] == '-'))
       return origin.error("'resultOf' needs a result's number in place of " +
                           child.str());
+    if (index == 1 && child.is(Kind::Op) && !child.op->hasVariadicResults &&
+        std::stoull(node.children[0].literal.text) >=
+            child.op->resultTypes.size())
+      return origin.error("'" + child.op->name + "' has no result " +
+                          node.children[0].str());
     return index == 0 ? success() : visitValue(child);
   case Kind::Hook:
     if (child.is(Kind::Variable))
@@ -227,7 +232,8 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
 }
 
 LogicalResult Inference::visitValue(const Node &node) {
-  if (node.is(Kind::String) || node.is(Kind::Guard) || node.is(Kind::Not))
+  if (node.is(Kind::String) || node.is(Kind::Guard) || node.is(Kind::Not) ||
+      node.is(Kind::Variadic))
     return origin.error("expected a value, but got " + node.str());
   if (!node.name.empty() && failed(use(node.name, Sort::Value)))
     return failure();

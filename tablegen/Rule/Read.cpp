@@ -272,7 +272,7 @@ LogicalResult Reader::readOperator(const Origin &origin, const Record &def,
     return success(node.fragment != nullptr);
   }
   const Form *form = findForm(def.getName());
-  if (!form || !def.isSubClassOf("Form"))
+  if (!form || !(def.isSubClassOf("Form") || form->kind == Kind::Variadic))
     return origin.error("'" + def.getName() +
                         "' is not an op, a fragment, a guard or a form");
   node.kind = form->kind;

@@ -13,10 +13,11 @@ using namespace llvm;
 
 namespace {
 
-/// Drops the byte-order mark that some editors write, and TableGen rejects.
-class WithoutByteOrderMarks : public vfs::ProxyFileSystem {
+/// Mends what TableGen would reject: the byte-order mark that some editors
+/// write, and linalg's record SelectOp, whose name arith has too.
+class MendedFiles : public vfs::ProxyFileSystem {
 public:
-  WithoutByteOrderMarks() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+  MendedFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
 
   ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &path) override {
@@ -40,6 +41,11 @@ private:
       StringRef text = buffer ? (*buffer)->getBuffer() : "";
       if (text.consume_front("\xEF\xBB\xBF"))
         return MemoryBuffer::getMemBufferCopy(text, name);
+      if (sys::path::filename(name.str()) ==
+          "LinalgNamedStructuredOps.yamlgen.td")
+        if (auto [before, after] = text.split("def SelectOp "); !after.empty())
+          return MemoryBuffer::getMemBufferCopy(
+              (before + "def Linalg_SelectOp " + after).str(), name);
       return buffer;
     }
 
@@ -80,7 +86,7 @@ std::vector<std::string> upraise::tblgen::standardIncludeDirs() {
 LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
                                              ArrayRef<std::string> includeDirs,
                                              RecordKeeper &records) {
-  auto files = makeIntrusiveRefCnt<WithoutByteOrderMarks>();
+  auto files = makeIntrusiveRefCnt<MendedFiles>();
   auto buffer =
       path == "-" ? MemoryBuffer::getSTDIN() : files->getBufferForFile(path);
   if (!buffer) {

@@ -83,6 +83,33 @@ def test_several_results(apply):
     assert_same_results(source, rewritten, [random_array(rng, 64, "i8") for _ in range(2)])
 
 
+def test_a_cast_that_the_types_rule_out_is_declined(apply):
+    casts = ["(trunci:i8 (extui:i64 a))", "(trunci:i32 (extui:i64 a))"]
+    inputs = every_combination(["i16"] * 3)
+    source = spelling.module(casts, "i16", len(inputs[0]), ["chain"])
+    rewritten = apply(
+        "def : Rule<(Arith_TruncIOp (Arith_ExtUIOp $x)), (Arith_TruncIOp $x)>;", source
+    )
+    assert re.findall(r"trunci .* : (.*)", rewritten) == ["i16 to i8", "i64 to i32"]
+    assert_same_results(source, rewritten, inputs)
+
+
+def test_linalg_and_arith_ops_in_one_file(apply):
+    t = "tensor<3x3xf32>"
+    source = f"""func.func @main(%x: {t}) -> {t} {{
+      %e = tensor.empty() : {t}
+      %0 = linalg.transpose ins(%x : {t}) outs(%e : {t}) permutation = [1, 0]
+      %1 = linalg.transpose ins(%0 : {t}) outs(%e : {t}) permutation = [1, 0]
+      return %1 : {t} }}"""
+    rewritten = apply(
+        """include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
+           def Flip : Fragment<(ins $x), (TransposeOp $x, $_, (numbers 1, 0))>;
+           def Twice : Rule<(Flip (Flip $x)), (same $x)>;""",
+        source,
+    )
+    assert "return %arg0" in rewritten
+
+
 def test_attributes_and_shapes(apply):
     source = """func.func @main(%x: tensor<2x3xf32>, %y: tensor<2x4xf32>, %d: tensor<2x3xf64>)
         -> (tensor<2x3xf32>, tensor<2x4xf32>, tensor<2x3xf32>, tensor<2x3xf32>) {

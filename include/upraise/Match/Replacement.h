@@ -159,11 +159,14 @@ public:
                  llvm::ArrayRef<NewAttribute> attributes = {}) {
     mlir::OperationName kind(name, context());
     require(kind.isRegistered());
-    // A definition can then widen to f32, and back, for every type.
-    if (kind.hasInterface<mlir::CastOpInterface>() &&
-        kind.hasTrait<mlir::OpTrait::Elementwise>() && operands.size() == 1 &&
-        operands[0]->type == type.element)
-      return operands[0];
+    auto *cast = kind.getInterface<mlir::CastOpInterface>();
+    if (cast && kind.hasTrait<mlir::OpTrait::Elementwise>() &&
+        operands.size() == 1) {
+      // A definition can then widen to f32, and back, for every type.
+      if (operands[0]->type == type.element)
+        return operands[0];
+      require(cast->areCastCompatible(operands[0]->type, type.element));
+    }
     Expr &expr = addOp(type, operands, attributes);
     expr.name = kind;
     expr.results = numResults;
