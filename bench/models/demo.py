@@ -1,5 +1,6 @@
 """Compiles two real models, and compares them with eager PyTorch on one thread."""
 
+import logging
 import statistics
 import sys
 import time
@@ -19,7 +20,7 @@ def say(text: str) -> None:
 
 
 def load(model: Model) -> torch.nn.Module:
-    say("  loading the pretrained weights ...")
+    say("  loading the pretrained weights (up to a minute if the hub does not answer) ...")
     try:
         return model.build(True)
     except Exception as error:  # Each library and each network fault has its own type.
@@ -65,6 +66,7 @@ def show(model: Model) -> bool:
 
 def main() -> None:
     torch.set_num_threads(1)
+    logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)
     agreed = [show(model) for model in (RESNET18, MINILM)]
     if not all(agreed):
         sys.exit(f"error: a model differs from eager by more than {TOLERANCE}")
