@@ -104,6 +104,7 @@ Drafts Shaper::ofForm(const Node &node) {
                    node.kind))
     return {{{node.text}}};
   std::vector<Drafts> children;
+  children.reserve(node.children.size());
   for (const Node &child : node.children)
     children.push_back(draftsOf(child));
   if (node.is(Kind::OneOf)) {

@@ -50,7 +50,7 @@ public:
   bool solve(Equations equations) {
     if (equations.empty()) {
       Substitution substitution;
-      for (auto [name, shape] : bound)
+      for (const auto &[name, shape] : bound)
         substitution.emplace(name, *shape);
       return accept(substitution);
     }
@@ -58,7 +58,7 @@ public:
       return false;
     --budget;
     auto [left, right] = equations.pop_back_val();
-    const Shape &a = resolve(*left), &b = isOneWay ? *right : resolve(*right);
+    const Shape &a = *resolve(left), &b = isOneWay ? *right : *resolve(right);
     if (isOneWay && &a != left)
       return a == b && solve(equations);
     if (a.isVariable && b.isVariable && a.label == b.label)
@@ -83,15 +83,15 @@ public:
   }
 
 private:
-  const Shape &resolve(const Shape &shape) const {
-    auto found = shape.isVariable ? bound.find(shape.label) : bound.end();
+  const Shape *resolve(const Shape *shape) const {
+    auto found = shape->isVariable ? bound.find(shape->label) : bound.end();
     if (found == bound.end())
       return shape;
-    return isOneWay ? *found->second : resolve(*found->second);
+    return isOneWay ? found->second : resolve(found->second);
   }
 
   bool occurs(const Shape &variable, const Shape &in) const {
-    const Shape &shape = resolve(in);
+    const Shape &shape = *resolve(&in);
     return shape.isVariable ? shape.label == variable.label
                             : any_of(shape.children, [&](const Shape &child) {
                                 return occurs(variable, child);

@@ -103,12 +103,12 @@ static std::string numberFormatOf(const ods::Attribute &attribute) {
 }
 
 /// The attribute inside any OptionalAttr, DefaultValuedAttr or ConfinedAttr.
-static const Record &unwrap(const Record &attribute) {
-  bool isWrapper = attribute.isSubClassOf("OptionalAttr") ||
-                   attribute.isSubClassOf("DefaultValuedAttr") ||
-                   attribute.isSubClassOf("DefaultValuedOptionalAttr") ||
-                   attribute.isSubClassOf("ConfinedAttr");
-  return isWrapper ? unwrap(*attribute.getValueAsDef("baseAttr")) : attribute;
+static const Record *unwrap(const Record *attribute) {
+  bool isWrapper = attribute->isSubClassOf("OptionalAttr") ||
+                   attribute->isSubClassOf("DefaultValuedAttr") ||
+                   attribute->isSubClassOf("DefaultValuedOptionalAttr") ||
+                   attribute->isSubClassOf("ConfinedAttr");
+  return isWrapper ? unwrap(attribute->getValueAsDef("baseAttr")) : attribute;
 }
 
 const Op &OpTable::get(const Record &def) {
@@ -151,7 +151,7 @@ const Op &OpTable::get(const Record &def) {
       continue;
     }
     using Presence = OpArgument::Presence;
-    ods::Attribute attribute(&unwrap(named->attr.getDef()));
+    ods::Attribute attribute(unwrap(&named->attr.getDef()));
     OpArgument described{named->name.str(), source.getGetterName(named->name),
                          Sort::Attribute};
     described.presence = isPermissionFlag(named->name)   ? Presence::Ignored

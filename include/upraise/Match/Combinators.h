@@ -122,7 +122,7 @@ bool matchOperands(const Parts &parts, State &state, const Term &term,
 }
 
 template <typename CompareOp, typename Predicate, typename Parts>
-auto compare(Predicate direct, Parts parts) {
+auto compare(Predicate direct, const Parts &parts) {
   llvm::SmallString<8> name(stringifyEnum(direct));
   if (name.size() == 3 && (name[1] == 'g' || name[1] == 'l'))
     name[1] = name[1] == 'g' ? 'l' : 'g';
@@ -232,7 +232,7 @@ auto oneOf(Patterns &&...patterns) {
 
 /// A term of which `holds(term)` is true.
 template <typename Predicate>
-auto is(Predicate holds) {
+auto is(const Predicate &holds) {
   return detail::pattern([=](State &, const Term &term, Next next) {
     return holds(term) && next();
   });
@@ -278,9 +278,9 @@ class Matcher {
 public:
   /// `action` runs when `pattern` fits. It may return false to pass its turn.
   template <typename Fit, typename Action>
-  Matcher &add(detail::Pattern<Fit> pattern, Action action) {
+  Matcher &add(const detail::Pattern<Fit> &pattern, const Action &action) {
     unsigned index = cases.size();
-    cases.push_back([pattern, action](mlir::Operation *root) mutable {
+    cases.push_back([pattern, action = action](mlir::Operation *root) mutable {
       if constexpr (std::is_void_v<decltype(action(root))>)
         return match(root, pattern) && (action(root), true);
       else

@@ -26,7 +26,7 @@ inline LinalgOp structuredOpOf(const Term &term) {
 }
 
 template <typename Predicate>
-auto structured(Predicate holds) {
+auto structured(const Predicate &holds) {
   return is([=](const Term &term) {
     LinalgOp op = structuredOpOf(term);
     return op && holds(op);
