@@ -38,6 +38,7 @@ public:
 
 private:
   LogicalResult applyAll(const DriverOptions &options);
+  LogicalResult loadShippedSource();
   bool isAskedAbout(Operation *op) const;
   RuleCounts reportMisses(const RuleFilter &filter);
 
@@ -45,7 +46,6 @@ private:
   /// Those that `sets` refer to. To explain misses, the shipped ones too.
   std::vector<std::shared_ptr<LoadedRules>> files;
   std::optional<FrozenRewritePatternSet> pdl;
-  bool looksForMisses = false;
 };
 
 } // namespace
@@ -69,14 +69,21 @@ LogicalResult RaisePass::initialize(MLIRContext *context) {
   if (patterns.getPDLPatterns().getModule())
     pdl.emplace(std::move(patterns));
 
-  looksForMisses = !whyNot.empty() || summary || context->getRemarkEngine();
-  if (!shipped)
+  if (shipped)
+    sets.push_back(RuleSet<>::of<RaiseRules>());
+  return success();
+}
+
+/// Misses are found by the interpreter, which needs the shipped rules' source.
+LogicalResult RaisePass::loadShippedSource() {
+  if (!shipped || files.size() == sets.size())
     return success();
-  sets.push_back(RuleSet<>::of<RaiseRules>());
-  return success(
-      !looksForMisses ||
-      files.emplace_back(LoadedRules::load(
-          tblgen::shippedPatternsDir() + "/raise/Raise.td", {}, context)));
+  auto file = LoadedRules::load(
+      tblgen::shippedPatternsDir() + "/raise/Raise.td", {}, &getContext());
+  if (!file)
+    return failure();
+  files.push_back(std::move(file));
+  return success();
 }
 
 /// PDL patterns take turns with the rules, since each may enable the other.
@@ -153,7 +160,15 @@ void RaisePass::runOnOperation() {
   if (failed(upraise::detail::checkDisabled<ElementView>(sets, options, loc)) ||
       failed(applyAll(options)))
     return signalPassFailure();
-  RuleCounts missed = looksForMisses ? reportMisses(options) : RuleCounts();
+
+  // Opening a remark is the only way to learn whether anyone listens.
+  auto total = remark::missed(loc, upraise::detail::remarkOn("NearMisses"));
+  if (!total && !summary && whyNot.empty())
+    return;
+  if (failed(loadShippedSource()))
+    return signalPassFailure();
+  RuleCounts missed = reportMisses(options);
+  total << remark::metric("ops", llvm::sum_of(llvm::make_second_range(missed)));
   if (summary) {
     upraise::detail::emitSummary(fired, "fired: ", loc);
     upraise::detail::emitSummary(missed, "nearly matched: ", loc);
