@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from support.tools import report, run
-from support.values import assert_close
+from support.values import assert_close, type_of
 
 # Each has its own tile. The host's is tested last.
 CPUS = ["x86-64", "x86-64-v3", ""] if platform.machine() == "x86_64" else [""]
 
 
 def tensor(*shape):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}f32>"
+    return type_of(shape)
 
 
 def randoms(*shapes):

@@ -9,14 +9,10 @@ import pytest
 
 from support.stock import Stock
 from support.tools import run
-from support.values import assert_close, random_array
+from support.values import assert_close, random_array, type_of
 
 SEEDS = range(int(os.environ.get("UPRAISE_RANDOM_GRAPHS", "40")))
 SIZES = [1, 2, 3, 4, 6, 8, 16, 17, 24]
-
-
-def type_of(shape):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}f32>"
 
 
 class Graph:

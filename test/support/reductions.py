@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from support.values import type_of
+
 NEGATIVE_INFINITY = "0xFF800000"
 
 
@@ -10,11 +12,7 @@ class Graph:
 
     def __init__(self, shape):
         self.shape, self.lines = shape, []
-        self.type = self.type_of(shape)
-
-    @staticmethod
-    def type_of(shape):
-        return f"tensor<{''.join(f'{size}x' for size in shape)}f32>"
+        self.type = type_of(shape)
 
     def emit(self, text):
         self.lines.append(f"%v{len(self.lines)} = {text}")
@@ -24,7 +22,7 @@ class Graph:
         return self.emit(f"{name} {', '.join(operands)} : {self.type}")
 
     def constant(self, value, shape=None):
-        tensor = self.type if shape is None else self.type_of(shape)
+        tensor = self.type if shape is None else type_of(shape)
         return self.emit(f"arith.constant dense<{value}> : {tensor}")
 
     def without(self, axes):
@@ -33,12 +31,12 @@ class Graph:
     def broadcast(self, value, axes):
         empty = self.emit(f"tensor.empty() : {self.type}")
         return self.emit(
-            f"linalg.broadcast ins({value} : {self.type_of(self.without(axes))}) "
+            f"linalg.broadcast ins({value} : {type_of(self.without(axes))}) "
             f"outs({empty} : {self.type}) dimensions = {axes}"
         )
 
     def reduce(self, op, value, axes, init, spread=None):
-        start, kept = self.constant(init, self.without(axes)), self.type_of(self.without(axes))
+        start, kept = self.constant(init, self.without(axes)), type_of(self.without(axes))
         reduced = self.emit(
             f"linalg.reduce {{ {op} }} ins({value} : {self.type}) outs({start} : {kept}) "
             f"dimensions = {axes}"

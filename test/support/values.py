@@ -19,6 +19,10 @@ DTYPES = {
 }
 
 
+def type_of(shape):
+    return f"tensor<{''.join(f'{size}x' for size in shape)}f32>"
+
+
 def signature(mlir):
     """The (shape, element) of each argument and result of @main. A dynamic size is None."""
     header = re.search(r"@main\((.*?)\)\s*->(.*?)\{", mlir, re.DOTALL)

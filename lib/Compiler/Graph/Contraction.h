@@ -6,6 +6,7 @@
 
 #include "Graph/Index.h"
 #include "upraise/Dialect/Up.h"
+#include "upraise/Match/detail/Step.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -48,9 +49,7 @@ std::optional<Path> followToResult(mlir::Block &contents, mlir::Value source,
                                    llvm::ArrayRef<Index> at,
                                    const IndexSpace &space, int64_t lanes);
 
-inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value tensor) {
-  return llvm::cast<mlir::ShapedType>(tensor.getType()).getShape();
-}
+using upraise::detail::shapeOf;
 
 inline bool isReshape(mlir::Operation *op) {
   return llvm::isa<mlir::tensor::ExpandShapeOp, mlir::tensor::CollapseShapeOp>(
