@@ -27,6 +27,9 @@ class Rule<dag from, dag to, Fidelity how = Exact> {
   Fidelity fidelity = how;
   // A higher one wins, however specific the other rule is.
   int priority = 0;
+  // For a Rounding rule: how many units in the last place it may add to the
+  // error of what it replaces.
+  int ulps = 4;
 }
 
 class Form;
@@ -127,30 +130,7 @@ class Guard<string cppFunction, list<GuardArgument> takes, string cppHeader> {
 class BuiltinGuard<list<GuardArgument> takes>
     : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/Guards.h">;
 
-def isConstant : BuiltinGuard<[aValue]>;
-// A float constant that is neither a zero nor NaN.
-def isNonzeroNumber : BuiltinGuard<[aValue]>;
-// Integers are signed here. These are false if a side is NaN, or is no number.
-def equal : BuiltinGuard<[aNumber, aNumber]>;
-def less : BuiltinGuard<[aNumber, aNumber]>;
-def lessOrEqual : BuiltinGuard<[aNumber, aNumber]>;
-def isPowerOfTwo : BuiltinGuard<[aNumber]>;
-
-// On element types: (hasType $x, "f32").
-def hasType : BuiltinGuard<[aValue, aString]>;
-def isFloat : BuiltinGuard<[aValue]>;
-def isInteger : BuiltinGuard<[aValue]>;
-def sameType : BuiltinGuard<[aValue, aValue]>;
-// (isWiderBy bits, $wide, $narrow): by at least that many bits.
-def isWiderBy : BuiltinGuard<[anInteger, aValue, aValue]>;
-// (holdsIntegersOf $float, $integer): the one type has each value of the other.
-def holdsIntegersOf : BuiltinGuard<[aValue, aValue]>;
-
-def hasStaticShape : BuiltinGuard<[aValue]>;
-def sameShape : BuiltinGuard<[aValue, aValue]>;
-def variesOnlyAlong : BuiltinGuard<[aValue, anAxisSet]>;
-// (isOnlyUsedBy $producer, $consumer)
-def isOnlyUsedBy : BuiltinGuard<[aValue, aValue]>;
+include "upraise/Guards.td"
 
 // $x, or one of `casts` applied to it.
 class MaybeCast<list<Op> casts>

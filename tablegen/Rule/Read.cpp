@@ -369,6 +369,7 @@ void Reader::readRule(const Record &def) {
       readDag(rule.origin, *def.getValueAsDag("pattern"), rule.pattern);
   rule.isMatchOnly = def.isSubClassOf("Matcher");
   rule.priority = def.getValueAsInt("priority");
+  rule.ulps = def.getValueAsInt("ulps");
   rule.summary = commentAbove(def);
   LogicalResult result =
       readDag(rule.origin, *def.getValueAsDag("result"), rule.result);

@@ -146,6 +146,8 @@ struct Rule {
   /// It has no result, and hands its bindings to C++.
   bool isMatchOnly = false;
   int64_t priority = 0;
+  /// The error that it may add, unless it is exact.
+  int64_t ulps = 0;
   /// The comment above its definition.
   std::string summary;
 };

@@ -11,7 +11,7 @@ def Up_Dialect : Dialect {
   let cppNamespace = "::upraise::up";
   let summary = "Named ops for idioms that front ends spell out";
   let description = [{
-    What each op means is stated once, in `patterns/lower/Expand.td`.
+    What each op means is stated once, in `patterns/lower/define/`.
   }];
 }
 

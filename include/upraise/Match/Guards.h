@@ -1,4 +1,4 @@
-// The guards that Language.td declares.
+// The guards that Guards.td declares.
 
 #ifndef UPRAISE_MATCH_GUARDS_H
 #define UPRAISE_MATCH_GUARDS_H

@@ -1,0 +1,64 @@
+// Calls the built-in guards for rules that were loaded at run time.
+
+#include "Interpreter.h"
+#include "upraise/Match/Guards.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::interpreter;
+using tblgen::Sort;
+using tblgen::Step;
+
+bool Machine::testGuard(const Step &step) {
+  using Operand = tblgen::GuardOperand::Kind;
+  auto term = [&](unsigned i) -> const Term & {
+    return get<Term>(step.operands[i].slot);
+  };
+  auto number = [&](unsigned i) -> Number {
+    const tblgen::GuardOperand &operand = step.operands[i];
+    switch (operand.kind) {
+    case Operand::Slot:
+      return operand.slot.sort == Sort::Value
+                 ? numberOf(view, term(i))
+                 : numberOf(view, get<Attribute>(operand.slot));
+    case Operand::Rank:
+      return rankOf(term(i).element());
+    case Operand::Dim:
+      return dimOf(term(i).element(), std::stoll(operand.literal.text));
+    case Operand::BitWidth:
+      return bitWidthOf(term(i).element());
+    default:
+      return toLiteral(operand.literal).number();
+    }
+  };
+  using namespace guards;
+  const std::pair<StringRef, std::function<bool()>> builtins[] = {
+      {"isConstant", [&] { return isConstant(view, term(0)); }},
+      {"isNonzeroNumber", [&] { return isNonzeroNumber(view, term(0)); }},
+      {"equal", [&] { return guards::equal(view, number(0), number(1)); }},
+      {"less", [&] { return guards::less(view, number(0), number(1)); }},
+      {"lessOrEqual", [&] { return lessOrEqual(view, number(0), number(1)); }},
+      {"isPowerOfTwo", [&] { return isPowerOfTwo(view, number(0)); }},
+      {"hasType",
+       [&] { return hasType(view, term(0), step.operands[1].literal.text); }},
+      {"isFloat", [&] { return isFloat(view, term(0)); }},
+      {"isInteger", [&] { return isInteger(view, term(0)); }},
+      {"sameType", [&] { return sameType(view, term(0), term(1)); }},
+      {"isWiderBy",
+       [&] { return isWiderBy(view, int64_t(number(0)), term(1), term(2)); }},
+      {"holdsIntegersOf",
+       [&] { return holdsIntegersOf(view, term(0), term(1)); }},
+      {"hasStaticShape", [&] { return hasStaticShape(view, term(0)); }},
+      {"sameShape", [&] { return sameShape(view, term(0), term(1)); }},
+      {"variesOnlyAlong",
+       [&] {
+         return variesOnlyAlong(view, term(0),
+                                get<AxisSet>(step.operands[1].slot));
+       }},
+      {"isOnlyUsedBy", [&] { return isOnlyUsedBy(view, term(0), term(1)); }}};
+  for (const auto &[name, holds] : builtins)
+    if (name == step.guard->name)
+      return holds() != step.negated;
+  llvm::report_fatal_error("the interpreter lacks the guard " +
+                           Twine(step.guard->name));
+}

@@ -1,0 +1,9 @@
+#ifndef UPRAISE_PATTERNS_LOWER_DEFINE_WIDE_TD
+#define UPRAISE_PATTERNS_LOWER_DEFINE_WIDE_TD
+
+include "upraise/Rules.td"
+
+// Types narrower than f32 compute in f32.
+def Wide : Fragment<(ins $x), (Arith_ExtFOp $x, (atLeastF32 $x))>;
+
+#endif // UPRAISE_PATTERNS_LOWER_DEFINE_WIDE_TD
