@@ -22,9 +22,12 @@ def isWiderBy : BuiltinGuard<[anInteger, aValue, aValue]>;
 // (holdsIntegersOf $float, $integer): the one type has each value of the other.
 def holdsIntegersOf : BuiltinGuard<[aValue, aValue]>;
 
+// The op of the value has a sparse operand, or is in the body of one that has. It is no accumulator.
+def isSparse : BuiltinGuard<[aValue]>;
 def hasStaticShape : BuiltinGuard<[aValue]>;
 def sameShape : BuiltinGuard<[aValue, aValue]>;
 def variesOnlyAlong : BuiltinGuard<[aValue, anAxisSet]>;
+def isUniformAlong : BuiltinGuard<[aValue, anAxisSet]>;
 // (isOnlyUsedBy $producer, $consumer)
 def isOnlyUsedBy : BuiltinGuard<[aValue, aValue]>;
 

@@ -78,6 +78,8 @@ def product : Form;    // (product factor...): floats multiplied in any order an
 def over : Form;       // (over factor): a divisor in a product.
 def sum : Form;        // (sum term...): floats added in any order and grouping.
 def minus : Form;      // (minus term): a subtracted term in a sum.
+def rest : Form;       // (rest $c): what the other constants of a sum or product fold to.
+def element : Form;    // (element pattern): as the root, a tensor whose elements fit.
 def anyOperand : Form; // (Op (anyOperand pattern)): some operand fits the pattern.
 def etc : Form;        // (Op attribute..., etc): the other arguments do not matter.
 
@@ -88,6 +90,7 @@ def numbers : Form;     // (numbers 1, 0): an array attribute.
 def resultOf : Form;    // (resultOf 1, op): another result than the first.
 def reduce : Form;      // (reduce Op, value, $axes, init)
 def count : Form;       // (count $axes): how many elements a reduction combines.
+def index : Form;       // (index $axes): the position along one axis.
 def signedMin : Form;   // (signedMin $x): a limit of the integer type of $x.
 def signedMax : Form;
 def unsignedMax : Form;
@@ -101,6 +104,7 @@ def typeOf : Form;      // (Op ..., (typeOf $x)): a last argument sets the eleme
 def twiceAsWide : Form;
 def atLeastF32 : Form;
 def group : Form;       // (group "kind", $op...): these ops, or all matched ones, in an up.group.
+def stored : Form;      // (stored): the root, on the stored entries of sparse tensors only.
 def kernel : Form;      // (kernel "name", parameter...): chooses the root group's kernel.
 
 //===----------------------------------------------------------------------===//

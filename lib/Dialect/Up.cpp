@@ -83,33 +83,6 @@ LogicalResult CastSatOp::verify() {
   return success();
 }
 
-static LogicalResult verifyAxes(Operation *op, ArrayRef<int64_t> axes) {
-  int64_t rank = cast<ShapedType>(op->getResult(0).getType()).getRank();
-  for (int64_t axis : axes)
-    if (axis < 0 || axis >= rank)
-      return op->emitOpError("axis ")
-             << axis << " is outside a tensor of rank " << rank;
-  return success();
-}
-
-LogicalResult SoftmaxOp::verify() { return verifyAxes(*this, getAxes()); }
-
-LogicalResult LayerNormOp::verify() {
-  if (failed(verifyAxes(*this, getAxes())))
-    return failure();
-  SmallVector<int64_t> shape;
-  for (int64_t axis : getAxes())
-    shape.push_back(getType().getDimSize(axis));
-  for (Value operand : {getScale(), getBias()}) {
-    auto type = dyn_cast<ShapedType>(operand.getType());
-    if (type && failed(verifyCompatibleShape(type.getShape(), shape)))
-      return emitOpError("needs a scale and a bias with the shape of its axes, "
-                         "but got ")
-             << type;
-  }
-  return success();
-}
-
 LogicalResult GroupOp::verifyRegions() {
   Block &block = getContents().front();
   if (block.getArgumentTypes() != getInputs().getTypes())

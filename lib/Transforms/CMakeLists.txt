@@ -6,6 +6,7 @@ add_library(UpraiseTransforms SHARED
   LoadRules.cpp
   Pdl.cpp
   Raise.cpp
+  RaiseRules.cpp
   TransformOps.cpp
   WhyNot.cpp)
 upraise_use_mlir(UpraiseTransforms)

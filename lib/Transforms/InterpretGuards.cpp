@@ -48,12 +48,18 @@ bool Machine::testGuard(const Step &step) {
        [&] { return isWiderBy(view, int64_t(number(0)), term(1), term(2)); }},
       {"holdsIntegersOf",
        [&] { return holdsIntegersOf(view, term(0), term(1)); }},
+      {"isSparse", [&] { return isSparse(view, term(0)); }},
       {"hasStaticShape", [&] { return hasStaticShape(view, term(0)); }},
       {"sameShape", [&] { return sameShape(view, term(0), term(1)); }},
       {"variesOnlyAlong",
        [&] {
          return variesOnlyAlong(view, term(0),
                                 get<AxisSet>(step.operands[1].slot));
+       }},
+      {"isUniformAlong",
+       [&] {
+         return isUniformAlong(view, term(0),
+                               get<AxisSet>(step.operands[1].slot));
        }},
       {"isOnlyUsedBy", [&] { return isOnlyUsedBy(view, term(0), term(1)); }}};
   for (const auto &[name, holds] : builtins)

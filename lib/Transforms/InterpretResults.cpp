@@ -97,6 +97,8 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
     return r.limit(toLimit(i.text), operands[0], type(i.type));
   case Kind::Count:
     return r.count(match.axes(position()), type(i.type));
+  case Kind::Index:
+    return r.index(match.axes(position()));
   case Kind::Constant:
     return r.constant(match.attribute(position()), type(i.type));
   case Kind::Op:
@@ -119,6 +121,8 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
     return r.group(i.text.c_str(), operands);
   case Kind::Wrap:
     return r.wrap(i.text.c_str(), operands);
+  case Kind::Stored:
+    return r.stored();
   case Kind::Kernel:
     return r.kernel(
         i.text.c_str(),

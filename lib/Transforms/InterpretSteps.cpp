@@ -21,6 +21,13 @@ Limit interpreter::toLimit(StringRef form) {
                                : Limit::UnsignedMax;
 }
 
+bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
+  StringRef name = op->getName().getStringRef();
+  return name == expected.name || llvm::is_contained(expected.members, name) ||
+         (expected.name == "arith.select" &&
+          upraise::detail::isBranchingSelect(op));
+}
+
 /// Without its C++ class, an enum's own attribute can only be read as text.
 static std::optional<uint64_t> caseOf(Attribute attribute,
                                       const tblgen::Enum &enumeration) {
@@ -54,7 +61,12 @@ bool Machine::test(const Step &step) {
   auto attribute = [&] { return term(0).op->getAttr(step.argument->name); };
   switch (step.kind) {
   case Kind::IsOp:
-    return term(0).op && term(0).op->getName().getStringRef() == step.op->name;
+    if (step.op == &tblgen::elementRoot()) {
+      std::optional<Term> element = view.elementRoot(root);
+      set({}, element ? *element : view.root(root));
+      return element.has_value();
+    }
+    return term(0).op && isOp(term(0).op, *step.op);
   case Kind::IsResult:
     return isResult(term(0), step.number);
   case Kind::HasOperands:
@@ -109,6 +121,19 @@ bool Machine::test(const Step &step) {
     set(step.outs[0], axes);
     return combiner && combiner->getName().getStringRef() == step.op->name;
   }
+  case Kind::Index: {
+    AxisSet axes;
+    bool isIndex = view.isIndex(term(0), axes);
+    set(step.outs[0], axes);
+    return isIndex;
+  }
+  case Kind::Rest:
+    return withFlat(ins[0], [&](const auto &flat) {
+      Attribute number;
+      bool isNumber = flat.restIsNumber(get<Pick>(ins[1]), number);
+      set(step.outs[0], number);
+      return isNumber;
+    });
   default:
     return true;
   }
@@ -142,7 +167,11 @@ Machine::Value Machine::load(const Step &step) {
   if (step.argument->sort == Sort::Case)
     return caseOf(attribute, *step.argument->enumeration).value_or(0);
   if (step.argument->sort == Sort::Axes)
-    return AxisSet::of(cast<DenseI64ArrayAttr>(attribute));
+    return view.axesAt(
+        term,
+        isa<IntegerAttr>(attribute)
+            ? dimensionsIn(cast<IntegerAttr>(attribute).getInt())
+            : dimensionsIn(cast<DenseI64ArrayAttr>(attribute).asArrayRef()));
   return attribute;
 }
 
@@ -189,7 +218,8 @@ void Machine::bind(Slot slot, Match &match) const {
 }
 
 std::optional<Machine::Term> Machine::subjectOf(const Step &step) const {
-  if (step.kind == Kind::RestIs || step.kind == Kind::Pick)
+  if (step.kind == Kind::RestIs || step.kind == Kind::Rest ||
+      step.kind == Kind::Pick)
     return withFlat(step.ins[0], [](const auto &flat) { return flat.whole(); });
   ArrayRef<Slot> ins = step.ins;
   for (Slot slot : step.kind == Kind::Same ? ins.drop_front() : ins)

@@ -15,9 +15,11 @@ public:
   using Term = ElementView::Term;
   using Next = llvm::function_ref<void()>;
 
-  Machine(ElementView &view, mlir::Operation *root) : view(view) {
-    set({}, view.root(root));
+  Machine(ElementView &view, mlir::Operation *root) : view(view), root(root) {
+    restart();
   }
+
+  void restart() { set({}, view.root(root)); }
 
   /// Calls `next` for each way in which `step`, which is no choice, succeeds.
   void run(const tblgen::Step &step, Next next);
@@ -48,9 +50,11 @@ private:
   Value load(const tblgen::Step &step);
 
   ElementView &view;
+  mlir::Operation *root;
   std::deque<Value> slots;
 };
 
+bool isOp(mlir::Operation *op, const tblgen::Op &expected);
 Literal toLiteral(const tblgen::Literal &literal);
 Limit toLimit(llvm::StringRef form);
 

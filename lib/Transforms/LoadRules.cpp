@@ -93,21 +93,33 @@ static void walk(const tblgen::DagNode &node, Machine &machine,
   }
 }
 
+/// Offers `match` the rules under `root` that fit.
+static void matchFrom(const tblgen::Branch &root, ElementView &view,
+                      Operation *op, Match &match) {
+  Machine machine(view, op);
+  auto offer = [&](const tblgen::Exit &exit) {
+    if (match.accept(exit.rule, exit.variant))
+      for (tblgen::Slot slot : *exit.yields)
+        machine.bind(slot, match);
+  };
+  machine.run(*root.step, [&] {
+    walk(*root.next, machine, match, offer, /*isInChoice=*/false);
+  });
+}
+
 RuleSet<> LoadedRules::ruleSet() const {
   auto match = [this](ElementView &view, Operation *op, Match &match) {
-    StringRef name = op->getName().getStringRef();
-    const auto &roots = compiled->dag.branches;
-    auto root = llvm::find_if(
-        roots, [&](const auto &each) { return each.step->op->name == name; });
-    if (root == roots.end())
-      return;
-    Machine machine(view, op);
-    auto offer = [&](const tblgen::Exit &exit) {
-      if (match.accept(exit.rule, exit.variant))
-        for (tblgen::Slot slot : *exit.yields)
-          machine.bind(slot, match);
-    };
-    walk(*root->next, machine, match, offer, /*isInChoice=*/false);
+    const tblgen::Branch *elements = nullptr;
+    for (const tblgen::Branch &root : compiled->dag.branches) {
+      if (root.step->op == &tblgen::elementRoot())
+        elements = &root;
+      else if (isOp(op, *root.step->op))
+        matchFrom(root, view, op, match);
+    }
+    if (elements)
+      matchElements(view, op, match, [&](ElementView &own, auto &, Match &) {
+        matchFrom(*elements, own, op, match);
+      });
   };
   auto build = [this](const Match &found, Replacement &replacement) {
     return buildResult(rules()[found.rule()], found, replacement);

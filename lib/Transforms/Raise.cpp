@@ -1,7 +1,8 @@
 #include "Pdl.h"
+#include "RaiseRules.h"
 #include "Rule/Source.h"
 #include "WhyNot.h"
-#include "upraise/Match/Patterns.h"
+#include "upraise/Dialect/Up.h"
 #include "upraise/Match/RulesPass.h"
 #include "upraise/Transforms/Passes.h"
 
@@ -9,8 +10,6 @@
 #include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/Support/Path.h"
-
-#include "RaiseRules.h.inc"
 
 using namespace mlir;
 using namespace upraise;
@@ -28,7 +27,7 @@ public:
   using RaisePassBase::RaisePassBase;
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    RaiseRules::getDependentDialects(registry);
+    addShippedDialects(registry);
     if (!ruleFiles.empty())
       registry.insert<pdl::PDLDialect, pdl_interp::PDLInterpDialect>();
   }
@@ -50,6 +49,19 @@ private:
 
 } // namespace
 
+/// Stock MLIR's sparsifier has to get code for stored entries without `up` ops.
+static LogicalResult expandOnStoredEntries(Operation *scope) {
+  SmallVector<Operation *> holders;
+  scope->walk([&](Operation *op) {
+    if (upraise::detail::isNamedOp(op) &&
+        upraise::detail::isOnStoredEntries(op) &&
+        (holders.empty() || holders.back() != op->getParentOp()))
+      holders.push_back(op->getParentOp());
+  });
+  return success(llvm::all_of(
+      holders, [](Operation *holder) { return succeeded(expand(holder)); }));
+}
+
 LogicalResult RaisePass::initialize(MLIRContext *context) {
   sets.clear();
   files.clear();
@@ -70,7 +82,7 @@ LogicalResult RaisePass::initialize(MLIRContext *context) {
     pdl.emplace(std::move(patterns));
 
   if (shipped)
-    sets.push_back(RuleSet<>::of<RaiseRules>());
+    sets.push_back(shippedRules());
   return success();
 }
 
@@ -156,9 +168,11 @@ void RaisePass::runOnOperation() {
   DriverOptions options;
   options.fidelity = fp;
   options.disabled = *disabled;
+  options.filter = std::not_fn(upraise::detail::isOnStoredEntries);
   options.onRewrite = [&](const RuleInfo &rule) { ++fired[rule.name]; };
   if (failed(upraise::detail::checkDisabled<ElementView>(sets, options, loc)) ||
-      failed(applyAll(options)))
+      failed(applyAll(options)) ||
+      failed(expandOnStoredEntries(getOperation())))
     return signalPassFailure();
 
   // Opening a remark is the only way to learn whether anyone listens.
@@ -181,10 +195,8 @@ LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
   options.fidelity = fidelity;
   if (counts)
     options.onRewrite = [&](const RuleInfo &rule) { ++(*counts)[rule.name]; };
-  return applyRules<RaiseRules>(scope, options);
-}
-
-void upraise::populateRaisePatterns(RewritePatternSet &patterns,
-                                    Fidelity fidelity) {
-  populatePatterns<RaiseRules>(patterns, {fidelity});
+  options.filter = std::not_fn(detail::isOnStoredEntries);
+  return success(
+      succeeded(applyRuleSets<ElementView>(shippedRules(), scope, options)) &&
+      succeeded(expandOnStoredEntries(scope)));
 }

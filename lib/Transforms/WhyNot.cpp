@@ -56,7 +56,9 @@ struct Attempt {
 /// Anything is a sum or product of one part, so only a real one counts.
 bool Attempt::findsOp(const Step &step) const {
   if (step.kind != Step::Kind::Flatten)
-    return step.kind == Step::Kind::IsOp || step.kind == Step::Kind::Reduction;
+    return (step.kind == Step::Kind::IsOp &&
+            step.op != &tblgen::elementRoot()) ||
+           step.kind == Step::Kind::Reduction;
   Operation *top = machine.subjectOf(step).value().op;
   return top != op &&
          (step.text == "sum"
@@ -81,7 +83,7 @@ void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
   Value value = subject ? subject->definition.value : Value();
   miss.place = value ? value.getLoc() : op->getLoc();
   if (!subject || step.kind == Step::Kind::RestIs ||
-      step.kind == Step::Kind::Pick)
+      step.kind == Step::Kind::Rest || step.kind == Step::Kind::Pick)
     return;
   miss.reason += ", but found " + describe(view, *subject, step);
 }
@@ -122,8 +124,8 @@ static std::string whyNotFired(const LoadedRules &file, unsigned rank,
   set.match(view, op, match);
   Replacement replacement(view, op);
   const Expr *result = set.build(match, replacement);
-  const char *why =
-      upraise::detail::RewriteCheck(view, op, replacement).objection(result);
+  const char *why = upraise::detail::RewriteCheck(view, op, replacement)
+                        .objection(result, info.fidelity);
   return why ? why : "the body of a named linalg op is not rewritten";
 }
 
@@ -137,10 +139,12 @@ interpreter::findMisses(ArrayRef<std::shared_ptr<LoadedRules>> files,
         continue;
       Attempt attempt{op, {&rule}};
       Miss &miss = attempt.miss;
-      for (const tblgen::Sequence &variant : rule.variants)
+      for (const tblgen::Sequence &variant : rule.variants) {
+        attempt.machine.restart();
         attempt.run(variant.steps, 0, 0, [&](unsigned ops, unsigned tests) {
           miss = {miss.rule, ops, tests, "", op->getLoc(), true};
         });
+      }
       if (miss.isWhole)
         miss.reason = whyNotFired(*file, rank, op, filter);
       if (miss.ops > 0)

@@ -44,11 +44,21 @@ static void emitTable(const CompiledRules &compiled, Code &code) {
   }
   code.close("};");
   code.blank();
+  // The linalg ops among an element's roots have an interface of their own.
+  std::set<std::string> roots;
+  for (const Branch &root : compiled.dag.branches) {
+    const Op *op = root.step->op;
+    roots.insert(op->members.begin(), op->members.end());
+    if (op->members.empty())
+      roots.insert(op == &elementRoot() ? "tensor.expand_shape" : op->name);
+    if (op->name == "arith.select")
+      roots.insert("scf.if");
+  }
   code.open(
       formatv("static constexpr ::std::array<const char *, {0}> rootOps = {{",
-              compiled.dag.branches.size()));
-  for (const Branch &root : compiled.dag.branches)
-    code.line(cppString(root.step->op->name) + ",");
+              roots.size()));
+  for (const std::string &root : roots)
+    code.line(cppString(root) + ",");
   code.close("};");
 }
 
@@ -83,6 +93,10 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   for (const std::string &header : uses.headers)
     code.line("#include " + cppString(header));
   code.blank();
+  code.comment("An alternative may load a name that only the others use.");
+  code.line("#pragma clang diagnostic push");
+  code.line("#pragma clang diagnostic ignored \"-Wunused-variable\"");
+  code.blank();
   code.line("namespace upraise {");
   code.blank();
   code.open("struct " + name);
@@ -97,4 +111,6 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   code.close(";");
   code.blank();
   code.line("} // namespace upraise");
+  code.blank();
+  code.line("#pragma clang diagnostic pop");
 }

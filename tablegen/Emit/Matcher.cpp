@@ -4,6 +4,7 @@
 #include "Emit/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace upraise::tblgen;
@@ -50,7 +51,9 @@ public:
   void emitRoot(const Branch &root);
 
 private:
-  void emitNode(const DagNode &node);
+  void emitNode(const DagNode &node) { emitNode(node, giveUp); }
+  void emitNode(const DagNode &node, StringRef leave);
+  void emitRequirement(const Step &test);
   void emitExit(const Exit &exit);
   void emitBranches(ArrayRef<Branch> branches, bool needsScope);
   void emitLoad(const Step &step);
@@ -66,6 +69,9 @@ private:
   /// Inside a choice's alternatives: the lambda that continues it.
   std::string continuation;
   unsigned continuations = 0;
+  /// What gives up on the current path, if nothing else is left to try in its
+  /// loop or function. Long patterns then nest no deeper than their loops.
+  StringRef giveUp;
 };
 
 } // namespace
@@ -113,6 +119,9 @@ std::string MatcherEmitter::condition(const Step &step) {
   switch (step.kind) {
   case Kind::IsOp:
     ops[ins[0].number] = step.op;
+    if (!step.op->members.empty())
+      return formatv("::llvm::isa_and_present<{0}>({1}.op)", step.op->cppClass,
+                     name(ins[0]));
     return formatv("{0}.template is<{1}>()", name(ins[0]), step.op->cppClass);
   case Kind::IsResult:
     return formatv("isResult({0}, {1})", name(ins[0]), step.number);
@@ -154,6 +163,12 @@ std::string MatcherEmitter::condition(const Step &step) {
   case Kind::Reduction:
     return formatv("AxisSet {0}; view.template reduces<{1}>({2}, {0})",
                    name(step.outs[0]), step.op->cppClass, name(ins[0]));
+  case Kind::Index:
+    return formatv("AxisSet {0}; view.isIndex({1}, {0})", name(step.outs[0]),
+                   name(ins[0]));
+  case Kind::Rest:
+    return formatv("::mlir::Attribute {0}; {1}.restIsNumber({2}, {0})",
+                   name(step.outs[0]), name('f', ins[0]), name('p', ins[1]));
   default:
     return "true";
   }
@@ -175,17 +190,18 @@ void MatcherEmitter::emitLoad(const Step &step) {
                 name(out), name(step.ins[0]), step.argument->group,
                 step.op->numOperandGroups, step.op->variadicGroups));
   } else if (step.kind == Kind::FirstResult) {
-    code.line(
-        formatv("[[maybe_unused]] const auto {0} = firstResult(view, {1});",
-                name(out), name(step.ins[0])));
+    code.line(formatv("const auto {0} = firstResult(view, {1});", name(out),
+                      name(step.ins[0])));
   } else if (step.kind == Kind::Flatten) {
     code.line(formatv("const Flat{0}<View> {1}(view, {2});",
                       step.text == "sum" ? "Sum" : "Product", name('f', out),
                       name(step.ins[0])));
   } else {
     std::string value =
-        step.kind == Kind::Case  ? out.enumeration->find(step.text)->cppName
-        : out.sort == Sort::Axes ? "AxisSet::of(present(" + getter(step) + "))"
+        step.kind == Kind::Case ? out.enumeration->find(step.text)->cppName
+        : out.sort == Sort::Axes
+            ? "view.axesAt(" + name(step.ins[0]) + ", dimensionsIn(present(" +
+                  getter(step) + ")))"
         : out.sort == Sort::Case ? "present(" + getter(step) + ")"
                                  : getter(step, "Attr");
     code.line("const " + declaration(out) + " = " + value + ";");
@@ -198,7 +214,7 @@ void MatcherEmitter::emitChoice(const Branch &branch) {
     parameters.push_back(declaration(slot));
   std::string lambda = "join" + std::to_string(++continuations);
   code.open("auto " + lambda + " = [&](" + join(parameters, ", ") + ")");
-  emitNode(*branch.next);
+  emitNode(*branch.next, "return;");
   code.close(";");
 
   std::string outer = std::exchange(continuation, lambda);
@@ -224,10 +240,10 @@ void MatcherEmitter::emitGenerator(const Branch &branch) {
                       step.ins.size() > 1 ? name('p', step.ins[1]) + ".then()"
                                           : "Pick()",
                       flat, step.negated ? "nextInverse" : "next"));
-    code.line(formatv("[[maybe_unused]] const auto &{0} = {1}[{2}];",
-                      name(step.outs[1]), flat, pick));
+    code.line(
+        formatv("const auto &{0} = {1}[{2}];", name(step.outs[1]), flat, pick));
   }
-  emitNode(*branch.next);
+  emitNode(*branch.next, "continue;");
   if (continuation.empty()) {
     code.line(formatv("if (match.hasFound({0}, {1}))", branch.best.rule,
                       branch.best.variant));
@@ -239,14 +255,35 @@ void MatcherEmitter::emitGenerator(const Branch &branch) {
 /// Whether at most one of two tests can pass.
 static bool exclude(const Step &a, const Step &b) {
   return a.kind == b.kind && a.ins == b.ins && a.argument == b.argument &&
-         (a.kind == Kind::IsOp || a.kind == Kind::AttributeIs) && !(a == b);
+         (a.kind == Kind::AttributeIs ||
+          (a.kind == Kind::IsOp && a.op->members.empty() &&
+           b.op->members.empty())) &&
+         !(a == b);
+}
+
+void MatcherEmitter::emitRequirement(const Step &test) {
+  std::string text = condition(test);
+  StringRef holds = text;
+  if (!test.outs.empty()) {
+    code.line(holds.split("; ").first + ";");
+    holds = holds.split("; ").second;
+  }
+  code.line(holds.contains(" == ") || holds.starts_with("!")
+                ? "if (!(" + holds + "))"
+                : "if (!" + holds + ")");
+  code.line("  " + giveUp);
 }
 
 /// Writes one branch, or a chain of tests that exclude each other.
 void MatcherEmitter::emitBranches(ArrayRef<Branch> branches, bool needsScope) {
   const Branch &first = branches.front();
   Kind kind = first.step->kind;
-  if (first.step->isTest()) {
+  if (first.step->isTest() && branches.size() == 1 && !giveUp.empty()) {
+    std::map<unsigned, const Op *> outerOps = ops;
+    emitRequirement(*first.step);
+    emitNode(*first.next);
+    ops = std::move(outerOps);
+  } else if (first.step->isTest()) {
     for (const Branch &branch : branches) {
       std::map<unsigned, const Op *> outerOps = ops;
       std::string test = "if (" + condition(*branch.step) + ")";
@@ -284,7 +321,7 @@ void MatcherEmitter::emitExit(const Exit &exit) {
                     yields.empty() ? "" : ", " + yields));
 }
 
-void MatcherEmitter::emitNode(const DagNode &node) {
+void MatcherEmitter::emitNode(const DagNode &node, StringRef leave) {
   for (const Exit &exit : node.exits)
     emitExit(exit);
   for (ArrayRef<Branch> rest = node.branches; !rest.empty();) {
@@ -296,6 +333,7 @@ void MatcherEmitter::emitNode(const DagNode &node) {
                                                        *rest[chain].step);
                                       }))
       ++chain;
+    SaveAndRestore outer(giveUp, chain == rest.size() ? leave : "");
     emitBranches(rest.take_front(chain), node.branches.size() > 1);
     rest = rest.drop_front(chain);
   }
@@ -312,7 +350,7 @@ void MatcherEmitter::emitRoot(const Branch &root) {
                     "&t0, Match &match)",
                     functionFor(root)));
   ops = {{0, root.step->op}};
-  emitNode(*root.next);
+  emitNode(*root.next, "return;");
   code.close();
 }
 
@@ -322,11 +360,28 @@ void upraise::tblgen::emitMatcher(const std::vector<NormalRule> &rules,
   code.line("template <typename View>");
   code.open("static void match(View &view, ::mlir::Operation *op, "
             "Match &match)");
+  auto enter = [&](const Twine &test, const Branch &root) {
+    code.line(test);
+    code.line(formatv("  {0}(view, view.root(op), match);", functionFor(root)));
+  };
+  StringRef otherwise;
+  for (const Branch &root : dag.branches)
+    if (const Op *op = root.step->op;
+        op != &elementRoot() && op->members.empty())
+      enter(std::exchange(otherwise, "else ") + "if (::llvm::isa<" +
+                op->cppClass + ">(op))",
+            root);
+  // These can hold besides one of the above.
   for (const Branch &root : dag.branches) {
-    code.line(formatv("if (::llvm::isa<{0}>(op))", root.step->op->cppClass));
-    code.line(formatv("  return {0}(view, view.root(op), match);",
-                      functionFor(root)));
+    if (!root.step->op->members.empty())
+      enter("if (::llvm::isa<" + root.step->op->cppClass + ">(op))", root);
+    if (root.step->op->name == "arith.select")
+      enter("if (View::seesBranches && detail::isBranchingSelect(op))", root);
   }
+  for (const Branch &root : dag.branches)
+    if (root.step->op == &elementRoot())
+      code.line(formatv("matchElements(view, op, match, {0}<View>);",
+                        functionFor(root)));
   code.close();
   MatcherEmitter emitter(rules, code);
   for (const Branch &root : dag.branches)

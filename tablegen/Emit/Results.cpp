@@ -77,6 +77,8 @@ static std::string expression(const NormalRule &rule, const Instruction &i) {
   case Kind::Count:
     return formatv("r.count({0}, {1})", cppBinding(rule, i.binding),
                    type(i.type));
+  case Kind::Index:
+    return "r.index(" + cppBinding(rule, i.binding) + ")";
   case Kind::Op:
     return formatv("r.op({0}, {1}, {2}, {3}{4})", cppString(i.op->name),
                    i.op->resultTypes.size(), type(i.type), values(i.operands),
@@ -104,6 +106,8 @@ static std::string expression(const NormalRule &rule, const Instruction &i) {
                    value(i.operands[0]));
   case Kind::Group:
     return formatv("r.group({0}, {1})", cppString(i.text), values(i.operands));
+  case Kind::Stored:
+    return "r.stored()";
   case Kind::Kernel:
     return "r.kernel(" + cppString(i.text) + ", {" + join(i.integers, ", ") +
            "})";

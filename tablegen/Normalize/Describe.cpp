@@ -46,6 +46,10 @@ std::string Step::describe() const {
            (ins.size() > 2 ? " over the count" : "");
   case Kind::Reduction:
     return "a reduction with '" + op->name + "' along whole axes";
+  case Kind::Index:
+    return "the index along an axis";
+  case Kind::Rest:
+    return "nothing else but constants";
   case Kind::Operand:
     return "operand " + std::to_string(number);
   case Kind::OperandGroup:

@@ -76,7 +76,9 @@ struct Step {
     Attribute,    // `argument` of ins[0].
     Case,         // The case `text`.
     Reduction,    // Fails unless ins[0] reduces with `op`; loads its axes.
-    Flatten,      // ins[0] as the sum or product `text`.
+    Index,        // Fails unless ins[0] is an index; loads its axes.
+    Rest,    // Fails unless pick ins[1] leaves constants of ins[0]; folds them.
+    Flatten, // ins[0] as the sum or product `text`.
     // Generators.
     Swap,       // False, then true.
     AnyOperand, // Each operand of ins[0].
@@ -102,7 +104,8 @@ struct Step {
 
   bool isGenerator() const { return kind >= Kind::Swap; }
   bool isTest() const {
-    return kind <= Kind::RestIs || kind == Kind::Reduction;
+    return kind <= Kind::RestIs || kind == Kind::Reduction ||
+           kind == Kind::Index || kind == Kind::Rest;
   }
   /// Each part of a sum or product but the first stands for one op.
   bool matchesOp() const {
@@ -156,6 +159,7 @@ struct Instruction {
     Literal,  // `literal`.
     Limit,    // The limit `text` of the type of operands[0].
     Count,    // The number of elements along `binding`.
+    Index,    // The index along `binding`.
     Op,       // `op` of `operands` and `attributes`.
     Reduce,   // operands[0], combined by `op` along `binding` from operands[1].
     Along,    // operands[0], with a dimension for each axis of `binding`.
@@ -166,6 +170,7 @@ struct Instruction {
     Result,   // Result `binding` of the op of operands[0].
     Constant, // The number in the attribute `binding`.
     Hook,     // What `hook` builds from `operands` and `attributes`.
+    Stored,   // The root, on stored entries only.
     Kernel,   // The root, marked with the kernel `text` and `integers`.
   };
 

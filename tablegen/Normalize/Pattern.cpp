@@ -321,7 +321,7 @@ LogicalResult PatternBuilder::matchFlattened(const Node &node, Slot subject) {
   });
   const Node *constant = nullptr, *count = nullptr;
   for (auto [part, inverted] : parts) {
-    if (part->is(Kind::Literal)) {
+    if (part->is(Kind::Literal) || part->is(Kind::Rest)) {
       if (constant || inverted || !part->name.empty())
         return origin.error("a " + node.text +
                             " takes one plain constant; "
@@ -341,6 +341,13 @@ LogicalResult PatternBuilder::matchFlattened(const Node &node, Slot subject) {
   }
   if (state.size() == 1)
     return origin.error("a " + node.text + " needs more than constants");
+  if (constant && constant->is(Kind::Rest)) {
+    if (count)
+      return origin.error("a product cannot have both 'rest' and 'count'");
+    bind(constant->children[0].name,
+         fill(add(Step::Kind::Rest, state), Sort::Attribute));
+    return success();
+  }
   if (count && findUnbound(*count))
     return origin.error(count->str() + " needs an earlier reduction that "
                                        "binds its axes");
@@ -369,6 +376,8 @@ LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
   for (const Node &alternative : node.children)
     collect(collect, alternative);
 
+  if (node.op)
+    add(Step::Kind::IsOp, {subject}).op = node.op;
   Step choice{Step::Kind::Choice, {subject}};
   for (const std::string &name : names)
     fill(choice, sorts.at(name).sort, sorts.at(name).enumeration);
@@ -427,6 +436,14 @@ LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
     return matchResult(node, subject);
   case Kind::Reduce:
     return matchReduce(node, subject);
+  case Kind::Index:
+    bind(children[0].name, fill(add(Step::Kind::Index, {subject}), Sort::Axes));
+    return success();
+  case Kind::Element:
+    if (!node.op)
+      return origin.error("'element' must be at the root of a pattern");
+    add(Step::Kind::IsOp, {subject}).op = node.op;
+    return match(children[0], subject);
   case Kind::Product:
   case Kind::Sum:
     return matchFlattened(node, subject);

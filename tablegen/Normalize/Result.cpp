@@ -160,17 +160,19 @@ FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
     else if (failed(addAttribute(matched, instruction)))
       return failure();
   }
-  if (failed(buildOperands(operands, context, instruction)))
-    return failure();
-
   if (const Node *form = arguments.type) {
     FailureOr<unsigned> source = build(form->children[0], context);
     if (failed(source))
       return failure();
-    instruction.type = {*source, form->is(Kind::TypeOf) ? Change::Exactly
-                                 : form->is(Kind::TwiceAsWide)
-                                     ? Change::TwiceAsWide
-                                     : Change::AtLeastF32};
+    context = {*source, form->is(Kind::TypeOf)        ? Change::Exactly
+                        : form->is(Kind::TwiceAsWide) ? Change::TwiceAsWide
+                                                      : Change::AtLeastF32};
+  }
+  if (failed(buildOperands(operands, context, instruction)))
+    return failure();
+
+  if (arguments.type) {
+    instruction.type = context;
   } else if (&node == &root) {
     instruction.type = {};
   } else if (op.isComparison) {
@@ -217,14 +219,18 @@ FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
     for (const Node &child : drop_begin(children))
       operands.push_back(&child);
     break;
+  case Kind::Stored:
+    instruction.kind = Instruction::Kind::Stored;
+    break;
   default:
     instruction.kind = Instruction::Kind::Kernel;
     instruction.text = children[0].text;
     for (const Node &child : drop_begin(children))
       instruction.integers.push_back(child.literal.text);
   }
-  if (is_contained({Kind::Group, Kind::Wrap, Kind::Kernel, Kind::Results},
-                   node.kind) &&
+  if (is_contained(
+          {Kind::Group, Kind::Wrap, Kind::Kernel, Kind::Results, Kind::Stored},
+          node.kind) &&
       &node != &root)
     return origin.error("'" + node.text + "' must be the whole result");
   if (failed(buildOperands(operands, context, instruction)))
@@ -260,13 +266,16 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
   case Kind::Result:
   case Kind::Results:
   case Kind::Kernel:
+  case Kind::Stored:
     return buildForm(node, context);
   case Kind::Literal:
     instruction.kind = Instruction::Kind::Literal;
     instruction.literal = node.literal;
     break;
   case Kind::Count:
-    instruction.kind = Instruction::Kind::Count;
+  case Kind::Index:
+    instruction.kind = node.is(Kind::Count) ? Instruction::Kind::Count
+                                            : Instruction::Kind::Index;
     instruction.binding = bind(node.children[0]);
     break;
   case Kind::SignedMin:
@@ -322,7 +331,10 @@ static void bindAllNames(const Rule &rule, const Sorts &sorts,
   walkPattern(rule.pattern, [&](const Node &node) {
     if (node.name.empty() || StringRef(node.name).contains('.'))
       return;
-    const Op *op = node.is(Kind::Op) ? node.op : nullptr;
+    // A select may be an scf.if.
+    const Op *op = node.is(Kind::Op) && node.op->name != "arith.select"
+                       ? node.op
+                       : nullptr;
     auto known = find_if(normal.bindings,
                          [&](const Binding &b) { return b.name == node.name; });
     if (known == normal.bindings.end())

@@ -2,9 +2,38 @@
 
 #include "Normalize/Passes.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
+
+static const Op *rootOf(const Node &variant) {
+  if (variant.is(Kind::With))
+    return rootOf(variant.children[2]);
+  return variant.op ? variant.op : rootOf(variant.children[0]);
+}
+
+/// Makes one choice of the variants that have the same root, so that they share
+/// what follows them.
+static std::vector<Node> joinByRoot(std::vector<Node> variants) {
+  std::vector<Node> choices;
+  for (Node &variant : variants) {
+    const Op *root = rootOf(variant);
+    auto known =
+        find_if(choices, [&](const Node &choice) { return choice.op == root; });
+    Node &choice =
+        known != choices.end()
+            ? *known
+            : choices.emplace_back(Node{
+                  Kind::OneOf, "", "oneOf", {}, root, nullptr, nullptr, {}});
+    choice.children.push_back(std::move(variant));
+  }
+  for (Node &choice : choices)
+    if (choice.children.size() == 1)
+      choice = Node(std::move(choice.children[0]));
+  return choices;
+}
 
 LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
                                          const RuleFile &file, const Node &node,
@@ -16,8 +45,22 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
     return success();
   case Kind::Product:
   case Kind::Sum:
-    for (const Op *op : node.is(Kind::Sum) ? file.sumOps : file.productOps)
-      variants.emplace_back(node).op = op;
+    variants.emplace_back(node).op =
+        (node.is(Kind::Sum) ? file.sum : file.product).get();
+    return success();
+  case Kind::Element:
+    variants.push_back(node);
+    variants.back().op = &elementRoot();
+    return success();
+  case Kind::Reduce:
+    variants.push_back({Kind::Element,
+                        "",
+                        "element",
+                        {},
+                        &elementRoot(),
+                        nullptr,
+                        nullptr,
+                        {node}});
     return success();
   case Kind::OneOf:
     for (const Node &alternative : node.children)
@@ -32,6 +75,8 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
     unsigned index = node.is(Kind::With) ? 2 : 0;
     if (failed(splitRoot(origin, file, node.children[index], inner)))
       return failure();
+    if (node.is(Kind::Then) && !node.children[2].children.empty())
+      inner = joinByRoot(std::move(inner));
     Node shell = node;
     shell.children[index] = {};
     for (Node &variant : inner)

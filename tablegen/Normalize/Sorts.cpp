@@ -199,9 +199,11 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   case Kind::Reduce:
     return index == 1 ? expectName(child, node, Sort::Axes) : visitValue(child);
   case Kind::Count:
+  case Kind::Index:
   case Kind::Along:
     return index == 0 ? expectName(child, node, Sort::Axes) : visitValue(child);
   case Kind::Constant:
+  case Kind::Rest:
     return expectName(child, node, Sort::Attribute);
   case Kind::Result:
     if (index == 0 &&

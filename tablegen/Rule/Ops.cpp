@@ -18,19 +18,34 @@ const EnumCase *Enum::find(StringRef keyword) const {
   return found == cases.end() ? nullptr : &*found;
 }
 
+const Op &upraise::tblgen::elementRoot() {
+  static const Op op = [] {
+    Op any;
+    any.name = "element";
+    any.cppDialect = "::mlir::linalg::LinalgDialect";
+    any.resultTypes = {AnyType};
+    return any;
+  }();
+  return op;
+}
+
 /// Flags only permit more results, so a rule holds with or without them.
 static bool isPermissionFlag(StringRef name) {
   return name == "fastmath" || name == "overflowFlags" || name == "isExact";
 }
 
-/// The header named after the dialect, beside the file that defines the op.
+/// The header beside the file that defines the op, named after that file or
+/// after the dialect.
 static std::string findHeader(const Record &def, StringRef cppDialect) {
   unsigned buffer = SrcMgr.FindBufferContainingLoc(def.getLoc().front());
   SmallString<128> path(SrcMgr.getMemoryBuffer(buffer)->getBufferIdentifier());
   StringRef stem = cppDialect;
   stem.consume_back("Dialect");
-  sys::path::remove_filename(path);
-  sys::path::append(path, stem + ".h");
+  sys::path::replace_extension(path, "h");
+  if (!sys::fs::exists(path)) {
+    sys::path::remove_filename(path);
+    sys::path::append(path, stem + ".h");
+  }
   if (!sys::fs::exists(path))
     return "";
   for (const std::string &directory : SrcMgr.getIncludeDirs())
@@ -111,6 +126,12 @@ static const Record *unwrap(const Record *attribute) {
   return isWrapper ? unwrap(attribute->getValueAsDef("baseAttr")) : attribute;
 }
 
+static bool namesAxes(const Record *attribute) {
+  return attribute->isSubClassOf("AxisListAttr") ||
+         (attribute->isSubClassOf("OptionalAttr") &&
+          namesAxes(attribute->getValueAsDef("baseAttr")));
+}
+
 const Op &OpTable::get(const Record &def) {
   auto [entry, isNew] = ops.try_emplace(&def);
   Op &op = entry->second;
@@ -150,6 +171,9 @@ const Op &OpTable::get(const Record &def) {
       op.properties.push_back(cast<ods::NamedProperty *>(argument)->name.str());
       continue;
     }
+    // The rewriter fills these in, and the view follows them.
+    if (named->attr.isSubClassOf("OperandMapsAttr"))
+      continue;
     using Presence = OpArgument::Presence;
     ods::Attribute attribute(unwrap(&named->attr.getDef()));
     OpArgument described{named->name.str(), source.getGetterName(named->name),
@@ -164,7 +188,7 @@ const Op &OpTable::get(const Record &def) {
     described.enumeration = getEnum(attribute.getDef());
     if (described.enumeration)
       described.sort = Sort::Case;
-    else if (named->attr.isSubClassOf("AxisListAttr"))
+    else if (namesAxes(&named->attr.getDef()) || op.name == "linalg.softmax")
       described.sort = Sort::Axes;
     (described.presence == Presence::Required ? op.arguments
                                               : op.namedAttributes)

@@ -96,7 +96,12 @@ struct Op {
   bool isComparison = false;
   /// The result's element type cannot be told from the operands.
   bool isCast = false;
+  /// If this stands for several ops at a root, their names.
+  std::vector<std::string> members;
 };
+
+/// Stands for the ops whose results an `element` pattern is about.
+const Op &elementRoot();
 
 /// Owns one description of each op and enum, so that they compare by address.
 class OpTable {

@@ -33,6 +33,8 @@ constexpr Form forms[] = {
     {"over", Kind::Over, 1, 1},
     {"sum", Kind::Sum, 1, unlimited},
     {"minus", Kind::Minus, 1, 1},
+    {"rest", Kind::Rest, 1, 1},
+    {"element", Kind::Element, 1, 1},
     {"anyOperand", Kind::AnyOperand, 1, 1},
     {"etc", Kind::Etc, 0, 0},
     {"attr", Kind::Attr, 2, 2},
@@ -48,6 +50,7 @@ constexpr Form forms[] = {
     {"valueOf", Kind::ValueOf, 1, 1},
     {"reduce", Kind::Reduce, 3, 3}, // After its combiner.
     {"count", Kind::Count, 1, 1},
+    {"index", Kind::Index, 1, 1},
     {"signedMin", Kind::SignedMin, 1, 1},
     {"signedMax", Kind::SignedMax, 1, 1},
     {"unsignedMax", Kind::UnsignedMax, 1, 1},
@@ -57,6 +60,7 @@ constexpr Form forms[] = {
     {"twiceAsWide", Kind::TwiceAsWide, 1, 1},
     {"atLeastF32", Kind::AtLeastF32, 1, 1},
     {"group", Kind::Group, 1, unlimited},
+    {"stored", Kind::Stored, 0, 0},
     {"kernel", Kind::Kernel, 1, unlimited},
 };
 
@@ -377,19 +381,25 @@ void Reader::readRule(const Record &def) {
     file.rules.push_back(std::move(rule));
 }
 
+/// One root for two ops of arith.
+static std::unique_ptr<Op> eitherOf(StringRef name, StringRef a, StringRef b) {
+  auto op = std::make_unique<Op>();
+  op->name = name.str();
+  op->cppClass =
+      ("::mlir::arith::" + a + "Op, ::mlir::arith::" + b + "Op").str();
+  op->cppDialect = "::mlir::arith::ArithDialect";
+  op->resultTypes = {Floats};
+  op->members = {"arith." + a.lower(), "arith." + b.lower()};
+  return op;
+}
+
 RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   std::vector<const Record *> defs =
       records.getAllDerivedDefinitionsIfDefined("Rule").vec();
   llvm::sort(defs, LessRecordByID());
   RuleFile file;
-  auto addOp = [&](std::vector<const Op *> &ops, StringRef name) {
-    if (const Record *def = records.getDef(name))
-      ops.push_back(&file.ops.get(*def));
-  };
-  addOp(file.productOps, "Arith_MulFOp");
-  addOp(file.productOps, "Arith_DivFOp");
-  addOp(file.sumOps, "Arith_AddFOp");
-  addOp(file.sumOps, "Arith_SubFOp");
+  file.product = eitherOf("product", "MulF", "DivF");
+  file.sum = eitherOf("sum", "AddF", "SubF");
 
   for (const Record *def : records.getAllDerivedDefinitionsIfDefined("Header"))
     file.headers.push_back(def->getValueAsString("path").str());

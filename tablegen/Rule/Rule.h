@@ -83,6 +83,8 @@ struct Node {
     Over,
     Sum,
     Minus,
+    Rest,
+    Element,
     AnyOperand,
     Etc,
     Attr,
@@ -98,6 +100,7 @@ struct Node {
     ValueOf,
     Reduce,
     Count,
+    Index,
     SignedMin,
     SignedMax,
     UnsignedMax,
@@ -108,6 +111,7 @@ struct Node {
     AtLeastF32,
     Group,
     Kernel,
+    Stored,
   };
 
   Kind kind = Kind::Variable;
@@ -158,8 +162,9 @@ struct RuleFile {
 
   /// What the file asks generated code to include.
   std::vector<std::string> headers;
-  /// The ops that can be at the top of a product, and of a sum.
-  std::vector<const Op *> productOps, sumOps;
+  /// What can be at the top of a product, and of a sum. Its rules refer to
+  /// these, so they keep their addresses.
+  std::unique_ptr<Op> product, sum;
 
   OpTable ops;
   std::deque<Fragment> fragments;

@@ -15,6 +15,19 @@
 #include "upraise/Dialect/UpDialect.h.inc"
 #include "upraise/Dialect/UpEnums.h.inc"
 
+namespace upraise::up {
+namespace detail {
+mlir::LogicalResult verifyComputesWide(mlir::Operation *op);
+} // namespace detail
+
+template <typename Op>
+struct ComputesWide : mlir::OpTrait::TraitBase<Op, ComputesWide> {
+  static mlir::LogicalResult verifyTrait(mlir::Operation *op) {
+    return detail::verifyComputesWide(op);
+  }
+};
+} // namespace upraise::up
+
 #define GET_OP_CLASSES
 #include "upraise/Dialect/UpOps.h.inc"
 

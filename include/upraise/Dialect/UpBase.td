@@ -54,9 +54,36 @@ def Up_Domain : Up_Enum<"Domain", "how a number is read", [
   I32EnumAttrCase<"Unsigned", 1, "unsigned">,
   I32EnumAttrCase<"Float", 2, "float">]>;
 
+def Up_MaskedRows : Up_Enum<"MaskedRows", "what a row that is all -inf gives", [
+  I32EnumAttrCase<"Nan", 0, "nan">,
+  I32EnumAttrCase<"Zero", 1, "zero">]>;
+
+def Up_Shift : Up_Enum<"Shift", "what is subtracted before exp, against overflow", [
+  I32EnumAttrCase<"Maximum", 0, "maximum">,
+  I32EnumAttrCase<"None", 1, "none">]>;
+
+// An `add_` case adds a fill to each hidden score, and a `fill_` case puts it in
+// the score's place. They differ where the score is NaN or infinite.
+def Up_Masking : Up_Enum<"Masking", "how scores are hidden", [
+  I32EnumAttrCase<"None", 0, "unmasked">,
+  I32EnumAttrCase<"Add", 1, "add">,
+  I32EnumAttrCase<"AddWhere", 2, "add_where">,
+  I32EnumAttrCase<"AddUnless", 3, "add_unless">,
+  I32EnumAttrCase<"FillWhere", 4, "fill_where">,
+  I32EnumAttrCase<"FillUnless", 5, "fill_unless">,
+  I32EnumAttrCase<"AddCausal", 6, "add_causal">,
+  I32EnumAttrCase<"FillCausal", 7, "fill_causal">]>;
+
 // Rules bind an attribute of this class to the axes of a reduction.
 class AxisListAttr
     : ConfinedAttr<DenseI64ArrayAttr, [DenseArrayStrictlySorted<DenseI64ArrayAttr>]>;
 def Up_Axes : AxisListAttr;
+
+// An op with an attribute `operand_maps` of this class has loops of its own.
+// Rules leave it out, and see each operand through its map.
+class OperandMapsAttr : TypedArrayAttrBase<AffineMapAttr, "a map for each operand">;
+
+// No float operand is wider than the result, or than f32 if the result is narrower.
+def Up_ComputesWide : NativeOpTrait<"ComputesWide"> { let cppNamespace = "::upraise::up"; }
 
 #endif // UPRAISE_DIALECT_UPBASE_TD

@@ -64,13 +64,6 @@ def Up_ClampOp : Up_ElementwiseOp<"clamp"> {
   let hasVerifier = 1;
 }
 
-def Up_GeluOp : Up_ElementwiseOp<"gelu"> {
-  let summary = "the Gaussian error linear unit, or an approximation of it";
-  let arguments = (ins Up_GeluForm:$form, FloatLike:$input);
-  let results = (outs FloatLike:$result);
-  let assemblyFormat = Up_Format<"$form", ["$input"]>.text;
-}
-
 class Up_SaturatingOp<string mnemonic> : Up_ElementwiseOp<mnemonic> {
   let arguments = (ins Up_Signedness:$signedness, Up_Integer:$lhs, Up_Integer:$rhs);
   let results = (outs Up_Integer:$result);
@@ -96,35 +89,8 @@ def Up_CastSatOp : Up_ElementwiseOp<"cast_sat", []> {
   let hasVerifier = 1;
 }
 
-//===----------------------------------------------------------------------===//
-// Ops along axes
-//===----------------------------------------------------------------------===//
-
-def Up_SoftmaxOp : Up_Op<"softmax", [Pure, AllTypesMatch<["input", "result"]>]> {
-  let summary = "exp(input), scaled to a sum of one along `axes`";
-  let arguments = (ins Up_FloatTensor:$input, Up_Axes:$axes);
-  let results = (outs Up_FloatTensor:$result);
-  let assemblyFormat = "$input `along` $axes attr-dict `:` type($input)";
-  let hasVerifier = 1;
-}
-
-def Up_LayerNormOp : Up_Op<"layer_norm", [Pure, AllTypesMatch<["input", "result"]>,
-                                          SameOperandsAndResultElementType]> {
-  let summary = "(input - mean) / sqrt(variance + epsilon) * scale + bias along `axes`";
-  let description = [{
-    `scale` and `bias` are scalars, or have one dimension for each of `axes`.
-  }];
-  let arguments = (ins Up_FloatTensor:$input,
-                       AnyTypeOf<[AnyFloat, Up_FloatTensor]>:$scale,
-                       AnyTypeOf<[AnyFloat, Up_FloatTensor]>:$bias,
-                       AnyFloat:$epsilon, Up_Axes:$axes);
-  let results = (outs Up_FloatTensor:$result);
-  let assemblyFormat = [{
-    $input `,` $scale `,` $bias `,` $epsilon `along` $axes attr-dict `:`
-    type($input) `,` type($scale) `,` type($bias) `,` type($epsilon)
-  }];
-  let hasVerifier = 1;
-}
+include "upraise/Dialect/UpActivations.td"
+include "upraise/Dialect/UpRows.td"
 
 //===----------------------------------------------------------------------===//
 // Groups

@@ -10,10 +10,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace upraise {
 
-/// One of the root's loops. A root on tensors has a loop for each dimension.
+/// One of the root's loops, or of a reduction inside it. A root on tensors has
+/// a loop for each dimension.
 using Axis = unsigned;
 
 class AxisSet {
@@ -33,6 +35,7 @@ public:
   bool contains(Axis axis) const { return (bits & bit(axis)) != 0; }
   bool empty() const { return bits == 0; }
   AxisSet operator|(AxisSet other) const { return AxisSet(bits | other.bits); }
+  AxisSet operator&(AxisSet other) const { return AxisSet(bits & other.bits); }
   AxisSet operator-(AxisSet other) const { return AxisSet(bits & ~other.bits); }
   bool operator==(AxisSet other) const { return bits == other.bits; }
   bool operator!=(AxisSet other) const { return bits != other.bits; }
@@ -46,6 +49,7 @@ public:
   }
 
 private:
+  friend class Access;
   explicit AxisSet(uint64_t bits) : bits(bits) {}
   static uint64_t bit(Axis axis) { return axis < 64 ? uint64_t(1) << axis : 0; }
 
@@ -53,13 +57,28 @@ private:
 };
 
 /// For a tensor, the index into each dimension. For a scalar in a linalg body,
-/// the index of each loop of that op. Each index is an axis, or `zero`.
+/// the index of each loop of that op. Each index is an axis, `zero`, or several
+/// axes that a reshape has merged, the lowest outermost.
 ///
 /// An access that is not known stands for the value as a whole.
 class Access {
 public:
   static constexpr unsigned maxRank = 15;
   static constexpr Axis zero = 255;
+
+  static bool isMerged(Axis index) { return index > merged && index != zero; }
+  /// The index that runs through all of `axes`, if there is one.
+  static std::optional<Axis> merge(AxisSet axes) {
+    if (axes.empty())
+      return zero;
+    if (llvm::has_single_bit(axes.bits))
+      return llvm::countr_zero(axes.bits);
+    return axes.bits < zero - merged ? std::optional<Axis>(merged + axes.bits)
+                                     : std::nullopt;
+  }
+  static AxisSet axesIn(Axis index) {
+    return AxisSet(isMerged(index) ? index - merged : AxisSet::bit(index));
+  }
 
   Access() = default;
   static Access zeros(unsigned rank) {
@@ -86,8 +105,11 @@ public:
   AxisSet axes() const {
     AxisSet set;
     for (unsigned i = 0; i < size(); ++i)
-      set.insert(indices[i]);
+      set = set | axesIn(indices[i]);
     return set;
+  }
+  bool hasMerged() const {
+    return std::any_of(indices.begin(), indices.begin() + size(), isMerged);
   }
 
   /// This access into a tensor of `shape`, where a dimension of size one can
@@ -106,6 +128,8 @@ public:
 
 private:
   static constexpr uint8_t unknown = 255;
+  /// Added to the bits of a set of axes.
+  static constexpr Axis merged = 128;
 
   std::array<uint8_t, maxRank> indices = {};
   uint8_t count = unknown;

@@ -63,6 +63,14 @@ T present(std::optional<T> value) {
   return *value;
 }
 
+/// What an ODS getter returns, for an attribute that names dimensions.
+inline llvm::SmallVector<int64_t> dimensionsIn(llvm::ArrayRef<int64_t> list) {
+  return llvm::to_vector(list);
+}
+inline llvm::SmallVector<int64_t> dimensionsIn(uint64_t dimension) {
+  return {int64_t(dimension)};
+}
+
 /// Whether the attribute `name` of `op` is absent, or is what ODS would fill
 /// in.
 inline bool hasDefault(mlir::Operation *op, llvm::StringRef name) {

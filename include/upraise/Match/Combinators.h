@@ -158,7 +158,7 @@ auto op(Operands &&...operands) {
             arity == 2 &&
             OpTy::template hasTrait<mlir::OpTrait::IsCommutative>();
         return term.is<OpTy>() &&
-               (arity == 0 || term.op->getNumOperands() == arity) &&
+               (arity == 0 || state.view->numOperands(term) == arity) &&
                (detail::matchOperands(parts, state, term, false, next) ||
                 (commutes &&
                  detail::matchOperands(parts, state, term, true, next)));

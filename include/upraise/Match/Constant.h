@@ -113,21 +113,23 @@ inline std::optional<Constant> limitAs(Limit limit, mlir::Type of,
 /// The value of `term` if it is a constant, a splat of one, or a few casts and
 /// arithmetic ops on constants.
 template <typename View>
-std::optional<Constant> constantOf(View &view,
-                                   const typename View::Term &term) {
+LLVM_ATTRIBUTE_NOINLINE std::optional<Constant>
+constantOf(View &view, const typename View::Term &term) {
   return detail::fold(view, term, detail::maxFoldDepth);
 }
 
 template <typename View>
-bool isLiteral(View &view, const typename View::Term &term, Literal literal) {
+LLVM_ATTRIBUTE_NOINLINE bool
+isLiteral(View &view, const typename View::Term &term, Literal literal) {
   std::optional<Constant> constant = constantOf(view, term);
   return constant && literal.matches(*constant);
 }
 
 /// Whether `term` is a limit of the integer type of `of`.
 template <typename View>
-bool isLimit(View &view, const typename View::Term &term, Limit limit,
-             const typename View::Term &of) {
+LLVM_ATTRIBUTE_NOINLINE bool
+isLimit(View &view, const typename View::Term &term, Limit limit,
+        const typename View::Term &of) {
   std::optional<Constant> constant = constantOf(view, term);
   if (!constant)
     return false;

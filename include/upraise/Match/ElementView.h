@@ -2,19 +2,24 @@
 //
 // A term is one element of a value. Its op is the scalar op that computes it,
 // which the view finds by stepping through block arguments, yields, broadcasts,
-// transposes, fills and splats. The view only reads the IR, and only as far as
-// a matcher asks.
+// transposes, reshapes, fills and splats. The view only reads the IR, and only
+// as far as a matcher asks.
+//
+// Generated code calls the steps thousands of times, so they stay out of line.
 
 #ifndef UPRAISE_MATCH_ELEMENTVIEW_H
 #define UPRAISE_MATCH_ELEMENTVIEW_H
 
-#include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Count.h"
 #include "upraise/Match/detail/Step.h"
 
 namespace upraise {
 
 class ElementView {
 public:
+  /// An scf.if that only chooses a number shows as an arith.select.
+  static constexpr bool seesBranches = true;
+
   struct Term {
     /// The element as its user names it, and where the steps from there end.
     Element use, definition;
@@ -23,7 +28,7 @@ public:
 
     template <typename OpTy>
     bool is() const {
-      return llvm::isa_and_present<OpTy>(op);
+      return detail::showsAs<OpTy>(op);
     }
     mlir::Type type() const { return use.type(); }
     const Element &element() const { return use; }
@@ -31,47 +36,56 @@ public:
   };
 
   /// Starts a match at the result of `op`, which gives the axes their meaning.
-  Term root(mlir::Operation *op) {
-    mlir::Value result =
-        op->getNumResults() > 0 ? op->getResult(0) : mlir::Value();
-    Access access;
-    loops = nullptr;
-    rank = 0;
-    if (op->getNumResults() != 1)
-      return {{result, access}, {result, access}, op};
-    auto parent =
-        llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(op->getParentOp());
-    if (!llvm::isa<mlir::ShapedType>(result.getType())) {
-      if (parent && detail::isTransparent(parent)) {
-        loops = parent;
-        access = Access::identity(parent.getNumLoops());
-      }
-    } else if (!parent && detail::isPlainTensor(result.getType()) &&
-               detail::isOnPlainTensors(op) &&
-               (detail::isElementwise(op) || detail::isNamedOp(op))) {
-      loops = op;
-      access = identityInto(result);
-    }
-    rank = access.size();
-    return {{result, access}, {result, access}, op};
+  LLVM_ATTRIBUTE_NOINLINE Term root(mlir::Operation *op) {
+    frame = frameOf(op);
+    if (detail::operandMapsOf(op) && frame.op)
+      addOwnLoops(op);
+    return rootTerm(op);
+  }
+
+  /// Starts a match at what computes an element of the tensor that `op` makes,
+  /// if `op` is a linalg op that computes, or adds dimensions to a tensor.
+  std::optional<Term> elementRoot(mlir::Operation *op) {
+    if (!llvm::isa<mlir::linalg::LinalgOp, mlir::tensor::ExpandShapeOp>(op) ||
+        op->getNumResults() != 1 ||
+        !detail::isPlainTensor(op->getResult(0).getType()))
+      return std::nullopt;
+    frame = {Kind::Element, op,
+             unsigned(detail::shapeOf(op->getResult(0)).size())};
+    Term term = rootTerm(op);
+    mlir::Operation *source = term.definition.value.getDefiningOp();
+    if (!source || (op->getNumRegions() > 0 && !op->isAncestor(source)))
+      return std::nullopt;
+    return term;
+  }
+
+  /// The term that the match at `op` has started from.
+  Term rootTerm(mlir::Operation *op) const {
+    Element result{op->getNumResults() > 0 ? op->getResult(0) : mlir::Value(),
+                   Access()};
+    if (frame.op)
+      result.access = frame.kind == Kind::Body ? Access::identity(frame.rank)
+                                               : identityInto(result.value);
+    return frame.kind == Kind::Element ? resolve(result)
+                                       : Term{result, result, op};
   }
 
   /// Starts a match at what the body of `op` yields first.
   Term yielded(mlir::linalg::LinalgOp op) {
-    loops = detail::isTransparent(op) ? op.getOperation() : nullptr;
-    rank = loops ? op.getNumLoops() : 0;
+    frame = frameOfBody(op);
     return resolve(detail::operandElement(
         op.getBlock()->getTerminator()->getOperand(0), op.getBlock(),
-        loops ? Access::identity(rank) : Access()));
+        frame.op ? Access::identity(frame.rank) : Access()));
+  }
+
+  std::optional<Element> stepBack(const Element &element) const {
+    return detail::stepBack(element, frame);
   }
 
   Term resolve(const Element &use) const {
-    // A chain of copies is as long as the program, and would make each match
-    // so.
-    constexpr unsigned maxSteps = 64;
     Element at = use;
     for (unsigned step = 0; step < maxSteps; ++step) {
-      std::optional<Element> next = detail::stepBack(at);
+      std::optional<Element> next = stepBack(at);
       if (!next)
         break;
       at = *next;
@@ -80,39 +94,66 @@ public:
     return {use, at, op && showsOp(op, at) ? op : nullptr};
   }
 
+  /// The plain tensors that hold `element`, from where it is used to where it
+  /// is computed.
+  llvm::SmallVector<Element, 4> tensorsOf(const Element &element) const {
+    llvm::SmallVector<Element, 4> tensors;
+    std::optional<Element> at = element;
+    for (unsigned step = 0; step < maxSteps && at && at->access.isKnown();
+         ++step, at = stepBack(*at))
+      if (detail::isPlainTensor(at->value.getType()))
+        tensors.push_back(*at);
+    return tensors;
+  }
+
+  unsigned numOperands(const Term &term) const {
+    if (!term.op)
+      return isReduction(term) ? 2 : 0;
+    return detail::isBranchingSelect(term.op) ? 3 : term.op->getNumOperands();
+  }
+
   /// For a reduction: the combined value, then the initial one.
-  Term operand(const Term &term, unsigned index) const {
+  LLVM_ATTRIBUTE_NOINLINE Term operand(const Term &term, unsigned index) const {
     const Element &user = term.definition;
     if (!term.op)
       return resolve(reductionOf(term).value_or(Reduction()).operands[index]);
-    mlir::Value value = term.op->getOperand(index);
+    mlir::Value value = detail::shownOperand(term.op, index);
     if (!user.isTensor())
       return resolve(
           detail::operandElement(value, term.op->getBlock(), user.access));
-    bool linesUp = detail::isElementwise(term.op) ||
-                   (detail::isNamedOp(term.op) && index == 0);
-    if (user.access.isKnown() && linesUp &&
-        detail::isPlainTensor(value.getType()))
-      return resolve({value, user.access.into(detail::shapeOf(value))});
-    return resolve({value, Access()});
+    if (!user.access.isKnown() || !detail::isPlainTensor(value.getType()))
+      return resolve({value, Access()});
+    return resolve(tensorOperand(term.op, index, user.access));
+  }
+
+  /// The axes that `dimensions` of the op of `term` run along.
+  AxisSet axesAt(const Term &term, llvm::ArrayRef<int64_t> dimensions) const {
+    const Element &at = term.definition;
+    if (!at.access.isKnown() || term.op == frame.op || linesUpWithRoot(at))
+      return AxisSet::of(dimensions);
+    AxisSet axes;
+    for (int64_t dimension : dimensions)
+      axes = axes | Access::axesIn(at.access[dimension]);
+    return axes;
   }
 
   /// Whether two terms are the same number in every iteration, because they are
   /// one element of one value, or are computed alike from such terms.
-  bool same(const Term &a, const Term &b) const {
+  LLVM_ATTRIBUTE_NOINLINE bool same(const Term &a, const Term &b) const {
     unsigned budget = 64;
     return same(a, b, budget);
   }
 
-  /// Whether `term` combines values with OpTy along whole axes of the root,
-  /// which are then `axes`.
+  /// Whether `term` combines values with OpTy along whole axes, which are then
+  /// `axes`.
   template <typename OpTy>
   bool reduces(const Term &term, AxisSet &axes) const {
     return llvm::isa_and_present<OpTy>(combinerOf(term, axes));
   }
 
   /// The same for any op. Null if `term` is no such reduction.
-  mlir::Operation *combinerOf(const Term &term, AxisSet &axes) const {
+  LLVM_ATTRIBUTE_NOINLINE mlir::Operation *combinerOf(const Term &term,
+                                                      AxisSet &axes) const {
     Reduction reduction = reductionOf(term).value_or(Reduction());
     axes = reduction.axes;
     return reduction.combiner;
@@ -124,25 +165,17 @@ public:
 
   /// The number of iterations along `axes`, if it is a constant.
   std::optional<int64_t> staticCount(AxisSet axes) const {
-    int64_t count = 1;
-    for (Axis axis : axes.list()) {
-      detail::Extent extent = extentsOf(axis).front();
-      if (!extent.isStatic() ||
-          llvm::MulOverflow(count, extent.constant, count))
-        return std::nullopt;
-    }
-    return count;
+    return detail::staticCount(frame, axes);
   }
 
   /// Whether `term` is the number of iterations along `axes`.
   bool isCount(const Term &term, AxisSet axes) const {
-    if (std::optional<int64_t> count = staticCount(axes))
-      if (isLiteral(*this, term, Literal::integer(*count)))
-        return true;
-    int64_t factor = 1;
-    unsigned budget = 32;
-    return takeExtents(term, axes, factor, budget) &&
-           staticCount(axes) == factor;
+    return detail::isCount(*this, term, axes);
+  }
+
+  /// Whether `term` is the index along one axis, or 0 as the index along none.
+  bool isIndex(const Term &term, AxisSet &axes) const {
+    return detail::isIndex(*this, term, axes);
   }
 
   /// The axes along which `term` may vary.
@@ -152,13 +185,20 @@ public:
   }
 
   /// The op whose loops the axes are. Null if the root is in none.
-  mlir::Operation *loopOp() const { return loops; }
-  unsigned numAxes() const { return rank; }
-  detail::Extents extentsOf(Axis axis) const {
-    return detail::loopExtents(loops, axis);
-  }
+  mlir::Operation *loopOp() const { return frame.op; }
+  /// For when a generic has taken the place of that op.
+  void setLoopOp(mlir::Operation *op) { frame.op = op; }
+  AxisSet rootAxes() const { return frame.rootAxes(); }
+  /// With those of the reductions that the match has come across.
+  unsigned numAxes() const { return frame.numAxes(); }
+  detail::Extents extentsOf(Axis axis) const { return frame.extentsOf(axis); }
 
 private:
+  using Kind = detail::Frame::Kind;
+
+  /// A chain of copies is as long as the program, and would make each match so.
+  static constexpr unsigned maxSteps = 64;
+
   struct Reduction {
     mlir::Operation *combiner = nullptr;
     AxisSet axes;
@@ -170,22 +210,113 @@ private:
     return Access::identity(shape.size()).into(shape);
   }
 
-  /// An op on whole tensors is visible only where its result lines up with the
-  /// root, because its operands are then taken as they are.
+  static detail::Frame frameOfBody(mlir::linalg::LinalgOp op) {
+    if (!detail::isTransparent(op))
+      return {};
+    return {Kind::Body, op, op.getNumLoops()};
+  }
+
+  static detail::Frame frameOf(mlir::Operation *root) {
+    if (root->getNumResults() != 1)
+      return {};
+    mlir::Value result = root->getResult(0);
+    auto parent =
+        llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(root->getParentOp());
+    if (!llvm::isa<mlir::ShapedType>(result.getType()))
+      return parent ? frameOfBody(parent) : detail::Frame();
+    if (parent || !detail::isPlainTensor(result.getType()) ||
+        !detail::isOnPlainTensors(root) ||
+        !(detail::isElementwise(root) || detail::isNamedOp(root)))
+      return {};
+    return {Kind::Tensor, root, unsigned(detail::shapeOf(result).size())};
+  }
+
+  /// The loops of a root with operand maps are its axes, under their numbers.
+  void addOwnLoops(mlir::Operation *root) {
+    unsigned loops = detail::mapAt(detail::operandMapsOf(root), 0).getNumDims();
+    for (unsigned loop = frame.rank; frame.op && loop < loops; ++loop) {
+      auto along = detail::dimensionAlong(root, loop);
+      detail::Extent extent =
+          along ? detail::extentOf(along->first, along->second)
+                : detail::Extent{1};
+      if (!frame.innerAxis({extent}, AxisSet::firstN(loop)))
+        frame = {};
+    }
+  }
+
+  bool linesUpWithRoot(const Element &at) const {
+    return at.access.size() == frame.rank &&
+           at.access == identityInto(at.value);
+  }
+
+  /// Whether each element of the tensor is visited, and under one name.
+  static bool visitsAll(const Element &at) {
+    AxisSet seen;
+    for (auto [dimension, size] : llvm::enumerate(detail::shapeOf(at.value))) {
+      AxisSet axes = Access::axesIn(at.access[dimension]);
+      if (size != 1 && (axes.empty() || !(axes & seen).empty()))
+        return false;
+      seen = seen | axes;
+    }
+    return true;
+  }
+
+  /// An op on whole tensors that is not ours is visible only where its result
+  /// lines up with the root, because its operands are then taken as they are.
   bool showsOp(mlir::Operation *op, const Element &at) const {
     if (!at.isTensor() || !at.access.isKnown() || op->getNumOperands() == 0)
       return true;
     if (detail::isElementwise(op))
       return detail::isOnPlainTensors(op);
-    bool isRootOnTensors = !llvm::isa<mlir::linalg::LinalgOp>(loops);
-    return op->getNumRegions() == 0 &&
-           (isRootOnTensors || detail::isNamedOp(op)) &&
-           at.access.size() == rank && at.access == identityInto(at.value);
+    if (detail::isNamedOp(op))
+      return !detail::operandMapsOf(op) && visitsAll(at);
+    return op->getNumRegions() == 0 && frame.kind == Kind::Tensor &&
+           linesUpWithRoot(at);
   }
 
-  /// The reduced loops take the places of the axes that the result is constant
-  /// along. Nothing outside the reduction can tell, and the max(x) of a softmax
-  /// then has the same x as the rest of it.
+  /// The element of a tensor operand that goes into the element `result`.
+  Element tensorOperand(mlir::Operation *op, unsigned index,
+                        const Access &result) const {
+    mlir::Value value = op->getOperand(index);
+    if (mlir::ArrayAttr maps = detail::operandMapsOf(op))
+      return detail::readThrough(detail::mapAt(maps, index), value,
+                                 Access::identity(frame.numAxes()))
+          .value_or(Element{value, Access()});
+    if (detail::isElementwise(op) || (detail::isNamedOp(op) && index == 0))
+      return {value, result.into(detail::shapeOf(value))};
+    // The other operands of a named op have a dimension for each of its axes.
+    auto axes = op->getAttrOfType<mlir::DenseI64ArrayAttr>("axes");
+    if (!detail::isNamedOp(op) || !axes)
+      return {value, Access()};
+    Access access = Access::zeros(axes.size());
+    for (auto [position, dimension] : llvm::enumerate(axes.asArrayRef()))
+      access.set(position, result[dimension]);
+    return {value, access.into(detail::shapeOf(value))};
+  }
+
+  /// Reduced loops take the places of the root's axes that the result is
+  /// constant along, if they fit them all. Nothing outside the reduction can
+  /// tell, and the max(x) of a softmax then has the same x as the rest of it.
+  llvm::SmallVector<Axis, 8> axesFor(llvm::ArrayRef<detail::Extents> loops,
+                                     AxisSet inUse) const {
+    llvm::SmallVector<Axis, 8> axes = (rootAxes() - inUse).list();
+    llvm::erase_if(axes,
+                   [&](Axis axis) { return detail::isUnit(extentsOf(axis)); });
+    if (frame.kind != Kind::Element && (inUse - rootAxes()).empty() &&
+        llvm::equal(loops, axes, [&](const auto &extents, Axis axis) {
+          return detail::agree(extents, extentsOf(axis));
+        }))
+      return axes;
+    axes.clear();
+    for (const detail::Extents &extents : loops) {
+      std::optional<Axis> axis = frame.innerAxis(extents, inUse);
+      if (!axis)
+        return {};
+      inUse.insert(axes.emplace_back(*axis));
+    }
+    return axes;
+  }
+
   std::optional<Reduction> reductionOf(const Term &term) const {
     const Element &result = term.definition;
     auto op = result.value.getDefiningOp<mlir::linalg::LinalgOp>();
@@ -197,24 +328,23 @@ private:
     if (!writers || !accumulation)
       return std::nullopt;
 
-    llvm::SmallVector<Axis, 8> free =
-        (AxisSet::firstN(rank) - result.access.axes()).list();
-    llvm::erase_if(free,
-                   [&](Axis axis) { return detail::isUnit(extentsOf(axis)); });
-    Reduction reduction;
-    unsigned taken = 0;
+    llvm::SmallVector<unsigned, 8> loops;
+    llvm::SmallVector<detail::Extents, 2> extents;
     for (unsigned loop : writers->open.list()) {
-      detail::Extents extents = detail::loopExtents(op, loop);
-      if (detail::isUnit(extents))
-        continue;
-      if (taken == free.size() ||
-          !detail::agree(extents, extentsOf(free[taken])))
-        return std::nullopt;
-      writers->loops.set(loop, free[taken]);
-      reduction.axes.insert(free[taken++]);
+      if (detail::isUnit(extents.emplace_back(detail::loopExtents(op, loop))))
+        extents.pop_back();
+      else
+        loops.push_back(loop);
     }
-    if (taken != free.size())
+    llvm::SmallVector<Axis, 8> axes = axesFor(extents, result.access.axes());
+    if (axes.size() != loops.size() ||
+        llvm::any_of(extents, [](auto &each) { return each.empty(); }))
       return std::nullopt;
+    Reduction reduction;
+    for (auto [loop, axis] : llvm::zip(loops, axes)) {
+      writers->loops.set(loop, axis);
+      reduction.axes.insert(axis);
+    }
 
     unsigned number =
         llvm::cast<mlir::OpResult>(result.value).getResultNumber();
@@ -249,7 +379,7 @@ private:
     }
     if (a.is<mlir::linalg::IndexOp>() && b.is<mlir::linalg::IndexOp>())
       return a.definition.access.isKnown() && b.definition.access.isKnown() &&
-             indexAxis(a) == indexAxis(b);
+             detail::indexOf(a) == detail::indexOf(b);
 
     unsigned operands = 2;
     if (a.op && b.op) {
@@ -257,6 +387,10 @@ private:
       if (!computeAlike(a.op, b.op) ||
           (!detail::isElementwise(a.op) &&
            a.definition.value.getType() != b.definition.value.getType()))
+        return false;
+      // Alike ops along axes can be read along different ones.
+      if (!detail::isElementwise(a.op) && a.definition.isTensor() &&
+          !(a.definition.access == b.definition.access))
         return false;
       operands = a.op->getNumOperands();
     } else {
@@ -271,19 +405,14 @@ private:
     return true;
   }
 
-  static Axis indexAxis(const Term &term) {
-    return term.definition
-        .access[llvm::cast<mlir::linalg::IndexOp>(term.op).getDim()];
-  }
-
   AxisSet axesOf(const Term &term, unsigned &budget) const {
     const Element &at = term.definition;
     if (!at.access.isKnown())
-      return at.isTensor() ? AxisSet::firstN(rank) : AxisSet();
+      return at.isTensor() ? rootAxes() : AxisSet();
     if (constantOf(*this, term))
       return {};
     if (term.is<mlir::linalg::IndexOp>())
-      return AxisSet::of({indexAxis(term)});
+      return Access::axesIn(detail::indexOf(term));
     if (at.isTensor() || !term.op || !detail::isElementwise(term.op) ||
         budget == 0)
       return at.access.axes();
@@ -294,41 +423,7 @@ private:
     return axes;
   }
 
-  /// Reads `term` as a product of sizes. Removes from `axes` each whose extent
-  /// it meets, and multiplies `factor` by the constants.
-  bool takeExtents(const Term &term, AxisSet &axes, int64_t &factor,
-                   unsigned &budget) const {
-    namespace arith = mlir::arith;
-    if (budget == 0)
-      return false;
-    --budget;
-    bool isWide =
-        !term.type().isInteger() || term.type().getIntOrFloatBitWidth() >= 32;
-    if (isWide &&
-        llvm::isa_and_present<arith::SIToFPOp, arith::UIToFPOp,
-                              arith::IndexCastOp, arith::MulIOp>(term.op)) {
-      for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
-        if (!takeExtents(operand(term, i), axes, factor, budget))
-          return false;
-      return true;
-    }
-    mlir::Value value = term.definition.value;
-    if (std::optional<int64_t> constant = getConstantIntValue(value))
-      return !llvm::MulOverflow(factor, *constant, factor);
-    if (!value.getType().isIndex())
-      return false;
-    detail::Extent extent = detail::traceExtent(detail::extentOf(value));
-    for (Axis axis : axes.list()) {
-      if (llvm::is_contained(extentsOf(axis), extent)) {
-        axes = axes - AxisSet::of({axis});
-        return true;
-      }
-    }
-    return false;
-  }
-
-  mlir::Operation *loops = nullptr;
-  unsigned rank = 0;
+  detail::Frame frame;
 };
 
 } // namespace upraise

@@ -18,13 +18,15 @@ struct Expr {
     Bound,
     Constant,
     Count,
+    Index,
     Op,
     Result,
     List,
     Reduce,
     Along,
     Group,
-    Kernel
+    Kernel,
+    Stored
   };
 
   Kind kind;
@@ -37,12 +39,15 @@ struct Expr {
 
   /// The axes along which the value may vary.
   AxisSet varies = {};
-  /// The axes of a count, a reduction or an `along`.
+  /// The axes of a count, an index, a reduction or an `along`. For an op with
+  /// axes, all those that it has a dimension or a loop for.
   AxisSet axes = {};
   /// Whether a reduction or a whole-tensor op is part of it.
   bool needsTensors = false;
   /// Whether this op has axes, and so works on whole tensors.
   bool hasAxes = false;
+  /// Whether it also takes a map for each operand.
+  bool hasOperandMaps = false;
 
   Element element = {};
   mlir::TypedAttr constant = {};

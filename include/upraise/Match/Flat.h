@@ -33,7 +33,7 @@ public:
   /// Past this many parts, a subtree stays one part.
   static constexpr unsigned maxParts = 17;
 
-  Flat(View &view, const Term &root) : view(view) {
+  LLVM_ATTRIBUTE_NOINLINE Flat(View &view, const Term &root) : view(view) {
     parts.push_back({root, 1, false});
     for (unsigned i = 0; i < parts.size(); ++i)
       split(i);
@@ -51,39 +51,36 @@ public:
 
   /// Whether what `pick` leaves is `expected`, divided by the number of
   /// iterations along `divisor` if that is given.
-  bool restIs(const Pick &pick, Literal expected,
-              std::optional<AxisSet> divisor = std::nullopt) const {
-    auto type = llvm::dyn_cast<mlir::FloatType>(parts[0].term.type());
-    double rest = isProduct ? 1 : 0;
-    unsigned roundings = 0;
-    for (auto [i, part] : llvm::enumerate(parts)) {
-      if (pick.taken & (1U << i))
-        continue;
-      if (part.constant) {
-        double value = *part.constant;
-        if (isProduct)
-          rest = part.inverted ? rest / value : rest * value;
-        else
-          rest += part.inverted ? -value : value;
-        ++roundings;
-      } else if (part.covers != 1U << i) {
-        if (isProduct && part.term.template is<mlir::arith::NegFOp>())
-          rest = -rest;
-      } else if (divisor && part.inverted &&
-                 view.isCount(part.term, *divisor)) {
-        divisor.reset();
-      } else {
-        return false;
-      }
-    }
-    if (divisor) {
+  LLVM_ATTRIBUTE_NOINLINE bool
+  restIs(const Pick &pick, Literal expected,
+         std::optional<AxisSet> divisor = std::nullopt) const {
+    std::optional<Rest> rest = fold(pick, divisor);
+    if (rest && divisor) {
       std::optional<int64_t> count = view.staticCount(*divisor);
       if (!count)
         return false;
-      rest *= double(*count);
+      rest->value *= double(*count);
       expected = expected.allowingRounding();
     }
-    return type && expected.matches(rest, type.getFloatSemantics(), roundings);
+    auto type = llvm::dyn_cast<mlir::FloatType>(whole().type());
+    return rest && type &&
+           expected.matches(rest->value, type.getFloatSemantics(),
+                            rest->roundings);
+  }
+
+  /// Whether `pick` leaves only constants, which then fold to the f64 `number`.
+  /// One that the type could not hold is no such number.
+  LLVM_ATTRIBUTE_NOINLINE bool restIsNumber(const Pick &pick,
+                                            mlir::Attribute &number) const {
+    std::optional<AxisSet> none;
+    std::optional<Rest> rest = fold(pick, none);
+    auto type = llvm::dyn_cast<mlir::FloatType>(whole().type());
+    if (!rest || !type ||
+        !roundTo(rest->value, type.getFloatSemantics()).isFinite())
+      return false;
+    number = mlir::FloatAttr::get(mlir::Float64Type::get(type.getContext()),
+                                  rest->value);
+    return true;
   }
 
 private:
@@ -92,8 +89,46 @@ private:
     /// A bit for this part and each part inside it.
     uint32_t covers;
     bool inverted;
+    /// Whether this inner part of a product changes its sign.
+    bool negates = false;
     std::optional<double> constant = std::nullopt;
   };
+
+  struct Rest {
+    double value = isProduct ? 1 : 0;
+    unsigned roundings = 0;
+  };
+
+  /// Clears `divisor` if a part that is no constant is its count.
+  std::optional<Rest> fold(const Pick &pick,
+                           std::optional<AxisSet> &divisor) const {
+    Rest rest;
+    for (auto [i, part] : llvm::enumerate(parts)) {
+      if (pick.taken & (1U << i))
+        continue;
+      if (part.constant) {
+        double value = *part.constant;
+        if (isProduct)
+          rest.value = part.inverted ? rest.value / value : rest.value * value;
+        else
+          rest.value += part.inverted ? -value : value;
+        ++rest.roundings;
+      } else if (part.covers != 1U << i) {
+        rest.value = part.negates ? -rest.value : rest.value;
+      } else if (divisor && part.inverted &&
+                 view.isCount(part.term, *divisor)) {
+        divisor.reset();
+      } else {
+        return std::nullopt;
+      }
+    }
+    return rest;
+  }
+
+  bool isZero(const Term &term) const {
+    return isLiteral(view, term, Literal::real(0.0)) ||
+           isLiteral(view, term, Literal::real(-0.0));
+  }
 
   void split(unsigned index) {
     namespace arith = mlir::arith;
@@ -108,7 +143,12 @@ private:
     if (parts.size() + 2 > maxParts)
       return;
     if (term.template is<arith::NegFOp>()) {
+      parts[index].negates = isProduct;
       addChild(index, view.operand(term, 0), !isProduct);
+    } else if (isProduct && term.template is<arith::SubFOp>() &&
+               isZero(view.operand(term, 0))) {
+      parts[index].negates = true;
+      addChild(index, view.operand(term, 1), false);
     } else if (llvm::isa_and_present<Direct, Inverse>(term.op)) {
       addChild(index, view.operand(term, 0), false);
       addChild(index, view.operand(term, 1), term.template is<Inverse>());
@@ -123,8 +163,11 @@ private:
     parts.push_back({term, bit, parts[parent].inverted != inverts});
   }
 
-  bool advance(Pick &pick, bool inverted) const {
-    while (++pick.index < int(parts.size())) {
+  /// Inner parts come first, so that a name takes in no constant needlessly.
+  LLVM_ATTRIBUTE_NOINLINE bool advance(Pick &pick, bool inverted) const {
+    if (pick.index < 0)
+      pick.index = parts.size();
+    while (--pick.index >= 0) {
       const Part &part = parts[pick.index];
       if (part.inverted == inverted && (part.covers & pick.before) == 0) {
         pick.taken = pick.before | part.covers;

@@ -143,6 +143,14 @@ bool holdsIntegersOf(View &, const Term &real, const Term &integer) {
 }
 
 template <typename View, typename Term>
+bool isSparse(View &, const Term &term) {
+  if (!term.op || !detail::isSparseCode(term.op))
+    return false;
+  auto parent = llvm::dyn_cast<mlir::linalg::LinalgOp>(term.op->getParentOp());
+  return !parent || !detail::readsOutputs(parent, term.source().value);
+}
+
+template <typename View, typename Term>
 bool hasStaticShape(View &, const Term &term) {
   auto shape = detail::shapeAround(term.element());
   return shape && mlir::ShapedType::isStaticShape(*shape);
@@ -157,6 +165,11 @@ bool sameShape(View &view, const Term &a, const Term &b) {
 template <typename View, typename Term>
 bool variesOnlyAlong(View &view, const Term &term, AxisSet axes) {
   return (view.axesOf(term) - axes).empty();
+}
+
+template <typename View, typename Term>
+bool isUniformAlong(View &view, const Term &term, AxisSet axes) {
+  return (view.axesOf(term) & axes).empty();
 }
 
 template <typename View, typename Term>

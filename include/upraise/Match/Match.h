@@ -49,7 +49,8 @@ public:
   }
 
   template <typename... Bindings>
-  void offer(unsigned rule, unsigned variant, const Bindings &...bindings) {
+  LLVM_ATTRIBUTE_NOINLINE void offer(unsigned rule, unsigned variant,
+                                     const Bindings &...bindings) {
     if (accept(rule, variant))
       (bind(bindings), ...);
   }
@@ -81,6 +82,9 @@ public:
   bool hasFound(unsigned rule, unsigned variant) const {
     return best <= rank(rule, variant);
   }
+
+  /// Changes whenever a better rule is offered.
+  unsigned standing() const { return best; }
 
   explicit operator bool() const { return best != none; }
   /// The position of the winner in the rule table.

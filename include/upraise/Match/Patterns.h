@@ -86,7 +86,7 @@ struct BodyPattern : mlir::OpInterfaceRewritePattern<mlir::linalg::LinalgOp> {
     for (mlir::Operation &scalar : llvm::reverse(*op.getBlock()))
       if (rewrite<View>(set, &scalar, {rewriter}, filter))
         return true;
-    return false;
+    return rewrite<View>(set, op, {rewriter}, filter);
   }
 
   RuleSet<View> set = RuleSet<View>::template of<Rules>();

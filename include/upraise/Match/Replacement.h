@@ -7,6 +7,7 @@
 #include "upraise/Match/Arguments.h"
 #include "upraise/Match/Expr.h"
 #include "upraise/Match/detail/Numbers.h"
+#include "upraise/Match/detail/Sparse.h"
 #include "upraise/Match/detail/Wrap.h"
 
 #include <deque>
@@ -26,7 +27,8 @@ public:
   struct NewAttribute {
     llvm::StringRef name;
     mlir::Attribute value;
-    bool isAxes = false;
+    /// In place of `value`.
+    std::optional<AxisSet> axes = std::nullopt;
   };
 
   /// Gives the type that a value has after a dialect conversion, or null.
@@ -79,8 +81,7 @@ public:
     return {name, mlir::StringAttr::get(context(), value)};
   }
   NewAttribute attribute(llvm::StringRef name, AxisSet axes) const {
-    auto list = llvm::to_vector_of<int64_t>(axes.list());
-    return {name, mlir::DenseI64ArrayAttr::get(context(), list), true};
+    return {name, nullptr, axes};
   }
 
   /// An attribute of `format`, such as "f32" or "array<i64>".
@@ -105,12 +106,16 @@ public:
     if (!require(bool(element.value)))
       return &add(Expr::Kind::Constant, likeRoot());
     ElementView::Term term = view.resolve(element);
-    if (view.loopOp() && element.access.isKnown())
+    bool isOwnConstant =
+        term.op && term.op->getNumOperands() == 0 && term.definition == element;
+    if (view.loopOp() &&
+        (element.access.isKnown() || (!element.isTensor() && !isOwnConstant)))
       if (std::optional<Constant> known = constantOf(view, term))
         return constantExpr(known, {element.type()});
     // A broadcast scalar is used as the scalar that it is.
     if (element.access.isKnown() && !term.definition.access.isKnown())
       element = term.definition;
+    element = skipCopies(element);
     Expr &expr =
         add(Expr::Kind::Bound,
             {getElementTypeOrSelf(converted(element.value.getType()))});
@@ -142,6 +147,16 @@ public:
     return &expr;
   }
 
+  /// The index along `axes`, which are at most one.
+  const Expr *index(AxisSet axes) {
+    NewType type{mlir::IndexType::get(context())};
+    if (axes.empty() || !require(view.loopOp() && axes.list().size() == 1))
+      return literal(Literal::integer(0), type);
+    Expr &expr = add(Expr::Kind::Index, type);
+    expr.axes = expr.varies = axes;
+    return &expr;
+  }
+
   /// A variadic group of operands, or all results of the root.
   const Expr *list(llvm::ArrayRef<const Expr *> elements) {
     return &add(Expr::Kind::List,
@@ -167,7 +182,12 @@ public:
         return operands[0];
       require(cast->areCastCompatible(operands[0]->type, type.element));
     }
-    Expr &expr = addOp(type, operands, attributes);
+    if (std::optional<Constant> value = fold(kind, type, operands);
+        value && attributes.empty())
+      return constantExpr(value, type);
+    Expr &expr = addOp(
+        type, operands, attributes,
+        llvm::is_contained(kind.getAttributeNames(), detail::operandMapsName));
     expr.name = kind;
     expr.results = numResults;
     if (kind.hasTrait<mlir::OpTrait::AttrSizedOperandSegments>())
@@ -275,6 +295,13 @@ public:
     return &expr;
   }
 
+  /// The root, run on the stored entries of sparse tensors only.
+  const Expr *stored() {
+    require(detail::isSparseCode(root) &&
+            detail::StoredBuilder(view, root).isPossible());
+    return &add(Expr::Kind::Stored, likeRoot());
+  }
+
   /// False if some part makes no sense for the matched IR.
   bool isPossible() const { return possible; }
   /// Whether the result is a group of whole ops that the rule did not list.
@@ -297,6 +324,29 @@ private:
                               mlir::Type type) {
     return require(value.has_value()) ? detail::toAttribute(*value, type)
                                       : nullptr;
+  }
+
+  std::optional<Constant> fold(mlir::OperationName kind, NewType type,
+                               llvm::ArrayRef<const Expr *> operands) const {
+    if (!possible || !view.loopOp() || !detail::canFold(kind))
+      return std::nullopt;
+    auto lhs = detail::readConstant(operands.front()->constant);
+    auto rhs = detail::readConstant(operands.back()->constant);
+    return lhs && rhs ? detail::foldOp(kind, type.element, *lhs, *rhs)
+                      : std::nullopt;
+  }
+
+  /// `element`, or the tensor that its own is a plain copy of.
+  Element skipCopies(const Element &element) const {
+    if (!element.isTensor() && !llvm::isa<mlir::BlockArgument>(element.value))
+      return element;
+    auto tensors = view.tensorsOf(element);
+    for (const Element &source : llvm::reverse(tensors))
+      if (source.value != tensors[0].value &&
+          source.access == tensors[0].access &&
+          source.value.getType() == tensors[0].value.getType())
+        return source;
+    return element;
   }
 
   mlir::Attribute segmentSizes(llvm::ArrayRef<const Expr *> groups) const {
@@ -324,18 +374,55 @@ private:
   }
 
   Expr &addOp(NewType type, llvm::ArrayRef<const Expr *> operands,
-              llvm::ArrayRef<NewAttribute> attributes) {
+              llvm::ArrayRef<NewAttribute> attributes,
+              bool hasOperandMaps = false) {
     Expr &expr = add(Expr::Kind::Op, type, operands);
+    AxisSet named;
     for (const NewAttribute &attribute : attributes) {
-      if (attribute.value)
-        expr.attributes.append(attribute.name, attribute.value);
-      expr.hasAxes |= attribute.isAxes;
+      AxisSet axes = attribute.axes.value_or(AxisSet());
+      require(!hasOperandMaps || (axes & named).empty());
+      named = named | axes;
+      expr.hasAxes |= attribute.axes.has_value();
     }
-    if (expr.hasAxes && view.loopOp()) {
-      expr.needsTensors = true;
-      expr.varies = AxisSet::firstN(view.numAxes());
-    }
+    if (hasOperandMaps)
+      spanWithMaps(expr, named);
+    else if (expr.hasAxes && view.loopOp())
+      span(expr, named);
+    for (const NewAttribute &attribute : attributes)
+      if (attribute.value || attribute.axes)
+        expr.attributes.append(attribute.name,
+                               attribute.axes ? positions(*attribute.axes, expr)
+                                              : attribute.value);
     return expr;
+  }
+
+  /// An op along `named` has the root's shape, unless it is in a reduction.
+  void span(Expr &op, AxisSet named) const {
+    op.needsTensors = true;
+    op.axes = op.varies | named;
+    if ((op.axes - view.rootAxes()).empty())
+      op.axes = view.rootAxes();
+    op.varies = op.axes;
+  }
+
+  /// An op with operand maps has the root's loops, and loops along `named`. Its
+  /// operands give them all their extents.
+  void spanWithMaps(Expr &op, AxisSet named) {
+    op.hasAxes = op.hasOperandMaps = op.needsTensors = true;
+    op.axes = view.rootAxes() | named;
+    if (require(view.loopOp() && (op.varies - op.axes).empty()))
+      for (Axis axis : (op.axes - op.varies).list())
+        require(axis < view.numAxes() && detail::isUnit(view.extentsOf(axis)));
+    op.varies = view.rootAxes();
+  }
+
+  /// Where `axes` are among the dimensions or loops of `op`.
+  mlir::Attribute positions(AxisSet axes, const Expr &op) const {
+    return mlir::DenseI64ArrayAttr::get(
+        context(), llvm::map_to_vector(axes.list(), [&](Axis axis) -> int64_t {
+          return view.loopOp() ? (op.axes & AxisSet::firstN(axis)).list().size()
+                               : axis;
+        }));
   }
 
   Expr &addGroup(Expr::Kind as, const char *kind,

@@ -12,6 +12,18 @@
 
 namespace upraise {
 
+/// Runs `rules`, whose roots are elements of the tensor that `op` makes. If one
+/// of them wins, `view` gets their axes.
+template <typename View, typename Rules>
+void matchElements(View &view, mlir::Operation *op, Match &match, Rules rules) {
+  View own;
+  unsigned before = match.standing();
+  if (std::optional<typename View::Term> root = own.elementRoot(op))
+    rules(own, *root, match);
+  if (match.standing() != before)
+    view = std::move(own);
+}
+
 template <typename View = ElementView>
 struct RuleSet {
   /// In the order in which they win.

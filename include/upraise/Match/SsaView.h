@@ -11,6 +11,8 @@ namespace upraise {
 
 class SsaView {
 public:
+  static constexpr bool seesBranches = false;
+
   struct Term {
     mlir::Value value;
     /// Null for a block argument.
@@ -36,7 +38,13 @@ public:
   }
   static bool same(const Term &a, const Term &b) { return a.value == b.value; }
 
+  static AxisSet axesAt(const Term &, llvm::ArrayRef<int64_t> dimensions) {
+    return AxisSet::of(dimensions);
+  }
+
   // There are no loops to see.
+  static std::optional<Term> elementRoot(mlir::Operation *) { return {}; }
+  static bool isIndex(const Term &, AxisSet &) { return false; }
   template <typename OpTy>
   static bool reduces(const Term &, AxisSet &) {
     return false;

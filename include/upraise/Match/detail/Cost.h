@@ -3,6 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_COST_H
 #define UPRAISE_MATCH_DETAIL_COST_H
 
+#include "upraise/Match/Fidelity.h"
 #include "upraise/Match/Replacement.h"
 
 namespace upraise::detail {
@@ -10,10 +11,12 @@ namespace upraise::detail {
 /// Transcendentals, and the named ops that are made of them or of reductions.
 inline bool isCostly(mlir::OperationName name) {
   static constexpr llvm::StringLiteral cheap[] = {
-      "math.absf", "math.absi",  "math.ceil",   "math.copysign",  "math.floor",
-      "math.fma",  "math.fpowi", "math.round",  "math.roundeven", "math.trunc",
-      "up.abs",    "up.add_sat", "up.cast_sat", "up.clamp",       "up.max",
-      "up.min",    "up.relu",    "up.sub_sat"};
+      "math.absf",      "math.absi",     "math.ceil",  "math.copysign",
+      "math.floor",     "math.fma",      "math.fpowi", "math.round",
+      "math.roundeven", "math.trunc",    "up.abs",     "up.add_sat",
+      "up.cast_sat",    "up.clamp",      "up.max",     "up.hardsigmoid",
+      "up.hardswish",   "up.leaky_relu", "up.min",     "up.relu",
+      "up.sub_sat"};
   llvm::StringRef dialect = name.getDialectNamespace();
   return (dialect == "math" || dialect == "up") &&
          !llvm::is_contained(cheap, name.getStringRef());
@@ -26,17 +29,20 @@ public:
       : view(view), root(root), replacement(replacement) {}
 
   /// Why the rewrite is declined, or null.
-  const char *objection(const Expr *result) {
+  const char *objection(const Expr *result, Fidelity fidelity) {
     constexpr const char *misfit =
         "its result cannot be built for these types and shapes";
     constexpr const char *costly =
         "a costly op has another user, and would run twice";
     if (!replacement.isPossible())
       return misfit;
-    if (result->is(Expr::Kind::Kernel) ||
+    if (fidelity != Fidelity::Exact && isSparseCode(root))
+      return "it is a rounding rule, whose result might not sparsify";
+    if (result->is(Expr::Kind::Kernel) || result->is(Expr::Kind::Stored) ||
         (result->is(Expr::Kind::Group) && !replacement.wrapsWholeOps()))
       return nullptr;
-    if (!fitsRoot(result))
+    if (!fitsRoot(result) ||
+        (view.loopOp() && !(result->varies - view.rootAxes()).empty()))
       return misfit;
     for (const Expr &part : replacement.parts()) {
       if (!canBuild(part))
@@ -51,10 +57,11 @@ public:
                "be copied";
     if (!recomputes || root->getNumResults() != 1)
       return nullptr;
-    ElementView::Term term = view.loopOp()
-                                 ? ElementView().root(root)
-                                 : view.resolve({root->getResult(0), Access()});
-    return keepsCostlyOperand(term) ? costly : nullptr;
+    ElementView::Term term = view.rootTerm(root);
+    bool isBehindRoot =
+        !root->isAncestor(term.definition.value.getDefiningOp());
+    return (isBehindRoot && isKept(term)) || keepsCostlyOperand(term) ? costly
+                                                                      : nullptr;
   }
 
 private:
@@ -94,7 +101,7 @@ private:
         mlir::Value value = operand->element.value;
         return !operand->isWholeTensor() ||
                (isPlainTensor(value.getType()) &&
-                shapeOf(value).size() == view.numAxes());
+                shapeOf(value).size() == view.rootAxes().list().size());
       });
     }
     return !part.is(Expr::Kind::Constant) || hasStaticShape(part.like);
@@ -124,15 +131,20 @@ private:
   /// Whether the element can be had in a new body, at no costly op's expense.
   bool canCopy(const Element &element) {
     mlir::Value value = element.value;
+    // Another op that reads a sparse tensor might not sparsify.
+    if (element.access.isKnown() && isSparse(value.getType()))
+      return llvm::is_contained(view.loopOp()->getOperands(), value);
     if (!element.access.isKnown() || element.isTensor() ||
         value.getDefiningOp() == root ||
         (value.getParentBlock() == root->getBlock() && !buildsTensors))
       return true;
     if (llvm::isa<mlir::BlockArgument>(value))
-      return leaveBody(element).has_value();
+      return leaveBody(element) && canCopy(*leaveBody(element));
     if (!copied.insert(value).second)
       return true;
     mlir::Operation *op = value.getDefiningOp();
+    if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(op))
+      return !Access::isMerged(element.access[index.getDim()]);
     if (copied.size() > budget || op->getNumRegions() > 0 ||
         !isMemoryEffectFree(op) || (isCostly(op->getName()) && survives(value)))
       return false;
@@ -150,21 +162,21 @@ private:
            });
   }
 
+  /// Whether `term` is costly, and has a use besides the root.
+  bool isKept(const ElementView::Term &term) const {
+    return (term.op ? isCostly(term.op->getName()) : view.isReduction(term)) &&
+           survives(term.definition.value);
+  }
+
   /// Whether a costly op between `term` and the leaves has another use.
   bool keepsCostlyOperand(const ElementView::Term &term) {
-    unsigned operands = term.op ? term.op->getNumOperands() : 2;
-    for (unsigned i = 0; i < operands; ++i) {
+    for (unsigned i = 0, end = view.numOperands(term); i < end; ++i) {
       ElementView::Term operand = view.operand(term, i);
       mlir::Value value = operand.definition.value;
       if (visited.size() > budget || !visited.insert(value).second ||
           isLeaf(operand))
         continue;
-      bool isReduction = view.isReduction(operand);
-      if (!operand.op && !isReduction)
-        continue;
-      if ((isReduction || isCostly(operand.op->getName())) && survives(value))
-        return true;
-      if (keepsCostlyOperand(operand))
+      if (isKept(operand) || keepsCostlyOperand(operand))
         return true;
     }
     return false;
@@ -177,7 +189,9 @@ private:
     unsigned position = use.getOperandNumber();
     if (llvm::isa<mlir::tensor::DimOp>(user))
       return true;
-    if (llvm::isa<mlir::linalg::YieldOp>(user)) {
+    if (llvm::isa<mlir::linalg::YieldOp>(user) ||
+        (llvm::isa<mlir::scf::YieldOp>(user) &&
+         llvm::isa<mlir::scf::IfOp>(user->getParentOp()))) {
       if (user->getParentOp()->getNumResults() == 0)
         return false;
       next.push_back(user->getParentOp()->getResult(position));
@@ -189,7 +203,8 @@ private:
       return true;
     }
     llvm::append_range(next, user->getResults());
-    return user->getNumRegions() == 0 && wouldOpBeTriviallyDead(user);
+    return (user->getNumRegions() == 0 || isBranchingSelect(user)) &&
+           wouldOpBeTriviallyDead(user);
   }
 
   /// Whether anything but the root needs `value`.
@@ -203,7 +218,7 @@ private:
       if (seen.size() > budget)
         return true;
       for (mlir::OpOperand &use : next.getUses())
-        if (use.getOwner() != root && !follow(use, pending))
+        if (!root->isAncestor(use.getOwner()) && !follow(use, pending))
           return true;
     }
     return false;

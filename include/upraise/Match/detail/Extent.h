@@ -4,8 +4,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_EXTENT_H
 #define UPRAISE_MATCH_DETAIL_EXTENT_H
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "upraise/Match/detail/Branch.h"
+
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace upraise::detail {
@@ -14,6 +14,31 @@ namespace upraise::detail {
 inline bool isNamedOp(mlir::Operation *op) {
   return op->getNumRegions() == 0 &&
          op->getName().getDialectNamespace() == "up";
+}
+
+/// A named op whose operands are indexed by its result's dimensions and further
+/// loops has a map for each, under this name.
+constexpr llvm::StringLiteral operandMapsName = "operand_maps";
+
+inline mlir::ArrayAttr operandMapsOf(mlir::Operation *op) {
+  return isNamedOp(op) ? op->getAttrOfType<mlir::ArrayAttr>(operandMapsName)
+                       : nullptr;
+}
+
+inline mlir::AffineMap mapAt(mlir::ArrayAttr maps, unsigned index) {
+  return llvm::cast<mlir::AffineMapAttr>(maps[index]).getValue();
+}
+
+/// An operand of an op with operand maps, and its dimension along `loop`.
+inline std::optional<std::pair<mlir::Value, unsigned>>
+dimensionAlong(mlir::Operation *op, unsigned loop) {
+  mlir::ArrayAttr maps = operandMapsOf(op);
+  for (auto [index, operand] : llvm::enumerate(op->getOperands()))
+    if (std::optional<unsigned> dimension =
+            mapAt(maps, index)
+                .getResultPosition(getAffineDimExpr(loop, op->getContext())))
+      return std::pair(operand, *dimension);
+  return std::nullopt;
 }
 
 inline bool isElementwise(mlir::Operation *op) {
@@ -47,70 +72,140 @@ inline Extent extentOf(mlir::OpFoldResult size) {
   return {mlir::ShapedType::kDynamic, llvm::cast<mlir::Value>(size)};
 }
 
-/// What the dynamic `extent` is a copy of, if anything.
-inline std::optional<Extent> originOf(const Extent &extent) {
-  namespace tensor = mlir::tensor;
-  auto dimensionOf = [](mlir::Value value,
-                        int64_t dimension) -> std::optional<Extent> {
+/// Follows dynamic sizes to their origins, for a bounded number of steps.
+class ExtentTracer {
+public:
+  Extent trace(Extent extent) {
+    constexpr unsigned maxSteps = 64;
+    for (unsigned step = 0; step < maxSteps; ++step) {
+      std::optional<Extent> origin = originOf(extent);
+      if (!origin)
+        break;
+      extent = *origin;
+    }
+    return extent;
+  }
+
+  /// Goes back only as far as where the two meet.
+  bool areEqual(Extent a, Extent b) {
+    while (!(a == b)) {
+      Extent &later = isLater(a, b) ? a : b;
+      std::optional<Extent> origin = originOf(later);
+      if (!origin)
+        return false;
+      later = *origin;
+    }
+    return true;
+  }
+
+  /// Whether `stretch` gives its source back, whichever way it goes.
+  bool isIdle(const Stretch &stretch) {
+    Extent size = dimensionOf(stretch.source, stretch.dimension);
+    return areEqual(size, extentOf(stretch.size)) &&
+           areEqual(size, dimensionOf(stretch.repeated, stretch.dimension));
+  }
+
+  static Extent dimensionOf(mlir::Value tensor, unsigned dimension) {
+    auto type = llvm::cast<mlir::RankedTensorType>(tensor.getType());
+    if (!type.isDynamicDim(dimension))
+      return {type.getDimSize(dimension)};
+    return {mlir::ShapedType::kDynamic, tensor, dimension};
+  }
+
+private:
+  static bool isLater(const Extent &a, const Extent &b) {
+    mlir::Operation *x = a.source ? a.source.getDefiningOp() : nullptr;
+    mlir::Operation *y = b.source ? b.source.getDefiningOp() : nullptr;
+    if (!x || !y)
+      return x != nullptr;
+    return x->getBlock() == y->getBlock()
+               ? y->isBeforeInBlock(x)
+               : y->getParentRegion()->isAncestor(x->getParentRegion());
+  }
+
+  static std::optional<Extent> ifRanked(mlir::Value value, int64_t dimension) {
     auto type = llvm::dyn_cast<mlir::RankedTensorType>(value.getType());
     if (!type || dimension < 0 || dimension >= type.getRank())
       return std::nullopt;
-    if (!type.isDynamicDim(dimension))
-      return Extent{type.getDimSize(dimension)};
-    return Extent{mlir::ShapedType::kDynamic, value, unsigned(dimension)};
-  };
-
-  auto result = llvm::dyn_cast<mlir::OpResult>(extent.source);
-  if (!result)
-    return std::nullopt;
-  mlir::Operation *op = result.getOwner();
-  if (auto dim = llvm::dyn_cast<tensor::DimOp>(op))
-    return dimensionOf(dim.getSource(), dim.getConstantIndex().value_or(-1));
-  if (result.getType().isIndex())
-    return std::nullopt;
-  if (auto empty = llvm::dyn_cast<tensor::EmptyOp>(op))
-    return extentOf(empty.getDynamicSize(extent.dimension));
-  if (auto expand = llvm::dyn_cast<tensor::ExpandShapeOp>(op))
-    return extentOf(expand.getMixedOutputShape()[extent.dimension]);
-  if (auto linalg = llvm::dyn_cast<mlir::linalg::LinalgOp>(op))
-    return dimensionOf(linalg.getDpsInits()[result.getResultNumber()],
-                       extent.dimension);
-  if (isElementwise(op) || isNamedOp(op) || llvm::isa<tensor::CastOp>(op))
-    for (mlir::Value operand : op->getOperands())
-      if (llvm::isa<mlir::TensorType>(operand.getType()))
-        return dimensionOf(operand, extent.dimension);
-  return std::nullopt;
-}
-
-inline Extent traceExtent(Extent extent) {
-  constexpr unsigned maxSteps = 64;
-  for (unsigned step = 0; step < maxSteps && !extent.isStatic(); ++step) {
-    std::optional<Extent> origin = originOf(extent);
-    if (!origin)
-      break;
-    extent = *origin;
+    return dimensionOf(value, dimension);
   }
-  return extent;
+
+  /// What a dynamic `extent` is a copy of, if anything.
+  std::optional<Extent> originOf(const Extent &extent) {
+    auto result = llvm::dyn_cast_if_present<mlir::OpResult>(extent.source);
+    if (!result || budget == 0)
+      return std::nullopt;
+    --budget;
+    return result.getType().isIndex() ? originOfIndex(result.getOwner())
+                                      : originOf(result, extent.dimension);
+  }
+
+  std::optional<Extent> originOfIndex(mlir::Operation *op) {
+    namespace arith = mlir::arith;
+    if (auto dim = llvm::dyn_cast<mlir::tensor::DimOp>(op))
+      return ifRanked(dim.getSource(), dim.getConstantIndex().value_or(-1));
+    if (llvm::isa<arith::MaxUIOp, arith::MaxSIOp>(op) &&
+        areEqual(extentOf(op->getOperand(0)), extentOf(op->getOperand(1))))
+      return extentOf(op->getOperand(0));
+    // torch-mlir passes sizes through i64.
+    if (auto cast = llvm::dyn_cast<arith::IndexCastOp>(op))
+      if (auto back = cast.getIn().getDefiningOp<arith::IndexCastOp>();
+          back && back.getType().isInteger(64))
+        return extentOf(back.getIn());
+    return std::nullopt;
+  }
+
+  std::optional<Extent> originOf(mlir::OpResult result, unsigned dimension) {
+    namespace tensor = mlir::tensor;
+    mlir::Operation *op = result.getOwner();
+    if (auto empty = llvm::dyn_cast<tensor::EmptyOp>(op))
+      return extentOf(empty.getDynamicSize(dimension));
+    if (auto expand = llvm::dyn_cast<tensor::ExpandShapeOp>(op))
+      return extentOf(expand.getMixedOutputShape()[dimension]);
+    if (auto collapse = llvm::dyn_cast<tensor::CollapseShapeOp>(op)) {
+      mlir::ReassociationIndices group =
+          collapse.getReassociationIndices()[dimension];
+      llvm::erase_if(group, [&](int64_t member) {
+        return collapse.getSrcType().getDimSize(member) == 1;
+      });
+      return ifRanked(collapse.getSrc(), group.size() == 1 ? group[0] : -1);
+    }
+    if (auto linalg = llvm::dyn_cast<mlir::DestinationStyleOpInterface>(op))
+      return ifRanked(linalg.getTiedOpOperand(result)->get(), dimension);
+    if (auto branch = llvm::dyn_cast<mlir::scf::IfOp>(op)) {
+      std::optional<Stretch> stretch = stretchOf(branch);
+      if (stretch && (stretch->dimension != dimension || isIdle(*stretch)))
+        return dimensionOf(stretch->source, dimension);
+    } else if (operandMapsOf(op)) {
+      if (auto along = dimensionAlong(op, dimension))
+        return dimensionOf(along->first, along->second);
+    } else if (isElementwise(op) || isNamedOp(op) ||
+               llvm::isa<tensor::CastOp>(op)) {
+      for (mlir::Value operand : op->getOperands())
+        if (llvm::isa<mlir::TensorType>(operand.getType()))
+          return ifRanked(operand, dimension);
+    }
+    return std::nullopt;
+  }
+
+  unsigned budget = 1024;
+};
+
+inline Extent traceExtent(const Extent &extent) {
+  return ExtentTracer().trace(extent);
 }
 
 inline Extent extentOf(mlir::Value tensor, unsigned dimension) {
-  auto type = llvm::cast<mlir::RankedTensorType>(tensor.getType());
-  if (!type.isDynamicDim(dimension))
-    return {type.getDimSize(dimension)};
-  return traceExtent({mlir::ShapedType::kDynamic, tensor, dimension});
+  return traceExtent(ExtentTracer::dimensionOf(tensor, dimension));
 }
 
 /// All the extents that one loop is known to have; a constant one is first.
 using Extents = llvm::SmallVector<Extent, 4>;
 
-/// `op` is a linalg op, or has a loop for each dimension of its result.
-inline Extents loopExtents(mlir::Operation *op, unsigned loop) {
-  auto linalg = llvm::dyn_cast<mlir::linalg::LinalgOp>(op);
-  if (!linalg)
-    return {extentOf(op->getResult(0), loop)};
+inline Extents loopExtents(mlir::linalg::LinalgOp op, unsigned loop) {
   Extents extents;
   for (mlir::OpOperand &operand : llvm::reverse(op->getOpOperands())) {
-    mlir::AffineMap map = linalg.getMatchingIndexingMap(&operand);
+    mlir::AffineMap map = op.getMatchingIndexingMap(&operand);
     for (auto [dimension, index] : llvm::enumerate(map.getResults())) {
       auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index);
       if (!dim || dim.getPosition() != loop)
@@ -128,8 +223,11 @@ inline bool isUnit(const Extents &extents) {
 }
 
 inline bool agree(const Extents &a, const Extents &b) {
-  return llvm::any_of(
-      a, [&](const Extent &extent) { return llvm::is_contained(b, extent); });
+  return llvm::any_of(a,
+                      [&](const Extent &extent) {
+                        return llvm::is_contained(b, extent);
+                      }) ||
+         (!a.empty() && !b.empty() && ExtentTracer().areEqual(a[0], b[0]));
 }
 
 } // namespace upraise::detail

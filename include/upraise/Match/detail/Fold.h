@@ -81,44 +81,73 @@ inline std::optional<Constant> readConstant(mlir::Operation *op) {
   return readConstant(attribute);
 }
 
-inline bool canFold(mlir::Operation *op) {
-  namespace arith = mlir::arith;
-  if (auto truncation = llvm::dyn_cast<arith::TruncFOp>(op))
-    return !truncation.getRoundingmodeAttr();
-  return llvm::isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
-                   arith::NegFOp, arith::ExtFOp, arith::SIToFPOp,
-                   arith::UIToFPOp, arith::ExtSIOp, arith::ExtUIOp,
-                   arith::TruncIOp, mlir::math::SqrtOp>(op);
+template <typename... OpTys>
+bool isOneOf(mlir::OperationName name) {
+  return ((name.getTypeID() == mlir::TypeID::get<OpTys>()) || ...);
 }
 
-inline std::optional<Constant> foldUnary(mlir::Operation *op, mlir::Type type,
-                                         const Constant &operand) {
+inline bool canFold(mlir::OperationName name) {
   namespace arith = mlir::arith;
-  if (const auto *integer = std::get_if<llvm::APInt>(&operand)) {
-    bool isSigned = llvm::isa<arith::SIToFPOp, arith::ExtSIOp>(op);
-    auto real = llvm::dyn_cast<mlir::FloatType>(type);
-    if (!real)
-      return isSigned ? integer->sext(widthOf(type))
-                      : integer->zextOrTrunc(widthOf(type));
-    llvm::APFloat result(real.getFloatSemantics());
-    result.convertFromAPInt(*integer, isSigned, toNearest);
-    return result;
-  }
-  const auto &value = std::get<llvm::APFloat>(operand);
+  namespace math = mlir::math;
+  return isOneOf<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
+                 arith::NegFOp, arith::ExtFOp, arith::TruncFOp, arith::SIToFPOp,
+                 arith::UIToFPOp, arith::ExtSIOp, arith::ExtUIOp,
+                 arith::TruncIOp, math::SqrtOp, math::RsqrtOp, math::PowFOp>(
+      name);
+}
+
+inline bool canFold(mlir::Operation *op) {
+  if (llvm::isa<mlir::arith::CmpFOp>(op))
+    return true;
+  auto truncation = llvm::dyn_cast<mlir::arith::TruncFOp>(op);
+  return truncation ? !truncation.getRoundingmodeAttr()
+                    : canFold(op->getName());
+}
+
+inline Constant foldInteger(mlir::OperationName name, mlir::Type type,
+                            const llvm::APInt &value) {
+  bool isSigned = isOneOf<mlir::arith::SIToFPOp, mlir::arith::ExtSIOp>(name);
+  auto real = llvm::dyn_cast<mlir::FloatType>(type);
+  if (!real)
+    return isSigned ? value.sext(widthOf(type))
+                    : value.zextOrTrunc(widthOf(type));
+  llvm::APFloat result(real.getFloatSemantics());
+  result.convertFromAPInt(value, isSigned, toNearest);
+  return result;
+}
+
+/// The result of an op that can fold. One with a single operand gets it twice.
+inline std::optional<Constant> foldOp(mlir::OperationName name, mlir::Type type,
+                                      const Constant &lhs,
+                                      const Constant &rhs) {
+  namespace arith = mlir::arith;
+  namespace math = mlir::math;
+  if (const auto *integer = std::get_if<llvm::APInt>(&lhs))
+    return foldInteger(name, type, *integer);
+  const auto &a = std::get<llvm::APFloat>(lhs);
+  const auto &b = std::get<llvm::APFloat>(rhs);
   const auto &semantics = llvm::cast<mlir::FloatType>(type).getFloatSemantics();
-  if (llvm::isa<arith::NegFOp>(op))
-    return -value;
-  if (!llvm::isa<mlir::math::SqrtOp>(op))
-    return roundTo(value, semantics);
-  if (widthOf(type) > 64 || value.isNegative())
-    return std::nullopt;
-  return roundTo(std::sqrt(toDouble(value)), semantics);
+  if (isOneOf<math::SqrtOp, math::RsqrtOp, math::PowFOp>(name)) {
+    if (widthOf(type) > 64 || a.isNegative())
+      return std::nullopt;
+    double root = std::sqrt(toDouble(a));
+    return roundTo(isOneOf<math::PowFOp>(name)
+                       ? std::pow(toDouble(a), toDouble(b))
+                   : isOneOf<math::SqrtOp>(name) ? root
+                                                 : 1 / root,
+                   semantics);
+  }
+  return isOneOf<arith::AddFOp>(name)   ? a + b
+         : isOneOf<arith::SubFOp>(name) ? a - b
+         : isOneOf<arith::MulFOp>(name) ? a * b
+         : isOneOf<arith::DivFOp>(name) ? a / b
+         : isOneOf<arith::NegFOp>(name) ? -a
+                                        : roundTo(a, semantics);
 }
 
 template <typename View>
 std::optional<Constant> fold(View &view, const typename View::Term &term,
                              unsigned depth) {
-  namespace arith = mlir::arith;
   mlir::Operation *op = term.op;
   if (!op)
     return std::nullopt;
@@ -128,19 +157,18 @@ std::optional<Constant> fold(View &view, const typename View::Term &term,
     return std::nullopt;
 
   std::optional<Constant> lhs = fold(view, view.operand(term, 0), depth - 1);
-  if (!lhs)
+  std::optional<Constant> rhs =
+      lhs && op->getNumOperands() == 2
+          ? fold(view, view.operand(term, 1), depth - 1)
+          : lhs;
+  if (!lhs || !rhs)
     return std::nullopt;
-  if (op->getNumOperands() == 1)
-    return foldUnary(op, term.type(), *lhs);
-  std::optional<Constant> rhs = fold(view, view.operand(term, 1), depth - 1);
-  if (!rhs)
-    return std::nullopt;
-  const auto &a = std::get<llvm::APFloat>(*lhs);
-  const auto &b = std::get<llvm::APFloat>(*rhs);
-  return llvm::isa<arith::AddFOp>(op)   ? a + b
-         : llvm::isa<arith::SubFOp>(op) ? a - b
-         : llvm::isa<arith::MulFOp>(op) ? a * b
-                                        : a / b;
+  if (auto compare = llvm::dyn_cast<mlir::arith::CmpFOp>(op))
+    return llvm::APInt(
+        1, mlir::arith::applyCmpPredicate(compare.getPredicate(),
+                                          std::get<llvm::APFloat>(*lhs),
+                                          std::get<llvm::APFloat>(*rhs)));
+  return foldOp(op->getName(), term.type(), *lhs, *rhs);
 }
 
 } // namespace detail

@@ -40,6 +40,43 @@ inline bool spans(const Element &element, llvm::ArrayRef<int64_t> shape) {
          });
 }
 
+/// `element` in a tensor that has a dimension for each axis that is merged in
+/// it.
+inline Element unmerged(mlir::OpBuilder &builder, const Element &element,
+                        llvm::ArrayRef<Extent> extents) {
+  if (!element.access.hasMerged())
+    return element;
+  mlir::Location loc = element.value.getLoc();
+  llvm::SmallVector<mlir::ReassociationIndices> groups(element.access.size());
+  llvm::SmallVector<mlir::OpFoldResult> sizes;
+  llvm::SmallVector<int64_t> shape;
+  llvm::SmallVector<Axis> indices;
+  for (auto [dimension, group] : llvm::enumerate(groups)) {
+    auto add = [&, &group = group](Axis index, const Extent &extent) {
+      group.push_back(indices.size());
+      indices.push_back(index);
+      shape.push_back(extent.constant);
+      if (extent.isStatic())
+        sizes.push_back(builder.getIndexAttr(extent.constant));
+      else
+        sizes.push_back(extent.build(builder, loc));
+    };
+    Axis index = element.access[dimension];
+    if (!Access::isMerged(index))
+      add(index, ExtentTracer::dimensionOf(element.value, dimension));
+    else
+      for (Axis axis : Access::axesIn(index).list())
+        add(axis, extents[axis]);
+  }
+  auto type = mlir::RankedTensorType::get(shape, element.type());
+  mlir::Value source =
+      castTo(builder, element.value,
+             mlir::tensor::CollapseShapeOp::inferCollapsedType(type, groups));
+  return {mlir::tensor::ExpandShapeOp::create(builder, loc, type, source,
+                                              groups, sizes),
+          Access::of(indices)};
+}
+
 class LoopBody {
 public:
   /// Loop i of `generic` runs along `loops[i]`.
@@ -123,7 +160,7 @@ private:
   }
 
   bool isPointwise() {
-    return generic->getNumResults() == 1 &&
+    return generic->getNumResults() == 1 && isOnPlainTensors(generic) &&
            generic.getMatchingIndexingMap(generic.getDpsInitOperand(0))
                .isIdentity();
   }

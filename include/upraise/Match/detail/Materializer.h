@@ -22,17 +22,19 @@ public:
     auto generic = llvm::dyn_cast<mlir::linalg::GenericOp>(root->getParentOp());
     if (expr->is(Expr::Kind::List))
       expr = expr->operands[0];
-    view.root(root);
-    for (Axis axis : allAxes().list())
+    if (generic)
+      view.setLoopOp(generic);
+    for (Axis axis = 0; axis < view.numAxes(); ++axis)
       extents.push_back(view.extentsOf(axis).front());
     anchor = view.loopOp();
     buildUniforms(replacement);
     if (!generic) {
       // Named ops may mix scalars with tensors, which their parts may not.
-      wantsLoops = isNamedOp(root) ||
+      wantsLoops = isNamedOp(root) || !isElementwise(root) ||
                    llvm::any_of(replacement.parts(), [](const Expr &part) {
                      return part.needsTensors || part.region ||
-                            part.is(Expr::Kind::Result);
+                            part.is(Expr::Kind::Result) ||
+                            part.is(Expr::Kind::Index);
                    });
       mlir::Value tensor = onTensors(expr, allAxes());
       return dead.replace(
@@ -59,7 +61,7 @@ private:
     llvm::SmallVector<std::pair<Element, mlir::Value>> elements;
   };
 
-  AxisSet allAxes() const { return AxisSet::firstN(view.numAxes()); }
+  AxisSet allAxes() const { return view.rootAxes(); }
 
   /// Runs `build` with the insertion point before `op`.
   template <typename Build>
@@ -124,14 +126,26 @@ private:
     if (expr->is(Expr::Kind::Reduce) || isWholeOp(expr))
       return true;
     AxisSet idle = body.loops.axes() - expr->varies;
-    return expr->needsTensors && llvm::any_of(idle.list(), [&](Axis axis) {
-             return extents[axis].constant != 1;
-           });
+    bool isFactor = body.loops.op().getNumReductionLoops() > 0 &&
+                    expr->is(Expr::Kind::Op) && !expr->varies.empty();
+    return (expr->needsTensors || isFactor) &&
+           llvm::any_of(idle.list(),
+                        [&](Axis axis) { return extents[axis].constant != 1; });
   }
 
   bool isWholeOp(const Expr *expr) const {
     return expr->hasAxes || (expr->is(Expr::Kind::Op) && anchor == root &&
                              !expr->isElementwise());
+  }
+
+  AxisSet axesOfWhole(const Expr *expr) const {
+    return expr->hasAxes ? expr->varies : allAxes();
+  }
+
+  mlir::Value indexAlong(Axis axis, const Body &body) {
+    if (std::optional<unsigned> loop = body.loops.loopAlong(axis))
+      return mlir::linalg::IndexOp::create(rewriter, loc, *loop);
+    return mlir::arith::ConstantIndexOp::create(rewriter, loc, 0);
   }
 
   mlir::Value inBody(const Expr *expr, Body &body, bool isBodysOwn = false) {
@@ -143,11 +157,13 @@ private:
       return body.loops.read(elementOf(expr->element.value, allAxes()));
     if (expr->is(Expr::Kind::Bound))
       return inBody(expr->element, body);
+    if (expr->is(Expr::Kind::Index))
+      return indexAlong(expr->axes.list()[0], body);
     if (mlir::Value known = body.exprs.lookup(expr))
       return known;
 
     if (!isBodysOwn && deservesTensor(expr, body)) {
-      AxisSet axes = isWholeOp(expr) ? allAxes() : expr->varies;
+      AxisSet axes = isWholeOp(expr) ? axesOfWhole(expr) : expr->varies;
       mlir::Value tensor =
           before(body.loops.op(), [&] { return onTensors(expr, axes); });
       return body.exprs[expr] = body.loops.read(elementOf(tensor, axes));
@@ -172,8 +188,10 @@ private:
     if (!element.access.isKnown() ||
         value.getParentBlock() == body.loops.op().getBody())
       return value;
-    if (element.isTensor())
-      return body.loops.read(element);
+    if (element.isTensor()) {
+      mlir::OpBuilder outside(body.loops.op(), rewriter.getListener());
+      return body.loops.read(unmerged(outside, element, extents));
+    }
     if (llvm::isa<mlir::BlockArgument>(value))
       return inBody(leaveBody(element).value(), body);
     for (const auto &[known, copy] : body.elements)
@@ -181,12 +199,8 @@ private:
         return copy;
 
     mlir::Operation *op = value.getDefiningOp();
-    if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(op)) {
-      if (std::optional<unsigned> loop =
-              body.loops.loopAlong(element.access[index.getDim()]))
-        return mlir::linalg::IndexOp::create(rewriter, op->getLoc(), *loop);
-      return mlir::arith::ConstantIndexOp::create(rewriter, op->getLoc(), 0);
-    }
+    if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(op))
+      return indexAlong(element.access[index.getDim()], body);
     mlir::IRMapping copies;
     for (mlir::Value operand : op->getOperands())
       copies.map(operand,
@@ -224,10 +238,10 @@ private:
       return {};
     mlir::RankedTensorType type = typeOver(axes, expr->type);
     Access wanted = Access::of(axes.list()).into(type.getShape());
-    for (std::optional<Element> at = expr->element; at && at->access.isKnown();
-         at = stepBack(*at))
-      if (at->isTensor() && at->access == wanted && spans(*at, type.getShape()))
-        return castTo(rewriter, at->value, type);
+    auto holders = view.tensorsOf(expr->element);
+    for (const Element &at : llvm::reverse(holders))
+      if (at.access == wanted && spans(at, type.getShape()))
+        return castTo(rewriter, at.value, type);
     return {};
   }
 
@@ -257,7 +271,10 @@ private:
       return reduce(expr);
     if (expr->is(Expr::Kind::Constant) && !wantsLoops && type.hasStaticShape())
       return buildConstant(rewriter, loc, *expr, type);
-    if (isWholeOp(expr) || (expr->is(Expr::Kind::Op) && !wantsLoops)) {
+    if (expr->hasOperandMaps && isOwnShape)
+      return buildWithMaps(expr, type);
+    if ((isWholeOp(expr) && axes == axesOfWhole(expr)) ||
+        (expr->is(Expr::Kind::Op) && !wantsLoops)) {
       llvm::SmallVector<mlir::Value> operands;
       for (const Expr *operand : expr->operands)
         operands.push_back(
@@ -271,6 +288,47 @@ private:
     return buildGeneric(axes, {}, emptyOver(axes, expr->type), [&](Body &body) {
       return inBody(expr, body, expr->is(Expr::Kind::Op) && isOwnShape);
     });
+  }
+
+  /// The maps take in the transposes and broadcasts of the operands.
+  mlir::Value buildWithMaps(const Expr *expr, mlir::Type type) {
+    llvm::SmallVector<Axis, 8> loops = expr->axes.list();
+    llvm::SmallVector<mlir::Value> operands;
+    llvm::SmallVector<mlir::AffineMap> maps;
+    for (const Expr *operand : expr->operands) {
+      Element element = sourceOf(operand);
+      llvm::SmallVector<mlir::AffineExpr> indices;
+      for (unsigned i = 0; i < element.access.size(); ++i) {
+        const Axis *loop = llvm::find(loops, element.access[i]);
+        indices.push_back(
+            loop == loops.end()
+                ? rewriter.getAffineConstantExpr(0)
+                : rewriter.getAffineDimExpr(loop - loops.begin()));
+      }
+      operands.push_back(element.value);
+      maps.push_back(
+          mlir::AffineMap::get(loops.size(), 0, indices, type.getContext()));
+    }
+    Expr mapped = *expr;
+    mapped.attributes.append(operandMapsName,
+                             rewriter.getAffineMapArrayAttr(maps));
+    return create(&mapped, operands, type);
+  }
+
+  /// The scalar that `expr` is, or the first tensor that holds it.
+  Element sourceOf(const Expr *expr) {
+    if (mlir::Value scalar = uniform(expr))
+      return {scalar, Access()};
+    bool isHeld = expr->is(Expr::Kind::Bound) &&
+                  (expr->element.isTensor() ||
+                   llvm::isa<mlir::BlockArgument>(expr->element.value));
+    auto holders = view.tensorsOf(isHeld ? expr->element : Element());
+    for (const Element &at : llvm::reverse(holders))
+      if (!at.access.hasMerged() && (expr->varies - at.access.axes()).empty())
+        return at;
+    if (!holders.empty())
+      return unmerged(rewriter, holders.front(), extents);
+    return elementOf(onTensors(expr, expr->varies), expr->varies);
   }
 
   mlir::Value tensorOperand(const Expr *expr, AxisSet axes, bool mayBeScalar) {

@@ -46,14 +46,22 @@ inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
     });
     return;
   }
+  std::optional<StoredBuilder> stored;
+  if (result->is(Expr::Kind::Stored))
+    stored.emplace(view, root);
   bool replacesLoops =
       result->is(Expr::Kind::Group) && result->members.back() != root;
   auto parent =
       llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(root->getParentOp());
   if (parent && !replacesLoops)
     toGeneric(rewriter, parent);
+  for (const Expr &part : replacement.parts())
+    if (part.is(Expr::Kind::Bound))
+      hoistFromBranches(rewriter, part.element.value, root);
   rewriter.setInsertionPoint(root);
-  if (result->is(Expr::Kind::Group))
+  if (stored)
+    stored->replaceRoot(rewriter, dead);
+  else if (result->is(Expr::Kind::Group))
     replaceWithGroup(rewriter, *result, dead);
   else if (view.loopOp())
     Materializer(rewriter, view, root, dead).replaceRoot(replacement, result);
@@ -75,29 +83,29 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, mlir::Operation *op,
                         const Host &host, const RuleFilter &filter) {
   llvm::SmallVector<unsigned, 4> firstRules(sets.size());
   for (;;) {
-    View view;
+    ElementView elements;
     std::optional<Match> best;
     size_t winner = 0;
     for (auto [index, set] : llvm::enumerate(sets)) {
+      View view;
       Match match(set.rules, filter, firstRules[index]);
       set.match(view, op, match);
       if (match && (!best || beats(match.info(), best->info()))) {
         best.emplace(std::move(match));
         winner = index;
+        if constexpr (std::is_same_v<View, ElementView>)
+          elements = std::move(view);
       }
     }
     if (!best || !canBeRoot(op))
       return nullptr;
 
-    ElementView elements;
-    if constexpr (std::is_same_v<View, ElementView>)
-      elements = view;
     Replacement replacement(elements, op, host.convert);
     const Expr *result = sets[winner].build(*best, replacement);
     const RuleInfo &rule = best->info();
     mlir::Location loc = op->getLoc();
-    if (const char *why =
-            RewriteCheck(elements, op, replacement).objection(result)) {
+    if (const char *why = RewriteCheck(elements, op, replacement)
+                              .objection(result, rule.fidelity)) {
       mlir::remark::missed(loc, remarkOn(rule.name))
           << mlir::remark::reason("{0}", why);
       firstRules[winner] = best->rule() + 1;

@@ -3,8 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_STEP_H
 #define UPRAISE_MATCH_DETAIL_STEP_H
 
-#include "upraise/Match/Access.h"
-#include "upraise/Match/detail/Extent.h"
+#include "upraise/Match/detail/Frame.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -25,9 +24,35 @@ inline bool isOnPlainTensors(mlir::Operation *op) {
   });
 }
 
+inline bool isSparse(mlir::Type type) {
+  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
+  return tensor && tensor.getEncoding() &&
+         tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
+}
+
+/// Whether the sparsifier will meet `op`, as an op on tensors or in a body.
+inline bool isSparseCode(mlir::Operation *op) {
+  mlir::Operation *parent = op->getParentOp();
+  if (llvm::isa_and_present<mlir::linalg::LinalgOp>(parent))
+    op = parent;
+  return llvm::any_of(op->getOperandTypes(), isSparse);
+}
+
+/// Whether `op` is in a region that the sparsifier copies as it is.
+inline bool isOnStoredEntries(mlir::Operation *op) {
+  mlir::Operation *parent = op->getParentOp();
+  return parent && parent->getName().getDialectNamespace() == "sparse_tensor";
+}
+
+/// A sparse tensor has to be read in the order in which it is stored.
 inline bool isTransparent(mlir::linalg::LinalgOp op) {
-  return op->getNumResults() > 0 && isOnPlainTensors(op) &&
-         op.getNumLoops() <= Access::maxRank;
+  return op->getNumResults() > 0 && op.getNumLoops() <= Access::maxRank &&
+         llvm::all_of(op->getOpOperands(), [&](mlir::OpOperand &operand) {
+           mlir::Type type = operand.get().getType();
+           return isPlainTensor(type) || !llvm::isa<mlir::ShapedType>(type) ||
+                  (isSparse(type) && op.getNumReductionLoops() == 0 &&
+                   op.getMatchingIndexingMap(&operand).isIdentity());
+         });
 }
 
 inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) {
@@ -42,19 +67,18 @@ inline bool isZero(mlir::AffineExpr index) {
 /// `value` where an op with the access `user` in `block` reads it.
 inline Element operandElement(mlir::Value value, mlir::Block *block,
                               const Access &user) {
-  bool isLocal = value.getParentBlock() == block &&
-                 !llvm::isa<mlir::ShapedType>(value.getType());
+  mlir::Block *home = value.getParentBlock();
+  bool isLocal =
+      user.isKnown() && !llvm::isa<mlir::ShapedType>(value.getType()) &&
+      (home == block || outsideBranches(home) == outsideBranches(block));
   return {value, isLocal ? user : Access()};
 }
 
-/// The element of `operand` that its op reads in the iteration `loops`.
-inline std::optional<Element> readOperand(mlir::linalg::LinalgOp op,
-                                          mlir::OpOperand &operand,
-                                          const Access &loops) {
-  mlir::Value value = operand.get();
+/// The element of `value` that `map` picks in the iteration `loops`.
+inline std::optional<Element>
+readThrough(mlir::AffineMap map, mlir::Value value, const Access &loops) {
   if (!llvm::isa<mlir::TensorType>(value.getType()))
     return Element{value, Access()};
-  mlir::AffineMap map = op.getMatchingIndexingMap(&operand);
   Access access = Access::zeros(map.getNumResults());
   for (auto [dimension, index] : llvm::enumerate(map.getResults())) {
     if (auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index))
@@ -63,6 +87,12 @@ inline std::optional<Element> readOperand(mlir::linalg::LinalgOp op,
       return std::nullopt;
   }
   return Element{value, access.into(shapeOf(value))};
+}
+
+inline std::optional<Element> readOperand(mlir::linalg::LinalgOp op,
+                                          mlir::OpOperand &operand,
+                                          const Access &loops) {
+  return readThrough(op.getMatchingIndexingMap(&operand), operand.get(), loops);
 }
 
 /// From an argument of a linalg body to the operand that it stands for.
@@ -157,34 +187,73 @@ inline std::optional<Accumulation> accumulationOf(mlir::linalg::LinalgOp op,
   return std::nullopt;
 }
 
-/// Through a reshape that only adds or drops dimensions of size one.
-template <typename ReshapeOp>
-std::optional<Element> stepThroughReshape(ReshapeOp op, const Access &access) {
-  constexpr bool expands =
-      std::is_same_v<ReshapeOp, mlir::tensor::ExpandShapeOp>;
+/// The dimensions of `shape` in a group of a reshape whose size is not one.
+inline llvm::SmallVector<unsigned, 4>
+widerThanOne(mlir::Attribute group, llvm::ArrayRef<int64_t> shape) {
+  llvm::SmallVector<unsigned, 4> dimensions;
+  for (auto member :
+       llvm::cast<mlir::ArrayAttr>(group).getAsRange<mlir::IntegerAttr>())
+    if (shape[member.getInt()] != 1)
+      dimensions.push_back(member.getInt());
+  return dimensions;
+}
+
+/// Dimensions that were one have to run along ascending axes.
+inline std::optional<Element> stepThrough(mlir::tensor::ExpandShapeOp op,
+                                          const Access &access) {
+  Access result = Access::zeros(op.getSrcType().getRank());
+  for (auto [narrow, group] : llvm::enumerate(op.getReassociation())) {
+    auto dimensions = widerThanOne(group, shapeOf(op));
+    std::optional<Axis> index =
+        dimensions.empty() ? Access::zero : access[dimensions[0]];
+    for (unsigned dimension :
+         llvm::ArrayRef(dimensions).drop_front(dimensions.empty() ? 0 : 1)) {
+      AxisSet outer = Access::axesIn(*index),
+              next = Access::axesIn(access[dimension]);
+      if (outer.empty() || next.empty() ||
+          outer.list().back() >= next.list().front())
+        return std::nullopt;
+      if (index = Access::merge(outer | next); !index)
+        return std::nullopt;
+    }
+    result.set(narrow, *index);
+  }
+  return Element{op.getSrc(), result.into(shapeOf(op.getSrc()))};
+}
+
+/// A dimension splits only into the axes that it was merged from.
+inline std::optional<Element> stepThrough(mlir::tensor::CollapseShapeOp op,
+                                          const Access &access,
+                                          const Frame &frame) {
   mlir::Value source = op.getSrc();
-  if (!isPlainTensor(source.getType()))
-    return std::nullopt;
-  llvm::ArrayRef<int64_t> wide = shapeOf(expands ? op.getResult() : source);
   Access result = Access::zeros(shapeOf(source).size());
   for (auto [narrow, group] : llvm::enumerate(op.getReassociation())) {
-    unsigned nonUnit = 0;
-    for (mlir::Attribute member : llvm::cast<mlir::ArrayAttr>(group)) {
-      int64_t dimension = llvm::cast<mlir::IntegerAttr>(member).getInt();
-      if (wide[dimension] == 1)
-        continue;
-      if (++nonUnit > 1)
-        return std::nullopt;
-      result.set(expands ? narrow : dimension,
-                 access[expands ? dimension : narrow]);
-    }
+    auto dimensions = widerThanOne(group, shapeOf(source));
+    if (dimensions.size() == 1)
+      result.set(dimensions[0], access[narrow]);
+    if (dimensions.size() <= 1)
+      continue;
+    auto axes = Access::axesIn(access[narrow]).list();
+    // The products of the sizes agree, so one size follows from positive
+    // others.
+    bool isImplied = llvm::count_if(dimensions, [&](unsigned dimension) {
+                       return shapeOf(source)[dimension] <= 0;
+                     }) == 1;
+    if (!llvm::equal(dimensions, axes, [&](unsigned dimension, Axis axis) {
+          return (isImplied && shapeOf(source)[dimension] < 0) ||
+                 agree({extentOf(source, dimension)}, frame.extentsOf(axis));
+        }))
+      return std::nullopt;
+    for (auto [dimension, axis] : llvm::zip(dimensions, axes))
+      result.set(dimension, axis);
   }
-  return Element{source, result.into(shapeOf(source))};
+  return Element{source, result};
 }
 
 /// From an element of a tensor that `op` defines to the same number elsewhere.
 inline std::optional<Element> stepThroughTensorOp(mlir::Operation *op,
-                                                  const Element &element) {
+                                                  const Element &element,
+                                                  const Frame &frame) {
   namespace tensor = mlir::tensor;
   if (auto linalg = llvm::dyn_cast<mlir::linalg::LinalgOp>(op)) {
     std::optional<Iterations> writers = writersOf(linalg, element);
@@ -194,9 +263,15 @@ inline std::optional<Element> stepThroughTensorOp(mlir::Operation *op,
                           writers->loops);
   }
   if (auto expand = llvm::dyn_cast<tensor::ExpandShapeOp>(op))
-    return stepThroughReshape(expand, element.access);
+    return isOnPlainTensors(op) ? stepThrough(expand, element.access)
+                                : std::nullopt;
   if (auto collapse = llvm::dyn_cast<tensor::CollapseShapeOp>(op))
-    return stepThroughReshape(collapse, element.access);
+    return isOnPlainTensors(op) ? stepThrough(collapse, element.access, frame)
+                                : std::nullopt;
+  if (auto branch = llvm::dyn_cast<mlir::scf::IfOp>(op))
+    if (std::optional<Stretch> stretch = stretchOf(branch);
+        stretch && ExtentTracer().isIdle(*stretch))
+      return Element{stretch->source, element.access};
   if (llvm::isa<tensor::SplatOp>(op) ||
       (llvm::isa<tensor::FromElementsOp>(op) && op->getNumOperands() == 1))
     return Element{op->getOperand(0), Access()};
@@ -206,19 +281,31 @@ inline std::optional<Element> stepThroughTensorOp(mlir::Operation *op,
   return std::nullopt;
 }
 
+/// From a tensor.extract to the only element that it can read.
+inline std::optional<Element> stepIntoSingleton(mlir::Operation *op) {
+  auto extract = llvm::dyn_cast_if_present<mlir::tensor::ExtractOp>(op);
+  if (!extract || !isPlainTensor(extract.getTensor().getType()))
+    return std::nullopt;
+  llvm::ArrayRef<int64_t> shape = shapeOf(extract.getTensor());
+  if (!llvm::all_of(shape, [](int64_t size) { return size == 1; }))
+    return std::nullopt;
+  return Element{extract.getTensor(), Access::zeros(shape.size())};
+}
+
 /// One step toward the op that computes `element`, if the view has one.
-inline std::optional<Element> stepBack(const Element &element) {
+inline std::optional<Element> stepBack(const Element &element,
+                                       const Frame &frame) {
   mlir::Operation *op = element.value.getDefiningOp();
   if (!element.access.isKnown()) {
     // Lanes are not tracked, so only a constant may turn into a scalar.
     auto splat = llvm::dyn_cast_if_present<mlir::vector::BroadcastOp>(op);
     if (splat && matchPattern(splat.getSource(), mlir::m_Constant()))
       return Element{splat.getSource(), Access()};
-    return std::nullopt;
+    return frame.op ? stepIntoSingleton(op) : std::nullopt;
   }
   if (element.isTensor())
-    return op ? stepThroughTensorOp(op, element) : std::nullopt;
-  return op ? std::nullopt : leaveBody(element);
+    return op ? stepThroughTensorOp(op, element, frame) : std::nullopt;
+  return op ? stepIntoSingleton(op) : leaveBody(element);
 }
 
 } // namespace upraise::detail

@@ -51,10 +51,7 @@ public:
 private:
   static constexpr unsigned maxOps = 256;
 
-  Term rootTerm() const {
-    return view.loopOp() ? ElementView().root(root)
-                         : view.resolve({root->getResult(0), Access()});
-  }
+  Term rootTerm() const { return view.rootTerm(root); }
 
   std::optional<unsigned> leafOf(const Term &term) const {
     for (auto [index, leaf] : llvm::enumerate(leaves))
@@ -67,18 +64,14 @@ private:
     if (leafOf(term)) {
       std::optional<Element> at = term.use;
       while (at && at->access.isKnown() && !at->isTensor())
-        at = stepBack(*at);
+        at = view.stepBack(*at);
       if (at)
         stops.insert(at->value);
       return at.has_value();
     }
-    bool isReduction = view.isReduction(term);
-    hasReduction |= isReduction;
-    unsigned operands = term.op       ? term.op->getNumOperands()
-                        : isReduction ? 2
-                                      : 0;
+    hasReduction |= view.isReduction(term);
     return ++visited <= maxOps &&
-           llvm::all_of(llvm::seq(operands), [&](unsigned i) {
+           llvm::all_of(llvm::seq(view.numOperands(term)), [&](unsigned i) {
              return findLeaves(view.operand(term, i));
            });
   }

@@ -1,0 +1,34 @@
+// The activation functions. UpOps.td includes this.
+
+// Types narrower than f32 compute in f32, and so may have parameters of f32.
+class Up_ActivationOp<string mnemonic, list<string> parameters = []>
+    : Up_ElementwiseOp<mnemonic, [AllTypesMatch<["input", "result"]>, Up_ComputesWide]> {
+  let arguments = !dag(ins, !listsplat(FloatLike, !add(1, !size(parameters))),
+                       !listconcat(["input"], parameters));
+  let results = (outs FloatLike:$result);
+  let assemblyFormat =
+      Up_Format<"", !foreach(name, !listconcat(["input"], parameters), "$" # name)>.text;
+}
+
+def Up_LeakyReluOp : Up_ActivationOp<"leaky_relu", ["slope"]> {
+  let summary = "input > 0 ? input : input * slope";
+}
+def Up_EluOp : Up_ActivationOp<"elu", ["alpha"]> {
+  let summary = "input > 0 ? input : (exp(input) - 1) * alpha";
+}
+def Up_SigmoidOp : Up_ActivationOp<"sigmoid"> { let summary = "1 / (1 + exp(-input))"; }
+def Up_SiluOp : Up_ActivationOp<"silu"> { let summary = "input * sigmoid(input)"; }
+def Up_HardsigmoidOp : Up_ActivationOp<"hardsigmoid"> {
+  let summary = "clamp(input + 3, 0, 6) / 6";
+}
+def Up_HardswishOp : Up_ActivationOp<"hardswish"> { let summary = "input * hardsigmoid(input)"; }
+def Up_SoftplusOp : Up_ActivationOp<"softplus", ["beta", "threshold"]> {
+  let summary = "input * beta > threshold ? input : log(1 + exp(input * beta)) / beta";
+}
+def Up_MishOp : Up_ActivationOp<"mish"> { let summary = "input * tanh(log(1 + exp(input)))"; }
+
+def Up_GeluOp : Up_ActivationOp<"gelu"> {
+  let summary = "the Gaussian error linear unit, or an approximation of it";
+  let arguments = (ins Up_GeluForm:$form, FloatLike:$input);
+  let assemblyFormat = Up_Format<"$form", ["$input"]>.text;
+}

@@ -1,0 +1,74 @@
+// The ops that work along axes. UpOps.td includes this.
+
+def Up_Floats : AnyTypeOf<[AnyFloat, Up_FloatTensor]>;
+
+class Up_RowOp<string mnemonic>
+    : Up_Op<mnemonic, [Pure, AllTypesMatch<["input", "result"]>, Up_ComputesWide]> {
+  let results = (outs Up_FloatTensor:$result);
+  let hasVerifier = 1;
+}
+
+def Up_SoftmaxOp : Up_RowOp<"softmax"> {
+  let summary = "exp(input), scaled to a sum of one along `axes`";
+  let arguments = (ins Up_FloatTensor:$input, Up_Axes:$axes,
+                       DefaultValuedAttr<Up_MaskedRows, "::upraise::up::MaskedRows::Nan">:$masked_rows,
+                       DefaultValuedAttr<Up_Shift, "::upraise::up::Shift::Maximum">:$shift);
+  let assemblyFormat = [{
+    $input `along` $axes (`masked_rows` $masked_rows^)? (`shift` $shift^)? attr-dict `:` type($input)
+  }];
+}
+
+def Up_LogSoftmaxOp : Up_RowOp<"log_softmax"> {
+  let summary = "the logarithm of a softmax";
+  let arguments = (ins Up_FloatTensor:$input, Up_Axes:$axes);
+  let assemblyFormat = "$input `along` $axes attr-dict `:` type($input)";
+}
+
+def Up_LayerNormOp : Up_RowOp<"layer_norm"> {
+  let summary = "(input - mean) / sqrt(variance + epsilon) * scale + bias along `axes`";
+  let description = [{
+    `scale` and `bias` are scalars, or have one dimension for each of `axes`.
+  }];
+  let arguments = (ins Up_FloatTensor:$input, Up_Floats:$scale, Up_Floats:$bias,
+                       AnyFloat:$epsilon, Up_Axes:$axes);
+  let assemblyFormat = [{
+    $input `,` $scale `,` $bias `,` $epsilon `along` $axes attr-dict `:`
+    type($input) `,` type($scale) `,` type($bias) `,` type($epsilon)
+  }];
+}
+
+def Up_RmsNormOp : Up_RowOp<"rms_norm"> {
+  let summary = "input / sqrt(mean(input^2) + epsilon) * scale along `axes`";
+  let description = [{
+    `scale` is a scalar, or has one dimension for each of `axes`.
+  }];
+  let arguments = (ins Up_FloatTensor:$input, Up_Floats:$scale, AnyFloat:$epsilon, Up_Axes:$axes);
+  let assemblyFormat = [{
+    $input `,` $scale `,` $epsilon `along` $axes attr-dict `:`
+    type($input) `,` type($scale) `,` type($epsilon)
+  }];
+}
+
+def Up_AttentionOp : Up_Op<"attention", [Pure, Up_ComputesWide]> {
+  let summary = "softmax(query * key * scale, masked) * value";
+  let description = [{
+    The op's loops are the result's dimensions, and then those in `keys` and
+    `depth`. Each operand has a map from the loops to its element. Scores are
+    summed along `depth`; the softmax, and the sum of values, run along `keys`.
+
+    `mask` is empty, a bias to add, a condition and a fill, or for a causal mask
+    a fill. That hides each key whose index is above the one along `queries`.
+  }];
+  let arguments = (ins Up_Floats:$query, Up_Floats:$key, Up_Floats:$value, Up_Floats:$scale,
+                       Up_Masking:$masking,
+                       Variadic<AnyTypeOf<[Up_Floats, I1, RankedTensorOf<[I1]>]>>:$mask,
+                       Up_MaskedRows:$masked_rows, Up_Axes:$keys, Up_Axes:$depth,
+                       OptionalAttr<Up_Axes>:$queries, OperandMapsAttr<>:$operand_maps);
+  let results = (outs Up_FloatTensor:$result);
+  let assemblyFormat = [{
+    $query `,` $key `,` $value `,` $scale $masking (`(` $mask^ `)`)? `masked_rows` $masked_rows
+    `keys` $keys `depth` $depth (`queries` $queries^)? `maps` $operand_maps attr-dict `:`
+    functional-type(operands, results)
+  }];
+  let hasVerifier = 1;
+}
