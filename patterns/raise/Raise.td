@@ -1,9 +1,16 @@
 // The rules of --up-raise.
 
+include "raise/Identities.td"
 include "raise/MinMax.td"
 include "raise/Abs.td"
 include "raise/Clamp.td"
 include "raise/Saturation.td"
+include "raise/Rectifiers.td"
+include "raise/Sigmoid.td"
+include "raise/Softplus.td"
+include "raise/Erf.td"
 include "raise/Gelu.td"
 include "raise/Softmax.td"
-include "raise/LayerNorm.td"
+include "raise/Norms.td"
+include "raise/Attention.td"
+include "raise/Sparse.td"

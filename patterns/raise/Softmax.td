@@ -1,12 +1,44 @@
+// Softmax and its logarithm.
+
+include "mlir/Dialect/Linalg/IR/LinalgOps.td"
 include "raise/Reductions.td"
 
-// e / sum(e), where e = exp(x - max(x))
-def Softmax : Rule<
-  (product (Math_ExpOp:$e (Arith_SubFOp $x, (MaxAlong $x, $axes))), (over (SumAlong $e, $axes))),
-  (Up_SoftmaxOp $x, $axes), Rounding>;
+def Shifted : Fragment<(ins $x, $axes), (sum $x, (minus (MaxAlong $x, $axes)))>;
 
-// A narrow softmax computes in f32 already.
-def SoftmaxThroughF32 : Rule<
-  (where (Arith_TruncFOp:$r (Up_SoftmaxOp (Arith_ExtFOp:$wide $x), $axes)),
-         (hasType $wide, "f32"), (sameType $x, $r)),
-  (Up_SoftmaxOp $x, $axes), Rounding>;
+// e / sum(e), where e = exp(x - max(x))
+def Share : Fragment<(ins $x, $axes), (product (Math_ExpOp:$e $x), (over (SumAlong $e, $axes)))>;
+def Softmax : Rule<(Share (Shifted $x, $axes), $axes), (Up_SoftmaxOp $x, $axes), Rounding>;
+def SoftmaxUnshifted : Rule<(Share $x, $axes), (Up_SoftmaxOp $x, $axes, (attr "shift", "none")), Rounding>;
+def SoftmaxOfLinalg : Rule<(Linalg_SoftmaxOp $x, $_, $axes), (Up_SoftmaxOp $x, $axes), Rounding>;
+
+// Zeros for a row that is all -inf, which a maximum from -inf can tell too.
+def IsLowest : Fragment<(ins $x), (Arith_CmpFOp "oeq", (Extended $x), Real<"-inf">)>;
+def IsMaskedRow : Fragment<(ins $x, $axes),
+  (oneOf (reduce Arith_AndIOp, (IsLowest $x), $axes, 1),
+         (IsLowest (reduce Arith_MaximumFOp, $x, $axes, Real<"-inf">)))>;
+def SoftmaxOfMaskedRows : Rule<
+  (SelectOp (IsMaskedRow $x, $axes), (Zero),
+            (oneOf (Up_SoftmaxOp $x, $axes), (Share (Shifted $x, $axes), $axes))),
+  (Up_SoftmaxOp $x, $axes, (attr "masked_rows", "zero")), Rounding>;
+
+// d - log(sum(exp(d))), where d = x - max(x), or x itself. The shift may have been guarded
+// against an infinite maximum, where the result is NaN either way.
+def LogTotal : Fragment<(ins $d, $axes), (Math_LogOp (SumAlong (Math_ExpOp $d), $axes))>;
+def FiniteMax : Fragment<(ins $x, $axes),
+  (oneOf (MaxAlong $x, $axes),
+         (SelectOp (Arith_CmpFOp "oeq", (Extended (Magnitude (MaxAlong:$peak $x, $axes))), Real<"inf">),
+                   (Zero), $peak))>;
+def LogSoftmax : Rule<
+  (oneOf (sum $x, (minus (FiniteMax:$shift $x, $axes)), (minus (LogTotal (sum $x, (minus $shift)), $axes))),
+         (sum $x, (minus (LogTotal $x, $axes))),
+         (Math_LogOp (Up_SoftmaxOp $x, $axes))),
+  (Up_LogSoftmaxOp $x, $axes), Rounding>;
+def LogSoftmaxOfShifted : Rule<(Up_LogSoftmaxOp (Shifted $x, $axes), $axes), (Up_LogSoftmaxOp $x, $axes), Rounding>;
+
+def ExpOfLogSoftmax : Rule<(Math_ExpOp (Up_LogSoftmaxOp $x, $axes)), (Up_SoftmaxOp $x, $axes), Rounding>;
+
+defvar AnyRows = (attr "masked_rows", $rows);
+def SoftmaxThroughF32
+    : ThroughF32<(Up_SoftmaxOp (InF32 $wide, $x), $axes, AnyRows), (Up_SoftmaxOp $x, $axes, AnyRows)>;
+def LogSoftmaxThroughF32
+    : ThroughF32<(Up_LogSoftmaxOp (InF32 $wide, $x), $axes), (Up_LogSoftmaxOp $x, $axes)>;

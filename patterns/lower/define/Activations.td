@@ -2,6 +2,38 @@
 
 include "lower/define/Wide.td"
 
+// The op `named`, with the fragment `curve` computed in the wide type.
+class DefineCurve<Op named, Fragment curve> : Rule<(named $x), (Arith_TruncFOp (curve (Wide $x)))>;
+
+// x > 0 ? x : below
+def Rectified : Fragment<(ins $x, $below), (SelectOp (Arith_CmpFOp "ogt", $x, 0), $x, $below)>;
+def DefineLeakyRelu : Rule<(Up_LeakyReluOp $x, $slope),
+  (Arith_TruncFOp (Rectified (Wide $x), (Arith_MulFOp (Wide $x), (WideLike $slope, $x))))>;
+def DefineElu : Rule<(Up_EluOp $x, $alpha),
+  (Arith_TruncFOp (Rectified (Wide $x), (Arith_MulFOp (Math_ExpM1Op (Wide $x)), (WideLike $alpha, $x))))>;
+
+// numerator / (1 + exp(-x))
+def Logistic : Fragment<(ins $numerator, $x),
+  (Arith_DivFOp $numerator, (Arith_AddFOp (Math_ExpOp (Arith_NegFOp $x)), 1))>;
+def DefineSigmoid : DefineCurve<Up_SigmoidOp, Fragment<(ins $x), (Logistic 1, $x)>>;
+def DefineSilu : DefineCurve<Up_SiluOp, Fragment<(ins $x), (Logistic $x, $x)>>;
+
+// clamp(x + 3, 0, 6) / 6
+def Ramp : Fragment<(ins $x),
+  (Arith_DivFOp (Up_ClampOp "nan_lhs_tie_rhs", "nan_lhs_tie_rhs", "upper", (Arith_AddFOp $x, 3), 0, 6), 6)>;
+def DefineHardsigmoid : DefineCurve<Up_HardsigmoidOp, Ramp>;
+def DefineHardswish : DefineCurve<Up_HardswishOp, Fragment<(ins $x), (Arith_MulFOp $x, (Ramp $x))>>;
+
+// log(1 + exp(x)) = max(x, 0) + log(1 + exp(-|x|)), which cannot overflow
+def Smooth : Fragment<(ins $x),
+  (Arith_AddFOp (Up_ReluOp "nan_lhs_tie_rhs", $x), (Math_Log1pOp (Math_ExpOp (Arith_NegFOp (Math_AbsFOp $x)))))>;
+def SmoothBelow : Fragment<(ins $x, $beta, $threshold),
+  (SelectOp (Arith_CmpFOp "ogt", (Arith_MulFOp $x, $beta), $threshold), $x,
+            (Arith_DivFOp (Smooth (Arith_MulFOp $x, $beta)), $beta))>;
+def DefineSoftplus : Rule<(Up_SoftplusOp $x, $beta, $threshold),
+  (Arith_TruncFOp (SmoothBelow (Wide $x), (WideLike $beta, $x), (WideLike $threshold, $x)))>;
+def DefineMish : DefineCurve<Up_MishOp, Fragment<(ins $x), (Arith_MulFOp $x, (Math_TanhOp (Smooth $x)))>>;
+
 // x/2 * (1 + curve)
 def Gated : Fragment<(ins $x, $curve),
                      (Arith_MulFOp (Arith_MulFOp $x, Real<"0.5">), (Arith_AddFOp $curve, 1))>;

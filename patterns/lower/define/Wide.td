@@ -5,5 +5,7 @@ include "upraise/Rules.td"
 
 // Types narrower than f32 compute in f32.
 def Wide : Fragment<(ins $x), (Arith_ExtFOp $x, (atLeastF32 $x))>;
+// A parameter, in the type that $x computes in.
+def WideLike : Fragment<(ins $parameter, $x), (Arith_ExtFOp $parameter, (atLeastF32 $x))>;
 
 #endif // UPRAISE_PATTERNS_LOWER_DEFINE_WIDE_TD

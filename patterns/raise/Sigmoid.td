@@ -1,0 +1,48 @@
+// Sigmoid and silu, and their piecewise linear twins.
+
+include "raise/Reals.td"
+
+def OnePlusExp : Fragment<(ins $x), (sum 1, (Math_ExpOp $x))>;
+
+// factors * sigmoid(x), where sigmoid(x) = 1 / (1 + exp(-x)) = (1 + tanh(x / 2)) / 2
+def HalfTanh : Fragment<(ins $x), (Math_TanhOp (product $x, Real<"0.5">))>;
+class Logistic<list<dag> factors> : Fragment<(ins $x),
+  (oneOf (product factors, (over (OnePlusExp (Opposite $x)))),
+         (product factors, Real<"0.5">, (sum 1, (HalfTanh $x))))>;
+
+def Sigmoid : Rule<(oneOf (Logistic<[]> $x), (sum Real<"0.5">, (product Real<"0.5">, (HalfTanh $x)))),
+                   (Up_SigmoidOp $x), Rounding>;
+
+// x >= 0 ? sigmoid(x) : e / (1 + e), where e = exp(x). Either side may use -|x|.
+def Either : Fragment<(ins $x), (oneOf $x, (Magnitude $x))>;
+def Falling : Fragment<(ins $x), (Math_ExpOp (oneOf $x, (Opposite (Magnitude $x))))>;
+def SigmoidByHalves : Rule<
+  (Past $x, (Zero), (oneOf (Up_SigmoidOp (Either $x)), (Logistic<[]> (Either $x))),
+                    (product (Falling $x), (over (sum 1, (Falling $x))))),
+  (Up_SigmoidOp $x), Rounding>;
+
+def Silu : Rule<(oneOf (product $x, (Up_SigmoidOp $x)), (Logistic<[(product $x)]> $x)),
+                (Up_SiluOp $x), Rounding>;
+
+// clamp(x + 3, 0, 6) / 6 = (clamp(x, -3, 3) + 3) / 6 = clamp(x / 6 + 1/2, 0, 1)
+defvar Sixth = Roughly<"0.16666666666666666">;
+def Rising : Fragment<(ins $x),
+  (oneOf (sum (product $x, Sixth), Real<"0.5">), (product (sum $x, 3), Sixth))>;
+def SixfoldRamp : Fragment<(ins $x), (oneOf (Clamped (sum $x, 3), (Zero), 6), (sum (Clamped $x, -3, 3), 3))>;
+def Hardsigmoid : Rule<
+  (oneOf (product (SixfoldRamp $x), Sixth), (Clamped (Rising $x), (Zero), 1), (Rising (Clamped $x, -3, 3))),
+  (Up_HardsigmoidOp $x), Rounding>;
+
+def Hardswish : Rule<
+  (oneOf (product $x, (Up_HardsigmoidOp $x)), (product $x, (SixfoldRamp $x), Sixth)),
+  (Up_HardswishOp $x), Rounding>;
+
+// x < -3 ? 0 : x > 3 ? x : x (x + 3) / 6, with the tests in either order
+def Bowl : Fragment<(ins $x), (oneOf (product $x, (sum $x, 3), Sixth), (product $x, (Rising $x)))>;
+def HardswishByPieces : Rule<
+  (oneOf (Past $x, -3, (Past $x, 3, $x, (Bowl $x)), (Zero)),
+         (Past $x, 3, $x, (Past $x, -3, (Bowl $x), (Zero)))),
+  (Up_HardswishOp $x), Rounding>;
+
+foreach op = [Up_SigmoidOp, Up_SiluOp, Up_HardsigmoidOp, Up_HardswishOp] in
+  def ThroughF32_ # op.opName : ThroughF32<(op (InF32 $wide, $x)), (op $x)>;

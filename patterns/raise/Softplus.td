@@ -1,0 +1,43 @@
+// Softplus and mish. Each guard against overflow is raised on top of the bare function.
+
+include "raise/Reals.td"
+
+defvar Never = Real<"inf">;
+def Bare : Fragment<(ins $x), (Up_SoftplusOp $x, 1, Never)>;
+
+// log(1 + exp(x))
+def Softplus : Rule<(oneOf (Math_Log1pOp (Math_ExpOp $x)), (Math_LogOp (sum 1, (Math_ExpOp $x)))),
+                    (Up_SoftplusOp $x, 1, Never), Rounding>;
+
+// max(x, 0) + softplus(-|x|)
+def SoftplusStable : Rule<(sum (PositivePart $x), (Bare (Opposite (Magnitude $x)))),
+                          (Up_SoftplusOp $x, 1, Never), Rounding>;
+
+// JAX passes a NaN on by hand.
+def SoftplusOfNan : Rule<(SelectOp (oneOf (Arith_CmpFOp "une", $x, $x), (Arith_CmpFOp "uno", $x, $x)),
+                                   (sum $x), (Bare $x)),
+                         (Up_SoftplusOp $x, 1, Never), Rounding>;
+
+// softplus(beta x) / beta
+def SoftplusScaled : Rule<
+  (where (Arith_DivFOp (Bare (Arith_MulFOp $x, $beta)), $beta), (isNonzeroNumber $beta)),
+  (Up_SoftplusOp $x, $beta, Never), Rounding>;
+
+def Beyond : Fragment<(ins $y, $threshold, $above, $below),
+  (oneOf !foreach(p, ["ogt", "ugt"], (SelectOp (Arith_CmpFOp p, (Extended $y), $threshold), $above, $below)))>;
+
+// beta x > threshold ? x : softplus(beta x) / beta
+def SoftplusWithThreshold : Rule<
+  (where (oneOf (Beyond $x, $threshold, $x, (Up_SoftplusOp $x, 1:$beta, Never)),
+                (Beyond (Arith_MulFOp $x, $beta), $threshold, $x, (Up_SoftplusOp $x, $beta, Never))),
+         (isConstant $threshold)),
+  (Up_SoftplusOp $x, $beta, (Arith_TruncFOp $threshold, (typeOf $x))), Rounding>;
+
+// x tanh(softplus(x)). From 19 on, the tanh is 1 even in f64.
+def Mish : Rule<
+  (where (product $x, (Math_TanhOp (Up_SoftplusOp $x, 1, $threshold))), (lessOrEqual 19, $threshold)),
+  (Up_MishOp $x), Rounding>;
+
+def SoftplusThroughF32 : ThroughF32<(Up_SoftplusOp (InF32 $wide, $x), $beta, $threshold),
+                                    (Up_SoftplusOp $x, $beta, $threshold)>;
+def MishThroughF32 : ThroughF32<(Up_MishOp (InF32 $wide, $x)), (Up_MishOp $x)>;
