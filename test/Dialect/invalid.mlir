@@ -41,7 +41,7 @@ func.func @axis(%x: tensor<4xf32>) {
 // -----
 
 func.func @scale(%x: tensor<4x8xf32>, %g: tensor<4xf32>, %s: f32) {
-  // expected-error@+1 {{needs a scale and a bias with the shape of its axes}}
+  // expected-error@+1 {{needs parameters with the shape of its axes}}
   %0 = up.layer_norm %x, %g, %s, %s along [1] : tensor<4x8xf32>, tensor<4xf32>, f32, f32
   return
 }

@@ -8,7 +8,20 @@ import re
 from dataclasses import dataclass
 
 FORMS = ["scalar", "vector", "tensor", "body", "chain"]
-MATH = {"absf", "absi", "erf", "exp", "fpowi", "powf", "sqrt", "tanh"}
+MATH = {
+    "absf",
+    "absi",
+    "erf",
+    "erfc",
+    "exp",
+    "expm1",
+    "log",
+    "log1p",
+    "fpowi",
+    "powf",
+    "sqrt",
+    "tanh",
+}
 CASTS = {"extf", "extsi", "extui", "fptosi", "fptoui", "truncf", "trunci"}
 INPUTS = "abc"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from support.tools import SPLIT
 from support.values import DTYPES, signature
 
 TOOLS = Path(
@@ -33,6 +34,7 @@ PASSES = [
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 ]
+SPARSIFIER = ["--llvm-request-c-wrappers", "--sparsifier=enable-runtime-library=false"]
 
 
 def _pipe(command, text):
@@ -46,26 +48,45 @@ def _descriptor(array):
     return np.array([array.ctypes.data] * 2 + [0, *array.shape, *strides], np.int64)
 
 
+def _load(mlir, passes):
+    lowered = _pipe([TOOLS / "mlir-opt", *passes], mlir)
+    llvm = _pipe([TOOLS / "mlir-translate", "--mlir-to-llvmir"], lowered)
+    llvm = llvm.replace("@_mlir_ciface_main", "@entry").replace("@main", "@body")
+    with tempfile.TemporaryDirectory() as directory:
+        path = Path(directory) / "stock.so"
+        helpers = next(LIBRARIES.glob("libmlir_c_runner_utils.so*"))
+        link = [helpers, f"-Wl,-rpath,{LIBRARIES}", "-lm", "-shared", "-fPIC", "-o", path]
+        _pipe([TOOLS / "clang", "-w", "-x", "ir", "-", "-x", "none", *link], llvm)
+        return ctypes.CDLL(str(path))
+
+
+def stock_opt(mlir, *flags):
+    return _pipe([TOOLS / "mlir-opt", *flags], mlir)
+
+
+def stock_of_each(sources, passes=PASSES):
+    """A Stock for each of `sources`, from one run of the compiler."""
+    printed = stock_opt(SPLIT.join(sources), "--split-input-file", "--mlir-print-local-scope")
+    functions = [
+        text.strip().removeprefix("module").partition("{\n")[2][:-1].replace("@main", f"@main{i}")
+        for i, text in enumerate(printed.split(SPLIT))
+    ]
+    library = _load("\n".join(functions), passes)
+    return [Stock(text, library[f"entry{i}"]) for i, text in enumerate(sources)]
+
+
 class Stock:
     """Calls @main, which takes and returns tensors."""
 
-    def __init__(self, mlir):
+    def __init__(self, mlir, entry=None):
         self.results = signature(mlir)[1]
-        lowered = _pipe([TOOLS / "mlir-opt", *PASSES], mlir)
-        llvm = _pipe([TOOLS / "mlir-translate", "--mlir-to-llvmir"], lowered)
-        llvm = llvm.replace("@_mlir_ciface_main", "@entry").replace("@main", "@body")
-        with tempfile.TemporaryDirectory() as directory:
-            path = Path(directory) / "stock.so"
-            helpers = next(LIBRARIES.glob("libmlir_c_runner_utils.so*"))
-            link = [helpers, f"-Wl,-rpath,{LIBRARIES}", "-lm", "-shared", "-fPIC", "-o", path]
-            _pipe([TOOLS / "clang", "-w", "-x", "ir", "-", "-x", "none", *link], llvm)
-            self.library = ctypes.CDLL(str(path))
+        self.entry = entry or _load(mlir, PASSES).entry
 
     def __call__(self, *inputs):
         arrays = [np.array(array, order="C") for array in inputs]
         words = np.zeros(sum(3 + 2 * len(shape) for shape, _ in self.results), np.int64)
         descriptors = [words, *map(_descriptor, arrays)]
-        self.library.entry(*(ctypes.c_void_p(each.ctypes.data) for each in descriptors))
+        self.entry(*(ctypes.c_void_p(each.ctypes.data) for each in descriptors))
 
         outputs = []
         for declared, element in self.results:

@@ -10,6 +10,7 @@ import numpy as np
 
 TESTS = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("UPRAISE_BUILD_DIR", TESTS.parent / "build"))
+SPLIT = "\n// -----\n"
 
 
 def attempt(tool, *arguments, text=None):
@@ -25,6 +26,10 @@ def run_tool(tool, *arguments, text=None):
 
 def opt(mlir, *passes):
     return run_tool("upraise-opt", *passes, text=mlir)
+
+
+def opt_each(sources, *passes):
+    return opt(SPLIT.join(sources), "--split-input-file", *passes).split(SPLIT)
 
 
 def report(mlir):

@@ -1,0 +1,49 @@
+#map = affine_map<(d0, d1) -> (d0, d1)>
+#map1 = affine_map<(d0, d1) -> (0, 0)>
+module {
+  func.func @main(%arg0: tensor<4x8xf32>) -> tensor<4x8xf32> {
+    %cst = arith.constant 1.000000e+00 : f32
+    %cst_0 = arith.constant dense<4.471500e-02> : tensor<1x1xf32>
+    %cst_1 = arith.constant dense<1.59576917> : tensor<1x1xf32>
+    %0 = tensor.empty() : tensor<4x8xf32>
+    %1 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0, %cst_0 : tensor<4x8xf32>, tensor<1x1xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %8 = arith.mulf %in, %in_2 : f32
+      linalg.yield %8 : f32
+    } -> tensor<4x8xf32>
+    %2 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%1, %arg0 : tensor<4x8xf32>, tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %8 = arith.mulf %in, %in_2 : f32
+      linalg.yield %8 : f32
+    } -> tensor<4x8xf32>
+    %3 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%2, %arg0 : tensor<4x8xf32>, tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %8 = arith.mulf %in, %in_2 : f32
+      linalg.yield %8 : f32
+    } -> tensor<4x8xf32>
+    %4 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0, %3 : tensor<4x8xf32>, tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %8 = arith.addf %in, %in_2 : f32
+      linalg.yield %8 : f32
+    } -> tensor<4x8xf32>
+    %5 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel", "parallel"]} ins(%4, %cst_1 : tensor<4x8xf32>, tensor<1x1xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %8 = arith.mulf %in, %in_2 : f32
+      linalg.yield %8 : f32
+    } -> tensor<4x8xf32>
+    %6 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%5 : tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %8 = arith.negf %in : f32
+      %9 = math.exp %8 : f32
+      %10 = arith.addf %9, %cst : f32
+      %11 = arith.divf %cst, %10 : f32
+      linalg.yield %11 : f32
+    } -> tensor<4x8xf32>
+    %7 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0, %6 : tensor<4x8xf32>, tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %8 = arith.mulf %in, %in_2 : f32
+      linalg.yield %8 : f32
+    } -> tensor<4x8xf32>
+    return %7 : tensor<4x8xf32>
+  }
+}

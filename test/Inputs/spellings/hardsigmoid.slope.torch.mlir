@@ -1,0 +1,29 @@
+#map = affine_map<(d0, d1) -> (d0, d1)>
+module {
+  func.func @main(%arg0: tensor<4x8xf32>) -> tensor<4x8xf32> {
+    %cst = arith.constant 6.000000e+00 : f32
+    %cst_0 = arith.constant 5.000000e-01 : f32
+    %cst_1 = arith.constant 0.000000e+00 : f32
+    %cst_2 = arith.constant 1.000000e+00 : f32
+    %0 = tensor.empty() : tensor<4x8xf32>
+    %1 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0 : tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %4 = arith.divf %in, %cst : f32
+      linalg.yield %4 : f32
+    } -> tensor<4x8xf32>
+    %2 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%1 : tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %4 = arith.addf %in, %cst_0 : f32
+      linalg.yield %4 : f32
+    } -> tensor<4x8xf32>
+    %3 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%2 : tensor<4x8xf32>) outs(%0 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %4 = arith.cmpf ult, %in, %cst_1 : f32
+      %5 = arith.select %4, %cst_1, %in : f32
+      %6 = arith.cmpf ugt, %5, %cst_2 : f32
+      %7 = arith.select %6, %cst_2, %5 : f32
+      linalg.yield %7 : f32
+    } -> tensor<4x8xf32>
+    return %3 : tensor<4x8xf32>
+  }
+}

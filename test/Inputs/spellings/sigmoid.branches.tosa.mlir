@@ -1,0 +1,50 @@
+#map = affine_map<(d0, d1) -> (d0, d1)>
+#map1 = affine_map<(d0, d1) -> (0, 0)>
+module {
+  func.func @main(%arg0: tensor<4x8xf32>) -> tensor<4x8xf32> {
+    %cst = arith.constant 1.000000e+00 : f32
+    %cst_0 = arith.constant dense<0.000000e+00> : tensor<1x1xf32>
+    %cst_1 = arith.constant dense<1.000000e+00> : tensor<1x1xf32>
+    %0 = tensor.empty() : tensor<4x8xi1>
+    %1 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0, %cst_0 : tensor<4x8xf32>, tensor<1x1xf32>) outs(%0 : tensor<4x8xi1>) {
+    ^bb0(%in: f32, %in_2: f32, %out: i1):
+      %9 = arith.cmpf oge, %in, %in_2 : f32
+      linalg.yield %9 : i1
+    } -> tensor<4x8xi1>
+    %2 = tensor.empty() : tensor<4x8xf32>
+    %3 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0 : tensor<4x8xf32>) outs(%2 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %9 = arith.negf %in : f32
+      %10 = math.exp %9 : f32
+      %11 = arith.addf %10, %cst : f32
+      %12 = arith.divf %cst, %11 : f32
+      linalg.yield %12 : f32
+    } -> tensor<4x8xf32>
+    %4 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0 : tensor<4x8xf32>) outs(%2 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %9 = math.exp %in : f32
+      linalg.yield %9 : f32
+    } -> tensor<4x8xf32>
+    %5 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel", "parallel"]} ins(%4, %cst_1 : tensor<4x8xf32>, tensor<1x1xf32>) outs(%2 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %9 = arith.addf %in, %in_2 : f32
+      linalg.yield %9 : f32
+    } -> tensor<4x8xf32>
+    %6 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%5 : tensor<4x8xf32>) outs(%2 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %out: f32):
+      %9 = arith.divf %cst, %in : f32
+      linalg.yield %9 : f32
+    } -> tensor<4x8xf32>
+    %7 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%4, %6 : tensor<4x8xf32>, tensor<4x8xf32>) outs(%2 : tensor<4x8xf32>) {
+    ^bb0(%in: f32, %in_2: f32, %out: f32):
+      %9 = arith.mulf %in, %in_2 : f32
+      linalg.yield %9 : f32
+    } -> tensor<4x8xf32>
+    %8 = linalg.generic {indexing_maps = [#map, #map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%1, %3, %7 : tensor<4x8xi1>, tensor<4x8xf32>, tensor<4x8xf32>) outs(%2 : tensor<4x8xf32>) {
+    ^bb0(%in: i1, %in_2: f32, %in_3: f32, %out: f32):
+      %9 = arith.select %in, %in_2, %in_3 : f32
+      linalg.yield %9 : f32
+    } -> tensor<4x8xf32>
+    return %8 : tensor<4x8xf32>
+  }
+}

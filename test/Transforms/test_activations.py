@@ -1,0 +1,172 @@
+"""Each rule for an activation, in each form and type, executed before and after."""
+
+import re
+
+import numpy as np
+import pytest
+
+from support import spelling
+from support.stock import Stock
+from support.tools import TESTS, opt, opt_each, run
+from support.values import convert, numbers
+
+
+def above(bound, yes, no, predicate="ogt"):
+    return f"(select (cmpf.{predicate} a {bound}) {yes} {no})"
+
+
+def clamped(x, low, high):
+    return f"(minimumf (maximumf {x} {low}) {high})"
+
+
+RELU, BELOW = "(maximumf a 0)", "(minimumf a 0)"
+SIGMOID = "(divf 1 (addf 1 (exp (negf a))))"
+SOFTPLUS = "(log1p (exp a))"
+RAMP = clamped("(addf a 3)", 0, 6)
+ERF = "(erf (divf a (sqrt 2)))"
+CUBIC = "(addf a (mulf 0.044715 (mulf a (mulf a a))))"
+TANH = f"(tanh (mulf 0.7978845608028654 {CUBIC}))"
+
+# The op, an expression, and what to replace in it to get a near miss.
+CASES = [
+    ("leaky_relu", above(0, "a", "(mulf 0.125 a)"), "a 0)", "a 1)"),
+    ("leaky_relu", above(0, "(divf a 4)", "a", "ule"), "(divf a 4)", "(divf 4 a)"),
+    ("leaky_relu", f"(addf {RELU} (mulf {BELOW} 0.25))", "minimumf a", "minimumf b"),
+    ("leaky_relu", above(0, "a", "(mulf b a)", "oge"), "(mulf b a)", "(mulf b c)"),
+    ("leaky_relu", f"(mulf a {above(0, 1, 'b')})", " 1 b", " 2 b"),
+    ("leaky_relu", f"(subf {RELU} (mulf 0.5 (maximumf (negf a) 0)))", "subf", "divf"),
+    ("leaky_relu", "(maximumf (mulf a 0.25) a)", "0.25", "1.25"),
+    ("elu", above(0, "a", "(mulf 1.5 (subf (exp a) 1))"), "(exp a) 1", "(exp a) 2"),
+    ("elu", f"(addf {RELU} (expm1 {BELOW}))", "minimumf", "maximumf"),
+    ("elu", f"(subf (addf {RELU} (exp {BELOW})) 1)", "subf", "addf"),
+    ("elu", f"(addf {RELU} (minimumf (mulf 2 (expm1 a)) 0))", "mulf 2", "mulf -2"),
+    ("sigmoid", SIGMOID, "addf 1", "addf 2"),
+    ("sigmoid", "(divf 1 (addf (exp (subf 0 a)) 1))", "subf 0", "subf 1"),
+    ("sigmoid", "(addf 0.5 (divf (tanh (divf a 2)) 2))", "(divf a 2)", "a"),
+    ("sigmoid", above(0, SIGMOID, "(divf (exp a) (addf 1 (exp a)))", "oge"), "divf 1", "divf 2"),
+    ("silu", f"(mulf {SIGMOID} a)", ") a)", ") b)"),
+    ("silu", "(divf a (addf 1 (exp (mulf a -1))))", "-1", "-2"),
+    ("hardsigmoid", f"(divf {RAMP} 6)", "a 3", "a 2"),
+    ("hardsigmoid", clamped("(addf (divf a 6) 0.5)", 0, 1), "a 6", "a 5"),
+    ("hardsigmoid", f"(addf (divf {clamped('a', -3, 3)} 6) 0.5)", "-3", "-2"),
+    ("hardswish", f"(divf (mulf a {RAMP}) 6)", "mulf a", "mulf b"),
+    ("hardswish", f"(mulf a {clamped('(addf (divf a 6) 0.5)', 0, 1)})", "0.5", "0.25"),
+    ("hardswish", above(3, "a", above(-3, "(divf (mulf a (addf a 3)) 6)", 0)), "-3", "-2"),
+    ("softplus", SOFTPLUS, "log1p", "log"),
+    ("softplus", "(log (addf (exp a) 1))", " 1)", " 2)"),
+    ("softplus", f"(addf {RELU} (log1p (exp (negf (absf a)))))", "log1p", "expm1"),
+    ("softplus", "(divf (log1p (exp (mulf a 0.5))) 0.5)", "(exp", "(absf"),
+    ("softplus", above(2, "a", SOFTPLUS), "(exp", "(absf"),
+    ("mish", f"(mulf a (tanh {SOFTPLUS}))", "mulf a", "mulf b"),
+    ("mish", f"(mulf (tanh {above(20, 'a', SOFTPLUS)}) a)", "20", "2"),
+    ("gelu erf", f"(mulf (mulf a 0.5) (addf 1 {ERF}))", "(sqrt 2)", "1.39"),
+    ("gelu erf", f"(divf (addf a (mulf {ERF} a)) 2)", "(divf a", "(divf b"),
+    ("gelu erf", "(mulf (divf a 2) (erfc (divf (negf a) (sqrt 2))))", "(negf a)", "a"),
+    ("gelu tanh", f"(mulf (divf a 2) (addf {TANH} 1))", "(mulf a a)", "a"),
+    ("gelu tanh", f"(mulf a (addf 0.5 (divf {TANH} 2)))".replace("(mulf a (mulf a a))", "(powf a 3)"), " 3)", " 2)"),
+    ("gelu tanh", f"(divf a (addf 1 (exp (mulf -1.5957691216057308 {CUBIC}))))", "-1.59", "-1.49"),
+    ("gelu sigmoid", "(divf a (addf (exp (negf (mulf 1.702 a))) 1))", "1.702", "1.6"),
+]  # fmt: skip
+UNUSUAL = [0.0, -0.0, np.nan, np.inf, -np.inf]
+EPSILON = {"f16": 2**-10, "bf16": 2**-7, "f32": 2**-23, "f64": 2**-52}
+
+
+def inputs_in(element):
+    values = [*np.linspace(-8, 8, 257), *UNUSUAL]
+    return [convert(values, element), *[convert(np.resize([0.25, 2], len(values)), element)] * 2]
+
+
+def assert_as_close(actual, expected, element, name):
+    """Close where the input is finite. A NaN stays one, and no finite result changes far."""
+    actual, expected = (numbers(each).astype(np.float64) for each in (actual, expected))
+    finite, tolerance = slice(-3), 8 * EPSILON[element]
+    np.testing.assert_allclose(actual[finite], expected[finite], tolerance, tolerance, err_msg=name)
+    assert np.isnan(actual[np.isnan(expected)]).all(), name
+    known = ~np.isnan(actual)
+    np.testing.assert_allclose(actual[known], expected[known], tolerance, tolerance, err_msg=name)
+
+
+def compare(expressions, element, forms, *, compiles=False):
+    inputs = inputs_in(element)
+    source = spelling.module(expressions, element, len(inputs[0]), forms)
+    expected = Stock(source)(*inputs)
+    results = (
+        run(source, inputs, results=len(expected))
+        if compiles
+        else Stock(opt(source, "--up-raise", "--up-expand"))(*inputs)
+    )
+    names = [expression for expression in expressions for _ in forms]
+    for actual, reference, name in zip(results, expected, names, strict=True):
+        assert_as_close(actual, reference, element, name)
+
+
+def raised(expressions, element, forms, fp="rounding"):
+    sources = [spelling.module([each], element, 4, forms) for each in expressions]
+    return opt_each(sources, f"--up-raise=fp={fp}")
+
+
+@pytest.mark.parametrize("element", EPSILON)
+def test_each_spelling_is_raised_whole(element):
+    expressions = [expression for _, expression, _, _ in CASES]
+    for (op, *_), text, expression in zip(
+        CASES, raised(expressions, element, spelling.FORMS), expressions, strict=True
+    ):
+        assert text.count(f"up.{op} ") == len(spelling.FORMS), expression
+        assert len(re.findall(r"= (?:arith\.(?!constant)|math\.|up\.)", text)) == len(
+            spelling.FORMS
+        ), expression
+    compare(expressions, element, spelling.FORMS if element == "f32" else ["chain"])
+
+
+@pytest.mark.parametrize("element", ["bf16", "f32", "f64"])
+def test_compiled_activations(element):
+    compare([expression for _, expression, _, _ in CASES], element, ["chain"], compiles=True)
+
+
+def test_near_misses():
+    misses = [expression.replace(old, new) for _, expression, old, new in CASES]
+    assert not set(misses) & {expression for _, expression, _, _ in CASES}
+    for (op, *_), text, miss in zip(
+        CASES, raised(misses, "f32", ["body", "chain"]), misses, strict=True
+    ):
+        assert f"up.{op} " not in text, miss
+    compare(misses, "f32", ["body", "chain"])
+
+
+def test_exact_raising_leaves_them_alone():
+    expressions = [expression for _, expression, _, _ in CASES]
+    for (op, *_), text in zip(CASES, raised(expressions, "f32", ["chain"], "exact"), strict=True):
+        assert f"up.{op} " not in text
+
+
+@pytest.mark.parametrize(("wide", "absorbs"), [("f32", True), ("f64", False)])
+def test_casts_to_f32_are_taken_in(wide, absorbs):
+    unary = {op: each for op, each, _, _ in CASES if " b" not in each and "(sqrt" not in each}
+    widened = [
+        f"(truncf:f16 {re.sub(r'(?<= )a(?=[ )])', f'(extf:{wide} a)', each)})"
+        for each in unary.values()
+    ]
+    for op, text in zip(unary, raised(widened, "f16", ["chain"]), strict=True):
+        assert f"up.{op} " in text
+        assert ("extf" not in text) == absorbs, op
+    compare(widened, "f16", ["chain"])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "stablehlo/gelu_erf",
+        "stablehlo/gelu_erf_f64",
+        "spellings/gelu.erfc_f32.jax",
+        "spellings/gelu.erfc_f64.jax",
+    ],
+)
+def test_a_polynomial_with_any_other_constant_is_no_erf(name):
+    source = (TESTS / "Inputs" / f"{name}.mlir").read_text()
+    constants = list(re.finditer(r"(?<=arith.constant )-?\d\S*", source))
+    assert len(constants) > 15
+    mutants = [
+        f"{source[: c.start()]}{float(c[0]) * 1.001 + 1e-12:.9e}{source[c.end() :]}"
+        for c in constants
+    ]
+    assert not any("up.gelu" in text for text in opt_each(mutants, "--up-raise"))
