@@ -38,6 +38,7 @@ public:
   /// Starts a match at the result of `op`, which gives the axes their meaning.
   LLVM_ATTRIBUTE_NOINLINE Term root(mlir::Operation *op) {
     frame = frameOf(op);
+    frame.root = op;
     if (detail::operandMapsOf(op) && frame.op)
       addOwnLoops(op);
     return rootTerm(op);
@@ -189,6 +190,7 @@ public:
   /// For when a generic has taken the place of that op.
   void setLoopOp(mlir::Operation *op) { frame.op = op; }
   AxisSet rootAxes() const { return frame.rootAxes(); }
+  AxisSet liveAxes() const { return frame.liveAxes(); }
   /// With those of the reductions that the match has come across.
   unsigned numAxes() const { return frame.numAxes(); }
   detail::Extents extentsOf(Axis axis) const { return frame.extentsOf(axis); }
@@ -299,7 +301,7 @@ private:
   /// tell, and the max(x) of a softmax then has the same x as the rest of it.
   llvm::SmallVector<Axis, 8> axesFor(llvm::ArrayRef<detail::Extents> loops,
                                      AxisSet inUse) const {
-    llvm::SmallVector<Axis, 8> axes = (rootAxes() - inUse).list();
+    llvm::SmallVector<Axis, 8> axes = (liveAxes() - inUse).list();
     llvm::erase_if(axes,
                    [&](Axis axis) { return detail::isUnit(extentsOf(axis)); });
     if (frame.kind != Kind::Element && (inUse - rootAxes()).empty() &&

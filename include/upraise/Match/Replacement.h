@@ -401,7 +401,7 @@ private:
     op.needsTensors = true;
     op.axes = op.varies | named;
     if ((op.axes - view.rootAxes()).empty())
-      op.axes = view.rootAxes();
+      op.axes = op.axes | view.liveAxes();
     op.varies = op.axes;
   }
 

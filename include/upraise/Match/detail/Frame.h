@@ -34,6 +34,37 @@ public:
   }
 
   AxisSet rootAxes() const { return AxisSet::firstN(rank); }
+
+  /// The root's axes, less those that only the rest of its body varies along.
+  /// Fusion puts a softmax into the matmul after it, which has one loop more.
+  AxisSet liveAxes() const {
+    if (kind != Kind::Body || !root)
+      return rootAxes();
+    auto linalg = llvm::cast<mlir::linalg::LinalgOp>(op);
+    AxisSet live;
+    for (Axis axis : rootAxes().list())
+      if (isUnit(extentsOf(axis)))
+        live.insert(axis);
+    llvm::SmallPtrSet<mlir::Operation *, 16> needed{root};
+    for (mlir::Operation *at = root; at; at = at->getPrevNode()) {
+      if (!needed.contains(at))
+        continue;
+      if (at->getNumRegions() > 0)
+        return rootAxes();
+      if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(at))
+        live.insert(index.getDim());
+      for (mlir::Value operand : at->getOperands()) {
+        auto argument = llvm::dyn_cast<mlir::BlockArgument>(operand);
+        if (!argument)
+          needed.insert(operand.getDefiningOp());
+        else if (argument.getOwner() == linalg.getBlock())
+          live = live | loopsIn(linalg.getMatchingIndexingMap(
+                            &op->getOpOperand(argument.getArgNumber())));
+      }
+    }
+    return live;
+  }
+
   unsigned numAxes() const { return rank + inner.size(); }
 
   /// An axis for a loop that the root does not have. Loops of one extent get
@@ -51,8 +82,18 @@ public:
   Kind kind = Kind::None;
   mlir::Operation *op = nullptr;
   unsigned rank = 0;
+  /// The op in the body that the match starts from, if it starts from one.
+  mlir::Operation *root = nullptr;
 
 private:
+  static AxisSet loopsIn(mlir::AffineMap map) {
+    AxisSet loops;
+    for (unsigned loop = 0; loop < map.getNumDims(); ++loop)
+      if (map.isFunctionOfDim(loop))
+        loops.insert(loop);
+    return loops;
+  }
+
   /// Filled as a matcher comes across reductions.
   mutable llvm::SmallVector<Extents, 0> inner;
 };
