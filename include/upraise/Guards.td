@@ -11,6 +11,19 @@ def equal : BuiltinGuard<[aNumber, aNumber]>;
 def less : BuiltinGuard<[aNumber, aNumber]>;
 def lessOrEqual : BuiltinGuard<[aNumber, aNumber]>;
 def isPowerOfTwo : BuiltinGuard<[aNumber]>;
+// (isSum total, a, b, c): total = a + b + c, for whole numbers and without wrapping.
+def isSum : BuiltinGuard<[aNumber, aNumber, aNumber, aNumber]>;
+// (isScaledSum m, e, a, b, c): the same, with the total m * 2^e.
+def isScaledSum : BuiltinGuard<[aNumber, aNumber, aNumber, aNumber, aNumber]>;
+// (roundsTo $wide, $narrow): the one float constant, in the other's type, is the other.
+def roundsTo : BuiltinGuard<[aValue, aValue]>;
+
+// (neverUnderflows "unsigned", $x, $r): the ops that compute $x show that, read as
+// signed, it is never below the "signed" or "unsigned" range of the type of $r.
+def neverUnderflows : BuiltinGuard<[aString, aValue, aValue]>;
+def neverOverflows : BuiltinGuard<[aString, aValue, aValue]>;
+// (hasFastMath $op, "nnan"): one flag, among any others.
+def hasFastMath : BuiltinGuard<[aValue, aString]>;
 
 // On element types: (hasType $x, "f32").
 def hasType : BuiltinGuard<[aValue, aString]>;

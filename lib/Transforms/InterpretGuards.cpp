@@ -31,6 +31,9 @@ bool Machine::testGuard(const Step &step) {
       return toLiteral(operand.literal).number();
     }
   };
+  auto text = [&](unsigned i) -> StringRef {
+    return step.operands[i].literal.text;
+  };
   using namespace guards;
   const std::pair<StringRef, std::function<bool()>> builtins[] = {
       {"isConstant", [&] { return isConstant(view, term(0)); }},
@@ -39,8 +42,20 @@ bool Machine::testGuard(const Step &step) {
       {"less", [&] { return guards::less(view, number(0), number(1)); }},
       {"lessOrEqual", [&] { return lessOrEqual(view, number(0), number(1)); }},
       {"isPowerOfTwo", [&] { return isPowerOfTwo(view, number(0)); }},
-      {"hasType",
-       [&] { return hasType(view, term(0), step.operands[1].literal.text); }},
+      {"isSum",
+       [&] { return isSum(view, number(0), number(1), number(2), number(3)); }},
+      {"isScaledSum",
+       [&] {
+         return isScaledSum(view, number(0), number(1), number(2), number(3),
+                            number(4));
+       }},
+      {"roundsTo", [&] { return roundsTo(view, term(0), term(1)); }},
+      {"neverUnderflows",
+       [&] { return neverUnderflows(view, text(0), term(1), term(2)); }},
+      {"neverOverflows",
+       [&] { return neverOverflows(view, text(0), term(1), term(2)); }},
+      {"hasFastMath", [&] { return hasFastMath(view, term(0), text(1)); }},
+      {"hasType", [&] { return hasType(view, term(0), text(1)); }},
       {"isFloat", [&] { return isFloat(view, term(0)); }},
       {"isInteger", [&] { return isInteger(view, term(0)); }},
       {"sameType", [&] { return sameType(view, term(0), term(1)); }},

@@ -4,6 +4,7 @@
 #define UPRAISE_MATCH_GUARDS_H
 
 #include "upraise/Match/detail/Numbers.h"
+#include "upraise/Match/detail/Range.h"
 #include "upraise/Match/detail/Step.h"
 
 namespace upraise {
@@ -19,8 +20,16 @@ inline Number toNumber(const std::optional<Constant> &constant) {
   if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
     return toDouble(*real);
   const auto &integer = std::get<llvm::APInt>(*constant);
-  return integer.isSignedIntN(64) ? Number(integer.getSExtValue())
-                                  : Number(integer.signedRoundToDouble());
+  if (integer.isSignedIntN(64))
+    return Number(integer.getSExtValue());
+  // A rounded number would equal its neighbours.
+  llvm::APInt magnitude = integer.abs();
+  unsigned exponent = magnitude.countr_zero();
+  std::optional<uint64_t> digits = magnitude.lshr(exponent).tryZExtValue();
+  if (!digits)
+    return Literal::nan;
+  return std::ldexp(integer.isNegative() ? -Number(*digits) : Number(*digits),
+                    int(exponent));
 }
 
 /// For an argument of a linalg body, that is the shape of the op's operand.
@@ -100,6 +109,65 @@ template <typename View>
 bool isPowerOfTwo(View &, Number value) {
   int exponent = 0;
   return std::frexp(value, &exponent) == 0.5;
+}
+
+template <typename View>
+bool isSum(View &, Number total, Number a, Number b, Number c) {
+  for (Number each : {total, a, b, c})
+    if (!std::isfinite(each) || std::trunc(each) != each)
+      return false;
+  // A sum that has been rounded cannot be undone in both ways.
+  auto isExact = [](Number x, Number y) {
+    return x + y - x == y && x + y - y == x;
+  };
+  return a + b + c == total && isExact(a, b) && isExact(a + b, c);
+}
+
+template <typename View>
+bool isScaledSum(View &view, Number factor, Number exponent, Number a, Number b,
+                 Number c) {
+  return isSum(view, factor * std::exp2(exponent), a, b, c);
+}
+
+template <typename View, typename Term>
+bool roundsTo(View &view, const Term &wide, const Term &narrow) {
+  std::optional<Constant> from = constantOf(view, wide);
+  std::optional<Constant> to = constantOf(view, narrow);
+  return from && to && wide.type().isFloat() && narrow.type().isFloat() &&
+         detail::haveSameBits(*detail::convertTo(*from, narrow.type()), *to);
+}
+
+template <typename View, typename Term>
+bool neverUnderflows(View &view, llvm::StringRef signedness, const Term &term,
+                     const Term &narrow) {
+  if (!term.type().isInteger() || !narrow.type().isInteger())
+    return false;
+  llvm::APInt least = detail::rangeOf(view, term).smin();
+  return least.isNonNegative() ||
+         (signedness == "signed" &&
+          least.isSignedIntN(narrow.type().getIntOrFloatBitWidth()));
+}
+
+template <typename View, typename Term>
+bool neverOverflows(View &view, llvm::StringRef signedness, const Term &term,
+                    const Term &narrow) {
+  if (!term.type().isInteger() || !narrow.type().isInteger())
+    return false;
+  llvm::APInt greatest = detail::rangeOf(view, term).smax();
+  unsigned width = narrow.type().getIntOrFloatBitWidth();
+  return greatest.isNegative() ||
+         (signedness == "signed" ? greatest.isSignedIntN(width)
+                                 : greatest.isIntN(width));
+}
+
+template <typename View, typename Term>
+bool hasFastMath(View &, const Term &term, llvm::StringRef name) {
+  namespace arith = mlir::arith;
+  auto op = llvm::dyn_cast_if_present<arith::ArithFastMathInterface>(term.op);
+  arith::FastMathFlagsAttr given = op ? op.getFastMathFlagsAttr() : nullptr;
+  std::optional<arith::FastMathFlags> flag =
+      arith::symbolizeFastMathFlags(name);
+  return given && flag && arith::bitEnumContainsAll(given.getValue(), *flag);
 }
 
 template <typename View, typename Term>
