@@ -69,6 +69,18 @@ static bool reduces(const Kernel &kernel) {
       [](linalg::GenericOp op) { return op.getNumReductionLoops() > 0; });
 }
 
+/// How many of the kernel's narrowest integers fit in the place of an f32.
+static int64_t integersPerLane(const Kernel &kernel) {
+  auto perLane = [](const StoredTensor &tensor) -> int64_t {
+    Type type = tensor.type.getElementType();
+    return type.isInteger(8) ? 4 : type.isInteger(16) ? 2 : 1;
+  };
+  int64_t most = perLane(kernel.output);
+  for (const StoredTensor &input : kernel.inputs)
+    most = std::max(most, perLane(input));
+  return most;
+}
+
 void upraise::compiler::buildLoops(const Kernel &kernel) {
   int64_t lanes = kernel.target.lanes;
   if (reduces(kernel)) {
@@ -80,6 +92,12 @@ void upraise::compiler::buildLoops(const Kernel &kernel) {
         return;
       kernel.body.clear();
     }
+  } else if (int64_t factor = integersPerLane(kernel);
+             factor > 1 && !kernel.output.layout.hasPanels()) {
+    // The saturating and packing instructions work on whole registers.
+    if (LoopsBuilder(kernel, factor * lanes, 1).build() == 0)
+      return;
+    kernel.body.clear();
   }
   LoopsBuilder(kernel, lanes, 1).build();
 }
