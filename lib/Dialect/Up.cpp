@@ -77,9 +77,16 @@ LogicalResult CastSatOp::verify() {
   if (from.isIndex() || (getFrom() == Domain::Float) != bool(floatType))
     return emitOpError("cannot read ")
            << from << " as '" << stringifyDomain(getFrom()) << "'";
-  if (floatType ? floatType.getFPMantissaWidth() < resultWidth
-                : from.getIntOrFloatBitWidth() <= resultWidth)
+  if (floatType) {
+    // The definition compares with the limits in f32 or wider.
+    if (resultWidth > 128)
+      return emitOpError("converts a float to at most 128 bits");
+    return success();
+  }
+  if (from.getIntOrFloatBitWidth() <= resultWidth)
     return emitOpError("needs a source type that is wider than its result");
+  if (getNan() != NanResult::Lowest)
+    return emitOpError("says what NaN gives, but reads an integer");
   return success();
 }
 

@@ -3,8 +3,14 @@
 include "upraise/Rules.td"
 
 // Against +0 these orders are a single compare and select.
-def ReluKeepingNan : Rule<(Up_ReluOp "propagate_nan", $x), (Up_ReluOp "nan_lhs_tie_rhs", $x)>;
-def ReluDroppingNan : Rule<(Up_ReluOp "ignore_nan", $x), (Up_ReluOp "nan_rhs_tie_rhs", $x)>;
+foreach row = [["propagate_nan", "nan_lhs_tie_rhs"], ["nan_any_tie_lhs", "nan_lhs_tie_lhs"],
+               ["nan_any_tie_rhs", "nan_lhs_tie_rhs"], ["ignore_nan", "nan_rhs_tie_rhs"],
+               ["prefer_number", "nan_rhs_tie_rhs"], ["nan_both_tie_lhs", "nan_rhs_tie_lhs"],
+               ["nan_both_tie_rhs", "nan_rhs_tie_rhs"]] in
+  def Relu_ # row[0] : Rule<(Up_ReluOp row[0], $x), (Up_ReluOp row[1], $x)>;
+
+// Either zero will do, so clear the sign.
+def AbsOfEitherZero : Rule<(Up_AbsOp "either_zero", $x), (Math_AbsFOp $x)>;
 
 // Upstream's own expansion of this op is wrong.
 def ClampF : Rule<(Math_ClampFOp $x, $lo, $hi), (Arith_MaximumFOp (Arith_MinimumFOp $x, $hi), $lo)>;

@@ -1,10 +1,15 @@
 // The rules of --up-raise.
 
 include "raise/Identities.td"
+include "raise/Simplify.td"
 include "raise/MinMax.td"
 include "raise/Abs.td"
 include "raise/Clamp.td"
+include "raise/Narrowing.td"
+include "raise/Round.td"
+include "raise/FloatToInteger.td"
 include "raise/Saturation.td"
+include "raise/Overflow.td"
 include "raise/Rectifiers.td"
 include "raise/Sigmoid.td"
 include "raise/Softplus.td"

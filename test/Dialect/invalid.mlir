@@ -24,9 +24,17 @@ func.func @widening(%x: i8) {
 
 // -----
 
-func.func @inexact_limits(%x: f32) {
-  // expected-error@+1 {{needs a source type that is wider than its result}}
-  %0 = up.cast_sat float to signed %x : (f32) -> i32
+func.func @integer_nan(%x: i32) {
+  // expected-error@+1 {{says what NaN gives, but reads an integer}}
+  %0 = up.cast_sat signed to signed, nan to zero %x : (i32) -> i8
+  return
+}
+
+// -----
+
+func.func @beyond_floats(%x: f32) {
+  // expected-error@+1 {{converts a float to at most 128 bits}}
+  %0 = up.cast_sat float to signed %x : (f32) -> i256
   return
 }
 

@@ -28,6 +28,21 @@ func.func @elementwise(%x: f32, %v: vector<4xi16>, %t: tensor<?xf16>, %s: f16)
       : f32, f32, f32, vector<4xi16>, vector<4xi16>, vector<4xi8>, tensor<?xf16>, tensor<?xf16>
 }
 
+// EXPANDED: @conversions
+func.func @conversions(%x: f32, %t: tensor<?xf16>) -> (i8, i32, tensor<?xi64>, f32, f32) {
+  // CHECK: up.cast_sat float to signed %arg0 : (f32) -> i8
+  %0 = up.cast_sat float to signed, nan to lowest %x : (f32) -> i8
+  // CHECK: up.cast_sat float to signed, nan to zero %arg0 : (f32) -> i32
+  %1 = up.cast_sat float to signed, nan to zero %x : (f32) -> i32
+  // CHECK: up.cast_sat float to unsigned, nan to poison %arg1 : (tensor<?xf16>) -> tensor<?xi64>
+  %2 = up.cast_sat float to unsigned, nan to poison %t : (tensor<?xf16>) -> tensor<?xi64>
+  // CHECK: up.clamp nan_lhs_tie_lhs, prefer_number, lower_test wins %arg0, %arg0, %arg0 : f32
+  %3 = up.clamp nan_lhs_tie_lhs, prefer_number, lower_test wins %x, %x, %x : f32
+  // CHECK: up.abs either_zero %arg0 : f32
+  %4 = up.abs either_zero %x : f32
+  return %0, %1, %2, %3, %4 : i8, i32, tensor<?xi64>, f32, f32
+}
+
 // EXPANDED: @along_axes
 func.func @along_axes(%t: tensor<2x?x8xf32>, %g: tensor<8xf32>, %s: f32) -> tensor<2x?x8xf32> {
   // CHECK: up.softmax %arg0 along [0, 1] : tensor<2x?x8xf32>

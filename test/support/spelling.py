@@ -1,28 +1,19 @@
 """Writes scalar expressions as MLIR, in each form that one rule has to match.
 
 An expression is an s-expression such as (select (cmpf.ogt a 0) a 0). `a`, `b` and `c` are the
-inputs. A cast or a constant may name its type, as in (extsi:i32 a) or 3:i64.
+inputs. An op or a constant may name its type, as in (extsi:i32 a) or 3:i64, and an op its fast-math
+flags, as in (mulf+nnan+nsz a b). (wrapped a b) and (carry a b) are the results of addui_extended.
 """
 
 import re
 from dataclasses import dataclass
 
 FORMS = ["scalar", "vector", "tensor", "body", "chain"]
-MATH = {
-    "absf",
-    "absi",
-    "erf",
-    "erfc",
-    "exp",
-    "expm1",
-    "log",
-    "log1p",
-    "fpowi",
-    "powf",
-    "sqrt",
-    "tanh",
-}
-CASTS = {"extf", "extsi", "extui", "fptosi", "fptoui", "truncf", "trunci"}
+MATH = {"absf", "absi", "ceil", "clampf", "copysign", "erf", "exp", "floor", "fpowi", "isnan"}
+MATH |= {"erfc", "expm1", "log", "log1p", "powf", "round", "roundeven", "sqrt", "tanh", "trunc"}
+CASTS = {"bitcast", "extf", "extsi", "extui", "fptosi", "fptoui", "sitofp", "truncf", "trunci"}
+CASTS |= {"uitofp"}
+TESTS = ("cmp", "carry", "isnan")
 INPUTS = "abc"
 
 
@@ -54,10 +45,11 @@ def parse(text, element):
             parts.append(
                 call() if token == "(" else INPUTS.find(token) if token in INPUTS else token
             )
-        typed = [ops[p].element for p in parts if isinstance(p, int) and ops[p].element != "i1"]
-        common = typed[0] if typed else element
+        values = parts[1:] if name == "select" else parts
+        typed = [ops[p].element for p in values if isinstance(p, int)]
+        common = typed[0] if typed else own or element
         operands = [p if isinstance(p, int) else constant(p, common) for p in parts]
-        return add(Op(name, operands, own or ("i1" if name.startswith("cmp") else common)))
+        return add(Op(name, operands, own or ("i1" if name.startswith(TESTS) else common)))
 
     next(tokens)
     call()
@@ -76,7 +68,18 @@ def _statement(ops, index, names, shaped=str):
     if not op.operands:
         value = _literal(op) if shaped is str else f"dense<{_literal(op)}>"
         return f"{names[index]} = arith.constant {value} : {shaped(op.element)}"
-    name, _, predicate = op.name.partition(".")
+    name, *flags = op.name.split("+")
+    name, _, predicate = name.partition(".")
+    if name in ("wrapped", "carry"):
+        unused = f"{names[index]}_unused"
+        results = [names[index], unused] if name == "wrapped" else [unused, names[index]]
+        return (
+            f"{', '.join(results)} = arith.addui_extended {operands} : {types[0]}, {shaped('i1')}"
+        )
+    if name == "clampf":
+        operands = "{} to [{}, {}]".format(*operands.split(", "))
+    if flags:
+        operands += f" fastmath<{','.join(flags)}>"
     if name in CASTS:
         suffix = f"{types[0]} to {shaped(op.element)}"
     else:

@@ -30,15 +30,24 @@ def Up_Order : Up_Enum<"Order", "how a minimum or maximum chooses", [
   I32EnumAttrCase<"NanLhsTieLhs", 4, "nan_lhs_tie_lhs">,
   I32EnumAttrCase<"NanLhsTieRhs", 5, "nan_lhs_tie_rhs">,
   I32EnumAttrCase<"NanRhsTieLhs", 6, "nan_rhs_tie_lhs">,
-  I32EnumAttrCase<"NanRhsTieRhs", 7, "nan_rhs_tie_rhs">]>;
+  I32EnumAttrCase<"NanRhsTieRhs", 7, "nan_rhs_tie_rhs">,
+  I32EnumAttrCase<"NanAnyTieLhs", 8, "nan_any_tie_lhs">,
+  I32EnumAttrCase<"NanAnyTieRhs", 9, "nan_any_tie_rhs">,
+  I32EnumAttrCase<"NanBothTieLhs", 10, "nan_both_tie_lhs">,
+  I32EnumAttrCase<"NanBothTieRhs", 11, "nan_both_tie_rhs">,
+  I32EnumAttrCase<"PreferNumber", 12, "prefer_number">]>;
 
+// In x < lo ? lo : min(x, hi) neither bound always wins, but the first test does.
 def Up_Bound : Up_Enum<"Bound", "the bound that wins if the bounds cross", [
   I32EnumAttrCase<"Lower", 0, "lower">,
-  I32EnumAttrCase<"Upper", 1, "upper">]>;
+  I32EnumAttrCase<"Upper", 1, "upper">,
+  I32EnumAttrCase<"LowerTest", 2, "lower_test">,
+  I32EnumAttrCase<"UpperTest", 3, "upper_test">]>;
 
 def Up_ZeroSign : Up_Enum<"ZeroSign", "what happens to the sign of a zero", [
   I32EnumAttrCase<"Keep", 0, "keep_zero">,
-  I32EnumAttrCase<"Flip", 1, "flip_zero">]>;
+  I32EnumAttrCase<"Flip", 1, "flip_zero">,
+  I32EnumAttrCase<"Either", 2, "either_zero">]>;
 
 def Up_GeluForm : Up_Enum<"GeluForm", "the curve that gates the input", [
   I32EnumAttrCase<"Erf", 0, "erf">,
@@ -73,6 +82,12 @@ def Up_Masking : Up_Enum<"Masking", "how scores are hidden", [
   I32EnumAttrCase<"FillUnless", 5, "fill_unless">,
   I32EnumAttrCase<"AddCausal", 6, "add_causal">,
   I32EnumAttrCase<"FillCausal", 7, "fill_causal">]>;
+
+def Up_NanResult : Up_Enum<"NanResult", "the integer that NaN becomes", [
+  I32EnumAttrCase<"Lowest", 0, "lowest">,
+  I32EnumAttrCase<"Highest", 1, "highest">,
+  I32EnumAttrCase<"Zero", 2, "zero">,
+  I32EnumAttrCase<"Poison", 3, "poison">]>;
 
 // Rules bind an attribute of this class to the axes of a reduction.
 class AxisListAttr

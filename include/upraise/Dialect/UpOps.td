@@ -80,12 +80,13 @@ def Up_SubSatOp : Up_SaturatingOp<"sub_sat"> {
 def Up_CastSatOp : Up_ElementwiseOp<"cast_sat", []> {
   let summary = "a narrowing that stops at the limits of the result type";
   let description = [{
-    A float is rounded toward zero, and NaN gives the lowest value. The source
-    type must hold both limits exactly.
+    A float of any type is rounded toward zero, and `nan` says what NaN gives.
+    An integer must be wider than the result.
   }];
-  let arguments = (ins Up_Domain:$from, Up_Signedness:$to, Up_Number:$input);
+  let arguments = (ins Up_Domain:$from, Up_Signedness:$to, Up_Number:$input,
+                       DefaultValuedAttr<Up_NanResult, "NanResult::Lowest">:$nan);
   let results = (outs Up_Integer:$result);
-  let assemblyFormat = Up_Format<"$from `to` $to", ["$input"]>.text;
+  let assemblyFormat = Up_Format<"$from `to` $to (`,` `nan` `to` $nan^)?", ["$input"]>.text;
   let hasVerifier = 1;
 }
 
