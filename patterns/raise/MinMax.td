@@ -78,6 +78,7 @@ def MinByMask : Rule<(Arith_AndIOp $x, (SignMask $x)), (Arith_MinSIOp $x, 0)>;
 
 // For floats, x * (x > 0) is -0 below zero and NaN at -inf, and x + |x| can overflow.
 def AsFactor : Fragment<(ins $test), (oneOf (Arith_UIToFPOp $test), (SelectOp $test, 1, 0))>;
+let priority = 1 in
 def ReluByProduct : Rule<
   (where (Arith_MulFOp:$product $x, (AsFactor (oneOf !foreach(p, ["ogt", "oge", "ugt", "uge"],
                                                               (Arith_CmpFOp p, $x, 0))))),

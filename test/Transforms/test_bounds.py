@@ -256,3 +256,45 @@ def test_files(start, ops):
     for _ in range(200):
         inputs = [rng.choice(special(element), shape) for shape, element in signature(source)[0]]
         assert_same_bits(after(*inputs)[0], before(*inputs)[0])
+
+
+def test_branches_count_as_selects():
+    source = """func.func @main(%a: i32) -> i8 {
+        %low = arith.constant -128 : i32
+        %high = arith.constant 127 : i32
+        %below = arith.cmpi slt, %a, %low : i32
+        %r = scf.if %below -> i8 {
+          %lowest = arith.constant -128 : i8
+          scf.yield %lowest : i8
+        } else {
+          %above = arith.cmpi sgt, %a, %high : i32
+          %inner = scf.if %above -> i8 {
+            %highest = arith.constant 127 : i8
+            scf.yield %highest : i8
+          } else {
+            %narrow = arith.trunci %a : i32 to i8
+            scf.yield %narrow : i8
+          }
+          scf.yield %inner : i8
+        }
+        return %r : i8 }"""
+    raised = opt(source, RAISE)
+    assert computing_ops(raised) == ["up.cast_sat"]
+    assert "scf.if" not in raised
+
+
+def as_branches(mlir):
+    """Each scalar select as an scf.if."""
+    select = r"arith\.select (%\w+), (%\w+), (%\w+) : i1, (\w+)"
+    return re.sub(select, r"scf.if \1 -> \4 { scf.yield \2 : \4 } else { scf.yield \3 : \4 }", mlir)
+
+
+@pytest.mark.parametrize("element", ["i8", "i32", "f32"])
+def test_each_spelling_with_branches(element):
+    cases = [case for case in bounds.cases(bounds.SPELLINGS, element) if "select" in case[0]]
+    texts = [text for text, _ in cases]
+    source = as_branches(functions(texts, element, ["scalar", "body"]))
+    assert "arith.select" not in source
+    raised = opt(source, RAISE)
+    assert computing_ops(raised) == [ops for _, ops in cases for _ in range(2)]
+    assert "scf.if" not in raised

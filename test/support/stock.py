@@ -48,10 +48,13 @@ def _descriptor(array):
     return np.array([array.ctypes.data] * 2 + [0, *array.shape, *strides], np.int64)
 
 
-def _load(mlir, passes):
+def to_llvm(mlir, passes=PASSES):
     lowered = _pipe([TOOLS / "mlir-opt", *passes], mlir)
-    llvm = _pipe([TOOLS / "mlir-translate", "--mlir-to-llvmir"], lowered)
-    llvm = llvm.replace("@_mlir_ciface_main", "@entry").replace("@main", "@body")
+    return _pipe([TOOLS / "mlir-translate", "--mlir-to-llvmir"], lowered)
+
+
+def _load(mlir, passes):
+    llvm = to_llvm(mlir, passes).replace("@_mlir_ciface_main", "@entry").replace("@main", "@body")
     with tempfile.TemporaryDirectory() as directory:
         path = Path(directory) / "stock.so"
         helpers = next(LIBRARIES.glob("libmlir_c_runner_utils.so*"))
