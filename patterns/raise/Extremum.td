@@ -7,7 +7,7 @@ include "Orders.td"
 
 // Alternatives that are all the op `named`. At a root, each would otherwise get its
 // own copy of the rest of the pattern.
-class OneOp<Op named> : Fragment<(ins $alternatives), (named:$alternatives etc)>;
+class OneOp<Op named> : Fragment<(ins $alternatives), (named:$alternatives $_, $_, $_)>;
 
 // The op `named` or an upstream twin, with `a` on either side. `order` is as if
 // `a` were on the left.
