@@ -27,6 +27,7 @@ set_property(GLOBAL PROPERTY UPRAISE_RULE_INCLUDE_DIRS
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/patterns ${MLIR_INCLUDE_DIRS})
 
 add_subdirectory(tablegen)
+add_subdirectory(tablegen/Prove)
 add_subdirectory(include/upraise)
 add_subdirectory(lib)
 

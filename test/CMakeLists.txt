@@ -7,6 +7,14 @@ endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py)
 add_test(NAME lit COMMAND ${UPRAISE_LIT} -v ${CMAKE_CURRENT_BINARY_DIR})
 
+foreach(check prove measure)
+  foreach(file raise/Raise lower/Cpu)
+    cmake_path(GET file FILENAME name)
+    add_test(NAME ${check}.${name}
+      COMMAND upraise-tblgen ${PROJECT_SOURCE_DIR}/patterns/${file}.td --${check})
+  endforeach()
+endforeach()
+
 # Links nothing of ours, as a user of the headers would.
 add_executable(upraise-match-tests
   Match/CombinatorsTest.cpp

@@ -1,5 +1,5 @@
 add_executable(upraise-tblgen upraise-tblgen.cpp)
-target_link_libraries(upraise-tblgen PRIVATE UpraiseRuleCompiler)
+target_link_libraries(upraise-tblgen PRIVATE UpraiseProver)
 
 add_executable(upraise-opt upraise-opt.cpp)
 upraise_use_mlir(upraise-opt)

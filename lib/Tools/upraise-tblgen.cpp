@@ -1,6 +1,6 @@
-// Checks a rule file, and writes it as C++, a picture or a catalogue.
+// Checks or proves a rule file, and writes it as C++, a picture or a catalogue.
 
-#include "Emit/Emit.h"
+#include "Prove/Evidence.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -8,8 +8,11 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
 
 /// Leaves a file that has this text alone, so that its users need no rebuild.
 static bool write(StringRef path, StringRef text) {
@@ -47,17 +50,57 @@ int main(int argc, char **argv) {
                  clEnumValN(Picture, "dot", "The DAG, for Graphviz"),
                  clEnumValN(Statistics, "stats", "The size of the DAG"),
                  clEnumValN(Catalogue, "catalogue", "Each rule, in Markdown")));
+  cl::opt<bool> proves("prove", cl::desc("Prove each exact scalar rule"),
+                       cl::cat(category));
+  cl::opt<bool> measures("measure",
+                         cl::desc("Measure the error of each Rounding rule"),
+                         cl::cat(category));
+  cl::opt<double> timeout(
+      "timeout", cl::init(30), cl::value_desc("seconds"),
+      cl::desc("The solver's time for one query (default 30)"),
+      cl::cat(category));
+  cl::opt<bool> allowsUnproved(
+      "allow-unproved",
+      cl::desc("Let rules pass that cannot be proved or measured"),
+      cl::cat(category));
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Upraise rule compiler\n");
 
+  if (!(timeout >= 0.001 && timeout <= 1e6)) {
+    errs() << "error: --timeout must be from 0.001 to 1000000 seconds\n";
+    return 1;
+  }
+
+  // Only the file that is parsed last can have errors with a location.
+  std::unique_ptr<Library> library;
+  if (proves || measures) {
+    library = Library::load();
+    if (!library)
+      return 1;
+  }
   std::unique_ptr<CompiledRules> compiled = compileRules(input, includeDirs);
   if (!compiled)
     return 1;
+  RuleNotes evidence;
+  if (library) {
+    bool emits = format.getNumOccurrences() || output.getNumOccurrences();
+    EvidenceOptions options{
+        proves, measures, allowsUnproved,
+        std::chrono::milliseconds(std::lround(timeout * 1000))};
+    raw_ostream &report = emits && output == "-" ? errs() : outs();
+    if (failed(gatherEvidence(*compiled, *library, options, report, evidence)))
+      return 1;
+    if (!emits)
+      return 0;
+  }
+
   std::string text, dependencies;
   raw_string_ostream os(text), dependencyStream(dependencies);
-  constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics,
-                                emitCatalogue};
-  emitters[format](*compiled, os);
+  constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics};
+  if (format == Catalogue)
+    emitCatalogueWithNotes(*compiled, evidence, os);
+  else
+    emitters[format](*compiled, os);
   emitDependencies(*compiled, output, dependencyStream);
   return write(output, text) &&
                  (depfile.empty() || write(depfile, dependencies))

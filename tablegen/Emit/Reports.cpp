@@ -1,6 +1,6 @@
 // The outputs that are not C++.
 
-#include "Emit/Emit.h"
+#include "Emit/Catalogue.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -106,6 +106,12 @@ void upraise::tblgen::emitStatistics(const CompiledRules &compiled,
 
 void upraise::tblgen::emitCatalogue(const CompiledRules &compiled,
                                     raw_ostream &os) {
+  emitCatalogueWithNotes(compiled, {}, os);
+}
+
+void upraise::tblgen::emitCatalogueWithNotes(const CompiledRules &compiled,
+                                             const RuleNotes &notes,
+                                             raw_ostream &os) {
   os << "# The rules of " << compiled.name << ".td\n";
   for (const Rule &rule : compiled.file.rules) {
     os << "\n## " << rule.origin.name << "\n\n";
@@ -114,12 +120,16 @@ void upraise::tblgen::emitCatalogue(const CompiledRules &compiled,
     os << (rule.isMatchOnly ? "Match only"
            : rule.isExact   ? "Exact"
                             : "Rounding");
+    if (!rule.isMatchOnly && !rule.isExact)
+      os << ", within " << rule.ulps << " ulps of the source";
     if (rule.priority != 0)
       os << ", priority " << rule.priority;
     os << ". `" << rule.origin.fileAndLine() << "`\n\n    "
        << rule.pattern.str() << '\n';
     if (!rule.isMatchOnly)
       os << "    -> " << rule.result.str() << '\n';
+    if (auto note = notes.find(&rule); note != notes.end())
+      os << '\n' << note->second;
   }
 }
 

@@ -1,0 +1,211 @@
+#include "Prove/Builder.h"
+
+#include "Prove/Typing.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
+using Why = Obstacle::Kind;
+
+static std::string withoutDialect(const Op &op) {
+  return StringRef(op.name).split('.').second.str();
+}
+
+Type proof::typeOfAttribute(const OpArgument &argument, Type type) {
+  return Type::parse(argument.numberFormat).value_or(type);
+}
+
+std::optional<Meaning> Builder::attribute(const OpArgument &argument, Type type,
+                                          const std::string &text,
+                                          const Literal *literal) {
+  const Term *number = nullptr;
+  if (literal)
+    number = terms.literal(*literal, typeOfAttribute(argument, type));
+  else if (flagsIn(argument.name))
+    number = terms.integer(APInt(8, parseFlags(text)), Type::integer(8));
+  else
+    return Meaning{{}, text};
+  if (number)
+    return Meaning{{number}};
+  fail(Why::Declined);
+  return std::nullopt;
+}
+
+bool Builder::isWellTyped(const Op &op, const Meanings &arguments,
+                          Type type) const {
+  auto termsOf = [&](const std::string &name) {
+    auto given = arguments.find(name);
+    return given == arguments.end() ? ArrayRef<const Term *>()
+                                    : ArrayRef(given->second.terms);
+  };
+  for (const OpArgument &argument : op.arguments)
+    for (const Term *term : termsOf(argument.name))
+      if (!term->type.isIn(argument.types))
+        return false;
+  for (const Tie &tie : library.tiesOf(op)) {
+    SmallVector<Type> types(is_contained(tie, "") ? 1 : 0, type);
+    for (const std::string &name : tie)
+      for (const Term *term : termsOf(name))
+        types.push_back(term->type);
+    if (!all_equal(types))
+      return false;
+  }
+  Type boolean = Type::integer(1);
+  return type.isIn(op.resultTypes[0]) &&
+         (!op.isComparison || type == boolean) &&
+         (op.name != "arith.select" ||
+          termsOf("condition")[0]->type == boolean);
+}
+
+const Term *Builder::primitive(const Op &op, const Meanings &arguments,
+                               Type type) {
+  Term term{Term::Kind::Op, type, withoutDialect(op)};
+  for (const OpArgument &argument : op.arguments) {
+    const Meaning &given = arguments.at(argument.name);
+    if (op.name == "arith.constant")
+      return given.terms[0];
+    if (argument.name == "predicate")
+      term.predicate = given.keyword;
+    else if (argument.isAttribute())
+      return fail(Why::Unknown, "'" + argument.name + "' of '" + op.name + "'");
+    append_range(term.operands, given.terms);
+  }
+  for (const OpArgument &argument : op.namedAttributes) {
+    auto given = arguments.find(argument.name);
+    if (given == arguments.end())
+      continue;
+    if (flagsIn(argument.name))
+      term.flags = given->second.terms[0];
+    else if (argument.name == "roundingmode")
+      term.predicate = given->second.keyword;
+    else
+      return fail(Why::Unknown, "'" + argument.name + "' of '" + op.name + "'");
+  }
+  return terms.get(std::move(term));
+}
+
+/// What the names of `definition` stand for, if it is the one for this op.
+std::optional<Meanings> Builder::match(const Definition &definition,
+                                       const Meanings &arguments, Type type) {
+  const Variant &variant = definition.variant;
+  Meanings names;
+  std::vector<const Term *> values(variant.numPlaces);
+  values[0] = terms.get({Term::Kind::Input, type});
+  const Part &root = variant.parts[0];
+  std::set<std::string> matched;
+  for (const Use &use : root.uses) {
+    const Node &node = *use.node;
+    auto entry = arguments.find(use.argument->name);
+    if ((entry == arguments.end()) != node.is(Node::Kind::Absent))
+      return std::nullopt;
+    if (entry == arguments.end())
+      continue;
+    matched.insert(entry->first);
+    const Meaning &given = entry->second;
+    bool isName = node.is(Node::Kind::Variable);
+    bool fits = true;
+    if (isName && use.argument->sort != Sort::Value) {
+      names[node.name] = given;
+      fits = use.argument->sort != Sort::Case ||
+             variant.cases.at(node.name) == given.keyword;
+    } else if (node.is(Node::Kind::Literal)) {
+      fits =
+          given.terms[0] == terms.literal(node.literal, given.terms[0]->type);
+    } else {
+      fits = use.places.size() == given.terms.size() &&
+             (!node.is(Node::Kind::String) || node.text == given.keyword);
+    }
+    for (auto [place, term] : zip(use.places, given.terms))
+      fits &= is_contained<const Term *>({nullptr, term},
+                                         std::exchange(values[place], term));
+    if (!fits)
+      return std::nullopt;
+  }
+  const Op &op = *root.node->op;
+  for (const OpArgument &attribute : op.namedAttributes) {
+    auto given = arguments.find(attribute.name);
+    if (given == arguments.end() || matched.count(attribute.name))
+      continue;
+    if (!attribute.enumeration ||
+        given->second.keyword != library.defaultOf(op, attribute))
+      return std::nullopt;
+  }
+  for (const auto &[name, place] : variant.places)
+    names[name].terms = {values[place]};
+  for (const auto &[name, keyword] : variant.cases)
+    names[name].keyword = keyword;
+  auto typeOf = [&](const std::string &name) -> std::optional<Type> {
+    auto place = variant.places.find(name);
+    if (place == variant.places.end())
+      return std::nullopt;
+    return values[place->second]->type;
+  };
+  for (const Node *guard : variant.guards) {
+    std::optional<bool> holds = decideByTypes(*guard, typeOf);
+    if (!holds)
+      fail(Why::Unknown, "a definition's guard " + guard->str());
+    if (!holds.value_or(false))
+      return std::nullopt;
+  }
+  return names;
+}
+
+/// An `up` op is valid for just the types in which a definition can be built.
+const Term *Builder::expand(const Op &op, Meanings arguments, Type type) {
+  for (const OpArgument &attribute : op.namedAttributes)
+    if (std::string keyword = library.defaultOf(op, attribute);
+        !keyword.empty())
+      arguments.try_emplace(attribute.name, Meaning{{}, keyword});
+  ArrayRef<Definition> definitions = library.definitionsOf(op);
+  if (definitions.empty())
+    return fail(Why::Unknown, "the op '" + op.name + "'");
+  std::optional<Obstacle> unknown;
+  for (const Definition &definition : definitions) {
+    obstacle.kind = Why::Declined;
+    if (std::optional<Meanings> names = match(definition, arguments, type)) {
+      auto values =
+          result(*definition.rule, *names, type, library.converts(op));
+      if (!values.empty())
+        return values[0];
+    }
+    if (obstacle.kind == Why::Unknown)
+      unknown = obstacle;
+  }
+  return unknown ? fail(Why::Unknown, unknown->what)
+                 : fail(Why::Invalid, op.name);
+}
+
+const Term *Builder::apply(const Op &op, const Meanings &arguments, Type type) {
+  if (!isWellTyped(op, arguments, type))
+    return fail(Why::Invalid, op.name);
+  return isUpOp(op) ? expand(op, arguments, type)
+                    : primitive(op, arguments, type);
+}
+
+const Term *Builder::otherResult(const Term *first, unsigned number) {
+  if (number == 0)
+    return first;
+  if (!first->is(Term::Kind::Op))
+    return fail(Why::Unknown, "'resultOf' on a value of any op");
+  Term term = *first;
+  term.number = number;
+  if (term.isOp("addui_extended"))
+    term.type = Type::integer(1);
+  return terms.get(std::move(term));
+}
+
+const Term *Builder::reduce(const Op &combiner, const Term *value,
+                            const Term *init, unsigned axes) {
+  Term term{
+      Term::Kind::Reduce, value->type, withoutDialect(combiner), {value, init}};
+  term.axes = axes;
+  return terms.get(std::move(term));
+}
+
+const Term *Builder::alongAxes(Term::Kind kind, unsigned axes, Type type) {
+  Term term{kind, type};
+  term.axes = axes;
+  return terms.get(std::move(term));
+}

@@ -1,0 +1,134 @@
+#include "Prove/Evidence.h"
+
+#include "Prove/Verdict.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
+using Kind = Verdict::Kind;
+
+/// In the order of Verdict::Kind.
+constexpr std::array<StringLiteral, 6> labels = {
+    "proved", "measured", "false", "unproved", "not measured", "out of scope"};
+
+std::string proof::spellFloat(double value, Type type) {
+  if (std::isnan(value))
+    return "nan";
+  constexpr int maxDigits = 17;
+  std::array<char, 32> text;
+  for (int digits = 6; digits <= maxDigits; ++digits) {
+    std::snprintf(text.data(), text.size(), "%.*g", digits, value);
+    if (type.nearest(std::strtod(text.data(), nullptr))
+            .bitwiseIsEqual(type.nearest(value)))
+      break;
+  }
+  return text.data();
+}
+
+/// Why `node` is no expression on elements, if it is none.
+static std::string findStructure(const Node &node, bool allowsAxes) {
+  if (node.is(Node::Kind::Kernel))
+    return "it chooses a kernel";
+  if (node.is(Node::Kind::Group) || node.is(Node::Kind::Wrap))
+    return "it makes a group";
+  if (node.is(Node::Kind::Etc) || node.is(Node::Kind::AnyOperand))
+    return "it matches whole ops";
+  for (StringRef form : {"structured", "asNamed", "stored"})
+    if (isForm(node, form))
+      return "it is structured, with '" + node.text + "'";
+  bool hasAxes = node.is(Node::Kind::Reduce) || node.is(Node::Kind::Count) ||
+                 isForm(node, "index");
+  if (const Op *op = node.op) {
+    StringRef dialect = StringRef(op->name).split('.').first;
+    if (op->hasRegions || dialect == "linalg")
+      return "it is structured, with '" + op->name + "'";
+    if (!is_contained({"arith", "math", "up"}, dialect))
+      return "'" + op->name + "' is of another dialect";
+    hasAxes |= any_of(op->arguments, [](const OpArgument &argument) {
+      return argument.sort == Sort::Axes;
+    });
+  }
+  for (const Node &child : node.children)
+    if (std::string found = findStructure(child, allowsAxes); !found.empty())
+      return found;
+  return hasAxes && !allowsAxes ? "it is structured, with '" + node.text + "'"
+                                : "";
+}
+
+static std::string whyOutOfScope(const Rule &rule) {
+  if (rule.isMatchOnly)
+    return "it only matches";
+  std::string reason = findStructure(rule.result, !rule.isExact);
+  return reason.empty() ? findStructure(rule.pattern, !rule.isExact) : reason;
+}
+
+static Verdict judge(const NormalRule &normal, const Library &library,
+                     const EvidenceOptions &options) {
+  const Rule &rule = normal.inlined;
+  if (std::string reason = whyOutOfScope(rule); !reason.empty())
+    return {Kind::OutOfScope, reason};
+  if (rule.isExact && !options.proves)
+    return {Kind::OutOfScope, "it is exact, which --prove checks"};
+  if (!rule.isExact && !options.measures)
+    return {Kind::OutOfScope, "it is Rounding, which --measure checks"};
+  Instances instances = instancesOf(normal, library);
+  Verdict verdict = rule.isExact ? prove(instances, options.timeout)
+                                 : measure(instances, rule.ulps);
+  if (verdict.kind != Kind::False && !instances.invalid.empty())
+    return {Kind::False, "counterexample: " + instances.invalid};
+  return verdict;
+}
+
+static std::string noteFor(const Verdict &verdict) {
+  std::string label = labels[unsigned(verdict.kind)].str();
+  label[0] = toUpper(label[0]);
+  if (verdict.kind == Kind::OutOfScope)
+    label = "Left to tests that execute it";
+  std::string note =
+      label + ": " + StringRef(verdict.text).split('\n').first.str() + ".\n";
+  for (const std::string &change : verdict.changes)
+    note += (&change == verdict.changes.data() ? "\n- " : "- ") + change + '\n';
+  return note;
+}
+
+LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
+                                    const Library &library,
+                                    const EvidenceOptions &options,
+                                    raw_ostream &report, RuleNotes &evidence) {
+  auto rules = to_vector(make_pointer_range(compiled.rules));
+  llvm::sort(rules, [](const NormalRule *a, const NormalRule *b) {
+    return a->source < b->source;
+  });
+  std::array<unsigned, labels.size()> counts{};
+  bool passes = true;
+  for (const NormalRule *normal : rules) {
+    const Rule &rule = *normal->source;
+    Verdict verdict = judge(*normal, library, options);
+    StringRef label = labels[unsigned(verdict.kind)];
+    ++counts[unsigned(verdict.kind)];
+    report << rule.origin.name << ": " << label << ": "
+           << StringRef(verdict.text).split('\n').first << '\n';
+    for (const std::string &change : verdict.changes)
+      report << "  " << change << '\n';
+    report.flush();
+    if (!rule.isMatchOnly && (rule.isExact ? options.proves : options.measures))
+      evidence[&rule] = noteFor(verdict);
+
+    bool isOpen =
+        is_contained({Kind::Unproved, Kind::NotMeasured}, verdict.kind);
+    if (verdict.kind == Kind::False)
+      passes = succeeded(rule.origin.error(verdict.text));
+    else if (isOpen && !options.allowsUnproved)
+      passes = succeeded(rule.origin.error(label + ": " + verdict.text));
+  }
+  report << counted(rules.size(), "rule");
+  ListSeparator separator;
+  report << ": ";
+  for (auto [label, count] : zip(labels, counts))
+    if (count > 0)
+      report << separator << count << ' ' << label;
+  report << (rules.empty() ? "nothing to check\n" : "\n");
+  return success(passes);
+}

@@ -1,0 +1,30 @@
+// The entry to proofs and measurements. Only upraise-tblgen links them.
+
+#ifndef UPRAISE_TABLEGEN_PROVE_EVIDENCE_H
+#define UPRAISE_TABLEGEN_PROVE_EVIDENCE_H
+
+#include "Emit/Catalogue.h"
+#include "Prove/Library.h"
+
+#include <chrono>
+
+namespace upraise::tblgen::proof {
+
+struct EvidenceOptions {
+  /// Whether to prove the exact rules, and to measure the others.
+  bool proves = false, measures = false;
+  bool allowsUnproved = false;
+  std::chrono::milliseconds timeout{};
+};
+
+/// Writes a line for each rule and a summary to `report`, and reports each rule
+/// that is false or left open as an error.
+llvm::LogicalResult gatherEvidence(const CompiledRules &compiled,
+                                   const Library &library,
+                                   const EvidenceOptions &options,
+                                   llvm::raw_ostream &report,
+                                   RuleNotes &evidence);
+
+} // namespace upraise::tblgen::proof
+
+#endif // UPRAISE_TABLEGEN_PROVE_EVIDENCE_H

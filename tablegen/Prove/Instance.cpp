@@ -1,0 +1,144 @@
+#include "Prove/Instance.h"
+
+#include "Normalize/Passes.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
+
+constexpr unsigned maxVariants = 50000;
+
+std::vector<const Term *> Instance::allTerms() const {
+  return termsBelow(
+      to_vector(concat<const Term *const>(sources, targets, conditions)));
+}
+
+std::string Instance::types() const {
+  SmallVector<std::string> inputs;
+  for (const Term *term : termsBelow(sources))
+    if (term->is(Term::Kind::Input) && !is_contained(inputs, term->type.str()))
+      inputs.push_back(term->type.str());
+  std::string from = join(inputs, " and "), to = sources[0]->type.str();
+  return from == to || from.empty() ? to : from + " to " + to;
+}
+
+/// The variant as a pattern without choices. Each op has its type.
+static std::string spell(const Variant &variant, const Typing &typing,
+                         unsigned place, std::vector<bool> &isSpelled) {
+  const Part *part = variant.partAt(place);
+  std::string name = variant.nameOf(place);
+  if (part && part->node->children.empty())
+    return part->node->literal.text;
+  if (!part || (isSpelled[place] && !name.empty()))
+    return displayName(name);
+  isSpelled[place] = true;
+  const Node &node = *part->node;
+  if (part->operands.empty())
+    return node.str();
+  SmallVector<std::string> arguments;
+  if (node.is(Node::Kind::Reduce))
+    arguments.push_back(node.op->name);
+  for (const Use &use : part->uses)
+    if (use.argument->sort == Sort::Case && use.node->is(Node::Kind::Variable))
+      arguments.push_back('"' + variant.cases.at(use.node->name) + '"');
+    else if (use.argument->isAttribute())
+      arguments.push_back(use.node->str());
+  for (unsigned operand : part->operands)
+    arguments.push_back(spell(variant, typing, operand, isSpelled));
+  bool converts = node.op && !node.op->isComparison &&
+                  typing[part->operands.back()] != typing[place];
+  return "(" + node.text + (name.empty() ? "" : ":" + displayName(name)) + " " +
+         join(arguments, ", ") +
+         (converts ? " to " + typing[place].str() : "") + ")";
+}
+
+static std::string spell(const Variant &variant, const Typing &typing) {
+  std::vector<bool> isSpelled(variant.numPlaces);
+  return spell(variant, typing, 0, isSpelled);
+}
+
+static std::string describeInvalid(const Variant &variant, const Typing &typing,
+                                   StringRef op) {
+  SmallVector<std::string> inputs;
+  for (unsigned place = 0; place < variant.numPlaces; ++place)
+    if (!variant.partAt(place))
+      inputs.push_back(displayName(variant.nameOf(place)) + ": " +
+                       typing[place].str());
+  return "with " + join(inputs, ", ") + ", the '" + op.str() +
+         "' in the result is not valid\n  variant: " + spell(variant, typing);
+}
+
+static unsigned widestOf(const Instance &instance) {
+  unsigned widest = 0;
+  for (const Term *term : termsBelow(instance.sources))
+    if (!term->is(Term::Kind::Flags))
+      widest = std::max(widest, term->type.width);
+  // One bit makes a poor example.
+  return widest == 1 ? 10 : widest;
+}
+
+static void sortByWidth(std::vector<Instance> &list) {
+  std::multimap<unsigned, Instance> sorted;
+  for (Instance &instance : list) {
+    unsigned widest = widestOf(instance);
+    sorted.emplace(widest, std::move(instance));
+  }
+  list.clear();
+  for (auto &[widest, instance] : sorted)
+    list.push_back(std::move(instance));
+}
+
+Instances proof::instancesOf(const NormalRule &rule, const Library &library) {
+  Instances all;
+  // Unlike rule.inlined, this has each compare once, as it was written.
+  Rule inlined = *rule.source;
+  (void)inlineFragments(inlined);
+  if (std::string form = findUnknownForm(inlined.pattern); !form.empty()) {
+    all.gap = "it uses " + form;
+    return all;
+  }
+  auto variants = variantsOf(inlined.pattern, maxVariants);
+  if (!variants) {
+    all.gap = "it has more than " + std::to_string(maxVariants) + " variants";
+    return all;
+  }
+
+  Builder builder(all.terms, library);
+  std::set<std::array<std::vector<const Term *>, 3>> seen;
+  std::set<std::vector<Type>> typings;
+  for (const Variant &variant : *variants) {
+    bool isUsed = false;
+    for (const Typing &typing : typingsOf(variant, library)) {
+      std::optional<Instance> one = instantiate(rule, variant, typing, builder);
+      const Obstacle &obstacle = builder.obstacle;
+      if (!one && obstacle.kind == Obstacle::Kind::Unknown)
+        all.gap = "it uses " + obstacle.what;
+      if (!one && obstacle.kind == Obstacle::Kind::Invalid &&
+          all.invalid.empty())
+        all.invalid = describeInvalid(variant, typing, obstacle.what);
+      if (!one)
+        continue;
+      isUsed = true;
+      std::vector<Type> distinct;
+      for (Type type : typing)
+        if (!is_contained(distinct, type))
+          distinct.push_back(type);
+      // Whether a variant has a condition makes no other typing of it.
+      erase(distinct, Type::integer(1));
+      typings.insert(distinct);
+      if (!seen.insert({one->sources, one->targets, one->conditions}).second)
+        continue;
+      one->pattern = spell(variant, typing);
+      all.list.push_back(std::move(*one));
+    }
+    all.numVariants += isUsed;
+  }
+  all.numTypings = typings.size();
+  if (all.list.empty() && all.gap.empty())
+    all.gap = "it rewrites none of the types that are checked";
+  sortByWidth(all.list);
+  return all;
+}

@@ -1,0 +1,48 @@
+// A rule in one variant and one typing: two terms, and what is assumed of them.
+
+#ifndef UPRAISE_TABLEGEN_PROVE_INSTANCE_H
+#define UPRAISE_TABLEGEN_PROVE_INSTANCE_H
+
+#include "Prove/Builder.h"
+#include "Prove/Typing.h"
+
+namespace upraise::tblgen::proof {
+
+struct Instance {
+  /// A term for each result of the root.
+  std::vector<const Term *> sources, targets;
+  std::vector<const Term *> conditions;
+  /// The matched values that the result uses as they are.
+  std::vector<const Term *> reused;
+  /// For reports.
+  std::string pattern;
+
+  std::vector<const Term *> allTerms() const;
+  /// "f32", or "i16 to i8".
+  std::string types() const;
+};
+
+/// All that has to be checked for a rule.
+struct Instances {
+  Terms terms;
+  /// No two are equal. Narrow types come first.
+  std::vector<Instance> list;
+  /// How many variants and typings can be rewritten at all.
+  unsigned numVariants = 0, numTypings = 0;
+  /// Why the list is not complete, if it is not.
+  std::string gap;
+  /// Describes a match whose result would not verify, if there is one.
+  std::string invalid;
+};
+
+Instances instancesOf(const NormalRule &rule, const Library &library);
+
+/// Nothing if the pattern cannot match in these types, or if its result cannot
+/// be built; `builder.obstacle` then says which.
+std::optional<Instance> instantiate(const NormalRule &rule,
+                                    const Variant &variant,
+                                    const Typing &typing, Builder &builder);
+
+} // namespace upraise::tblgen::proof
+
+#endif // UPRAISE_TABLEGEN_PROVE_INSTANCE_H

@@ -1,0 +1,54 @@
+// What is known about ops: their types from ODS, and the definitions of the
+// `up` ops from patterns/lower/Expand.td.
+
+#ifndef UPRAISE_TABLEGEN_PROVE_LIBRARY_H
+#define UPRAISE_TABLEGEN_PROVE_LIBRARY_H
+
+#include "Compile.h"
+#include "Prove/Variant.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace upraise::tblgen::proof {
+
+/// The names of an op's operands that share an element type. The empty name is
+/// its first result.
+using Tie = std::vector<std::string>;
+
+struct Definition {
+  const NormalRule *rule;
+  Variant variant;
+};
+
+class Library {
+public:
+  /// Parses files, after which errors in an earlier file have no location.
+  static std::unique_ptr<Library> load();
+
+  llvm::ArrayRef<Tie> tiesOf(const Op &op) const;
+  /// Whether the type of the result is not tied to that of an operand.
+  bool converts(const Op &op) const;
+  /// The case that an enum attribute has if it is left out, or nothing.
+  std::string defaultOf(const Op &op, const OpArgument &attribute) const;
+  /// In the order in which the matcher prefers them.
+  llvm::ArrayRef<Definition> definitionsOf(const Op &op) const;
+
+private:
+  llvm::LogicalResult readOds(llvm::StringRef path);
+  void addDefinitions(const NormalRule &rule);
+
+  std::unique_ptr<CompiledRules> expansions;
+  std::deque<Rule> inlined;
+  llvm::StringMap<std::vector<Tie>> ties;
+  /// The C++ text of each default, by "op attribute".
+  llvm::StringMap<std::string> defaults;
+  llvm::StringMap<std::vector<Definition>> definitions;
+};
+
+inline bool isUpOp(const Op &op) {
+  return llvm::StringRef(op.name).starts_with("up.");
+}
+
+} // namespace upraise::tblgen::proof
+
+#endif // UPRAISE_TABLEGEN_PROVE_LIBRARY_H

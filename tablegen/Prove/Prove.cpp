@@ -1,0 +1,239 @@
+// Asks Z3 about each instance of an exact rule, and reads its answers.
+
+#include "Prove/Query.h"
+#include "Prove/Verdict.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <random>
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
+using Kind = Verdict::Kind;
+using z3::expr;
+
+namespace {
+
+class Prover {
+public:
+  explicit Prover(std::chrono::milliseconds timeout);
+  /// Nothing if the instance is proved.
+  std::optional<Verdict> check(const Instance &instance);
+
+private:
+  z3::check_result solve(const expr &formula, z3::model &model);
+  bool isWrongForSure(const Query &query, const z3::model &model);
+  std::optional<z3::model> trySpecialValues(const Query &query);
+  Verdict refute(const Query &query, const z3::model &model);
+
+  z3::context context;
+  std::optional<z3::tactic> tactic;
+  std::chrono::milliseconds timeout;
+  /// Wider types would only take longer, so the solver is not asked again.
+  bool hasGivenUp = false;
+};
+
+} // namespace
+
+static std::string spellBits(const expr &bits, Type type) {
+  APInt value(type.width, Z3_get_numeral_string(bits.ctx(), bits), 10);
+  if (type.isFloat())
+    return spellFloat(type.toDouble(value), type);
+  if (type.width == 1)
+    return value.isOne() ? "true" : "false";
+  std::string text = toString(value, 10, /*Signed=*/true);
+  if (value.isNegative())
+    text += " (unsigned " + toString(value, 10, /*Signed=*/false) + ")";
+  return text;
+}
+
+static std::string spellValue(const Term &term, const Query::Side &side,
+                              const z3::model &model) {
+  const SymbolicValue &value = side.values.at(&term);
+  expr bits = model.eval(value.bits, /*model_completion=*/true);
+  if (term.is(Term::Kind::Flags))
+    return spellFlags(bits.get_numeral_uint());
+  bool isPoison = model.eval(value.isPoison, true).is_true();
+  return (isPoison ? "poison" : spellBits(bits, term.type)) + " : " +
+         term.type.str();
+}
+
+static std::string spellSide(ArrayRef<const Term *> terms,
+                             const Query::Side &side, const z3::model &model) {
+  if (model.eval(side.isUndefined, true).is_true())
+    return "undefined behaviour";
+  SmallVector<std::string> values;
+  for (const Term *term : terms)
+    values.push_back(spellValue(*term, side, model));
+  return join(values, ", ");
+}
+
+static Verdict counterexample(const Query &query, const z3::model &model) {
+  const Instance &instance = query.instance;
+  SmallVector<std::string> inputs;
+  for (const Term *input : query.inputs)
+    inputs.push_back("\n  " + input->name + " = " +
+                     spellValue(*input, query.shared, model));
+  llvm::sort(inputs);
+  return {
+      Kind::False,
+      "counterexample in " + instance.types() + join(inputs, "") +
+          "\n  source = " + spellSide(instance.sources, query.source, model) +
+          "\n  result = " + spellSide(instance.targets, query.target, model) +
+          "\n  variant: " + instance.pattern};
+}
+
+/// The guards and functions in `formula` whose meaning the solver made up.
+static std::string unknownsIn(const Query &query) {
+  std::set<std::string> names;
+  for (const Term *term : query.instance.conditions)
+    if (term->is(Term::Kind::Opaque))
+      names.insert("the guard '" + term->name + "'");
+  std::set<unsigned> seen;
+  for (std::vector<expr> pending = {query.isWrong}; !pending.empty();) {
+    expr next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next.id()).second || next.num_args() == 0)
+      continue;
+    if (next.decl().decl_kind() == Z3_OP_UNINTERPRETED)
+      names.insert("the function '" +
+                   StringRef(next.decl().name().str()).split('.').first.str() +
+                   "'");
+    for (unsigned i = 0; i < next.num_args(); ++i)
+      pending.push_back(next.arg(i));
+  }
+  return join(names, " and ");
+}
+
+Prover::Prover(std::chrono::milliseconds timeout) : timeout(timeout) {
+  for (const char *name :
+       {"simplify", "propagate-values", "fpa2bv", "simplify", "ackermannize_bv",
+        "max-bv-sharing", "bit-blast", "aig", "sat"}) {
+    z3::tactic next(context, name);
+    tactic = tactic ? *tactic & next : next;
+  }
+}
+
+z3::check_result Prover::solve(const expr &formula, z3::model &model) {
+  expr simple = formula.simplify();
+  if (simple.is_false())
+    return z3::unsat;
+  z3::solver solver = try_for(*tactic, timeout.count()).mk_solver();
+  solver.add(simple);
+  z3::check_result answer = solver.check();
+  if (answer == z3::sat)
+    model = solver.get_model();
+  return answer;
+}
+
+/// Whether the inputs of `model` break the rule, whatever the unknown functions
+/// and guards give. This also checks the solver's answer by evaluation.
+bool Prover::isWrongForSure(const Query &query, const z3::model &model) {
+  z3::expr_vector values(context);
+  for (const expr &variable : query.variables)
+    values.push_back(model.eval(variable, /*model_completion=*/true));
+  z3::model unused(context);
+  return solve((!query.isWrong).substitute(query.variables, values), unused) ==
+         z3::unsat;
+}
+
+static std::vector<APInt> specialValues(Type type) {
+  unsigned width = type.width;
+  std::vector<APInt> values;
+  if (type.isFloat())
+    for (double value :
+         {0.0, 1.0, 0.1, 0.5, 3.0, 1e4, double(INFINITY), double(NAN)})
+      for (double sign : {1, -1})
+        values.push_back(type.nearest(sign * value).bitcastToAPInt());
+  else
+    for (int64_t value : {0, 1, 2, 3, 7, -1, -2, -3})
+      values.push_back(APInt(64, value).sextOrTrunc(width));
+  values.push_back(APInt::getSignedMinValue(width));
+  values.push_back(APInt::getSignedMaxValue(width));
+  return values;
+}
+
+std::optional<z3::model> Prover::trySpecialValues(const Query &query) {
+  constexpr unsigned numTries = 100;
+  std::mt19937 random;
+  for (unsigned i = 0; i < numTries; ++i) {
+    z3::model model(context);
+    for (const Term *input : query.inputs) {
+      const expr &bits = query.shared.values.at(input).bits;
+      if (!bits.is_const())
+        continue;
+      std::vector<APInt> values = specialValues(input->type);
+      z3::func_decl variable = bits.decl();
+      expr value = numeral(context, values[random() % values.size()]);
+      model.add_const_interp(variable, value);
+    }
+    if (model.eval(query.isWrong, true).is_true() &&
+        isWrongForSure(query, model))
+      return model;
+  }
+  return std::nullopt;
+}
+
+Verdict Prover::refute(const Query &query, const z3::model &model) {
+  // An example without poison or flags is easier to follow.
+  expr isPlain = context.bool_val(true);
+  for (const Term *input : query.inputs) {
+    const SymbolicValue &value = query.shared.values.at(input);
+    isPlain = isPlain && (input->is(Term::Kind::Flags) ? value.bits == 0
+                                                       : !value.isPoison);
+  }
+  z3::model plain(context);
+  if (solve(query.isWrong && isPlain, plain) == z3::sat &&
+      isWrongForSure(query, plain))
+    return counterexample(query, plain);
+  if (isWrongForSure(query, model))
+    return counterexample(query, model);
+  std::string unknowns = unknownsIn(query);
+  return {Kind::Unproved, unknowns.empty()
+                              ? "the solver's model does not check out"
+                              : "it depends on " + unknowns};
+}
+
+std::optional<Verdict> Prover::check(const Instance &instance) {
+  if (instance.sources == instance.targets)
+    return std::nullopt;
+  Query query(context, instance);
+  if (!query.gap.empty())
+    return Verdict{Kind::Unproved, query.gap};
+  z3::model model(context);
+  z3::check_result answer =
+      hasGivenUp ? z3::unknown : solve(query.isWrong, model);
+  if (answer == z3::unsat)
+    return std::nullopt;
+  if (answer == z3::sat)
+    return refute(query, model);
+  hasGivenUp = true;
+  if (std::optional<z3::model> special = trySpecialValues(query))
+    return counterexample(query, *special);
+  return Verdict{Kind::Unproved, "the solver timed out in " + instance.types()};
+}
+
+Verdict proof::prove(const Instances &instances,
+                     std::chrono::milliseconds timeout) {
+  // No query reads the bits that Z3 would give a NaN.
+  z3::set_param("rewriter.hi_fp_unspecified", true);
+  Verdict verdict{Kind::Proved, counted(instances.numVariants, "variant") +
+                                    ", " +
+                                    counted(instances.numTypings, "typing")};
+  if (!instances.gap.empty())
+    verdict = {Kind::Unproved, instances.gap};
+  try {
+    Prover prover(timeout);
+    for (const Instance &instance : instances.list) {
+      std::optional<Verdict> doubt = prover.check(instance);
+      if (doubt && doubt->kind == Kind::False)
+        return *doubt;
+      if (doubt && verdict.kind == Kind::Proved)
+        verdict = *doubt;
+    }
+  } catch (const z3::exception &error) {
+    return {Kind::Unproved, std::string("the solver failed: ") + error.msg()};
+  }
+  return verdict;
+}

@@ -1,0 +1,190 @@
+// Runs the instructions of a result, and declines where the matcher would.
+
+#include "Prove/Builder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
+using Why = Obstacle::Kind;
+
+namespace {
+
+class ResultRunner {
+public:
+  ResultRunner(Builder &builder, const NormalRule &rule, const Meanings &names,
+               Type rootType, bool mustConvert)
+      : builder(builder), terms(builder.terms), rule(rule), names(names),
+        rootType(rootType), mustConvert(mustConvert) {}
+
+  std::vector<const Term *> run();
+
+private:
+  const Meaning &bound(unsigned binding) const {
+    return names.at(rule.bindings[binding].name);
+  }
+  const Term *operand(const Instruction &instruction, unsigned index) const {
+    return values[instruction.operands[index]].terms[0];
+  }
+  std::optional<Type> typeOf(const TypeSource &source) const;
+  const Term *convert(const Term *number, Type type);
+  const Term *runOp(const Instruction &instruction, Type type);
+  const Term *runValue(const Instruction &instruction);
+
+  Builder &builder;
+  Terms &terms;
+  const NormalRule &rule;
+  const Meanings &names;
+  Type rootType;
+  bool mustConvert;
+  std::vector<Meaning> values;
+};
+
+} // namespace
+
+std::optional<Type> ResultRunner::typeOf(const TypeSource &source) const {
+  Type type = rootType;
+  if (source.instruction && !values[*source.instruction].terms.empty())
+    type = values[*source.instruction].terms[0]->type;
+  switch (source.change) {
+  case TypeSource::Change::None:
+  case TypeSource::Change::Exactly:
+    return type;
+  case TypeSource::Change::Bool:
+    return Type::integer(1);
+  case TypeSource::Change::TwiceAsWide:
+    return type.isInteger() ? std::optional(Type::integer(2 * type.width))
+                            : std::nullopt;
+  case TypeSource::Change::AtLeastF32:
+    return type.isFloat() && type.width < 32 ? Type::f32() : type;
+  }
+  return std::nullopt;
+}
+
+/// A number between an attribute and a constant.
+const Term *ResultRunner::convert(const Term *number, Type type) {
+  Type from = number->type;
+  if (from == type)
+    return number;
+  if (from.isFloat())
+    return type.isFloat()
+               ? terms.op(from.width < type.width ? "extf" : "truncf", type,
+                          number)
+               : builder.fail(Why::Declined);
+  if (type.isFloat() || from.width < type.width)
+    return terms.op(type.isFloat() ? "sitofp" : "extsi", type, number);
+  return builder.fail(Why::Unknown, "an integer attribute that is narrowed");
+}
+
+const Term *ResultRunner::runOp(const Instruction &instruction, Type type) {
+  const Op &op = *instruction.op;
+  if (op.isCast) {
+    Type from = operand(instruction, 0)->type;
+    bool isOutermost = &instruction == &rule.result.back();
+    if (from == type && !(mustConvert && isOutermost))
+      return operand(instruction, 0);
+    if (!canCast(op.name, from, type))
+      return builder.fail(Why::Declined);
+  }
+  Meanings arguments;
+  for (const OpArgument &argument : op.arguments)
+    if (!argument.isAttribute())
+      arguments[argument.name] = values[instruction.operands[argument.group]];
+  for (const AttributeSource &source : instruction.attributes) {
+    using Kind = AttributeSource::Kind;
+    const OpArgument &argument = *source.argument;
+    std::optional<Meaning> meaning;
+    if (source.kind == Kind::Bound)
+      meaning = bound(source.index);
+    else if (source.kind != Kind::Constant)
+      meaning = builder.attribute(
+          argument, type, source.text,
+          source.literals.empty() ? nullptr : source.literals.data());
+    else if (const Term *number = convert(values[source.index].terms[0],
+                                          typeOfAttribute(argument, type)))
+      meaning = Meaning{{number}};
+    if (!meaning)
+      return nullptr;
+    arguments[argument.name] = *meaning;
+  }
+  // As an operand, an op that can infer its type does so.
+  if (op.name == "math.fpowi")
+    type = operand(instruction, 0)->type;
+  return builder.apply(op, arguments, type);
+}
+
+const Term *ResultRunner::runValue(const Instruction &instruction) {
+  using Kind = Instruction::Kind;
+  std::optional<Type> type = typeOf(instruction.type);
+  auto ifHeld = [&](const Term *constant) {
+    return constant ? constant : builder.fail(Why::Declined);
+  };
+  if (!type)
+    return builder.fail(Why::Declined);
+  switch (instruction.kind) {
+  case Kind::Bound:
+    return bound(instruction.binding).terms[0];
+  case Kind::Literal:
+    return ifHeld(terms.literal(instruction.literal, *type));
+  case Kind::Limit:
+    return ifHeld(
+        terms.limit(instruction.text, operand(instruction, 0)->type, *type));
+  case Kind::Constant:
+    return convert(bound(instruction.binding).terms[0], *type);
+  case Kind::Count:
+    return builder.alongAxes(Term::Kind::Count, bound(instruction.binding).axes,
+                             *type);
+  case Kind::Op:
+    return runOp(instruction, *type);
+  case Kind::Reduce:
+    return builder.reduce(*instruction.op, operand(instruction, 0),
+                          operand(instruction, 1),
+                          bound(instruction.binding).axes);
+  case Kind::Along:
+    return operand(instruction, 0);
+  case Kind::Result:
+    return builder.otherResult(operand(instruction, 0), instruction.binding);
+  default:
+    return builder.fail(Why::Unknown,
+                        "a form in the result of " + rule.source->origin.name);
+  }
+}
+
+std::vector<const Term *> ResultRunner::run() {
+  for (const Instruction &instruction : rule.result) {
+    Meaning value;
+    if (instruction.kind == Instruction::Kind::Range) {
+      value = bound(instruction.binding);
+    } else if (instruction.kind == Instruction::Kind::List) {
+      for (unsigned element : instruction.operands)
+        append_range(value.terms, values[element].terms);
+    } else if (const Term *term = runValue(instruction)) {
+      value.terms = {term};
+    } else {
+      return {};
+    }
+    values.push_back(std::move(value));
+  }
+  std::vector<const Term *> results(values.back().terms.begin(),
+                                    values.back().terms.end());
+  if (results.empty() || results[0]->type != rootType) {
+    builder.fail(Why::Declined);
+    return {};
+  }
+  const Instruction &last = rule.result.back();
+  if (last.kind == Instruction::Kind::Op)
+    for (unsigned i = 1; i < last.op->resultTypes.size(); ++i)
+      results.push_back(builder.otherResult(results[0], i));
+  return results;
+}
+
+std::vector<const Term *> Builder::result(const NormalRule &rule,
+                                          const Meanings &names, Type rootType,
+                                          bool mustConvert) {
+  if (std::string form = findUnknownForm(rule.inlined.result); !form.empty()) {
+    fail(Why::Unknown, form);
+    return {};
+  }
+  return ResultRunner(*this, rule, names, rootType, mustConvert).run();
+}

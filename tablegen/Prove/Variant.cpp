@@ -1,0 +1,215 @@
+#include "Prove/Variant.h"
+
+#include "Normalize/Passes.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace upraise::tblgen;
+using namespace upraise::tblgen::proof;
+using Kind = Node::Kind;
+
+const Part *Variant::partAt(unsigned place) const {
+  auto found =
+      find_if(parts, [&](const Part &part) { return part.place == place; });
+  return found == parts.end() ? nullptr : &*found;
+}
+
+std::string Variant::nameOf(unsigned place) const {
+  std::string shortest;
+  auto cost = [](StringRef name) {
+    return std::pair(name.contains('.'), name.size());
+  };
+  for (const auto &[name, its] : places)
+    if (its == place && (shortest.empty() || cost(name) < cost(shortest)))
+      shortest = name;
+  return shortest;
+}
+
+std::string proof::findUnknownForm(const Node &node) {
+  static constexpr Kind known[] = {
+      Kind::Variable,    Kind::Literal,   Kind::String,    Kind::Op,
+      Kind::Guard,       Kind::Then,      Kind::OneOf,     Kind::Where,
+      Kind::Not,         Kind::With,      Kind::Product,   Kind::Over,
+      Kind::Sum,         Kind::Minus,     Kind::Attr,      Kind::Absent,
+      Kind::Variadic,    Kind::Result,    Kind::Results,   Kind::Rank,
+      Kind::Dim,         Kind::BitWidth,  Kind::Constant,  Kind::ValueOf,
+      Kind::Reduce,      Kind::Count,     Kind::SignedMin, Kind::SignedMax,
+      Kind::UnsignedMax, Kind::Same,      Kind::Along,     Kind::TypeOf,
+      Kind::TwiceAsWide, Kind::AtLeastF32};
+  if (node.is(Kind::Hook))
+    return "the C++ hook '" + node.text + "'";
+  if (!is_contained(known, node.kind) && !isForm(node, "index") &&
+      !isForm(node, "rest") && !isForm(node, "element"))
+    return "the form '" + node.text + "'";
+  for (const Node &child : node.children)
+    if (std::string found = findUnknownForm(child); !found.empty())
+      return found;
+  return "";
+}
+
+namespace {
+
+/// Counts through all sequences of choices. Later choices may depend on earlier
+/// ones.
+class Odometer {
+public:
+  unsigned choose(unsigned options) {
+    if (position == wheels.size())
+      wheels.push_back({0, options});
+    return wheels[position++].chosen;
+  }
+
+  bool advance() {
+    position = 0;
+    while (!wheels.empty() && ++wheels.back().chosen == wheels.back().options)
+      wheels.pop_back();
+    return !wheels.empty();
+  }
+
+private:
+  struct Wheel {
+    unsigned chosen, options;
+  };
+  std::vector<Wheel> wheels;
+  size_t position = 0;
+};
+
+class VariantBuilder {
+public:
+  explicit VariantBuilder(Odometer &choices) : choices(choices) {}
+
+  /// Nothing if the choices contradict each other.
+  std::optional<Variant> build(const Node &pattern);
+
+private:
+  unsigned newPlace() {
+    equal.grow(variant.numPlaces + 1);
+    return variant.numPlaces++;
+  }
+  unsigned placeOf(const std::string &name) {
+    auto known = variant.places.find(name);
+    return known != variant.places.end() ? known->second
+                                         : variant.places[name] = newPlace();
+  }
+  unsigned visitOperand(const Node &node) {
+    unsigned place = newPlace();
+    visit(node, place);
+    return place;
+  }
+  void visitArguments(Part &part);
+  void visit(const Node &node, unsigned place);
+  void mergePlaces();
+
+  Odometer &choices;
+  Variant variant;
+  IntEqClasses equal;
+  std::map<std::string, const Enum *> enums;
+  bool isPossible = true;
+};
+
+} // namespace
+
+void VariantBuilder::visitArguments(Part &part) {
+  for (auto [node, argument] : pairArguments(*part.node).matched) {
+    Use use{argument, node};
+    if (argument->sort == Sort::Value)
+      use.places = {visitOperand(*node)};
+    else if (argument->sort == Sort::Operands)
+      for (const Node &child : node->children)
+        use.places.push_back(visitOperand(child));
+    else if (argument->sort == Sort::Case && node->is(Kind::Variable))
+      enums[node->name] = argument->enumeration;
+    append_range(part.operands, use.places);
+    part.uses.push_back(use);
+  }
+}
+
+void VariantBuilder::visit(const Node &node, unsigned place) {
+  if (!node.name.empty())
+    equal.join(placeOf(node.name), place);
+  const std::vector<Node> &children = node.children;
+  if (isForm(node, "element"))
+    return visit(children[0], place);
+  Part part{&node, place};
+  if (isForm(node, "rest"))
+    part.operands = {visitOperand(children[0])};
+  switch (node.kind) {
+  case Kind::Variable:
+    return;
+  case Kind::OneOf:
+    return visit(children[choices.choose(children.size())], place);
+  case Kind::Then:
+    visit(children[0], place);
+    return visit(children[2], placeOf(children[1].name));
+  case Kind::Where:
+    append_range(variant.guards, make_pointer_range(drop_begin(children)));
+    return visit(children[0], place);
+  case Kind::With:
+    isPossible &= variant.cases.try_emplace(children[0].name, children[1].text)
+                      .first->second == children[1].text;
+    return visit(children[2], place);
+  case Kind::Op:
+    visitArguments(part);
+    break;
+  case Kind::Result:
+    part.operands = {visitOperand(children[1])};
+    break;
+  case Kind::Reduce:
+    part.operands = {visitOperand(children[0]), visitOperand(children[2])};
+    break;
+  case Kind::Product:
+  case Kind::Sum:
+  case Kind::Over:
+  case Kind::Minus:
+    for (const Node &child : children)
+      part.operands.push_back(visitOperand(child));
+    break;
+  default:
+    break;
+  }
+  variant.parts.push_back(std::move(part));
+}
+
+void VariantBuilder::mergePlaces() {
+  equal.compress();
+  variant.numPlaces = equal.getNumClasses();
+  for (auto &[name, place] : variant.places)
+    place = equal[place];
+  for (Part &part : variant.parts) {
+    part.place = equal[part.place];
+    for (unsigned &place : part.operands)
+      place = equal[place];
+    for (Use &use : part.uses)
+      for (unsigned &place : use.places)
+        place = equal[place];
+  }
+}
+
+std::optional<Variant> VariantBuilder::build(const Node &pattern) {
+  visitOperand(pattern);
+  if (!isPossible)
+    return std::nullopt;
+  for (const auto &[name, enumeration] : enums)
+    if (!variant.cases.count(name))
+      variant.cases[name] =
+          enumeration->cases[choices.choose(enumeration->cases.size())].keyword;
+  mergePlaces();
+  return std::move(variant);
+}
+
+std::optional<std::vector<Variant>> proof::variantsOf(const Node &pattern,
+                                                      unsigned limit) {
+  std::vector<Variant> variants;
+  Odometer choices;
+  unsigned tried = 0;
+  do {
+    // A contradiction costs time too, but no memory.
+    if (variants.size() == limit || ++tried > 16 * limit)
+      return std::nullopt;
+    if (std::optional<Variant> variant = VariantBuilder(choices).build(pattern))
+      variants.push_back(std::move(*variant));
+  } while (choices.advance());
+  return variants;
+}
