@@ -107,9 +107,8 @@ static std::string unknownsIn(const Query &query) {
 }
 
 Prover::Prover(std::chrono::milliseconds timeout) : timeout(timeout) {
-  for (const char *name :
-       {"simplify", "propagate-values", "fpa2bv", "simplify", "ackermannize_bv",
-        "max-bv-sharing", "bit-blast", "aig", "sat"}) {
+  for (const char *name : {"simplify", "fpa2bv", "simplify", "ackermannize_bv",
+                           "bit-blast", "sat"}) {
     z3::tactic next(context, name);
     tactic = tactic ? *tactic & next : next;
   }

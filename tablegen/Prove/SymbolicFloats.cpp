@@ -134,21 +134,41 @@ expr FloatEncoder::extremum() const {
   return ite(takesB, b.bits, a.bits);
 }
 
-/// The significand, shifted by the exponent. Out of range, it is poison.
-expr FloatEncoder::toInteger() {
-  SymbolicFloat a = operand(0);
-  unsigned precision = a.type.precision, width = type.width;
-  unsigned wide = std::max(precision + width + 1, 16U);
+/// The significand, shifted by the exponent.
+static expr wholePart(const SymbolicFloat &a, unsigned width, unsigned depth) {
+  // Two clamps of one value then share the circuit for that value.
+  if (a.bits.is_ite() && depth > 0)
+    return ite(a.bits.arg(0),
+               wholePart({a.bits.arg(1), a.type}, width, depth - 1),
+               wholePart({a.bits.arg(2), a.type}, width, depth - 1));
+  unsigned point = a.type.precision - 1, wide = std::max(point + width, 16U);
   expr exponent = resize(a.exponent(), wide, false) - a.type.maxExponent();
   expr significand =
-      resize(concat(context.bv_val(1, 1), a.fraction()), wide, false);
-  expr whole = ite(exponent < 0, context.bv_val(0, wide),
-                   lshr(shl(significand, exponent), int(precision - 1)));
-  expr signedWhole = ite(a.isNegative(), -whole, whole);
-  expr result = resize(signedWhole, width, false);
-  op.poisonIf(!a.isFinite() || exponent >= int(width) ||
-              resize(result, wide, name == "fptosi") != signedWhole);
-  return result;
+      resize(concat(a.bits.ctx().bv_val(1, 1), a.fraction()), wide, false);
+  expr whole =
+      ite(exponent < 0 || a.isZero(), a.bits.ctx().bv_val(0, width),
+          shl(significand, exponent).extract(point + width - 1, point));
+  return ite(a.isNegative(), -whole, whole);
+}
+
+expr FloatEncoder::toInteger() {
+  constexpr unsigned maxDepth = 6;
+  SymbolicFloat a = operand(0);
+  // The first float outside the range, in each direction.
+  auto outside = [&](const APInt &magnitude, bool isNegative) {
+    APFloat number(a.type.semantics());
+    number.convertFromAPInt(magnitude, /*IsSigned=*/false,
+                            APFloat::rmTowardPositive);
+    if (isNegative)
+      number.changeSign();
+    return SymbolicFloat{numeral(context, number.bitcastToAPInt()), a.type};
+  };
+  bool isSigned = name == "fptosi";
+  APInt beyond = APInt::getOneBitSet(type.width + 1, type.width - isSigned);
+  APInt below = isSigned ? beyond + 1 : APInt(1, 1);
+  op.poisonIf(!outside(below, true).isLess(a) ||
+              !a.isLess(outside(beyond, false)));
+  return wholePart(a, type.width, maxDepth);
 }
 
 /// Its digits are left open, because a circuit for them is too large.
