@@ -61,6 +61,8 @@ public:
   Terms &terms;
   const Library &library;
   Obstacle obstacle;
+  /// Conditions without which the matcher declines the results built so far.
+  std::vector<const Term *> assumptions;
 
 private:
   bool isWellTyped(const Op &op, const Meanings &arguments, Type type) const;

@@ -36,10 +36,10 @@ static std::string findStructure(const Node &node, bool allowsAxes) {
   if (node.is(Node::Kind::Etc) || node.is(Node::Kind::AnyOperand))
     return "it matches whole ops";
   for (StringRef form : {"structured", "asNamed", "stored"})
-    if (isForm(node, form))
+    if (!node.guard && !node.is(Node::Kind::String) && node.text == form)
       return "it is structured, with '" + node.text + "'";
   bool hasAxes = node.is(Node::Kind::Reduce) || node.is(Node::Kind::Count) ||
-                 isForm(node, "index");
+                 node.is(Node::Kind::Index);
   if (const Op *op = node.op) {
     StringRef dialect = StringRef(op->name).split('.').first;
     if (op->hasRegions || dialect == "linalg")

@@ -209,9 +209,9 @@ const Term *PatternTerms::termOf(const Part &part) {
     const Term *limit = terms.limit(node.text, of, type);
     return limit ? limit : builder.fail(Why::Declined);
   }
-  if (isForm(node, "index"))
+  if (node.is(Kind::Index))
     return builder.alongAxes(Term::Kind::Index, axesOf(node.children[0]), type);
-  if (isForm(node, "rest")) {
+  if (node.is(Kind::Rest)) {
     const Term *rest = values[part.operands[0]];
     instance.conditions.push_back(
         terms.get({Term::Kind::Guard, Type::integer(1), "isConstant", {rest}}));
@@ -348,7 +348,9 @@ std::optional<Instance> PatternTerms::build() {
       instance.sources.push_back(builder.otherResult(values[0], i));
   for (unsigned place : reused)
     instance.reused.push_back(values[place]);
+  builder.assumptions.clear();
   instance.targets = builder.result(rule, names, typing[0]);
+  append_range(instance.conditions, builder.assumptions);
   if (instance.targets.empty())
     return std::nullopt;
   if (isReused[0] || !llvm::equal(instance.sources, instance.targets,

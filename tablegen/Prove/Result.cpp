@@ -74,7 +74,27 @@ const Term *ResultRunner::convert(const Term *number, Type type) {
                : builder.fail(Why::Declined);
   if (type.isFloat() || from.width < type.width)
     return terms.op(type.isFloat() ? "sitofp" : "extsi", type, number);
-  return builder.fail(Why::Unknown, "an integer attribute that is narrowed");
+  if (from.width == type.width)
+    return terms.op("index_cast", type, number);
+  // The matcher declines unless it fits, as a signed or an unsigned number.
+  const Term *narrow = terms.op("trunci", type, number);
+  auto isWidened = [&](StringRef widen) {
+    Term compare{Term::Kind::Op,
+                 Type::integer(1),
+                 "cmpi",
+                 {terms.op(widen, from, narrow), number},
+                 "eq"};
+    return terms.get(compare);
+  };
+  Type boolean = Type::integer(1);
+  const Term *fits =
+      terms.op("ori", boolean, {isWidened("extsi"), isWidened("extui")});
+  builder.assumptions.push_back(
+      terms.get({Term::Kind::Same,
+                 boolean,
+                 "",
+                 {fits, terms.integer(APInt(1, 1), boolean)}}));
+  return narrow;
 }
 
 const Term *ResultRunner::runOp(const Instruction &instruction, Type type) {
@@ -135,6 +155,9 @@ const Term *ResultRunner::runValue(const Instruction &instruction) {
   case Kind::Count:
     return builder.alongAxes(Term::Kind::Count, bound(instruction.binding).axes,
                              *type);
+  case Kind::Index:
+    return builder.alongAxes(Term::Kind::Index, bound(instruction.binding).axes,
+                             Type::index());
   case Kind::Op:
     return runOp(instruction, *type);
   case Kind::Reduce:

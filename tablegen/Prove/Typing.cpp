@@ -139,7 +139,7 @@ void Search::constrain(const Part &part) {
   const Node &node = *part.node;
   if (node.is(Kind::Op))
     return constrainOp(part);
-  if (isForm(node, "index")) {
+  if (node.is(Kind::Index)) {
     fixed[part.place] = Type::index();
     candidates.insert(Type::index());
   }

@@ -29,19 +29,19 @@ std::string Variant::nameOf(unsigned place) const {
 
 std::string proof::findUnknownForm(const Node &node) {
   static constexpr Kind known[] = {
-      Kind::Variable,    Kind::Literal,   Kind::String,    Kind::Op,
-      Kind::Guard,       Kind::Then,      Kind::OneOf,     Kind::Where,
-      Kind::Not,         Kind::With,      Kind::Product,   Kind::Over,
-      Kind::Sum,         Kind::Minus,     Kind::Attr,      Kind::Absent,
-      Kind::Variadic,    Kind::Result,    Kind::Results,   Kind::Rank,
-      Kind::Dim,         Kind::BitWidth,  Kind::Constant,  Kind::ValueOf,
-      Kind::Reduce,      Kind::Count,     Kind::SignedMin, Kind::SignedMax,
-      Kind::UnsignedMax, Kind::Same,      Kind::Along,     Kind::TypeOf,
-      Kind::TwiceAsWide, Kind::AtLeastF32};
+      Kind::Variable,    Kind::Literal,    Kind::String,    Kind::Op,
+      Kind::Guard,       Kind::Then,       Kind::OneOf,     Kind::Where,
+      Kind::Not,         Kind::With,       Kind::Product,   Kind::Over,
+      Kind::Sum,         Kind::Minus,      Kind::Attr,      Kind::Absent,
+      Kind::Variadic,    Kind::Result,     Kind::Results,   Kind::Rank,
+      Kind::Dim,         Kind::BitWidth,   Kind::Constant,  Kind::ValueOf,
+      Kind::Reduce,      Kind::Count,      Kind::SignedMin, Kind::SignedMax,
+      Kind::UnsignedMax, Kind::Same,       Kind::Along,     Kind::TypeOf,
+      Kind::TwiceAsWide, Kind::AtLeastF32, Kind::Index,     Kind::Rest,
+      Kind::Element};
   if (node.is(Kind::Hook))
     return "the C++ hook '" + node.text + "'";
-  if (!is_contained(known, node.kind) && !isForm(node, "index") &&
-      !isForm(node, "rest") && !isForm(node, "element"))
+  if (!is_contained(known, node.kind))
     return "the form '" + node.text + "'";
   for (const Node &child : node.children)
     if (std::string found = findUnknownForm(child); !found.empty())
@@ -130,10 +130,10 @@ void VariantBuilder::visit(const Node &node, unsigned place) {
   if (!node.name.empty())
     equal.join(placeOf(node.name), place);
   const std::vector<Node> &children = node.children;
-  if (isForm(node, "element"))
+  if (node.is(Kind::Element))
     return visit(children[0], place);
   Part part{&node, place};
-  if (isForm(node, "rest"))
+  if (node.is(Kind::Rest))
     part.operands = {visitOperand(children[0])};
   switch (node.kind) {
   case Kind::Variable:

@@ -48,11 +48,6 @@ std::string findUnknownForm(const Node &node);
 std::optional<std::vector<Variant>> variantsOf(const Node &pattern,
                                                unsigned limit);
 
-/// Whether `node` is the form that is spelled `name`.
-inline bool isForm(const Node &node, llvm::StringRef name) {
-  return !node.guard && !node.is(Node::Kind::String) && node.text == name;
-}
-
 } // namespace upraise::tblgen::proof
 
 #endif // UPRAISE_TABLEGEN_PROVE_VARIANT_H
