@@ -33,8 +33,6 @@ static std::string findStructure(const Node &node, bool allowsAxes) {
     return "it chooses a kernel";
   if (node.is(Node::Kind::Group) || node.is(Node::Kind::Wrap))
     return "it makes a group";
-  if (node.is(Node::Kind::Etc) || node.is(Node::Kind::AnyOperand))
-    return "it matches whole ops";
   for (StringRef form : {"structured", "asNamed", "stored"})
     if (!node.guard && !node.is(Node::Kind::String) && node.text == form)
       return "it is structured, with '" + node.text + "'";

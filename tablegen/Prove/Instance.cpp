@@ -5,11 +5,28 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <random>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 
-constexpr unsigned maxVariants = 50000;
+constexpr unsigned maxVariants = 200000;
+/// A measurement takes samples anyway, so past these it draws.
+constexpr unsigned maxMeasuredVariants = 1000, maxMeasuredTypings = 16,
+                   maxMeasuredInstances = 400;
+
+/// Keeps at most `size` elements, in their order. Returns whether any went.
+template <typename T>
+static bool thin(std::vector<T> &all, size_t size, std::mt19937 &random) {
+  std::vector<T> kept;
+  for (size_t i = 0; i < all.size(); ++i)
+    if (random() % (all.size() - i) < size - kept.size())
+      kept.push_back(std::move(all[i]));
+  bool isThinned = kept.size() < all.size();
+  all = std::move(kept);
+  return isThinned;
+}
 
 std::vector<const Term *> Instance::allTerms() const {
   return termsBelow(
@@ -100,18 +117,26 @@ Instances proof::instancesOf(const NormalRule &rule, const Library &library) {
     all.gap = "it uses " + form;
     return all;
   }
-  auto variants = variantsOf(inlined.pattern, maxVariants);
+  auto variants = variantsOf(
+      inlined.pattern, inlined.isExact ? maxVariants : maxMeasuredVariants);
+  all.isDrawn = !variants && !inlined.isExact;
+  if (all.isDrawn)
+    variants = someVariantsOf(inlined.pattern, maxMeasuredVariants);
   if (!variants) {
     all.gap = "it has more than " + std::to_string(maxVariants) + " variants";
     return all;
   }
 
+  std::mt19937 random;
   Builder builder(all.terms, library);
   std::set<std::array<std::vector<const Term *>, 3>> seen;
   std::set<std::vector<Type>> typings;
   for (const Variant &variant : *variants) {
     bool isUsed = false;
-    for (const Typing &typing : typingsOf(variant, library)) {
+    std::vector<Typing> possible = typingsOf(variant, library);
+    if (!inlined.isExact)
+      all.isDrawn |= thin(possible, maxMeasuredTypings, random);
+    for (const Typing &typing : possible) {
       std::optional<Instance> one = instantiate(rule, variant, typing, builder);
       const Obstacle &obstacle = builder.obstacle;
       if (!one && obstacle.kind == Obstacle::Kind::Unknown)
@@ -139,6 +164,8 @@ Instances proof::instancesOf(const NormalRule &rule, const Library &library) {
   all.numTypings = typings.size();
   if (all.list.empty() && all.gap.empty())
     all.gap = "it rewrites none of the types that are checked";
+  if (!inlined.isExact)
+    all.isDrawn |= thin(all.list, maxMeasuredInstances, random);
   sortByWidth(all.list);
   return all;
 }

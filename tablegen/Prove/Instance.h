@@ -29,6 +29,8 @@ struct Instances {
   std::vector<Instance> list;
   /// How many variants and typings can be rewritten at all.
   unsigned numVariants = 0, numTypings = 0;
+  /// Whether the list is a draw, because a Rounding rule has too many to run.
+  bool isDrawn = false;
   /// Why the list is not complete, if it is not.
   std::string gap;
   /// Describes a match whose result would not verify, if there is one.

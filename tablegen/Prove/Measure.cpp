@@ -116,7 +116,13 @@ Real Meter::errorOf(const Elements &values) const {
 
 Real Meter::addedError(const Sample &sample, bool isPrecise) {
   auto real = isPrecise ? &Evaluator::precise : &Evaluator::quick;
+  mpfr_clear_overflow();
   (source.*real)(sample, reference);
+  // Even MPFR cannot hold exp(1e300), so such an infinity means nothing.
+  if (mpfr_overflow_p())
+    std::replace_if(
+        reference.begin(), reference.end(),
+        [](Real each) { return std::isinf(each); }, NAN);
   if (approximatesErf) {
     (target.*real)(sample, ofResult);
     if (errorOf(ofResult) <= polynomialTolerance * scaleOf(sample))
@@ -271,8 +277,9 @@ Verdict proof::measure(const Instances &instances, int64_t ulps) {
     errors.push_back(formatv("{0:f1} in {1}",
                              double(std::ceil(added * 10) / 10), type.str()));
   return {Kind::Measured,
-          counted(instances.numVariants, "variant") + ", added ulps " +
-              join(errors, ", ") +
+          (instances.isDrawn ? counted(instances.list.size(), "drawn spelling")
+                             : counted(instances.numVariants, "variant")) +
+              ", added ulps " + join(errors, ", ") +
               (findings.changes.empty() ? ", no change on NaN and infinities"
                                         : ", with these changes"),
           {findings.changes.begin(), findings.changes.end()}};

@@ -5,6 +5,8 @@
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <random>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
@@ -38,7 +40,7 @@ std::string proof::findUnknownForm(const Node &node) {
       Kind::Reduce,      Kind::Count,      Kind::SignedMin, Kind::SignedMax,
       Kind::UnsignedMax, Kind::Same,       Kind::Along,     Kind::TypeOf,
       Kind::TwiceAsWide, Kind::AtLeastF32, Kind::Index,     Kind::Rest,
-      Kind::Element};
+      Kind::Element,     Kind::Etc,        Kind::AnyOperand};
   if (node.is(Kind::Hook))
     return "the C++ hook '" + node.text + "'";
   if (!is_contained(known, node.kind))
@@ -78,7 +80,8 @@ private:
 
 class VariantBuilder {
 public:
-  explicit VariantBuilder(Odometer &choices) : choices(choices) {}
+  explicit VariantBuilder(function_ref<unsigned(unsigned)> choose)
+      : choose(choose) {}
 
   /// Nothing if the choices contradict each other.
   std::optional<Variant> build(const Node &pattern);
@@ -98,21 +101,42 @@ private:
     visit(node, place);
     return place;
   }
+  void addUnlisted(const Op &op, OpArguments &arguments);
   void visitArguments(Part &part);
   void visit(const Node &node, unsigned place);
+  bool mergeTwoOps();
   void mergePlaces();
 
-  Odometer &choices;
+  /// Picks one of so many options.
+  function_ref<unsigned(unsigned)> choose;
   Variant variant;
   IntEqClasses equal;
   std::map<std::string, const Enum *> enums;
+  /// Pairs of nodes that must give one enum case.
+  std::vector<std::pair<const Node *, const Node *>> equalCases;
   bool isPossible = true;
 };
 
 } // namespace
 
+void VariantBuilder::addUnlisted(const Op &op, OpArguments &arguments) {
+  for (const OpArgument &argument :
+       concat<const OpArgument>(op.arguments, op.namedAttributes)) {
+    bool matters = argument.presence == OpArgument::Presence::Required ||
+                   argument.sort == Sort::Case;
+    if (!matters || arguments.given(argument))
+      continue;
+    variant.unlisted.push_back(std::make_shared<Node>(
+        variable("_.etc" + std::to_string(variant.unlisted.size()))));
+    arguments.matched.push_back({variant.unlisted.back().get(), &argument});
+  }
+}
+
 void VariantBuilder::visitArguments(Part &part) {
-  for (auto [node, argument] : pairArguments(*part.node).matched) {
+  OpArguments arguments = pairArguments(*part.node);
+  if (arguments.rest)
+    addUnlisted(*part.node->op, arguments);
+  for (auto [node, argument] : arguments.matched) {
     Use use{argument, node};
     if (argument->sort == Sort::Value)
       use.places = {visitOperand(*node)};
@@ -124,6 +148,10 @@ void VariantBuilder::visitArguments(Part &part) {
     append_range(part.operands, use.places);
     part.uses.push_back(use);
   }
+  if (arguments.rest && arguments.rest->is(Kind::AnyOperand) &&
+      !part.operands.empty())
+    visit(arguments.rest->children[0],
+          part.operands[choose(part.operands.size())]);
 }
 
 void VariantBuilder::visit(const Node &node, unsigned place) {
@@ -139,7 +167,7 @@ void VariantBuilder::visit(const Node &node, unsigned place) {
   case Kind::Variable:
     return;
   case Kind::OneOf:
-    return visit(children[choices.choose(children.size())], place);
+    return visit(children[choose(children.size())], place);
   case Kind::Then:
     visit(children[0], place);
     return visit(children[2], placeOf(children[1].name));
@@ -172,6 +200,60 @@ void VariantBuilder::visit(const Node &node, unsigned place) {
   variant.parts.push_back(std::move(part));
 }
 
+static bool isBlank(const Part &part) {
+  return all_of(part.uses, [](const Use &use) {
+    return use.node->is(Kind::Variable) && use.node->name[0] == '_';
+  });
+}
+
+/// A compare may match mirrored and a select negated, so that the operands of
+/// two of them need not pair up.
+static bool hasOtherSpellings(const Part &part) {
+  return !isBlank(part) &&
+         is_contained({"arith.select", "arith.cmpi", "arith.cmpf"},
+                      StringRef(part.node->op->name));
+}
+
+/// Two ops at one place are one op, with the same operands and cases. Returns
+/// whether there was such a pair.
+bool VariantBuilder::mergeTwoOps() {
+  auto useOf = [](const Part &part, const OpArgument *argument) {
+    auto found = find_if(
+        part.uses, [&](const Use &use) { return use.argument == argument; });
+    return found == part.uses.end() ? nullptr : &*found;
+  };
+  for (const Part &extra : variant.parts) {
+    for (const Part &kept : variant.parts) {
+      if (&kept == &extra || !kept.node->is(Kind::Op) ||
+          !extra.node->is(Kind::Op) ||
+          equal.findLeader(kept.place) != equal.findLeader(extra.place))
+        continue;
+      if (kept.node->op != extra.node->op ||
+          kept.operands.size() != extra.operands.size())
+        return isPossible = false;
+      if (hasOtherSpellings(extra) ||
+          (hasOtherSpellings(kept) && !isBlank(extra)))
+        continue;
+      if (any_of(extra.uses, [&](const Use &use) {
+            return use.argument->isAttribute() &&
+                   (use.argument->sort != Sort::Case ||
+                    use.node->is(Kind::Absent) || !useOf(kept, use.argument));
+          }))
+        continue;
+      for (const Use &use : extra.uses)
+        if (use.argument->isAttribute())
+          equalCases.emplace_back(use.node, useOf(kept, use.argument)->node);
+      unsigned swaps = kept.node->op->isCommutative ? choose(2) : 0;
+      for (auto [i, operand] : enumerate(extra.operands))
+        equal.join(operand, kept.operands[i ^ swaps]);
+      variant.parts.erase(variant.parts.begin() +
+                          (&extra - variant.parts.data()));
+      return true;
+    }
+  }
+  return false;
+}
+
 void VariantBuilder::mergePlaces() {
   equal.compress();
   variant.numPlaces = equal.getNumClasses();
@@ -189,12 +271,20 @@ void VariantBuilder::mergePlaces() {
 
 std::optional<Variant> VariantBuilder::build(const Node &pattern) {
   visitOperand(pattern);
+  while (mergeTwoOps()) {
+  }
   if (!isPossible)
     return std::nullopt;
   for (const auto &[name, enumeration] : enums)
     if (!variant.cases.count(name))
       variant.cases[name] =
-          enumeration->cases[choices.choose(enumeration->cases.size())].keyword;
+          enumeration->cases[choose(enumeration->cases.size())].keyword;
+  auto caseOf = [&](const Node *node) {
+    return node->is(Kind::Variable) ? variant.cases.at(node->name) : node->text;
+  };
+  for (auto [a, b] : equalCases)
+    if (caseOf(a) != caseOf(b))
+      return std::nullopt;
   mergePlaces();
   return std::move(variant);
 }
@@ -203,13 +293,25 @@ std::optional<std::vector<Variant>> proof::variantsOf(const Node &pattern,
                                                       unsigned limit) {
   std::vector<Variant> variants;
   Odometer choices;
+  auto choose = [&](unsigned options) { return choices.choose(options); };
   unsigned tried = 0;
   do {
     // A contradiction costs time too, but no memory.
     if (variants.size() == limit || ++tried > 16 * limit)
       return std::nullopt;
-    if (std::optional<Variant> variant = VariantBuilder(choices).build(pattern))
+    if (std::optional<Variant> variant = VariantBuilder(choose).build(pattern))
       variants.push_back(std::move(*variant));
   } while (choices.advance());
+  return variants;
+}
+
+std::vector<Variant> proof::someVariantsOf(const Node &pattern,
+                                           unsigned tries) {
+  std::vector<Variant> variants;
+  std::mt19937 random;
+  auto choose = [&](unsigned options) { return unsigned(random() % options); };
+  for (unsigned i = 0; i < tries; ++i)
+    if (std::optional<Variant> variant = VariantBuilder(choose).build(pattern))
+      variants.push_back(std::move(*variant));
   return variants;
 }

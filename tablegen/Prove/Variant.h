@@ -34,6 +34,8 @@ struct Variant {
   std::map<std::string, unsigned> places;
   std::map<std::string, std::string> cases;
   std::vector<const Node *> guards;
+  /// Names for the arguments that `etc` leaves out.
+  std::vector<std::shared_ptr<Node>> unlisted;
 
   const Part *partAt(unsigned place) const;
   /// Its shortest name, or nothing.
@@ -47,6 +49,9 @@ std::string findUnknownForm(const Node &node);
 /// and no unknown form.
 std::optional<std::vector<Variant>> variantsOf(const Node &pattern,
                                                unsigned limit);
+
+/// Those among `tries` seeded draws that are possible. Some may be equal.
+std::vector<Variant> someVariantsOf(const Node &pattern, unsigned tries);
 
 } // namespace upraise::tblgen::proof
 
