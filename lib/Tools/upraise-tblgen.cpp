@@ -82,16 +82,18 @@ int main(int argc, char **argv) {
   if (!compiled)
     return 1;
   RuleNotes evidence;
+  bool holds = true;
   if (library) {
     bool emits = format.getNumOccurrences() || output.getNumOccurrences();
     EvidenceOptions options{
         proves, measures, allowsUnproved,
         std::chrono::milliseconds(std::lround(timeout * 1000))};
     raw_ostream &report = emits && output == "-" ? errs() : outs();
-    if (failed(gatherEvidence(*compiled, *library, options, report, evidence)))
-      return 1;
-    if (!emits)
-      return 0;
+    holds = succeeded(
+        gatherEvidence(*compiled, *library, options, report, evidence));
+    // A catalogue says which rules fail, but C++ would run them.
+    if (!emits || (!holds && format != Catalogue))
+      return holds ? 0 : 1;
   }
 
   std::string text, dependencies;
@@ -103,7 +105,7 @@ int main(int argc, char **argv) {
     emitters[format](*compiled, os);
   emitDependencies(*compiled, output, dependencyStream);
   return write(output, text) &&
-                 (depfile.empty() || write(depfile, dependencies))
+                 (depfile.empty() || write(depfile, dependencies)) && holds
              ? 0
              : 1;
 }

@@ -130,7 +130,7 @@ Real Meter::addedError(const Sample &sample, bool isPrecise) {
   }
   // Where even the reference overflows, a source that does not is trusted.
   for (auto [real, old] : zip(reference, before))
-    if (std::isnan(real) && !std::isnan(old))
+    if (std::isnan(real) && std::isfinite(old))
       real = old;
   Real allowed = errorOf(before);
   return std::isinf(allowed)
