@@ -105,7 +105,8 @@ std::optional<Meaning> PatternTerms::attribute(const Use &use, Type type) {
               displayName(node.name)};
     while (!inputNames.insert(term.name).second)
       term.name += '\'';
-    if ((term.number = flagsIn(argument.name))) {
+    term.number = flagsIn(argument.name);
+    if (term.number) {
       term.kind = Term::Kind::Flags;
       term.type = Type::integer(8);
     }

@@ -101,8 +101,10 @@ const Term *ResultRunner::runOp(const Instruction &instruction, Type type) {
   const Op &op = *instruction.op;
   if (op.isCast) {
     Type from = operand(instruction, 0)->type;
-    bool isOutermost = &instruction == &rule.result.back();
-    if (from == type && !(mustConvert && isOutermost))
+    // A truncf only undoes the widening of a definition, if there was any.
+    bool mustStay = mustConvert && &instruction == &rule.result.back() &&
+                    op.name != "arith.truncf";
+    if (from == type && !mustStay)
       return operand(instruction, 0);
     if (!canCast(op.name, from, type))
       return builder.fail(Why::Declined);
