@@ -14,11 +14,12 @@ using TypeOf = function_ref<std::optional<Type>(const std::string &)>;
 static std::optional<bool> compareWidths(const Node &guard, TypeOf typeOf) {
   SmallVector<double, 2> numbers;
   for (const Node &child : guard.children) {
-    std::optional<Type> type;
+    std::optional<Type> type = child.is(Kind::BitWidth)
+                                   ? typeOf(child.children[0].name)
+                                   : std::nullopt;
     if (child.is(Kind::Literal))
       numbers.push_back(std::strtod(child.literal.text.c_str(), nullptr));
-    else if (child.is(Kind::BitWidth) &&
-             (type = typeOf(child.children[0].name)))
+    else if (type)
       numbers.push_back(type->isIndex ? NAN : double(type->width));
     else
       return std::nullopt;
