@@ -40,6 +40,10 @@ Sampler::Sampler(const Instance &instance, unsigned seed)
       (term->type.isFloat() ? data : others).push_back(term);
   }
   block.extent = block.rank > 1 ? 3 : 7;
+  // Attention scales its scores down. Scaled up, any new order of the factors
+  // would be magnified by the softmax.
+  if (block.rank > 1)
+    erase_if(plausible, [](Real value) { return value > 1; });
 }
 
 bool Sampler::meetsGuards() const {
