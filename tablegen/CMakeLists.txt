@@ -12,6 +12,7 @@ add_library(UpraiseRuleCompiler STATIC
   Normalize/Result.cpp
   Normalize/Roots.cpp
   Normalize/Sorts.cpp
+  Normalize/Structured.cpp
   Check/Circles.cpp
   Check/Overlaps.cpp
   Check/Shape.cpp

@@ -32,6 +32,9 @@ class Rule<dag from, dag to, Fidelity how = Exact> {
   int ulps = 4;
 }
 
+// Rules of this priority or less wait until no other rule applies anywhere.
+defvar LastResort = -100;
+
 class Form;
 def results : Form; // (results value...): one for each result of the root.
 
@@ -82,6 +85,7 @@ def rest : Form;       // (rest $c): what the other constants of a sum or produc
 def element : Form;    // (element pattern): as the root, a tensor whose elements fit.
 def anyOperand : Form; // (Op (anyOperand pattern)): some operand fits the pattern.
 def etc : Form;        // (Op attribute..., etc): the other arguments do not matter.
+def structured : Form; // (structured "mk,kn->mn", $input..., $output, body): a whole linalg op.
 
 // In patterns and results.
 def attr : Form;        // (Op ..., (attr "name", value)): an attribute by its name.
@@ -106,6 +110,7 @@ def atLeastF32 : Form;
 def group : Form;       // (group "kind", $op...): these ops, or all matched ones, in an up.group.
 def stored : Form;      // (stored): the root, on the stored entries of sparse tensors only.
 def kernel : Form;      // (kernel "name", parameter...): chooses the root group's kernel.
+def asNamed : Form;     // (asNamed (Op attribute...)): the structured root as this linalg op.
 
 //===----------------------------------------------------------------------===//
 // Guards

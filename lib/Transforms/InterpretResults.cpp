@@ -88,6 +88,10 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
   auto operands =
       llvm::map_to_vector(i.operands, [&](unsigned n) { return values[n]; });
   auto position = [&] { return rule.positionOf(i.binding); };
+  auto attributes = [&] {
+    return llvm::map_to_vector(
+        i.attributes, [&](const auto &each) { return attribute(each); });
+  };
   switch (i.kind) {
   case Kind::Bound:
     return r.bound(match.term(position()));
@@ -103,9 +107,10 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
     return r.constant(match.attribute(position()), type(i.type));
   case Kind::Op:
     return r.op(i.op->name, i.op->resultTypes.size(), type(i.type), operands,
-                llvm::map_to_vector(i.attributes, [&](const auto &each) {
-                  return attribute(each);
-                }));
+                attributes());
+  case Kind::Named:
+    return r.named(i.op->name, match.attribute(position()), operands,
+                   attributes());
   case Kind::List:
     return r.list(operands);
   case Kind::Range:

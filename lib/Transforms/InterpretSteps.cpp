@@ -22,6 +22,8 @@ Limit interpreter::toLimit(StringRef form) {
 }
 
 bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
+  if (&expected == &tblgen::anyStructuredOp())
+    return isa<StructuredOp>(op);
   StringRef name = op->getName().getStringRef();
   return name == expected.name || llvm::is_contained(expected.members, name) ||
          (expected.name == "arith.select" &&
@@ -134,6 +136,15 @@ bool Machine::test(const Step &step) {
       set(step.outs[0], number);
       return isNumber;
     });
+  case Kind::Indexing: {
+    SmallVector<mlir::Value> elements;
+    for (Slot slot : llvm::drop_begin(ins))
+      elements.push_back(get<Term>(slot).element().value);
+    Attribute maps =
+        matchIndexing(step.text, term(0).op, elements, step.number != 0);
+    set(step.outs[0], maps);
+    return bool(maps);
+  }
   default:
     return true;
   }
@@ -156,6 +167,12 @@ Machine::Value Machine::load(const Step &step) {
                             step.op->numOperandGroups, step.op->variadicGroups);
   case Kind::FirstResult:
     return firstResult(view, term);
+  case Kind::Whole:
+    return wholeOf(view, term);
+  case Kind::Yielded:
+    return yieldedBy(view, term);
+  case Kind::Accumulator:
+    return accumulatorOf(view, term);
   case Kind::Flatten:
     if (step.text == "sum")
       return std::make_shared<FlatSum<ElementView>>(view, term);
@@ -191,6 +208,9 @@ void Machine::run(const Step &step, Next next) {
   } else if (step.kind == Kind::AnyOperand) {
     for (unsigned i = 0; i < get<Term>(step.ins[0]).op->getNumOperands(); ++i)
       with(view.operand(get<Term>(step.ins[0]), i));
+  } else if (step.kind == Kind::AnyInput) {
+    for (unsigned i = 0; i < numInputsOf(get<Term>(step.ins[0])); ++i)
+      with(argumentOf(view, get<Term>(step.ins[0]), i));
   } else {
     withFlat(step.ins[0], [&](const auto &flat) {
       Pick pick = step.ins.size() > 1 ? get<Pick>(step.ins[1]).then() : Pick();
@@ -222,6 +242,11 @@ std::optional<Machine::Term> Machine::subjectOf(const Step &step) const {
       step.kind == Kind::Pick)
     return withFlat(step.ins[0], [](const auto &flat) { return flat.whole(); });
   ArrayRef<Slot> ins = step.ins;
+  if (step.kind == Kind::Indexing)
+    for (Slot slot : ins.drop_front())
+      if (upraise::detail::isComputedIn(get<Term>(ins[0]).op,
+                                        get<Term>(slot).element().value))
+        return get<Term>(slot);
   for (Slot slot : step.kind == Kind::Same ? ins.drop_front() : ins)
     if (const auto *term = std::get_if<Term>(&slots[slot.number]))
       return *term;

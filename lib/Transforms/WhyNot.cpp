@@ -1,11 +1,39 @@
 #include "WhyNot.h"
 #include "upraise/Match/Guards.h"
-#include "upraise/Match/detail/Cost.h"
+#include "upraise/Match/detail/Rewrite.h"
 
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::interpreter;
 using tblgen::Step;
+
+static char letter(unsigned loop) { return char('a' + loop % 26); }
+
+/// The op's maps in the rules' notation, with a letter for each loop.
+static std::string indexingOf(linalg::LinalgOp op) {
+  std::string text;
+  for (auto [position, map] : llvm::enumerate(op.getIndexingMapsArray())) {
+    bool isOutput = position + 1 == op->getNumOperands();
+    text += isOutput ? "->" : position > 0 ? "," : "";
+    for (AffineExpr index : map.getResults()) {
+      upraise::detail::Subscript sum = upraise::detail::subscriptOf(index);
+      if (sum.size() == 2)
+        text += {'(', letter(sum[0].loop), '+', letter(sum[1].loop), ')'};
+      else if (sum.size() == 1)
+        text += letter(sum[0].loop);
+      else
+        text += upraise::detail::isZero(index) ? '0' : '?';
+    }
+  }
+  return text;
+}
+
+/// How unlike two indexings are, whatever their letters.
+static unsigned distanceBetween(std::string a, std::string b) {
+  for (std::string *text : {&a, &b})
+    std::replace_if(text->begin(), text->end(), llvm::isAlpha, 'x');
+  return StringRef(a).edit_distance(b);
+}
 
 static std::string describe(const ElementView &view,
                             const ElementView::Term &term, const Step &step) {
@@ -22,6 +50,14 @@ static std::string describe(const ElementView &view,
         if (number.getValue() == each.value)
           return '"' + each.keyword + '"';
     os << attribute;
+  } else if (step.kind == Step::Kind::Indexing &&
+             isa_and_present<linalg::LinalgOp>(term.op)) {
+    auto op = cast<linalg::LinalgOp>(term.op);
+    os << '"' << indexingOf(op) << '"';
+    SmallVector<unsigned> reductions;
+    op.getReductionDims(reductions);
+    for (unsigned loop : reductions)
+      os << (loop == reductions[0] ? ", which reduces " : "") << letter(loop);
   } else if (std::optional<Constant> constant =
                  term.use.value ? constantOf(view, term) : std::nullopt) {
     os << "the constant "
@@ -79,6 +115,11 @@ void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
   miss.ops = ops;
   miss.tests = tests;
   wasTelling = isTelling;
+  auto whole =
+      dyn_cast_if_present<linalg::LinalgOp>(subject ? subject->op : nullptr);
+  miss.distance = step.kind == Step::Kind::Indexing && whole
+                      ? distanceBetween(step.text, indexingOf(whole))
+                      : 0;
   miss.reason = "expected " + step.describe();
   Value value = subject ? subject->definition.value : Value();
   miss.place = value ? value.getLoc() : op->getLoc();
@@ -124,8 +165,9 @@ static std::string whyNotFired(const LoadedRules &file, unsigned rank,
   set.match(view, op, match);
   Replacement replacement(view, op);
   const Expr *result = set.build(match, replacement);
-  const char *why = upraise::detail::RewriteCheck(view, op, replacement)
-                        .objection(result, info.fidelity);
+  std::optional<upraise::detail::Naming> naming;
+  const char *why = upraise::detail::objectionTo(result, view, op, replacement,
+                                                 info, filter, naming);
   return why ? why : "the body of a named linalg op is not rewritten";
 }
 
@@ -147,13 +189,17 @@ interpreter::findMisses(ArrayRef<std::shared_ptr<LoadedRules>> files,
       }
       if (miss.isWhole)
         miss.reason = whyNotFired(*file, rank, op, filter);
+      // Most bodies end in an op that has a name, without meaning that name.
+      miss.isIdle =
+          rule.result.back().kind == tblgen::Instruction::Kind::Named &&
+          (!upraise::detail::isUnnamed(op) || (!miss.isWhole && miss.ops < 3));
       if (miss.ops > 0)
         misses.push_back(miss);
     }
   }
   llvm::stable_sort(misses, [](const Miss &a, const Miss &b) {
-    return std::tuple(a.isWhole, a.ops, a.tests) >
-           std::tuple(b.isWhole, b.ops, b.tests);
+    return std::tuple(!a.isIdle, a.isWhole, a.ops, a.tests, b.distance) >
+           std::tuple(!b.isIdle, b.isWhole, b.ops, b.tests, a.distance);
   });
   return misses;
 }

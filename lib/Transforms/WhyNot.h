@@ -15,10 +15,14 @@ struct Miss {
   std::string reason = {};
   std::optional<mlir::Location> place = {};
   bool isWhole = false;
+  /// The rule would name a linalg op that needs no name, or is far from one.
+  bool isIdle = false;
+  /// If an indexing failed: how far the op's is from it.
+  unsigned distance = 0;
 
   /// Whether so much matched that the idiom was probably meant.
   bool isNear() const {
-    return isWhole || (ops >= 2 && 2 * ops >= rule->numOps);
+    return !isIdle && (isWhole || (ops >= 2 && 2 * ops >= rule->numOps));
   }
 };
 

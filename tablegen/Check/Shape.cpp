@@ -99,9 +99,9 @@ Drafts Shaper::ofOp(const Node &node) {
 
 Drafts Shaper::ofForm(const Node &node) {
   // What is inside these is not rewritten again, or is not known.
-  if (!inPattern &&
-      is_contained({Kind::Group, Kind::Wrap, Kind::Kernel, Kind::Hook},
-                   node.kind))
+  if (!inPattern && is_contained({Kind::Group, Kind::Wrap, Kind::Kernel,
+                                  Kind::Hook, Kind::AsNamed},
+                                 node.kind))
     return {{{node.text}}};
   std::vector<Drafts> children;
   children.reserve(node.children.size());
@@ -114,9 +114,11 @@ Drafts Shaper::ofForm(const Node &node) {
     return all;
   }
   bool isFlat = node.is(Kind::Product) || node.is(Kind::Sum);
-  Drafts drafts =
-      combine({node.text + (node.op ? node.op->name : ""), {}, false, isFlat},
-              children);
+  // With the indexing in the label, most rules on linalg ops never meet.
+  std::string detail = node.is(Kind::Structured) ? node.children[0].text
+                       : node.op                 ? node.op->name
+                                                 : "";
+  Drafts drafts = combine({node.text + detail, {}, false, isFlat}, children);
   for (Draft &draft : drafts) {
     std::vector<Shape> parts = draft.shape.children;
     if (node.is(Kind::Where))

@@ -49,7 +49,7 @@ static void emitTable(const CompiledRules &compiled, Code &code) {
   for (const Branch &root : compiled.dag.branches) {
     const Op *op = root.step->op;
     roots.insert(op->members.begin(), op->members.end());
-    if (op->members.empty())
+    if (op->members.empty() && op != &anyStructuredOp())
       roots.insert(op == &elementRoot() ? "tensor.expand_shape" : op->name);
     if (op->name == "arith.select")
       roots.insert("scf.if");

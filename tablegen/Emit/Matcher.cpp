@@ -169,9 +169,27 @@ std::string MatcherEmitter::condition(const Step &step) {
   case Kind::Rest:
     return formatv("::mlir::Attribute {0}; {1}.restIsNumber({2}, {0})",
                    name(step.outs[0]), name('f', ins[0]), name('p', ins[1]));
+  case Kind::Indexing: {
+    SmallVector<std::string> elements;
+    for (Slot slot : drop_begin(ins))
+      elements.push_back(name(slot) + ".element().value");
+    return formatv("::mlir::Attribute {0}; ({0} = matchIndexing({1}, {2}.op, "
+                   "{{{3}}, {4}))",
+                   name(step.outs[0]), cppString(step.text), name(ins[0]),
+                   join(elements, ", "), step.number != 0);
+  }
   default:
     return "true";
   }
+}
+
+/// The function for a load that takes one term to another, if `kind` is one.
+static StringRef termLoader(Kind kind) {
+  return kind == Kind::FirstResult   ? "firstResult"
+         : kind == Kind::Whole       ? "wholeOf"
+         : kind == Kind::Yielded     ? "yieldedBy"
+         : kind == Kind::Accumulator ? "accumulatorOf"
+                                     : "";
 }
 
 void MatcherEmitter::emitLoad(const Step &step) {
@@ -189,9 +207,9 @@ void MatcherEmitter::emitLoad(const Step &step) {
         formatv("const auto {0} = OperandGroup::of({1}.op, {2}, {3}, {4:x});",
                 name(out), name(step.ins[0]), step.argument->group,
                 step.op->numOperandGroups, step.op->variadicGroups));
-  } else if (step.kind == Kind::FirstResult) {
-    code.line(formatv("const auto {0} = firstResult(view, {1});", name(out),
-                      name(step.ins[0])));
+  } else if (StringRef function = termLoader(step.kind); !function.empty()) {
+    code.line(formatv("[[maybe_unused]] const auto {0} = {1}(view, {2});",
+                      name(out), function, name(step.ins[0])));
   } else if (step.kind == Kind::Flatten) {
     code.line(formatv("const Flat{0}<View> {1}(view, {2});",
                       step.text == "sum" ? "Sum" : "Product", name('f', out),
@@ -233,6 +251,12 @@ void MatcherEmitter::emitGenerator(const Branch &branch) {
                       "++{0})",
                       index, op));
     code.line(formatv("const auto {0} = view.operand({1}, {2});",
+                      name(step.outs[0]), op, index));
+  } else if (step.kind == Kind::AnyInput) {
+    std::string index = name('i', step.outs[0]), op = name(step.ins[0]);
+    code.open(formatv("for (unsigned {0} = 0; {0} < numInputsOf({1}); ++{0})",
+                      index, op));
+    code.line(formatv("const auto {0} = argumentOf(view, {1}, {2});",
                       name(step.outs[0]), op, index));
   } else {
     std::string pick = name('p', step.outs[0]), flat = name('f', step.ins[0]);
@@ -367,13 +391,13 @@ void upraise::tblgen::emitMatcher(const std::vector<NormalRule> &rules,
   StringRef otherwise;
   for (const Branch &root : dag.branches)
     if (const Op *op = root.step->op;
-        op != &elementRoot() && op->members.empty())
+        op != &elementRoot() && op != &anyStructuredOp() && op->members.empty())
       enter(std::exchange(otherwise, "else ") + "if (::llvm::isa<" +
                 op->cppClass + ">(op))",
             root);
   // These can hold besides one of the above.
   for (const Branch &root : dag.branches) {
-    if (!root.step->op->members.empty())
+    if (!root.step->op->members.empty() || root.step->op == &anyStructuredOp())
       enter("if (::llvm::isa<" + root.step->op->cppClass + ">(op))", root);
     if (root.step->op->name == "arith.select")
       enter("if (View::seesBranches && detail::isBranchingSelect(op))", root);

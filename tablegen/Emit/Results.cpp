@@ -83,6 +83,10 @@ static std::string expression(const NormalRule &rule, const Instruction &i) {
     return formatv("r.op({0}, {1}, {2}, {3}{4})", cppString(i.op->name),
                    i.op->resultTypes.size(), type(i.type), values(i.operands),
                    attributes(rule, i));
+  case Kind::Named:
+    return formatv("r.named({0}, {1}, {2}{3})", cppString(i.op->name),
+                   cppBinding(rule, i.binding), values(i.operands),
+                   attributes(rule, i));
   case Kind::Hook:
     return formatv("r.hook({0}, {1}, {2}{3})", i.hook->function, type(i.type),
                    values(i.operands), attributes(rule, i));

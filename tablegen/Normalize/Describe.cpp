@@ -13,7 +13,8 @@ std::string Step::describe() const {
   case Kind::Always:
     return "anything";
   case Kind::IsOp:
-    return "'" + op->name + "'";
+    return op == &anyStructuredOp() ? "a dense linalg op with one output"
+                                    : "'" + op->name + "'";
   case Kind::IsResult:
     return "result " + std::to_string(number) + " of its op";
   case Kind::HasOperands:
@@ -61,6 +62,17 @@ std::string Step::describe() const {
     return "with \"" + text + "\"";
   case Kind::Flatten:
     return "as a " + text;
+  case Kind::Whole:
+    return "as a whole";
+  case Kind::Yielded:
+    return "what the body yields";
+  case Kind::Accumulator:
+    return "the output's element";
+  case Kind::Indexing:
+    return "operands that are indexed as \"" + text + "\"" +
+           (number ? ", and no others" : "");
+  case Kind::AnyInput:
+    return "an input";
   case Kind::Swap:
     return "either order";
   case Kind::AnyOperand:

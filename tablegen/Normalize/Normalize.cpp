@@ -40,7 +40,8 @@ std::vector<NormalRule> upraise::tblgen::normalize(const RuleFile &file) {
     Sorts sorts;
     NormalRule normal{&source, source, {}, {}, {}};
     Rule &rule = normal.inlined;
-    if (failed(inlineFragments(rule)) || failed(inferSorts(rule, sorts)))
+    if (failed(inlineFragments(rule)) || failed(addOperandsToNamedOp(rule)) ||
+        failed(inferSorts(rule, sorts)))
       continue;
     addLeavesToGroup(rule, sorts);
     expandCompares(rule);

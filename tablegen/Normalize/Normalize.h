@@ -79,9 +79,16 @@ struct Step {
     Index,        // Fails unless ins[0] is an index; loads its axes.
     Rest,    // Fails unless pick ins[1] leaves constants of ins[0]; folds them.
     Flatten, // ins[0] as the sum or product `text`.
+    Whole,   // The whole value that ins[0] is an element of.
+    Yielded, // What the body of the linalg op ins[0] yields.
+    Accumulator, // That body's argument for the output.
+    /// Fails unless the linalg op ins[0] indexes the other ins as `text` says,
+    /// and if `number` reads no others. Loads their maps.
+    Indexing,
     // Generators.
     Swap,       // False, then true.
     AnyOperand, // Each operand of ins[0].
+    AnyInput,   // The argument for each input of the linalg op ins[0].
     /// Each part of the flattened ins[0] that pick ins[1], if any, has left.
     /// Fills a pick and a term. If `negated`, parts that divide or subtract.
     Pick,
@@ -105,7 +112,7 @@ struct Step {
   bool isGenerator() const { return kind >= Kind::Swap; }
   bool isTest() const {
     return kind <= Kind::RestIs || kind == Kind::Reduction ||
-           kind == Kind::Index || kind == Kind::Rest;
+           kind == Kind::Index || kind == Kind::Rest || kind == Kind::Indexing;
   }
   /// Each part of a sum or product but the first stands for one op.
   bool matchesOp() const {
@@ -172,6 +179,7 @@ struct Instruction {
     Hook,     // What `hook` builds from `operands` and `attributes`.
     Stored,   // The root, on stored entries only.
     Kernel,   // The root, marked with the kernel `text` and `integers`.
+    Named,    // The root as the linalg `op`, with the maps `binding`.
   };
 
   Kind kind;
@@ -215,6 +223,9 @@ struct NormalRule {
   /// where a binding is in its list.
   unsigned positionOf(unsigned binding) const;
 };
+
+/// What `structured` tests for. Unlike other ops, it overlaps with them.
+const Op &anyStructuredOp();
 
 /// Reports and leaves out each rule that makes no sense.
 std::vector<NormalRule> normalize(const RuleFile &file);

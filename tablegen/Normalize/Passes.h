@@ -46,6 +46,12 @@ bool isTypeForm(const Node &node);
 using Sorts = std::map<std::string, Binding>;
 llvm::LogicalResult inferSorts(const Rule &rule, Sorts &sorts);
 
+/// Checks the indexing of the `structured` form against its operands.
+llvm::LogicalResult checkStructured(const Origin &origin, const Node &form);
+
+/// Gives a result `asNamed` the maps and the operands of the pattern's root.
+llvm::LogicalResult addOperandsToNamedOp(Rule &rule);
+
 /// Turns a group without members into one of all that the pattern matches.
 void addLeavesToGroup(Rule &rule, const Sorts &sorts);
 

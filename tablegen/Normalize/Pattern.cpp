@@ -1,6 +1,6 @@
 // Turns a rule's pattern into steps.
 
-#include "Normalize/Passes.h"
+#include "Normalize/PatternBuilder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -11,70 +11,6 @@ using Kind = Node::Kind;
 
 /// A variant's number shares a word with its rule's.
 constexpr unsigned maxVariants = 256;
-
-namespace {
-
-using Counts = std::map<std::string, unsigned>;
-
-/// A test that waits for the names in `node` to be bound.
-struct Waiting {
-  const Node *node;
-  Slot subject;
-};
-
-/// Appends the steps of patterns to a sequence. Each alternative of a choice
-/// works on a copy.
-class PatternBuilder {
-public:
-  PatternBuilder(const Origin &origin, const Sorts &sorts,
-                 const Counts &inPattern, const Counts &uses)
-      : origin(origin), sorts(sorts), inPattern(inPattern), uses(uses) {}
-
-  LogicalResult match(const Node &node, Slot subject);
-  /// Ends the sequence with the slots of `names`.
-  FailureOr<Sequence> finish(ArrayRef<std::string> names, const Twine &user);
-
-private:
-  Step &add(Step::Kind kind, std::vector<Slot> ins) {
-    return steps.emplace_back(Step{kind, std::move(ins)});
-  }
-  Slot fill(Step &step, Sort sort = Sort::Value,
-            const Enum *enumeration = nullptr) {
-    return step.outs.emplace_back(Slot{slots++, sort, enumeration});
-  }
-  bool isWildcard(const Node &node) const {
-    return node.is(Kind::Variable) && uses.at(node.name) == 1;
-  }
-
-  void bind(const std::string &name, Slot slot);
-  const Node *findUnbound(const Node &node) const;
-  void runWaitingTests();
-  void addGuard(const Node &node);
-  GuardOperand guardOperand(const Node &node) const;
-  LogicalResult matchAttribute(OpArguments::Matched matched, Slot subject);
-  LogicalResult matchGroup(const Node &node, OpArguments::Matched matched,
-                           Slot subject);
-  LogicalResult matchResult(const Node &node, Slot subject);
-  LogicalResult matchOperands(const Node &node, ArrayRef<const Node *> operands,
-                              std::vector<Slot> ins);
-  LogicalResult matchOp(const Node &node, Slot subject);
-  LogicalResult matchReduce(const Node &node, Slot subject);
-  LogicalResult matchFlattened(const Node &node, Slot subject);
-  LogicalResult matchChoice(const Node &node, Slot subject);
-  LogicalResult matchWith(const Node &node, Slot subject);
-
-  const Origin &origin;
-  const Sorts &sorts;
-  /// How often each name occurs in the pattern, and in the whole rule.
-  const Counts &inPattern, &uses;
-
-  std::vector<Step> steps;
-  std::vector<Waiting> waiting;
-  std::map<std::string, Slot> bound;
-  unsigned slots = 1;
-};
-
-} // namespace
 
 /// Constants fail soonest, and names are cheapest to compare once sub-patterns
 /// have bound them.
@@ -451,6 +387,8 @@ LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
     return matchChoice(node, subject);
   case Kind::With:
     return matchWith(node, subject);
+  case Kind::Structured:
+    return matchStructured(node, subject);
   case Kind::Then:
     if (failed(match(children[0], subject)))
       return failure();

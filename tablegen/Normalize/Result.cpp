@@ -30,6 +30,7 @@ private:
                              Instruction &instruction);
   FailureOr<unsigned> buildHook(const Node &node, TypeSource context);
   FailureOr<unsigned> buildOp(const Node &node, TypeSource context);
+  FailureOr<unsigned> buildNamed(const Node &node);
   FailureOr<unsigned> buildForm(const Node &node, TypeSource context);
 
   const Origin &origin;
@@ -144,7 +145,8 @@ FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
   const Op &op = *node.op;
   if (op.hasRegions || op.hasVariadicResults)
     return origin.error("a result cannot create '" + op.name +
-                        "', which has regions or variadic results; use a Hook");
+                        "', which has regions or variadic results; use " +
+                        "'asNamed' for a linalg op, or a Hook");
   OpArguments arguments = pairArguments(node);
   if (arguments.rest)
     return origin.error("'" + arguments.rest->text +
@@ -181,6 +183,22 @@ FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
     return origin.error("the type of '" + op.name +
                         "' is unknown; end it with (typeOf $name)");
   }
+  return add(std::move(instruction));
+}
+
+FailureOr<unsigned> ResultBuilder::buildNamed(const Node &node) {
+  if (&node != &root)
+    return origin.error("'" + node.text + "' must be the whole result");
+  Instruction instruction{Instruction::Kind::Named};
+  instruction.op = node.children[0].op;
+  instruction.binding = bind(node.children[1]);
+  for (OpArguments::Matched matched : pairArguments(node.children[0]).matched)
+    if (failed(addAttribute(matched, instruction)))
+      return failure();
+  if (failed(buildOperands(
+          to_vector(make_pointer_range(drop_begin(node.children, 2))), {},
+          instruction)))
+    return failure();
   return add(std::move(instruction));
 }
 
@@ -258,6 +276,8 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
     return build(node.children[0], context);
   case Kind::Op:
     return buildOp(node, context);
+  case Kind::AsNamed:
+    return buildNamed(node);
   case Kind::Reduce:
   case Kind::Along:
   case Kind::Group:

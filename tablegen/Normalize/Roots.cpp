@@ -62,6 +62,9 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
                         nullptr,
                         {node}});
     return success();
+  case Kind::Structured:
+    variants.emplace_back(node).op = &anyStructuredOp();
+    return success();
   case Kind::OneOf:
     for (const Node &alternative : node.children)
       if (failed(splitRoot(origin, file, alternative, inner)))

@@ -223,6 +223,17 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   case Kind::Wrap:
   case Kind::Group:
     return index == 0 ? expectString() : expectName(child, node, Sort::Value);
+  case Kind::Structured:
+    if (index > 0)
+      return index + 1 < node.children.size()
+                 ? expectName(child, node, Sort::Value)
+                 : visitValue(child);
+    return success(
+        succeeded(checkStructured(origin, node)) &&
+        (child.name.empty() || succeeded(use(child.name, Sort::Attribute))));
+  case Kind::AsNamed:
+    // The pattern has bound the maps and the operands.
+    return index == 0 ? visitValue(child) : success();
   case Kind::Kernel:
     if (index > 0 && !child.literal.isInteger)
       return origin.error("a kernel's parameters are integers, but got " +

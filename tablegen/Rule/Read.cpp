@@ -62,6 +62,8 @@ constexpr Form forms[] = {
     {"group", Kind::Group, 1, unlimited},
     {"stored", Kind::Stored, 0, 0},
     {"kernel", Kind::Kernel, 1, unlimited},
+    {"structured", Kind::Structured, 3, unlimited},
+    {"asNamed", Kind::AsNamed, 1, 1},
 };
 
 class Reader {

@@ -112,6 +112,8 @@ struct Node {
     Group,
     Kernel,
     Stored,
+    Structured,
+    AsNamed,
   };
 
   Kind kind = Kind::Variable;

@@ -13,8 +13,14 @@ using namespace llvm;
 
 namespace {
 
+/// A file, a definition in it, and what that becomes.
+constexpr StringLiteral renamedRecords[][3] = {
+    {"LinalgNamedStructuredOps.yamlgen.td", "def SelectOp ",
+     "def Linalg_SelectOp "},
+    {"SCFOps.td", "def ReduceOp ", "def SCF_ReduceOp "}};
+
 /// Mends what TableGen would reject: the byte-order mark that some editors
-/// write, and linalg's record SelectOp, whose name arith has too.
+/// write, and the names of records that two dialects have.
 class MendedFiles : public vfs::ProxyFileSystem {
 public:
   MendedFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
@@ -41,11 +47,11 @@ private:
       StringRef text = buffer ? (*buffer)->getBuffer() : "";
       if (text.consume_front("\xEF\xBB\xBF"))
         return MemoryBuffer::getMemBufferCopy(text, name);
-      if (sys::path::filename(name.str()) ==
-          "LinalgNamedStructuredOps.yamlgen.td")
-        if (auto [before, after] = text.split("def SelectOp "); !after.empty())
-          return MemoryBuffer::getMemBufferCopy(
-              (before + "def Linalg_SelectOp " + after).str(), name);
+      for (const auto &[source, from, to] : renamedRecords)
+        if (sys::path::filename(name.str()) == source)
+          if (auto [before, after] = text.split(from); !after.empty())
+            return MemoryBuffer::getMemBufferCopy((before + to + after).str(),
+                                                  name);
       return buffer;
     }
 

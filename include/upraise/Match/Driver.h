@@ -37,12 +37,19 @@ mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
   worklist.fill(scope);
   size_t budget = rewritesPerOp * worklist.size();
 
+  RuleFilter allowed = options;
+  allowed.allowsLastResort = false;
+  bool hasLastResort =
+      options.allowsLastResort && llvm::any_of(sets, [](const auto &set) {
+        return !set.rules.empty() && set.rules.back().priority <= lastResort;
+      });
+
   for (bool changed = true; std::exchange(changed, false);) {
     while (mlir::Operation *op = worklist.pop()) {
       if (options.filter && !options.filter(op))
         continue;
       mlir::Location loc = op->getLoc();
-      const RuleInfo *rule = detail::rewrite(sets, op, host, options);
+      const RuleInfo *rule = detail::rewrite(sets, op, host, allowed);
       if (!rule)
         continue;
       if (budget-- == 0)
@@ -53,6 +60,8 @@ mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
         options.onRewrite(*rule);
       changed = true;
     }
+    if (!changed && hasLastResort && !allowed.allowsLastResort)
+      changed = allowed.allowsLastResort = true;
     // A rewrite can complete a match whose root is far from it.
     if (changed)
       worklist.fill(scope);

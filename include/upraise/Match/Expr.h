@@ -26,7 +26,8 @@ struct Expr {
     Along,
     Group,
     Kernel,
-    Stored
+    Stored,
+    Named
   };
 
   Kind kind;
@@ -62,6 +63,8 @@ struct Expr {
   mlir::Region *region = nullptr;
   /// The ops of any other group, in order. It replaces the last.
   llvm::SmallVector<mlir::Operation *, 2> members = {};
+  /// How a named linalg op indexes each of its operands.
+  mlir::ArrayAttr maps = {};
 
   bool is(Kind other) const { return kind == other; }
   /// A tensor that was matched as a whole, not element by element.

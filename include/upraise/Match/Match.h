@@ -22,15 +22,20 @@ struct RuleInfo {
   bool rewrites;
 };
 
+/// Rules of this priority or less wait until no other rule applies.
+constexpr int64_t lastResort = -100;
+
 /// Which rules may fire.
 struct RuleFilter {
   /// The loosest that they may be.
   Fidelity fidelity = Fidelity::Rounding;
   /// The names of those that may not.
   std::vector<std::string> disabled = {};
+  bool allowsLastResort = true;
 
   bool allows(const RuleInfo &rule) const {
     return rule.rewrites && rule.fidelity <= fidelity &&
+           (allowsLastResort || rule.priority > lastResort) &&
            !llvm::is_contained(disabled, rule.name);
   }
 };

@@ -56,7 +56,7 @@ struct RootPattern : mlir::RewritePattern {
 };
 
 /// A rewrite inside a body can replace the linalg op around it, so for MLIR
-/// that op has to be the root.
+/// that op has to be the root. Rules on the op as a whole come after those.
 template <typename Rules, typename View>
 struct BodyPattern : mlir::OpInterfaceRewritePattern<mlir::linalg::LinalgOp> {
   BodyPattern(mlir::MLIRContext *context, mlir::PatternBenefit benefit,

@@ -6,6 +6,7 @@
 
 #include "upraise/Match/Arguments.h"
 #include "upraise/Match/Expr.h"
+#include "upraise/Match/StructuredSteps.h"
 #include "upraise/Match/detail/Numbers.h"
 #include "upraise/Match/detail/Sparse.h"
 #include "upraise/Match/detail/Wrap.h"
@@ -106,6 +107,15 @@ public:
     if (!require(bool(element.value)))
       return &add(Expr::Kind::Constant, likeRoot());
     ElementView::Term term = view.resolve(element);
+    if (mlir::Region *home = element.value.getParentRegion();
+        !element.access.isKnown() &&
+        llvm::isa_and_present<mlir::linalg::LinalgOp>(home->getParentOp()) &&
+        !home->isAncestor(root->getParentRegion())) {
+      // Of a structured op's body, only operands and constants exist outside.
+      if (mlir::OpOperand *operand = detail::operandBehind(element.value))
+        return bound({operand->get(), Access()});
+      return constantExpr(constantOf(view, term), {element.type()});
+    }
     bool isOwnConstant =
         term.op && term.op->getNumOperands() == 0 && term.definition == element;
     if (view.loopOp() &&
@@ -192,6 +202,17 @@ public:
     expr.results = numResults;
     if (kind.hasTrait<mlir::OpTrait::AttrSizedOperandSegments>())
       expr.attributes.append("operandSegmentSizes", segmentSizes(operands));
+    return &expr;
+  }
+
+  /// The root as the named linalg op `name`. Its output is the last operand.
+  const Expr *named(llvm::StringRef name, mlir::Attribute maps,
+                    llvm::ArrayRef<const Expr *> operands,
+                    llvm::ArrayRef<NewAttribute> attributes = {}) {
+    Expr &expr = addOp(likeRoot(), operands, attributes);
+    expr.kind = Expr::Kind::Named;
+    require(expr.name.emplace(name, context()).isRegistered());
+    expr.maps = llvm::cast<mlir::ArrayAttr>(maps);
     return &expr;
   }
 

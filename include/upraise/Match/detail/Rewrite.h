@@ -7,6 +7,7 @@
 #include "upraise/Match/detail/Cost.h"
 #include "upraise/Match/detail/Group.h"
 #include "upraise/Match/detail/Materializer.h"
+#include "upraise/Match/detail/Naming.h"
 
 #include "mlir/IR/Remarks.h"
 
@@ -35,8 +36,21 @@ inline bool canBeRoot(mlir::Operation *op) {
          parent.getNumReductionLoops() == 0;
 }
 
+/// Why `result` cannot take the place of `root`, or null. For a named linalg
+/// op this leaves a draft in `naming`.
+inline const char *objectionTo(const Expr *result, const ElementView &view,
+                               mlir::Operation *root,
+                               const Replacement &replacement,
+                               const RuleInfo &rule, const RuleFilter &filter,
+                               std::optional<Naming> &naming) {
+  if (result->is(Expr::Kind::Named) && replacement.isPossible())
+    return naming.emplace(root, *result).objection(filter.fidelity);
+  return RewriteCheck(view, root, replacement).objection(result, rule.fidelity);
+}
+
 inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
-                    const Replacement &replacement, const Expr *result) {
+                    const Replacement &replacement, const Expr *result,
+                    std::optional<Naming> &naming) {
   mlir::RewriterBase &rewriter = host.rewriter;
   DeadCode dead(rewriter);
   if (result->is(Expr::Kind::Kernel)) {
@@ -53,14 +67,18 @@ inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
       result->is(Expr::Kind::Group) && result->members.back() != root;
   auto parent =
       llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(root->getParentOp());
-  if (parent && !replacesLoops)
-    toGeneric(rewriter, parent);
+  if (parent && !replacesLoops) {
+    mlir::NamedAttrList annotations = annotationsOf(parent);
+    toGeneric(rewriter, parent)->setDiscardableAttrs(annotations.getAttrs());
+  }
   for (const Expr &part : replacement.parts())
     if (part.is(Expr::Kind::Bound))
       hoistFromBranches(rewriter, part.element.value, root);
   rewriter.setInsertionPoint(root);
   if (stored)
     stored->replaceRoot(rewriter, dead);
+  else if (naming)
+    naming->replaceRoot(rewriter, dead);
   else if (result->is(Expr::Kind::Group))
     replaceWithGroup(rewriter, *result, dead);
   else if (view.loopOp())
@@ -104,14 +122,16 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, mlir::Operation *op,
     const Expr *result = sets[winner].build(*best, replacement);
     const RuleInfo &rule = best->info();
     mlir::Location loc = op->getLoc();
-    if (const char *why = RewriteCheck(elements, op, replacement)
-                              .objection(result, rule.fidelity)) {
-      mlir::remark::missed(loc, remarkOn(rule.name))
-          << mlir::remark::reason("{0}", why);
+    std::optional<Naming> naming;
+    if (const char *why = objectionTo(result, elements, op, replacement, rule,
+                                      filter, naming)) {
+      if (!naming || isUnnamed(op))
+        mlir::remark::missed(loc, remarkOn(rule.name))
+            << mlir::remark::reason("{0}", why);
       firstRules[winner] = best->rule() + 1;
       continue;
     }
-    replace(host, elements, op, replacement, result);
+    replace(host, elements, op, replacement, result, naming);
     mlir::remark::passed(loc, remarkOn(rule.name))
         << mlir::remark::metric("rule", llvm::StringRef(rule.location));
     return &rule;

@@ -1,0 +1,317 @@
+// Builds the result `asNamed`: the root, a linalg op, under another name.
+//
+// The new op is drafted outside the IR, and takes the root's place only if it
+// verifies and runs the same loops over the same elements.
+
+#ifndef UPRAISE_MATCH_DETAIL_NAMING_H
+#define UPRAISE_MATCH_DETAIL_NAMING_H
+
+#include "upraise/Match/Fidelity.h"
+#include "upraise/Match/StructuredSteps.h"
+#include "upraise/Match/detail/DeadCode.h"
+#include "upraise/Match/detail/InPlace.h"
+#include "upraise/Match/detail/UnitDims.h"
+
+#include "llvm/Support/Threading.h"
+
+namespace upraise::detail {
+
+inline bool isUnnamed(mlir::Operation *op) {
+  return llvm::isa<mlir::linalg::GenericOp, mlir::linalg::MapOp>(op);
+}
+
+/// Other linalg ops already say all that a name can.
+inline bool canBeRenamed(mlir::Operation *op) {
+  return isUnnamed(op) ||
+         llvm::isa<mlir::linalg::ContractOp, mlir::linalg::ElementwiseOp>(op);
+}
+
+/// The discardable attributes of a linalg op, without its cache.
+inline mlir::NamedAttrList annotationsOf(mlir::Operation *op) {
+  mlir::NamedAttrList attributes(op->getDiscardableAttrDictionary());
+  attributes.erase(mlir::linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
+  return attributes;
+}
+
+class Naming {
+public:
+  Naming(mlir::Operation *root, const Expr &named)
+      : root(llvm::cast<mlir::linalg::LinalgOp>(root)), named(named),
+        builder(root->getContext()) {
+    for (auto map : named.maps.getAsValueRange<mlir::AffineMapAttr>()) {
+      unitDims.emplace_back(map);
+      maps.push_back(map.dropZeroResults());
+    }
+    maps = mlir::compressUnusedDims(maps);
+  }
+
+  Naming(const Naming &) = delete;
+  Naming &operator=(const Naming &) = delete;
+
+  /// Why the rewrite is declined, or null.
+  const char *objection(Fidelity fidelity) {
+    if (!canBeRenamed(root) || root->getName() == named.name)
+      return "the op has its name already";
+    if (root->hasAttr("library_call"))
+      return "the op stands for a library call";
+    if (!llvm::all_of(bodyOf(root), [](mlir::Operation &op) {
+          return isMemoryEffectFree(&op);
+        }))
+      return "the body has side effects";
+    if (!makeDraft())
+      return "the named op does not take these types, shapes or this body";
+    if (!pairLoops())
+      return "the named op cannot have this indexing";
+    if (keepsReductionOrder())
+      return nullptr;
+    mlir::Operation *combiner = combinerOfDraft();
+    if (!combiner)
+      return "the named op would reduce in another order";
+    bool isOrderFree =
+        combiner->getResult(0).getType().isIntOrIndex() ||
+        llvm::isa<mlir::arith::MaximumFOp, mlir::arith::MinimumFOp>(combiner);
+    return isOrderFree || fidelity != Fidelity::Exact
+               ? nullptr
+               : "the named op would reduce in another order, and fp=exact";
+  }
+
+  /// Only after `objection` has found none.
+  void replaceRoot(mlir::RewriterBase &rewriter, DeadCode &dead) {
+    mlir::Location loc = root.getLoc();
+    rewriter.setInsertionPoint(root);
+    mlir::IRMapping operands;
+    for (auto [standIn, operand, dims] :
+         llvm::zip(scratch.getArguments(), named.operands, unitDims))
+      operands.map(standIn,
+                   operand->constant
+                       ? buildConstant(rewriter, loc, *operand, operand->type)
+                       : dims.dropFrom(rewriter, loc, operand->element.value));
+    mlir::Operation *op = rewriter.clone(*draft, operands);
+    draft->erase();
+    for (mlir::NamedAttribute attribute : annotationsOf(root))
+      op->setDiscardableAttr(attribute.getName(), attribute.getValue());
+    llvm::SmallVector<mlir::Value, 1> results;
+    for (auto [result, type] :
+         llvm::zip(op->getResults(), root->getResultTypes()))
+      results.push_back(unitDims.back().restore(rewriter, result, type));
+    dead.replace(root, results);
+  }
+
+private:
+  bool takes(llvm::StringRef attribute) const {
+    return llvm::is_contained(named.name->getAttributeNames(), attribute);
+  }
+  unsigned numLoops() const { return maps.back().getNumDims(); }
+
+  /// `maps`, with the output's loops in order at the places in `parallel`, and
+  /// the other loops at the other places, in the order of `others`.
+  mlir::ArrayAttr renumberedMaps(const llvm::SmallBitVector &parallel,
+                                 mlir::AffineMap others) {
+    llvm::SmallVector<mlir::AffineExpr> places(numLoops());
+    auto place = [&](mlir::AffineMap map, const llvm::SmallBitVector &free) {
+      int next = free.find_first();
+      for (mlir::AffineExpr index : map.getResults()) {
+        auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index);
+        if (!dim || places[dim.getPosition()] || next < 0)
+          continue;
+        places[dim.getPosition()] = builder.getAffineDimExpr(next);
+        next = free.find_next(next);
+      }
+    };
+    place(maps.back(), parallel);
+    place(others, ~parallel);
+    if (llvm::is_contained(places, nullptr))
+      return builder.getAffineMapArrayAttr(maps);
+    return builder.getAffineMapArrayAttr(
+        llvm::map_to_vector(maps, [&](mlir::AffineMap map) {
+          return map.replaceDimsAndSymbols(places, {}, numLoops(), 0);
+        }));
+  }
+
+  /// Says the indexing in each way that the named op has an attribute for.
+  void addIndexing(mlir::NamedAttrList &attributes) {
+    mlir::AffineMap input = maps.front(), output = maps.back();
+    llvm::SmallVector<int64_t> strides, dilations, permutation, dimensions;
+    for (mlir::AffineExpr index : input.getResults())
+      if (Subscript window = subscriptOf(index); window.size() == 2)
+        for (auto [loop, scale] : window)
+          (output.isFunctionOfDim(loop) ? strides : dilations).push_back(scale);
+    for (mlir::AffineExpr index : output.getResults())
+      permutation.push_back(input.getResultPosition(index).value_or(0));
+    auto [wide, narrow] = input.getNumResults() > output.getNumResults()
+                              ? std::pair(input, output)
+                              : std::pair(output, input);
+    for (auto [dimension, index] : llvm::enumerate(wide.getResults()))
+      if (!narrow.getResultPosition(index))
+        dimensions.push_back(dimension);
+    llvm::SmallBitVector parallel(numLoops());
+    parallel.set(0, std::min(numLoops(), output.getNumResults()));
+
+    const std::pair<llvm::StringRef, mlir::Attribute> ways[] = {
+        {"indexing_maps",
+         renumberedMaps(parallel, builder.getMultiDimIdentityMap(numLoops()))},
+        {"strides", builder.getI64TensorAttr(strides)},
+        {"dilations", builder.getI64TensorAttr(dilations)},
+        {"permutation", builder.getDenseI64ArrayAttr(permutation)},
+        {"dimensions", builder.getDenseI64ArrayAttr(dimensions)}};
+    for (auto [name, value] : ways)
+      if (takes(name))
+        attributes.set(name, value);
+  }
+
+  /// An op with maps of its own may still insist on a reduction before its
+  /// parallel loops. Its first input then says which.
+  void fitMapsToIterators() {
+    llvm::SmallBitVector parallel(numLoops());
+    for (auto [loop, kind] :
+         llvm::zip(llvm::seq(numLoops()), draft.getIteratorTypesArray()))
+      parallel[loop] = kind == mlir::utils::IteratorType::parallel;
+    if (parallel.any() && !parallel[0])
+      draft->setAttr("indexing_maps", renumberedMaps(parallel, maps.front()));
+  }
+
+  bool makeDraft() {
+    mlir::Location loc = root.getLoc();
+    // A failure here is an answer. Other threads keep their diagnostics.
+    bool hasFailed = false;
+    mlir::ScopedDiagnosticHandler quiet(
+        builder.getContext(),
+        [&, thread = llvm::get_threadid()](mlir::Diagnostic &) {
+          if (thread != llvm::get_threadid())
+            return mlir::failure();
+          hasFailed = true;
+          return mlir::success();
+        });
+    auto complain = [&] { return mlir::emitError(loc); };
+
+    mlir::OperationState state(loc, *named.name);
+    for (auto [operand, dims] : llvm::zip(named.operands, unitDims)) {
+      mlir::Type type = operand->constant
+                            ? operand->type
+                            : dims.dropFrom(operand->element.value.getType());
+      if (!type)
+        return false;
+      state.addOperands(scratch.addArgument(type, loc));
+    }
+    if (root->getNumResults() > 0)
+      state.addTypes(state.operands.back().getType());
+    state.attributes = named.attributes;
+    addIndexing(state.attributes);
+    if (takes("operandSegmentSizes"))
+      state.addAttribute(
+          "operandSegmentSizes",
+          builder.getDenseI32ArrayAttr({int32_t(maps.size() - 1), 1}));
+    if (failed(state.name.verifyInherentAttrs(state.attributes, complain)))
+      return false;
+    state.addRegion();
+    builder.setInsertionPointToEnd(&scratch);
+    draft = llvm::dyn_cast<mlir::linalg::LinalgOp>(builder.create(state));
+    if (draft && takes("indexing_maps"))
+      fitMapsToIterators();
+    if (!draft || draft.getIndexingMaps().size() != maps.size())
+      return false;
+
+    mlir::Block *body = builder.createBlock(&draft->getRegion(0));
+    for (mlir::Type type : draft->getOperandTypes())
+      body->addArgument(getElementTypeOrSelf(type), loc);
+    mlir::ImplicitLocOpBuilder inBody(loc, builder);
+    auto buildBody = draft.getRegionBuilder();
+    if (buildBody ? !computesOnNumbers() : !copyBody(*body))
+      return false;
+    if (buildBody)
+      buildBody(inBody, *body, state.attributes.getAttrs(), complain);
+    return !hasFailed && succeeded(state.name.verifyInvariants(draft)) &&
+           succeeded(state.name.verifyRegionInvariants(draft));
+  }
+
+  /// Some of linalg's builders crash on other types, such as index.
+  bool computesOnNumbers() {
+    mlir::Value yielded = bodyOf(root).getTerminator()->getOperand(0);
+    return yielded.getType().isIntOrFloat() || !isComputedIn(root, yielded);
+  }
+
+  /// For an op whose name does not imply its body.
+  bool copyBody(mlir::Block &body) {
+    mlir::IRMapping copies;
+    copies.map(bodyOf(root).getArguments().back(), body.getArguments().back());
+    llvm::SmallVector<mlir::Value> inputs = root.getDpsInputs();
+    for (auto [input, argument] :
+         llvm::zip(inputs, bodyOf(root).getArguments())) {
+      for (auto [operand, copy] :
+           llvm::zip(named.operands, body.getArguments().drop_back()))
+        if (operand->element.value == input && llvm::count(inputs, input) == 1)
+          copies.map(argument, copy);
+      if (!argument.use_empty() && !copies.contains(argument))
+        return false;
+    }
+    for (mlir::Operation &op : bodyOf(root))
+      builder.clone(op, copies);
+    return !body.walk([](mlir::linalg::IndexOp) {
+                  return mlir::WalkResult::interrupt();
+                })
+                .wasInterrupted();
+  }
+
+  /// Finds the draft's loop for each of the root's, if they index alike.
+  bool pairLoops() {
+    llvm::SmallVector<mlir::AffineMap> drafted = draft.getIndexingMapsArray();
+    partners.assign(numLoops(), nullptr);
+    for (auto [map, other] : llvm::zip(maps, drafted))
+      for (auto [index, twin] : llvm::zip(map.getResults(), other.getResults()))
+        if (auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index))
+          partners[dim.getPosition()] = twin;
+    if (draft.getNumLoops() != numLoops() ||
+        llvm::is_contained(partners, nullptr) ||
+        !mlir::AffineMap::get(numLoops(), 0, partners, builder.getContext())
+             .isPermutation())
+      return false;
+    auto agree = [&](mlir::AffineExpr index, mlir::AffineExpr twin) {
+      return isZero(mlir::simplifyAffineExpr(index.replaceDims(partners) - twin,
+                                             numLoops(), 0));
+    };
+    return llvm::equal(
+        maps, drafted, [&](mlir::AffineMap a, mlir::AffineMap b) {
+          return llvm::equal(a.getResults(), b.getResults(), agree);
+        });
+  }
+
+  bool keepsReductionOrder() {
+    llvm::SmallBitVector units = unitLoopsOf(draft);
+    llvm::SmallVector<unsigned> order;
+    for (auto [loop, partner] : llvm::enumerate(partners))
+      if (unsigned own = llvm::cast<mlir::AffineDimExpr>(partner).getPosition();
+          !maps.back().isFunctionOfDim(loop) && !units[own])
+        order.push_back(own);
+    return llvm::is_sorted(order);
+  }
+
+  /// The op that accumulates, if it is associative up to rounding.
+  mlir::Operation *combinerOfDraft() {
+    mlir::Block &body = bodyOf(draft);
+    mlir::Operation *op = body.getTerminator()->getOperand(0).getDefiningOp();
+    mlir::Value total = body.getArguments().back();
+    bool isCombiner =
+        op &&
+        llvm::isa_and_present<mlir::arith::ArithDialect>(op->getDialect()) &&
+        op->hasTrait<mlir::OpTrait::IsCommutative>() &&
+        op->getNumResults() == 1 && total.hasOneUse() &&
+        *total.user_begin() == op;
+    return isCombiner ? op : nullptr;
+  }
+
+  mlir::linalg::LinalgOp root;
+  const Expr &named;
+  mlir::OpBuilder builder;
+  llvm::SmallVector<UnitDims, 3> unitDims;
+  /// Without the unit dimensions, and the loops that only those have.
+  llvm::SmallVector<mlir::AffineMap> maps;
+  llvm::SmallVector<mlir::AffineExpr> partners;
+
+  /// Holds the draft. Its arguments stand in for the operands.
+  mlir::Block scratch;
+  mlir::linalg::LinalgOp draft;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_NAMING_H
