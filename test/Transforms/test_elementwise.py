@@ -93,7 +93,8 @@ def raise_and_compare(expressions, element, forms, compare=assert_same_bits, inp
     for results in (expanded, compiled):
         for actual, reference in zip(results, expected, strict=True):
             compare(actual, reference)
-    return raised
+    # A named linalg op does not print its body.
+    return opt(raised, "--linalg-generalize-named-ops")
 
 
 @pytest.mark.parametrize(("element", "expression", "named", "_"), EXACT)
