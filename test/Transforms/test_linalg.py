@@ -6,7 +6,6 @@ import pytest
 from support.generics import (
     Case,
     Program,
-    assert_file_keeps_values,
     assert_same_values,
     linalg_ops,
     names_by_case,
@@ -98,14 +97,14 @@ def test_named_ops_are_left_alone():
     assert opt(source, "--up-raise") == opt(source)
 
 
-@pytest.mark.parametrize("name", ["layer_norm", "softmax"])
+@pytest.mark.parametrize("name", ["layer_norm", "rms_norm", "softmax"])
 def test_idioms_are_found_in_named_ops(name):
-    for path in sorted((TESTS / "Inputs" / "torch").glob(f"{name}*.mlir")):
-        named = opt(path.read_text(), "--up-raise=fp=exact")
-        assert set(linalg_ops(named)) - {"generic", "fill"}, path
+    for route in ["torch", "tosa", "stablehlo"]:
+        named = opt((TESTS / "Inputs" / route / f"{name}.mlir").read_text(), "--up-raise=fp=exact")
+        assert set(linalg_ops(named)) - {"generic", "fill"}, route
         raised = opt(named, "--up-raise")
-        assert f"up.{name}" in raised, path
-        assert linalg_ops(raised) == [], path
+        assert f"up.{name}" in raised, route
+        assert linalg_ops(raised) == [], route
 
 
 TRAPS = {
@@ -139,8 +138,7 @@ FILES = {
 
 @pytest.mark.parametrize("name", FILES)
 def test_file(name):
+    """test_front_ends.py checks the values."""
     source = (TESTS / "Inputs" / f"{name}.mlir").read_text()
     raised = opt(source, "--up-raise=fp=exact")
     assert linalg_ops(raised) == FILES[name].split()
-    if raised != opt(source):
-        assert_file_keeps_values(source, raised)

@@ -3,11 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from support.stock import Stock
 from support.tools import opt
-from support.values import assert_same_bits, convert, random_array, signature, special
+from support.values import assert_same_bits, convert, random_array, special
 
 INDEX = r"\(.*?\)|\w"
 ARGUMENTS = "abcd"
@@ -180,9 +178,3 @@ def assert_same_values(source, raised, input_sets):
                 assert_same_bits(actual, wanted)
             except AssertionError as error:
                 raise AssertionError(f"result {n} differs") from error
-
-
-def assert_file_keeps_values(source, raised):
-    rng = np.random.default_rng(0)
-    draws = [[random_array(rng, *each) for each in signature(source)[0]] for _ in range(4)]
-    assert_same_values(source, raised, draws)
