@@ -19,12 +19,14 @@ add_library(UpraiseRuleCompiler STATIC
   Check/Specificity.cpp
   Check/Types.cpp
   Check/Unify.cpp
+  Dag/Choices.cpp
   Dag/Dag.cpp
   Emit/Emit.cpp
   Emit/Matcher.cpp
   Emit/MatchOnly.cpp
   Emit/Reports.cpp
   Emit/Results.cpp
+  Emit/Steps.cpp
   Emit/Text.cpp
   Compile.cpp)
 target_include_directories(UpraiseRuleCompiler PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -72,11 +72,17 @@ public:
 
   /// It refers to this object.
   RuleSet<> ruleSet() const;
+  /// For profiles: one rule on its own, and whether `op` can be its root.
+  RuleSet<> ruleAlone(unsigned rule);
+  bool canStart(unsigned rule, mlir::Operation *op) const;
   llvm::ArrayRef<tblgen::NormalRule> rules() const { return compiled->rules; }
   llvm::ArrayRef<RuleInfo> infos() const { return table; }
 
 private:
+  RuleSet<> ruleSetOf(const tblgen::DagNode &dag) const;
+
   std::unique_ptr<tblgen::CompiledRules> compiled;
+  std::deque<tblgen::DagNode> singleRules;
   std::deque<std::string> locations;
   std::vector<RuleInfo> table;
 };

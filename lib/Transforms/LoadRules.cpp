@@ -107,10 +107,25 @@ static void matchFrom(const tblgen::Branch &root, ElementView &view,
   });
 }
 
-RuleSet<> LoadedRules::ruleSet() const {
-  auto match = [this](ElementView &view, Operation *op, Match &match) {
+bool LoadedRules::canStart(unsigned rule, Operation *op) const {
+  return llvm::any_of(rules()[rule].variants, [&](const auto &variant) {
+    const tblgen::Op *root = variant.steps.front().op;
+    return root == &tblgen::elementRoot()
+               ? ElementView().elementRoot(op).has_value()
+               : isOp(op, *root);
+  });
+}
+
+RuleSet<> LoadedRules::ruleSet() const { return ruleSetOf(compiled->dag); }
+
+RuleSet<> LoadedRules::ruleAlone(unsigned rule) {
+  return ruleSetOf(singleRules.emplace_back(tblgen::buildDag(rules(), rule)));
+}
+
+RuleSet<> LoadedRules::ruleSetOf(const tblgen::DagNode &dag) const {
+  auto match = [&dag](ElementView &view, Operation *op, Match &match) {
     const tblgen::Branch *elements = nullptr;
-    for (const tblgen::Branch &root : compiled->dag.branches) {
+    for (const tblgen::Branch &root : dag.branches) {
       if (root.step->op == &tblgen::elementRoot())
         elements = &root;
       else if (isOp(op, *root.step->op))

@@ -189,6 +189,15 @@ void RaisePass::runOnOperation() {
   }
 }
 
+LogicalResult upraise::detail::nameReductions(Operation *scope) {
+  DriverOptions options;
+  options.filter = [](Operation *op) {
+    auto generic = dyn_cast<linalg::GenericOp>(op);
+    return generic && generic.getNumReductionLoops() > 0;
+  };
+  return applyRuleSets<ElementView>(shippedRules(), scope, options);
+}
+
 LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
                              RuleCounts *counts) {
   DriverOptions options;

@@ -23,8 +23,13 @@ def SoftplusScaled : Rule<
   (where (Arith_DivFOp (Bare (Arith_MulFOp $x, $beta)), $beta), (isNonzeroNumber $beta)),
   (Up_SoftplusOp $x, $beta, Never), Rounding>;
 
+// ONNX compares in f64, with a threshold that each type holds.
+def Exceeding : Fragment<(ins $y, $threshold),
+  (oneOf !foreach(p, ["ogt", "ugt"], (oneOf (Arith_CmpFOp p, $y, $threshold),
+                                            (Arith_CmpFOp p, (Arith_ExtFOp $y), 20:$threshold))))>;
 def Beyond : Fragment<(ins $y, $threshold, $above, $below),
-  (oneOf !foreach(p, ["ogt", "ugt"], (SelectOp (Arith_CmpFOp p, (Extended $y), $threshold), $above, $below)))>;
+  (oneOf (SelectOp (Exceeding $y, $threshold), $above, $below),
+         (SelectOp (oneOf (Arith_CmpFOp "ole", $y, $threshold), (Arith_CmpFOp "ule", $y, $threshold)), $below, $above))>;
 
 // beta x > threshold ? x : softplus(beta x) / beta
 def SoftplusWithThreshold : Rule<

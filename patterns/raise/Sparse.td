@@ -11,7 +11,7 @@ def Varying : Fragment<(ins $x), (where $x, (not (isConstant $x)))>;
 // Guards read an integer as signed, which an unsigned order does not.
 def AtMostZero : Fragment<(ins $c), (where $c, (lessOrEqual $c, 0))>;
 def AtLeastZero : Fragment<(ins $c), (where $c, (lessOrEqual 0, $c))>;
-defvar SignedOrders = !filter(o, !foreach(o, UpstreamOrders, o.order) # !foreach(o, SelectOrders, o.order),
+defvar SignedOrders = !filter(o, !foreach(o, UpstreamOrders, o.order) # !foreach(o, SidedOrders, o.order) # ["prefer_number"],
                               !ne(o, "unsigned"));
 
 // The other side is an input too, or a bound that zero is within.

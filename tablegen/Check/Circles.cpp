@@ -21,6 +21,7 @@ struct Rewrite {
   const Rule *rule;
   Instance from;
   Shape to;
+  Outline outline = outlineOf(from.shape);
 };
 
 class Search {
@@ -63,9 +64,11 @@ static Shape frozen(Shape shape) {
 const Rule *Search::rewriteOnce(Shape &term,
                                 const std::vector<Shape> &known) const {
   if (auto candidates = byRoot.find(term.label); candidates != byRoot.end()) {
+    Outline outline = outlineOf(term);
     for (const Rewrite *rewrite : candidates->second) {
       Shape result;
-      if (generalizes(rewrite->from, term, known,
+      if (mayGeneralize(rewrite->outline, outline) &&
+          generalizes(rewrite->from, term, known,
                       [&](const Substitution &names) {
                         result = frozen(substitute(rewrite->to, names));
                         return true;

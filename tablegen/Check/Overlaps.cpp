@@ -5,7 +5,7 @@
 #include "Check/Shape.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace upraise::tblgen;
@@ -14,12 +14,23 @@ namespace {
 struct Entry {
   const NormalRule &rule;
   Instances instances;
+  /// Of each instance.
+  SmallVector<Outline, 1> outlines =
+      map_to_vector<1>(instances.list, [](const Instance &each) {
+        return outlineOf(each.shape);
+      });
 };
 } // namespace
 
 /// Whether `general` matches all that `specific` does.
 static bool covers(const Entry &general, const Entry &specific) {
+  auto mayBeCovered = [&](const Outline &outline) {
+    return any_of(general.outlines, [&](const Outline &candidate) {
+      return mayGeneralize(candidate, outline);
+    });
+  };
   return specific.instances.isComplete &&
+         all_of(specific.outlines, mayBeCovered) &&
          all_of(specific.instances.list, [&](const Instance &instance) {
            return any_of(
                general.instances.list, [&](const Instance &candidate) {
@@ -75,7 +86,7 @@ static bool guardsAgree(const Instance &a, const Instance &b,
 static bool overlap(const Entry &a, const Entry &b) {
   for (const Instance &x : a.instances.list)
     for (const Instance &y : b.instances.list)
-      if (x.shape.label == y.shape.label &&
+      if (!clash(x.shape, y.shape) &&
           unify(x.shape, y.shape, [&](const Substitution &solution) {
             return !isDegenerate(x, solution) && !isDegenerate(y, solution) &&
                    guardsAgree(x, y, solution);
@@ -87,21 +98,35 @@ static bool overlap(const Entry &a, const Entry &b) {
 /// What is wrong with `later`, given that `earlier` has its turn first.
 static std::string conflict(const Entry &earlier, const Entry &later) {
   const Rule &first = *earlier.rule.source, &second = *later.rule.source;
-  std::string other = "'" + first.origin.name + "'";
+  auto other = [&] { return "'" + first.origin.name + "'"; };
   // With rounding rules switched off, an exact rule still has its turn.
   if (!first.isExact && second.isExact)
     return "";
   if (covers(earlier, later))
     return covers(later, earlier)
-               ? "it is a duplicate of " + other + ", so it can never fire"
-               : "it is shadowed by " + other + ", so it can never fire";
+               ? "it is a duplicate of " + other() + ", so it can never fire"
+               : "it is shadowed by " + other() + ", so it can never fire";
   if (first.priority == second.priority &&
       earlier.rule.numOps == later.rule.numOps && !covers(later, earlier) &&
       overlap(earlier, later))
-    return "it is ambiguous with " + other +
+    return "it is ambiguous with " + other() +
            ": both match some inputs, and neither is "
            "more specific; give one a higher priority";
   return "";
+}
+
+/// Reports the first of `rivals` that conflicts with `entry`.
+static bool reportConflict(ArrayRef<const Entry *> rivals, const Entry &entry) {
+  for (const Entry *rival : rivals) {
+    std::string message = conflict(*rival, entry);
+    if (message.empty())
+      continue;
+    const Origin &other = rival->rule.source->origin;
+    (void)entry.rule.source->origin.error(message);
+    other.note("'" + other.name + "' is defined here");
+    return true;
+  }
+  return false;
 }
 
 void upraise::tblgen::checkOverlaps(const std::vector<NormalRule> &rules) {
@@ -113,22 +138,13 @@ void upraise::tblgen::checkOverlaps(const std::vector<NormalRule> &rules) {
     const Entry &entry = entries.emplace_back(
         Entry{rule, instancesOf(rule.inlined.pattern,
                                 std::to_string(entries.size()) + ":")});
-    SetVector<const Entry *> rivals;
+    bool isReported = false;
     for (const Instance &instance : entry.instances.list) {
       std::vector<const Entry *> &sameRoot = byRoot[instance.shape.label];
       if (!sameRoot.empty() && sameRoot.back() == &entry)
         continue;
-      rivals.insert_range(sameRoot);
+      isReported = isReported || reportConflict(sameRoot, entry);
       sameRoot.push_back(&entry);
-    }
-    for (const Entry *rival : rivals) {
-      std::string message = conflict(*rival, entry);
-      if (message.empty())
-        continue;
-      const Origin &other = rival->rule.source->origin;
-      (void)rule.source->origin.error(message);
-      other.note("'" + other.name + "' is defined here");
-      break;
     }
   }
 }

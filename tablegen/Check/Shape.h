@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <bitset>
+
 namespace upraise::tblgen {
 
 struct Shape {
@@ -39,6 +41,16 @@ struct Instances {
 /// `prefix` goes before each variable, to keep those of two rules apart.
 Instances instancesOf(const Node &pattern, const std::string &prefix);
 Shape shapeOfResult(const Node &result, const std::string &prefix);
+
+/// A bit for each label of a shape at its place, hashed. Most pairs of rules
+/// differ in these, which is far quicker to see than to unify them.
+using Outline = std::bitset<256>;
+Outline outlineOf(const Shape &shape);
+inline bool mayGeneralize(const Outline &general, const Outline &specific) {
+  return (general & specific) == general;
+}
+/// True only if the two cannot be unified.
+bool clash(const Shape &a, const Shape &b);
 
 /// Is given each solution in turn, until it returns true.
 using Accept = llvm::function_ref<bool(const Substitution &)>;

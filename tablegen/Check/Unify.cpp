@@ -2,6 +2,7 @@
 
 #include "Check/Shape.h"
 
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -36,6 +37,36 @@ Shape upraise::tblgen::substitute(const Shape &shape,
   for (const Shape &child : shape.children)
     result.children.push_back(substitute(child, substitution));
   return result;
+}
+
+static void addToOutline(const Shape &shape, hash_code place,
+                         Outline &outline) {
+  if (shape.isVariable)
+    return;
+  hash_code own = hash_combine(place, shape.label);
+  outline.set(size_t(own) % outline.size());
+  for (auto [index, child] : enumerate(shape.children))
+    addToOutline(child, hash_combine(own, shape.isUnordered ? 0 : index),
+                 outline);
+}
+
+Outline upraise::tblgen::outlineOf(const Shape &shape) {
+  Outline outline;
+  addToOutline(shape, hash_code(0), outline);
+  return outline;
+}
+
+bool upraise::tblgen::clash(const Shape &a, const Shape &b) {
+  if (a.isVariable || b.isVariable)
+    return false;
+  if (a.label != b.label || a.children.size() != b.children.size())
+    return true;
+  return any_of(seq(a.children.size()), [&](size_t i) {
+    auto clashes = [&](const Shape &other) {
+      return clash(a.children[i], other);
+    };
+    return a.isUnordered ? all_of(b.children, clashes) : clashes(b.children[i]);
+  });
 }
 
 namespace {

@@ -5,18 +5,44 @@
 using namespace llvm;
 using namespace upraise::tblgen;
 
-static std::unique_ptr<DagNode> mergeAlternatives(const Step &choice);
+bool upraise::tblgen::askAlike(const Step &a, const Step &b) {
+  using Kind = Step::Kind;
+  if (a.kind != b.kind || a.ins != b.ins || a.argument != b.argument)
+    return false;
+  return a.kind == Kind::AttributeIs || a.kind == Kind::IsLiteral ||
+         (a.kind == Kind::IsOp && a.op->isExclusive() && b.op->isExclusive());
+}
+
+static unsigned weigh(DagNode &node) {
+  node.weight = node.exits.size();
+  for (Branch &branch : node.branches)
+    node.weight += 1 + weigh(*branch.next) +
+                   (branch.alternatives ? branch.alternatives->weight : 0);
+  return node.weight;
+}
+
+static void gatherAlike(DagNode &node) {
+  for (auto at = node.branches.begin(); at != node.branches.end();) {
+    const Step &first = *at->step;
+    at = std::stable_partition(
+        at + 1, node.branches.end(),
+        [&](const Branch &other) { return askAlike(first, *other.step); });
+  }
+  for (Branch &branch : node.branches)
+    gatherAlike(*branch.next);
+}
 
 static DagNode &addBranch(DagNode &node, const Step &step, Exit exit) {
   node.branches.push_back(
-      {&step, exit, std::make_unique<DagNode>(),
+      {&step, exit, exit.rule, std::make_unique<DagNode>(),
        step.kind == Step::Kind::Choice ? mergeAlternatives(step) : nullptr});
   return *node.branches.back().next;
 }
 
 /// Alternatives have no ranks, so they must keep their order: each shares only
 /// with the one before it, and never shares a generator.
-static std::unique_ptr<DagNode> mergeAlternatives(const Step &choice) {
+std::unique_ptr<DagNode>
+upraise::tblgen::mergeAlternatives(const Step &choice) {
   auto root = std::make_unique<DagNode>();
   for (auto [index, alternative] : enumerate(choice.alternatives)) {
     DagNode *node = root.get();
@@ -34,12 +60,16 @@ static std::unique_ptr<DagNode> mergeAlternatives(const Step &choice) {
     }
     node->exits.push_back({0, unsigned(index), &alternative.yields});
   }
+  weigh(*root);
   return root;
 }
 
-DagNode upraise::tblgen::buildDag(const std::vector<NormalRule> &rules) {
+DagNode upraise::tblgen::buildDag(ArrayRef<NormalRule> rules,
+                                  std::optional<unsigned> only) {
   DagNode root;
   for (auto [rank, rule] : enumerate(rules)) {
+    if (only && rank != *only)
+      continue;
     for (auto [index, variant] : enumerate(rule.variants)) {
       Exit exit{unsigned(rank), unsigned(index), &variant.yields};
       DagNode *node = &root;
@@ -47,11 +77,15 @@ DagNode upraise::tblgen::buildDag(const std::vector<NormalRule> &rules) {
         auto shared = std::find_if(
             node->branches.begin(), node->branches.end(),
             [&step](const Branch &branch) { return *branch.step == step; });
+        if (shared != node->branches.end())
+          shared->worst = rank;
         node = shared != node->branches.end() ? shared->next.get()
                                               : &addBranch(*node, step, exit);
       }
       node->exits.push_back(exit);
     }
   }
+  gatherAlike(root);
+  weigh(root);
   return root;
 }

@@ -12,6 +12,8 @@
 
 #include "Normalize/Normalize.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace upraise::tblgen {
 
 struct DagNode;
@@ -28,6 +30,8 @@ struct Branch {
   const Step *step;
   /// The best exit that this branch leads to.
   Exit best;
+  /// The last rule that it leads to.
+  unsigned worst;
   std::unique_ptr<DagNode> next;
   /// For a choice: its alternatives, each of whose exits goes on to `next`.
   std::unique_ptr<DagNode> alternatives;
@@ -35,12 +39,30 @@ struct Branch {
 
 struct DagNode {
   std::vector<Exit> exits;
+  /// Those that test one slot in the same way are next to each other.
   std::vector<Branch> branches;
+  /// The steps from here on, with those of alternatives.
+  unsigned weight = 0;
 };
 
+/// Whether two steps put the same question to a slot, but expect other answers.
+bool askAlike(const Step &a, const Step &b);
+
 /// The root has one branch for each root op. Refers to `rules`, which must be
-/// sorted by specificity.
-DagNode buildDag(const std::vector<NormalRule> &rules);
+/// sorted by specificity. If `only` is given, it leaves the others out.
+DagNode buildDag(llvm::ArrayRef<NormalRule> rules,
+                 std::optional<unsigned> only = std::nullopt);
+
+/// Each exit stands for one of the alternatives of `choice`.
+std::unique_ptr<DagNode> mergeAlternatives(const Step &choice);
+
+/// A choice with its slots numbered from 0, so that its uses compare equal.
+struct LocalChoice {
+  Step choice;
+  /// The slots around it that it reads, which become its first.
+  std::vector<Slot> inputs;
+};
+LocalChoice makeLocal(const Step &choice);
 
 } // namespace upraise::tblgen
 

@@ -3,6 +3,7 @@
 
 #include "Emit/Text.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -123,38 +124,53 @@ static std::string functionFor(const NormalRule &rule, unsigned rank) {
   return formatv("build{0}_{1}", rank, cppIdentifier(rule.source->origin.name));
 }
 
+static SmallVector<std::string> statementsOf(const NormalRule &rule) {
+  SmallVector<std::string> lines;
+  for (auto [index, instruction] : enumerate(ArrayRef(rule.result).drop_back()))
+    lines.push_back("const Expr *" + value(index) + " = " +
+                    expression(rule, instruction) + ";");
+  lines.push_back("return " + expression(rule, rule.result.back()) + ";");
+  return lines;
+}
+
 static void emitResult(const NormalRule &rule, unsigned rank, Code &code) {
   const Rule &source = *rule.source;
   code.blank();
   code.comment(source.origin.name + ", " + source.origin.fileAndLine());
   code.comment(source.pattern.str());
   code.comment("-> " + source.result.str());
-  code.open(formatv("static const Expr *{0}([[maybe_unused]] const Match "
-                    "&match, Replacement &r)",
-                    functionFor(rule, rank)));
-  for (auto [index, instruction] : enumerate(ArrayRef(rule.result).drop_back()))
-    code.line("const Expr *" + value(index) + " = " +
-              expression(rule, instruction) + ";");
-  code.line("return " + expression(rule, rule.result.back()) + ";");
+  // It runs once for each rewrite, so its size matters more than its speed.
+  code.open(formatv(
+      "[[clang::minsize]] static const Expr *{0}([[maybe_unused]] const Match "
+      "&match, Replacement &r)",
+      functionFor(rule, rank)));
+  for (const std::string &line : statementsOf(rule))
+    code.line(line);
   code.close();
 }
 
 void upraise::tblgen::emitResults(const std::vector<NormalRule> &rules,
                                   Code &code) {
+  // Rules with equal results share the function of the first.
+  MapVector<std::string, SmallVector<unsigned>, std::map<std::string, unsigned>>
+      ranksByResult;
+  for (auto [rank, rule] : enumerate(rules))
+    if (!rule.source->isMatchOnly)
+      ranksByResult[join(statementsOf(rule), "")].push_back(rank);
+
   code.comment("Describes what the rule of `match` puts in its root's place.");
   code.open("static const Expr *build(const Match &match, Replacement &r)");
   code.line("switch (match.rule()) {");
   code.line("default:");
   code.line("  return nullptr;");
-  for (auto [rank, rule] : enumerate(rules)) {
-    if (rule.source->isMatchOnly)
-      continue;
-    code.line(formatv("case {0}:", rank));
-    code.line("  return " + functionFor(rule, rank) + "(match, r);");
+  for (ArrayRef<unsigned> ranks : make_second_range(ranksByResult)) {
+    for (unsigned rank : ranks)
+      code.line(formatv("case {0}:", rank));
+    code.line("  return " + functionFor(rules[ranks[0]], ranks[0]) +
+              "(match, r);");
   }
   code.line("}");
   code.close();
-  for (auto [rank, rule] : enumerate(rules))
-    if (!rule.source->isMatchOnly)
-      emitResult(rule, rank, code);
+  for (ArrayRef<unsigned> ranks : make_second_range(ranksByResult))
+    emitResult(rules[ranks[0]], ranks[0], code);
 }

@@ -16,6 +16,7 @@ const Op &upraise::tblgen::anyStructuredOp() {
   static const Op op = [] {
     Op any;
     any.name = "linalg.*";
+    any.isWildcard = true;
     any.cppClass = "::upraise::StructuredOp";
     any.header = "upraise/Match/StructuredSteps.h";
     any.cppDialect = "::mlir::linalg::LinalgDialect";

@@ -22,6 +22,7 @@ const Op &upraise::tblgen::elementRoot() {
   static const Op op = [] {
     Op any;
     any.name = "element";
+    any.isWildcard = true;
     any.cppDialect = "::mlir::linalg::LinalgDialect";
     any.resultTypes = {AnyType};
     return any;

@@ -98,6 +98,15 @@ struct Op {
   bool isCast = false;
   /// If this stands for several ops at a root, their names.
   std::vector<std::string> members;
+
+  /// Whether it stands for all ops of some kind.
+  bool isWildcard = false;
+
+  /// Whether an op that is this one is no other Op too. An scf.if may show as a
+  /// select.
+  bool isExclusive() const {
+    return !isWildcard && members.empty() && name != "arith.select";
+  }
 };
 
 /// Stands for the ops whose results an `element` pattern is about.

@@ -148,7 +148,8 @@ def test_casts_to_f32_are_taken_in(wide, absorbs):
     ]
     for op, text in zip(unary, raised(widened, "f16", ["chain"]), strict=True):
         assert f"up.{op} " in text
-        assert ("extf" not in text) == absorbs, op
+        # A cast that is left on its own is a linalg.copy.
+        assert ("extf" not in text and "linalg.copy" not in text) == absorbs, op
     compare(widened, "f16", ["chain"])
 
 

@@ -46,7 +46,9 @@ def test_softmax_along_an_axis_of_one():
     ids=["other axis", "spread across", "sum from one", "minimum", "exp would run twice"],
 )
 def test_not_softmax(change):
-    assert "up.softmax" not in raise_and_compare(softmax((5, 5), [1], **change), (5, 5))
+    # What is left may be a softmax of something else, which subtracts nothing itself.
+    raised = raise_and_compare(softmax((5, 5), [1], **change), (5, 5))
+    assert raised.count("up.softmax") == raised.count("shift none")
 
 
 @pytest.mark.parametrize(("shape", "axes"), AXES)

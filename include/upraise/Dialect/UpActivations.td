@@ -11,7 +11,7 @@ class Up_ActivationOp<string mnemonic, list<string> parameters = []>
 }
 
 def Up_LeakyReluOp : Up_ActivationOp<"leaky_relu", ["slope"]> {
-  let summary = "input > 0 ? input : input * slope";
+  let summary = "max(input, 0) + min(input, 0) * slope";
 }
 def Up_EluOp : Up_ActivationOp<"elu", ["alpha"]> {
   let summary = "input > 0 ? input : (exp(input) - 1) * alpha";

@@ -4,11 +4,36 @@
 #define UPRAISE_MATCH_CONSTANT_H
 
 #include "upraise/Match/detail/Fold.h"
+#include "upraise/Match/detail/Memo.h"
 
 #include <cmath>
 #include <limits>
 
 namespace upraise {
+
+/// What a term folds to, in a form that is quick to compare.
+struct Folded {
+  /// A float's value and format, or an integer's sign-extended value and width.
+  /// An integer that 64 bits cannot hold has neither.
+  double real = 0;
+  const llvm::fltSemantics *semantics = nullptr;
+  int64_t integer = 0;
+  unsigned width = 0;
+  bool isConstant = false;
+
+  static Folded of(const std::optional<Constant> &constant) {
+    if (!constant)
+      return {};
+    if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
+      return {detail::toDouble(*real), &real->getSemantics(), 0, 0, true};
+    const auto &integer = std::get<llvm::APInt>(*constant);
+    std::optional<int64_t> value = integer.trySExtValue();
+    return {0, nullptr, value.value_or(0), value ? integer.getBitWidth() : 0,
+            true};
+  }
+
+  explicit operator bool() const { return isConstant; }
+};
 
 /// A number in a rule.
 class Literal {
@@ -17,35 +42,40 @@ public:
   static constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
   /// Stands for an integer or a float of exactly this value. 0 is +0.
-  static Literal integer(int64_t value) { return {double(value), 0, value}; }
+  static constexpr Literal integer(int64_t value) {
+    return {double(value), 0, value};
+  }
   /// Stands for what `value` rounds to in a float type.
-  static Literal real(double value, double tolerance = 0) {
+  static constexpr Literal real(double value, double tolerance = 0) {
     return {value, tolerance, std::nullopt};
   }
 
   bool matches(const Constant &constant) const {
-    if (const auto *real = std::get_if<llvm::APFloat>(&constant))
-      return matches(detail::toDouble(*real), real->getSemantics(), 1);
-    std::optional<Constant> own =
-        asInteger(std::get<llvm::APInt>(constant).getBitWidth());
-    return own &&
-           std::get<llvm::APInt>(*own) == std::get<llvm::APInt>(constant);
+    return matches(Folded::of(constant));
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE bool matches(const Folded &given) const {
+    if (given.semantics)
+      return matches(given.real, *given.semantics, 1);
+    if (!whole || given.width == 0)
+      return false;
+    return given.integer == *whole ||
+           (given.width < 64 && llvm::isUIntN(given.width, *whole) &&
+            given.integer == llvm::SignExtend64(*whole, given.width));
   }
 
   /// Whether `given`, made of `roundings` constants of `semantics`, fits.
   bool matches(double given, const llvm::fltSemantics &semantics,
                unsigned roundings) const {
-    if (std::isnan(value))
-      return std::isnan(given);
-    double rounded =
-        whole ? value : detail::toDouble(detail::roundTo(value, semantics));
-    if (given == value || given == rounded)
+    if (given == value)
       return std::signbit(given) == std::signbit(value);
-    double rounding =
-        std::ldexp(1.0, -int(llvm::APFloat::semanticsPrecision(semantics)));
-    return tolerance > 0 && std::isfinite(value) &&
-           std::abs(given - value) <=
-               (tolerance + roundings * rounding) * std::abs(value);
+    // These formats hold such a value in full, which spares rounding it.
+    bool isHeld =
+        (whole || isShort) && (&semantics == &llvm::APFloat::IEEEsingle() ||
+                               &semantics == &llvm::APFloat::IEEEdouble());
+    if (isHeld && tolerance == 0)
+      return false;
+    return isClose(given, semantics, roundings);
   }
 
   long double number() const {
@@ -66,8 +96,27 @@ public:
   }
 
 private:
-  Literal(double value, double tolerance, std::optional<int64_t> whole)
-      : value(value), tolerance(tolerance), whole(whole) {}
+  constexpr Literal(double value, double tolerance,
+                    std::optional<int64_t> whole)
+      : value(value), tolerance(tolerance), whole(whole),
+        isShort(value > -1e38 && value < 1e38 &&
+                double(float(value)) == value) {}
+
+  LLVM_ATTRIBUTE_NOINLINE bool isClose(double given,
+                                       const llvm::fltSemantics &semantics,
+                                       unsigned roundings) const {
+    if (std::isnan(value))
+      return std::isnan(given);
+    double rounded =
+        whole ? value : detail::toDouble(detail::roundTo(value, semantics));
+    if (given == rounded)
+      return std::signbit(given) == std::signbit(value);
+    double rounding =
+        std::ldexp(1.0, -int(llvm::APFloat::semanticsPrecision(semantics)));
+    return tolerance > 0 && std::isfinite(value) &&
+           std::abs(given - value) <=
+               (tolerance + roundings * rounding) * std::abs(value);
+  }
 
   std::optional<Constant> asInteger(unsigned width) const {
     if (!whole ||
@@ -80,6 +129,8 @@ private:
   double value;
   double tolerance;
   std::optional<int64_t> whole;
+  /// Whether it is an f32.
+  bool isShort;
 };
 
 enum class Limit { SignedMin, SignedMax, UnsignedMax };
@@ -118,11 +169,47 @@ constantOf(View &view, const typename View::Term &term) {
   return detail::fold(view, term, detail::maxFoldDepth);
 }
 
+/// A view's memory of constants. Attributes live as long as their context.
+class FoldedAttributes {
+public:
+  Folded of(mlir::Attribute attribute) {
+    const void *key = attribute.getAsOpaquePointer();
+    const Entry *known = memo.find(key);
+    return (known && known->attribute == attribute ? *known : add(attribute))
+        .folded;
+  }
+
+private:
+  struct Entry {
+    mlir::Attribute attribute;
+    Folded folded;
+  };
+
+  LLVM_ATTRIBUTE_NOINLINE const Entry &add(mlir::Attribute attribute) {
+    return memo.put(attribute.getAsOpaquePointer(),
+                    {attribute, Folded::of(detail::readConstant(attribute))});
+  }
+
+  detail::Memo<Entry> memo;
+};
+
+/// The same as constantOf, but quick where there is nothing to compute.
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE Folded foldedOf(View &view,
+                                        const typename View::Term &term) {
+  mlir::Operation *op = term.op;
+  if (detail::isOp<mlir::arith::ConstantOp>(op))
+    return view.attributes.of(
+        llvm::cast<mlir::arith::ConstantOp>(op).getProperties().value);
+  if (!detail::mayFold(view, term, detail::maxFoldDepth))
+    return {};
+  return Folded::of(constantOf(view, term));
+}
+
 template <typename View>
 LLVM_ATTRIBUTE_NOINLINE bool
-isLiteral(View &view, const typename View::Term &term, Literal literal) {
-  std::optional<Constant> constant = constantOf(view, term);
-  return constant && literal.matches(*constant);
+isLiteral(View &view, const typename View::Term &term, const Literal &literal) {
+  return term.op && literal.matches(foldedOf(view, term));
 }
 
 /// Whether `term` is a limit of the integer type of `of`.

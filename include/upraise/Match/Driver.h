@@ -31,6 +31,7 @@ mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
                                   const DriverOptions &options = {}) {
   // Far above what rules that make progress need.
   constexpr size_t rewritesPerOp = 256;
+  View view;
   detail::Worklist worklist;
   mlir::IRRewriter rewriter(scope->getContext(), &worklist);
   detail::Host host{rewriter, /*erasesProducers=*/true};
@@ -49,7 +50,7 @@ mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
       if (options.filter && !options.filter(op))
         continue;
       mlir::Location loc = op->getLoc();
-      const RuleInfo *rule = detail::rewrite(sets, op, host, allowed);
+      const RuleInfo *rule = detail::rewrite(sets, view, op, host, allowed);
       if (!rule)
         continue;
       if (budget-- == 0)

@@ -18,7 +18,10 @@ namespace upraise {
 class ElementView {
 public:
   /// An scf.if that only chooses a number shows as an arith.select.
-  static constexpr bool seesBranches = true;
+  template <typename OpTy>
+  static bool shows(mlir::Operation *op) {
+    return detail::showsAs<OpTy>(op);
+  }
 
   struct Term {
     /// The element as its user names it, and where the steps from there end.
@@ -28,7 +31,7 @@ public:
 
     template <typename OpTy>
     bool is() const {
-      return detail::showsAs<OpTy>(op);
+      return shows<OpTy>(op);
     }
     mlir::Type type() const { return use.type(); }
     const Element &element() const { return use; }
@@ -37,7 +40,7 @@ public:
 
   /// Starts a match at the result of `op`, which gives the axes their meaning.
   LLVM_ATTRIBUTE_NOINLINE Term root(mlir::Operation *op) {
-    frame = frameOf(op);
+    restore(seesLoops ? frameOf(op) : detail::Frame());
     frame.root = op;
     if (detail::operandMapsOf(op) && frame.op)
       addOwnLoops(op);
@@ -47,12 +50,14 @@ public:
   /// Starts a match at what computes an element of the tensor that `op` makes,
   /// if `op` is a linalg op that computes, or adds dimensions to a tensor.
   std::optional<Term> elementRoot(mlir::Operation *op) {
-    if (!llvm::isa<mlir::linalg::LinalgOp, mlir::tensor::ExpandShapeOp>(op) ||
-        op->getNumResults() != 1 ||
+    if (!seesLoops || op->getNumResults() != 1 ||
+        !(op->getNumRegions() == 1
+              ? llvm::isa<mlir::linalg::LinalgOp>(op)
+              : detail::isOp<mlir::tensor::ExpandShapeOp>(op)) ||
         !detail::isPlainTensor(op->getResult(0).getType()))
       return std::nullopt;
-    frame = {Kind::Element, op,
-             unsigned(detail::shapeOf(op->getResult(0)).size())};
+    restore({Kind::Element, op,
+             unsigned(detail::shapeOf(op->getResult(0)).size())});
     Term term = rootTerm(op);
     mlir::Operation *source = term.definition.value.getDefiningOp();
     if (!source || (op->getNumRegions() > 0 && !op->isAncestor(source)))
@@ -73,7 +78,7 @@ public:
 
   /// Starts a match at what the body of `op` yields first.
   Term yielded(mlir::linalg::LinalgOp op) {
-    frame = frameOfBody(op);
+    restore(frameOfBody(op));
     return resolve(detail::operandElement(
         op.getBlock()->getTerminator()->getOperand(0), op.getBlock(),
         frame.op ? Access::identity(frame.rank) : Access()));
@@ -83,17 +88,25 @@ public:
     return detail::stepBack(element, frame);
   }
 
+  /// Rules ask for the same terms again and again.
   Term resolve(const Element &use) const {
-    Element at = use;
-    for (unsigned step = 0; step < maxSteps; ++step) {
-      std::optional<Element> next = stepBack(at);
-      if (!next)
-        break;
-      at = *next;
-    }
-    mlir::Operation *op = at.value.getDefiningOp();
-    return {use, at, op && showsOp(op, at) ? op : nullptr};
+    const void *key = use.value.getAsOpaquePointer();
+    const Term *known = resolved.find(key);
+    return known && known->use == use ? *known : resolved.put(key, follow(use));
   }
+
+  static bool mayHaveConstantOperands(const Term &) { return true; }
+
+  /// The axes of the current match, to come back to after another.
+  const detail::Frame &save() const { return frame; }
+  void restore(detail::Frame saved) {
+    frame = std::move(saved);
+    resolved.clear();
+  }
+
+  /// If this is false, matches start outside all loops, and so stay on values.
+  bool seesLoops = true;
+  mutable FoldedAttributes attributes;
 
   /// The plain tensors that hold `element`, from where it is used to where it
   /// is computed.
@@ -188,7 +201,10 @@ public:
   /// The op whose loops the axes are. Null if the root is in none.
   mlir::Operation *loopOp() const { return frame.op; }
   /// For when a generic has taken the place of that op.
-  void setLoopOp(mlir::Operation *op) { frame.op = op; }
+  void setLoopOp(mlir::Operation *op) {
+    frame.op = op;
+    resolved.clear();
+  }
   AxisSet rootAxes() const { return frame.rootAxes(); }
   AxisSet liveAxes() const { return frame.liveAxes(); }
   /// With those of the reductions that the match has come across.
@@ -210,6 +226,18 @@ private:
   static Access identityInto(mlir::Value tensor) {
     llvm::ArrayRef<int64_t> shape = detail::shapeOf(tensor);
     return Access::identity(shape.size()).into(shape);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE Term follow(const Element &use) const {
+    Element at = use;
+    for (unsigned step = 0; step < maxSteps; ++step) {
+      std::optional<Element> next = stepBack(at);
+      if (!next)
+        break;
+      at = *next;
+    }
+    mlir::Operation *op = at.value.getDefiningOp();
+    return {use, at, op && showsOp(op, at) ? op : nullptr};
   }
 
   static detail::Frame frameOfBody(mlir::linalg::LinalgOp op) {
@@ -375,9 +403,10 @@ private:
     if (a.type() != b.type() || budget == 0)
       return false;
     --budget;
-    if (std::optional<Constant> constant = constantOf(*this, a)) {
-      std::optional<Constant> other = constantOf(*this, b);
-      return other && detail::haveSameBits(*constant, *other);
+    if (foldedOf(*this, a)) {
+      std::optional<Constant> x = constantOf(*this, a),
+                              y = constantOf(*this, b);
+      return x && y && detail::haveSameBits(*x, *y);
     }
     if (a.is<mlir::linalg::IndexOp>() && b.is<mlir::linalg::IndexOp>())
       return a.definition.access.isKnown() && b.definition.access.isKnown() &&
@@ -411,7 +440,7 @@ private:
     const Element &at = term.definition;
     if (!at.access.isKnown())
       return at.isTensor() ? rootAxes() : AxisSet();
-    if (constantOf(*this, term))
+    if (foldedOf(*this, term))
       return {};
     if (term.is<mlir::linalg::IndexOp>())
       return Access::axesIn(detail::indexOf(term));
@@ -426,6 +455,7 @@ private:
   }
 
   detail::Frame frame;
+  mutable detail::Memo<Term> resolved;
 };
 
 } // namespace upraise

@@ -135,9 +135,11 @@ private:
     using Direct = std::conditional_t<isProduct, arith::MulFOp, arith::AddFOp>;
     using Inverse = std::conditional_t<isProduct, arith::DivFOp, arith::SubFOp>;
     const Term term = parts[index].term;
-    if (std::optional<Constant> constant = constantOf(view, term)) {
-      if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
-        parts[index].constant = toDouble(*real);
+    if (!term.op)
+      return;
+    if (Folded constant = foldedOf(view, term)) {
+      if (constant.semantics)
+        parts[index].constant = constant.real;
       return;
     }
     if (parts.size() + 2 > maxParts)
@@ -149,7 +151,7 @@ private:
                isZero(view.operand(term, 0))) {
       parts[index].negates = true;
       addChild(index, view.operand(term, 1), false);
-    } else if (llvm::isa_and_present<Direct, Inverse>(term.op)) {
+    } else if (term.template is<Direct>() || term.template is<Inverse>()) {
       addChild(index, view.operand(term, 0), false);
       addChild(index, view.operand(term, 1), term.template is<Inverse>());
     }

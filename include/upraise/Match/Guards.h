@@ -49,7 +49,8 @@ shapeAround(const Element &element) {
 
 template <typename View>
 Number numberOf(View &view, const typename View::Term &term) {
-  return detail::toNumber(constantOf(view, term));
+  return foldedOf(view, term) ? detail::toNumber(constantOf(view, term))
+                              : Literal::nan;
 }
 
 template <typename View>
@@ -81,7 +82,7 @@ namespace guards {
 
 template <typename View, typename Term>
 bool isConstant(View &view, const Term &term) {
-  return constantOf(view, term).has_value();
+  return foldedOf(view, term).isConstant;
 }
 
 template <typename View, typename Term>

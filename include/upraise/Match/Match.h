@@ -47,7 +47,15 @@ public:
   /// allows.
   Match(llvm::ArrayRef<RuleInfo> rules, const RuleFilter &filter,
         unsigned firstRule = 0)
-      : rules(rules), filter(&filter), firstRule(firstRule) {}
+      : rules(rules), filter(&filter), firstRule(firstRule),
+        endRule(rules.size()) {
+    if (!filter.allowsLastResort)
+      endRule = llvm::partition_point(rules,
+                                      [](const RuleInfo &rule) {
+                                        return rule.priority > lastResort;
+                                      }) -
+                rules.begin();
+  }
   /// Takes only `rule`.
   static Match only(llvm::ArrayRef<RuleInfo> rules, unsigned rule) {
     return Match(rules, rule);
@@ -62,9 +70,8 @@ public:
 
   /// If this is true, the rule's bindings must follow, each through `bind`.
   bool accept(unsigned rule, unsigned variant) {
-    if (hasFound(rule, variant) ||
-        (filter ? rule < firstRule || !filter->allows(rules[rule])
-                : rule != firstRule))
+    if (hasFound(rule, variant) || rule < firstRule || rule >= endRule ||
+        (filter && !filter->allows(rules[rule])))
       return false;
     best = rank(rule, variant);
     terms.clear();
@@ -86,6 +93,13 @@ public:
   /// Whether this variant, or a better one, has matched.
   bool hasFound(unsigned rule, unsigned variant) const {
     return best <= rank(rule, variant);
+  }
+
+  /// Forgets the winner, for the next op.
+  void reset() { best = none; }
+  /// Whether any of the rules from `first` to `last` could still be taken.
+  bool wants(unsigned first, unsigned last) const {
+    return last >= firstRule && first < endRule && rank(first, 0) < best;
   }
 
   /// Changes whenever a better rule is offered.
@@ -120,11 +134,11 @@ private:
   }
 
   Match(llvm::ArrayRef<RuleInfo> rules, unsigned rule)
-      : rules(rules), firstRule(rule) {}
+      : rules(rules), firstRule(rule), endRule(rule + 1) {}
 
   llvm::ArrayRef<RuleInfo> rules;
   const RuleFilter *filter = nullptr;
-  unsigned firstRule;
+  unsigned firstRule, endRule;
 
   unsigned best = none;
   llvm::SmallVector<Element, 4> terms;

@@ -12,10 +12,11 @@ namespace upraise {
 namespace detail {
 
 /// A conversion defers its changes, so it cannot have a linalg op rebuilt.
-template <typename Rules>
-mlir::LogicalResult
-convert(mlir::Operation *op, mlir::ConversionPatternRewriter &rewriter,
-        const mlir::TypeConverter *converter, const RuleFilter &filter) {
+template <typename View>
+mlir::LogicalResult convert(const RuleSet<View> &set, mlir::Operation *op,
+                            mlir::ConversionPatternRewriter &rewriter,
+                            const mlir::TypeConverter *converter,
+                            const RuleFilter &filter) {
   mlir::Operation *parent = op->getParentOp();
   if (llvm::isa<mlir::linalg::LinalgOp>(parent) &&
       !llvm::isa<mlir::linalg::GenericOp>(parent))
@@ -26,9 +27,11 @@ convert(mlir::Operation *op, mlir::ConversionPatternRewriter &rewriter,
   auto remap = [&](mlir::Value value) {
     return rewriter.getRemappedValue(value);
   };
-  return mlir::success(rewrite<SsaView>(RuleSet<SsaView>::of<Rules>(), op,
-                                        {rewriter, false, convertType, remap},
-                                        filter));
+  View view;
+  if constexpr (std::is_same_v<View, ElementView>)
+    view.seesLoops = false;
+  return mlir::success(rewrite<View>(
+      set, view, op, {rewriter, false, convertType, remap}, filter));
 }
 
 /// All rules with one op at their root.
@@ -45,10 +48,11 @@ struct RootPattern : mlir::RewritePattern {
                   mlir::PatternRewriter &rewriter) const override {
     if (auto *conversion =
             dynamic_cast<mlir::ConversionPatternRewriter *>(&rewriter))
-      return convert<Rules>(op, *conversion, nullptr, filter);
+      return convert(set, op, *conversion, nullptr, filter);
+    View view;
     return mlir::success(
         !llvm::isa<mlir::linalg::LinalgOp>(op->getParentOp()) &&
-        rewrite<View>(set, op, {rewriter}, filter));
+        rewrite<View>(set, view, op, {rewriter}, filter));
   }
 
   RuleSet<View> set = RuleSet<View>::template of<Rules>();
@@ -83,10 +87,11 @@ struct BodyPattern : mlir::OpInterfaceRewritePattern<mlir::linalg::LinalgOp> {
 
   bool rewriteInside(mlir::linalg::LinalgOp op,
                      mlir::PatternRewriter &rewriter) const {
+    View view;
     for (mlir::Operation &scalar : llvm::reverse(*op.getBlock()))
-      if (rewrite<View>(set, &scalar, {rewriter}, filter))
+      if (rewrite<View>(set, view, &scalar, {rewriter}, filter))
         return true;
-    return rewrite<View>(set, op, {rewriter}, filter);
+    return rewrite<View>(set, view, op, {rewriter}, filter);
   }
 
   RuleSet<View> set = RuleSet<View>::template of<Rules>();
@@ -106,7 +111,8 @@ struct ConvertingPattern : mlir::ConversionPattern {
   mlir::LogicalResult
   matchAndRewrite(mlir::Operation *op, llvm::ArrayRef<mlir::Value>,
                   mlir::ConversionPatternRewriter &rewriter) const override {
-    return convert<Rules>(op, rewriter, getTypeConverter(), filter);
+    return convert(RuleSet<SsaView>::of<Rules>(), op, rewriter,
+                   getTypeConverter(), filter);
   }
 
   RuleFilter filter;
@@ -115,7 +121,7 @@ struct ConvertingPattern : mlir::ConversionPattern {
 } // namespace detail
 
 /// Adds `Rules` to `patterns`, for the greedy, the walk or a conversion driver.
-/// In a conversion, they match with the SSA view.
+/// In a conversion, they match values, and do not look into other linalg ops.
 template <typename Rules, typename View = ElementView>
 void populatePatterns(mlir::RewritePatternSet &patterns,
                       const RuleFilter &filter = {},

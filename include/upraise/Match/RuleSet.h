@@ -8,20 +8,36 @@
 #include "upraise/Match/Match.h"
 #include "upraise/Match/Replacement.h"
 
+#include "llvm/ADT/STLForwardCompat.h"
+
 #include <functional>
 
 namespace upraise {
 
-/// Runs `rules`, whose roots are elements of the tensor that `op` makes. If one
-/// of them wins, `view` gets their axes.
+/// Runs `rules`, whose roots are elements of the tensor that `op` makes. Only
+/// if one of them wins does `view` keep their axes.
 template <typename View, typename Rules>
 void matchElements(View &view, mlir::Operation *op, Match &match, Rules rules) {
-  View own;
+  if (op->getNumResults() != 1 || op->getNumOperands() == 0 ||
+      !llvm::isa<mlir::RankedTensorType>(op->getResult(0).getType()))
+    return;
+  auto axes = view.save();
   unsigned before = match.standing();
-  if (std::optional<typename View::Term> root = own.elementRoot(op))
-    rules(own, *root, match);
-  if (match.standing() != before)
-    view = std::move(own);
+  if (std::optional<typename View::Term> root = view.elementRoot(op))
+    rules(view, *root, match);
+  if (match.standing() == before)
+    view.restore(std::move(axes));
+}
+
+/// What follows a choice. The alias keeps a lambda from being deduced.
+template <typename Signature>
+using Next = typename llvm::type_identity<llvm::function_ref<Signature>>::type;
+
+/// Keeps a part of a large matcher out of line: a compiler's time grows faster
+/// than the size of a function.
+template <typename Part>
+LLVM_ATTRIBUTE_NOINLINE void outOfLine(const Part &part) {
+  part();
 }
 
 template <typename View = ElementView>

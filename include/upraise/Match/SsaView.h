@@ -4,6 +4,7 @@
 #define UPRAISE_MATCH_SSAVIEW_H
 
 #include "upraise/Match/Access.h"
+#include "upraise/Match/Constant.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -11,7 +12,10 @@ namespace upraise {
 
 class SsaView {
 public:
-  static constexpr bool seesBranches = false;
+  template <typename OpTy>
+  static bool shows(mlir::Operation *op) {
+    return detail::isOp<OpTy>(op);
+  }
 
   struct Term {
     mlir::Value value;
@@ -20,7 +24,7 @@ public:
 
     template <typename OpTy>
     bool is() const {
-      return llvm::isa_and_present<OpTy>(op);
+      return shows<OpTy>(op);
     }
     mlir::Type type() const { return getElementTypeOrSelf(value); }
     Element element() const { return {value, Access()}; }
@@ -31,10 +35,15 @@ public:
     return {op->getNumResults() > 0 ? op->getResult(0) : mlir::Value(), op};
   }
   static Term resolve(const Element &element) {
-    return {element.value, element.value.getDefiningOp()};
+    return {element.value, detail::definingOp(element.value)};
   }
   static Term operand(const Term &term, unsigned index) {
-    return resolve({term.op->getOperand(index), Access()});
+    mlir::Value value = term.op->getOperand(index);
+    return {value, detail::definingOp(value)};
+  }
+  static bool mayHaveConstantOperands(const Term &term) {
+    return operand(term, 0).op &&
+           operand(term, term.op->getNumOperands() - 1).op;
   }
   static bool same(const Term &a, const Term &b) { return a.value == b.value; }
 
@@ -52,6 +61,11 @@ public:
   static bool isCount(const Term &, AxisSet) { return false; }
   static std::optional<int64_t> staticCount(AxisSet) { return std::nullopt; }
   static AxisSet axesOf(const Term &) { return {}; }
+  struct Axes {};
+  static Axes save() { return {}; }
+  static void restore(Axes) {}
+
+  FoldedAttributes attributes;
 };
 
 } // namespace upraise

@@ -35,6 +35,11 @@ void populateExpandPatterns(mlir::RewritePatternSet &patterns);
 /// Adds the `up` dialect, and the ops transform.apply_patterns.up.*.
 void registerDialectAndExtensions(mlir::DialectRegistry &registry);
 
+namespace detail {
+/// Raises only the generics that reduce, as to linalg.matmul.
+mlir::LogicalResult nameReductions(mlir::Operation *scope);
+} // namespace detail
+
 } // namespace upraise
 
 #endif // UPRAISE_TRANSFORMS_PASSES_H

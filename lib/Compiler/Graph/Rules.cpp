@@ -50,6 +50,8 @@ LogicalResult compiler::raiseIdioms(Program &program) {
 LogicalResult compiler::lowerNamedOps(Program &program) {
   if (failed(applyRules<CpuRules>(program.main, countingInto(program))) ||
       failed(expand(program.main)) ||
+      // For the matmuls in the definition of attention.
+      failed(upraise::detail::nameReductions(program.main)) ||
       failed(runPasses(program.module, "convert-elementwise-to-linalg, cse")))
     return failure();
   // A group has one result, and a row maximum often comes with an unused

@@ -3,6 +3,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_BRANCH_H
 #define UPRAISE_MATCH_DETAIL_BRANCH_H
 
+#include "upraise/Match/OpKinds.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -29,8 +31,8 @@ inline mlir::Value selectOperand(mlir::scf::IfOp op, unsigned index) {
 
 template <typename OpTy>
 bool showsAs(mlir::Operation *op) {
-  return llvm::isa_and_present<OpTy>(op) ||
-         (std::is_same_v<OpTy, mlir::arith::SelectOp> && isBranchingSelect(op));
+  return isOp<OpTy>(op) || (std::is_same_v<OpTy, mlir::arith::SelectOp> &&
+                            isOp<mlir::scf::IfOp>(op) && isBranchingSelect(op));
 }
 
 inline mlir::Value shownOperand(mlir::Operation *op, unsigned index) {

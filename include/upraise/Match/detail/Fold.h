@@ -4,6 +4,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_FOLD_H
 #define UPRAISE_MATCH_DETAIL_FOLD_H
 
+#include "upraise/Match/OpKinds.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
@@ -86,22 +88,22 @@ bool isOneOf(mlir::OperationName name) {
   return ((name.getTypeID() == mlir::TypeID::get<OpTys>()) || ...);
 }
 
+inline const OpKinds<
+    mlir::arith::AddFOp, mlir::arith::SubFOp, mlir::arith::MulFOp,
+    mlir::arith::DivFOp, mlir::arith::NegFOp, mlir::arith::ExtFOp,
+    mlir::arith::TruncFOp, mlir::arith::SIToFPOp, mlir::arith::UIToFPOp,
+    mlir::arith::ExtSIOp, mlir::arith::ExtUIOp, mlir::arith::TruncIOp,
+    mlir::math::SqrtOp, mlir::math::RsqrtOp, mlir::math::PowFOp>
+    foldableOps;
+
 inline bool canFold(mlir::OperationName name) {
-  namespace arith = mlir::arith;
-  namespace math = mlir::math;
-  return isOneOf<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
-                 arith::NegFOp, arith::ExtFOp, arith::TruncFOp, arith::SIToFPOp,
-                 arith::UIToFPOp, arith::ExtSIOp, arith::ExtUIOp,
-                 arith::TruncIOp, math::SqrtOp, math::RsqrtOp, math::PowFOp>(
-      name);
+  return foldableOps.of(name) != 0;
 }
 
 inline bool canFold(mlir::Operation *op) {
-  if (llvm::isa<mlir::arith::CmpFOp>(op))
-    return true;
-  auto truncation = llvm::dyn_cast<mlir::arith::TruncFOp>(op);
-  return truncation ? !truncation.getRoundingmodeAttr()
-                    : canFold(op->getName());
+  if (isOp<mlir::arith::TruncFOp>(op))
+    return !llvm::cast<mlir::arith::TruncFOp>(op).getRoundingmodeAttr();
+  return canFold(op->getName()) || isOp<mlir::arith::CmpFOp>(op);
 }
 
 inline Constant foldInteger(mlir::OperationName name, mlir::Type type,
@@ -143,6 +145,22 @@ inline std::optional<Constant> foldOp(mlir::OperationName name, mlir::Type type,
          : isOneOf<arith::DivFOp>(name) ? a / b
          : isOneOf<arith::NegFOp>(name) ? -a
                                         : roundTo(a, semantics);
+}
+
+/// False if `term` is sure not to fold. Nearly all terms are, and this tells
+/// without making a number.
+template <typename View>
+bool mayFold(View &view, typename View::Term term, unsigned depth) {
+  for (;; --depth) {
+    if (!term.op || term.op->getNumOperands() == 0)
+      return term.op != nullptr;
+    if (depth == 0 || !view.mayHaveConstantOperands(term) || !canFold(term.op))
+      return false;
+    if (term.op->getNumOperands() == 2 &&
+        !mayFold(view, view.operand(term, 1), depth - 1))
+      return false;
+    term = view.operand(term, 0);
+  }
 }
 
 template <typename View>

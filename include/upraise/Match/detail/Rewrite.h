@@ -4,6 +4,7 @@
 #define UPRAISE_MATCH_DETAIL_REWRITE_H
 
 #include "upraise/Match/RuleSet.h"
+#include "upraise/Match/SsaView.h"
 #include "upraise/Match/detail/Cost.h"
 #include "upraise/Match/detail/Group.h"
 #include "upraise/Match/detail/Materializer.h"
@@ -95,32 +96,50 @@ inline bool beats(const RuleInfo &a, const RuleInfo &b) {
   return std::pair(a.priority, a.numOps) > std::pair(b.priority, b.numOps);
 }
 
-/// Returns the rule that fired. If none does, the IR is untouched.
+/// The best rule of all `sets` at `op`, and its set. `view` keeps its axes.
 template <typename View>
-const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, mlir::Operation *op,
-                        const Host &host, const RuleFilter &filter) {
-  llvm::SmallVector<unsigned, 4> firstRules(sets.size());
-  for (;;) {
-    ElementView elements;
-    std::optional<Match> best;
-    size_t winner = 0;
-    for (auto [index, set] : llvm::enumerate(sets)) {
-      View view;
-      Match match(set.rules, filter, firstRules[index]);
-      set.match(view, op, match);
-      if (match && (!best || beats(match.info(), best->info()))) {
-        best.emplace(std::move(match));
-        winner = index;
-        if constexpr (std::is_same_v<View, ElementView>)
-          elements = std::move(view);
-      }
-    }
-    if (!best || !canBeRoot(op))
-      return nullptr;
+std::optional<std::pair<Match, size_t>>
+bestMatch(llvm::ArrayRef<RuleSet<View>> sets, View &view, mlir::Operation *op,
+          const RuleFilter &filter, llvm::ArrayRef<unsigned> firstRules) {
+  std::optional<std::pair<Match, size_t>> best;
+  for (auto [index, set] : llvm::enumerate(sets)) {
+    std::optional<std::decay_t<decltype(view.save())>> axes;
+    if (best)
+      axes = view.save();
+    Match match(set.rules, filter, firstRules.empty() ? 0 : firstRules[index]);
+    set.match(view, op, match);
+    if (match && (!best || beats(match.info(), best->first.info())))
+      best.emplace(std::move(match), index);
+    else if (axes)
+      view.restore(std::move(*axes));
+  }
+  return best;
+}
 
+/// Results are built with an element view, which for the SSA view has no loops.
+inline ElementView &elementsOf(ElementView &view, ElementView &) {
+  return view;
+}
+inline ElementView &elementsOf(SsaView &, ElementView &empty) { return empty; }
+
+/// Returns the rule that fired. If none does, the IR is untouched. One `view`
+/// may serve for many ops.
+template <typename View>
+const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
+                        mlir::Operation *op, const Host &host,
+                        const RuleFilter &filter) {
+  llvm::SmallVector<unsigned, 4> firstRules;
+  for (;;) {
+    auto found = bestMatch(sets, view, op, filter, firstRules);
+    if (!found || !canBeRoot(op))
+      return nullptr;
+    const auto &[best, winner] = *found;
+
+    ElementView onValues;
+    ElementView &elements = elementsOf(view, onValues);
     Replacement replacement(elements, op, host.convert);
-    const Expr *result = sets[winner].build(*best, replacement);
-    const RuleInfo &rule = best->info();
+    const Expr *result = sets[winner].build(best, replacement);
+    const RuleInfo &rule = best.info();
     mlir::Location loc = op->getLoc();
     std::optional<Naming> naming;
     if (const char *why = objectionTo(result, elements, op, replacement, rule,
@@ -128,7 +147,8 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, mlir::Operation *op,
       if (!naming || isUnnamed(op))
         mlir::remark::missed(loc, remarkOn(rule.name))
             << mlir::remark::reason("{0}", why);
-      firstRules[winner] = best->rule() + 1;
+      firstRules.resize(sets.size());
+      firstRules[winner] = best.rule() + 1;
       continue;
     }
     replace(host, elements, op, replacement, result, naming);
