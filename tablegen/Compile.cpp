@@ -12,6 +12,22 @@
 using namespace llvm;
 using namespace upraise::tblgen;
 
+static bool readOnlyOperands(const std::vector<Sequence> &sequences) {
+  return all_of(sequences, [](const Sequence &sequence) {
+    return all_of(sequence.steps, [](const Step &step) {
+      const Guard *guard = step.guard;
+      return (!guard || (guard->isBuiltin && guard->name != "isOnlyUsedBy")) &&
+             readOnlyOperands(step.alternatives);
+    });
+  });
+}
+
+bool CompiledRules::readsOnlyOperands() const {
+  return all_of(rules, [](const NormalRule &rule) {
+    return readOnlyOperands(rule.variants);
+  });
+}
+
 std::unique_ptr<CompiledRules>
 upraise::tblgen::compileRules(StringRef path,
                               ArrayRef<std::string> includeDirs) {

@@ -18,6 +18,9 @@ struct CompiledRules {
   RuleFile file;
   std::vector<NormalRule> rules;
   DagNode dag;
+
+  /// False if a guard looks at a value's users, or is C++ and so may.
+  bool readsOnlyOperands() const;
 };
 
 /// Returns null after reporting each rule that is wrong, on stderr.

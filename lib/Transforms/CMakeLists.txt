@@ -19,3 +19,5 @@ set_source_files_properties(Pdl.cpp PROPERTIES
 upraise_add_rules(UpraiseTransforms RULES
   ${PROJECT_SOURCE_DIR}/patterns/raise/Raise.td
   ${PROJECT_SOURCE_DIR}/patterns/lower/Expand.td)
+# Calls among the inline functions of Match/ then skip the PLT.
+target_link_options(UpraiseTransforms PRIVATE LINKER:-Bsymbolic-functions)

@@ -24,6 +24,8 @@ Limit interpreter::toLimit(StringRef form) {
 bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
   if (&expected == &tblgen::anyStructuredOp())
     return isa<StructuredOp>(op);
+  if (&expected == &tblgen::anyRenamableOp())
+    return isa<RenamableOp>(op);
   StringRef name = op->getName().getStringRef();
   return name == expected.name || llvm::is_contained(expected.members, name) ||
          (expected.name == "arith.select" &&

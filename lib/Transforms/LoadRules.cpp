@@ -139,5 +139,5 @@ RuleSet<> LoadedRules::ruleSetOf(const tblgen::DagNode &dag) const {
   auto build = [this](const Match &found, Replacement &replacement) {
     return buildResult(rules()[found.rule()], found, replacement);
   };
-  return {table, match, build};
+  return {table, match, build, compiled->readsOnlyOperands()};
 }

@@ -5,10 +5,13 @@ include "raise/Reals.td"
 // x, perhaps times one.
 def Copy : Fragment<(ins $x), (product $x)>;
 
+// With a slope of 0 or -1 it is a relu or an absolute value, which have to keep every bit.
+defvar Leaks = [(not (equal $slope, 0)), (not (equal $slope, -1))];
+
 // x > 0 ? x : slope x  =  max(x, 0) + slope min(x, 0)
 def LeakyRelu : Rule<
-  (oneOf (Past $x, (Zero), $x, (product $x, (rest $slope))),
-         (sum (Copy (PositivePart $x)), (product (NegativePart $x), (rest $slope)))),
+  (where (oneOf (Past $x, (Zero), $x, (product $x, (rest $slope))),
+                (sum (Copy (PositivePart $x)), (product (NegativePart $x), (rest $slope)))), Leaks),
   (Up_LeakyReluOp $x, (constant $slope)), Rounding>;
 def LeakyReluByTensor : Rule<
   (where (oneOf (Past $x, (Zero), $x, (Arith_MulFOp $x, $slope)),
@@ -17,12 +20,12 @@ def LeakyReluByTensor : Rule<
   (Up_LeakyReluOp $x, $slope), Rounding>;
 
 // x (x > 0 ? 1 : slope)
-def LeakyReluByGate : Rule<(Arith_MulFOp $x, (Past $x, (Zero), 1, $slope)),
+def LeakyReluByGate : Rule<(where (Arith_MulFOp $x, (Past $x, (Zero), 1, $slope)), Leaks),
                            (Up_LeakyReluOp $x, $slope), Rounding>;
 
 // relu(x) - slope relu(-x)
 def LeakyReluByRelus : Rule<
-  (sum (PositivePart $x), (minus (product (PositivePart (Opposite $x)), (rest $slope)))),
+  (where (sum (PositivePart $x), (minus (product (PositivePart (Opposite $x)), (rest $slope)))), Leaks),
   (Up_LeakyReluOp $x, (constant $slope)), Rounding>;
 
 // max(x, slope x), where 0 < slope < 1. It could be read as a clamp if x is a minimum.

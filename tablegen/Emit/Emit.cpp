@@ -49,7 +49,7 @@ static void emitTable(const CompiledRules &compiled, Code &code) {
   for (const Branch &root : compiled.dag.branches) {
     const Op *op = root.step->op;
     roots.insert(op->members.begin(), op->members.end());
-    if (op->members.empty() && op != &anyStructuredOp())
+    if (op->members.empty() && (!op->isWildcard || op == &elementRoot()))
       roots.insert(op == &elementRoot() ? "tensor.expand_shape" : op->name);
     if (op->name == "arith.select")
       roots.insert("scf.if");
@@ -101,6 +101,8 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   code.blank();
   code.open("struct " + name);
   emitTable(compiled, code);
+  code.line(formatv("static constexpr bool readsOnlyOperands = {0};",
+                    compiled.readsOnlyOperands()));
   code.blank();
   emitDialects(uses, code);
   code.blank();

@@ -152,9 +152,8 @@ void MatcherEmitter::emitAlike(ArrayRef<Branch> branches, StringRef leave) {
     return emitSwitch(branches, leave);
   if (first.kind == Kind::IsLiteral && branches.size() > 1) {
     std::string folded = name('c', first.ins[0]), term = name(first.ins[0]);
-    code.open(formatv(
-        "if (const Folded {0} = {1}.op ? foldedOf(view, {1}) : Folded())",
-        folded, term));
+    code.open(
+        formatv("if (const Folded {0} = foldedOf(view, {1}))", folded, term));
     for (const Branch &branch : branches) {
       code.open(formatv("if ({0}.matches({1}))",
                         text.constant(branch.step->literal), folded));
@@ -243,11 +242,15 @@ static std::string functionFor(const Branch &root) {
 }
 
 void MatcherEmitter::emitRoot(const Branch &root) {
+  bool isElement = root.step->op == &elementRoot();
   code.blank();
   code.line("template <typename View>");
-  code.open(formatv("LLVM_ATTRIBUTE_NOINLINE static void {0}(View &view, "
-                    "const typename View::Term &t0, Match &match)",
-                    functionFor(root)));
+  code.open(formatv(
+      "LLVM_ATTRIBUTE_NOINLINE static void {0}(View &view, {1}, Match &match)",
+      functionFor(root),
+      isElement ? declarations(Slot()) : "::mlir::Operation *op"));
+  if (!isElement)
+    code.line("const auto t0 = view.root(op);");
   text.ops = {{0, root.step->op}};
   emitNode(*root.next, "return;");
   code.close();
@@ -258,18 +261,22 @@ void MatcherEmitter::emitEntry(const DagNode &dag) {
   code.line("template <typename View>");
   code.open(
       "static void match(View &view, ::mlir::Operation *op, Match &match)");
-  auto enter = [&](const Branch &root) {
-    code.line(formatv("  {0}(view, view.root(op), match);", functionFor(root)));
+  auto enter = [&](const Branch &root, StringRef indent = "  ") {
+    code.line(formatv("{0}{1}(view, op, match);", indent, functionFor(root)));
   };
   auto isWanted = [](const Branch &root) {
     return formatv("match.wants({0}, {1})", root.best.rule, root.worst).str();
   };
+  // Rules with priorities below zero may be a last resort, tried on their own.
+  bool hasPhases = !rules.empty() && rules.back().source->priority < 0;
   code.open("switch (kinds.of(op))");
   for (const Branch &root : dag.branches) {
     if (!root.step->op->isExclusive())
       continue;
     code.line("case " + kindOf(root.step->op) + ":");
-    enter(root);
+    if (hasPhases)
+      code.line("  if (" + isWanted(root) + ")");
+    enter(root, hasPhases ? "    " : "  ");
     code.line("  break;");
   }
   code.line("default:");
@@ -284,7 +291,8 @@ void MatcherEmitter::emitEntry(const DagNode &dag) {
     if (op->isExclusive() || op == &elementRoot())
       continue;
     code.line(op->name == "arith.select"
-                  ? "if (View::template shows<" + op->cppClass + ">(op))"
+                  ? "if (" + isWanted(root) + " && View::template shows<" +
+                        op->cppClass + ">(op))"
                   : "if (" + isWanted(root) + " && ::llvm::isa<" +
                         op->cppClass + ">(op))");
     enter(root);

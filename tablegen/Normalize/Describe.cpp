@@ -13,6 +13,8 @@ std::string Step::describe() const {
   case Kind::Always:
     return "anything";
   case Kind::IsOp:
+    if (op == &anyRenamableOp())
+      return "a dense generic, map, contract or elementwise with one output";
     return op == &anyStructuredOp() ? "a dense linalg op with one output"
                                     : "'" + op->name + "'";
   case Kind::IsResult:

@@ -226,6 +226,8 @@ struct NormalRule {
 
 /// What `structured` tests for. Unlike other ops, it overlaps with them.
 const Op &anyStructuredOp();
+/// The same, in a rule whose result is `asNamed`.
+const Op &anyRenamableOp();
 
 /// Reports and leaves out each rule that makes no sense.
 std::vector<NormalRule> normalize(const RuleFile &file);

@@ -477,6 +477,9 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
                      : "is used in the result, but not bound by the pattern");
     if (failed(sequence))
       return failure();
+    if (Step &root = sequence->steps.front();
+        rule.result.is(Kind::AsNamed) && root.op == &anyStructuredOp())
+      root.op = &anyRenamableOp();
     normal.variants.push_back(std::move(*sequence));
   }
   return success();

@@ -12,17 +12,24 @@ using Kind = Node::Kind;
 /// The matcher keeps two bits for each in one word.
 constexpr size_t maxOperands = 32;
 
+static Op wildcard(std::string name, const std::string &cppClass) {
+  Op any;
+  any.name = std::move(name);
+  any.isWildcard = true;
+  any.cppClass = "::upraise::" + cppClass;
+  any.header = "upraise/Match/StructuredSteps.h";
+  any.cppDialect = "::mlir::linalg::LinalgDialect";
+  any.hasVariadicResults = any.hasRegions = true;
+  return any;
+}
+
 const Op &upraise::tblgen::anyStructuredOp() {
-  static const Op op = [] {
-    Op any;
-    any.name = "linalg.*";
-    any.isWildcard = true;
-    any.cppClass = "::upraise::StructuredOp";
-    any.header = "upraise/Match/StructuredSteps.h";
-    any.cppDialect = "::mlir::linalg::LinalgDialect";
-    any.hasVariadicResults = any.hasRegions = true;
-    return any;
-  }();
+  static const Op op = wildcard("linalg.*", "StructuredOp");
+  return op;
+}
+
+const Op &upraise::tblgen::anyRenamableOp() {
+  static const Op op = wildcard("linalg.unnamed", "RenamableOp");
   return op;
 }
 

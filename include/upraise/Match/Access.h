@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 
 namespace upraise {
@@ -88,7 +89,10 @@ public:
     return access;
   }
   static Access identity(unsigned rank) {
-    return of(AxisSet::firstN(rank).list());
+    Access access;
+    access.count = rank;
+    std::iota(access.indices.begin(), access.indices.begin() + rank, 0);
+    return access;
   }
   static Access of(llvm::ArrayRef<Axis> axes) {
     Access access;
@@ -140,7 +144,11 @@ struct Element {
   mlir::Value value;
   Access access;
 
-  mlir::Type type() const { return getElementTypeOrSelf(value); }
+  mlir::Type type() const {
+    return llvm::isa<mlir::Float32Type>(value.getType())
+               ? value.getType()
+               : getElementTypeOrSelf(value);
+  }
   bool isTensor() const {
     return value && llvm::isa<mlir::TensorType>(value.getType());
   }

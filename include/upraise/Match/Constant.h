@@ -20,16 +20,24 @@ struct Folded {
   int64_t integer = 0;
   unsigned width = 0;
   bool isConstant = false;
+  /// Whether it is an f32 or an f64.
+  bool isWideFloat = false;
 
   static Folded of(const std::optional<Constant> &constant) {
     if (!constant)
       return {};
     if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
-      return {detail::toDouble(*real), &real->getSemantics(), 0, 0, true};
+      return {detail::toDouble(*real),       &real->getSemantics(), 0, 0, true,
+              holdsF32(real->getSemantics())};
     const auto &integer = std::get<llvm::APInt>(*constant);
     std::optional<int64_t> value = integer.trySExtValue();
     return {0, nullptr, value.value_or(0), value ? integer.getBitWidth() : 0,
             true};
+  }
+
+  static bool holdsF32(const llvm::fltSemantics &semantics) {
+    return &semantics == &llvm::APFloat::IEEEsingle() ||
+           &semantics == &llvm::APFloat::IEEEdouble();
   }
 
   explicit operator bool() const { return isConstant; }
@@ -54,14 +62,11 @@ public:
     return matches(Folded::of(constant));
   }
 
-  LLVM_ATTRIBUTE_NOINLINE bool matches(const Folded &given) const {
-    if (given.semantics)
-      return matches(given.real, *given.semantics, 1);
-    if (!whole || given.width == 0)
+  /// For most literals, a C++ compiler makes one compare of a miss.
+  bool matches(const Folded &given) const {
+    if (isPlain && given.isWideFloat && given.real != value)
       return false;
-    return given.integer == *whole ||
-           (given.width < 64 && llvm::isUIntN(given.width, *whole) &&
-            given.integer == llvm::SignExtend64(*whole, given.width));
+    return matchesInFull(given);
   }
 
   /// Whether `given`, made of `roundings` constants of `semantics`, fits.
@@ -69,11 +74,7 @@ public:
                unsigned roundings) const {
     if (given == value)
       return std::signbit(given) == std::signbit(value);
-    // These formats hold such a value in full, which spares rounding it.
-    bool isHeld =
-        (whole || isShort) && (&semantics == &llvm::APFloat::IEEEsingle() ||
-                               &semantics == &llvm::APFloat::IEEEdouble());
-    if (isHeld && tolerance == 0)
+    if (isPlain && Folded::holdsF32(semantics))
       return false;
     return isClose(given, semantics, roundings);
   }
@@ -99,8 +100,18 @@ private:
   constexpr Literal(double value, double tolerance,
                     std::optional<int64_t> whole)
       : value(value), tolerance(tolerance), whole(whole),
-        isShort(value > -1e38 && value < 1e38 &&
+        isPlain(tolerance == 0 && value > -1e38 && value < 1e38 &&
                 double(float(value)) == value) {}
+
+  LLVM_ATTRIBUTE_NOINLINE bool matchesInFull(const Folded &given) const {
+    if (given.semantics)
+      return matches(given.real, *given.semantics, 1);
+    if (!whole || given.width == 0)
+      return false;
+    return given.integer == *whole ||
+           (given.width < 64 && llvm::isUIntN(given.width, *whole) &&
+            given.integer == llvm::SignExtend64(*whole, given.width));
+  }
 
   LLVM_ATTRIBUTE_NOINLINE bool isClose(double given,
                                        const llvm::fltSemantics &semantics,
@@ -129,8 +140,8 @@ private:
   double value;
   double tolerance;
   std::optional<int64_t> whole;
-  /// Whether it is an f32.
-  bool isShort;
+  /// Whether it is an f32 without a tolerance, which then needs no rounding.
+  bool isPlain;
 };
 
 enum class Limit { SignedMin, SignedMax, UnsignedMax };
@@ -172,11 +183,16 @@ constantOf(View &view, const typename View::Term &term) {
 /// A view's memory of constants. Attributes live as long as their context.
 class FoldedAttributes {
 public:
-  Folded of(mlir::Attribute attribute) {
-    const void *key = attribute.getAsOpaquePointer();
-    const Entry *known = memo.find(key);
-    return (known && known->attribute == attribute ? *known : add(attribute))
-        .folded;
+  /// Each of these is valid until the next call.
+  const Folded &of(mlir::Attribute attribute) {
+    const Entry *known = memo.find(attribute.getAsOpaquePointer());
+    return known && known->attribute == attribute ? known->folded
+                                                  : add(attribute);
+  }
+  template <typename View>
+  LLVM_ATTRIBUTE_NOINLINE const Folded &compute(View &view,
+                                                detail::Passed<View> term) {
+    return computed = Folded::of(constantOf(view, term));
   }
 
 private:
@@ -185,31 +201,43 @@ private:
     Folded folded;
   };
 
-  LLVM_ATTRIBUTE_NOINLINE const Entry &add(mlir::Attribute attribute) {
-    return memo.put(attribute.getAsOpaquePointer(),
-                    {attribute, Folded::of(detail::readConstant(attribute))});
+  LLVM_ATTRIBUTE_NOINLINE const Folded &add(mlir::Attribute attribute) {
+    return memo
+        .put(attribute.getAsOpaquePointer(),
+             {attribute, Folded::of(detail::readConstant(attribute))})
+        .folded;
   }
 
   detail::Memo<Entry> memo;
+  Folded computed;
 };
+
+/// What the nullary op of `term` holds.
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE const Folded &heldBy(View &view,
+                                             detail::Passed<View> term) {
+  if (!detail::isOp<mlir::arith::ConstantOp>(term.op))
+    return view.attributes.compute(view, term);
+  return view.attributes.of(
+      llvm::cast<mlir::arith::ConstantOp>(term.op).getProperties().value);
+}
 
 /// The same as constantOf, but quick where there is nothing to compute.
 template <typename View>
-LLVM_ATTRIBUTE_NOINLINE Folded foldedOf(View &view,
-                                        const typename View::Term &term) {
-  mlir::Operation *op = term.op;
-  if (detail::isOp<mlir::arith::ConstantOp>(op))
-    return view.attributes.of(
-        llvm::cast<mlir::arith::ConstantOp>(op).getProperties().value);
-  if (!detail::mayFold(view, term, detail::maxFoldDepth))
+Folded foldedOf(View &view, const typename View::Term &term) {
+  if (!term.op)
     return {};
-  return Folded::of(constantOf(view, term));
+  if (term.op->getNumOperands() == 0)
+    return heldBy(view, term);
+  return detail::mayFold(view, term) ? view.attributes.compute(view, term)
+                                     : Folded();
 }
 
 template <typename View>
-LLVM_ATTRIBUTE_NOINLINE bool
-isLiteral(View &view, const typename View::Term &term, const Literal &literal) {
-  return term.op && literal.matches(foldedOf(view, term));
+LLVM_ATTRIBUTE_NOINLINE bool isLiteral(View &view, detail::Passed<View> term,
+                                       const Literal &literal) {
+  Folded folded = foldedOf(view, term);
+  return folded && literal.matches(folded);
 }
 
 /// Whether `term` is a limit of the integer type of `of`.

@@ -22,6 +22,97 @@ struct DriverOptions : RuleFilter {
   std::function<void(const RuleInfo &)> onRewrite = nullptr;
 };
 
+namespace detail {
+
+template <typename View>
+class Driver {
+public:
+  Driver(llvm::ArrayRef<RuleSet<View>> sets, mlir::Operation *scope,
+         const DriverOptions &options)
+      : sets(sets), scope(scope), options(options), allowed(options),
+        rewriter(scope->getContext(), &worklist) {
+    if constexpr (std::is_same_v<View, ElementView>) {
+      view.isIrFixed = true;
+      remembers = llvm::all_of(
+          sets, [](const auto &set) { return set.readsOnlyOperands; });
+      view.footprint = remembers ? &worklist.misses.footprints : nullptr;
+    }
+  }
+
+  mlir::LogicalResult run() {
+    // Far above what rules that make progress need.
+    constexpr size_t rewritesPerOp = 256;
+    worklist.fill(scope);
+    budget = rewritesPerOp * worklist.size();
+    allowed.allowsLastResort = false;
+    if (failed(sweepUntilAtRest()))
+      return mlir::failure();
+    if (!options.allowsLastResort || llvm::all_of(sets, [](const auto &set) {
+          return set.rules.empty() || set.rules.back().priority > lastResort;
+        }))
+      return mlir::success();
+    allowed.allowsLastResort = true;
+    worklist.fill(scope);
+    return sweepUntilAtRest();
+  }
+
+private:
+  mlir::LogicalResult sweepUntilAtRest() {
+    for (size_t before = 0; std::exchange(before, budget) != budget;) {
+      while (mlir::Operation *op = worklist.pop()) {
+        mlir::Location loc = op->getLoc();
+        const RuleInfo *rule = tryAt(op);
+        if (!rule)
+          continue;
+        if (--budget == 0)
+          return mlir::emitError(
+                     loc, "the rules keep rewriting here; the last was '")
+                 << rule->name << "' (" << rule->location << ")";
+        if (options.onRewrite)
+          options.onRewrite(*rule);
+      }
+      // A rewrite can complete a match whose root is far from it.
+      if (before != budget)
+        worklist.fill(scope);
+    }
+    return mlir::success();
+  }
+
+  const RuleInfo *tryAt(mlir::Operation *op) {
+    using Tried = Misses::Tried;
+    Misses &misses = worklist.misses;
+    Tried before = misses.at(op);
+    Tried after =
+        allowed.allowsLastResort ? Tried::All : Tried::AllButLastResort;
+    if (before >= after || (options.filter && !options.filter(op)))
+      return nullptr;
+    allowed.allowsOthers = options.allowsOthers && before == Tried::Nothing;
+    misses.open(op, before);
+    bool hasDeclined = false;
+    const RuleInfo *rule =
+        rewrite(sets, view, op, {rewriter, /*erasesProducers=*/true}, allowed,
+                &hasDeclined);
+    // Whether a rewrite is declined depends on users too.
+    if (rule || hasDeclined || !remembers)
+      misses.closeOtherwise();
+    else
+      misses.closeAsMiss(op, after);
+    return rule;
+  }
+
+  llvm::ArrayRef<RuleSet<View>> sets;
+  mlir::Operation *scope;
+  const DriverOptions &options;
+  RuleFilter allowed;
+  Worklist worklist;
+  mlir::IRRewriter rewriter;
+  View view;
+  bool remembers = false;
+  size_t budget = 0;
+};
+
+} // namespace detail
+
 /// Rewrites the ops inside `scope` until no rule applies. Consumers go first,
 /// so that an idiom is seen before its parts are raised. Fails, with an error,
 /// if the rules do not come to rest.
@@ -29,45 +120,7 @@ template <typename View>
 mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
                                   mlir::Operation *scope,
                                   const DriverOptions &options = {}) {
-  // Far above what rules that make progress need.
-  constexpr size_t rewritesPerOp = 256;
-  View view;
-  detail::Worklist worklist;
-  mlir::IRRewriter rewriter(scope->getContext(), &worklist);
-  detail::Host host{rewriter, /*erasesProducers=*/true};
-  worklist.fill(scope);
-  size_t budget = rewritesPerOp * worklist.size();
-
-  RuleFilter allowed = options;
-  allowed.allowsLastResort = false;
-  bool hasLastResort =
-      options.allowsLastResort && llvm::any_of(sets, [](const auto &set) {
-        return !set.rules.empty() && set.rules.back().priority <= lastResort;
-      });
-
-  for (bool changed = true; std::exchange(changed, false);) {
-    while (mlir::Operation *op = worklist.pop()) {
-      if (options.filter && !options.filter(op))
-        continue;
-      mlir::Location loc = op->getLoc();
-      const RuleInfo *rule = detail::rewrite(sets, view, op, host, allowed);
-      if (!rule)
-        continue;
-      if (budget-- == 0)
-        return mlir::emitError(loc,
-                               "the rules keep rewriting here; the last was '")
-               << rule->name << "' (" << rule->location << ")";
-      if (options.onRewrite)
-        options.onRewrite(*rule);
-      changed = true;
-    }
-    if (!changed && hasLastResort && !allowed.allowsLastResort)
-      changed = allowed.allowsLastResort = true;
-    // A rewrite can complete a match whose root is far from it.
-    if (changed)
-      worklist.fill(scope);
-  }
-  return mlir::success();
+  return detail::Driver<View>(sets, scope, options).run();
 }
 
 /// The same for one struct that upraise-tblgen has written.

@@ -40,6 +40,8 @@ public:
 
   /// Starts a match at the result of `op`, which gives the axes their meaning.
   LLVM_ATTRIBUTE_NOINLINE Term root(mlir::Operation *op) {
+    if (!isIrFixed)
+      nests.clear();
     restore(seesLoops ? frameOf(op) : detail::Frame());
     frame.root = op;
     if (detail::operandMapsOf(op) && frame.op)
@@ -50,10 +52,10 @@ public:
   /// Starts a match at what computes an element of the tensor that `op` makes,
   /// if `op` is a linalg op that computes, or adds dimensions to a tensor.
   std::optional<Term> elementRoot(mlir::Operation *op) {
+    if (!isIrFixed)
+      nests.clear();
     if (!seesLoops || op->getNumResults() != 1 ||
-        !(op->getNumRegions() == 1
-              ? llvm::isa<mlir::linalg::LinalgOp>(op)
-              : detail::isOp<mlir::tensor::ExpandShapeOp>(op)) ||
+        !(nests.of(op) || detail::isOp<mlir::tensor::ExpandShapeOp>(op)) ||
         !detail::isPlainTensor(op->getResult(0).getType()))
       return std::nullopt;
     restore({Kind::Element, op,
@@ -78,6 +80,7 @@ public:
 
   /// Starts a match at what the body of `op` yields first.
   Term yielded(mlir::linalg::LinalgOp op) {
+    nests.clear();
     restore(frameOfBody(op));
     return resolve(detail::operandElement(
         op.getBlock()->getTerminator()->getOperand(0), op.getBlock(),
@@ -85,7 +88,7 @@ public:
   }
 
   std::optional<Element> stepBack(const Element &element) const {
-    return detail::stepBack(element, frame);
+    return detail::stepBack(element, frame, nests);
   }
 
   /// Rules ask for the same terms again and again.
@@ -95,8 +98,6 @@ public:
     return known && known->use == use ? *known : resolved.put(key, follow(use));
   }
 
-  static bool mayHaveConstantOperands(const Term &) { return true; }
-
   /// The axes of the current match, to come back to after another.
   const detail::Frame &save() const { return frame; }
   void restore(detail::Frame saved) {
@@ -104,6 +105,15 @@ public:
     resolved.clear();
   }
 
+  void forget() {
+    resolved.clear();
+    nests.clear();
+  }
+
+  /// If set, the view relies on a call of `forget` after each change to the IR.
+  bool isIrFixed = false;
+  /// If set, gets each op that a match has looked at.
+  llvm::SmallVectorImpl<mlir::Operation *> *footprint = nullptr;
   /// If this is false, matches start outside all loops, and so stay on values.
   bool seesLoops = true;
   mutable FoldedAttributes attributes;
@@ -202,8 +212,8 @@ public:
   mlir::Operation *loopOp() const { return frame.op; }
   /// For when a generic has taken the place of that op.
   void setLoopOp(mlir::Operation *op) {
-    frame.op = op;
-    resolved.clear();
+    frame.moveTo(op);
+    forget();
   }
   AxisSet rootAxes() const { return frame.rootAxes(); }
   AxisSet liveAxes() const { return frame.liveAxes(); }
@@ -231,32 +241,40 @@ private:
   LLVM_ATTRIBUTE_NOINLINE Term follow(const Element &use) const {
     Element at = use;
     for (unsigned step = 0; step < maxSteps; ++step) {
+      if (footprint)
+        leaveFootprint(at);
       std::optional<Element> next = stepBack(at);
       if (!next)
         break;
       at = *next;
     }
-    mlir::Operation *op = at.value.getDefiningOp();
+    mlir::Operation *op = detail::definingOp(at.value);
     return {use, at, op && showsOp(op, at) ? op : nullptr};
   }
 
-  static detail::Frame frameOfBody(mlir::linalg::LinalgOp op) {
-    if (!detail::isTransparent(op))
-      return {};
-    return {Kind::Body, op, op.getNumLoops()};
+  void leaveFootprint(const Element &at) const {
+    mlir::Operation *op = detail::definingOp(at.value);
+    if (!op && at.access.isKnown() && !at.isTensor())
+      op = mlir::Value(at.value).getParentBlock()->getParentOp();
+    if (op)
+      footprint->push_back(op);
   }
 
-  static detail::Frame frameOf(mlir::Operation *root) {
+  detail::Frame frameOfBody(mlir::Operation *op) const {
+    detail::Nest nest = nests.of(op);
+    return nest.isTransparent ? detail::Frame(nest) : detail::Frame();
+  }
+
+  detail::Frame frameOf(mlir::Operation *root) const {
     if (root->getNumResults() != 1)
       return {};
     mlir::Value result = root->getResult(0);
-    auto parent =
-        llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(root->getParentOp());
-    if (!llvm::isa<mlir::ShapedType>(result.getType()))
-      return parent ? frameOfBody(parent) : detail::Frame();
-    if (parent || !detail::isPlainTensor(result.getType()) ||
-        !detail::isOnPlainTensors(root) ||
-        !(detail::isElementwise(root) || detail::isNamedOp(root)))
+    if (!detail::isShaped(result.getType()))
+      return frameOfBody(root->getParentOp());
+    if (!(detail::isElementwise(root) || detail::isNamedOp(root)) ||
+        nests.of(root->getParentOp()) ||
+        !detail::isPlainTensor(result.getType()) ||
+        !detail::isOnPlainTensors(root))
       return {};
     return {Kind::Tensor, root, unsigned(detail::shapeOf(result).size())};
   }
@@ -349,19 +367,19 @@ private:
 
   std::optional<Reduction> reductionOf(const Term &term) const {
     const Element &result = term.definition;
-    auto op = result.value.getDefiningOp<mlir::linalg::LinalgOp>();
-    if (term.op || !op || !result.access.isKnown())
+    if (term.op || !result.access.isKnown())
       return std::nullopt;
-    std::optional<detail::Iterations> writers = detail::writersOf(op, result);
+    detail::Nest nest = nests.of(detail::definingOp(result.value));
+    std::optional<detail::Iterations> writers = detail::writersOf(nest, result);
     std::optional<detail::Accumulation> accumulation =
-        writers ? detail::accumulationOf(op, result.value) : std::nullopt;
+        writers ? detail::accumulationOf(nest, result.value) : std::nullopt;
     if (!writers || !accumulation)
       return std::nullopt;
 
     llvm::SmallVector<unsigned, 8> loops;
     llvm::SmallVector<detail::Extents, 2> extents;
     for (unsigned loop : writers->open.list()) {
-      if (detail::isUnit(extents.emplace_back(detail::loopExtents(op, loop))))
+      if (detail::isUnit(extents.emplace_back(detail::loopExtents(nest, loop))))
         extents.pop_back();
       else
         loops.push_back(loop);
@@ -376,12 +394,11 @@ private:
       reduction.axes.insert(axis);
     }
 
-    unsigned number =
-        llvm::cast<mlir::OpResult>(result.value).getResultNumber();
     reduction.combiner = accumulation->combiner;
-    reduction.operands[0] = detail::operandElement(
-        accumulation->value, op.getBlock(), writers->loops);
-    reduction.operands[1] = {op.getDpsInits()[number], result.access};
+    reduction.operands[0] = detail::operandElement(accumulation->value,
+                                                   nest.body(), writers->loops);
+    reduction.operands[1] = {nest.op->getOperand(nest.initOf(result.value)),
+                             result.access};
     return reduction;
   }
 
@@ -456,6 +473,7 @@ private:
 
   detail::Frame frame;
   mutable detail::Memo<Term> resolved;
+  mutable detail::Nests nests;
 };
 
 } // namespace upraise

@@ -215,7 +215,7 @@ template <typename View, typename Term>
 bool isSparse(View &, const Term &term) {
   if (!term.op || !detail::isSparseCode(term.op))
     return false;
-  auto parent = llvm::dyn_cast<mlir::linalg::LinalgOp>(term.op->getParentOp());
+  auto parent = detail::Nest::of(term.op->getParentOp());
   return !parent || !detail::readsOutputs(parent, term.source().value);
 }
 

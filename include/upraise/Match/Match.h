@@ -31,12 +31,13 @@ struct RuleFilter {
   Fidelity fidelity = Fidelity::Rounding;
   /// The names of those that may not.
   std::vector<std::string> disabled = {};
-  bool allowsLastResort = true;
+  /// Whether to try the rules that are a last resort, and the others.
+  bool allowsLastResort = true, allowsOthers = true;
 
   bool allows(const RuleInfo &rule) const {
     return rule.rewrites && rule.fidelity <= fidelity &&
-           (allowsLastResort || rule.priority > lastResort) &&
-           !llvm::is_contained(disabled, rule.name);
+           (rule.priority > lastResort ? allowsOthers : allowsLastResort) &&
+           (disabled.empty() || !llvm::is_contained(disabled, rule.name));
   }
 };
 
@@ -49,12 +50,17 @@ public:
         unsigned firstRule = 0)
       : rules(rules), filter(&filter), firstRule(firstRule),
         endRule(rules.size()) {
+    if (filter.allowsLastResort && filter.allowsOthers)
+      return;
+    unsigned numOthers =
+        llvm::partition_point(
+            rules,
+            [](const RuleInfo &rule) { return rule.priority > lastResort; }) -
+        rules.begin();
     if (!filter.allowsLastResort)
-      endRule = llvm::partition_point(rules,
-                                      [](const RuleInfo &rule) {
-                                        return rule.priority > lastResort;
-                                      }) -
-                rules.begin();
+      endRule = numOthers;
+    if (!filter.allowsOthers)
+      this->firstRule = std::max(firstRule, numOthers);
   }
   /// Takes only `rule`.
   static Match only(llvm::ArrayRef<RuleInfo> rules, unsigned rule) {
@@ -62,10 +68,9 @@ public:
   }
 
   template <typename... Bindings>
-  LLVM_ATTRIBUTE_NOINLINE void offer(unsigned rule, unsigned variant,
-                                     const Bindings &...bindings) {
-    if (accept(rule, variant))
-      (bind(bindings), ...);
+  void offer(unsigned rule, unsigned variant, const Bindings &...bindings) {
+    take<std::conditional_t<sizeof(Bindings) <= 2 * sizeof(void *), Bindings,
+                            const Bindings &>...>(rule, variant, bindings...);
   }
 
   /// If this is true, the rule's bindings must follow, each through `bind`.
@@ -127,6 +132,13 @@ public:
   }
 
 private:
+  template <typename... Bindings>
+  LLVM_ATTRIBUTE_NOINLINE void take(unsigned rule, unsigned variant,
+                                    Bindings... bindings) {
+    if (accept(rule, variant))
+      (bind(bindings), ...);
+  }
+
   static constexpr unsigned none = ~0U;
   static constexpr unsigned variantBits = 8;
   static unsigned rank(unsigned rule, unsigned variant) {

@@ -192,8 +192,8 @@ public:
         return operands[0];
       require(cast->areCastCompatible(operands[0]->type, type.element));
     }
-    if (std::optional<Constant> value = fold(kind, type, operands);
-        value && attributes.empty())
+    if (std::optional<Constant> value =
+            attributes.empty() ? fold(kind, type, operands) : std::nullopt)
       return constantExpr(value, type);
     Expr &expr = addOp(
         type, operands, attributes,

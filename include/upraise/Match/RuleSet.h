@@ -46,11 +46,14 @@ struct RuleSet {
   llvm::ArrayRef<RuleInfo> rules;
   std::function<void(View &, mlir::Operation *, Match &)> match;
   std::function<const Expr *(const Match &, Replacement &)> build;
+  /// Whether what matches depends on nothing but the ops that the view visits.
+  bool readsOnlyOperands = false;
 
   /// From a struct that upraise-tblgen has written.
   template <typename Rules>
   static RuleSet of() {
-    return {Rules::rules, Rules::template match<View>, Rules::build};
+    return {Rules::rules, Rules::template match<View>, Rules::build,
+            Rules::readsOnlyOperands};
   }
 };
 

@@ -41,10 +41,6 @@ public:
     mlir::Value value = term.op->getOperand(index);
     return {value, detail::definingOp(value)};
   }
-  static bool mayHaveConstantOperands(const Term &term) {
-    return operand(term, 0).op &&
-           operand(term, term.op->getNumOperands() - 1).op;
-  }
   static bool same(const Term &a, const Term &b) { return a.value == b.value; }
 
   static AxisSet axesAt(const Term &, llvm::ArrayRef<int64_t> dimensions) {

@@ -14,13 +14,24 @@ namespace upraise {
 /// as a sparse one, gives the loops a meaning that their maps do not show.
 struct StructuredOp {
   static bool classof(mlir::Operation *op) {
-    auto linalg = llvm::dyn_cast<mlir::linalg::LinalgOp>(op);
+    mlir::linalg::LinalgOp linalg = detail::asLinalg(op);
     return linalg && linalg.getNumDpsInits() == 1 &&
            !op->getParentOfType<mlir::linalg::LinalgOp>() &&
            llvm::none_of(op->getOperandTypes(), [](mlir::Type type) {
              auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
              return tensor && tensor.getEncoding();
            });
+  }
+};
+
+/// Those that `asNamed` applies to. The others say all that a name can.
+struct RenamableOp {
+  static bool classof(mlir::Operation *op) {
+    namespace linalg = mlir::linalg;
+    return op->getNumRegions() == 1 &&
+           llvm::isa<linalg::GenericOp, linalg::MapOp, linalg::ContractOp,
+                     linalg::ElementwiseOp>(op) &&
+           StructuredOp::classof(op);
   }
 };
 
@@ -34,7 +45,7 @@ inline mlir::Block &bodyOf(mlir::Operation *op) {
 inline mlir::OpOperand *operandBehind(mlir::Value value) {
   auto argument = llvm::dyn_cast<mlir::BlockArgument>(value);
   mlir::Operation *op = argument ? argument.getOwner()->getParentOp() : nullptr;
-  return llvm::isa_and_present<mlir::linalg::LinalgOp>(op)
+  return isOp<mlir::linalg::GenericOp>(op) || asLinalg(op)
              ? &op->getOpOperand(argument.getArgNumber())
              : nullptr;
 }

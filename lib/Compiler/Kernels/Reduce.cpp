@@ -12,7 +12,8 @@ constexpr int64_t partSteps = 2048;
 
 std::optional<Evaluator::Reordering>
 Evaluator::reorderingOf(linalg::GenericOp op) {
-  auto accumulation = upraise::detail::accumulationOf(op, op.getResult(0));
+  auto accumulation = upraise::detail::accumulationOf(
+      upraise::detail::Nest::of(op), op.getResult(0));
   Type type = getElementTypeOrSelf(op.getResult(0));
   // Upstream's table of neutral elements needs a bit width.
   if (!accumulation || type.isIndex())

@@ -154,7 +154,7 @@ private:
   }
 
   bool isLeaf(const ElementView::Term &term) const {
-    return constantOf(view, term) ||
+    return foldedOf(view, term) ||
            llvm::any_of(replacement.parts(), [&](const Expr &part) {
              return part.is(Expr::Kind::Bound) &&
                     part.element.value != root->getResult(0) &&

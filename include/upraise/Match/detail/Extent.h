@@ -5,6 +5,7 @@
 #define UPRAISE_MATCH_DETAIL_EXTENT_H
 
 #include "upraise/Match/detail/Branch.h"
+#include "upraise/Match/detail/Nest.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -12,8 +13,8 @@ namespace upraise::detail {
 
 /// Whether `op` is one of the named ops that rules raise to.
 inline bool isNamedOp(mlir::Operation *op) {
-  return op->getNumRegions() == 0 &&
-         op->getName().getDialectNamespace() == "up";
+  mlir::Dialect *dialect = op->getDialect();
+  return op->getNumRegions() == 0 && dialect && dialect->getNamespace() == "up";
 }
 
 /// A named op whose operands are indexed by its result's dimensions and further
@@ -199,20 +200,21 @@ inline Extent extentOf(mlir::Value tensor, unsigned dimension) {
   return traceExtent(ExtentTracer::dimensionOf(tensor, dimension));
 }
 
-/// All the extents that one loop is known to have; a constant one is first.
+/// The constant extent of a loop, or else all those that it is known to have.
 using Extents = llvm::SmallVector<Extent, 4>;
 
-inline Extents loopExtents(mlir::linalg::LinalgOp op, unsigned loop) {
+inline Extents loopExtents(const Nest &nest, unsigned loop) {
   Extents extents;
-  for (mlir::OpOperand &operand : llvm::reverse(op->getOpOperands())) {
-    mlir::AffineMap map = op.getMatchingIndexingMap(&operand);
-    for (auto [dimension, index] : llvm::enumerate(map.getResults())) {
+  for (unsigned operand = nest.maps.size(); operand-- > 0;) {
+    for (auto [dimension, index] :
+         llvm::enumerate(nest.map(operand).getResults())) {
       auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index);
       if (!dim || dim.getPosition() != loop)
         continue;
-      Extent extent = extentOf(operand.get(), dimension);
-      extents.insert(extent.isStatic() ? extents.begin() : extents.end(),
-                     extent);
+      Extent extent = extentOf(nest.op->getOperand(operand), dimension);
+      if (extent.isStatic())
+        return {extent};
+      extents.push_back(extent);
     }
   }
   return extents;

@@ -93,7 +93,8 @@ inline const OpKinds<
     mlir::arith::DivFOp, mlir::arith::NegFOp, mlir::arith::ExtFOp,
     mlir::arith::TruncFOp, mlir::arith::SIToFPOp, mlir::arith::UIToFPOp,
     mlir::arith::ExtSIOp, mlir::arith::ExtUIOp, mlir::arith::TruncIOp,
-    mlir::math::SqrtOp, mlir::math::RsqrtOp, mlir::math::PowFOp>
+    mlir::math::SqrtOp, mlir::math::RsqrtOp, mlir::math::PowFOp,
+    mlir::arith::CmpFOp>
     foldableOps;
 
 inline bool canFold(mlir::OperationName name) {
@@ -103,7 +104,7 @@ inline bool canFold(mlir::OperationName name) {
 inline bool canFold(mlir::Operation *op) {
   if (isOp<mlir::arith::TruncFOp>(op))
     return !llvm::cast<mlir::arith::TruncFOp>(op).getRoundingmodeAttr();
-  return canFold(op->getName()) || isOp<mlir::arith::CmpFOp>(op);
+  return canFold(op->getName());
 }
 
 inline Constant foldInteger(mlir::OperationName name, mlir::Type type,
@@ -147,20 +148,27 @@ inline std::optional<Constant> foldOp(mlir::OperationName name, mlir::Type type,
                                         : roundTo(a, semantics);
 }
 
-/// False if `term` is sure not to fold. Nearly all terms are, and this tells
-/// without making a number.
+/// How a function takes a term: in registers, if it fits.
+template <typename View, typename Term = typename View::Term>
+using Passed =
+    std::conditional_t<sizeof(Term) <= 2 * sizeof(void *), Term, const Term &>;
+
+/// False if `term`, whose op has operands, is sure not to fold. Nearly all
+/// terms are, and one path toward their leaves shows it.
 template <typename View>
-bool mayFold(View &view, typename View::Term term, unsigned depth) {
-  for (;; --depth) {
-    if (!term.op || term.op->getNumOperands() == 0)
-      return term.op != nullptr;
-    if (depth == 0 || !view.mayHaveConstantOperands(term) || !canFold(term.op))
+LLVM_ATTRIBUTE_NOINLINE bool mayFold(View &view, Passed<View> start) {
+  typename View::Term term = start;
+  for (unsigned depth = 0; depth < maxFoldDepth; ++depth) {
+    if (!canFold(term.op->getName()))
       return false;
-    if (term.op->getNumOperands() == 2 &&
-        !mayFold(view, view.operand(term, 1), depth - 1))
-      return false;
-    term = view.operand(term, 0);
+    typename View::Term next = view.operand(term, 0);
+    if (next.op && next.op->getNumOperands() == 0)
+      next = view.operand(term, term.op->getNumOperands() - 1);
+    if (!next.op || next.op->getNumOperands() == 0)
+      return next.op != nullptr;
+    term = next;
   }
+  return false;
 }
 
 template <typename View>

@@ -3,7 +3,6 @@
 #ifndef UPRAISE_MATCH_DETAIL_FRAME_H
 #define UPRAISE_MATCH_DETAIL_FRAME_H
 
-#include "upraise/Match/Access.h"
 #include "upraise/Match/detail/Extent.h"
 
 namespace upraise::detail {
@@ -24,13 +23,21 @@ public:
   Frame() = default;
   Frame(Kind kind, mlir::Operation *op, unsigned rank)
       : kind(kind), op(op), rank(rank) {}
+  explicit Frame(const Nest &nest)
+      : kind(Kind::Body), op(nest.op), rank(nest.numLoops), nest(nest) {}
 
   Extents extentsOf(Axis axis) const {
     if (axis >= rank)
       return inner[axis - rank];
     if (kind == Kind::Body)
-      return loopExtents(llvm::cast<mlir::linalg::LinalgOp>(op), axis);
+      return loopExtents(nest, axis);
     return {extentOf(op->getResult(0), axis)};
+  }
+
+  /// For when a generic has taken the place of the op.
+  void moveTo(mlir::Operation *generic) {
+    op = generic;
+    nest = Nest::of(op);
   }
 
   AxisSet rootAxes() const { return AxisSet::firstN(rank); }
@@ -38,31 +45,9 @@ public:
   /// The root's axes, less those that only the rest of its body varies along.
   /// Fusion puts a softmax into the matmul after it, which has one loop more.
   AxisSet liveAxes() const {
-    if (kind != Kind::Body || !root)
-      return rootAxes();
-    auto linalg = llvm::cast<mlir::linalg::LinalgOp>(op);
-    AxisSet live;
-    for (Axis axis : rootAxes().list())
-      if (isUnit(extentsOf(axis)))
-        live.insert(axis);
-    llvm::SmallPtrSet<mlir::Operation *, 16> needed{root};
-    for (mlir::Operation *at = root; at; at = at->getPrevNode()) {
-      if (!needed.contains(at))
-        continue;
-      if (at->getNumRegions() > 0)
-        return rootAxes();
-      if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(at))
-        live.insert(index.getDim());
-      for (mlir::Value operand : at->getOperands()) {
-        auto argument = llvm::dyn_cast<mlir::BlockArgument>(operand);
-        if (!argument)
-          needed.insert(operand.getDefiningOp());
-        else if (argument.getOwner() == linalg.getBlock())
-          live = live | loopsIn(linalg.getMatchingIndexingMap(
-                            &op->getOpOperand(argument.getArgNumber())));
-      }
-    }
-    return live;
+    if (!live)
+      live = kind == Kind::Body && root ? findLiveAxes() : rootAxes();
+    return *live;
   }
 
   unsigned numAxes() const { return rank + inner.size(); }
@@ -86,7 +71,33 @@ public:
   mlir::Operation *root = nullptr;
 
 private:
+  AxisSet findLiveAxes() const {
+    AxisSet found;
+    for (Axis axis : rootAxes().list())
+      if (isUnit(extentsOf(axis)))
+        found.insert(axis);
+    llvm::SmallPtrSet<mlir::Operation *, 16> needed{root};
+    for (mlir::Operation *at = root; at; at = at->getPrevNode()) {
+      if (!needed.contains(at))
+        continue;
+      if (at->getNumRegions() > 0)
+        return rootAxes();
+      if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(at))
+        found.insert(index.getDim());
+      for (mlir::Value operand : at->getOperands()) {
+        auto argument = llvm::dyn_cast<mlir::BlockArgument>(operand);
+        if (!argument)
+          needed.insert(operand.getDefiningOp());
+        else if (argument.getOwner() == nest.body())
+          found = found | loopsIn(nest.map(argument.getArgNumber()));
+      }
+    }
+    return found;
+  }
+
   static AxisSet loopsIn(mlir::AffineMap map) {
+    if (map.isIdentity())
+      return AxisSet::firstN(map.getNumDims());
     AxisSet loops;
     for (unsigned loop = 0; loop < map.getNumDims(); ++loop)
       if (map.isFunctionOfDim(loop))
@@ -96,6 +107,8 @@ private:
 
   /// Filled as a matcher comes across reductions.
   mutable llvm::SmallVector<Extents, 0> inner;
+  mutable std::optional<AxisSet> live;
+  Nest nest{nullptr};
 };
 
 } // namespace upraise::detail

@@ -134,7 +134,8 @@ private:
       std::optional<unsigned> loop = loopAlong(access[i]);
       // A unit loop reads as well as a zero, and can keep the map an identity.
       if (!loop && access.size() == loops.size() &&
-          shapeOf(element.value)[i] == 1 && isUnit(loopExtents(generic, i)))
+          shapeOf(element.value)[i] == 1 &&
+          isUnit(loopExtents(Nest::of(generic), i)))
         loop = i;
       indices.push_back(loop ? rewriter.getAffineDimExpr(*loop)
                              : rewriter.getAffineConstantExpr(0));
@@ -172,9 +173,9 @@ private:
     auto argument = llvm::dyn_cast<mlir::BlockArgument>(scalar);
     if (!argument)
       return {};
-    mlir::OpOperand &operand = generic->getOpOperand(argument.getArgNumber());
     Access identity = Access::identity(loops.size());
-    std::optional<Element> element = readOperand(generic, operand, identity);
+    std::optional<Element> element =
+        readOperand(Nest::of(generic), argument.getArgNumber(), identity);
     if (!element)
       return {};
     llvm::ArrayRef<int64_t> shape = shapeOf(generic.getResult(0));

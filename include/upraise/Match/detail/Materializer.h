@@ -63,6 +63,12 @@ private:
 
   AxisSet allAxes() const { return view.rootAxes(); }
 
+  /// The root's generic may have gained operands since the view last looked.
+  llvm::SmallVector<Element, 4> tensorsOf(const Element &element) {
+    view.forget();
+    return view.tensorsOf(element);
+  }
+
   /// Runs `build` with the insertion point before `op`.
   template <typename Build>
   mlir::Value before(mlir::Operation *op, Build build) {
@@ -238,7 +244,7 @@ private:
       return {};
     mlir::RankedTensorType type = typeOver(axes, expr->type);
     Access wanted = Access::of(axes.list()).into(type.getShape());
-    auto holders = view.tensorsOf(expr->element);
+    auto holders = tensorsOf(expr->element);
     for (const Element &at : llvm::reverse(holders))
       if (at.access == wanted && spans(at, type.getShape()))
         return castTo(rewriter, at.value, type);
@@ -322,7 +328,7 @@ private:
     bool isHeld = expr->is(Expr::Kind::Bound) &&
                   (expr->element.isTensor() ||
                    llvm::isa<mlir::BlockArgument>(expr->element.value));
-    auto holders = view.tensorsOf(isHeld ? expr->element : Element());
+    auto holders = tensorsOf(isHeld ? expr->element : Element());
     for (const Element &at : llvm::reverse(holders))
       if (!at.access.hasMerged() && (expr->varies - at.access.axes()).empty())
         return at;

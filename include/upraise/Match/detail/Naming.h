@@ -20,12 +20,6 @@ inline bool isUnnamed(mlir::Operation *op) {
   return llvm::isa<mlir::linalg::GenericOp, mlir::linalg::MapOp>(op);
 }
 
-/// Other linalg ops already say all that a name can.
-inline bool canBeRenamed(mlir::Operation *op) {
-  return isUnnamed(op) ||
-         llvm::isa<mlir::linalg::ContractOp, mlir::linalg::ElementwiseOp>(op);
-}
-
 /// The discardable attributes of a linalg op, without its cache.
 inline mlir::NamedAttrList annotationsOf(mlir::Operation *op) {
   mlir::NamedAttrList attributes(op->getDiscardableAttrDictionary());
@@ -50,7 +44,7 @@ public:
 
   /// Why the rewrite is declined, or null.
   const char *objection(Fidelity fidelity) {
-    if (!canBeRenamed(root) || root->getName() == named.name)
+    if (root->getName() == named.name)
       return "the op has its name already";
     if (root->hasAttr("library_call"))
       return "the op stands for a library call";
@@ -276,7 +270,7 @@ private:
   }
 
   bool keepsReductionOrder() {
-    llvm::SmallBitVector units = unitLoopsOf(draft);
+    llvm::SmallBitVector units = unitLoopsOf(Nest::of(draft));
     llvm::SmallVector<unsigned> order;
     for (auto [loop, partner] : llvm::enumerate(partners))
       if (unsigned own = llvm::cast<mlir::AffineDimExpr>(partner).getPosition();

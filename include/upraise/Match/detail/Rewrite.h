@@ -127,7 +127,7 @@ inline ElementView &elementsOf(SsaView &, ElementView &empty) { return empty; }
 template <typename View>
 const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
                         mlir::Operation *op, const Host &host,
-                        const RuleFilter &filter) {
+                        const RuleFilter &filter, bool *hasDeclined = nullptr) {
   llvm::SmallVector<unsigned, 4> firstRules;
   for (;;) {
     auto found = bestMatch(sets, view, op, filter, firstRules);
@@ -147,11 +147,16 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
       if (!naming || isUnnamed(op))
         mlir::remark::missed(loc, remarkOn(rule.name))
             << mlir::remark::reason("{0}", why);
+      if (hasDeclined)
+        *hasDeclined = true;
       firstRules.resize(sets.size());
       firstRules[winner] = best.rule() + 1;
       continue;
     }
+    // The view is still asked while the IR changes.
+    elements.forget();
     replace(host, elements, op, replacement, result, naming);
+    elements.forget();
     mlir::remark::passed(loc, remarkOn(rule.name))
         << mlir::remark::metric("rule", llvm::StringRef(rule.location));
     return &rule;

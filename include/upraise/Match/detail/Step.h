@@ -9,56 +9,6 @@
 
 namespace upraise::detail {
 
-/// Whether single elements of `type` can be tracked. An encoding, such as a
-/// sparse one, may give the tensor a meaning that a rewrite would lose.
-inline bool isPlainTensor(mlir::Type type) {
-  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
-  return tensor && !tensor.getEncoding() &&
-         tensor.getRank() <= Access::maxRank &&
-         !llvm::isa<mlir::ShapedType>(tensor.getElementType());
-}
-
-inline bool isOnPlainTensors(mlir::Operation *op) {
-  return llvm::all_of(op->getOperandTypes(), [](mlir::Type type) {
-    return isPlainTensor(type) || !llvm::isa<mlir::ShapedType>(type);
-  });
-}
-
-inline bool isSparse(mlir::Type type) {
-  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
-  return tensor && tensor.getEncoding() &&
-         tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
-}
-
-/// Whether the sparsifier will meet `op`, as an op on tensors or in a body.
-inline bool isSparseCode(mlir::Operation *op) {
-  mlir::Operation *parent = op->getParentOp();
-  if (llvm::isa_and_present<mlir::linalg::LinalgOp>(parent))
-    op = parent;
-  return llvm::any_of(op->getOperandTypes(), isSparse);
-}
-
-/// Whether `op` is in a region that the sparsifier copies as it is.
-inline bool isOnStoredEntries(mlir::Operation *op) {
-  mlir::Operation *parent = op->getParentOp();
-  return parent && parent->getName().getDialectNamespace() == "sparse_tensor";
-}
-
-/// A sparse tensor has to be read in the order in which it is stored.
-inline bool isTransparent(mlir::linalg::LinalgOp op) {
-  return op->getNumResults() > 0 && op.getNumLoops() <= Access::maxRank &&
-         llvm::all_of(op->getOpOperands(), [&](mlir::OpOperand &operand) {
-           mlir::Type type = operand.get().getType();
-           return isPlainTensor(type) || !llvm::isa<mlir::ShapedType>(type) ||
-                  (isSparse(type) && op.getNumReductionLoops() == 0 &&
-                   op.getMatchingIndexingMap(&operand).isIdentity());
-         });
-}
-
-inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) {
-  return llvm::cast<mlir::ShapedType>(value.getType()).getShape();
-}
-
 inline bool isZero(mlir::AffineExpr index) {
   auto constant = llvm::dyn_cast<mlir::AffineConstantExpr>(index);
   return constant && constant.getValue() == 0;
@@ -69,7 +19,7 @@ inline Element operandElement(mlir::Value value, mlir::Block *block,
                               const Access &user) {
   mlir::Block *home = value.getParentBlock();
   bool isLocal =
-      user.isKnown() && !llvm::isa<mlir::ShapedType>(value.getType()) &&
+      user.isKnown() && !isShaped(value.getType()) &&
       (home == block || outsideBranches(home) == outsideBranches(block));
   return {value, isLocal ? user : Access()};
 }
@@ -89,23 +39,25 @@ readThrough(mlir::AffineMap map, mlir::Value value, const Access &loops) {
   return Element{value, access.into(shapeOf(value))};
 }
 
-inline std::optional<Element> readOperand(mlir::linalg::LinalgOp op,
-                                          mlir::OpOperand &operand,
+inline std::optional<Element> readOperand(const Nest &nest, unsigned operand,
                                           const Access &loops) {
-  return readThrough(op.getMatchingIndexingMap(&operand), operand.get(), loops);
+  return readThrough(nest.map(operand), nest.op->getOperand(operand), loops);
 }
 
 /// From an argument of a linalg body to the operand that it stands for.
-inline std::optional<Element> leaveBody(const Element &element) {
+inline std::optional<Element> leaveBody(const Element &element, Nests &nests) {
   auto argument = llvm::cast<mlir::BlockArgument>(element.value);
-  auto op =
-      llvm::cast<mlir::linalg::LinalgOp>(argument.getOwner()->getParentOp());
-  mlir::OpOperand &operand = op->getOpOperand(argument.getArgNumber());
+  Nest nest = nests.of(argument.getOwner()->getParentOp());
+  unsigned operand = argument.getArgNumber();
   // An output that is visited more than once holds an accumulator.
-  if (op.isDpsInit(&operand) &&
-      !op.getMatchingIndexingMap(&operand).isPermutation())
+  if (operand >= nest.numInputs && !nest.map(operand).isPermutation())
     return std::nullopt;
-  return readOperand(op, operand, element.access);
+  return readOperand(nest, operand, element.access);
+}
+
+inline std::optional<Element> leaveBody(const Element &element) {
+  Nests nests;
+  return leaveBody(element, nests);
 }
 
 /// The iterations of a linalg op that write one element of a result.
@@ -115,14 +67,14 @@ struct Iterations {
   AxisSet open;
 };
 
-inline std::optional<Iterations> writersOf(mlir::linalg::LinalgOp op,
+inline std::optional<Iterations> writersOf(const Nest &nest,
                                            const Element &element) {
-  if (!isTransparent(op))
+  if (!nest.isTransparent)
     return std::nullopt;
-  auto result = llvm::cast<mlir::OpResult>(element.value);
-  mlir::AffineMap map = op.getIndexingMapMatchingResult(result);
-  Iterations iterations{Access::zeros(map.getNumDims()),
-                        AxisSet::firstN(map.getNumDims())};
+  mlir::Value result = element.value;
+  mlir::AffineMap map = nest.map(nest.initOf(result));
+  Iterations iterations{Access::zeros(nest.numLoops),
+                        AxisSet::firstN(nest.numLoops)};
   for (auto [dimension, index] : llvm::enumerate(map.getResults())) {
     if (isZero(index) && shapeOf(result)[dimension] == 1)
       continue;
@@ -135,21 +87,16 @@ inline std::optional<Iterations> writersOf(mlir::linalg::LinalgOp op,
   return iterations;
 }
 
-inline mlir::Value yieldedFor(mlir::linalg::LinalgOp op, mlir::Value result) {
-  return op.getBlock()->getTerminator()->getOperand(
-      llvm::cast<mlir::OpResult>(result).getResultNumber());
-}
-
-/// Whether `value`, in the body of `op`, may depend on an output's old value.
-inline bool readsOutputs(mlir::linalg::LinalgOp op, mlir::Value value) {
+/// Whether `value`, in the body of `nest`, may depend on an output's old value.
+inline bool readsOutputs(const Nest &nest, mlir::Value value) {
   llvm::SmallVector<mlir::Value, 16> pending{value};
   llvm::SmallPtrSet<mlir::Operation *, 16> seen;
   while (!pending.empty()) {
     mlir::Value next = pending.pop_back_val();
-    if (next.getParentBlock() != op.getBlock())
+    if (next.getParentBlock() != nest.body())
       continue;
     if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(next)) {
-      if (argument.getArgNumber() >= op.getNumDpsInputs())
+      if (argument.getArgNumber() >= nest.numInputs)
         return true;
     } else if (mlir::Operation *def = next.getDefiningOp();
                seen.insert(def).second) {
@@ -168,20 +115,19 @@ struct Accumulation {
   mlir::Value value;
 };
 
-inline std::optional<Accumulation> accumulationOf(mlir::linalg::LinalgOp op,
+inline std::optional<Accumulation> accumulationOf(const Nest &nest,
                                                   mlir::Value result) {
-  mlir::Operation *combiner = yieldedFor(op, result).getDefiningOp();
+  mlir::Operation *combiner = nest.yieldedFor(result).getDefiningOp();
   if (!combiner || combiner->getNumOperands() != 2 ||
       !combiner->hasTrait<mlir::OpTrait::IsCommutative>())
     return std::nullopt;
-  unsigned position = op.getNumDpsInputs() +
-                      llvm::cast<mlir::OpResult>(result).getResultNumber();
-  if (position >= op.getBlock()->getNumArguments())
+  unsigned position = nest.initOf(result);
+  if (position >= nest.body()->getNumArguments())
     return std::nullopt;
   for (unsigned side : {0, 1}) {
     mlir::Value other = combiner->getOperand(1 - side);
-    if (combiner->getOperand(side) == op.getBlock()->getArgument(position) &&
-        !readsOutputs(op, other))
+    if (combiner->getOperand(side) == nest.body()->getArgument(position) &&
+        !readsOutputs(nest, other))
       return Accumulation{combiner, other};
   }
   return std::nullopt;
@@ -253,13 +199,14 @@ inline std::optional<Element> stepThrough(mlir::tensor::CollapseShapeOp op,
 /// From an element of a tensor that `op` defines to the same number elsewhere.
 inline std::optional<Element> stepThroughTensorOp(mlir::Operation *op,
                                                   const Element &element,
-                                                  const Frame &frame) {
+                                                  const Frame &frame,
+                                                  Nests &nests) {
   namespace tensor = mlir::tensor;
-  if (auto linalg = llvm::dyn_cast<mlir::linalg::LinalgOp>(op)) {
-    std::optional<Iterations> writers = writersOf(linalg, element);
+  if (Nest nest = nests.of(op)) {
+    std::optional<Iterations> writers = writersOf(nest, element);
     if (!writers || !writers->open.empty())
       return std::nullopt;
-    return operandElement(yieldedFor(linalg, element.value), linalg.getBlock(),
+    return operandElement(nest.yieldedFor(element.value), nest.body(),
                           writers->loops);
   }
   if (auto expand = llvm::dyn_cast<tensor::ExpandShapeOp>(op))
@@ -294,8 +241,8 @@ inline std::optional<Element> stepIntoSingleton(mlir::Operation *op) {
 
 /// One step toward the op that computes `element`, if the view has one.
 inline std::optional<Element> stepBack(const Element &element,
-                                       const Frame &frame) {
-  mlir::Operation *op = element.value.getDefiningOp();
+                                       const Frame &frame, Nests &nests) {
+  mlir::Operation *op = definingOp(element.value);
   if (!element.access.isKnown()) {
     // Lanes are not tracked, so only a constant may turn into a scalar.
     auto splat = llvm::dyn_cast_if_present<mlir::vector::BroadcastOp>(op);
@@ -304,8 +251,8 @@ inline std::optional<Element> stepBack(const Element &element,
     return frame.op ? stepIntoSingleton(op) : std::nullopt;
   }
   if (element.isTensor())
-    return op ? stepThroughTensorOp(op, element, frame) : std::nullopt;
-  return op ? stepIntoSingleton(op) : leaveBody(element);
+    return op ? stepThroughTensorOp(op, element, frame, nests) : std::nullopt;
+  return op ? stepIntoSingleton(op) : leaveBody(element, nests);
 }
 
 } // namespace upraise::detail

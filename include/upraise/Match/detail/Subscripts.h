@@ -46,14 +46,13 @@ inline Subscript subscriptOf(mlir::AffineExpr index) {
 }
 
 /// The loops that are known to have one iteration.
-inline llvm::SmallBitVector unitLoopsOf(mlir::linalg::LinalgOp op) {
-  llvm::SmallBitVector units(op.getNumLoops());
-  for (auto [operand, map] :
-       llvm::zip(op->getOpOperands(), op.getIndexingMapsArray()))
-    for (auto [index, size] :
-         llvm::zip(map.getResults(), op.getShape(&operand)))
+inline llvm::SmallBitVector unitLoopsOf(const Nest &nest) {
+  llvm::SmallBitVector units(nest.numLoops);
+  for (auto [number, operand] : llvm::enumerate(nest.op->getOperands()))
+    for (auto [dimension, index] :
+         llvm::enumerate(nest.map(number).getResults()))
       if (auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index);
-          dim && size == 1)
+          dim && shapeOf(operand)[dimension] == 1)
         units.set(dim.getPosition());
   return units;
 }
@@ -64,7 +63,7 @@ public:
   /// The last of `listed` is the output. Null is a scalar from outside.
   SubscriptMatcher(mlir::linalg::LinalgOp op,
                    llvm::ArrayRef<mlir::OpOperand *> listed)
-      : op(op), listed(listed), units(unitLoopsOf(op)),
+      : op(op), nest(Nest::of(op)), listed(listed), units(unitLoopsOf(nest)),
         operands(listed.size()) {}
 
   /// A map for each listed operand, with 0 for the dimensions of size one that
@@ -111,7 +110,7 @@ private:
 
   /// Front ends write 0 where an operand and the output both have size one.
   mlir::AffineExpr unitLoopFor(mlir::AffineMap map, unsigned dimension) {
-    mlir::AffineMap output = op.getMatchingIndexingMap(listed.back());
+    mlir::AffineMap output = nest.map(listed.back()->getOperandNumber());
     if (output.getNumResults() == map.getNumResults())
       if (auto dim =
               llvm::dyn_cast<mlir::AffineDimExpr>(output.getResult(dimension));
@@ -135,8 +134,10 @@ private:
     if (!listed[position])
       return llvm::all_of(operand.items, isGroup);
 
-    mlir::AffineMap map = op.getMatchingIndexingMap(listed[position]);
-    llvm::ArrayRef<int64_t> shape = op.getShape(listed[position]);
+    mlir::AffineMap map = nest.map(listed[position]->getOperandNumber());
+    llvm::ArrayRef<int64_t> shape = map.getNumResults() > 0
+                                        ? shapeOf(listed[position]->get())
+                                        : llvm::ArrayRef<int64_t>();
     bool hasOnes = llvm::is_contained(operand.items, "1");
     if (hasOnes && operand.items.size() != shape.size())
       return false;
@@ -254,6 +255,7 @@ private:
   }
 
   mlir::linalg::LinalgOp op;
+  Nest nest;
   llvm::ArrayRef<mlir::OpOperand *> listed;
   llvm::SmallBitVector units, isUsed;
   llvm::SmallVector<llvm::StringRef, 3> terms;

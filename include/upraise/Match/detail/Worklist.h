@@ -3,6 +3,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_WORKLIST_H
 #define UPRAISE_MATCH_DETAIL_WORKLIST_H
 
+#include "upraise/Match/detail/Misses.h"
+
 #include "mlir/IR/PatternMatch.h"
 
 namespace upraise::detail {
@@ -30,7 +32,13 @@ public:
     return nullptr;
   }
 
+  Misses misses;
+
 private:
+  void notifyOperationModified(mlir::Operation *op) override {
+    misses.noteChange(op);
+  }
+
   void push(mlir::Operation *op) {
     if (positions.try_emplace(op, ops.size()).second)
       ops.push_back(op);
@@ -38,10 +46,12 @@ private:
 
   void notifyOperationInserted(mlir::Operation *op,
                                mlir::OpBuilder::InsertPoint) override {
+    misses.noteChange(op);
     push(op);
   }
 
   void notifyOperationErased(mlir::Operation *op) override {
+    misses.noteChange(op);
     auto position = positions.find(op);
     if (position == positions.end())
       return;

@@ -1,0 +1,159 @@
+// What the element view needs of types and of linalg ops. It asks very often,
+// and MLIR's interfaces take a hundred instructions to answer.
+
+#ifndef UPRAISE_MATCH_DETAIL_NEST_H
+#define UPRAISE_MATCH_DETAIL_NEST_H
+
+#include "upraise/Match/Access.h"
+#include "upraise/Match/OpKinds.h"
+#include "upraise/Match/detail/Memo.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace upraise::detail {
+
+inline bool isShaped(mlir::Type type) {
+  if (llvm::isa<mlir::Float32Type, mlir::IntegerType, mlir::IndexType>(type))
+    return false;
+  return llvm::isa<mlir::RankedTensorType, mlir::ShapedType>(type);
+}
+
+inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) {
+  if (auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(value.getType()))
+    return tensor.getShape();
+  return llvm::cast<mlir::ShapedType>(value.getType()).getShape();
+}
+
+inline mlir::linalg::LinalgOp asLinalg(mlir::Operation *op) {
+  if (!op || op->getNumRegions() != 1 || op->getNumOperands() == 0)
+    return nullptr;
+  return llvm::dyn_cast<mlir::linalg::LinalgOp>(op);
+}
+
+/// Whether single elements of `type` can be tracked. An encoding, such as a
+/// sparse one, may give the tensor a meaning that a rewrite would lose.
+inline bool isPlainTensor(mlir::Type type) {
+  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
+  return tensor && !tensor.getEncoding() &&
+         tensor.getRank() <= Access::maxRank &&
+         !isShaped(tensor.getElementType());
+}
+
+inline bool isOnPlainTensors(mlir::Operation *op) {
+  return llvm::all_of(op->getOperandTypes(), [](mlir::Type type) {
+    return isPlainTensor(type) || !isShaped(type);
+  });
+}
+
+inline bool isSparse(mlir::Type type) {
+  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
+  return tensor && tensor.getEncoding() &&
+         tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
+}
+
+/// Whether the sparsifier will meet `op`, as an op on tensors or in a body.
+inline bool isSparseCode(mlir::Operation *op) {
+  mlir::Operation *parent = op->getParentOp();
+  if (asLinalg(parent))
+    op = parent;
+  return llvm::any_of(op->getOperandTypes(), isSparse);
+}
+
+/// Whether `op` is in a region that the sparsifier copies as it is.
+inline bool isOnStoredEntries(mlir::Operation *op) {
+  mlir::Operation *parent = op->getParentOp();
+  return parent && !isOp<mlir::linalg::GenericOp>(parent) &&
+         parent->getName().getDialectNamespace() == "sparse_tensor";
+}
+
+/// The loops of a linalg op. For any other op, `maps` is empty.
+struct Nest {
+  mlir::Operation *op;
+  llvm::ArrayRef<mlir::Attribute> maps = {};
+  unsigned numInputs = 0, numLoops = 0;
+  /// Whether the view can step into its body.
+  bool isTransparent = false;
+
+  static Nest of(mlir::Operation *op, mlir::ArrayAttr maps,
+                 unsigned numInputs) {
+    Nest nest{op, maps.getValue(), numInputs};
+    nest.numLoops = nest ? nest.map(0).getNumDims() : 0;
+    nest.isTransparent = op->getNumResults() > 0 &&
+                         nest.numLoops <= Access::maxRank &&
+                         nest.hasPlainOperands();
+    return nest;
+  }
+
+  static Nest of(mlir::Operation *op) {
+    if (isOp<mlir::linalg::GenericOp>(op)) {
+      auto &properties =
+          llvm::cast<mlir::linalg::GenericOp>(op).getProperties();
+      return of(op, properties.indexing_maps,
+                properties.operandSegmentSizes[0]);
+    }
+    mlir::linalg::LinalgOp linalg = asLinalg(op);
+    return linalg ? of(op, linalg.getIndexingMaps(), linalg.getNumDpsInputs())
+                  : Nest{op};
+  }
+
+  explicit operator bool() const { return !maps.empty(); }
+  mlir::AffineMap map(unsigned operand) const {
+    return llvm::cast<mlir::AffineMapAttr>(maps[operand]).getValue();
+  }
+  mlir::Block *body() const { return &op->getRegion(0).front(); }
+  /// The operand that is the initial value of `result`.
+  unsigned initOf(mlir::Value result) const {
+    return numInputs + llvm::cast<mlir::OpResult>(result).getResultNumber();
+  }
+  mlir::Value yieldedFor(mlir::Value result) const {
+    return body()->back().getOperand(initOf(result) - numInputs);
+  }
+
+private:
+  /// A sparse tensor has to be read in the order in which it is stored.
+  bool hasPlainOperands() const {
+    for (auto [number, type] : llvm::enumerate(op->getOperandTypes()))
+      if (!isPlainTensor(type) && isShaped(type) &&
+          !(isSparse(type) && map(number).isIdentity() &&
+            map(maps.size() - 1).isPermutation()))
+        return false;
+    return true;
+  }
+};
+
+/// Valid while the IR stays as it is.
+class Nests {
+public:
+  Nest of(mlir::Operation *op) {
+    if (!op || op->getNumRegions() != 1)
+      return {op};
+    const Nest *known = memo.find(op);
+    return known && known->op == op ? *known : memo.put(op, describe(op));
+  }
+  void clear() { memo.clear(); }
+
+private:
+  /// A transpose makes its maps anew each time that it is asked.
+  Nest describe(mlir::Operation *op) {
+    if (!isOp<mlir::linalg::TransposeOp>(op))
+      return Nest::of(op);
+    auto transpose = llvm::cast<mlir::linalg::TransposeOp>(op);
+    const void *key = transpose.getPermutationAttr().getAsOpaquePointer();
+    const Permutation *known = permutations.find(key);
+    if (!known || known->attribute != key)
+      known = &permutations.put(key, {key, transpose.getIndexingMaps()});
+    return Nest::of(op, known->maps, 1);
+  }
+
+  struct Permutation {
+    const void *attribute;
+    mlir::ArrayAttr maps;
+  };
+
+  Memo<Permutation> permutations;
+  Memo<Nest> memo;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_NEST_H
