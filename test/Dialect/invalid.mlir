@@ -64,3 +64,51 @@ func.func @yield(%x: f32) {
   }
   return
 }
+
+// -----
+
+func.func @wide_parameter(%x: f32, %slope: f64) {
+  // expected-error@+1 {{cannot compute 'f32' from 'f64'}}
+  %0 = up.leaky_relu %x, %slope : (f32, f64) -> f32
+  return
+}
+
+// -----
+
+#query = affine_map<(m, n, j, d) -> (m, d)>
+#key = affine_map<(m, n, j, d) -> (j, d)>
+#value = affine_map<(m, n, j, d) -> (j, n)>
+#scalar = affine_map<(m, n, j, d) -> ()>
+func.func @mask(%x: tensor<4x8xf32>, %s: f32) {
+  // expected-error@+1 {{'fill_where' takes a condition and a fill}}
+  %0 = up.attention %x, %x, %x, %s fill_where masked_rows nan keys [2] depth [3] maps [#query, #key, #value, #scalar]
+      : (tensor<4x8xf32>, tensor<4x8xf32>, tensor<4x8xf32>, f32) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+#query = affine_map<(m, n, j, d) -> (m, d)>
+#key = affine_map<(m, n, j, d) -> (j, d)>
+#value = affine_map<(m, n, j, d) -> (j, n)>
+#scalar = affine_map<(m, n, j, d) -> ()>
+func.func @loops(%x: tensor<4x8xf32>, %s: f32) {
+  // expected-error@+1 {{needs each loop after the result's 2 in either 'keys' or 'depth'}}
+  %0 = up.attention %x, %x, %x, %s unmasked masked_rows nan keys [1] depth [3] maps [#query, #key, #value, #scalar]
+      : (tensor<4x8xf32>, tensor<4x8xf32>, tensor<4x8xf32>, f32) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+#query = affine_map<(m, n, j, d) -> (m, d)>
+#key = affine_map<(m, n, j, d) -> (j, d)>
+#value = affine_map<(m, n, j, d) -> (j, n)>
+#scalar = affine_map<(m, n, j, d) -> ()>
+func.func @sizes(%x: tensor<4x8xf32>, %s: f32) {
+  // expected-error@+1 {{has sizes 4 and 8 along loop 2}}
+  %0 = up.attention %x, %x, %x, %s unmasked masked_rows nan keys [2] depth [3]
+      maps [#query, #key, affine_map<(m, n, j, d) -> (m, j)>, #scalar]
+      : (tensor<4x8xf32>, tensor<4x8xf32>, tensor<4x8xf32>, f32) -> tensor<4x8xf32>
+  return
+}

@@ -52,6 +52,43 @@ func.func @along_axes(%t: tensor<2x?x8xf32>, %g: tensor<8xf32>, %s: f32) -> tens
   return %1 : tensor<2x?x8xf32>
 }
 
+// EXPANDED: @activations
+func.func @activations(%t: tensor<?xf16>, %s: f32) -> tensor<?xf16> {
+  // CHECK: up.leaky_relu %arg0, %arg1 : (tensor<?xf16>, f32) -> tensor<?xf16>
+  %0 = up.leaky_relu %t, %s : (tensor<?xf16>, f32) -> tensor<?xf16>
+  // CHECK: up.elu %0, %arg0 : tensor<?xf16>
+  %1 = up.elu %0, %t : tensor<?xf16>
+  // CHECK: up.softplus %1, %arg1, %arg1 : (tensor<?xf16>, f32, f32) -> tensor<?xf16>
+  %2 = up.softplus %1, %s, %s : (tensor<?xf16>, f32, f32) -> tensor<?xf16>
+  // CHECK: up.sigmoid %2 : tensor<?xf16>
+  %3 = up.sigmoid %2 : tensor<?xf16>
+  %4 = up.silu %3 : tensor<?xf16>
+  %5 = up.hardsigmoid %4 : tensor<?xf16>
+  %6 = up.hardswish %5 : tensor<?xf16>
+  %7 = up.mish %6 : tensor<?xf16>
+  // CHECK: up.softmax %7 along [0] masked_rows zero shift none : tensor<?xf16>
+  %8 = up.softmax %7 along [0] masked_rows zero shift none : tensor<?xf16>
+  // CHECK: up.log_softmax %8 along [0] : tensor<?xf16>
+  %9 = up.log_softmax %8 along [0] : tensor<?xf16>
+  // CHECK: up.rms_norm %9, %arg0, %arg1 along [0] : tensor<?xf16>, tensor<?xf16>, f32
+  %10 = up.rms_norm %9, %t, %s along [0] : tensor<?xf16>, tensor<?xf16>, f32
+  return %10 : tensor<?xf16>
+}
+
+#query = affine_map<(m, n, j, d) -> (m, d)>
+#key = affine_map<(m, n, j, d) -> (j, d)>
+#value = affine_map<(m, n, j, d) -> (j, n)>
+#scalar = affine_map<(m, n, j, d) -> ()>
+
+// EXPANDED: @attention
+func.func @attention(%x: tensor<?x8xf32>, %s: f32) -> tensor<?x8xf32> {
+  // CHECK: up.attention %arg0, %arg0, %arg0, %arg1 fill_causal(%arg1) masked_rows zero keys [2] depth [3] queries [0] maps [
+  %0 = up.attention %x, %x, %x, %s fill_causal(%s) masked_rows zero keys [2] depth [3] queries [0]
+      maps [#query, #key, #value, #scalar, #scalar]
+      : (tensor<?x8xf32>, tensor<?x8xf32>, tensor<?x8xf32>, f32, f32) -> tensor<?x8xf32>
+  return %0 : tensor<?x8xf32>
+}
+
 // EXPANDED:      @group
 // EXPANDED-NEXT: arith.negf %arg0
 func.func @group(%x: f32) -> f32 {

@@ -60,6 +60,7 @@ def functions(texts, element, forms):
 
 def computing_ops(mlir):
     """For each function, its ops in order of their names."""
+    mlir = opt(mlir, "--linalg-generalize-named-ops")
     pattern = r"= ((?:arith|math|up)\.(?!constant)\w+)"
     return [" ".join(sorted(re.findall(pattern, body))) for body in mlir.split("func.func")[1:]]
 

@@ -145,7 +145,9 @@ def test_raising_twice_changes_nothing(fp):
 )
 def test_the_same_ops_come_after_other_passes(first):
     def found(raised):
-        whole = [name for name in names_in(EXACT, ROUNDING) if name not in NOT_WHOLE]
+        # With TOSA's transposes fused into it, a pool has a layout that linalg has no op for.
+        left_out = [*NOT_WHOLE, *["tosa/max_pool2d"] * (len(first) > 1)]
+        whole = [name for name in names_in(EXACT, ROUNDING) if name not in left_out]
         return {name: Counter(working_ops(raised[name])) for name in whole}
 
     assert found(after(*first, "--up-raise")) == found(after("--up-raise"))
