@@ -17,7 +17,7 @@ class Model:
     make_inputs: Callable[[], tuple[torch.Tensor, ...]]
 
 
-class _Encoder(torch.nn.Module):
+class Encoder(torch.nn.Module):
     def __init__(self, bert: Any) -> None:
         super().__init__()
         self.bert = bert
@@ -35,11 +35,11 @@ _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 def _minilm(pretrained: bool) -> torch.nn.Module:
     if pretrained:
-        return _Encoder(transformers.AutoModel.from_pretrained(_MINILM)).eval()
+        return Encoder(transformers.AutoModel.from_pretrained(_MINILM)).eval()
     config = transformers.BertConfig(
         hidden_size=384, num_hidden_layers=6, num_attention_heads=12, intermediate_size=1536
     )
-    return _Encoder(transformers.BertModel(config)).eval()
+    return Encoder(transformers.BertModel(config)).eval()
 
 
 def _padded_sentence() -> tuple[torch.Tensor, ...]:

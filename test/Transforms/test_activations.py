@@ -171,3 +171,8 @@ def test_a_polynomial_with_any_other_constant_is_no_erf(name):
         for c in constants
     ]
     assert not any("up.gelu" in text for text in opt_each(mutants, "--up-raise"))
+
+
+def test_a_type_without_infinities_gets_no_infinite_threshold():
+    source = spelling.module([SOFTPLUS], "f8E4M3FN", 4, ["body"])
+    assert "up.softplus" not in opt(source, "--up-raise")

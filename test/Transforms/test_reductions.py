@@ -69,3 +69,28 @@ def test_a_scale_along_another_axis_stays_outside():
     raised = raise_and_compare(layer_norm((5, 5), [1], scale_axes=[0]), (5, 5))
     assert "up.layer_norm" in raised
     assert "arith.mulf" in raised
+
+
+def test_linalgs_own_softmax():
+    source = """func.func @main(%x: tensor<3x3xf32>) -> tensor<3x3xf32> {
+        %y = linalg.softmax dimension(0) ins(%x : tensor<3x3xf32>) outs(%x : tensor<3x3xf32>) -> tensor<3x3xf32>
+        return %y : tensor<3x3xf32> }"""
+    assert "up.softmax %arg0 along [0]" in opt(source, "--up-raise")
+    x = np.random.default_rng(1).standard_normal((3, 3), np.float32)
+    assert_close(Stock(opt(source, "--up-raise", "--up-expand"))(x)[0], np.exp(x) / np.exp(x).sum(0))
+
+
+def test_a_reduction_as_the_root_of_a_users_rule(tmp_path):
+    (rules := tmp_path / "Squares.td").write_text("""include "upraise/Rules.td"
+        def Squares : Rule<(reduce Arith_AddFOp, (Math_PowFOp $x, 2), $axes, 0),
+                           (reduce Arith_AddFOp, (Arith_MulFOp $x, $x), $axes, 0)>;""")
+    source = """func.func @main(%x: tensor<4x4x3xf32>) -> tensor<4xf32> {
+        %two = arith.constant dense<2.0> : tensor<4x4x3xf32>
+        %zero = arith.constant dense<0.0> : tensor<4xf32>
+        %p = math.powf %x, %two : tensor<4x4x3xf32>
+        %s = linalg.reduce { arith.addf } ins(%p : tensor<4x4x3xf32>) outs(%zero : tensor<4xf32>) dimensions = [0, 2]
+        return %s : tensor<4xf32> }"""
+    rewritten = opt(source, f"--up-raise=shipped=false rules={rules}")
+    assert "powf" not in rewritten
+    x = np.random.default_rng(1).standard_normal((4, 4, 3), np.float32)
+    assert_close(Stock(rewritten)(x)[0], (x * x).sum((0, 2)))

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from support.spelling import _statement, parse
+from support.spelling import statement, parse
 from support.stock import SPARSIFIER, stock_of_each
 from support.tools import opt_each
 from support.values import DTYPES
@@ -65,7 +65,7 @@ def module(element, text, form):
     ops = parse(text, element)
     names = ["%a", "%b", "%c", *(f"%v{i}" for i in range(3, len(ops)))]
     inner = [
-        name + "_in" * bool(op.operands or i < 3) for i, (name, op) in enumerate(zip(names, ops))
+        name + "_in" * bool(op.operands or i < 3) for i, (name, op) in enumerate(zip(names, ops, strict=True))
     ]
 
     def tensor(of, sparse=True):
@@ -85,12 +85,12 @@ def module(element, text, form):
             f"ins({', '.join(names[i] for i in inputs)} : {', '.join(map(type_of, inputs))})",
             f"outs({result}_e : {type_of(last)}) {{",
             f"^bb0({''.join(f'{inner[i]}: {ops[i].element}, ' for i in inputs)}%o: {ops[last].element}):",
-            *(_statement(ops, i, inner) for i in steps),
+            *(statement(ops, i, inner) for i in steps),
             f"linalg.yield {inner[last]} : {ops[last].element} }} -> {type_of(last)}",
         ]
 
     steps = [i for i in range(3, len(ops)) if ops[i].operands]
-    constants = [_statement(ops, i, names) for i in range(3, len(ops)) if i not in steps]
+    constants = [statement(ops, i, names) for i in range(3, len(ops)) if i not in steps]
     bodies = [steps] if form == "body" else [[step] for step in steps]
     dense, sparse = tensor(element, sparse=False), tensor(element)
     return "\n".join(
@@ -114,7 +114,7 @@ def check(program, element, text, function):
     a, b, c = (rng.integers(-5, 6, SHAPE).astype(DTYPES[element]) for _ in range(3))
     a, b = (x * (rng.random(SHAPE) < 0.4) + x.dtype.type(0) for x in (a, b))
     used = {
-        name: x for name, x in zip("abc", (a, b, c)) if f" {name})" in text or f" {name} " in text
+        name: x for name, x in zip("abc", (a, b, c), strict=True) if f" {name})" in text or f" {name} " in text
     }
     result, stored = program(a, b, c)
     np.testing.assert_allclose(result, function(*used.values()), rtol=1e-6)

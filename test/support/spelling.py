@@ -61,7 +61,7 @@ def _literal(op):
     return value if "f" not in op.element or value.startswith("0x") else f"{float(value):.17e}"
 
 
-def _statement(ops, index, names, shaped=str):
+def statement(ops, index, names, shaped=str):
     op = ops[index]
     operands = ", ".join(names[i] for i in op.operands)
     types = [shaped(ops[i].element) for i in op.operands]
@@ -113,7 +113,7 @@ class _Writer:
             f'{name} = linalg.generic {{indexing_maps = [{maps}], iterator_types = ["parallel"]}}',
             f"ins({', '.join(self.names[i] for i in inputs)} : {types})",
             f"outs({name}_e : {self.tensor_type(element)}) {{ ^bb0({arguments}, %o: {element}):",
-            *(_statement(self.ops, i, inner) for i in steps),
+            *(statement(self.ops, i, inner) for i in steps),
             f"linalg.yield {inner[index]} : {element} }} -> {self.tensor_type(element)}",
         ]
 
@@ -122,7 +122,7 @@ class _Writer:
 
     def tensor(self):
         self.names[-1] = self.result
-        return [_statement(self.ops, i, self.names, self.tensor_type) for i in self.steps]
+        return [statement(self.ops, i, self.names, self.tensor_type) for i in self.steps]
 
     def chain(self):
         self.names[-1] = self.result
@@ -154,7 +154,7 @@ class _Writer:
                 f"%{n}_in = " + read.format(f"%{n}", self.tensor_type(source), source)
                 for n in INPUTS
             ),
-            *(_statement(self.ops, i, inner, shaped) for i in self.steps),
+            *(statement(self.ops, i, inner, shaped) for i in self.steps),
             "%u = " + write.format(inner[-1], whole, element),
             f"scf.yield %u : {whole} }}",
         ]

@@ -1,0 +1,139 @@
+"""The measurements: random rules along each axis, and real rules on real IR."""
+
+import sys
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from matcher import tools
+from matcher.tools import Figures, OverBudgetError
+from matcher.workload import Workload
+
+ENGINES = ["dag", "dag-element", "interpreter", "combinators", "drr", "pdl", "handwritten"]
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Settings:
+    directory: Path
+    quick: bool
+    instructions: bool
+    engines: list[str]
+
+    @property
+    def budget(self) -> float:
+        """The seconds that an engine may take to build. The DAG has no limit."""
+        return 25 if self.quick else 300
+
+    @property
+    def rounds(self) -> tuple[int, float]:
+        return (3, 0.01) if self.quick else (9, 0.05)
+
+
+def points(quick: bool) -> dict[str, dict[int, Workload]]:
+    small = Workload(num_rules=20 if quick else 100)
+    counts = [10, 100, 1000] if quick else [10, 100, 1000, 10_000]
+    return {
+        "rules": {n: Workload(num_rules=n) for n in counts},
+        "rules on one root": {
+            n: Workload(num_rules=n, num_roots=1) for n in counts[: 3 - 2 * quick]
+        },
+        "depth": {d: replace(small, depths=(d, d)) for d in ([6] if quick else [2, 4, 8])},
+        "commutative ops": {
+            c: replace(small, commutative=c) for c in ([2] if quick else [1, 2, 3])
+        },
+        "ops": {n: replace(small, num_rules=100, num_ops=n) for n in [2000, 20_000, 200_000]},
+    }
+
+
+@dataclass
+class Runner:
+    settings: Settings
+    built: dict[tuple[str, str], tuple[Path, Figures] | None] = field(default_factory=dict)
+
+    def _build(
+        self, engine: str, workload: Workload, last: Row | None
+    ) -> tuple[Path, Figures] | None:
+        """None if it takes too long, or would if the time grew linearly from the point before."""
+        key, ours = (engine, workload.rules_key), engine == "dag"
+        budget = float("inf") if ours else self.settings.budget
+        before = last["engines"].get(engine, {"build_s": float("inf")}) if last else {}
+        growth = workload.num_rules / last["rules"] if last else 1
+        if key not in self.built:
+            self.built[key] = None
+            # Much of a small build's time is fixed.
+            if before.get("build_s", 0) * growth <= 2 * budget:
+                directory = self.settings.directory / workload.rules_key
+                try:
+                    self.built[key] = tools.build(engine, workload.rules, directory, budget)
+                except OverBudgetError:
+                    print(f"  {engine} does not build in {budget:.0f} s", file=sys.stderr)
+        return self.built[key]
+
+    def measure(self, workload: Workload, last: Row | None) -> Row:
+        made = {engine: self._build(engine, workload, last) for engine in self.settings.engines}
+        built = {engine: each for engine, each in made.items() if each}
+        payload = self.settings.directory / "payload.mlir"
+        payload.write_text(workload.payload())
+        flags = [
+            "--engine=walk=",
+            *(f"--engine={name}={path}" for name, (path, _) in built.items()),
+        ]
+        times = tools.time_cases(payload, flags, *self.settings.rounds)
+        # The interpreter compiles its rules as it starts, which is slow under callgrind.
+        counted = [
+            flag for flag in flags if "interpreter" not in flag or workload.num_rules <= 1000
+        ]
+        counts = (
+            tools.count_instructions(payload, counted, "sweep/")
+            if self.settings.instructions
+            else {}
+        )
+
+        ops, figures = times["sweep/walk"]["ops"], {}
+        for engine in ["walk", *built]:
+            own = dict(built[engine][1]) if engine in built else {}
+            own["ns_per_op"] = times[f"sweep/{engine}"]["ns"] / ops
+            own["start_us"] = times[f"start/{engine}"]["ns"] / 1000
+            if f"sweep/{engine}" in counts:
+                own["instructions_per_op"] = counts[f"sweep/{engine}"] / ops
+            figures[engine] = own
+        matches = max(each.get("matches", 0) for each in times.values())
+        return {"rules": workload.num_rules, "ops": ops, "matches": matches, "engines": figures}
+
+    def sweep(self, name: str) -> list[Row]:
+        rows: list[Row] = []
+        for x, workload in points(self.settings.quick)[name].items():
+            print(f"{name}: {x}", file=sys.stderr)
+            rows.append({"x": x} | self.measure(workload, rows[-1] if rows else None))
+        return rows
+
+
+def passes(file: Path, raising: str, settings: Settings) -> Figures:
+    """`raising` beside --canonicalize, on `file` and on ten times its code."""
+    flags = [f"--pipeline={raising}", "--pipeline=canonicalize"]
+    times = tools.time_cases(file, flags, *settings.rounds)
+    figures = {
+        "ops": times[f"pass1/{raising}"]["ops"],
+        "raise_ms": times[f"pass1/{raising}"]["ns"] / 1e6,
+        "canonicalize_ms": times["pass1/canonicalize"]["ns"] / 1e6,
+        "raise_10x_ms": times[f"pass10/{raising}"]["ns"] / 1e6,
+    }
+    if settings.instructions:
+        counts = tools.count_instructions(file, flags, "pass1/")
+        figures["raise_instructions"] = counts[f"pass1/{raising}"]
+        figures["canonicalize_instructions"] = counts["pass1/canonicalize"]
+    return figures
+
+
+def each_rule(
+    rules: Path, includes: list[Path], file: Path, settings: Settings
+) -> dict[str, Figures]:
+    """What each rule costs alone in the interpreter, the dearest first."""
+    flags = [f"--each-rule={rules}", *(f"-I{directory}" for directory in includes)]
+    times = tools.time_cases(file, flags, 3, 0.002)
+    if settings.instructions:
+        for name, count in tools.count_instructions(file, flags, "rule/").items():
+            times[name]["instructions"] = count
+    ranked = sorted(times.items(), key=lambda item: item[1]["ns"], reverse=True)
+    return {name.removeprefix("rule/"): figures for name, figures in ranked}
