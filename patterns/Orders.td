@@ -28,6 +28,7 @@ class SidedOrder<string nanSide, string swappedNan, string tieSide, string kind>
   string less = kind # !if(!eq(tie, "lhs"), "le", "lt");
   // Of a NaN on the left and a number.
   bit keepsNan = !eq(kind, "u");
+  bit hidesPoison = !eq(nanSide, "any");
 }
 // select(cmpf P lhs, rhs), lhs, rhs)
 defvar SelectOrders = [SidedOrder<"lhs", "rhs", "lhs", "u">, SidedOrder<"lhs", "rhs", "rhs", "u">,

@@ -29,9 +29,11 @@ target_include_directories(upraise-match-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DI
 upraise_add_rules(upraise-match-tests RULES Match/Circle.td Match/Test.td)
 add_test(NAME doctest.Match COMMAND upraise-match-tests)
 
-foreach(directory Transforms Package Compiler Tools python)
-  add_test(NAME pytest.${directory}
-    COMMAND ${UPRAISE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${directory})
-  set_tests_properties(pytest.${directory} PROPERTIES
+# The slowest directory runs file by file, so that two cores can share it.
+file(GLOB transforms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} Transforms/test_*.py)
+foreach(path ${transforms} Package Compiler Tools bench python)
+  add_test(NAME pytest.${path}
+    COMMAND ${UPRAISE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
+  set_tests_properties(pytest.${path} PROPERTIES
     ENVIRONMENT "UPRAISE_BUILD_DIR=${PROJECT_BINARY_DIR};LLVM_TOOLS_DIR=${LLVM_TOOLS_BINARY_DIR}")
 endforeach()

@@ -63,11 +63,18 @@ int main(int argc, char **argv) {
       "allow-unproved",
       cl::desc("Let rules pass that cannot be proved or measured"),
       cl::cat(category));
+  cl::list<std::string> only("only", cl::CommaSeparated, cl::value_desc("names"),
+                             cl::desc("Prove or measure only these rules"), cl::cat(category));
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Upraise rule compiler\n");
 
   if (!(timeout >= 0.001 && timeout <= 1e6)) {
     errs() << "error: --timeout must be from 0.001 to 1000000 seconds\n";
+    return 1;
+  }
+
+  if (!only.empty() && !proves && !measures) {
+    errs() << "error: --only needs --prove or --measure\n";
     return 1;
   }
 
@@ -87,7 +94,7 @@ int main(int argc, char **argv) {
     bool emits = format.getNumOccurrences() || output.getNumOccurrences();
     EvidenceOptions options{
         proves, measures, allowsUnproved,
-        std::chrono::milliseconds(std::lround(timeout * 1000))};
+        std::chrono::milliseconds(std::lround(timeout * 1000)), {only.begin(), only.end()}};
     raw_ostream &report = emits && output == "-" ? errs() : outs();
     holds = succeeded(
         gatherEvidence(*compiled, *library, options, report, evidence));

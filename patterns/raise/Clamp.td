@@ -7,16 +7,16 @@ include "raise/Extremum.td"
 def Input : Fragment<(ins $x), (where $x, (not (isConstant $x)))>;
 
 // min(max(x, lo), hi)
-def Clamp : Rule<(Min $upper, (Max $lower, (Input $x), $lo), $hi),
+def Clamp : Rule<(UpperBound $upper, (LowerBound $lower, (Input $x), $lo), $hi),
                  (Up_ClampOp $lower, $upper, "upper", $x, $lo, $hi)>;
 let priority = 1 in
-def ClampOfRelu : Rule<(Min $upper, (Up_ReluOp $lower, $x), $hi),
+def ClampOfRelu : Rule<(UpperBound $upper, (Up_ReluOp $lower, $x), $hi),
                        (Up_ClampOp $lower, $upper, "upper", $x, 0, $hi)>;
 
 // max(min(x, hi), lo)
-def ClampMinFirst : Rule<(Max $lower, (Min $upper, (Input $x), $hi), $lo),
+def ClampMinFirst : Rule<(LowerBound $lower, (UpperBound $upper, (Input $x), $hi), $lo),
                          (Up_ClampOp $lower, $upper, "lower", $x, $lo, $hi)>;
-def ReluOfMin : Rule<(Up_ReluOp $lower, (Min $upper, (Input $x), $hi)),
+def ReluOfMin : Rule<(Up_ReluOp $lower, (UpperBound $upper, (Input $x), $hi)),
                      (Up_ClampOp $lower, $upper, "lower", $x, 0, $hi)>;
 
 // What the op is meant to be. Upstream's expansion of it swaps the bounds.
@@ -77,12 +77,14 @@ def Uncrossed : Fragment<(ins $lower, $upper, $wins, $x, $lo, $hi),
 
 // Which bound comes first shows only if each would replace a NaN.
 defvar NotDroppingNan = ["signed", "unsigned"] # KeepingNan;
+// A test lets a zero pass a bound of the other sign, which the remaining orders need not.
+defvar LikeTests = ["signed", "unsigned"] # !foreach(o, SidedOrders, o.order);
 def UpperWins : Rule<
-  (oneOf (Uncrossed $lower, $upper, "lower_test", $x, $lo, $hi),
+  (oneOf (Uncrossed $lower, $upper, "lower_test", (Given<LikeTests> $lower, $x), $lo, $hi),
          (Uncrossed $lower, $upper, "lower",
                     (oneOf:$x (Given<NotDroppingNan> $lower, $_), (Given<KeepingNan> $upper, $_)), $lo, $hi)),
   (Up_ClampOp $lower, $upper, "upper", $x, $lo, $hi)>;
-def LowerWins : Rule<(Uncrossed $lower, $upper, "upper_test", $x, $lo, $hi),
+def LowerWins : Rule<(Uncrossed $lower, $upper, "upper_test", (Given<LikeTests> $upper, $x), $lo, $hi),
                      (Up_ClampOp $lower, $upper, "lower", $x, $lo, $hi)>;
 
 // At a bound that is no zero, an order says only what becomes of a NaN.

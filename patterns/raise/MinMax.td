@@ -68,9 +68,10 @@ def ReluOfNumber : Rule<(IfNan $x, 0, (Up_ReluOp "propagate_nan", $x)), (Up_Relu
 // max(x, +0) = relu(x)
 def Relu : Rule<(Max $order, $x, 0), (Up_ReluOp $order, $x)>;
 
-// x * (x > 0) = x & ~(x >> (n-1)) = x - min(x, 0) = relu(x)
+// x * (x > 0) = x & ~(x >> (n-1)) = x - min(x, 0) = relu(x). In i1, the 1 of x >= 1 is -1.
 def ReluByMask : Rule<
-  (oneOf (Masked $x, (Positive<1> $x)), (Arith_AndIOp $x, (oneOf (Not (SignMask $x)), (SignMask (Not $x)))),
+  (oneOf (where (Masked $x, (Positive<1> $x)), (not (hasType $x, "i1"))),
+         (Arith_AndIOp $x, (oneOf (Not (SignMask $x)), (SignMask (Not $x)))),
          (Arith_SubIOp $x, (Arith_MinSIOp $x, 0))),
   (Up_ReluOp "signed", $x)>;
 let priority = -1 in

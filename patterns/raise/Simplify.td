@@ -51,7 +51,8 @@ def ArmsOf : Fragment<(ins $test, $c, $other, $yes, $no),
   (OneSelect (oneOf (SelectOp $test, (oneOf:$yes $c), (oneOf:$no $other)),
                     (SelectOp $test, (oneOf:$yes $other), (oneOf:$no $c))))>;
 def Passing : Fragment<(ins $x, $c),
-  (oneOf $x, (where (Smaller $x, $hi), (less $c, $hi)), (where (Larger $x, $lo), (less $lo, $c)),
+  (oneOf $x, (where (Smaller:$min $x, $hi), (less $c, $hi), (not (hasFastMath $min, "ninf"))),
+         (where (Larger:$max $x, $lo), (less $lo, $c), (not (hasFastMath $max, "ninf"))),
          (where (Up_ReluOp $_, $x), (less 0, $c)))>;
 def ComparePromotedWithArm : Rule<
   (where (ArmsOf (Arith_CmpFOp $p, (Arith_ExtFOp $x), $k), $c,

@@ -90,6 +90,17 @@ const Term *Builder::primitive(const Op &op, const Meanings &arguments,
 std::optional<Meanings> Builder::match(const Definition &definition,
                                        const Meanings &arguments, Type type) {
   const Variant &variant = definition.variant;
+  // Most definitions are for other cases, which is quick to see.
+  for (const Use &use : variant.parts[0].uses) {
+    if (use.argument->sort != Sort::Case || use.node->is(Node::Kind::Absent))
+      continue;
+    auto given = arguments.find(use.argument->name);
+    if (given != arguments.end() &&
+        given->second.keyword != (use.node->is(Node::Kind::Variable)
+                                      ? variant.cases.at(use.node->name)
+                                      : use.node->text))
+      return std::nullopt;
+  }
   Meanings names;
   std::vector<const Term *> values(variant.numPlaces);
   values[0] = terms.get({Term::Kind::Input, type});
@@ -177,10 +188,31 @@ const Term *Builder::expand(const Op &op, Meanings arguments, Type type) {
                  : fail(Why::Invalid, op.name);
 }
 
+const Term *Builder::expandOnce(const Op &op, const Meanings &arguments,
+                                Type type) {
+  std::string words;
+  std::vector<const Term *> operands;
+  for (const auto &[name, meaning] : arguments) {
+    words += name + ' ' + meaning.keyword + ' ' + std::to_string(meaning.axes) + ';';
+    append_range(operands, meaning.terms);
+    operands.push_back(nullptr);
+  }
+  std::tuple key(&op, type, std::move(words), std::move(operands));
+  if (auto known = expansions.find(key); known != expansions.end()) {
+    obstacle = known->second.second;
+    return known->second.first;
+  }
+  size_t numAssumptions = assumptions.size();
+  const Term *term = expand(op, arguments, type);
+  if (assumptions.size() == numAssumptions)
+    expansions.try_emplace(std::move(key), term, obstacle);
+  return term;
+}
+
 const Term *Builder::apply(const Op &op, const Meanings &arguments, Type type) {
   if (!isWellTyped(op, arguments, type))
     return fail(Why::Invalid, op.name);
-  return isUpOp(op) ? expand(op, arguments, type)
+  return isUpOp(op) ? expandOnce(op, arguments, type)
                     : primitive(op, arguments, type);
 }
 

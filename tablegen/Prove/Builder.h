@@ -70,6 +70,12 @@ private:
   std::optional<Meanings> match(const Definition &definition,
                                 const Meanings &arguments, Type type);
   const Term *expand(const Op &op, Meanings arguments, Type type);
+  const Term *expandOnce(const Op &op, const Meanings &arguments, Type type);
+
+  /// What became of each `up` op, by its type and arguments.
+  std::map<std::tuple<const Op *, Type, std::string, std::vector<const Term *>>,
+           std::pair<const Term *, Obstacle>>
+      expansions;
 };
 
 /// The type of the number in the attribute `argument` of an op of `type`.

@@ -6,13 +6,17 @@ add_library(UpraiseProver STATIC
   Evidence.cpp
   Functions.cpp
   Instance.cpp
+  Lemmas.cpp
   Library.cpp
   Measure.cpp
   Pattern.cpp
   Prove.cpp
   Query.cpp
+  Ranks.cpp
   Result.cpp
+  Rewrite.cpp
   Samples.cpp
+  Solver.cpp
   SymbolicFloats.cpp
   SymbolicGuards.cpp
   SymbolicIntegers.cpp

@@ -62,8 +62,10 @@ static std::string whyOutOfScope(const Rule &rule) {
   return reason.empty() ? findStructure(rule.pattern, !rule.isExact) : reason;
 }
 
+extern double dbgT, dbgMax; extern int dbgN; //DBG
 static Verdict judge(const NormalRule &normal, const Library &library,
-                     const EvidenceOptions &options) {
+                     const EvidenceOptions &options, Terms &exactTerms,
+ function_ref<Verdict(const Instances &)> prove) {
   const Rule &rule = normal.inlined;
   if (std::string reason = whyOutOfScope(rule); !reason.empty())
     return {Kind::OutOfScope, reason};
@@ -71,9 +73,14 @@ static Verdict judge(const NormalRule &normal, const Library &library,
     return {Kind::OutOfScope, "it is exact, which --prove checks"};
   if (!rule.isExact && !options.measures)
     return {Kind::OutOfScope, "it is Rounding, which --measure checks"};
-  Instances instances = instancesOf(normal, library);
-  Verdict verdict = rule.isExact ? prove(instances, options.timeout)
+  auto now = [] { return clock() / 1e6; }; double t0 = now(); dbgT = dbgMax = dbgN = 0; //DBG
+  // The order of its terms must not make a measurement depend on other rules.
+  Terms ownTerms;
+  Instances instances = instancesOf(normal, library, rule.isExact ? exactTerms : ownTerms);
+  double t1 = now(); //DBG
+  Verdict verdict = rule.isExact ? prove(instances)
                                  : measure(instances, rule.ulps);
+  if (getenv("DBG")) { printf("[%.1f gen %.1f n %zu q %d %.1f max %.1f] ", now() - t0, t1 - t0, instances.list.size(), dbgN, dbgT, dbgMax); fflush(stdout); } //DBG
   if (verdict.kind != Kind::False && !instances.invalid.empty())
     return {Kind::False, "counterexample: " + instances.invalid};
   return verdict;
@@ -99,11 +106,25 @@ LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
   llvm::sort(rules, [](const NormalRule *a, const NormalRule *b) {
     return a->source < b->source;
   });
+  for (const std::string &name : options.only) {
+    if (none_of(rules, [&](const NormalRule *rule) {
+          return rule->source->origin.name == name;
+        })) {
+      errs() << "error: --only: there is no rule '" << name << "'\n";
+      return failure();
+    }
+  }
+  erase_if(rules, [&](const NormalRule *rule) {
+    return !options.only.empty() &&
+           !is_contained(options.only, rule->source->origin.name);
+  });
   std::array<unsigned, labels.size()> counts{};
   bool passes = true;
+  Terms terms;
+  auto prove = makeProver(terms, options.timeout);
   for (const NormalRule *normal : rules) {
     const Rule &rule = *normal->source;
-    Verdict verdict = judge(*normal, library, options);
+    Verdict verdict = judge(*normal, library, options, terms, prove);
     StringRef label = labels[unsigned(verdict.kind)];
     ++counts[unsigned(verdict.kind)];
     report << rule.origin.name << ": " << label << ": "

@@ -15,6 +15,8 @@ struct EvidenceOptions {
   bool proves = false, measures = false;
   bool allowsUnproved = false;
   std::chrono::milliseconds timeout{};
+  /// The names of the rules to check. Without any, all are checked.
+  std::vector<std::string> only;
 };
 
 /// Writes a line for each rule and a summary to `report`, and reports each rule

@@ -77,6 +77,8 @@ static std::string spell(const Variant &variant, const Typing &typing) {
   return spell(variant, typing, 0, isSpelled);
 }
 
+std::string Instance::pattern() const { return spell(*variant, typing); }
+
 static std::string describeInvalid(const Variant &variant, const Typing &typing,
                                    StringRef op) {
   SmallVector<std::string> inputs;
@@ -108,10 +110,11 @@ static void sortByWidth(std::vector<Instance> &list) {
     list.push_back(std::move(instance));
 }
 
-Instances proof::instancesOf(const NormalRule &rule, const Library &library) {
+Instances proof::instancesOf(const NormalRule &rule, const Library &library, Terms &terms) {
   Instances all;
   // Unlike rule.inlined, this has each compare once, as it was written.
-  Rule inlined = *rule.source;
+  all.inlined = std::make_unique<Rule>(*rule.source);
+  Rule &inlined = *all.inlined;
   (void)inlineFragments(inlined);
   if (std::string form = findUnknownForm(inlined.pattern); !form.empty()) {
     all.gap = "it uses " + form;
@@ -127,11 +130,13 @@ Instances proof::instancesOf(const NormalRule &rule, const Library &library) {
     return all;
   }
 
+  all.variants = std::move(*variants);
+
   std::mt19937 random;
-  Builder builder(all.terms, library);
+  Builder builder(terms, library);
   std::set<std::array<std::vector<const Term *>, 3>> seen;
   std::set<std::vector<Type>> typings;
-  for (const Variant &variant : *variants) {
+  for (const Variant &variant : all.variants) {
     bool isUsed = false;
     std::vector<Typing> possible = typingsOf(variant, library);
     if (!inlined.isExact)
@@ -156,7 +161,8 @@ Instances proof::instancesOf(const NormalRule &rule, const Library &library) {
       typings.insert(distinct);
       if (!seen.insert({one->sources, one->targets, one->conditions}).second)
         continue;
-      one->pattern = spell(variant, typing);
+      one->variant = &variant;
+      one->typing = typing;
       all.list.push_back(std::move(*one));
     }
     all.numVariants += isUsed;

@@ -15,16 +15,20 @@ struct Instance {
   /// The matched values that the result uses as they are.
   std::vector<const Term *> reused;
   /// For reports.
-  std::string pattern;
+  const Variant *variant = nullptr;
+  Typing typing = {};
 
   std::vector<const Term *> allTerms() const;
+  std::string pattern() const;
   /// "f32", or "i16 to i8".
   std::string types() const;
 };
 
 /// All that has to be checked for a rule.
 struct Instances {
-  Terms terms;
+  std::vector<Variant> variants;
+  /// What the variants point into.
+  std::unique_ptr<Rule> inlined;
   /// No two are equal. Narrow types come first.
   std::vector<Instance> list;
   /// How many variants and typings can be rewritten at all.
@@ -37,7 +41,7 @@ struct Instances {
   std::string invalid;
 };
 
-Instances instancesOf(const NormalRule &rule, const Library &library);
+Instances instancesOf(const NormalRule &rule, const Library &library, Terms &terms);
 
 /// Nothing if the pattern cannot match in these types, or if its result cannot
 /// be built; `builder.obstacle` then says which.

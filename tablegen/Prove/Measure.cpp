@@ -85,7 +85,7 @@ std::string Meter::describe(const Sample &sample, bool withReference) const {
   if (withReference)
     lines.push_back("real = " + spell(reference, Type::f64()));
   return " in " + instance.types() + "\n  " + join(lines, "\n  ") +
-         "\n  variant: " + instance.pattern;
+         "\n  variant: " + instance.pattern();
 }
 
 /// The size of the real value, but no less than that of the input, up to 1.

@@ -29,6 +29,7 @@ private:
   const Term *input(unsigned place);
   std::optional<Meaning> attribute(const Use &use, Type type);
   unsigned requiredFlags(unsigned place) const;
+  unsigned forbiddenFlags(unsigned place) const;
   const Term *op(const Part &part);
   const Term *flattened(const Part &part);
   const Term *literal(const Literal &literal, Type type);
@@ -124,6 +125,20 @@ unsigned PatternTerms::requiredFlags(unsigned place) const {
   return flags;
 }
 
+unsigned PatternTerms::forbiddenFlags(unsigned place) const {
+  unsigned flags = 0;
+  for (const Node *guard : variant.guards) {
+    if (!guard->is(Kind::Not))
+      continue;
+    const Node &test = guard->children[0];
+    if (test.text == "hasFastMath" && test.guard->isBuiltin &&
+        variant.places.at(test.children[0].name) == place &&
+        is_contained({"nnan", "ninf"}, StringRef(test.children[1].text)))
+      flags |= parseFlags(test.children[1].text);
+  }
+  return flags;
+}
+
 const Term *PatternTerms::op(const Part &part) {
   const Op &op = *part.node->op;
   Type type = typing[part.place];
@@ -154,7 +169,7 @@ const Term *PatternTerms::op(const Part &part) {
     required &= ~possible;
     // A flag that the pattern ignores only makes the source less defined,
     // unless the op lives on in the result.
-    flags.number = isReused[part.place] ? possible & ~Nsz : 0;
+    flags.number = isReused[part.place] ? possible & ~Nsz & ~forbiddenFlags(part.place) : 0;
     if ((!flags.number && flags.bits.isZero()) || !rule.source->isExact)
       continue;
     if (named.count(argument.name)) {
@@ -305,7 +320,7 @@ void PatternTerms::addGuard(const Node &node, bool isNegated) {
     term.operands = {number(node.children[0])};
     term.axes = axesOf(node.children[1]);
   } else if (is_contained({"isConstant", "isNonzeroNumber", "equal", "less",
-                           "lessOrEqual", "isPowerOfTwo", "isSum"},
+                           "lessOrEqual", "isPowerOfTwo", "isSum", "roundsTo"},
                           name) ||
              (name == "isScaledSum" &&
               isSmallPower(*number(node.children[1])))) {

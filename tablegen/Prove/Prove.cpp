@@ -1,6 +1,8 @@
 // Asks Z3 about each instance of an exact rule, and reads its answers.
 
+#include "Prove/Lemmas.h"
 #include "Prove/Query.h"
+#include "Prove/Rewrite.h"
 #include "Prove/Verdict.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,23 +17,29 @@ using z3::expr;
 
 namespace {
 
+using Key = std::array<std::vector<const Term *>, 4>;
+
 class Prover {
 public:
-  explicit Prover(std::chrono::milliseconds timeout);
-  /// Nothing if the instance is proved.
-  std::optional<Verdict> check(const Instance &instance);
+  Prover(Terms &terms, std::chrono::milliseconds timeout)
+      : solver(timeout), context(solver.context), terms(terms), lemmas(solver, terms) {}
+  Verdict prove(const Instances &instances);
 
 private:
-  z3::check_result solve(const expr &formula, z3::model &model);
+  /// Nothing if the instance is proved.
+  std::optional<Verdict> check(const Instance &instance);
+  bool proveGoal(const Instance &goal);
+  void proveRanksInBatches(ArrayRef<Instance> instances);
+  bool proveByGoals(const Instance &instance);
   bool isWrongForSure(const Query &query, const z3::model &model);
   std::optional<z3::model> trySpecialValues(const Query &query);
   Verdict refute(const Query &query, const z3::model &model);
 
-  z3::context context;
-  std::optional<z3::tactic> tactic;
-  std::chrono::milliseconds timeout;
-  /// Wider types would only take longer, so the solver is not asked again.
-  bool hasGivenUp = false;
+  Solver solver;
+  z3::context &context;
+  Terms &terms;
+  Lemmas lemmas;
+  std::set<Key> provedGoals;
 };
 
 } // namespace
@@ -81,7 +89,7 @@ static Verdict counterexample(const Query &query, const z3::model &model) {
       "counterexample in " + instance.types() + join(inputs, "") +
           "\n  source = " + spellSide(instance.sources, query.source, model) +
           "\n  result = " + spellSide(instance.targets, query.target, model) +
-          "\n  variant: " + instance.pattern};
+          "\n  variant: " + instance.pattern()};
 }
 
 /// The guards and functions in `formula` whose meaning the solver made up.
@@ -106,35 +114,13 @@ static std::string unknownsIn(const Query &query) {
   return join(names, " and ");
 }
 
-Prover::Prover(std::chrono::milliseconds timeout) : timeout(timeout) {
-  for (const char *name : {"simplify", "fpa2bv", "simplify", "ackermannize_bv",
-                           "bit-blast", "sat"}) {
-    z3::tactic next(context, name);
-    tactic = tactic ? *tactic & next : next;
-  }
-}
-
-z3::check_result Prover::solve(const expr &formula, z3::model &model) {
-  expr simple = formula.simplify();
-  if (simple.is_false())
-    return z3::unsat;
-  z3::solver solver = try_for(*tactic, timeout.count()).mk_solver();
-  solver.add(simple);
-  z3::check_result answer = solver.check();
-  if (answer == z3::sat)
-    model = solver.get_model();
-  return answer;
-}
-
 /// Whether the inputs of `model` break the rule, whatever the unknown functions
 /// and guards give. This also checks the solver's answer by evaluation.
 bool Prover::isWrongForSure(const Query &query, const z3::model &model) {
   z3::expr_vector values(context);
   for (const expr &variable : query.variables)
     values.push_back(model.eval(variable, /*model_completion=*/true));
-  z3::model unused(context);
-  return solve((!query.isWrong).substitute(query.variables, values), unused) ==
-         z3::unsat;
+  return solver.isImpossible((!query.isWrong).substitute(query.variables, values));
 }
 
 static std::vector<APInt> specialValues(Type type) {
@@ -183,7 +169,7 @@ Verdict Prover::refute(const Query &query, const z3::model &model) {
                                                        : !value.isPoison);
   }
   z3::model plain(context);
-  if (solve(query.isWrong && isPlain, plain) == z3::sat &&
+  if (solver.solve(query.isWrong && isPlain, plain) == z3::sat &&
       isWrongForSure(query, plain))
     return counterexample(query, plain);
   if (isWrongForSure(query, model))
@@ -194,45 +180,107 @@ Verdict Prover::refute(const Query &query, const z3::model &model) {
                               : "it depends on " + unknowns};
 }
 
+static Key keyOf(const Instance &goal) {
+  Key key{goal.sources, goal.targets, goal.conditions, goal.reused};
+  llvm::sort(key[2]);
+  return key;
+}
+
+bool Prover::proveGoal(const Instance &goal) {
+  Key key = keyOf(goal);
+  if (provedGoals.count(key))
+    return true;
+  Query query(context, goal);
+  if (!query.gap.empty() || !solver.isImpossible(query.isWrong))
+    return false;
+  provedGoals.insert(std::move(key));
+  return true;
+}
+
+/// Goals in ranks are so small that starting the solver is most of their cost.
+void Prover::proveRanksInBatches(ArrayRef<Instance> instances) {
+  constexpr unsigned batchSize = 32;
+  std::set<Key> batch;
+  z3::expr_vector failures(context);
+  for (const Instance &instance : instances) {
+    if (!instance.sources[0]->type.isFloat())
+      continue;
+    std::optional<Instance> goal = withRanks(withoutIdlePoison(instance, terms), terms);
+    if (!goal || provedGoals.count(keyOf(*goal)) ||
+        !batch.insert(keyOf(*goal)).second)
+      continue;
+    Query query(context, *goal);
+    if (!query.gap.empty())
+      return;
+    failures.push_back(query.isWrong);
+    if (batch.size() < batchSize)
+      continue;
+    if (!solver.isImpossible(mk_or(failures)))
+      return;
+    provedGoals.merge(batch);
+    failures = z3::expr_vector(context);
+  }
+}
+
+bool Prover::proveByGoals(const Instance &instance) {
+  if (solver.hasTimedOut)
+    return false;
+  Instance plain = withoutIdlePoison(instance, terms);
+  if (std::optional<Instance> ranked = withRanks(plain, terms))
+    return proveGoal(*ranked);
+  return all_of(lemmas.splitByGuards(withIntegerSums(plain, terms)),
+                [&](const Instance &each) {
+                  return proveGoal(lemmas.mergeEqualTerms(each));
+                });
+}
+
 std::optional<Verdict> Prover::check(const Instance &instance) {
-  if (instance.sources == instance.targets)
+  if (instance.sources == instance.targets || proveByGoals(instance))
     return std::nullopt;
   Query query(context, instance);
   if (!query.gap.empty())
     return Verdict{Kind::Unproved, query.gap};
   z3::model model(context);
   z3::check_result answer =
-      hasGivenUp ? z3::unknown : solve(query.isWrong, model);
+      solver.hasTimedOut ? z3::unknown : solver.solve(query.isWrong, model);
   if (answer == z3::unsat)
     return std::nullopt;
   if (answer == z3::sat)
     return refute(query, model);
-  hasGivenUp = true;
   if (std::optional<z3::model> special = trySpecialValues(query))
     return counterexample(query, *special);
   return Verdict{Kind::Unproved, "the solver timed out in " + instance.types()};
 }
 
-Verdict proof::prove(const Instances &instances,
-                     std::chrono::milliseconds timeout) {
-  // No query reads the bits that Z3 would give a NaN.
-  z3::set_param("rewriter.hi_fp_unspecified", true);
+Verdict Prover::prove(const Instances &instances) {
+  solver.hasTimedOut = false;
   Verdict verdict{Kind::Proved, counted(instances.numVariants, "variant") +
                                     ", " +
                                     counted(instances.numTypings, "typing")};
   if (!instances.gap.empty())
     verdict = {Kind::Unproved, instances.gap};
+  auto t0 = time(0); //DBG
   try {
-    Prover prover(timeout);
+    proveRanksInBatches(instances.list);
     for (const Instance &instance : instances.list) {
-      std::optional<Verdict> doubt = prover.check(instance);
+      std::optional<Verdict> doubt = check(instance);
       if (doubt && doubt->kind == Kind::False)
         return *doubt;
       if (doubt && verdict.kind == Kind::Proved)
         verdict = *doubt;
+      if (doubt && getenv("DBG")) break; //DBG
+      if (getenv("DBG") && time(0) - t0 > atoi(getenv("DBG"))) return {Kind::Unproved, "SLOW at " + std::to_string(&instance - instances.list.data()) + " " + instance.types()}; //DBG
     }
   } catch (const z3::exception &error) {
     return {Kind::Unproved, std::string("the solver failed: ") + error.msg()};
   }
   return verdict;
+}
+
+std::function<Verdict(const Instances &)>
+proof::makeProver(Terms &terms, std::chrono::milliseconds timeout) {
+  // No query reads the bits that Z3 would give a NaN.
+  z3::set_param("rewriter.hi_fp_unspecified", true);
+  return [prover = std::make_shared<Prover>(terms, timeout)](
+             const Instances &instances) { return prover->prove(instances); };
 }

@@ -23,7 +23,7 @@ SymbolicValue Query::encodeLeaf(const Term &term) {
     return {numeral(context, term.bits), no};
   inputs.push_back(&term);
   expr bits = variable(term, "bits", context.bv_sort(term.type.width));
-  if (term.is(Kind::Input))
+  if (term.is(Kind::Input) && term.number == 0)
     return {bits, variable(term, "poison", context.bool_sort())};
   return {term.is(Kind::Flags)
               ? (bits & int(term.number)) | numeral(context, term.bits)
@@ -86,7 +86,7 @@ void Query::encode(ArrayRef<const Term *> roots, Side &side) {
                                                    : encodeLeaf(*term));
 }
 
-static expr isSame(Type type, const expr &a, const expr &b) {
+expr proof::isSame(Type type, const expr &a, const expr &b) {
   if (!type.isFloat())
     return a == b;
   return a == b ||
@@ -99,6 +99,8 @@ expr Query::holds(const Term &condition) {
   if (condition.operands.empty() || condition.isAboutAxes())
     return context.bool_val(true);
   encode(condition.operands, source);
+  if (condition.is(Kind::Never))
+    return source.values.at(condition.operands[0]).bits == 0;
   if (condition.is(Kind::Same)) {
     const SymbolicValue &a = source.values.at(condition.operands[0]),
                         &b = source.values.at(condition.operands[1]);
@@ -139,7 +141,7 @@ static Query::Side emptySide(z3::context &context) {
 Query::Query(z3::context &context, const Instance &instance)
     : context(context), instance(instance), shared(emptySide(context)),
       source(emptySide(context)), target(emptySide(context)),
-      isWrong(context.bool_val(true)), variables(context) {
+      isAssumed(context.bool_val(true)), isWrong(isAssumed), variables(context) {
   for (const Term *term : instance.allTerms())
     if (term->operands.empty() && !term->is(Kind::Opaque) &&
         !term->is(Kind::Guard))
@@ -149,7 +151,8 @@ Query::Query(z3::context &context, const Instance &instance)
   encode(instance.sources, source);
   encode(instance.targets, target);
   for (const Term *condition : instance.conditions)
-    isWrong = isWrong && holds(*condition);
+    isAssumed = isAssumed && holds(*condition);
+  isWrong = isAssumed;
 
   unsigned numChoices = source.choices.size();
   if (numChoices > maxChoicesOfSource) {

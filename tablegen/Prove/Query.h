@@ -13,6 +13,9 @@ struct SymbolicValue {
   z3::expr bits, isPoison;
 };
 
+/// Whether the bits are equal, or both a NaN.
+z3::expr isSame(Type type, const z3::expr &a, const z3::expr &b);
+
 class Query {
 public:
   /// The ops of the source, of the result, or those that both share.
@@ -27,6 +30,8 @@ public:
   z3::context &context;
   const Instance &instance;
   Side shared, source, target;
+  /// True where the conditions hold.
+  z3::expr isAssumed;
   /// True for a counterexample.
   z3::expr isWrong;
   /// All that a counterexample gives a value. The rest has no known meaning.

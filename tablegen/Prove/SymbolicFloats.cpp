@@ -14,7 +14,7 @@ static z3::sort sortOf(z3::context &context, Type type) {
 }
 
 expr SymbolicFloat::constant(double value) const {
-  return numeral(bits.ctx(), type.nearest(value).bitcastToAPInt());
+  return numeral(bits.ctx(), type.bitsOf(value));
 }
 
 expr SymbolicFloat::isLess(const SymbolicFloat &other) const {
@@ -53,6 +53,7 @@ private:
   expr compare() const;
   expr extremum() const;
   expr toInteger();
+  expr toWhole() const;
   expr remainder() const;
   expr unknownFunction() const;
   expr power() const;
@@ -76,13 +77,13 @@ expr FloatEncoder::bitsOf(Z3_ast made) const {
              expr(context, Z3_mk_fpa_to_ieee_bv(context, number)));
 }
 
-/// For a rounding mode of arith.truncf, or an op that rounds to an integer.
+/// For a rounding mode of arith.truncf.
 expr FloatEncoder::roundingMode(StringRef keyword) const {
   auto *make = StringSwitch<decltype(&Z3_mk_fpa_rne)>(keyword)
-                   .Cases({"downward", "floor"}, Z3_mk_fpa_rtn)
-                   .Cases({"upward", "ceil"}, Z3_mk_fpa_rtp)
-                   .Cases({"toward_zero", "trunc"}, Z3_mk_fpa_rtz)
-                   .Cases({"to_nearest_away", "round"}, Z3_mk_fpa_rna)
+                   .Case("downward", Z3_mk_fpa_rtn)
+                   .Case("upward", Z3_mk_fpa_rtp)
+                   .Case("toward_zero", Z3_mk_fpa_rtz)
+                   .Case("to_nearest_away", Z3_mk_fpa_rna)
                    .Default(Z3_mk_fpa_rne);
   return {context, make(context)};
 }
@@ -129,8 +130,10 @@ expr FloatEncoder::extremum() const {
   bool isMax = name.starts_with("max");
   if (!name.ends_with("numf"))
     return propagatingExtremum(isMax, a, b, op.nan);
-  expr takesB = a.isNan() || (isMax ? a.isLess(b) : b.isLess(a)) ||
-                (a.isZero() && b.isZero() && op.choose());
+  expr takesB = a.isNan() || (isMax ? a.isLess(b) : b.isLess(a));
+  expr areZeros = a.isZero() && b.isZero();
+  if (!areZeros.simplify().is_false())
+    takesB = takesB || (areZeros && op.choose());
   return ite(takesB, b.bits, a.bits);
 }
 
@@ -169,6 +172,35 @@ expr FloatEncoder::toInteger() {
   op.poisonIf(!outside(below, true).isLess(a) ||
               !a.isLess(outside(beyond, false)));
   return wholePart(a, type.width, maxDepth);
+}
+
+/// Clears the bits behind the point, and perhaps adds one before it.
+expr FloatEncoder::toWhole() const {
+  SymbolicFloat a = operand(0);
+  unsigned width = type.width - 1, point = type.precision - 1;
+  auto magnitudeOf = [&](double value) {
+    return numeral(context, type.bitsOf(value).trunc(width));
+  };
+  expr zero = magnitudeOf(0), magnitude = a.magnitude(), behind = zero;
+  for (unsigned i = 0; i < point; ++i)
+    behind = ite(a.exponent() == int(type.maxExponent() + i),
+                 numeral(context, APInt::getLowBitsSet(width, point - i)),
+                 behind);
+  expr isSmall = ult(magnitude, magnitudeOf(1));
+  expr unit = (shl(behind, 1) | 1) & ~behind;
+  expr rest = ite(isSmall, magnitude, magnitude & behind);
+  expr half = ite(isSmall, magnitudeOf(0.5), lshr(unit, 1));
+  // From 1 to 2 this reads the last bit of the exponent's bias, which is odd.
+  expr isOdd = !isSmall && (magnitude & unit) != 0;
+  expr goesAway = name == "floor"   ? a.isNegative()
+                  : name == "ceil"  ? !a.isNegative()
+                  : name == "trunc" ? context.bool_val(false)
+                  : name == "round" ? uge(rest, half)
+                                    : ugt(rest, half) || (rest == half && isOdd);
+  expr whole = ite(goesAway && rest != 0,
+                   ite(isSmall, magnitudeOf(1), (magnitude | behind) + 1),
+                   ite(isSmall, zero, magnitude & ~behind));
+  return ite(a.isNan(), op.nan, concat(a.signBit(), whole));
 }
 
 /// Its digits are left open, because a circuit for them is too large.
@@ -235,8 +267,6 @@ std::optional<expr> FloatEncoder::arithmetic() const {
   if (name == "extf" || name == "truncf")
     return bitsOf(Z3_mk_fpa_to_fp_float(
         context, roundingMode(op.term.predicate), a, sortOf(context, type)));
-  if (is_contained({"floor", "ceil", "trunc", "round", "roundeven"}, name))
-    return bitsOf(Z3_mk_fpa_round_to_integral(context, roundingMode(name), a));
   if (name == "sqrt")
     return bitsOf(Z3_mk_fpa_sqrt(context, nearest, a));
   if (name == "fma")
@@ -277,6 +307,8 @@ std::optional<expr> FloatEncoder::value() {
     return extremum();
   if (name == "fptosi" || name == "fptoui")
     return toInteger();
+  if (is_contained({"floor", "ceil", "trunc", "round", "roundeven"}, name))
+    return toWhole();
   if (name == "remf")
     return remainder();
   if (name == "powf" || name == "fpowi")

@@ -20,7 +20,7 @@ struct Number {
 /// Gives a constant the float type of the other side, if that holds it exactly.
 static void adaptConstant(Number &number, Type type) {
   const Term &term = *number.term;
-  if (!term.is(Term::Kind::Constant) || !type.isFloat() ||
+  if (!term.is(Term::Kind::Constant) || !type.isFloat() || number.type == type ||
       (!term.type.isFloat() && !term.bits.isSignedIntN(53)))
     return;
   double value = term.type.toDouble(term.bits);
@@ -115,6 +115,18 @@ static expr isWithinLimit(const Term &guard, const Number &value) {
                                         : wide >= 0;
 }
 
+static expr roundsTo(const Number &wide, const Number &narrow) {
+  z3::context &context = wide.bits.ctx();
+  if (!wide.type.isFloat() || !narrow.type.isFloat())
+    return context.bool_val(false);
+  expr mode(context, Z3_mk_fpa_rne(context));
+  expr from = SymbolicFloat{wide.bits, wide.type}.number(),
+       to = SymbolicFloat{narrow.bits, narrow.type}.number();
+  z3::sort sort = to.get_sort();
+  expr rounded(context, Z3_mk_fpa_to_fp_float(context, mode, from, sort));
+  return {context, Z3_mk_eq(context, rounded, to)};
+}
+
 expr proof::encodeGuard(const Term &guard, const std::vector<expr> &operands) {
   auto number = [&](unsigned index) {
     const Term *term = guard.operands[index];
@@ -135,6 +147,8 @@ expr proof::encodeGuard(const Term &guard, const std::vector<expr> &operands) {
                          first.fraction() == 0);
   if (StringRef(guard.name).starts_with("never"))
     return isWithinLimit(guard, number(0));
+  if (guard.name == "roundsTo")
+    return roundsTo(number(0), number(1));
   if (guard.name == "isSum")
     return isSum(number(0), 0, {number(1), number(2), number(3)});
   if (guard.name == "isScaledSum")

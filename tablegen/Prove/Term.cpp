@@ -54,20 +54,29 @@ std::vector<const Term *> proof::termsBelow(ArrayRef<const Term *> roots) {
   return found;
 }
 
-bool Terms::Order::operator()(const Term &a, const Term &b) const {
+size_t Terms::Hash::operator()(const Term &term) const {
+  size_t hash = hash_value(StringRef(term.name));
+  auto mix = [&](size_t more) { hash = (hash ^ more) * 0x9e3779b97f4a7c15; };
+  mix(term.type.width);
+  mix(bit_cast<uint64_t>(term.real) >> 32);
+  for (char letter : term.predicate)
+    mix(letter);
+  for (const Term *operand : term.operands)
+    mix(operand->id);
+  return hash;
+}
+
+bool Terms::Equal::operator()(const Term &a, const Term &b) const {
   auto fields = [](const Term &t) {
-    return std::tuple_cat(std::tie(t.kind, t.type, t.operands, t.name,
-                                   t.predicate, t.flags, t.number, t.axes,
-                                   t.isNegated),
-                          std::tuple(bit_cast<uint64_t>(t.real)));
+    return std::tie(t.kind, t.type, t.operands, t.name, t.predicate, t.flags,
+                    t.number, t.axes, t.isNegated);
   };
-  if (fields(a) != fields(b))
-    return fields(a) < fields(b);
-  return a.bits.ult(b.bits);
+  return fields(a) == fields(b) && a.bits == b.bits &&
+         bit_cast<uint64_t>(a.real) == bit_cast<uint64_t>(b.real);
 }
 
 static bool commutes(StringRef name) {
-  return is_contained({"addi", "muli", "andi", "ori", "xori", "maxsi", "minsi",
+  return is_contained<StringRef>({"addi", "muli", "andi", "ori", "xori", "maxsi", "minsi",
                        "maxui", "minui", "addf", "mulf", "maximumf", "minimumf",
                        "maxnumf", "minnumf"},
                       name);

@@ -7,6 +7,7 @@
 #include "Rule/Rule.h"
 
 #include <set>
+#include <unordered_set>
 
 namespace upraise::tblgen::proof {
 
@@ -27,7 +28,7 @@ std::string spellFlags(unsigned flags);
 
 struct Term {
   enum class Kind {
-    Input,     // Any value, called `name`.
+    Input,     // Any value, called `name`. No poison if `number` is 1.
     Attribute, // Any constant, called `name`.
     Flags,     // Any subset of the flags `number`, called `name`.
     Extent,    // A rank or a size, called `name`.
@@ -39,6 +40,7 @@ struct Term {
     Guard,  // The guard `name` holds of `operands`, or `axes`.
     Opaque, // The same for a guard whose meaning is not known.
     Same,   // The two operands are one value.
+    Never,  // The bit of the operand is 0.
   };
 
   Kind kind;
@@ -60,6 +62,11 @@ struct Term {
 
   bool is(Kind other) const { return kind == other; }
   bool isOp(llvm::StringRef op) const { return is(Kind::Op) && name == op; }
+  /// Whether this is a guard that holds only of constants.
+  bool demandsConstants() const {
+    return is(Kind::Guard) && !isNegated && !isAboutAxes() &&
+           !llvm::StringRef(name).starts_with("never");
+  }
   bool isAboutAxes() const {
     return is(Kind::Guard) && llvm::StringRef(name).ends_with("Along");
   }
@@ -83,10 +90,13 @@ public:
   const Term *limit(llvm::StringRef which, Type of, Type type);
 
 private:
-  struct Order {
+  struct Hash {
+    size_t operator()(const Term &term) const;
+  };
+  struct Equal {
     bool operator()(const Term &a, const Term &b) const;
   };
-  std::set<Term, Order> terms;
+  std::unordered_set<Term, Hash, Equal> terms;
 };
 
 } // namespace upraise::tblgen::proof

@@ -45,6 +45,16 @@ APFloat Type::nearest(double value) const {
   return result;
 }
 
+APInt Type::bitsOf(double value) const {
+  if (*this != ranks())
+    return nearest(value).bitcastToAPInt();
+  unsigned lowest = precision - (std::isnan(value) ? 2 : 1);
+  APInt bits =
+      value == 0 ? APInt(width, 0) : APInt::getBitsSet(width, lowest, width - 1);
+  bits.setBitVal(width - 1, std::signbit(value));
+  return bits;
+}
+
 double Type::toDouble(const APInt &bits) const {
   return isFloat() ? APFloat(semantics(), bits).convertToDouble()
                    : bits.signedRoundToDouble();

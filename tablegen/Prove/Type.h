@@ -23,6 +23,8 @@ struct Type {
   static Type bf16() { return {16, 8}; }
   static Type f32() { return {32, 24}; }
   static Type f64() { return {64, 53}; }
+  /// A float too small for any arithmetic, which stands in for the others.
+  static Type ranks() { return {5, 3}; }
   static Type index() { return {64, 0, true}; }
   static std::optional<Type> parse(llvm::StringRef name);
 
@@ -37,6 +39,8 @@ struct Type {
 
   /// The nearest float of this type.
   llvm::APFloat nearest(double value) const;
+  /// Its bits. ranks() has this only for zeros, infinities and NaN.
+  llvm::APInt bitsOf(double value) const;
   double toDouble(const llvm::APInt &bits) const;
 
   auto fields() const { return std::tie(width, precision, isIndex); }

@@ -6,6 +6,7 @@
 #include "Prove/Instance.h"
 
 #include <chrono>
+#include <functional>
 
 namespace upraise::tblgen::proof {
 
@@ -25,8 +26,10 @@ struct Verdict {
   std::vector<std::string> changes = {};
 };
 
-/// Each query to the solver may take `timeout`.
-Verdict prove(const Instances &instances, std::chrono::milliseconds timeout);
+/// Proves rules whose instances are made of `terms`, and remembers what it has
+/// proved. Each query to the solver may take `timeout`.
+std::function<Verdict(const Instances &)>
+makeProver(Terms &terms, std::chrono::milliseconds timeout);
 Verdict measure(const Instances &instances, int64_t ulps);
 
 /// "1 typing", "2 typings".

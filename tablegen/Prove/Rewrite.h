@@ -1,0 +1,29 @@
+// Steps from an instance to a goal: another instance that implies it, and that
+// is easier or the same for many. Only a goal's proof counts, never its failure.
+
+#ifndef UPRAISE_TABLEGEN_PROVE_REWRITE_H
+#define UPRAISE_TABLEGEN_PROVE_REWRITE_H
+
+#include "Prove/Instance.h"
+
+namespace upraise::tblgen::proof {
+
+/// Replaces each term, operands first, by what `change` makes of a copy that
+/// has the new operands. Nothing if two terms would become one although they
+/// may differ in a NaN's bits, a zero's sign or being known as a constant.
+std::optional<Instance>
+rewrite(const Instance &instance,
+        llvm::function_ref<const Term *(const Term &old, Term copy)> change);
+
+/// Marks the inputs that are no poison in any counterexample.
+Instance withoutIdlePoison(const Instance &instance, Terms &terms);
+
+/// Adds and subtracts exactly converted integers before their conversion.
+Instance withIntegerSums(const Instance &instance, Terms &terms);
+
+/// If floats are only compared and chosen, the same in Type::ranks().
+std::optional<Instance> withRanks(const Instance &instance, Terms &terms);
+
+} // namespace upraise::tblgen::proof
+
+#endif // UPRAISE_TABLEGEN_PROVE_REWRITE_H
