@@ -4,18 +4,11 @@ from pathlib import Path
 
 
 def _export(name: str) -> str:
-    import timm
-    import torch
-    import transformers
-
-    from models.zoo import Encoder
+    from models import zoo
     from upraise._export import export
 
-    if name == "ResNet-50":
-        return export(timm.create_model("resnet50").eval(), (torch.randn(1, 3, 224, 224),)).mlir
-    bert = Encoder(transformers.BertModel(transformers.BertConfig())).eval()
-    tokens, mask = (torch.ones(1, 128, dtype=torch.long) for _ in range(2))
-    return export(bert, (tokens, mask)).mlir
+    model = zoo.RESNET50 if name == "ResNet-50" else zoo.BERT
+    return export(model.build(False), model.make_inputs()).mlir
 
 
 def model_files(directory: Path) -> dict[str, Path]:

@@ -9,23 +9,13 @@ from collections.abc import Callable, Sequence
 import torch
 
 import upraise
-from models.zoo import MINILM, RESNET18, Model
+from models.zoo import MINILM, RESNET18, TOLERANCE, Model, load
 
-TOLERANCE = 1e-4
 ROUNDS = 30
 
 
 def say(text: str) -> None:
     print(text, flush=True)
-
-
-def load(model: Model) -> torch.nn.Module:
-    say("  loading the pretrained weights (up to a minute if the hub does not answer) ...")
-    try:
-        return model.build(True)
-    except Exception as error:  # Each library and each network fault has its own type.
-        say(f"  the model hub is out of reach ({type(error).__name__}): using random weights")
-        return model.build(False)
 
 
 def median_milliseconds(calls: Sequence[Callable[[], object]]) -> list[float]:
@@ -46,6 +36,7 @@ def listing(counts: dict[str, int]) -> str:
 def show(model: Model) -> bool:
     say(f"\n{model.name}")
     torch.manual_seed(0)
+    say("  loading the pretrained weights (up to a minute if the hub does not answer) ...")
     module, inputs = load(model), model.make_inputs()
     say("  exporting and compiling ...")
     start = time.perf_counter()

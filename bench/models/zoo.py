@@ -6,7 +6,12 @@ from typing import Any
 
 import timm
 import torch
+import torchvision
 import transformers
+
+Inputs = tuple[torch.Tensor, ...]
+# The largest difference from eager, over the largest output.
+TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -14,38 +19,107 @@ class Model:
     name: str
     build: Callable[[bool], torch.nn.Module]
     """Builds it with pretrained weights, or with random ones."""
-    make_inputs: Callable[[], tuple[torch.Tensor, ...]]
+    make_inputs: Callable[[], Inputs]
 
 
-class Encoder(torch.nn.Module):
-    def __init__(self, bert: Any) -> None:
+def load(model: Model) -> torch.nn.Module:
+    try:
+        return model.build(True)
+    except Exception as error:  # Each library and each network fault has its own type.
+        print(f"  the model hub is out of reach ({type(error).__name__}): using random weights")
+        return model.build(False)
+
+
+class Transformer(torch.nn.Module):
+    """A Hugging Face model with positional inputs and one output."""
+
+    def __init__(self, model: Any, inputs: list[str], output: str) -> None:
         super().__init__()
-        self.bert = bert
+        self.model, self.inputs, self.output = model, inputs, output
 
-    def forward(self, tokens: torch.Tensor, mask: torch.Tensor) -> Any:
-        return self.bert(input_ids=tokens, attention_mask=mask).last_hidden_state
-
-
-def _resnet18(pretrained: bool) -> Any:
-    return timm.create_model("resnet18.a1_in1k", pretrained=pretrained).eval()
+    def forward(self, *values: torch.Tensor) -> Any:
+        return self.model(**dict(zip(self.inputs, values, strict=True)))[self.output]
 
 
-_MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+def _image() -> Inputs:
+    return (torch.randn(1, 3, 224, 224),)
 
 
-def _minilm(pretrained: bool) -> torch.nn.Module:
-    if pretrained:
-        return Encoder(transformers.AutoModel.from_pretrained(_MINILM)).eval()
-    config = transformers.BertConfig(
-        hidden_size=384, num_hidden_layers=6, num_attention_heads=12, intermediate_size=1536
-    )
-    return Encoder(transformers.BertModel(config)).eval()
+def _tokens() -> Inputs:
+    return (torch.randint(1000, 30000, (1, 128)),)
 
 
-def _padded_sentence() -> tuple[torch.Tensor, ...]:
+def _padded_sentence() -> Inputs:
     mask = (torch.arange(128) < 100).long().unsqueeze(0)
-    return torch.randint(1000, 30000, (1, 128)) * mask, mask
+    return _tokens()[0] * mask, mask
 
 
-RESNET18 = Model("timm/resnet18.a1_in1k", _resnet18, lambda: (torch.randn(1, 3, 224, 224),))
-MINILM = Model(_MINILM, _minilm, _padded_sentence)
+def from_timm(name: str) -> Model:
+    def build(pretrained: bool) -> Any:
+        return timm.create_model(name, pretrained=pretrained).eval()
+
+    return Model(f"timm/{name}", build, _image)
+
+
+def from_torchvision(name: str) -> Model:
+    """With random weights, since the hub has none."""
+
+    def build(_pretrained: bool) -> Any:
+        model = torchvision.models.get_model(name)
+        # Batch norm needs real statistics, or the activations fade to nothing.
+        for layer in model.modules():
+            if isinstance(layer, torch.nn.BatchNorm2d):
+                layer.momentum = None
+        with torch.no_grad():
+            model(torch.randn(4, 3, 224, 224))
+        return model.eval()
+
+    return Model(f"torchvision/{name}", build, _image)
+
+
+def _load(kind: Any, name: str, pretrained: bool, config: Any) -> Any:
+    return kind.from_pretrained(name) if pretrained else kind.from_config(config)
+
+
+def _encoder(name: str, **sizes: Any) -> Model:
+    def build(pretrained: bool) -> Any:
+        model = _load(transformers.AutoModel, name, pretrained, transformers.BertConfig(**sizes))
+        return Transformer(model, ["input_ids", "attention_mask"], "last_hidden_state").eval()
+
+    return Model(name, build, _padded_sentence)
+
+
+def _vit(pretrained: bool) -> torch.nn.Module:
+    config = transformers.ViTConfig(num_labels=1000)
+    model = _load(transformers.AutoModelForImageClassification, VIT.name, pretrained, config)
+    return Transformer(model, ["pixel_values"], "logits").eval()
+
+
+def _distilgpt2(pretrained: bool) -> torch.nn.Module:
+    config = transformers.GPT2Config(n_layer=6)
+    model = _load(transformers.AutoModelForCausalLM, DISTILGPT2.name, pretrained, config)
+    model.config.use_cache = False
+    return Transformer(model, ["input_ids"], "logits").eval()
+
+
+RESNET18 = from_timm("resnet18.a1_in1k")
+RESNET50 = from_timm("resnet50.a1_in1k")
+MINILM = _encoder(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    hidden_size=384,
+    num_hidden_layers=6,
+    intermediate_size=1536,
+)
+BERT = _encoder("google-bert/bert-base-uncased")
+VIT = Model("google/vit-base-patch16-224", _vit, _image)
+DISTILGPT2 = Model("distilbert/distilgpt2", _distilgpt2, _tokens)
+
+MODELS = {
+    "resnet18": RESNET18,
+    "resnet50": RESNET50,
+    "mobilenet_v3": from_torchvision("mobilenet_v3_large"),
+    "minilm": MINILM,
+    "bert": BERT,
+    "vit": VIT,
+    "distilgpt2": DISTILGPT2,
+}

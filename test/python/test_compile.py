@@ -165,7 +165,7 @@ def test_the_demo_says_when_it_falls_back_to_random_weights(monkeypatch, capsys)
         raise OSError(name)
 
     monkeypatch.setattr(transformers.AutoModel, "from_pretrained", unreachable)
-    assert demo.load(zoo.MINILM).bert.config.hidden_size == 384
+    assert demo.load(zoo.MINILM).model.config.hidden_size == 384
     assert (
         "the model hub is out of reach (OSError): using random weights" in capsys.readouterr().out
     )
