@@ -42,6 +42,49 @@ def _crop_then_pad(x: torch.Tensor, amounts: list[int], value: Any = 0) -> Any:
     return aten.constant_pad_nd(x, [max(amount, 0) for amount in amounts], value)
 
 
+def _standardize(x: torch.Tensor, dims: list[int], eps: float) -> tuple[torch.Tensor, ...]:
+    """torch-mlir's own form broadcasts wrongly when sizes are dynamic."""
+    x = x.to(torch.promote_types(x.dtype, torch.float32))
+    mean = x.mean(dims, keepdim=True)
+    centred = x - mean
+    scale = torch.rsqrt((centred * centred).mean(dims, keepdim=True) + eps)
+    return centred * scale, mean, scale
+
+
+def _layer_norm(x: torch.Tensor, shape: list[int], weight: Any, bias: Any, eps: float) -> Any:
+    y, mean, scale = _standardize(x, list(range(x.dim() - len(shape), x.dim())), eps)
+    y = y if weight is None else y * weight
+    y = y if bias is None else y + bias
+    return y.to(x.dtype), mean.to(x.dtype), scale.to(x.dtype)
+
+
+def _attention(
+    q: torch.Tensor,
+    k: torch.Tensor,
+    v: torch.Tensor,
+    attn_mask: Any = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: float | None = None,
+    enable_gqa: bool = False,
+) -> Any:
+    """The result has the strides of eager's, on which later views rely."""
+    math = aten._scaled_dot_product_attention_math
+    if attn_mask is not None and attn_mask.dtype == torch.bool:
+        attn_mask = torch.where(attn_mask, 0.0, -torch.inf).to(q.dtype)
+    y = math(q, k, v, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa)[0]
+    if q.dim() == 4 and q.stride(1) < q.stride(2):
+        return y.transpose(1, 2).contiguous().transpose(1, 2)
+    return y
+
+
+DECOMPOSITIONS = {
+    aten.native_layer_norm.default: _layer_norm,
+    aten.scaled_dot_product_attention.default: _attention,
+}
+
+
 def repairs_for(graph: torch.fx.Graph) -> dict[Any, Callable[..., Any]]:
     """The decompositions that `graph` needs. Most need none, and save a second trace."""
     table: dict[Any, Callable[..., Any]] = {}

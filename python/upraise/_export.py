@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sys
 import tempfile
 import warnings
@@ -11,10 +12,12 @@ from typing import Any
 
 import torch
 from torch.export.graph_signature import InputKind, OutputKind
+from torch.fx.experimental.symbolic_shapes import has_free_unbacked_symbols
 from torch.utils import _pytree as pytree
 from torch_mlir import fx, ir
+from torch_mlir.passmanager import PassManager
 
-from upraise._decompose import repairs_for
+from upraise._decompose import DECOMPOSITIONS, repairs_for
 from upraise._errors import CompileError
 from upraise._runtime import ELEMENTS
 
@@ -55,7 +58,7 @@ def _describe(name: str, value: Any) -> TensorSpec | Constant:
     if isinstance(value, torch.fx.Node):
         value = value.meta.get("val")
     if isinstance(value, torch.SymInt | torch.SymFloat | torch.SymBool) or (
-        isinstance(value, torch.Tensor) and not all(isinstance(n, int) for n in value.shape)
+        isinstance(value, torch.Tensor) and has_free_unbacked_symbols(value)
     ):
         raise CompileError(f"{name} has a size or value that depends on the data")
     if not isinstance(value, torch.Tensor):
@@ -127,28 +130,53 @@ def _reporting_torch_mlir_errors() -> Iterator[None]:
             os.close(original)
 
 
-def _to_linalg(graph: torch.fx.GraphModule, num_weights: int) -> str:
+def _mark_sizes(main: Any, marks: list[dict[str, Any]], program: Any) -> None:
+    ranges = {}
+    for mark, node in zip(marks, program.graph.find_nodes(op="placeholder"), strict=True):
+        names = []
+        for size in node.meta["val"].shape:
+            symbol = size.node.expr if isinstance(size, torch.SymInt) else None
+            names.append(str(symbol) if symbol is not None and symbol.is_Symbol else "")
+            if names[-1]:
+                bounds = program.range_constraints[symbol]
+                low = 1 if bounds.lower <= 2 else int(bounds.lower)
+                limits = [low, int(min(bounds.upper, 2**31)), size.node.hint]
+                ranges[names[-1]] = ir.DenseI64ArrayAttr.get(limits)
+        if any(names):
+            mark["up.sizes"] = ir.ArrayAttr.get([ir.StringAttr.get(name) for name in names])
+    if ranges:
+        main.attributes["up.ranges"] = ir.DictAttr.get(ranges)
+
+
+def _to_linalg(program: torch.export.ExportedProgram, num_weights: int) -> str:
+    graph = program.graph_module
     graph.recompile()
     with _reporting_torch_mlir_errors():
         module = fx.stateless_fx_import(graph, output_type="linalg-on-tensors", model_name="main")
+        loops = "builtin.module(func.func(tm-tensor-bufferize,tm-tensor-to-loops))"
+        PassManager.parse(loops, module.context).run(module.operation)
     main = ir.SymbolTable(module.operation)["main"]
     with module.context:
-        weight = ir.DictAttr.get({"up.weight": ir.UnitAttr.get()})
-        marks = [weight] * num_weights
-        marks += [ir.DictAttr.get({})] * (len(main.arguments) - num_weights)
-        main.attributes["arg_attrs"] = ir.ArrayAttr.get(marks)
+        marks: list[dict[str, Any]] = [{} for _ in main.arguments]
+        for mark in marks[:num_weights]:
+            mark["up.weight"] = ir.UnitAttr.get()
+        _mark_sizes(main, marks, program)
+        main.attributes["arg_attrs"] = ir.ArrayAttr.get([ir.DictAttr.get(m) for m in marks])
     # Text, because MLIR 22 cannot read the wheel's newer bytecode.
-    return str(module.operation.get_asm(enable_debug_info=True))
+    text = module.operation.get_asm(enable_debug_info=True)
+    return re.sub(r"(bufferization\.to_tensor %\w+)", r"\1 restrict", text)
 
 
-def export(module: torch.nn.Module, example_inputs: tuple[Any, ...]) -> Exported:
+def export(
+    module: torch.nn.Module, example_inputs: tuple[Any, ...], dynamic_shapes: Any = None
+) -> Exported:
     # Export would take one tensor, given twice, for one argument.
     distinct = pytree.tree_map_only(torch.Tensor, lambda t: t.detach().clone(), example_inputs)
     try:
         with torch.no_grad(), warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
-            program = torch.export.export(module, distinct)
-            program = program.run_decompositions(fx.get_decomposition_table())
+            program = torch.export.export(module, distinct, dynamic_shapes=dynamic_shapes)
+            program = program.run_decompositions(fx.get_decomposition_table() | DECOMPOSITIONS)
             if repairs := repairs_for(program.graph):
                 program = program.run_decompositions(repairs)
     except Exception as error:
@@ -156,4 +184,4 @@ def export(module: torch.nn.Module, example_inputs: tuple[Any, ...]) -> Exported
     outputs = _take_outputs(program)
     weights, inputs = _take_inputs(program)
     signature = Signature(inputs, outputs, program.call_spec.in_spec, program.call_spec.out_spec)
-    return Exported(_to_linalg(program.graph_module, len(weights)), weights, signature)
+    return Exported(_to_linalg(program, len(weights)), weights, signature)
