@@ -42,6 +42,16 @@ TEST_CASE("combinators see through linalg, casts and mirrored compares") {
   CHECK(f.expression(x.source().value) == "a");
 }
 
+TEST_CASE("a literal that overflows needs a type with infinities") {
+  MLIRContext context;
+  Type finite = Float8E4M3FNType::get(&context);
+  CHECK(Literal::integer(448).as(finite));
+  CHECK(!Literal::integer(-1000).as(finite));
+  CHECK(!Literal::real(Literal::infinity).as(finite));
+  CHECK(!Literal::integer(20).as(Float4E2M1FNType::get(&context)));
+  CHECK(Literal::real(1e10).as(Float16Type::get(&context)));
+}
+
 TEST_CASE("a reduction binds its axes") {
   Function f("tensor<4x4xf32>", R"(
     %e = tensor.empty() : !t

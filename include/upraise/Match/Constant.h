@@ -91,7 +91,7 @@ public:
   /// The constant of `type`, if the type has one.
   std::optional<Constant> as(mlir::Type type) const {
     if (auto real = llvm::dyn_cast<mlir::FloatType>(type))
-      return detail::roundTo(value, real.getFloatSemantics());
+      return asFloat(real.getFloatSemantics());
     return type.isIntOrIndex() ? asInteger(detail::widthOf(type))
                                : std::nullopt;
   }
@@ -127,6 +127,15 @@ private:
     return tolerance > 0 && std::isfinite(value) &&
            std::abs(given - value) <=
                (tolerance + roundings * rounding) * std::abs(value);
+  }
+
+  std::optional<Constant> asFloat(const llvm::fltSemantics &semantics) const {
+    // Without infinities, an overflow would give a NaN or the largest number.
+    if (!llvm::APFloat::semanticsHasInf(semantics) &&
+        std::abs(value) >
+            detail::toDouble(llvm::APFloat::getLargest(semantics)))
+      return std::nullopt;
+    return detail::roundTo(value, semantics);
   }
 
   std::optional<Constant> asInteger(unsigned width) const {
