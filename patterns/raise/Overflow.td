@@ -109,14 +109,19 @@ class DifferenceOverflows<bit holds> : Fragment<(ins $a, $b, $s),
          (DiffersFromWide<Arith_SubIOp, holds> $a, $b, $s),
          !if(holds, [(Both (SignsDiffer<1> $a, $b), (SignsDiffer<1> $a, $s))], []<dag>))>;
 
+// In i1, the 1 of x >= 1 is -1.
+defvar HasOne = (not (hasType $a, "i1"));
+
 // On overflow, any of the three values tells which way.
 def AddSatByOverflow : Rule<
-  (If (SumOverflows<1> $a, $b, $s), (SumOverflows<0> $a, $b, $s),
-      (oneOf (LimitWithNonzero (oneOf $a, $b), $s), (LimitAgainstSign $s, $s)), (Arith_AddIOp:$s $a, $b)),
+  (where (If (SumOverflows<1> $a, $b, $s), (SumOverflows<0> $a, $b, $s),
+             (oneOf (LimitWithNonzero (oneOf $a, $b), $s), (LimitAgainstSign $s, $s)), (Arith_AddIOp:$s $a, $b)),
+         HasOne),
   (Up_AddSatOp "signed", $a, $b)>;
 def SubSatByOverflow : Rule<
-  (If (DifferenceOverflows<1> $a, $b, $s), (DifferenceOverflows<0> $a, $b, $s),
-      (oneOf (LimitWithSign $a, $s), (LimitAgainstNonzero (oneOf $b, $s), $s)), (Arith_SubIOp:$s $a, $b)),
+  (where (If (DifferenceOverflows<1> $a, $b, $s), (DifferenceOverflows<0> $a, $b, $s),
+             (oneOf (LimitWithSign $a, $s), (LimitAgainstNonzero (oneOf $b, $s), $s)), (Arith_SubIOp:$s $a, $b)),
+         HasOne),
   (Up_SubSatOp "signed", $a, $b)>;
 
 //===----------------------------------------------------------------------===//
@@ -165,8 +170,8 @@ class Checked<Arithmetic k> : Fragment<(ins $a, $b),
                     (k.op (Arith_MinSIOp $a, (k.undo (signedMax $b), $b)), $b)),
              (oneOf (Unless (k.op:$t $a, $b), (signedMin $a), (PastLimit<Signed.lowest, k.undo> $a, $b, $t)),
                     (k.op (Arith_MaxSIOp $a, (k.undo (signedMin $b), $b)), $b))))>;
-def AddSatByTwoTests : Rule<(Checked<Addition> $a, $b), (Up_AddSatOp "signed", $a, $b)>;
-def SubSatByTwoTests : Rule<(Checked<Subtraction> $a, $b), (Up_SubSatOp "signed", $a, $b)>;
+def AddSatByTwoTests : Rule<(where (Checked<Addition> $a, $b), HasOne), (Up_AddSatOp "signed", $a, $b)>;
+def SubSatByTwoTests : Rule<(where (Checked<Subtraction> $a, $b), HasOne), (Up_SubSatOp "signed", $a, $b)>;
 
 // Halide's clamp(a, lowest - min(b, 0), highest - max(b, 0)) + b. With no constant
 // among its operands, a clamp may take a bound for its input.
