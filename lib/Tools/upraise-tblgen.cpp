@@ -55,16 +55,20 @@ int main(int argc, char **argv) {
   cl::opt<bool> measures("measure",
                          cl::desc("Measure the error of each Rounding rule"),
                          cl::cat(category));
-  cl::opt<double> timeout(
-      "timeout", cl::init(30), cl::value_desc("seconds"),
-      cl::desc("The solver's time for one query (default 30)"),
-      cl::cat(category));
+  cl::opt<double> timeout("timeout", cl::init(30), cl::value_desc("seconds"),
+                          cl::desc("The solver's work for one query, in "
+                                   "seconds of a typical core (default 30)"),
+                          cl::cat(category));
   cl::opt<bool> allowsUnproved(
       "allow-unproved",
       cl::desc("Let rules pass that cannot be proved or measured"),
       cl::cat(category));
-  cl::list<std::string> only("only", cl::CommaSeparated, cl::value_desc("names"),
-                             cl::desc("Prove or measure only these rules"), cl::cat(category));
+  cl::opt<bool> usesOnlyZ3(
+      "z3-only", cl::desc("Give Z3 the queries that decision diagrams answer"),
+      cl::cat(category));
+  cl::list<std::string> only(
+      "only", cl::CommaSeparated, cl::value_desc("names"),
+      cl::desc("Prove or measure only these rules"), cl::cat(category));
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Upraise rule compiler\n");
 
@@ -93,8 +97,12 @@ int main(int argc, char **argv) {
   if (library) {
     bool emits = format.getNumOccurrences() || output.getNumOccurrences();
     EvidenceOptions options{
-        proves, measures, allowsUnproved,
-        std::chrono::milliseconds(std::lround(timeout * 1000)), {only.begin(), only.end()}};
+        proves,
+        measures,
+        allowsUnproved,
+        usesOnlyZ3,
+        std::chrono::milliseconds(std::lround(timeout * 1000)),
+        {only.begin(), only.end()}};
     raw_ostream &report = emits && output == "-" ? errs() : outs();
     holds = succeeded(
         gatherEvidence(*compiled, *library, options, report, evidence));

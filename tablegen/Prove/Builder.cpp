@@ -193,7 +193,8 @@ const Term *Builder::expandOnce(const Op &op, const Meanings &arguments,
   std::string words;
   std::vector<const Term *> operands;
   for (const auto &[name, meaning] : arguments) {
-    words += name + ' ' + meaning.keyword + ' ' + std::to_string(meaning.axes) + ';';
+    words +=
+        name + ' ' + meaning.keyword + ' ' + std::to_string(meaning.axes) + ';';
     append_range(operands, meaning.terms);
     operands.push_back(nullptr);
   }

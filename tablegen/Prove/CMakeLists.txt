@@ -2,6 +2,8 @@
 # upraise-tblgen needs Z3 and MPFR.
 add_library(UpraiseProver STATIC
   Builder.cpp
+  Circuits.cpp
+  Diagrams.cpp
   Evaluate.cpp
   Evidence.cpp
   Functions.cpp

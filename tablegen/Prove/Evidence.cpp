@@ -62,10 +62,9 @@ static std::string whyOutOfScope(const Rule &rule) {
   return reason.empty() ? findStructure(rule.pattern, !rule.isExact) : reason;
 }
 
-extern double dbgT, dbgMax; extern int dbgN; //DBG
 static Verdict judge(const NormalRule &normal, const Library &library,
                      const EvidenceOptions &options, Terms &exactTerms,
- function_ref<Verdict(const Instances &)> prove) {
+                     function_ref<Verdict(const Instances &)> prove) {
   const Rule &rule = normal.inlined;
   if (std::string reason = whyOutOfScope(rule); !reason.empty())
     return {Kind::OutOfScope, reason};
@@ -73,14 +72,12 @@ static Verdict judge(const NormalRule &normal, const Library &library,
     return {Kind::OutOfScope, "it is exact, which --prove checks"};
   if (!rule.isExact && !options.measures)
     return {Kind::OutOfScope, "it is Rounding, which --measure checks"};
-  auto now = [] { return clock() / 1e6; }; double t0 = now(); dbgT = dbgMax = dbgN = 0; //DBG
   // The order of its terms must not make a measurement depend on other rules.
   Terms ownTerms;
-  Instances instances = instancesOf(normal, library, rule.isExact ? exactTerms : ownTerms);
-  double t1 = now(); //DBG
-  Verdict verdict = rule.isExact ? prove(instances)
-                                 : measure(instances, rule.ulps);
-  if (getenv("DBG")) { printf("[%.1f gen %.1f n %zu q %d %.1f max %.1f] ", now() - t0, t1 - t0, instances.list.size(), dbgN, dbgT, dbgMax); fflush(stdout); } //DBG
+  Instances instances =
+      instancesOf(normal, library, rule.isExact ? exactTerms : ownTerms);
+  Verdict verdict =
+      rule.isExact ? prove(instances) : measure(instances, rule.ulps);
   if (verdict.kind != Kind::False && !instances.invalid.empty())
     return {Kind::False, "counterexample: " + instances.invalid};
   return verdict;
@@ -121,7 +118,7 @@ LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
   std::array<unsigned, labels.size()> counts{};
   bool passes = true;
   Terms terms;
-  auto prove = makeProver(terms, options.timeout);
+  auto prove = makeProver(terms, options.timeout, !options.usesOnlyZ3);
   for (const NormalRule *normal : rules) {
     const Rule &rule = *normal->source;
     Verdict verdict = judge(*normal, library, options, terms, prove);

@@ -110,7 +110,8 @@ static void sortByWidth(std::vector<Instance> &list) {
     list.push_back(std::move(instance));
 }
 
-Instances proof::instancesOf(const NormalRule &rule, const Library &library, Terms &terms) {
+Instances proof::instancesOf(const NormalRule &rule, const Library &library,
+                             Terms &terms) {
   Instances all;
   // Unlike rule.inlined, this has each compare once, as it was written.
   all.inlined = std::make_unique<Rule>(*rule.source);

@@ -41,7 +41,8 @@ struct Instances {
   std::string invalid;
 };
 
-Instances instancesOf(const NormalRule &rule, const Library &library, Terms &terms);
+Instances instancesOf(const NormalRule &rule, const Library &library,
+                      Terms &terms);
 
 /// Nothing if the pattern cannot match in these types, or if its result cannot
 /// be built; `builder.obstacle` then says which.

@@ -72,7 +72,8 @@ std::vector<Instance> Lemmas::splitByGuards(const Instance &instance) {
   return {instance};
 }
 
-static std::string valueAt(const z3::model &input, const SymbolicValue &value, Type type) {
+static std::string valueAt(const z3::model &input, const SymbolicValue &value,
+                           Type type) {
   if (input.eval(value.isPoison, /*model_completion=*/true).is_true())
     return "poison";
   z3::expr bits = input.eval(value.bits, true);
@@ -90,7 +91,8 @@ const Term *Lemmas::sift(const Term *term) {
   const SymbolicValue &value = query.source.values.at(term);
   Sieve *sieve = &sieves[{term->type, query.inputs}];
   while (sieve->input) {
-    std::unique_ptr<Sieve> &next = sieve->byValue[valueAt(*sieve->input, value, term->type)];
+    std::unique_ptr<Sieve> &next =
+        sieve->byValue[valueAt(*sieve->input, value, term->type)];
     if (!next)
       next = std::make_unique<Sieve>();
     sieve = next.get();
@@ -104,10 +106,10 @@ const Term *Lemmas::sift(const Term *term) {
   SymbolicValue other =
       Query(solver.context, rival).source.values.at(sieve->term);
   z3::model input(solver.context);
-  z3::check_result answer =
-      solver.solve(value.isPoison != other.isPoison ||
-                       (!value.isPoison && !isSame(term->type, value.bits, other.bits)),
-                   input);
+  z3::check_result answer = solver.solve(
+      value.isPoison != other.isPoison ||
+          (!value.isPoison && !isSame(term->type, value.bits, other.bits)),
+      input);
   if (answer != z3::sat)
     return answer == z3::unsat ? sieve->term : term;
   sieve->input = input;

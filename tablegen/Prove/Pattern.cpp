@@ -169,7 +169,9 @@ const Term *PatternTerms::op(const Part &part) {
     required &= ~possible;
     // A flag that the pattern ignores only makes the source less defined,
     // unless the op lives on in the result.
-    flags.number = isReused[part.place] ? possible & ~Nsz & ~forbiddenFlags(part.place) : 0;
+    flags.number = isReused[part.place]
+                       ? possible & ~Nsz & ~forbiddenFlags(part.place)
+                       : 0;
     if ((!flags.number && flags.bits.isZero()) || !rule.source->isExact)
       continue;
     if (named.count(argument.name)) {

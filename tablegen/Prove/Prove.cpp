@@ -1,4 +1,4 @@
-// Asks Z3 about each instance of an exact rule, and reads its answers.
+// Asks the solver about each instance of an exact rule, and reads its answers.
 
 #include "Prove/Lemmas.h"
 #include "Prove/Query.h"
@@ -21,15 +21,15 @@ using Key = std::array<std::vector<const Term *>, 4>;
 
 class Prover {
 public:
-  Prover(Terms &terms, std::chrono::milliseconds timeout)
-      : solver(timeout), context(solver.context), terms(terms), lemmas(solver, terms) {}
+  Prover(Terms &terms, std::chrono::milliseconds timeout, bool usesDiagrams)
+      : solver(timeout, usesDiagrams), context(solver.context), terms(terms),
+        lemmas(solver, terms) {}
   Verdict prove(const Instances &instances);
 
 private:
   /// Nothing if the instance is proved.
   std::optional<Verdict> check(const Instance &instance);
   bool proveGoal(const Instance &goal);
-  void proveRanksInBatches(ArrayRef<Instance> instances);
   bool proveByGoals(const Instance &instance);
   bool isWrongForSure(const Query &query, const z3::model &model);
   std::optional<z3::model> trySpecialValues(const Query &query);
@@ -120,7 +120,8 @@ bool Prover::isWrongForSure(const Query &query, const z3::model &model) {
   z3::expr_vector values(context);
   for (const expr &variable : query.variables)
     values.push_back(model.eval(variable, /*model_completion=*/true));
-  return solver.isImpossible((!query.isWrong).substitute(query.variables, values));
+  return solver.isImpossible(
+      (!query.isWrong).substitute(query.variables, values));
 }
 
 static std::vector<APInt> specialValues(Type type) {
@@ -197,31 +198,6 @@ bool Prover::proveGoal(const Instance &goal) {
   return true;
 }
 
-/// Goals in ranks are so small that starting the solver is most of their cost.
-void Prover::proveRanksInBatches(ArrayRef<Instance> instances) {
-  constexpr unsigned batchSize = 32;
-  std::set<Key> batch;
-  z3::expr_vector failures(context);
-  for (const Instance &instance : instances) {
-    if (!instance.sources[0]->type.isFloat())
-      continue;
-    std::optional<Instance> goal = withRanks(withoutIdlePoison(instance, terms), terms);
-    if (!goal || provedGoals.count(keyOf(*goal)) ||
-        !batch.insert(keyOf(*goal)).second)
-      continue;
-    Query query(context, *goal);
-    if (!query.gap.empty())
-      return;
-    failures.push_back(query.isWrong);
-    if (batch.size() < batchSize)
-      continue;
-    if (!solver.isImpossible(mk_or(failures)))
-      return;
-    provedGoals.merge(batch);
-    failures = z3::expr_vector(context);
-  }
-}
-
 bool Prover::proveByGoals(const Instance &instance) {
   if (solver.hasTimedOut)
     return false;
@@ -259,17 +235,13 @@ Verdict Prover::prove(const Instances &instances) {
                                     counted(instances.numTypings, "typing")};
   if (!instances.gap.empty())
     verdict = {Kind::Unproved, instances.gap};
-  auto t0 = time(0); //DBG
   try {
-    proveRanksInBatches(instances.list);
     for (const Instance &instance : instances.list) {
       std::optional<Verdict> doubt = check(instance);
       if (doubt && doubt->kind == Kind::False)
         return *doubt;
       if (doubt && verdict.kind == Kind::Proved)
         verdict = *doubt;
-      if (doubt && getenv("DBG")) break; //DBG
-      if (getenv("DBG") && time(0) - t0 > atoi(getenv("DBG"))) return {Kind::Unproved, "SLOW at " + std::to_string(&instance - instances.list.data()) + " " + instance.types()}; //DBG
     }
   } catch (const z3::exception &error) {
     return {Kind::Unproved, std::string("the solver failed: ") + error.msg()};
@@ -278,9 +250,10 @@ Verdict Prover::prove(const Instances &instances) {
 }
 
 std::function<Verdict(const Instances &)>
-proof::makeProver(Terms &terms, std::chrono::milliseconds timeout) {
+proof::makeProver(Terms &terms, std::chrono::milliseconds timeout,
+                  bool usesDiagrams) {
   // No query reads the bits that Z3 would give a NaN.
   z3::set_param("rewriter.hi_fp_unspecified", true);
-  return [prover = std::make_shared<Prover>(terms, timeout)](
+  return [prover = std::make_shared<Prover>(terms, timeout, usesDiagrams)](
              const Instances &instances) { return prover->prove(instances); };
 }

@@ -141,7 +141,8 @@ static Query::Side emptySide(z3::context &context) {
 Query::Query(z3::context &context, const Instance &instance)
     : context(context), instance(instance), shared(emptySide(context)),
       source(emptySide(context)), target(emptySide(context)),
-      isAssumed(context.bool_val(true)), isWrong(isAssumed), variables(context) {
+      isAssumed(context.bool_val(true)), isWrong(isAssumed),
+      variables(context) {
   for (const Term *term : instance.allTerms())
     if (term->operands.empty() && !term->is(Kind::Opaque) &&
         !term->is(Kind::Guard))

@@ -11,8 +11,13 @@ using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 using Kind = Term::Kind;
 
-/// The finite magnitudes of Type::ranks(), without zero.
-constexpr unsigned numRanks = 11;
+/// The smallest type with so many finite magnitudes besides zero.
+static Type typeWithRanks(unsigned numRanks) {
+  unsigned precision = 2;
+  while ((3U << (precision - 1)) - 1 < numRanks)
+    ++precision;
+  return Type::ranks(precision);
+}
 
 static bool isFloat(const Term *term) { return term->type.isFloat(); }
 
@@ -24,12 +29,13 @@ static bool seesOnlyOrder(const Term *term) {
   if (!isFloat(term) && none_of(term->operands, isFloat))
     return true;
   if (term->is(Kind::Op))
-    return is_contained<StringRef>({"select", "cmpf", "isnan", "maximumf", "minimumf",
-                         "maxnumf", "minnumf", "clampf"},
-                        term->name) ||
+    return is_contained<StringRef>({"select", "cmpf", "isnan", "maximumf",
+                                    "minimumf", "maxnumf", "minnumf", "clampf"},
+                                   term->name) ||
            (term->isOp("extf") && !term->flags);
   if (!term->is(Kind::Guard))
-    return term->is(Kind::Input) || term->is(Kind::Constant) || term->is(Kind::Same);
+    return term->is(Kind::Input) || term->is(Kind::Constant) ||
+           term->is(Kind::Same);
   if (term->name == "roundsTo")
     return !term->isNegated && all_of(term->operands, isFloat);
   return is_contained(
@@ -39,7 +45,9 @@ static bool seesOnlyOrder(const Term *term) {
                 [](const Term *each) { return isFloat(each) || isZero(each); });
 }
 
-static bool isRanked(double value) { return value != 0 && std::isfinite(value); }
+static bool isRanked(double value) {
+  return value != 0 && std::isfinite(value);
+}
 
 namespace {
 
@@ -48,16 +56,18 @@ struct Ranking {
   Terms &terms;
   /// There is room for all inputs between any two constants.
   unsigned spacing;
-  std::set<double> magnitudes;
+  std::set<double> magnitudes = {};
+  Type type = {};
 
   const Term *operator()(Term term) const {
-    Type from = std::exchange(term.type, Type::ranks());
+    Type from = std::exchange(term.type, type);
     if (!term.is(Kind::Constant))
       return terms.get(std::move(term));
     double value = from.toDouble(term.bits);
     if (isRanked(value)) {
-      size_t rank = spacing * std::distance(magnitudes.begin(),
-                                            magnitudes.upper_bound(std::abs(value)));
+      size_t rank =
+          spacing * std::distance(magnitudes.begin(),
+                                  magnitudes.upper_bound(std::abs(value)));
       term.bits = APInt(term.type.width, rank);
       term.bits.setBitVal(term.type.width - 1, value < 0);
     } else {
@@ -79,16 +89,13 @@ static void assumeNearest(const Term &guard, ArrayRef<const Term *> all,
       !guard.operands[1]->operands.empty())
     return;
   Type boolean = Type::integer(1);
-  const Term *k = rankOf(*guard.operands[0]),
-             *c = rankOf(*guard.operands[1]);
+  const Term *k = rankOf(*guard.operands[0]), *c = rankOf(*guard.operands[1]);
   auto compare = [&](const char *predicate, const Term *a, const Term *b) {
     return terms.get({Kind::Op, boolean, "cmpf", {a, b}, predicate});
   };
   auto exclude = [&](StringRef op, const Term *p, const Term *q) {
-    goal.conditions.push_back(terms.get({Kind::Never,
-                                         boolean,
-                                         "",
-                                         {terms.op(op, boolean, {p, q})}}));
+    goal.conditions.push_back(
+        terms.get({Kind::Never, boolean, "", {terms.op(op, boolean, {p, q})}}));
   };
   exclude("xori", compare("uno", k, k), compare("uno", c, c));
   for (const Term *leaf : all) {
@@ -108,13 +115,13 @@ std::optional<Instance> proof::withRanks(const Instance &instance,
   });
   if (numInputs == 0 || !all_of(all, seesOnlyOrder))
     return std::nullopt;
-  Ranking rankOf{terms, numInputs + 1, {}};
+  Ranking rankOf{terms, numInputs + 1};
   for (const Term *term : all)
     if (term->is(Kind::Constant) && isFloat(term))
       if (double value = term->type.toDouble(term->bits); isRanked(value))
         rankOf.magnitudes.insert(std::abs(value));
-  if (rankOf.spacing * rankOf.magnitudes.size() + numInputs > numRanks)
-    return std::nullopt;
+  rankOf.type =
+      typeWithRanks(rankOf.spacing * rankOf.magnitudes.size() + numInputs);
   std::optional<Instance> goal =
       rewrite(instance, [&](const Term &old, Term copy) {
         if (old.isOp("extf"))

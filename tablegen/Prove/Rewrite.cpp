@@ -85,6 +85,10 @@ static std::pair<const Term *, StringRef> exactInteger(const Term &term) {
 }
 
 Instance proof::withIntegerSums(const Instance &instance, Terms &terms) {
+  if (none_of(termsBelow(instance.sources), [](const Term *term) {
+        return term->isOp("addf") || term->isOp("subf");
+      }))
+    return instance;
   // Both ways round the true sum once, and give +0 for a zero.
   auto convertLast = [&](const Term &, Term copy) {
     if ((!copy.isOp("addf") && !copy.isOp("subf")) || copy.flags)

@@ -1,5 +1,6 @@
 // Steps from an instance to a goal: another instance that implies it, and that
-// is easier or the same for many. Only a goal's proof counts, never its failure.
+// is easier or the same for many. Only a goal's proof counts, never its
+// failure.
 
 #ifndef UPRAISE_TABLEGEN_PROVE_REWRITE_H
 #define UPRAISE_TABLEGEN_PROVE_REWRITE_H
@@ -21,7 +22,7 @@ Instance withoutIdlePoison(const Instance &instance, Terms &terms);
 /// Adds and subtracts exactly converted integers before their conversion.
 Instance withIntegerSums(const Instance &instance, Terms &terms);
 
-/// If floats are only compared and chosen, the same in Type::ranks().
+/// If floats are only compared and chosen, the same in a Type::ranks.
 std::optional<Instance> withRanks(const Instance &instance, Terms &terms);
 
 } // namespace upraise::tblgen::proof

@@ -52,6 +52,7 @@ private:
   expr withEitherZero(const SymbolicFloat &value) const;
   expr compare() const;
   expr extremum() const;
+  expr extend() const;
   expr toInteger();
   expr toWhole() const;
   expr remainder() const;
@@ -137,6 +138,30 @@ expr FloatEncoder::extremum() const {
   return ite(takesB, b.bits, a.bits);
 }
 
+/// Nothing is rounded, so the bits only move.
+expr FloatEncoder::extend() const {
+  SymbolicFloat a = operand(0);
+  unsigned point = a.type.precision - 1, exponentWidth = type.exponentWidth();
+  int rebias = type.maxExponent() - a.type.maxExponent();
+  expr fraction = concat(a.fraction(),
+                         context.bv_val(0, type.precision - a.type.precision));
+  expr normal =
+      concat(resize(a.exponent(), exponentWidth, false) + rebias, fraction);
+  // With more exponents, the highest bit of a subnormal becomes the hidden one.
+  expr small = context.bv_val(0, type.width - 1);
+  for (int bit = 0; bit < int(point); ++bit) {
+    int distance = int(point) - bit;
+    small = ite(a.fraction().extract(bit, bit) == 1,
+                concat(context.bv_val(rebias + 1 - distance, exponentWidth),
+                       shl(fraction, distance)),
+                small);
+  }
+  expr infinity = numeral(context, type.bitsOf(INFINITY).trunc(type.width - 1));
+  expr finite = rebias == 0 ? normal : ite(a.exponent() == 0, small, normal);
+  return ite(a.isNan(), op.nan,
+             concat(a.signBit(), ite(a.isFinite(), finite, infinity)));
+}
+
 /// The significand, shifted by the exponent.
 static expr wholePart(const SymbolicFloat &a, unsigned width, unsigned depth) {
   // Two clamps of one value then share the circuit for that value.
@@ -183,9 +208,9 @@ expr FloatEncoder::toWhole() const {
   };
   expr zero = magnitudeOf(0), magnitude = a.magnitude(), behind = zero;
   for (unsigned i = 0; i < point; ++i)
-    behind = ite(a.exponent() == int(type.maxExponent() + i),
-                 numeral(context, APInt::getLowBitsSet(width, point - i)),
-                 behind);
+    behind =
+        ite(a.exponent() == int(type.maxExponent() + i),
+            numeral(context, APInt::getLowBitsSet(width, point - i)), behind);
   expr isSmall = ult(magnitude, magnitudeOf(1));
   expr unit = (shl(behind, 1) | 1) & ~behind;
   expr rest = ite(isSmall, magnitude, magnitude & behind);
@@ -195,8 +220,9 @@ expr FloatEncoder::toWhole() const {
   expr goesAway = name == "floor"   ? a.isNegative()
                   : name == "ceil"  ? !a.isNegative()
                   : name == "trunc" ? context.bool_val(false)
-                  : name == "round" ? uge(rest, half)
-                                    : ugt(rest, half) || (rest == half && isOdd);
+                  : name == "round"
+                      ? uge(rest, half)
+                      : ugt(rest, half) || (rest == half && isOdd);
   expr whole = ite(goesAway && rest != 0,
                    ite(isSmall, magnitudeOf(1), (magnitude | behind) + 1),
                    ite(isSmall, zero, magnitude & ~behind));
@@ -264,7 +290,7 @@ std::optional<expr> FloatEncoder::arithmetic() const {
         Z3_mk_fpa_to_fp_signed(context, nearest, wide, sortOf(context, type)));
   }
   expr a = operand(0).number();
-  if (name == "extf" || name == "truncf")
+  if (name == "truncf")
     return bitsOf(Z3_mk_fpa_to_fp_float(
         context, roundingMode(op.term.predicate), a, sortOf(context, type)));
   if (name == "sqrt")
@@ -305,6 +331,8 @@ std::optional<expr> FloatEncoder::value() {
   if (is_contained({"maximumf", "minimumf", "maxnumf", "minnumf", "clampf"},
                    name))
     return extremum();
+  if (name == "extf")
+    return extend();
   if (name == "fptosi" || name == "fptoui")
     return toInteger();
   if (is_contained({"floor", "ceil", "trunc", "round", "roundeven"}, name))

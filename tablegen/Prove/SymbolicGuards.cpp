@@ -20,7 +20,8 @@ struct Number {
 /// Gives a constant the float type of the other side, if that holds it exactly.
 static void adaptConstant(Number &number, Type type) {
   const Term &term = *number.term;
-  if (!term.is(Term::Kind::Constant) || !type.isFloat() || number.type == type ||
+  if (!term.is(Term::Kind::Constant) || !type.isFloat() ||
+      number.type == type ||
       (!term.type.isFloat() && !term.bits.isSignedIntN(53)))
     return;
   double value = term.type.toDouble(term.bits);

@@ -76,10 +76,10 @@ bool Terms::Equal::operator()(const Term &a, const Term &b) const {
 }
 
 static bool commutes(StringRef name) {
-  return is_contained<StringRef>({"addi", "muli", "andi", "ori", "xori", "maxsi", "minsi",
-                       "maxui", "minui", "addf", "mulf", "maximumf", "minimumf",
-                       "maxnumf", "minnumf"},
-                      name);
+  return is_contained<StringRef>(
+      {"addi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui",
+       "minui", "addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf"},
+      name);
 }
 
 const Term *Terms::get(Term term) {

@@ -46,11 +46,11 @@ APFloat Type::nearest(double value) const {
 }
 
 APInt Type::bitsOf(double value) const {
-  if (*this != ranks())
+  if (*this != ranks(precision))
     return nearest(value).bitcastToAPInt();
   unsigned lowest = precision - (std::isnan(value) ? 2 : 1);
-  APInt bits =
-      value == 0 ? APInt(width, 0) : APInt::getBitsSet(width, lowest, width - 1);
+  APInt bits = value == 0 ? APInt(width, 0)
+                          : APInt::getBitsSet(width, lowest, width - 1);
   bits.setBitVal(width - 1, std::signbit(value));
   return bits;
 }

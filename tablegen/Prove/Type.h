@@ -24,7 +24,7 @@ struct Type {
   static Type f32() { return {32, 24}; }
   static Type f64() { return {64, 53}; }
   /// A float too small for any arithmetic, which stands in for the others.
-  static Type ranks() { return {5, 3}; }
+  static Type ranks(unsigned precision) { return {precision + 2, precision}; }
   static Type index() { return {64, 0, true}; }
   static std::optional<Type> parse(llvm::StringRef name);
 

@@ -29,7 +29,7 @@ struct Verdict {
 /// Proves rules whose instances are made of `terms`, and remembers what it has
 /// proved. Each query to the solver may take `timeout`.
 std::function<Verdict(const Instances &)>
-makeProver(Terms &terms, std::chrono::milliseconds timeout);
+makeProver(Terms &terms, std::chrono::milliseconds timeout, bool usesDiagrams);
 Verdict measure(const Instances &instances, int64_t ulps);
 
 /// "1 typing", "2 typings".
