@@ -113,7 +113,8 @@ const Term *Lemmas::sift(const Term *term) {
   if (answer != z3::sat)
     return answer == z3::unsat ? sieve->term : term;
   sieve->input = input;
-  for (auto [each, its] : {std::pair(term, value), {sieve->term, other}}) {
+  for (const auto &[each, its] :
+       {std::pair(term, value), {sieve->term, other}}) {
     auto leaf = std::make_unique<Sieve>();
     leaf->term = each;
     sieve->byValue[valueAt(input, its, term->type)] = std::move(leaf);
