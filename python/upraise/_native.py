@@ -1,36 +1,96 @@
 """Finds the native parts, and runs the compiler.
 
-The compiler is a child process: its MLIR must not meet torch-mlir's in ours.
+The compiler is a child process: its MLIR must not meet torch-mlir's or Triton's in ours.
 """
 
 import json
 import os
+import re
+import signal
 import subprocess
+import sys
 from pathlib import Path
+from typing import Any
 
 from upraise._errors import CompileError
-from upraise._report import Report
+from upraise._options import Options
+
+COMPILER = "bin/upraise-compile"
+RUNTIME = "lib/libUpraiseRuntime.so"
+
+_PACKAGE = Path(__file__).resolve().parent
+# The Debian package of each file that the native parts take from the system.
+_SYSTEM_PACKAGES = {
+    "libMLIR": "libmlir-22",
+    "libLLVM": "libllvm22",
+    "libgomp": "libgomp1",
+    "libstdc++": "libstdc++6",
+    "libgcc_s": "libgcc-s1",
+    "ld.lld": "lld-22",
+    "mlir/": "libmlir-22-dev",
+}
+_MISSING = re.compile(
+    r"([^\s:]+): cannot open shared object file"
+    r'|Executable "[^"]*(ld\.lld)" doesn'
+    r"|ould not find include file '(mlir/[^']+)'"
+)
 
 
 def built_file(relative: str) -> Path:
-    checkout = Path(__file__).resolve().parents[2]
-    path = Path(os.environ.get("UPRAISE_BUILD_DIR", checkout / "build")) / relative
+    """From $UPRAISE_BUILD_DIR, or else from the wheel, or else from the checkout's build."""
+    installed = _PACKAGE / "native"
+    default = installed if installed.is_dir() else _PACKAGE.parents[1] / "build"
+    path = Path(os.environ.get("UPRAISE_BUILD_DIR") or default) / relative
     if not path.exists():
         raise CompileError(f"{path} is missing; run ./dev build, or set UPRAISE_BUILD_DIR")
     return path
 
 
-def compile_library(mlir: str, library: Path) -> Report:
-    compiler = built_file("bin/upraise-compile")
+def runtime_header() -> Path:
+    relative = "include/upraise/Runtime/Runtime.h"
+    installed = _PACKAGE / "native" / relative
+    return installed if installed.exists() else _PACKAGE.parents[1] / relative
+
+
+def missing_system_file(message: str) -> str | None:
+    """What to install, if `message` is about a file that the system lacks."""
+    if not (found := _MISSING.search(message)):
+        return None
+    name = next(filter(None, found.groups()))
+    packages = (package for start, package in _SYSTEM_PACKAGES.items() if name.startswith(start))
+    package = next(packages, "--reinstall libmlir-22 libllvm22")
+    return f"Upraise needs {name}, which is missing. To install it: sudo apt-get install {package}"
+
+
+def _flags(options: Options) -> list[str]:
+    flags = [f"--fp={options.fp}", *(f"--rules={file}" for file in options.rules)]
+    flags += [f"--print-after-stage={stage}" for stage in options.print_after]
+    flags += [f"--cpu={options.cpu}"] if options.cpu else []
+    return flags if options.winograd else [*flags, "--winograd=false"]
+
+
+def _failure(done: subprocess.CompletedProcess[str]) -> str:
+    if advice := missing_system_file(done.stderr):
+        return advice
+    if done.returncode < 0:
+        return f"upraise-compile ended with {signal.Signals(-done.returncode).name}"
+    lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
+    first = next((i for i, line in enumerate(lines) if "error:" in line), 0)
+    return "\n".join(line[:300] for line in lines[first : first + 12])
+
+
+def compile_library(mlir: str, options: Options, library: Path) -> dict[str, Any]:
+    """Returns the compiler's report."""
     done = subprocess.run(
-        [compiler, "-", "-o", library, "--report"],
+        [built_file(COMPILER), "-", "-o", library, "--report", *_flags(options)],
         input=mlir,
         capture_output=True,
         encoding="utf-8",
         errors="replace",
         check=False,
     )
+    if options.print_after:
+        sys.stderr.write(done.stderr)
     if done.returncode != 0:
-        why = done.stderr.strip() or f"exit status {done.returncode}"
-        raise CompileError(f"upraise-compile failed: {why}")
-    return Report(**json.loads(done.stdout))
+        raise CompileError(_failure(done))
+    return dict(json.loads(done.stdout))

@@ -77,7 +77,9 @@ def test_linalgs_own_softmax():
         return %y : tensor<3x3xf32> }"""
     assert "up.softmax %arg0 along [0]" in opt(source, "--up-raise")
     x = np.random.default_rng(1).standard_normal((3, 3), np.float32)
-    assert_close(Stock(opt(source, "--up-raise", "--up-expand"))(x)[0], np.exp(x) / np.exp(x).sum(0))
+    assert_close(
+        Stock(opt(source, "--up-raise", "--up-expand"))(x)[0], np.exp(x) / np.exp(x).sum(0)
+    )
 
 
 def test_a_reduction_as_the_root_of_a_users_rule(tmp_path):

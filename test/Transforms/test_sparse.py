@@ -65,7 +65,8 @@ def module(element, text, form):
     ops = parse(text, element)
     names = ["%a", "%b", "%c", *(f"%v{i}" for i in range(3, len(ops)))]
     inner = [
-        name + "_in" * bool(op.operands or i < 3) for i, (name, op) in enumerate(zip(names, ops, strict=True))
+        name + "_in" * bool(op.operands or i < 3)
+        for i, (name, op) in enumerate(zip(names, ops, strict=True))
     ]
 
     def tensor(of, sparse=True):
@@ -114,7 +115,9 @@ def check(program, element, text, function):
     a, b, c = (rng.integers(-5, 6, SHAPE).astype(DTYPES[element]) for _ in range(3))
     a, b = (x * (rng.random(SHAPE) < 0.4) + x.dtype.type(0) for x in (a, b))
     used = {
-        name: x for name, x in zip("abc", (a, b, c), strict=True) if f" {name})" in text or f" {name} " in text
+        name: x
+        for name, x in zip("abc", (a, b, c), strict=True)
+        if f" {name})" in text or f" {name} " in text
     }
     result, stored = program(a, b, c)
     np.testing.assert_allclose(result, function(*used.values()), rtol=1e-6)

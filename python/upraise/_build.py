@@ -1,0 +1,61 @@
+"""From a program to a shared library, by way of the cache."""
+
+import sys
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from upraise import _cache
+from upraise._native import compile_library
+from upraise._options import Options
+from upraise._report import Report
+from upraise._signature import Interface
+from upraise._torch_mlir import to_linalg
+from upraise._trace.callbacks import Callback
+from upraise._trace.function import Program, trace
+
+_FRONT_STAGES = ("torch", "linalg")
+
+
+@dataclass(frozen=True)
+class Built:
+    library: bytes
+    interface: Interface
+    report: Report
+    callbacks: list[Callback]
+
+
+def _show(stage: str, mlir: str, options: Options) -> str:
+    if stage in options.print_after or "all" in options.print_after:
+        print(f"// After the stage '{stage}'\n{mlir}", file=sys.stderr)
+    return mlir
+
+
+def _compile(mlir: str, options: Options) -> tuple[bytes, Report]:
+    mlir = _show("linalg", to_linalg(_show("torch", mlir, options)), options)
+    stages = tuple(stage for stage in options.print_after if stage not in _FRONT_STAGES)
+    with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
+        path = Path(directory) / "model.so"
+        facts = compile_library(mlir, replace(options, print_after=stages), path)
+        return path.read_bytes(), Report.of(facts)
+
+
+def build(program: Program, options: Options) -> Built:
+    # Without a fingerprint, only its IR tells one program from another.
+    traced = None if program.fingerprint else trace(program, options.fallback)
+    key = _cache.key_of(
+        f"{traced.mlir}{traced.interface}" if traced else program.fingerprint, options
+    )
+    if not options.print_after and (entry := _cache.find(key)):
+        library, (interface, report) = entry
+        # A callback is a closure, which no file can hold.
+        callbacks = (
+            (traced or trace(program, options.fallback)).callbacks if report.callbacks else []
+        )
+        return Built(library, interface, replace(report, cached=True), callbacks)
+    traced = traced or trace(program, options.fallback)
+    library, report = _compile(traced.mlir, options)
+    report = replace(report, callbacks=[each.op for each in traced.callbacks])
+    if traced.is_repeatable and not options.print_after:
+        _cache.store(key, library, (traced.interface, report))
+    return Built(library, traced.interface, report, traced.callbacks)

@@ -1,0 +1,126 @@
+"""The disk cache.
+
+An entry is one file: the shared library, the facts about it, and a digest of both. It appears by
+a rename, so no reader sees half of one, and an entry that fails its digest counts as missing.
+"""
+
+import contextlib
+import functools
+import hashlib
+import importlib.metadata
+import os
+import pickle
+import platform
+import re
+import struct
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from upraise._native import COMPILER, built_file
+from upraise._options import Options
+
+_MAX_BYTES = 2**30
+# A partial file of this age has lost its writer.
+_ABANDONED_SECONDS = 24 * 3600
+_OURS = re.compile(r"[0-9a-f]{64}\.(so|\w+\.partial)")
+# The size of the library, and the digest of all that comes before.
+_TRAILER = struct.Struct("<Q32s")
+
+
+def _directory() -> Path:
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("UPRAISE_CACHE_DIR") or Path(caches) / "upraise").absolute()
+
+
+@functools.cache
+def _host() -> list[str]:
+    first = Path("/proc/cpuinfo").read_text().split("\n\n")[0]
+    wanted = r"^(?:vendor_id|cpu family|model|flags|Features|CPU implementer|CPU part)\s*:.*"
+    return [platform.machine(), *re.findall(wanted, first, re.MULTILINE)]
+
+
+@functools.cache
+def _front_end_version() -> list[Any]:
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    digest = hashlib.sha256(b"\0".join(sources)).hexdigest()
+    torch_mlir = [each.version for each in importlib.metadata.distributions(name="torch-mlir")]
+    return [digest, torch.__version__, torch_mlir]
+
+
+def _rule_texts(path: Path, texts: dict[Path, bytes]) -> None:
+    """Adds the file and what it includes from beside it. Other includes go with the compiler."""
+    if path.is_file() and path.resolve() not in texts:
+        text = texts[path.resolve()] = path.read_bytes()
+        for name in re.findall(rb'include\s+"([^"]+)"', text):
+            for folder in dict.fromkeys(each.parent for each in list(texts)):
+                _rule_texts(folder / os.fsdecode(name), texts)
+
+
+def key_of(graph: str, options: Options) -> str:
+    compiler = built_file(COMPILER).stat()
+    rules: dict[Path, bytes] = {}
+    for file in options.rules:
+        _rule_texts(Path(file), rules)
+    version = [_front_end_version(), compiler.st_size, compiler.st_mtime_ns]
+    text = repr([graph, options, list(rules.values()), _host(), version])
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def find(key: str) -> tuple[bytes, Any] | None:
+    """The library and the facts."""
+    path = _directory() / f"{key}.so"
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    body, trailer = data[: -_TRAILER.size], data[-_TRAILER.size :]
+    if not body:
+        return None
+    size, digest = _TRAILER.unpack(trailer)
+    if digest != _digest(key, size, body):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    return body[:size], pickle.loads(body[size:])
+
+
+def _digest(key: str, size: int, body: bytes) -> bytes:
+    return hashlib.sha256(f"{key} {size} ".encode() + body).digest()
+
+
+def store(key: str, library: bytes, facts: Any) -> None:
+    body, directory = library + pickle.dumps(facts), _directory()
+    try:
+        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, partial = tempfile.mkstemp(".partial", f"{key}.", directory)
+        with open(descriptor, "wb") as file:
+            file.write(body + _TRAILER.pack(len(library), _digest(key, len(library), body)))
+        os.replace(partial, directory / f"{key}.so")
+        _trim(directory)
+    except OSError as error:
+        warnings.warn(
+            f"upraise cannot write to its cache in {directory}: {error.strerror}", stacklevel=1
+        )
+
+
+def _entries(directory: Path) -> Iterator[tuple[float, int, str]]:
+    for entry in os.scandir(directory):
+        if _OURS.fullmatch(entry.name):
+            # Another process may be trimming too.
+            with contextlib.suppress(FileNotFoundError):
+                yield entry.stat().st_mtime, entry.stat().st_size, entry.path
+
+
+def _trim(directory: Path) -> None:
+    total = 0
+    for used, size, path in sorted(_entries(directory), reverse=True):
+        is_partial = path.endswith(".partial")
+        total += 0 if is_partial else size
+        if time.time() - used > _ABANDONED_SECONDS if is_partial else total > _MAX_BYTES:
+            Path(path).unlink(missing_ok=True)

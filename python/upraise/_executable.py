@@ -1,0 +1,77 @@
+"""Runs a built program on its flat list of arguments."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from upraise._build import Built
+from upraise._runtime import Library
+from upraise._signature import Constant, NumberSpec, Output, TensorSpec
+
+
+class SharedMemoryError(ValueError):
+    """The program writes to an argument that overlaps another."""
+
+
+def _span(tensor: Tensor) -> range:
+    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
+    size = (last + 1) * tensor.element_size() if tensor.numel() else 0
+    return range(tensor.data_ptr(), tensor.data_ptr() + size)
+
+
+class Executable:
+    def __init__(self, built: Built, arguments: Sequence[Any]) -> None:
+        """Packs the weights among `arguments`, and keeps none of them."""
+        interface = self._interface = built.interface
+        weights = [arguments[i] for i in interface.weights]
+        self._library = Library(built.library, weights, interface.results, built.callbacks)
+        self._is_plain = (
+            not interface.updates
+            and not interface.bases
+            and all(isinstance(spec, TensorSpec) for spec in interface.outputs)
+        )
+
+    def _check_overlaps(self, arguments: Sequence[Any]) -> None:
+        spans = {i: _span(arguments[i]) for i in self._interface.inputs}
+        for i in self._interface.updates:
+            for j, other in spans.items():
+                if i != j and max(spans[i].start, other.start) < min(spans[i].stop, other.stop):
+                    raise SharedMemoryError(
+                        "the model writes to a tensor that shares memory with another input; "
+                        "pass a clone of one of them"
+                    )
+
+    def __call__(
+        self, arguments: Sequence[Any], seconds: "array[float] | None" = None
+    ) -> list[Any]:
+        interface = self._interface
+        inputs = [arguments[i] for i in interface.inputs]
+        if self._is_plain:
+            return self._library.run(inputs, seconds)
+        if interface.updates:
+            self._check_overlaps(arguments)
+        results = iter(self._library.run(inputs, seconds))
+        bases = [*arguments, *(next(results) for _ in range(interface.bases))]
+        outputs = [_take(spec, results, bases) for spec in interface.outputs]
+        with torch.inference_mode():
+            for i, value in zip(interface.updates, results, strict=True):
+                arguments[i].copy_(value)
+        return outputs
+
+
+def _take(spec: Output, results: Iterator[Tensor], bases: list[Tensor]) -> Any:
+    if isinstance(spec, Constant):
+        return spec.value
+    if isinstance(spec, TensorSpec):
+        return next(results)
+    if isinstance(spec, NumberSpec):
+        return next(results).item()
+    base = bases[spec.base]
+    if spec.geometry is None:
+        return base
+    offset, *rest = (_take(number, results, bases) for number in spec.geometry)
+    rank = len(rest) // 2
+    return base.as_strided(rest[:rank], rest[rank:], base.storage_offset() + offset)

@@ -1,0 +1,106 @@
+"""Computes PyTorch's symbolic sizes and numbers when the model runs."""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+import torch
+
+from upraise._errors import Unsupported
+from upraise._ir import scalars
+from upraise._ir.scalars import Scalar, call, floor_divide, index, scalar
+from upraise._ir.text import body
+
+_F64 = torch.float64
+
+
+def _folding(combine: Callable[..., Scalar]) -> Callable[..., Scalar]:
+    return lambda *operands: functools.reduce(combine, operands)
+
+
+def _rounding(name: str) -> Callable[[Scalar], Scalar]:
+    return lambda x: call(name, x.to(_F64)).to(None)
+
+
+def _power(base: Scalar, exponent: Scalar) -> Scalar:
+    return call("powf", base.to(_F64), exponent.to(_F64))
+
+
+# By the name of the sympy class.
+_FUNCTIONS: dict[str, Callable[..., Scalar]] = {
+    "Add": _folding(operator.add),
+    "Mul": _folding(operator.mul),
+    "Max": _folding(scalars.maximum),
+    "Min": _folding(scalars.minimum),
+    "And": _folding(operator.and_),
+    "Or": _folding(operator.or_),
+    "Not": operator.invert,
+    "Abs": lambda x: scalars.maximum(x, -x),
+    "Identity": lambda x: x,
+    "FloorDiv": floor_divide,
+    "CleanDiv": operator.truediv,
+    "Mod": lambda a, b: a - floor_divide(a, b) * b,
+    "PythonMod": lambda a, b: a - floor_divide(a, b) * b,
+    "IntTrueDiv": lambda a, b: a.to(_F64) / b,
+    "FloatTrueDiv": lambda a, b: a.to(_F64) / b,
+    "ToFloat": lambda x: x.to(_F64),
+    "TruncToFloat": lambda x: call("trunc", x.to(_F64)),
+    "TruncToInt": _rounding("trunc"),
+    "FloorToInt": _rounding("floor"),
+    "CeilToInt": _rounding("ceil"),
+    "RoundToInt": _rounding("roundeven"),
+    "floor": _rounding("floor"),
+    "ceiling": _rounding("ceil"),
+    "Pow": _power,
+    "FloatPow": _power,
+    "PowByNatural": lambda a, b: _power(a, b).to(None),
+    "Equality": Scalar.eq,
+    "Unequality": Scalar.ne,
+    "StrictLessThan": operator.lt,
+    "LessThan": operator.le,
+    "StrictGreaterThan": operator.gt,
+    "GreaterThan": operator.ge,
+}
+
+
+def evaluate(expression: Any) -> Scalar:
+    """An integer comes as an index, and a real number as an f64."""
+    if expression in body().symbols:
+        known: Scalar = body().symbols[expression]
+        return known
+    if expression in (sympy.true, sympy.false):
+        return scalar(bool(expression), torch.bool)
+    if expression.is_number:
+        return index(int(expression)) if expression.is_Integer else scalar(float(expression), _F64)
+    name, operands = type(expression).__name__, expression.args
+    if name == "Pow" and operands[1].is_Integer and operands[1] > 0:
+        name, operands = "Mul", [operands[0]] * int(operands[1])
+    if name == "Piecewise":
+        result = evaluate(operands[-1][0])
+        for value, test in reversed(operands[:-1]):
+            result = scalars.select(evaluate(test), evaluate(value), result)
+        return result
+    if name.startswith("OpaqueUnaryFn_"):
+        return call(name.removeprefix("OpaqueUnaryFn_"), evaluate(operands[0]).to(_F64))
+    if name not in _FUNCTIONS:
+        raise Unsupported(f"the number {expression}, which no input gives")
+    return _FUNCTIONS[name](*map(evaluate, operands))
+
+
+def expression_of(size: Any) -> Any:
+    return size.node.expr if isinstance(size, torch.SymInt) else sympy.Integer(size)
+
+
+def same(a: Any, b: Any) -> bool:
+    """Whether two sizes are equal in every run. Unlike `==`, it assumes nothing."""
+    if isinstance(a, int) and isinstance(b, int):
+        return a == b
+    return bool(sympy.expand(expression_of(a) - expression_of(b)) == 0)
+
+
+def require(relation: Any, message: str) -> None:
+    """Checks a sympy relation in each run, unless it always holds."""
+    if relation != sympy.true:
+        scalars.check(evaluate(relation), message)

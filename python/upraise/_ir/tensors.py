@@ -1,0 +1,168 @@
+"""Ops of the linalg and tensor dialects."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+
+from upraise._ir.scalars import Scalar, index, scalar
+from upraise._ir.symbols import same
+from upraise._ir.text import (
+    Size,
+    Value,
+    braces,
+    commas,
+    emit,
+    emit_many,
+    fresh,
+    is_static,
+    plain,
+    region,
+    tensor_type,
+    terminate,
+)
+
+Access = tuple[Value, Sequence[int | None]]
+"""A tensor, and the loop that runs along each of its dimensions. None reads element 0."""
+
+
+def _mixed(sizes: Sequence[Any]) -> str:
+    return f"[{commas(plain(size) if is_static([size]) else index(size) for size in sizes)}]"
+
+
+def empty(shape: Sequence[Size], dtype: torch.dtype) -> Value:
+    sizes = commas(index(size) for size in shape if not is_static([size]))
+    return Value(emit(f"tensor.empty({sizes}) : {tensor_type(shape, dtype)}"), shape, dtype)
+
+
+def filled(shape: Sequence[Size], dtype: torch.dtype, number: Any) -> Value:
+    element, out = scalar(number, dtype), empty(shape, dtype)
+    text = f"linalg.fill ins({element} : {element.type}) outs({out} : {out.type}) -> {out.type}"
+    return Value(emit(text), shape, dtype)
+
+
+def literal(shape: Sequence[Size], dtype: torch.dtype, data: bytes) -> Value:
+    text = f'arith.constant dense<"0x{data.hex()}"> : {tensor_type(shape, dtype)}'
+    return Value(emit(text), shape, dtype)
+
+
+def loop_index(loop: int) -> Scalar:
+    return Scalar(emit(f"linalg.index {loop} : index"), None)
+
+
+def generic(
+    loops: int, inputs: Sequence[Access], outputs: Sequence[Access], compute: Callable[..., Any]
+) -> list[Value]:
+    """`compute` gets an element of each input and output. Loops that outputs lack reduce."""
+    dims = commas(f"d{i}" for i in range(loops))
+    maps = commas(
+        f"affine_map<({dims}) -> ({commas(0 if i is None else f'd{i}' for i in access)})>"
+        for _, access in (*inputs, *outputs)
+    )
+    kinds = commas('"parallel"' if i in outputs[0][1] else '"reduction"' for i in range(loops))
+    ins, outs = [value for value, _ in inputs], [value for value, _ in outputs]
+    elements = [Scalar(fresh(), value.dtype) for value in (*ins, *outs)]
+    with region() as lines:
+        lines.append(f"^bb0({commas(f'{element}: {element.type}' for element in elements)}):")
+        results = compute(*elements)
+        results = results if isinstance(results, tuple | list) else [results]
+        terminate("linalg.yield", [scalar(r, o.dtype) for r, o in zip(results, outs, strict=True)])
+    text = f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}"
+    for word, values in (("ins", ins), ("outs", outs)):
+        if values:
+            text += f" {word}({commas(values)} : {commas(value.type for value in values)})"
+    names = emit_many(f"{text} {braces(lines)} -> ({commas(o.type for o in outs)})", len(outs))
+    return [Value(name, out.shape, out.dtype) for name, out in zip(names, outs, strict=True)]
+
+
+def broadcast_access(value: Value, shape: Sequence[Size], first_loop: int = 0) -> Access:
+    skipped = len(shape) - len(value.shape)
+    return value, [
+        None if same(size, 1) and not same(shape[i], 1) else first_loop + i
+        for i, size in enumerate(value.shape, skipped)
+    ]
+
+
+def transpose(value: Value, order: Sequence[int]) -> Value:
+    if list(order) == sorted(order):
+        return value
+    out = empty([value.shape[i] for i in order], value.dtype)
+    operands = f"ins({value} : {value.type}) outs({out} : {out.type})"
+    name = emit(f"linalg.transpose {operands} permutation = {list(order)}")
+    return Value(name, out.shape, out.dtype)
+
+
+def _cast(value: Value, shape: Sequence[Size]) -> Value:
+    result = tensor_type(shape, value.dtype)
+    name = value.name
+    if result != value.type:
+        name = emit(f"tensor.cast {value} : {value.type} to {result}")
+    return Value(name, shape, value.dtype)
+
+
+def _groups(a: Sequence[Size], b: Sequence[Size]) -> tuple[list[list[int]], list[list[int]]]:
+    """Cuts two shapes wherever both have had the same number of elements."""
+    cuts = [(0, 0)]
+    for i in range(1, len(a)):
+        if any(not same(size, 1) for size in a[i:]) and not same(a[i - 1], 1):
+            count = math.prod(a[:i])
+            ends = (j for j in range(cuts[-1][1] + 1, len(b)) if same(math.prod(b[:j]), count))
+            if (end := next(ends, None)) is not None:
+                cuts.append((i, end))
+    spans = list(zip(cuts, [*cuts[1:], (len(a), len(b))], strict=True))
+    left, right = ([list(range(lo[k], hi[k])) for lo, hi in spans] for k in (0, 1))
+    return left, right
+
+
+def reshape(value: Value, shape: Sequence[Size]) -> Value:
+    source, dtype = value.shape, value.dtype
+    merged, split = _groups(source, shape) if len(source) and len(shape) else ([], [])
+    if len(merged) < len(source):
+        middle = [math.prod(source[i] for i in group) for group in merged]
+        types = f"{value.type} into {tensor_type(middle, dtype)}"
+        value = Value(emit(f"tensor.collapse_shape {value} {merged} : {types}"), middle, dtype)
+    value = _cast(value, [math.prod(shape[i] for i in group) for group in split])
+    if len(split) == len(shape):
+        return value
+    types = f"{value.type} into {tensor_type(shape, dtype)}"
+    name = emit(f"tensor.expand_shape {value} {split} output_shape {_mixed(shape)} : {types}")
+    return Value(name, shape, dtype)
+
+
+def _window(shape: Sequence[Size], dim: int, start: Size, step: Size) -> str:
+    starts = [start if i == dim else 0 for i in range(len(shape))]
+    steps = [step if i == dim else 1 for i in range(len(shape))]
+    return f"{_mixed(starts)} {_mixed(shape)} {_mixed(steps)}"
+
+
+def extract_slice(value: Value, dim: int, start: Size, count: Size, step: Size) -> Value:
+    shape = [count if i == dim else size for i, size in enumerate(value.shape)]
+    types = f"{value.type} to {tensor_type(shape, value.dtype)}"
+    name = emit(f"tensor.extract_slice {value}{_window(shape, dim, start, step)} : {types}")
+    return Value(name, shape, value.dtype)
+
+
+def insert_slice(part: Value, whole: Value, dim: int, start: Size, step: Size) -> Value:
+    window = _window(part.shape, dim, start, step)
+    name = emit(f"tensor.insert_slice {part} into {whole}{window} : {part.type} into {whole.type}")
+    return Value(name, whole.shape, whole.dtype)
+
+
+def concat(parts: Sequence[Value], dim: int, shape: Sequence[Size]) -> Value:
+    dtype = parts[0].dtype
+    types = f"({commas(part.type for part in parts)}) -> {tensor_type(shape, dtype)}"
+    return Value(emit(f"tensor.concat dim({dim}) {commas(parts)} : {types}"), shape, dtype)
+
+
+def pad(value: Value, low: Sequence[Size], high: Sequence[Size], number: Any) -> Value:
+    """No amount may be negative."""
+    shape = [a + size + b for a, size, b in zip(low, value.shape, high, strict=True)]
+    element = scalar(number, value.dtype)
+    with region() as lines:
+        lines.append(f"^bb0({commas(f'{fresh()}: index' for _ in shape)}):")
+        terminate("tensor.yield", [element])
+    amounts = f"low{_mixed(low)} high{_mixed(high)}"
+    types = f"{value.type} to {tensor_type(shape, value.dtype)}"
+    name = emit(f"tensor.pad {value} {amounts} {braces(lines)} : {types}")
+    return Value(name, shape, value.dtype)

@@ -1,0 +1,168 @@
+"""The body of the function that is being written, and the types in it."""
+
+import contextlib
+import contextvars
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+
+from upraise._errors import Place, Unsupported
+
+Size = int | torch.SymInt
+
+ELEMENTS: dict[torch.dtype, str] = {
+    torch.bool: "i1",
+    torch.int8: "i8",
+    torch.int16: "i16",
+    torch.int32: "i32",
+    torch.int64: "i64",
+    torch.uint8: "i8",
+    torch.uint16: "i16",
+    torch.uint32: "i32",
+    torch.uint64: "i64",
+    torch.float16: "f16",
+    torch.bfloat16: "bf16",
+    torch.float32: "f32",
+    torch.float64: "f64",
+    torch.complex64: "complex<f32>",
+    torch.complex128: "complex<f64>",
+}
+
+
+def element_type(dtype: torch.dtype | None) -> str:
+    """None stands for MLIR's `index`."""
+    if dtype is None:
+        return "index"
+    if dtype not in ELEMENTS:
+        raise Unsupported(f"a tensor of {dtype}", "Convert it to a common dtype.")
+    return ELEMENTS[dtype]
+
+
+def plain(size: Any) -> Any:
+    """An int, if the size is the same in every run."""
+    if isinstance(size, torch.SymInt) and size.node.expr.is_number:
+        return int(size.node.expr)
+    return size
+
+
+def is_static(sizes: Iterable[Size]) -> bool:
+    return all(isinstance(plain(size), int) for size in sizes)
+
+
+def size_text(size: Size) -> str:
+    return str(plain(size)) if is_static([size]) else "?"
+
+
+def quote(text: str) -> str:
+    raw = text.encode(errors="replace")
+    escaped = (chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in raw)
+    return f'"{"".join(escaped)}"'
+
+
+def commas(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def tensor_type(shape: Sequence[Size], dtype: torch.dtype) -> str:
+    return f"tensor<{''.join(size_text(size) + 'x' for size in shape)}{element_type(dtype)}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    """A tensor in the IR."""
+
+    name: str
+    shape: Sequence[Size]
+    dtype: torch.dtype
+
+    @property
+    def type(self) -> str:
+        return tensor_type(self.shape, self.dtype)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass
+class Body:
+    lines: list[str] = field(default_factory=list)
+    place: Place | None = None
+    """Where in the user's source the next op comes from."""
+    source: str = ""
+    """The user's op that it is a part of."""
+    locations: dict[str, str] = field(default_factory=dict)
+    """The alias of each location."""
+    located: tuple[Place | None, str, str] = (None, "", "loc(unknown)")
+    """The last place and source, with their location."""
+    symbols: dict[Any, Any] = field(default_factory=dict)
+    """The scalar that holds each symbol of the sizes."""
+    variables: list[Any] = field(default_factory=list)
+    """What a loop that starts here has to carry."""
+    numbers: Iterator[int] = field(default_factory=itertools.count)
+
+
+_body: contextvars.ContextVar[Body] = contextvars.ContextVar("body")
+
+
+def body() -> Body:
+    return _body.get()
+
+
+@contextlib.contextmanager
+def writing() -> Iterator[Body]:
+    token = _body.set(Body())
+    try:
+        yield body()
+    finally:
+        _body.reset(token)
+
+
+def fresh() -> str:
+    return f"%v{next(body().numbers)}"
+
+
+def location() -> str:
+    current = body()
+    place, source = current.place, current.source
+    if current.located[:2] != (place, source):
+        text = f"{quote(place.file)}:{place.line}:0" if place else "unknown"
+        if source:
+            name = f"{place.module}:{source}" if place and place.module else source
+            text = f"{quote(name)}({text})"
+        alias = current.locations.setdefault(f"loc({text})", f"#loc{len(current.locations)}")
+        current.located = place, source, f"loc({alias})"
+    return current.located[2]
+
+
+def emit_many(text: str, results: int) -> list[str]:
+    names = [fresh() for _ in range(results)]
+    body().lines.append(f"{commas(names) + ' = ' if names else ''}{text} {location()}")
+    return names
+
+
+def emit(text: str) -> str:
+    return emit_many(text, 1)[0]
+
+
+@contextlib.contextmanager
+def region() -> Iterator[list[str]]:
+    """Collects the ops that are emitted meanwhile."""
+    current = body()
+    outer = current.lines, current.variables
+    current.lines, current.variables = [], []
+    try:
+        yield current.lines
+    finally:
+        current.lines, current.variables = outer
+
+
+def braces(lines: list[str]) -> str:
+    return "{\n" + "\n".join(lines) + "\n}"
+
+
+def terminate(op: str, values: Sequence[Any]) -> None:
+    types = f" : {commas(value.type for value in values)}" if values else ""
+    emit_many(f"{op} {commas(values)}{types}", 0)

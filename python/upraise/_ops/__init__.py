@@ -1,0 +1,24 @@
+"""How each ATen op lowers. An op with no entry here takes PyTorch's own decomposition."""
+
+# The first lowering that accepts an op wins, so torch-mlir's come first.
+from upraise._ops import delegated  # isort: skip
+from upraise._ops import (
+    contractions,
+    creation,
+    factorizations,
+    fourier,
+    indexing,
+    layers,
+    ordering,
+    pointwise,
+    pooling,
+    reductions,
+    special,
+    spectra,
+    views,
+)
+
+__all__ = [
+    "contractions", "creation", "delegated", "factorizations", "fourier", "indexing", "layers",
+    "ordering", "pointwise", "pooling", "reductions", "special", "spectra", "views",
+]  # fmt: skip

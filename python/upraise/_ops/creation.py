@@ -1,0 +1,110 @@
+"""Tensors from numbers, numbers from tensors, and checks."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from upraise._ir import tensors
+from upraise._ir.scalars import check, scalar
+from upraise._ir.text import body
+from upraise._ops.build import aten, generate, load, widest
+from upraise._trace.registry import lowers, rewrites
+from upraise._trace.values import untraced, wrap
+
+
+def _filled(out: Tensor, number: Any) -> Tensor:
+    return wrap(tensors.filled(list(out.shape), out.dtype, number))
+
+
+@lowers(
+    "empty empty_like empty_strided empty_permuted new_empty new_empty_strided "
+    "zeros zeros_like new_zeros zero _efficientzerotensor"
+)
+def _zeros(out: Tensor, *_: Any) -> Any:
+    return _filled(out, 0)
+
+
+@lowers("ones ones_like new_ones")
+def _ones(out: Tensor, *_: Any) -> Any:
+    return _filled(out, 1)
+
+
+@lowers("full full_like fill.Scalar")
+def _full(out: Tensor, like: Any, number: Any, *_: Any) -> Any:
+    return _filled(out, number)
+
+
+@lowers("new_full")
+def _new_full(out: Tensor, like: Tensor, shape: Any, number: Any, *_: Any) -> Any:
+    return _filled(out, number)
+
+
+@lowers("scalar_tensor")
+def _scalar_tensor(out: Tensor, number: Any, *_: Any) -> Any:
+    return _filled(out, number)
+
+
+@lowers("fill.Tensor")
+def _fill(out: Tensor, like: Tensor, element: Tensor) -> Any:
+    return element.expand(out.shape)
+
+
+@lowers("arange.start_step")
+def _arange(out: Tensor, start: Any, end: Any, step: Any, *_: Any) -> Any:
+    def element(at: list[Any]) -> Any:
+        position = at[0].to(widest(out.dtype))
+        position = position if type(step) is int and step == 1 else position * step
+        return position if type(start) is int and start == 0 else position + start
+
+    return generate(out.shape, out.dtype, element)
+
+
+@lowers("arange.start")
+def _arange_from(out: Tensor, start: Any, end: Any, *_: Any) -> Any:
+    return _arange(out, start, end, 1)
+
+
+@lowers("arange.default")
+def _arange_to(out: Tensor, end: Any, *_: Any) -> Any:
+    return _arange(out, 0, end, 1)
+
+
+@rewrites("_local_scalar_dense")
+def _item(x: Tensor) -> Any:
+    with untraced():
+        number = aten._local_scalar_dense(x)
+    if isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool):
+        (symbol,) = number.node.expr.free_symbols
+        body().symbols[symbol] = load(x, [0] * x.dim()).to(
+            torch.float64 if x.dtype.is_floating_point else None
+        )
+    return number
+
+
+@rewrites("equal.default")
+def _equal(a: Tensor, b: Tensor) -> Any:
+    return a.shape == b.shape and (a == b).all().item()
+
+
+@rewrites("allclose")
+def _allclose(*arguments: Any) -> Any:
+    return torch.isclose(*arguments).all().item()
+
+
+@rewrites("_assert_scalar")
+def _assert_scalar(test: Any, message: str) -> None:
+    if test is not True:
+        check(scalar(test, torch.bool), message)
+    if isinstance(test, torch.SymBool):
+        torch._check(test)
+
+
+@rewrites("_assert_async")
+def _assert_async(test: Tensor, message: str = "an assertion of the model") -> None:
+    check(load(test, [0] * test.dim()).to(torch.bool), message)
+
+
+@rewrites("_assert_tensor_metadata sym_constrain_range sym_constrain_range_for_size")
+def _known_already(*_: Any) -> None:
+    """Export has checked these, or has added a scalar assertion for them."""

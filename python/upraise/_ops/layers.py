@@ -1,0 +1,172 @@
+"""Layers, spelled so that the raising rules find them for static and dynamic sizes alike."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from upraise._errors import Unsupported
+from upraise._ir.loops import Variable, grid
+from upraise._ir.scalars import Scalar, call, maximum, minimum, scalar, select
+from upraise._ir.symbols import same
+from upraise._ops.build import (
+    aten,
+    axes,
+    elementwise,
+    generate,
+    load,
+    opmath,
+    static,
+)
+from upraise._ops.views import reshaped
+from upraise._trace.registry import lowers
+
+
+def _standardize(x: Tensor, dims: list[int], eps: float) -> tuple[Tensor, Tensor, Tensor]:
+    x = x.to(opmath(x.dtype))
+    mean = x.mean(dims, keepdim=True)
+    centred = x - mean
+    scale = torch.rsqrt((centred * centred).mean(dims, keepdim=True) + eps)
+    return centred * scale, mean, scale
+
+
+def _affine(x: Tensor, weight: Any, bias: Any, shape: Any) -> Tensor:
+    x = x if weight is None else x * reshaped(weight, shape)
+    return x if bias is None else x + reshaped(bias, shape)
+
+
+@lowers("native_layer_norm")
+def _layer_norm(out: Any, x: Tensor, shape: Any, weight: Any, bias: Any, eps: float) -> Any:
+    y, mean, scale = _standardize(x, list(range(x.dim() - len(shape), x.dim())), eps)
+    return (
+        _affine(y, weight, bias, shape),
+        torch.zeros_like(mean) if same(x.numel(), 0) else mean,
+        scale,
+    )
+
+
+@lowers("native_group_norm")
+def _group_norm(out: Any, x: Tensor, weight: Any, bias: Any, *rest: Any) -> Any:
+    batch, channels, _, groups, eps = rest
+    grouped = reshaped(x, [batch, groups, channels // groups, *x.shape[2:]])
+    y, mean, scale = _standardize(grouped, list(range(2, grouped.dim())), eps)
+    y = _affine(reshaped(y, x.shape), weight, bias, [channels, *[1] * (x.dim() - 2)])
+    return y, reshaped(mean, [batch, groups]), reshaped(scale, [batch, groups])
+
+
+@lowers("_softmax.default")
+def _softmax(out: Tensor, x: Tensor, dim: int, half_to_float: bool) -> Any:
+    x = x.to(opmath(x.dtype))
+    powers = (x - x.amax(axes(x, dim), keepdim=True)).exp()
+    return powers / powers.sum(axes(x, dim), keepdim=True)
+
+
+def _repeat_heads(x: Tensor, heads: Any) -> Tensor:
+    if same(x.shape[-3], heads):
+        return x
+    copies = x.unsqueeze(-3).expand(*x.shape[:-2], heads // x.shape[-3], *x.shape[-2:])
+    return reshaped(copies, [*x.shape[:-3], heads, *x.shape[-2:]])
+
+
+@lowers("scaled_dot_product_attention")
+def _attention(out: Tensor, q: Tensor, k: Tensor, v: Tensor, *rest: Any) -> Any:
+    mask, dropout, is_causal, scale, grouped = rest
+    if dropout:
+        raise Unsupported("dropout, which draws random numbers")
+    q, k, v = (x.to(opmath(x.dtype)) for x in (q, k, v))
+    if grouped:
+        k, v = _repeat_heads(k, q.shape[-3]), _repeat_heads(v, q.shape[-3])
+    scale = 1 / math.sqrt(max(static(q.shape[-1]), 1)) if scale is None else scale
+    scores = torch.matmul(q, k.transpose(-1, -2)) * scale
+    if is_causal:
+        mask = generate(scores.shape[-2:], torch.bool, lambda at: at[1] <= at[0])
+    if mask is not None and mask.dtype == torch.bool:
+        zero = scalar(0, q.dtype)
+        mask = elementwise(mask.shape, q.dtype, lambda m: select(m, zero, -math.inf), mask)
+    if mask is not None:
+        scores = scores + mask.to(q.dtype)
+    return torch.matmul(aten._safe_softmax(scores, -1), v)
+
+
+@lowers("_cdist_forward")
+def _cdist(out: Tensor, a: Tensor, b: Tensor, p: float, mode: Any) -> Any:
+    if same(a.shape[-1], 0):
+        return torch.zeros_like(out)
+    return torch.linalg.vector_norm(a.unsqueeze(-2) - b.unsqueeze(-3), p, dim=-1)
+
+
+@lowers("_pdist_forward")
+def _pdist(out: Tensor, x: Tensor, p: float) -> Any:
+    if same(x.shape[-1], 0):
+        return torch.zeros_like(out)
+    n = static(x.shape[0])
+    rows, columns = zip(*((i, j) for i in range(n) for j in range(i + 1, n)), strict=True)
+    return torch.linalg.vector_norm(x[torch.tensor(rows)] - x[torch.tensor(columns)], p, dim=-1)
+
+
+def _cubic(t: Tensor) -> Tensor:
+    near, far = (1.5 * t - 2.5) * t * t + 1, ((t - 5) * t + 8) * t * -0.5 + 2
+    return torch.where(t < 1, near, torch.where(t < 2, far, 0))
+
+
+def _antialiased(out: Tensor, x: Tensor, cubic: bool, corners: bool, factors: Any) -> Tensor:
+    """A product with a matrix of filter weights, along the width and then the height."""
+    if not x.dtype.is_floating_point:
+        raise Unsupported(f"an image of {x.dtype}")
+    x = x.to(opmath(x.dtype))
+    for dim in (-1, -2):
+        size, wanted = static(x.shape[-1]), static(out.shape[dim])
+        if size != wanted:
+            if corners:
+                pace = (size - 1) / (wanted - 1) if wanted > 1 else 0
+            else:
+                pace = 1 / factors[dim] if factors[dim] else size / wanted
+            centres = (torch.arange(wanted, dtype=torch.float64) + 0.5) * pace
+            offsets = torch.arange(size, dtype=torch.float64).unsqueeze(1) + 0.5 - centres
+            distances = offsets.abs() / max(pace, 1)
+            weights = _cubic(distances) if cubic else (1 - distances).clamp(min=0)
+            x = x @ (weights / weights.sum(0)).to(x.dtype)
+        x = x.transpose(-1, -2)
+    return x
+
+
+@lowers("_upsample_bilinear2d_aa.default")
+def _bilinear(out: Tensor, x: Tensor, size: Any, corners: bool, *factors: Any) -> Any:
+    return _antialiased(out, x, False, corners, factors)
+
+
+@lowers("_upsample_bicubic2d_aa.default")
+def _bicubic(out: Tensor, x: Tensor, size: Any, corners: bool, *factors: Any) -> Any:
+    return _antialiased(out, x, True, corners, factors)
+
+
+def _coordinate(v: Scalar, size: Any, padding: int, corners: bool) -> Scalar:
+    v = (v + 1) / 2 * (size - 1) if corners else ((v + 1) * size - 1) / 2
+    if padding == 2:
+        low, span = (0, size - 1) if corners else (-0.5, size)
+        folded = abs(v - low) % (2 * span)
+        v = select(scalar(span, v.dtype).eq(0), 0, minimum(folded, 2 * span - folded) + low)
+    return minimum(maximum(v, 0), size - 1) if padding else v
+
+
+@lowers("grid_sampler_3d")
+def _sample_volume(out: Tensor, x: Tensor, places: Tensor, nearest: int, *rest: Any) -> Any:
+    dtype, sizes = opmath(x.dtype), x.shape[2:]
+
+    def element(at: list[Scalar]) -> Scalar:
+        given = [load(places, [at[0], *at[2:], 2 - i]).to(dtype) for i in range(3)]
+        point = [_coordinate(v, size, *rest) for v, size in zip(given, sizes, strict=True)]
+        point = [call("roundeven", v) for v in point] if nearest else point
+        total = Variable(scalar(0, dtype))
+        for corner in grid([1 if nearest else 2] * 3):
+            weight, inside, position = scalar(1, dtype), scalar(True, torch.bool), []
+            for v, step, size in zip(point, corner, sizes, strict=True):
+                whole = call("floor", v) + step
+                fits = (whole >= 0) & (whole < size)
+                weight, inside = weight * (1 - abs(v - whole)), inside & fits
+                position.append(select(fits, whole, 0))
+            total.value += select(inside, weight * load(x, [*at[:2], *position]), 0)
+        return total.value
+
+    return generate(out.shape, out.dtype, element)

@@ -1,0 +1,343 @@
+"""Elementwise ops, with eager's promotion and its answers for NaNs, zeros and integers."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from upraise._ir.loops import Variable, loop
+from upraise._ir.scalars import (
+    Scalar,
+    call,
+    check,
+    floor_divide,
+    make_complex,
+    maximum,
+    minimum,
+    scalar,
+    select,
+)
+from upraise._ops.build import apply, aten, elementwise
+from upraise._trace.registry import lowers
+from upraise._trace.values import untraced
+
+_BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
+
+
+def _math(name: str) -> Callable[..., Scalar]:
+    return lambda *operands: call(name, *operands)
+
+
+def _rounding(name: str) -> Callable[[Scalar], Scalar]:
+    return lambda x: call(name, x) if x.is_float else x
+
+
+def _scaled(x: Scalar, alpha: Any) -> Scalar:
+    return x if type(alpha) in (int, float) and alpha == 1 else x * alpha
+
+
+def _bits(x: Scalar) -> Scalar:
+    return x.bitcast(_BITS[x.dtype.itemsize])
+
+
+def _divisor(b: Scalar) -> Scalar:
+    """The CPU traps on 0, and on -1 under the least integer. Both become 1."""
+    check(b.ne(0), "ZeroDivisionError: integer division by zero")
+    return select(b.eq(0) | b.eq(-1) if b.is_signed else b.eq(0), 1, b)
+
+
+def _integer_quotient(a: Scalar, b: Scalar, divide: Callable[..., Scalar]) -> Scalar:
+    quotient = divide(a, _divisor(b))
+    return select(b.eq(-1), -a, quotient) if a.is_signed else quotient
+
+
+def _fmod(a: Scalar, b: Scalar) -> Scalar:
+    return a % (b if a.is_float else _divisor(b))
+
+
+def _remainder(a: Scalar, b: Scalar) -> Scalar:
+    rest = _fmod(a, b)
+    return select(rest.ne(0) & ((rest < 0) ^ (b < 0)), rest + b, rest)
+
+
+def _floor_divide(a: Scalar, b: Scalar) -> Scalar:
+    if not a.is_float:
+        return _integer_quotient(a, b, floor_divide)
+    rest = a % b
+    exact = (a - rest) / b
+    exact = select(rest.ne(0) & ((rest < 0) ^ (b < 0)), exact - 1, exact)
+    whole = call("floor", exact)
+    whole = select(exact - whole > 0.5, whole + 1, whole)
+    return select(b.eq(0), a / b, select(exact.eq(0), call("copysign", 0, a / b), whole))
+
+
+def _trunc_divide(a: Scalar, b: Scalar) -> Scalar:
+    return call("trunc", a / b) if a.is_float else _integer_quotient(a, b, operator.truediv)
+
+
+def _power(base: Scalar, exponent: Scalar) -> Scalar:
+    if base.is_complex:
+        return select(exponent.eq(0), 1, call("exp", exponent * call("log", base)))
+    if base.is_float:
+        return call("powf", base, exponent)
+    result, square = Variable(scalar(1, base.dtype)), Variable(base)
+    for bit in loop(base.dtype.itemsize * 8):
+        result.value = select(
+            ((exponent >> bit) & 1).ne(0), result.value * square.value, result.value
+        )
+        square.value *= square.value
+    return select((exponent < 0) & abs(base).ne(1), 0, result.value)
+
+
+def _shift(a: Scalar, b: Scalar, left: bool) -> Scalar:
+    width = a.dtype.itemsize * 8
+    inside = (b >= 0) & (b < width)
+    count = select(inside, b, width - 1)
+    if left:
+        return select(inside, a << count, 0)
+    return a >> count if a.is_signed else select(inside, a >> count, 0)
+
+
+def _gcd(a: Scalar, b: Scalar) -> Scalar:
+    high, low = Variable(abs(a)), Variable(abs(b))
+    # Euclid's worst case, for Fibonacci numbers, takes 1.44 steps a bit.
+    for _ in loop(a.dtype.itemsize * 12):
+        done = low.value.eq(0)
+        rest = high.value % select(done | (low.value < 0), 1, low.value)
+        high.value, low.value = select(done, high.value, low.value), rest
+    return high.value
+
+
+def _hypot(a: Scalar, b: Scalar) -> Scalar:
+    large, small = maximum(abs(a), abs(b)), minimum(abs(a), abs(b))
+    ratio = select(large.eq(0), 0, small / large)
+    infinite = abs(a).eq(math.inf) | abs(b).eq(math.inf)
+    return select(infinite, math.inf, large * call("sqrt", 1 + ratio * ratio))
+
+
+def _conjugate(z: Scalar) -> Scalar:
+    return make_complex(z.part("re"), -z.part("im")) if z.is_complex else z
+
+
+def _sign(x: Scalar) -> Scalar:
+    if x.is_complex:
+        return select(x.eq(0), 0, x / abs(x))
+    return (x > 0).to(x.dtype) - (x < 0).to(x.dtype)
+
+
+_IN_RESULT_TYPE: dict[str, Callable[..., Any]] = {
+    **{
+        name: _math(name)
+        for name in (
+            "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "erf", "erfc", "sin",
+            "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh",
+            "atanh", "copysign", "rsqrt",
+        )
+    },
+    **{name: _rounding(name) for name in ("floor", "ceil", "trunc")},
+    "round.default": _rounding("roundeven"),
+    "neg _neg_view": operator.neg,
+    "mul": operator.mul,
+    "div.Tensor div.Scalar": operator.truediv,
+    "reciprocal": lambda x: 1 / x,
+    "sigmoid": lambda x: 1 / (1 + call("exp", -x)),
+    "relu": lambda x: select(x < 0, 0, x),
+    "maximum": maximum,
+    "minimum": minimum,
+    "fmax": lambda a, b: select(a.isnan() | (b > a), b, a),
+    "fmin": lambda a, b: select(a.isnan() | (b < a), b, a),
+    "fmod": _fmod,
+    "remainder": _remainder,
+    "floor_divide": _floor_divide,
+    "pow.Tensor_Tensor pow.Scalar": _power,
+    "bitwise_and": operator.and_,
+    "bitwise_or": operator.or_,
+    "bitwise_xor": operator.xor,
+    "bitwise_not": operator.invert,
+    "bitwise_left_shift __lshift__": lambda a, b: _shift(a, b, True),
+    "bitwise_right_shift __rshift__": lambda a, b: _shift(a, b, False),
+    "gcd": _gcd,
+    "hypot": _hypot,
+    "sign sgn": _sign,
+    "_conj _conj_physical": _conjugate,
+    "logical_and": operator.and_,
+    "logical_or": operator.or_,
+    "logical_xor": operator.xor,
+    "logical_not": operator.invert,
+}  # fmt: skip
+
+_IN_OPERAND_TYPE: dict[str, Callable[..., Any]] = {
+    "abs": abs,
+    "isnan": Scalar.isnan,
+    "signbit": lambda x: (_bits(x) if x.is_float else x) < 0,
+    "complex": make_complex,
+    "polar": lambda r, angle: make_complex(r * call("cos", angle), r * call("sin", angle)),
+}
+
+_COMPARISONS = {
+    "eq": Scalar.eq,
+    "ne": Scalar.ne,
+    "lt": operator.lt,
+    "le": operator.le,
+    "gt": operator.gt,
+    "ge": operator.ge,
+}
+
+
+def _register(names: str, compute: Callable[..., Any], in_operand_type: bool) -> None:
+    @lowers(names)
+    def lower(out: Tensor, *operands: Any) -> Any:
+        return apply(out, compute, *operands, dtype=operands[0].dtype if in_operand_type else None)
+
+
+def _register_comparison(name: str, compare: Callable[..., Scalar]) -> None:
+    @lowers(f"{name}.Tensor {name}.Scalar")
+    def lower(out: Tensor, a: Tensor, b: Any) -> Any:
+        example = {torch.SymInt: 0, torch.SymFloat: 0.0, torch.SymBool: False}.get(type(b), b)
+        with untraced():
+            common = torch.result_type(a, example)
+        # A number is rounded to the tensor's dtype first.
+        return apply(out, lambda x, y: compare(x.to(common), y.to(common)), a, b, dtype=common)
+
+
+for _names, _compute in _IN_RESULT_TYPE.items():
+    _register(_names, _compute, False)
+for _names, _compute in _IN_OPERAND_TYPE.items():
+    _register(_names, _compute, True)
+for _names, _compute in _COMPARISONS.items():
+    _register_comparison(_names, _compute)
+
+
+@lowers("add.Tensor add.Scalar")
+def _add(out: Tensor, a: Any, b: Any, alpha: Any) -> Any:
+    return apply(out, lambda x, y: x + _scaled(y, alpha), a, b)
+
+
+@lowers("sub.Tensor sub.Scalar")
+def _sub(out: Tensor, a: Any, b: Any, alpha: Any) -> Any:
+    return apply(out, lambda x, y: x - _scaled(y, alpha), a, b)
+
+
+@lowers("rsub.Tensor rsub.Scalar")
+def _rsub(out: Tensor, a: Any, b: Any, alpha: Any) -> Any:
+    return _sub(out, b, a, alpha)
+
+
+@lowers("div.Tensor_mode div.Scalar_mode")
+def _divide(out: Tensor, a: Any, b: Any, mode: str | None) -> Any:
+    ways: dict[Any, Any] = {None: operator.truediv, "floor": _floor_divide, "trunc": _trunc_divide}
+    return apply(out, ways[mode], a, b)
+
+
+@lowers("pow.Tensor_Scalar")
+def _power_of_number(out: Tensor, base: Tensor, exponent: Any) -> Any:
+    forms: dict[Any, Callable[[Scalar], Scalar]] = {
+        1: lambda x: x,
+        2: lambda x: x * x,
+        3: lambda x: x * x * x,
+        0.5: _math("sqrt"),
+        -0.5: _math("rsqrt"),
+        -1: lambda x: 1 / x,
+        -2: lambda x: 1 / (x * x),
+    }
+    if type(exponent) in (int, float) and exponent in forms:
+        return apply(out, forms[exponent], base)
+    return apply(out, _power, base, exponent)
+
+
+@lowers("round.decimals")
+def _round_to_decimals(out: Tensor, x: Tensor, decimals: int) -> Any:
+    scale = 10.0 ** abs(decimals)
+    if decimals < 0:
+        return apply(out, lambda v: call("roundeven", v / scale) * scale, x)
+    return apply(out, lambda v: call("roundeven", v * scale) / scale, x)
+
+
+@lowers("clamp")
+def _clamp(out: Tensor, x: Tensor, low: Any, high: Any) -> Any:
+    def is_number(bound: Any) -> bool:
+        return isinstance(bound, int | float) and not math.isnan(bound)
+
+    def compute(v: Scalar, lo: Scalar | None, hi: Scalar | None) -> Scalar:
+        # A select keeps a NaN in `v`, and is cheaper than an op that keeps one in a bound too.
+        if lo is not None:
+            v = select(v < lo, lo, v) if is_number(low) else maximum(v, lo)
+        if hi is not None:
+            v = select(v > hi, hi, v) if is_number(high) else minimum(v, hi)
+        return v
+
+    return apply(out, compute, x, low, high)
+
+
+@lowers("clamp_min")
+def _clamp_min(out: Tensor, x: Tensor, low: Any) -> Any:
+    return _clamp(out, x, low, None)
+
+
+@lowers("clamp_max")
+def _clamp_max(out: Tensor, x: Tensor, high: Any) -> Any:
+    return _clamp(out, x, None, high)
+
+
+@lowers("where.self")
+def _where(out: Tensor, test: Tensor, a: Tensor, b: Tensor) -> Any:
+    def compute(holds: Scalar, x: Scalar, y: Scalar) -> Scalar:
+        return select(holds.to(torch.bool), x.to(out.dtype), y.to(out.dtype))
+
+    return elementwise(out.shape, out.dtype, compute, test, a, b)
+
+
+@lowers("masked_fill")
+def _masked_fill(out: Tensor, x: Tensor, mask: Tensor, fill: Any) -> Any:
+    if isinstance(fill, Tensor):
+        return _where(out, mask, fill, x)
+    return elementwise(out.shape, out.dtype, lambda m, v: select(m, fill, v), mask, x)
+
+
+@lowers("_to_copy.default")
+def _convert(out: Tensor, x: Tensor, *_: Any) -> Any:
+    return x if x.dtype == out.dtype else elementwise(out.shape, out.dtype, lambda v: v, x)
+
+
+@lowers("copy.default")
+def _copy(out: Tensor, old: Tensor, new: Any, *_: Any) -> Any:
+    if not isinstance(new, Tensor):
+        return torch.full_like(old, new)
+    return aten._to_copy(new, dtype=out.dtype).expand(out.shape)
+
+
+@lowers("angle")
+def _angle(out: Tensor, x: Tensor) -> Any:
+    if x.dtype.is_complex:
+        return apply(out, lambda z: call("atan2", z.part("im"), z.part("re")), x, dtype=x.dtype)
+    return apply(out, lambda v: select(v.isnan(), v, (v < 0).to(v.dtype) * math.pi), x)
+
+
+@lowers("nextafter")
+def _next_after(out: Tensor, x: Tensor, towards: Tensor) -> Any:
+    def compute(a: Scalar, b: Scalar) -> Scalar:
+        a, b = a.to(out.dtype), b.to(out.dtype)
+        bits = _bits(a)
+        moved = select((a < b) ^ (a < 0), bits + 1, bits - 1).bitcast(a.dtype)
+        least = scalar(1, bits.dtype).bitcast(a.dtype)
+        moved = select(a.eq(0), select(b < 0, -least, least), moved)
+        return select(a.isnan() | b.isnan(), math.nan, select(a.eq(b), b, moved))
+
+    return elementwise(out.shape, out.dtype, compute, x, towards)
+
+
+@lowers("frexp.Tensor")
+def _frexp(out: Any, x: Tensor) -> Any:
+    def compute(v: Scalar) -> tuple[Scalar, Scalar]:
+        v = v.to(torch.float64)
+        is_tiny = abs(v) < 2.0**-1000
+        bits = _bits(select(is_tiny, v * 2.0**100, v))
+        exponent = ((bits >> 52) & 0x7FF) - 1022 - is_tiny.to(torch.int64) * 100
+        fraction = ((bits & ~(0x7FF << 52)) | (1022 << 52)).bitcast(torch.float64)
+        ordinary = v.ne(0) & (abs(v) < math.inf)
+        return select(ordinary, fraction, v), select(ordinary, exponent, 0)
+
+    return elementwise(x.shape, (out[0].dtype, out[1].dtype), compute, x)

@@ -1,0 +1,173 @@
+"""Reductions and scans."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from upraise._ir.loops import Variable, grid, loop
+from upraise._ir.scalars import Scalar, call, index, maximum, minimum, scalar, select
+from upraise._ir.tensors import loop_index
+from upraise._ops.build import (
+    at_least_1d,
+    axes,
+    axis,
+    extreme,
+    fold,
+    load,
+    opmath,
+    widest,
+    zeros,
+)
+from upraise._ops.views import reshaped
+from upraise._trace.registry import lowers
+from upraise._trace.values import wrap
+
+Combine = Callable[[Scalar, Scalar], Scalar]
+
+
+def _reduce(out: Tensor, x: Tensor, dims: Any, start: Any, combine: Combine) -> Tensor:
+    dtype = opmath(out.dtype)
+    (result,) = fold(
+        x,
+        axes(x, dims),
+        [(start, dtype)],
+        lambda v, so_far: combine(v.to(out.dtype).to(dtype), so_far),
+    )
+    return reshaped(result, out.shape)
+
+
+def _register(
+    all_of: str, along: str, start: Callable[[torch.dtype], Any], combine: Combine
+) -> None:
+    lowers(all_of)(lambda out, x, *_: _reduce(out, x, None, start(out.dtype), combine))
+    lowers(along)(lambda out, x, dims, *_: _reduce(out, x, dims, start(out.dtype), combine))
+
+
+_register("sum.default", "sum.dim_IntList", lambda _: 0, operator.add)
+_register("prod.default", "prod.dim_int", lambda _: 1, operator.mul)
+_register("max.default", "amax", lambda dtype: extreme(dtype, False), maximum)
+_register("min.default", "amin", lambda dtype: extreme(dtype, True), minimum)
+
+
+def _logical(out: Tensor, x: Tensor, dims: Any, start: bool) -> Tensor:
+    # Here, no dimensions means none.
+    along = [] if dims in ([], ()) else axes(x, dims)
+    combine = operator.and_ if start else operator.or_
+    (result,) = fold(x, along, [(start, torch.bool)], lambda v, r: combine(v.to(torch.bool), r))
+    return reshaped(result, out.shape)
+
+
+lowers("all.default all.dim all.dims")(lambda out, x, dims=None, *_: _logical(out, x, dims, True))
+lowers("any.default any.dim any.dims")(lambda out, x, dims=None, *_: _logical(out, x, dims, False))
+
+
+def _count(x: Tensor, dims: Any) -> Any:
+    return math.prod(x.shape[dim] for dim in axes(x, dims))
+
+
+@lowers("mean.dim")
+def _mean(out: Tensor, x: Tensor, dims: Any, keepdim: bool, dtype: Any) -> Any:
+    return x.to(opmath(out.dtype)).sum(axes(x, dims), keepdim) / _count(x, dims)
+
+
+@lowers("mean.default")
+def _mean_of_all(out: Tensor, x: Tensor, dtype: Any) -> Any:
+    return _mean(out, x, None, False, dtype)
+
+
+def _moments(x: Tensor, dims: Any, correction: Any, keepdim: bool) -> tuple[Tensor, Tensor]:
+    x, dims = x.to(opmath(x.dtype)), axes(x, dims)
+    mean = x.mean(dims, keepdim=True)
+    centred = (x - mean).abs() if x.dtype.is_complex else x - mean
+    freedom = torch.sym_max(_count(x, dims) - (1 if correction is None else correction), 0)
+    variance = (centred * centred).sum(dims, keepdim) / freedom
+    return variance, reshaped(mean, variance.shape)
+
+
+lowers("var.correction")(lambda out, *arguments: _moments(*arguments)[0])
+lowers("std.correction")(lambda out, *arguments: _moments(*arguments)[0].sqrt())
+lowers("var_mean.correction")(lambda out, *arguments: _moments(*arguments))
+
+
+@lowers("std_mean.correction")
+def _std_mean(out: Any, *arguments: Any) -> Any:
+    variance, mean = _moments(*arguments)
+    return variance.sqrt(), mean
+
+
+def beats(a: Scalar, b: Scalar, largest: bool) -> Scalar:
+    """A NaN is both the largest and the least."""
+    better = a > b if largest else a < b
+    return better | (a.isnan() & b.eq(b)) if a.is_float else better
+
+
+def _extremum(out: Tensor, x: Tensor, dim: int | None, largest: bool) -> list[Tensor]:
+    """The value, and the first position that holds it."""
+    x = reshaped(x, [x.numel()]) if dim is None or not x.dim() else x
+    dim = axis(x, dim or 0)
+
+    def step(v: Scalar, best: Scalar, where: Scalar) -> tuple[Scalar, Scalar]:
+        wins = beats(v, best, largest)
+        return select(wins, v, best), select(wins, loop_index(dim).to(torch.int64), where)
+
+    starts = [(extreme(x.dtype, not largest), x.dtype), (0, torch.int64)]
+    return [reshaped(result, out.shape) for result in fold(x, [dim], starts, step)]
+
+
+def _with_position(out: Any, x: Tensor, dim: int, keepdim: bool, largest: bool) -> Any:
+    # The plain reduction is the faster, and most callers drop the position.
+    value = (torch.amax if largest else torch.amin)(x, dim, keepdim)
+    return value, _extremum(out[1], x, dim, largest)[1]
+
+
+lowers("argmax")(lambda out, x, dim, _: _extremum(out, x, dim, True)[1])
+lowers("argmin")(lambda out, x, dim, _: _extremum(out, x, dim, False)[1])
+lowers("max.dim")(lambda out, x, dim, keepdim: _with_position(out, x, dim, keepdim, True))
+lowers("min.dim")(lambda out, x, dim, keepdim: _with_position(out, x, dim, keepdim, False))
+
+
+def _scan(x: Tensor, dim: int, outs: Any, starts: list[Any], step: Callable[..., Any]) -> Any:
+    """`step` gets a position, its element and the state. Each state is stored."""
+    x = at_least_1d(x)
+    dim = axis(x, dim)
+    results = [zeros(x.shape, out.dtype) for out in outs]
+    for line in grid([size for d, size in enumerate(x.shape) if d != dim]):
+        state = [Variable(scalar(*start)) for start in starts]
+        for i in loop(x.shape[dim]):
+            at = [*line[:dim], i, *line[dim:]]
+            stepped = step(i, load(x, at), *(each.value for each in state))
+            for each, result, value in zip(state, results, stepped, strict=True):
+                each.value = result[at] = value
+    return [reshaped(wrap(result.value), outs[0].shape) for result in results]
+
+
+def _accumulate(out: Tensor, x: Tensor, dim: int, start: Any, combine: Combine) -> Any:
+    wide = widest(out.dtype)
+    return _scan(
+        x, dim, [out], [(start, wide)], lambda _, v, s: [combine(s, v.to(out.dtype).to(wide))]
+    )[0]
+
+
+def _log_add_exp(a: Scalar, b: Scalar) -> Scalar:
+    high, low = maximum(a, b), minimum(a, b)
+    both_infinite = high.eq(low) & abs(high).eq(math.inf)
+    return select(both_infinite, high, high + call("log1p", call("exp", low - high)))
+
+
+def _running_extremum(out: Any, x: Tensor, dim: int, largest: bool) -> Any:
+    def step(i: Scalar, v: Scalar, best: Scalar, where: Scalar) -> list[Scalar]:
+        wins = v.isnan() | (v >= best if largest else v <= best)
+        return [select(wins, v, best), select(wins, index(i), where)]
+
+    return _scan(x, dim, out, [(extreme(x.dtype, not largest), x.dtype), (0, None)], step)
+
+
+lowers("cumsum")(lambda out, x, dim, _: _accumulate(out, x, dim, 0, operator.add))
+lowers("cumprod")(lambda out, x, dim, _: _accumulate(out, x, dim, 1, operator.mul))
+lowers("logcumsumexp")(lambda out, x, dim: _accumulate(out, x, dim, -math.inf, _log_add_exp))
+lowers("cummax")(lambda out, x, dim: _running_extremum(out, x, dim, True))
+lowers("cummin")(lambda out, x, dim: _running_extremum(out, x, dim, False))

@@ -1,0 +1,147 @@
+"""What a compiled model takes and gives, and the checks on a call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch.utils import _pytree as pytree
+
+from upraise._errors import CompileError
+from upraise._ir.text import ELEMENTS, is_static, plain
+
+
+@dataclass(frozen=True)
+class TensorSpec:
+    name: str
+    shape: tuple[int | None, ...]
+    """None is a dynamic size."""
+    dtype: torch.dtype
+    strides: tuple[int, ...] | None = None
+    """Set if the model reads its input by `as_strided`."""
+
+    @staticmethod
+    def of(name: str, tensor: torch.Tensor) -> "TensorSpec":
+        if not _is_dense(tensor) or tensor.dtype not in ELEMENTS:
+            raise CompileError(
+                f"unsupported by backend contract: {name} is a {tensor.layout} {tensor.dtype} "
+                f"tensor on {tensor.device}; only dense CPU tensors of the common dtypes compile"
+            )
+        shape = tuple(plain(size) if is_static([size]) else None for size in tensor.shape)
+        return TensorSpec(name, shape, tensor.dtype)
+
+    def check(self, value: object) -> None:
+        if not isinstance(value, torch.Tensor):
+            raise TypeError(f"{self.name} must be a tensor, but is {type(value).__name__}")
+        if value.dtype != self.dtype:
+            raise TypeError(f"{self.name} must be {self.dtype}, but is {value.dtype}")
+        if not _is_dense(value) or not has_memory(value):
+            raise TypeError(f"{self.name} must be a dense tensor on the CPU")
+        shape = value.shape
+        if shape != self.shape and (
+            len(shape) != len(self.shape)
+            or any(want not in (None, size) for want, size in zip(self.shape, shape, strict=True))
+        ):
+            wanted = str(self.shape).replace("None", "?")
+            raise ValueError(f"{self.name} must have the shape {wanted}, but has {tuple(shape)}")
+        if self.strides is not None and (value.stride() != self.strides or value.storage_offset()):
+            raise ValueError(
+                f"{self.name} must have the strides {self.strides} and no storage offset, "
+                "because the model calls as_strided"
+            )
+
+
+@dataclass(frozen=True)
+class NumberSpec:
+    """A Python number that the model computes. It passes as a tensor of rank zero."""
+
+    name: str
+    dtype: torch.dtype
+
+
+@dataclass(frozen=True)
+class Constant:
+    """An input or output that is no tensor. Export has fixed its value."""
+
+    name: str
+    value: object
+
+    def check(self, value: object) -> None:
+        # Only a NaN differs from itself.
+        equal = type(value) is type(self.value) and (
+            value == self.value or (value != value and self.value != self.value)
+        )
+        if not equal:
+            raise ValueError(f"{self.name} was compiled as {self.value!r}, but is {value!r}")
+
+
+@dataclass(frozen=True)
+class ViewSpec:
+    """An output that shares memory with an argument or another output, or has its own strides."""
+
+    base: int
+    """Counts the arguments, and then the interface's bases."""
+    geometry: Sequence[NumberSpec | Constant] | None
+    """The offset, the sizes and the strides. None is the base itself."""
+
+
+Input = TensorSpec | Constant
+Output = TensorSpec | NumberSpec | Constant | ViewSpec
+
+
+@dataclass(frozen=True)
+class Interface:
+    """How the arguments and outputs of a program map to those of @main.
+
+    The lists of numbers name arguments. The results of @main are the bases of views, then what the
+    outputs need, then the updates.
+    """
+
+    weights: list[int]
+    inputs: list[int]
+    bases: int
+    outputs: list[Output]
+    updates: list[int]
+    """The arguments that the program writes to."""
+    results: list[torch.dtype]
+    reads_strides: bool
+
+
+def _is_dense(tensor: torch.Tensor) -> bool:
+    return tensor.is_cpu and tensor.layout == torch.strided and not tensor.is_nested
+
+
+def has_memory(tensor: torch.Tensor) -> bool:
+    """False for fake and batched tensors, and for subclasses that wrap others."""
+    try:
+        return tensor.data_ptr() != 0 or tensor.numel() == 0
+    except RuntimeError:
+        return False
+
+
+class Signature:
+    """The leaves of the arguments, and how arguments and results nest."""
+
+    def __init__(
+        self, inputs: Sequence[Input], input_tree: pytree.TreeSpec, output_tree: pytree.TreeSpec
+    ) -> None:
+        self._inputs, self._input_tree, self._output_tree = inputs, input_tree, output_tree
+        # Most calls are flat, and walking a tree costs more than a small model does.
+        self._is_flat = input_tree == pytree.tree_structure(((0,) * len(inputs), {}))
+        self._gives_leaf = output_tree.is_leaf()
+
+    def leaves(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
+        if self._is_flat and not kwargs and len(args) == len(self._inputs):
+            values = list(args)
+        else:
+            try:
+                values = self._input_tree.flatten_up_to((args, kwargs))
+            except ValueError as error:
+                why = f"the arguments do not nest as the example's did: {error}"
+                raise TypeError(why) from None
+        for spec, value in zip(self._inputs, values, strict=True):
+            spec.check(value)
+        return values
+
+    def nest(self, outputs: list[Any]) -> Any:
+        return outputs[0] if self._gives_leaf else self._output_tree.unflatten(outputs)

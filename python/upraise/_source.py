@@ -1,0 +1,44 @@
+"""A model that has been read, whether from Python or from a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from torch import Tensor
+from torch.utils import _pytree as pytree
+
+from upraise._errors import CompileError
+from upraise._ir.text import is_static
+from upraise._signature import Constant, Input, Interface, Signature, TensorSpec
+from upraise._torch_mlir import to_linalg
+from upraise._trace.function import Program, trace
+
+
+@dataclass(frozen=True)
+class Source:
+    program: Program
+    state: Sequence[Tensor]
+    """The model's own tensors. They are the first arguments of the program."""
+    names: Sequence[str]
+    """Of all its arguments."""
+    input_tree: pytree.TreeSpec
+    output_tree: pytree.TreeSpec
+
+    @property
+    def mlir(self) -> str:
+        """@main in upstream dialects, as `upraise-compile` takes it."""
+        return to_linalg(trace(self.program, fallback=False).mlir)
+
+    def signature(self, interface: Interface) -> Signature:
+        pairs = list(zip(self.names, self.program.arguments, strict=True))[len(self.state) :]
+        inputs = [_input(f"input '{name}'", like, interface.reads_strides) for name, like in pairs]
+        return Signature(inputs, self.input_tree, self.output_tree)
+
+
+def _input(name: str, example: Any, reads_strides: bool) -> Input:
+    if not isinstance(example, Tensor):
+        return Constant(name, example)
+    spec = TensorSpec.of(name, example)
+    if reads_strides and not is_static(example.shape):
+        raise CompileError(f"the model calls as_strided, so {name} must have a static shape")
+    return replace(spec, strides=example.stride()) if reads_strides else spec

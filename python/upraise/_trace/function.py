@@ -1,0 +1,155 @@
+"""From a program on tensors to the text of @main."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._dispatch.python import enable_python_dispatcher
+from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.fx.experimental.symbolic_shapes import ShapeEnv
+
+import upraise._ops  # noqa: F401  It registers the lowerings.
+from upraise._errors import Unsupported, contract_error, first_line
+from upraise._ir.symbols import same
+from upraise._ir.text import Value, body, braces, commas, plain, terminate, writing
+from upraise._signature import Interface
+from upraise._trace import values
+from upraise._trace.callbacks import Callback
+from upraise._trace.results import Results
+from upraise._trace.sizes import Sizes
+from upraise._trace.tracer import Tracer
+
+
+@dataclass(frozen=True)
+class Program:
+    run: Callable[[Tracer, list[Any]], Sequence[Any]]
+    """From the arguments to the leaves of the results."""
+    arguments: Sequence[Any]
+    """Tensors stand for their shape, strides and dtype. Anything else is passed as it is."""
+    weights: Collection[int] = ()
+    """The arguments that stay the same from call to call, unless the program writes to them."""
+    shape_env: Any = None
+    ranges: dict[Any, Any] = field(default_factory=dict)
+    fingerprint: str = ""
+    """If set, programs with the same one give the same trace."""
+    may_fix_sizes: bool = False
+    """Whether an op may turn a dynamic size into a static one."""
+    keeps_views: bool = False
+    """Whether outputs have eager's strides, and share memory as eager's do."""
+
+
+@dataclass(frozen=True)
+class Traced:
+    mlir: str
+    """Ops of the torch dialect, among upstream ones."""
+    interface: Interface
+    callbacks: list[Callback]
+    is_repeatable: bool
+    """False if the trace has added assumptions that its caller relies on."""
+
+
+class _Function:
+    def __init__(self, program: Program, tracer: Tracer, shape_env: Any) -> None:
+        self.program, self.tracer = program, tracer
+        self.arguments = list(program.arguments)
+        self.initial: dict[int, Value] = {}
+        self.bindings = {}
+        for i, like in enumerate(program.arguments):
+            if isinstance(like, Tensor):
+                shape = [plain(size) for size in like.shape]
+                with values.untraced():
+                    fake = torch.empty_strided(shape, like.stride(), dtype=like.dtype, device="cpu")
+                self.arguments[i], self.initial[i] = fake, Value(f"%arg{i}", shape, like.dtype)
+                self.bindings[i] = values.bind(fake, self.initial[i])
+        self.sizes = Sizes(list(self.initial.values()), shape_env)
+        if not program.may_fix_sizes:
+            tracer.fixed_symbols = self.sizes.fixed
+
+    def trace(self) -> None:
+        start = len(body().lines)
+        leaves = self.program.run(self.tracer, self.arguments)
+        if self.tracer.causes:
+            return
+        body().source = ""
+        results = self.results = Results(self.bindings, len(self.arguments))
+        results.add(leaves, self.program.keeps_views)
+        self.updates = [i for i, each in self.bindings.items() if each.value is not self.initial[i]]
+        for i, binding in self.bindings.items():
+            fake, shape = self.arguments[i], self.initial[i].shape
+            if fake.dim() != len(shape) or not all(map(same, fake.shape, shape)):
+                raise Unsupported("an input whose shape changes in place", "Take a view instead.")
+            if i in self.updates:
+                results.values.append(values.value_of(binding.tensor))
+        terminate("return", results.values)
+        # The checks on sizes go first, since the ops rely on them.
+        lines, end = body().lines, len(body().lines)
+        body().place = None
+        self.sizes.check_assumptions()
+        lines[start:] = lines[end:] + lines[start:end]
+
+    def finish(self, is_repeatable: bool) -> Traced:
+        results, updates = self.results, self.updates
+        text = braces(body().lines)
+        used = {int(number) for number in re.findall(r"%arg(\d+)", text)}
+        constant = {i for i in self.program.weights if i not in updates}
+        weights = [i for i in self.initial if i in constant and i in used]
+        inputs = [i for i in self.initial if i not in constant]
+        inputs.sort(key=lambda i: i in self.program.weights)
+        parameters = []
+        for i in (*weights, *inputs):
+            value = self.initial[i]
+            mark = "up.weight" if i in constant else self.sizes.argument_attribute(value)
+            parameters.append(f"{value}: {value.type} {{{mark}}} loc(unknown)")
+        attributes = self.sizes.function_attributes(self.program.ranges)
+        types = commas(value.type for value in results.values)
+        main = f"func.func @main({commas(parameters)}) -> ({types}) {attributes} {text}"
+        callbacks = self.tracer.callbacks
+        aliases = [f"{alias} = {location}" for location, alias in body().locations.items()]
+        mlir = "\n".join([*aliases, *(each.declaration for each in callbacks), main])
+        dtypes = [value.dtype for value in results.values]
+        interface = Interface(
+            weights,
+            inputs,
+            results.bases,
+            results.outputs,
+            updates,
+            dtypes,
+            self.tracer.reads_strides,
+        )
+        return Traced(mlir, interface, callbacks, is_repeatable)
+
+
+def trace(program: Program, fallback: bool) -> Traced:
+    """Raises `CompileError` with every op that breaks the backend contract."""
+    shape_env = program.shape_env or ShapeEnv()
+    fake_mode = FakeTensorMode(
+        shape_env=shape_env, allow_non_fake_inputs=True, allow_fallback_kernels=False
+    )
+    tracer, guards = Tracer(fallback), len(shape_env.guards)
+    # Without autograd, composite ops such as `matmul` reach the tracer whole.
+    with (
+        writing(),
+        values.tracking(fake_mode),
+        torch.inference_mode(),
+        enable_python_dispatcher(),
+        shape_env.ignore_fresh_unbacked_symbols(),
+        fake_mode,
+        tracer,
+    ):
+        try:
+            function = _Function(program, tracer, shape_env)
+            function.trace()
+        except Unsupported as fault:
+            tracer.note(fault)
+        except Exception as error:
+            # After a fault, the stand-ins may not carry the program to its end.
+            if not tracer.causes:
+                tracer.note(Unsupported(first_line(error), "Check the shapes and dtypes here."))
+        if tracer.causes:
+            raise contract_error(tracer.causes)
+        if not function.sizes.changed():
+            return function.finish(not program.keeps_views or len(shape_env.guards) == guards)
+    return trace(program, fallback)

@@ -1,0 +1,116 @@
+"""Runs an FX graph under the tracer, and keeps track of the user's lines."""
+
+import functools
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils import _pytree as pytree
+
+from upraise._errors import Place, Unsupported
+from upraise._ir.text import body
+from upraise._trace.control import branch
+
+_FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+_LIBRARIES = (str(Path(torch.__file__).parent) + "/", str(Path(__file__).parents[1]) + "/")
+
+
+def place_in(frames: Sequence[tuple[str, Any]], module: str = "") -> Place | None:
+    """The innermost frame that is the user's, or else the innermost."""
+    users = [frame for frame in frames if not frame[0].startswith((*_LIBRARIES, "<eval_with"))]
+    file, line = (users or frames or [("", 0)])[-1]
+    return Place(file, int(line), module) if file else None
+
+
+@functools.lru_cache(maxsize=1024)
+def _place_in_trace(stack_trace: str, module: str) -> Place | None:
+    return place_in(_FRAME.findall(stack_trace), module)
+
+
+def _place_of(node: torch.fx.Node) -> Place | None:
+    modules = [path for path, _ in (node.meta.get("nn_module_stack") or {}).values()]
+    # torch.compile spells the path as an expression.
+    module = re.sub(r"^L\['self'\]\.?", "", modules[-1]) if modules else ""
+    return _place_in_trace(node.stack_trace or "", module)
+
+
+def _higher_order(op: Any, args: Sequence[Any]) -> Any:
+    name = op.name()
+    if name == "wrap_with_set_grad_enabled":
+        return run_graph(args[1], args[2:])
+    if name == "wrap_with_autocast":
+        with torch.autocast(args[0], args[1], args[2], cache_enabled=False):
+            return run_graph(args[4], args[5:])
+    if name == "cond":
+        test, then, otherwise, operands = args
+        return branch(
+            test,
+            lambda: pytree.tree_leaves(run_graph(then, operands)),
+            lambda: pytree.tree_leaves(run_graph(otherwise, operands)),
+        )
+    raise Unsupported(
+        f"unimplemented operator 'higher_order.{name}'", "Write it as a Python loop over tensors."
+    )
+
+
+class _Interpreter(torch.fx.Interpreter):
+    def run_node(self, n: torch.fx.Node) -> Any:
+        if n.op.startswith("call"):
+            body().place = _place_of(n) or body().place
+        return super().run_node(n)
+
+    def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
+        if isinstance(target, torch._ops.HigherOrderOperator):
+            return _higher_order(target, args)
+        return target(*args, **kwargs)
+
+
+def run_graph(graph: torch.fx.GraphModule, inputs: Sequence[Any]) -> Any:
+    interpreter = _Interpreter(graph)
+    interpreter.extra_traceback = False
+    return interpreter.run(*inputs, enable_io_processing=False)
+
+
+def _is_pytorchs(node: torch.fx.Node) -> bool:
+    """Whether the version of PyTorch settles what the node does."""
+    target = node.target
+    if node.op == "get_attr":
+        return isinstance(
+            getattr(node.graph.owning_module, str(target), None), torch.fx.GraphModule
+        )
+    if node.op != "call_function":
+        return node.op != "call_module"
+    if isinstance(target, torch._ops.OpOverload | torch._ops.OpOverloadPacket):
+        return str(target).startswith(("aten.", "prims."))
+    return (getattr(target, "__module__", None) or "").split(".")[0] in (
+        "torch",
+        "_operator",
+        "math",
+    )
+
+
+def _describe(argument: Any) -> Any:
+    if isinstance(argument, torch.Tensor):
+        sizes: Sequence[Any] = argument.shape
+        hints = [size.node.hint for size in sizes if isinstance(size, torch.SymInt)]
+        return argument.dtype, argument.shape, argument.stride(), hints
+    return argument
+
+
+def fingerprint(
+    graph: torch.fx.GraphModule, arguments: Sequence[Any], shape_env: Any, more: Any
+) -> str:
+    """All that the trace of `graph` depends on, or nothing if that is not known."""
+    parts: list[Any] = [more, [_describe(argument) for argument in arguments]]
+    for module in graph.modules():
+        if not isinstance(module, torch.fx.GraphModule) or not all(
+            map(_is_pytorchs, module.graph.nodes)
+        ):
+            return ""
+        parts += [module.code, [_place_of(node) for node in module.graph.nodes]]
+    if shape_env:
+        parts += [[guard.expr for guard in shape_env.guards], shape_env.var_to_range]
+    autocast = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu")
+    return repr([*parts, torch.get_default_dtype(), autocast])

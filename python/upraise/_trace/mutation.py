@@ -1,0 +1,85 @@
+"""Turns an op that writes to a tensor into one that makes a new value."""
+
+import functools
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from upraise._errors import Unsupported
+from upraise._ir.symbols import same
+from upraise._trace.registry import call_with
+from upraise._trace.values import bind, binding_of, share, untraced, value_of, write
+
+
+def is_written(argument: Any) -> bool:
+    return argument.alias_info is not None and bool(argument.alias_info.is_write)
+
+
+def _signature(op: Any) -> list[str]:
+    return [str(each.type) for each in op._schema.arguments if not each.is_out]
+
+
+@functools.cache
+def functional_form(op: Any) -> Any:
+    """`add` for `add_` and for `add.out`, or None."""
+    arguments = op._schema.arguments
+    if op.namespace != "aten" or any(is_written(a) and not a.is_out for a in arguments[1:]):
+        return None
+    name = op.overloadpacket.__name__
+    if name.startswith("__i"):
+        name = "__" + name[3:]
+    elif not name.endswith("__"):
+        name = name.removesuffix("_")
+    packet = getattr(torch.ops.aten, name, None)
+    for each in (getattr(packet, overload) for overload in packet.overloads()) if packet else ():
+        if not each._schema.is_mutable and _signature(each) == _signature(op):
+            return each
+    return None
+
+
+def _change_shape(op: Any, arguments: list[Any]) -> Tensor:
+    """For `unsqueeze_` and its like: the tensor becomes a view of what it was."""
+    tensor = arguments[0]
+    old = binding_of(tensor)
+    with untraced():
+        twin = tensor.detach()
+    if old.tensor is tensor:
+        old.tensor = twin
+    share(twin, old)
+    view = call_with(functional_form(op), [twin, *arguments[1:]])
+    with untraced():
+        call_with(op, arguments)
+    share(tensor, binding_of(view))
+    return tensor
+
+
+def _fill_out(target: Tensor, result: Tensor) -> None:
+    if target.dim() == result.dim() and all(map(same, target.shape, result.shape)):
+        write(target, result.to(target.dtype))
+    elif same(target.numel(), 0):
+        value = value_of(result.to(target.dtype))
+        with untraced():
+            target.resize_(result.shape)
+        bind(target, value)
+    else:
+        raise Unsupported("a write that resizes its tensor", "Assign the result to a new name.")
+
+
+def apply_mutation(op: Any, arguments: list[Any]) -> Any:
+    if torch.Tag.inplace_view in op.tags:
+        if not functional_form(op).is_view:
+            raise Unsupported("a tensor that is resized in place", "Use a slice or torch.cat.")
+        return _change_shape(op, arguments)
+    pairs = list(zip(op._schema.arguments, arguments, strict=True))
+    targets = [value for each, value in pairs if is_written(each)]
+    results = call_with(functional_form(op), [value for each, value in pairs if not each.is_out])
+    # The foreach ops write to a list.
+    written = targets[0] if isinstance(targets[0], list) else targets
+    for target, result in zip(
+        written, [results] if isinstance(results, Tensor) else results, strict=True
+    ):
+        _fill_out(target, result)
+    if not op._schema.returns:
+        return None
+    return targets[0] if len(targets) == 1 else tuple(targets)

@@ -1,0 +1,81 @@
+"""The lowerings, by op. They run under the tracer, so they may call other ops."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import torch
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+LOWERINGS: dict[Any, list[Callable[..., Any]]] = defaultdict(list)
+REWRITES: dict[Any, Callable[..., Any]] = {}
+INVERSES: dict[Any, Callable[..., Any]] = {}
+
+_NAMED_DIMENSIONS = ("Dimname", "dimname", "names")
+
+
+def overloads(names: str) -> list[Any]:
+    """`add.Tensor` is one overload of an ATen op, and `add` is each that writes to nothing."""
+    found = []
+    for name in names.split():
+        packet, _, overload = name.partition(".")
+        op = getattr(torch.ops.aten, packet)
+        if overload:
+            found.append(getattr(op, overload))
+            continue
+        for each in (getattr(op, overload) for overload in op.overloads()):
+            named = any(word in each._overloadname for word in _NAMED_DIMENSIONS)
+            # The others are TorchScript's, for its own types.
+            is_real = torch._C._dispatch_has_kernel(each.name())
+            if is_real and not named and not each._schema.is_mutable:
+                found.append(each)
+    return found
+
+
+def lowers(names: str) -> Callable[[Function], Function]:
+    """The function gets a result of the right shape and dtype, and then each argument.
+
+    It returns the result, in any dtype, or NotImplemented to leave the op to the next lowering and
+    at last to PyTorch's decomposition. Of several results, it may leave some None.
+    """
+
+    def register(function: Function) -> Function:
+        for op in overloads(names):
+            LOWERINGS[op].append(function)
+        return function
+
+    return register
+
+
+def rewrites(names: str) -> Callable[[Function], Function]:
+    """The function stands in for the op, with its arguments, its views and its writes."""
+
+    def register(function: Function) -> Function:
+        REWRITES.update(dict.fromkeys(overloads(names), function))
+        return function
+
+    return register
+
+
+def inverts(names: str) -> Callable[[Function], Function]:
+    """The function gets a view's new elements and the view op's arguments. It gives a new base."""
+
+    def register(function: Function) -> Function:
+        INVERSES.update(dict.fromkeys(overloads(names), function))
+        return function
+
+    return register
+
+
+def all_arguments(op: Any, args: Any, kwargs: dict[str, Any]) -> list[Any]:
+    """In the order of the schema, with the defaults filled in."""
+    rest = op._schema.arguments[len(args) :]
+    return [*args, *(kwargs.get(each.name, each.default_value) for each in rest)]
+
+
+def call_with(op: Any, arguments: list[Any]) -> Any:
+    """Undoes `all_arguments`."""
+    pairs = list(zip(op._schema.arguments, arguments, strict=True))
+    positional = [value for each, value in pairs if not each.kwarg_only]
+    return op(*positional, **{each.name: value for each, value in pairs if each.kwarg_only})

@@ -1,0 +1,74 @@
+"""The dynamic sizes of the arguments of @main, and what the trace assumes of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy
+
+from upraise._errors import Unsupported
+from upraise._ir.scalars import Scalar, check, index
+from upraise._ir.symbols import evaluate, expression_of, require
+from upraise._ir.text import Value, body, commas, emit, is_static
+
+_UNBOUNDED = 2**31
+
+
+class Sizes:
+    def __init__(self, arguments: Sequence[Value], shape_env: Any) -> None:
+        """Emits the ops that read each symbol from an argument."""
+        self._shape_env = shape_env
+        self._dims: list[tuple[Any, Any, Scalar]] = []
+        for argument in arguments:
+            for dim, size in enumerate(argument.shape):
+                if not is_static([size]):
+                    name = emit(f"tensor.dim {argument}, {index(dim)} : {argument.type}")
+                    self._dims.append((size, expression_of(size), Scalar(name, None)))
+        symbols = body().symbols
+        for _, expression, held in sorted(self._dims, key=lambda dim: not dim[1].is_Symbol):
+            unknown = expression.free_symbols - set(symbols)
+            if len(unknown) == 1 and len(expression.free_symbols) == 1:
+                # A derived size is linear in its symbol.
+                (symbol,) = unknown
+                scale, offset = expression.coeff(symbol), expression.subs(symbol, 0)
+                symbols[symbol] = held if expression.is_Symbol else (held - offset) / scale
+            if not expression.is_Symbol:
+                check(held.eq(evaluate(expression)), f"a size must be {expression}")
+
+    def fixed(self) -> list[str]:
+        return [str(was) for size, was, _ in self._dims if is_static([size])]
+
+    def changed(self) -> bool:
+        return any(expression_of(size) != was for size, was, _ in self._dims)
+
+    def check_assumptions(self) -> None:
+        """Emits a check for each branch on sizes that the trace has taken."""
+        known = set(body().symbols)
+        for relation in dict.fromkeys(guard.expr for guard in self._shape_env.guards):
+            # PyTorch asks whether a size is 1 only to choose strides, or to broadcast.
+            about_one = isinstance(relation, sympy.Ne) and relation.rhs == 1
+            if relation.free_symbols and relation.free_symbols <= known and not about_one:
+                try:
+                    require(relation, f"the sizes must satisfy {relation}")
+                except Unsupported as fault:
+                    raise Unsupported(fault.what, "Compile without dynamic_shapes.") from None
+
+    def _names(self) -> dict[Any, tuple[str, Any]]:
+        sizes = {expression_of(size): size for size, _, _ in self._dims}
+        return {key: (f"s{i}", size) for i, (key, size) in enumerate(sizes.items())}
+
+    def argument_attribute(self, argument: Value) -> str:
+        names = self._names()
+        quoted = (f'"{names.get(expression_of(size), ("",))[0]}"' for size in argument.shape)
+        return "" if is_static(argument.shape) else f"up.sizes = [{commas(quoted)}]"
+
+    def function_attributes(self, ranges: dict[Any, Any]) -> str:
+        """`ranges` has the bounds that the user gave, where they are known."""
+        entries = []
+        for expression, (name, size) in self._names().items():
+            bounds = ranges.get(expression) or self._shape_env.bound_sympy(expression)
+            # PyTorch traces as if no dynamic size were 0 or 1.
+            low = 1 if bounds.lower <= 2 else int(bounds.lower)
+            high = int(min(bounds.upper, _UNBOUNDED))
+            example = size.node.hint or max(low, min(high, 8))
+            entries.append(f"{name} = array<i64: {low}, {high}, {example}>")
+        return f"attributes {{up.ranges = {{{commas(entries)}}}}}" if entries else ""

@@ -1,0 +1,264 @@
+"""Lowers each op that a program runs, and notes the ones that break the backend contract."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._decomp import decomposition_table
+from torch._subclasses.fake_tensor import DynamicOutputShapeException
+from torch.fx.experimental.symbolic_shapes import (
+    GuardOnDataDependentSymNode,
+    has_free_unbacked_symbols,
+)
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from upraise._errors import Cause, Unsupported, first_line
+from upraise._ir import tensors
+from upraise._ir.symbols import same
+from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
+from upraise._trace.callbacks import Callback, call_back, tensors_in
+from upraise._trace.mutation import apply_mutation, functional_form, is_written
+from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
+from upraise._trace.values import View, bind, binding_of, untraced, value_of
+
+aten = torch.ops.aten
+
+CALL_BACK = "Pass fallback=True to run it in PyTorch, or write it with other ops."
+_DATA_SIZES = "Keep the size fixed with a mask and torch.where, or use torch.compile."
+# They only read a tensor's shape or strides.
+_QUERIES = {
+    "sym_size", "sym_stride", "sym_numel", "sym_storage_offset", "sym_is_contiguous", "size",
+    "stride", "numel", "dim", "storage_offset", "is_contiguous", "is_strides_like_format",
+    "is_non_overlapping_and_dense", "is_same_size", "device", "layout",
+}  # fmt: skip
+_MAX_DEPTH = 60
+
+
+class _Unimplemented(Unsupported):
+    def __init__(self, op: Any) -> None:
+        super().__init__(name_of(op))
+        self.is_random = torch.Tag.nondeterministic_seeded in op.tags
+
+
+def name_of(op: Any) -> str:
+    return str(op.overloadpacket)
+
+
+def _has_data_sizes(tree: Any) -> bool:
+    return any(
+        not is_static(tensor.shape) and has_free_unbacked_symbols(tuple(tensor.shape))
+        for tensor in tensors_in(tree)
+    )
+
+
+def _put_by_position(take: Callable[[Tensor], Tensor], base: Tensor, new: Tensor) -> Tensor:
+    """Writes through any view, by taking the same view of the elements' positions."""
+    positions = take(torch.arange(base.numel()).view(base.shape))
+    return base.flatten().scatter(0, positions.flatten(), new.flatten()).view(base.shape)
+
+
+class Tracer(TorchDispatchMode):
+    def __init__(self, fallback: bool) -> None:
+        super().__init__()
+        self.fallback = fallback
+        self.causes: list[Cause] = []
+        self.callbacks: list[Callback] = []
+        self.fixed_symbols: Callable[[], list[str]] = list
+        """The dynamic sizes that the ops so far have forced to one value."""
+        self.reads_strides = False
+        """Whether the results depend on how the inputs lie in memory."""
+        self._stack: list[Any] = []
+
+    def note(self, fault: Unsupported) -> None:
+        self.causes.append(Cause(fault.what, fault.advice or CALL_BACK, body().place))
+
+    def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if op.overloadpacket.__name__ in _QUERIES and op.namespace in ("aten", "prim"):
+            return op(*args, **kwargs)
+        is_users = not self._stack
+        self._stack.append(op)
+        try:
+            with self:
+                return (self._users_op if is_users else self._lower)(op, args, kwargs)
+        finally:
+            self._stack.pop()
+
+    def _users_op(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """A fault here is a root cause. Stand-ins for the results keep it from spreading."""
+        operands = tensors_in((args, kwargs))
+        body().source = name_of(op)
+        self.reads_strides |= "as_strided" in name_of(op)
+        if self.causes and (
+            _has_data_sizes(operands) or any(x.dtype not in ELEMENTS for x in operands)
+        ):
+            return self._stand_in(op, args, kwargs)
+        start, fixed = None, self.fixed_symbols()
+        try:
+            for operand in operands:
+                value_of(operand)
+            start = len(body().lines), len(self.callbacks)
+            result = self._lower(op, args, kwargs)
+            if self.fixed_symbols() != fixed:
+                what = f"'{name_of(op)}' needs a fixed size where dynamic_shapes has a varying one"
+                self.note(Unsupported(what, "Take that dimension out of dynamic_shapes."))
+            return result
+        except Exception as error:
+            fault = self._explain(op, error)
+            body().variables.clear()
+        if self.fallback and start and not fault.advice:
+            del body().lines[start[0] :], self.callbacks[start[1] :]
+            try:
+                return self._call_back(op, args, kwargs)
+            except Unsupported as error:
+                fault = error
+        self.note(fault)
+        return self._stand_in(op, args, kwargs)
+
+    def _explain(self, op: Any, error: Exception) -> Unsupported:
+        name = name_of(op)
+        if isinstance(error, _Unimplemented):
+            why = "" if error.what == name else f", which needs '{error.what}'"
+            why = ", which draws random numbers" if error.is_random else why
+            return Unsupported(f"unimplemented operator '{name}'{why}")
+        if isinstance(error, DynamicOutputShapeException | GuardOnDataDependentSymNode):
+            return Unsupported(f"'{name}' has a size or a branch that depends on data", _DATA_SIZES)
+        if isinstance(error, Unsupported):
+            named = name in error.what
+            return error if named else Unsupported(f"{error.what}, in '{name}'", error.advice)
+        # PyTorch's decompositions refuse arguments with exceptions of every type.
+        return Unsupported(f"'{name}' with these arguments: {first_line(error)}")
+
+    def _stand_in(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        with untraced():
+            out = op(*args, **kwargs)
+        for tensor in tensors_in(out):
+            bind(tensor, Value("%missing", tensor.shape, tensor.dtype))
+        return out
+
+    def call_back(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        out: Any,
+        written: Sequence[Tensor] = (),
+    ) -> None:
+        symbol = f"callback{len(self.callbacks)}"
+        self.callbacks.append(call_back(symbol, name, function, arguments, out, written))
+
+    def _call_back(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        out = self._shapes(op, args, kwargs)
+        arguments = all_arguments(op, args, kwargs)
+        pairs = zip(op._schema.arguments, arguments, strict=True)
+        written = tensors_in([value for each, value in pairs if is_written(each)])
+        self.call_back(name_of(op), lambda *given: call_with(op, [*given]), arguments, out, written)
+        return out
+
+    def _shapes(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """Fake results, with the shapes and strides that eager PyTorch would give."""
+        with untraced():
+            out = op(*args, **kwargs)
+        if _has_data_sizes(out):
+            raise DynamicOutputShapeException(op)
+        for tensor in tensors_in(out):
+            element_type(tensor.dtype)
+            if tensor.layout != torch.strided or tensor.device.type != "cpu":
+                what = f"a {tensor.layout} tensor on {tensor.device}"
+                raise Unsupported(what, "Only dense CPU tensors compile.")
+        return out
+
+    def _lower(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        if len(self._stack) > _MAX_DEPTH or (op.namespace == "prims" and op in self._stack[-4:-1]):
+            raise _Unimplemented(self._stack[-2])
+        arguments = all_arguments(op, args, kwargs)
+        if op in REWRITES and (result := REWRITES[op](*arguments)) is not NotImplemented:
+            return result
+        if op.namespace == "prims":
+            return op.impl_aten(*args, **kwargs)
+        if op._schema.is_mutable and functional_form(op):
+            return apply_mutation(op, arguments)
+        out = None
+        if op in LOWERINGS:
+            out = self._shapes(op, args, kwargs)
+            if (result := self._apply_lowerings(op, out, arguments)) is not NotImplemented:
+                return self._adopt(op, arguments, out, result)
+        if op._can_decompose() and (result := op.decompose(*args, **kwargs)) is not NotImplemented:
+            return result
+        if op.namespace != "aten":
+            return self._call_back(op, args, kwargs)
+        if out is None and not op._schema.is_mutable:
+            out = self._shapes(op, args, kwargs)
+        result = NotImplemented
+        if out is not None and _is_empty(out):
+            result = out
+        elif op in decomposition_table:
+            result = decomposition_table[op](*args, **kwargs)
+        if result is NotImplemented:
+            raise _Unimplemented(op)
+        return result if out is None else self._adopt(op, arguments, out, result)
+
+    def _apply_lowerings(self, op: Any, out: Any, arguments: list[Any]) -> Any:
+        if _is_empty(out):
+            return out
+        # Taking a view again must not happen inside a loop that a lowering opens.
+        for operand in tensors_in(arguments):
+            value_of(operand)
+        outer = len(body().variables)
+        for lowering in LOWERINGS[op]:
+            result = lowering(out, *arguments)
+            del body().variables[outer:]
+            if result is not NotImplemented:
+                return result
+        return NotImplemented
+
+    def _adopt(self, op: Any, arguments: list[Any], out: Any, result: Any) -> Any:
+        """Gives `out` the values of `result`, so that strides and aliases stay eager's."""
+        if not tensors_in(out):
+            return result
+        expected = [out] if isinstance(out, Tensor) else list(out)
+        given = [result] if isinstance(result, Tensor) else list(result)
+        given += [None] * (len(expected) - len(given))
+        for i, (tensor, source) in enumerate(zip(expected, given, strict=True)):
+            if not isinstance(tensor, Tensor) or any(tensor is each for each in arguments):
+                continue
+            if same(tensor.numel(), 0):
+                bind(tensor, tensors.empty(tensor.shape, tensor.dtype))
+            elif source is None or not _same_shape(source, tensor):
+                missing = Unsupported(f"result {i} of '{name_of(op)}'")
+                if len(expected) == 1:
+                    raise missing
+                bind(tensor, missing)
+            else:
+                value = value_of(
+                    source if source.dtype == tensor.dtype else source.to(tensor.dtype)
+                )
+                bind(tensor, value, _view(op, arguments) if op.is_view else None)
+        return out
+
+
+def _same_shape(a: Tensor, b: Tensor) -> bool:
+    return a.dim() == b.dim() and all(
+        same(m, n) or m == n for m, n in zip(a.shape, b.shape, strict=True)
+    )
+
+
+def _is_empty(out: Any) -> bool:
+    results = tensors_in(out)
+    return bool(results) and all(same(tensor.numel(), 0) for tensor in results)
+
+
+def _view(op: Any, arguments: list[Any]) -> View:
+    base, rest = binding_of(arguments[0]), arguments[1:]
+
+    def take(tensor: Tensor) -> Any:
+        return call_with(op, [tensor, *rest])
+
+    def put(tensor: Tensor, new: Tensor) -> Any:
+        return INVERSES[op](new, tensor, *rest)
+
+    return View(
+        base, base.value, take, put if op in INVERSES else functools.partial(_put_by_position, take)
+    )

@@ -1,0 +1,164 @@
+"""Which IR value each fake tensor holds just now.
+
+PyTorch's tensors are mutable and share memory; the IR's are values. A write gives a tensor a new
+value, and a write to a view gives its base one. A view whose base has changed is taken again.
+"""
+
+import contextlib
+import contextvars
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
+from torch.utils._python_dispatch import _disable_current_modes
+
+from upraise._errors import Unsupported
+from upraise._ir import tensors
+from upraise._ir.text import Value
+
+VALUE_SEMANTICS = (
+    "A mutable tensor (!torch.tensor) is memory that ops overwrite; a value tensor "
+    "(!torch.vtensor) never changes. Compiled code has values only, so which tensor is "
+    "overwritten must be known before the run. Yield a new tensor from each branch instead."
+)
+
+
+@dataclass(eq=False)
+class View:
+    base: "Binding"
+    seen: Value | Unsupported
+    """The value of the base when the view was last taken."""
+    take: Callable[[Tensor], Tensor]
+    put: Callable[[Tensor, Tensor], Tensor]
+    """From the base and the view's new elements to the new base."""
+
+
+@dataclass(eq=False)
+class Binding:
+    tensor: Tensor
+    value: Value | Unsupported
+    """A result that no lowering computes is a fault only if it is used."""
+    depth: int
+    """The number of branches around its definition."""
+    view: View | None = None
+
+    def root(self) -> "Binding":
+        return self.view.base.root() if self.view else self
+
+
+@dataclass
+class Values:
+    fake_mode: FakeTensorMode
+    bindings: dict[int, Binding] = field(default_factory=dict)
+    depth: int = 0
+    # Keeps the ids in `bindings` from being used again.
+    alive: list[Tensor] = field(default_factory=list)
+
+
+_values: contextvars.ContextVar[Values] = contextvars.ContextVar("values")
+
+
+@contextlib.contextmanager
+def tracking(fake_mode: FakeTensorMode) -> Iterator[None]:
+    token = _values.set(Values(fake_mode))
+    try:
+        yield
+    finally:
+        _values.reset(token)
+
+
+@contextlib.contextmanager
+def untraced() -> Iterator[None]:
+    """Ops only work out shapes meanwhile."""
+    with _disable_current_modes(), _values.get().fake_mode:
+        yield
+
+
+def share(tensor: Tensor, binding: Binding) -> Binding:
+    values = _values.get()
+    values.bindings[id(tensor)] = binding
+    values.alive.append(tensor)
+    return binding
+
+
+def bind(tensor: Tensor, value: Value | Unsupported, view: View | None = None) -> Binding:
+    return share(tensor, Binding(tensor, value, _values.get().depth, view))
+
+
+def wrap(value: Value) -> Tensor:
+    """A new tensor that holds `value`."""
+    with untraced():
+        tensor = torch.empty(tuple(value.shape), dtype=value.dtype, device="cpu")
+    bind(tensor, value)
+    return tensor
+
+
+def _constant(tensor: Tensor) -> Value:
+    if tensor.numel() == 0:
+        return tensors.empty(tensor.shape, tensor.dtype)
+    with _disable_current_modes():
+        flat = tensor.detach().resolve_conj().resolve_neg().flatten().clone()
+        data = flat.view(torch.uint8).numpy().tobytes()
+    if tensor.dtype != torch.bool:
+        return tensors.literal(tensor.shape, tensor.dtype, data)
+    # The versions of MLIR disagree on how booleans are packed.
+    bytes_ = tensors.literal(tensor.shape, torch.uint8, data)
+    loops = list(range(tensor.dim()))
+    out = tensors.empty(tensor.shape, torch.bool)
+    return tensors.generic(len(loops), [(bytes_, loops)], [(out, loops)], lambda x, _: x)[0]
+
+
+def binding_of(tensor: Tensor) -> Binding:
+    binding = _values.get().bindings.get(id(tensor))
+    if binding is None:
+        if isinstance(tensor, FakeTensor):
+            raise Unsupported("a tensor that no op of the graph computes")
+        return bind(tensor, _constant(tensor))
+    return binding
+
+
+def current(binding: Binding) -> Value | Unsupported:
+    if (view := binding.view) and current(view.base) is not view.seen:
+        binding.value = value_of(view.take(view.base.tensor))
+        view.seen = view.base.value
+    return binding.value
+
+
+def value_of(tensor: Tensor) -> Value:
+    value = current(binding_of(tensor))
+    if isinstance(value, Unsupported):
+        raise value
+    return value
+
+
+def write(tensor: Tensor, new: Tensor) -> None:
+    """`new` has the shape and dtype of `tensor`."""
+    binding = binding_of(tensor)
+    if binding.root().depth < _values.get().depth:
+        raise Unsupported("a mutable tensor that only one branch overwrites", VALUE_SEMANTICS)
+    if isinstance(tensor, FakeTensor):
+        tensor.constant = None
+    if view := binding.view:
+        write(view.base.tensor, view.put(view.base.tensor, wrap(value_of(new))))
+    else:
+        binding.value = value_of(new)
+
+
+@contextlib.contextmanager
+def branch_scope() -> Iterator[None]:
+    """Views that are taken again in a branch are stale after it."""
+    values = _values.get()
+    views: list[Any] = [(b, b.value, b.view.seen) for b in values.bindings.values() if b.view]
+    known = set(values.bindings)
+    values.depth += 1
+    try:
+        yield
+    finally:
+        values.depth -= 1
+        for binding, value, seen in views:
+            binding.value, binding.view.seen = value, seen
+        for key in set(values.bindings) - known:
+            del values.bindings[key]
