@@ -37,17 +37,29 @@ static bool isUpOp(Operation *op) {
   return isa_and_present<upraise::up::UpDialect>(op->getDialect());
 }
 
-LogicalResult upraise::expand(Operation *scope) {
+void upraise::detail::inlineGroups(Operation *scope) {
   PatternRewriter rewriter(scope->getContext());
   scope->walk([&](up::GroupOp group) { (void)inlineGroup(group, rewriter); });
-  if (failed(applyRules<ExpandRules>(scope)))
+}
+
+LogicalResult
+upraise::detail::expandOnly(Operation *scope,
+                            std::function<bool(Operation *)> filter) {
+  DriverOptions options;
+  options.filter = std::move(filter);
+  if (failed(applyRules<ExpandRules>(scope, options)))
     return failure();
-  WalkResult walk = scope->walk([](Operation *op) -> WalkResult {
-    if (isUpOp(op))
+  WalkResult walk = scope->walk([&](Operation *op) -> WalkResult {
+    if (isUpOp(op) && !isa<up::GroupOp>(op) && options.filter(op))
       return op->emitOpError("cannot be expanded for these types");
     return WalkResult::advance();
   });
   return failure(walk.wasInterrupted());
+}
+
+LogicalResult upraise::expand(Operation *scope) {
+  detail::inlineGroups(scope);
+  return detail::expandOnly(scope, [](Operation *) { return true; });
 }
 
 void upraise::populateExpandPatterns(RewritePatternSet &patterns) {

@@ -198,14 +198,27 @@ LogicalResult upraise::detail::nameReductions(Operation *scope) {
   return applyRuleSets<ElementView>(shippedRules(), scope, options);
 }
 
-LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
-                             RuleCounts *counts) {
+LogicalResult upraise::detail::raiseWith(ArrayRef<std::string> paths,
+                                         Operation *scope, Fidelity fidelity,
+                                         RuleCounts *counts) {
+  std::vector<std::shared_ptr<LoadedRules>> files;
+  std::vector<RuleSet<>> sets;
+  for (const std::string &path : paths) {
+    if (!files.emplace_back(LoadedRules::load(path, {}, scope->getContext())))
+      return failure();
+    sets.push_back(files.back()->ruleSet());
+  }
+  sets.push_back(shippedRules());
   DriverOptions options;
   options.fidelity = fidelity;
   if (counts)
     options.onRewrite = [&](const RuleInfo &rule) { ++(*counts)[rule.name]; };
-  options.filter = std::not_fn(detail::isOnStoredEntries);
-  return success(
-      succeeded(applyRuleSets<ElementView>(shippedRules(), scope, options)) &&
-      succeeded(expandOnStoredEntries(scope)));
+  options.filter = std::not_fn(isOnStoredEntries);
+  return success(succeeded(applyRuleSets<ElementView>(sets, scope, options)) &&
+                 succeeded(expandOnStoredEntries(scope)));
+}
+
+LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
+                             RuleCounts *counts) {
+  return detail::raiseWith({}, scope, fidelity, counts);
 }

@@ -38,6 +38,14 @@ void registerDialectAndExtensions(mlir::DialectRegistry &registry);
 namespace detail {
 /// Raises only the generics that reduce, as to linalg.matmul.
 mlir::LogicalResult nameReductions(mlir::Operation *scope);
+/// Expands the named ops for which `filter` is true, and leaves groups alone.
+mlir::LogicalResult expandOnly(mlir::Operation *scope,
+                               std::function<bool(mlir::Operation *)> filter);
+void inlineGroups(mlir::Operation *scope);
+/// `raise`, with the rules of `files` before the shipped ones.
+mlir::LogicalResult raiseWith(llvm::ArrayRef<std::string> files,
+                              mlir::Operation *scope, Fidelity fidelity,
+                              RuleCounts *counts);
 } // namespace detail
 
 } // namespace upraise

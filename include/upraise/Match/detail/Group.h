@@ -55,7 +55,13 @@ private:
     if (matchPattern(op, mlir::m_Constant(&value)))
       return llvm::isa<mlir::SplatElementsAttr>(value) ||
              !llvm::isa<mlir::ElementsAttr>(value);
-    return llvm::isa<mlir::tensor::EmptyOp>(op) && op->getNumOperands() == 0;
+    if (llvm::isa<mlir::tensor::EmptyOp>(op))
+      return llvm::all_of(op->getOperands(), [](mlir::Value size) {
+        return size.getDefiningOp() && isFree(size.getDefiningOp());
+      });
+    return op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
+           !llvm::isa<mlir::linalg::IndexOp>(op) &&
+           mlir::isPure(op) && op->getResult(0).getType().isIndex();
   }
 
   void import(mlir::Value value) {
@@ -63,6 +69,8 @@ private:
       return;
     mlir::Operation *op = value.getDefiningOp();
     if (op && isFree(op)) {
+      for (mlir::Value operand : op->getOperands())
+        import(operand);
       builder.clone(*op, copies);
       return;
     }
