@@ -1,25 +1,50 @@
 add_library(UpraiseCompiler STATIC
   Compile.cpp
   Graph/Choose.cpp
-  Graph/Contraction.cpp
+  Graph/Fold.cpp
   Graph/Guards.cpp
   Graph/Index.cpp
   Graph/Layout.cpp
   Graph/Memory.cpp
   Graph/Outline.cpp
+  Graph/Path.cpp
+  Graph/Roles.cpp
   Graph/Rules.cpp
+  Graph/Scalars.cpp
   Graph/Shapes.cpp
-  Graph/Signature.cpp
+  Graph/Steps.cpp
+  Graph/Weights.cpp
+  Import/Lift.cpp
+  Import/Normalize.cpp
+  Import/Signature.cpp
+  Kernels/Attention.cpp
+  Kernels/Blocks.cpp
+  Kernels/Body.cpp
   Kernels/Build.cpp
   Kernels/Emitter.cpp
+  Kernels/Epilogue.cpp
   Kernels/Evaluator.cpp
+  Kernels/General.cpp
   Kernels/Loops.cpp
+  Kernels/Math.cpp
+  Kernels/Product.cpp
   Kernels/Reduce.cpp
+  Kernels/Row.cpp
+  Kernels/Rows.cpp
   Kernels/Tile.cpp
+  Kernels/Window.cpp
+  Kernels/Winograd.cpp
+  Object/BFloat16.cpp
   Object/Entry.cpp
   Object/Library.cpp
   Object/Lower.cpp
-  Object/Target.cpp)
+  Object/SizeTable.cpp
+  Object/Target.cpp
+  Sizes/Infer.cpp
+  Sizes/Poly.cpp
+  Sizes/Resolve.cpp
+  Sizes/Sizes.cpp
+  Sizes/Symbols.cpp)
 upraise_use_mlir(UpraiseCompiler)
 target_include_directories(UpraiseCompiler PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(UpraiseCompiler PUBLIC UpraiseTransforms UpraiseManifest)
@@ -30,9 +55,12 @@ set_source_files_properties(Object/Library.cpp PROPERTIES
 
 set(patterns ${PROJECT_SOURCE_DIR}/patterns)
 upraise_add_rules(UpraiseCompiler RULES
-  ${patterns}/fuse/Contractions.td
+  ${patterns}/fuse/Anchors.td
   ${patterns}/fuse/Epilogues.td
-  ${patterns}/fuse/Producers.td
+  ${patterns}/fuse/Fold.td
+  ${patterns}/fuse/Maps.td
+  ${patterns}/fuse/Named.td
+  ${patterns}/fuse/Prologues.td
   ${patterns}/fuse/Start.td
   ${patterns}/lower/Cpu.td
   ${patterns}/lower/Kernels.td)

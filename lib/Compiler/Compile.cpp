@@ -1,6 +1,9 @@
+#include "Sizes/Sizes.h"
 #include "Stages.h"
 #include "upraise/Dialect/Up.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -25,11 +28,13 @@ struct Stage {
 } // namespace
 
 static constexpr Stage stages[] = {
-    {"signature", fixSignature},   {"raise", raiseIdioms},
-    {"lower", lowerNamedOps},      {"group", formGroups},
-    {"outline-rest", outlineRest}, {"choose", chooseKernels},
-    {"outline", outlineKernels},   {"plan", planMemory},
-    {"kernels", buildKernels},     {"llvm", lowerToLlvm},
+    {"normalize", normalize},    {"lift", liftBuffers},
+    {"signature", fixSignature}, {"raise", raiseIdioms},
+    {"lower", lowerNamedOps},    {"fold", foldIntoWeights},
+    {"group", formGroups},       {"outline-rest", outlineRest},
+    {"choose", chooseKernels},   {"outline", outlineKernels},
+    {"plan", planMemory},        {"bufferize", bufferizeRest},
+    {"kernels", buildKernels},   {"llvm", lowerToLlvm},
 };
 
 static LogicalResult checkStageNames(ModuleOp module,
@@ -53,7 +58,10 @@ FailureOr<CompileReport> upraise::compile(ModuleOp module,
   module.getContext()
       ->loadDialect<up::UpDialect, arith::ArithDialect, linalg::LinalgDialect,
                     math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                    tensor::TensorDialect, vector::VectorDialect>();
+                    tensor::TensorDialect, vector::VectorDialect,
+                    cf::ControlFlowDialect,
+                    bufferization::BufferizationDialect>();
+  loadSymbolicDialect(module.getContext());
   llvm::Expected<Target> target = Target::get(options.cpu);
   if (!target)
     return emitError(UnknownLoc::get(module.getContext()),
@@ -122,11 +130,18 @@ void CompileReport::writeJson(llvm::raw_ostream &os) const {
       result[name] = count;
     return result;
   };
+  llvm::json::Array all;
+  for (const Step &step : steps)
+    all.push_back(llvm::json::Object{{"kernel", step.kernel},
+                                     {"flops", step.flops},
+                                     {"sources", step.sources},
+                                     {"locations", step.locations}});
   os << llvm::json::Value(llvm::json::Object{{"raised", object(raised)},
                                              {"named_ops", object(namedOps)},
                                              {"lowered", object(lowered)},
                                              {"calls", calls},
                                              {"kernels", kernels},
-                                             {"arena_bytes", arenaBytes}})
+                                             {"arena_bytes", arenaBytes},
+                                             {"steps", std::move(all)}})
      << '\n';
 }

@@ -4,52 +4,148 @@
 #include <array>
 #include <sstream>
 
+using namespace upraise;
 using namespace upraise::runtime;
 
 static constexpr std::array<const char *, 3> roleNames = {"input", "weight",
                                                           "output"};
 
+static std::string spell(Size size) {
+  return size < 0 ? "?" + std::to_string(~size) : std::to_string(size);
+}
+
+static std::string spell(const TensorType &type) {
+  std::string text = type.element;
+  for (Size size : type.shape)
+    text += ' ' + spell(size);
+  return text;
+}
+
+static std::string oneLine(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c == '\n' || c == 0; },
+      ' ');
+  return text;
+}
+
 std::string Manifest::str() const {
   std::ostringstream os;
-  os << "upraise-model " << formatVersion << '\n';
-  os << "bytes " << preparedBytes << ' ' << prepareArenaBytes << ' '
-     << runArenaBytes << '\n';
-  for (const Tensor &tensor : tensors) {
-    os << roleNames[tensor.role] << ' ' << tensor.type.element;
-    for (int64_t size : tensor.type.shape)
-      os << ' ' << size;
-    os << '\n';
+  os << "upraise-model " << formatVersion << "\nfeatures";
+  for (const std::string &feature : features)
+    os << ' ' << feature;
+  os << "\ntable " << tableLength << '\n';
+  for (const Symbol &symbol : symbols)
+    os << "symbol " << symbol.low << ' ' << symbol.high << ' '
+       << oneLine(symbol.name) << '\n';
+  os << "bytes " << preparedBytes;
+  for (const Room &room : {toPrepare, toRun})
+    os << ' ' << spell(room.arena) << ' ' << spell(room.scratch);
+  os << '\n';
+  for (const Tensor &tensor : tensors)
+    os << roleNames[tensor.role] << ' ' << spell(tensor.type) << '\n';
+  for (const Callback &callback : callbacks) {
+    os << "callback " << oneLine(callback.name) << '\n';
+    for (const TensorType &type : callback.operands)
+      os << "operand " << spell(type) << '\n';
+    for (const TensorType &type : callback.results)
+      os << "result " << spell(type) << '\n';
   }
-  for (std::string check : checks) {
-    std::replace_if(
-        check.begin(), check.end(), [](char c) { return c == '\n' || c == 0; },
-        ' ');
-    os << "check " << check << '\n';
-  }
+  for (const std::string &check : checks)
+    os << "check " << oneLine(check) << '\n';
   return os.str();
 }
 
-static bool parseLine(const std::string &line, Manifest &manifest) {
-  std::istringstream words(line);
+namespace {
+
+class LineReader {
+public:
+  LineReader(const std::string &line, Manifest &manifest)
+      : words(line), manifest(manifest) {}
+  bool read();
+
+private:
+  std::string rest() {
+    std::string text;
+    std::getline(words.ignore(), text);
+    return text;
+  }
+  bool read(Size &size);
+  bool read(TensorType &type);
+  bool readBytes();
+
+  std::istringstream words;
+  Manifest &manifest;
+};
+
+} // namespace
+
+bool LineReader::read(Size &size) {
+  bool isInTable = (words >> std::ws).peek() == '?';
+  if (!(words.ignore(isInTable) >> size) || size < 0 ||
+      (isInTable && size >= manifest.tableLength))
+    return false;
+  size = isInTable ? ~size : size;
+  return true;
+}
+
+bool LineReader::read(TensorType &type) {
+  words >> type.element;
+  while (words.good())
+    if (!read(type.shape.emplace_back()))
+      return false;
+  return !words.fail();
+}
+
+bool LineReader::readBytes() {
+  return read(manifest.preparedBytes) && read(manifest.toPrepare.arena) &&
+         read(manifest.toPrepare.scratch) && read(manifest.toRun.arena) &&
+         read(manifest.toRun.scratch) &&
+         std::min({manifest.preparedBytes, manifest.toPrepare.arena,
+                   manifest.toPrepare.scratch}) >= 0;
+}
+
+bool LineReader::read() {
+  constexpr int64_t maxTableLength = 1 << 24;
   std::string key;
   words >> key;
-  if (key == "check") {
-    manifest.checks.push_back(
-        line.substr(std::min(line.size(), key.size() + 1)));
+  if (key == "check")
+    return manifest.checks.push_back(rest()), true;
+  if (key == "callback")
+    return manifest.callbacks.push_back({rest(), {}, {}}), true;
+  if (key == "features") {
+    for (std::string feature; words >> feature;)
+      manifest.features.push_back(feature);
     return true;
   }
+  if (key == "table")
+    return manifest.tableLength == 0 && words >> manifest.tableLength &&
+           manifest.tableLength >= 0 && manifest.tableLength <= maxTableLength;
   if (key == "bytes")
-    return bool(words >> manifest.preparedBytes >> manifest.prepareArenaBytes >>
-                manifest.runArenaBytes);
+    return readBytes();
+  if (key == "symbol") {
+    Manifest::Symbol &symbol = manifest.symbols.emplace_back();
+    bool hasRange = bool(words >> symbol.low >> symbol.high);
+    symbol.name = rest();
+    return hasRange && int64_t(manifest.symbols.size()) <= manifest.tableLength;
+  }
+  if ((key == "operand" || key == "result") && !manifest.callbacks.empty()) {
+    Manifest::Callback &last = manifest.callbacks.back();
+    return read(
+        (key == "operand" ? last.operands : last.results).emplace_back());
+  }
 
   const auto *role = std::find(roleNames.begin(), roleNames.end(), key);
-  upraise::TensorType type;
-  if (role == roleNames.end() || !(words >> type.element))
+  if (role == roleNames.end())
     return false;
-  for (int64_t size = 0; words >> size;)
-    type.shape.push_back(size);
-  manifest.tensors.push_back({UpraiseRole(role - roleNames.begin()), type});
-  return words.eof();
+  manifest.tensors.push_back({UpraiseRole(role - roleNames.begin()), {}});
+  Manifest::Tensor &tensor = manifest.tensors.back();
+  // An input's sizes are symbols, and a weight's are numbers.
+  Size lowest = tensor.role == UpraiseOutput  ? -manifest.tableLength
+                : tensor.role == UpraiseInput ? -Size(manifest.symbols.size())
+                                              : 0;
+  return read(tensor.type) &&
+         std::all_of(tensor.type.shape.begin(), tensor.type.shape.end(),
+                     [&](Size size) { return size >= lowest; });
 }
 
 std::optional<Manifest> Manifest::parse(const std::string &text,
@@ -64,7 +160,7 @@ std::optional<Manifest> Manifest::parse(const std::string &text,
   }
   Manifest manifest;
   while (std::getline(lines, line)) {
-    if (!parseLine(line, manifest)) {
+    if (!LineReader(line, manifest).read()) {
       error = "its manifest has the malformed line '" + line + "'";
       return std::nullopt;
     }

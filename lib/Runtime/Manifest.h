@@ -1,4 +1,5 @@
-// What a compiled library says about itself. docs/runtime.md has the format.
+// What a compiled library says about itself, and how it is entered.
+// docs/runtime.md has the format.
 
 #ifndef UPRAISE_LIB_RUNTIME_MANIFEST_H
 #define UPRAISE_LIB_RUNTIME_MANIFEST_H
@@ -8,30 +9,82 @@
 
 #include <optional>
 
+/// The x86 features that a library may require, by the names that LLVM and
+/// __builtin_cpu_supports share.
+#define UPRAISE_CPU_FEATURES(X)                                                \
+  X("ssse3")                                                                   \
+  X("sse4.1") X("sse4.2") X("sse4a") X("popcnt") X("avx") X("avx2") X("fma")   \
+      X("fma4") X("xop") X("bmi") X("bmi2") X("gfni") X("avx512f")             \
+          X("avx512vl") X("avx512bw") X("avx512dq") X("avx512cd")              \
+              X("avx512vbmi") X("avx512vbmi2") X("avx512vnni") X("avx512ifma") \
+                  X("avx512bitalg") X("avx512vpopcntdq") X("avx512bf16")       \
+                      X("avx512fp16") X("avxvnni")
+
 namespace upraise::runtime {
 
 constexpr int formatVersion = 1;
 constexpr const char *manifestSymbol = "upraise_manifest";
+constexpr const char *sizesSymbol = "upraise_sizes";
 constexpr const char *prepareSymbol = "upraise_prepare";
 constexpr const char *runSymbol = "upraise_run";
 constexpr int64_t bufferAlignment = 64;
 
-/// `tensors` is the weights for the one, and the inputs and then the outputs
-/// for the other. Returns 0, or the number of the check that failed.
-using EntryPoint = int32_t (*)(void *const *tensors, void *prepared,
-                               void *arena);
+/// What one thread of a run is given. Generated code knows this layout.
+struct Worker {
+  /// The weights for preparing; for a run, the inputs and then the outputs.
+  void *const *tensors;
+  void *prepared, *arena, *scratch;
+  const int64_t *sizes;
+  int64_t thread, threads;
+  /// Takes 0 or the number of a failed check, and waits for the other threads.
+  /// Returns 0 if the run goes on.
+  int32_t (*finishStep)(Worker *, int32_t check);
+  /// Takes the operands and then the results, and returns a step's status.
+  int32_t (*callBack)(Worker *, int64_t number, void *const *data);
+};
+
+using EntryPoint = void (*)(Worker *);
+/// Completes the table of sizes from its symbols. Returns 0 unless that would
+/// make a size negative.
+using SizesFunction = int32_t (*)(int64_t *table);
+
+/// A number, or if negative, the complement of a position in the table.
+using Size = int64_t;
+
+inline int64_t valueOf(Size size, const int64_t *table) {
+  return size < 0 ? table[~size] : size;
+}
 
 struct Manifest {
   struct Tensor {
     UpraiseRole role;
+    /// Its shape is made of `Size`s.
     TensorType type;
   };
 
+  /// A size that the inputs give. The Nth is at N in the table.
+  struct Symbol {
+    std::string name;
+    int64_t low, high;
+  };
+
+  struct Callback {
+    std::string name;
+    std::vector<TensorType> operands, results;
+  };
+
+  std::vector<std::string> features;
+  std::vector<Symbol> symbols;
+  int64_t tableLength = 0;
   /// The arguments of @main and then its results.
   std::vector<Tensor> tensors;
+  std::vector<Callback> callbacks;
   /// The message of check N is at N - 1.
   std::vector<std::string> checks;
-  int64_t preparedBytes = 0, prepareArenaBytes = 0, runArenaBytes = 0;
+  int64_t preparedBytes = 0;
+  struct Room {
+    Size arena = 0, scratch = 0;
+  } toPrepare, toRun;
 
   std::string str() const;
   static std::optional<Manifest> parse(const std::string &text,

@@ -1,6 +1,8 @@
 #include "upraise/Runtime/Runtime.h"
-#include "Runtime/Manifest.h"
+#include "Runtime/Cpu.h"
+#include "Runtime/Run.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
@@ -23,6 +25,19 @@ struct Close {
   void operator()(void *library) const { dlclose(library); }
 };
 
+/// What a run needs for itself. It grows to fit the largest run so far.
+struct Workspace {
+  Memory memory;
+  int64_t bytes = 0;
+  std::vector<int64_t> table;
+  std::vector<void *> data;
+};
+
+struct Port {
+  /// With `Size`s, and with -1 for those that vary.
+  TensorType type, described;
+};
+
 thread_local std::string lastError;
 
 } // namespace
@@ -30,13 +45,14 @@ thread_local std::string lastError;
 struct UpraiseModel {
   std::unique_ptr<void, Close> library;
   EntryPoint prepare = nullptr, run = nullptr;
+  SizesFunction computeSizes = nullptr;
   Manifest manifest;
-  std::array<std::vector<TensorType>, 3> typesByRole;
+  std::array<std::vector<Port>, 3> ports;
 
   Memory prepared;
-  /// Arenas that no run is using. There is one for each concurrent run so far.
-  std::vector<Memory> arenas;
-  std::mutex arenasMutex;
+  /// Those that no run is using. There is one for each concurrent run so far.
+  std::vector<Workspace> idle;
+  std::mutex idleMutex;
 };
 
 static UpraiseStatus fail(UpraiseStatus status, std::string message) {
@@ -57,39 +73,103 @@ static Memory allocate(int64_t bytes) {
   return memory;
 }
 
+static std::string nameOf(UpraiseRole role) {
+  return role == UpraiseInput    ? "input"
+         : role == UpraiseWeight ? "weight"
+                                 : "output";
+}
+
+/// Takes `given` for the symbol `number`. Returns what is wrong with that.
+static std::string bind(const Manifest &manifest, size_t number, int64_t given,
+                        std::vector<int64_t> &table) {
+  const Manifest::Symbol &symbol = manifest.symbols[number];
+  if (table[number] >= 0 && table[number] != given)
+    return ": '" + symbol.name + "' is " + std::to_string(table[number]) +
+           " elsewhere, and " + std::to_string(given) + " here";
+  if (given < symbol.low || given > symbol.high)
+    return ": '" + symbol.name + "' must be from " +
+           std::to_string(symbol.low) + " to " + std::to_string(symbol.high);
+  table[number] = given;
+  return "";
+}
+
 /// Checks `tensors` against the model's types, and appends their data.
 static UpraiseStatus collect(const UpraiseModel &model, UpraiseRole role,
                              const UpraiseTensor *tensors, int64_t count,
-                             std::vector<void *> &data) {
-  const std::vector<TensorType> &types = model.typesByRole[role];
-  std::string name = role == UpraiseInput    ? "input"
-                     : role == UpraiseWeight ? "weight"
-                                             : "output";
-  if (count != int64_t(types.size()))
-    return fail(UpraiseWrongType, "expected " + std::to_string(types.size()) +
-                                      " " + name + "(s), but got " +
+                             Workspace &space) {
+  const std::vector<Port> &ports = model.ports[role];
+  if (count != int64_t(ports.size()))
+    return fail(UpraiseWrongType, "expected " + std::to_string(ports.size()) +
+                                      " " + nameOf(role) + "(s), but got " +
                                       std::to_string(count));
   for (int64_t i = 0; i < count; ++i) {
     const UpraiseTensor &tensor = tensors[i];
-    TensorType given{tensor.element,
-                     {tensor.shape, tensor.shape + tensor.rank}};
-    bool hasRightElement = types[i].acceptsElement(given.element);
-    if (!hasRightElement || given.shape != types[i].shape)
-      return fail(hasRightElement ? UpraiseWrongShape : UpraiseWrongType,
-                  name + " " + std::to_string(i) + " must be " +
-                      types[i].str() + ", but is " + given.str());
-    data.push_back(tensor.data);
+    const TensorType &type = ports[i].type;
+    auto refuse = [&](UpraiseStatus status, const std::string &why) {
+      TensorType wanted = type,
+                 given{tensor.element,
+                       {tensor.shape, tensor.shape + tensor.rank}};
+      for (Size &size : wanted.shape)
+        size = role == UpraiseOutput ? valueOf(size, space.table.data()) : size;
+      return fail(status, nameOf(role) + " " + std::to_string(i) + " must be " +
+                              wanted.str() + ", but is " + given.str() + why);
+    };
+    if (!type.acceptsElement(tensor.element))
+      return refuse(UpraiseWrongType, "");
+    if (tensor.rank != int64_t(type.shape.size()))
+      return refuse(UpraiseWrongShape, "");
+    for (int64_t d = 0; d < tensor.rank; ++d) {
+      std::string why;
+      if (role == UpraiseInput && type.shape[d] < 0)
+        why =
+            bind(model.manifest, ~type.shape[d], tensor.shape[d], space.table);
+      if (!why.empty() ||
+          tensor.shape[d] != valueOf(type.shape[d], space.table.data()))
+        return refuse(UpraiseWrongShape, why);
+    }
+    space.data.push_back(tensor.data);
   }
   return UpraiseOk;
 }
 
-static UpraiseStatus statusOf(const UpraiseModel &model, int32_t check) {
-  if (check == 0)
-    return UpraiseOk;
-  const std::vector<std::string> &checks = model.manifest.checks;
-  return fail(UpraiseFailed, size_t(check) <= checks.size()
-                                 ? checks[check - 1]
-                                 : "an unknown check failed");
+/// Checks the inputs, and works out all sizes from theirs.
+static UpraiseStatus takeInputs(const UpraiseModel &model,
+                                const UpraiseTensor *inputs, int64_t count,
+                                Workspace &space) {
+  space.data.clear();
+  space.table.assign(model.manifest.tableLength, -1);
+  if (UpraiseStatus status = collect(model, UpraiseInput, inputs, count, space))
+    return status;
+  if (model.computeSizes(space.table.data()) != 0)
+    return fail(UpraiseWrongShape, "the inputs are too small: a tensor in the "
+                                   "model would have a negative size");
+  return UpraiseOk;
+}
+
+static UpraiseStatus enter(const UpraiseModel &model, EntryPoint entry,
+                           const Manifest::Room &room, void *prepared,
+                           Workspace &space, const UpraiseOptions &options) {
+  int64_t arena = valueOf(room.arena, space.table.data()),
+          scratch = valueOf(room.scratch, space.table.data()), bytes = 0;
+  if (__builtin_mul_overflow(scratch, std::max<int64_t>(options.threads, 1),
+                             &bytes) ||
+      __builtin_add_overflow(bytes, arena, &bytes) || bytes < 0)
+    return fail(UpraiseFailed, "the run needs more memory than there can be");
+  if (!space.memory || bytes > space.bytes) {
+    space.memory.reset();
+    space.memory = allocate(space.bytes = bytes);
+    if (!space.memory)
+      return UpraiseFailed;
+  }
+  Worker worker{};
+  worker.tensors = space.data.data();
+  worker.prepared = prepared;
+  worker.arena = space.memory.get();
+  worker.scratch = static_cast<char *>(worker.arena) + arena;
+  worker.sizes = space.table.data();
+  std::optional<std::string> error =
+      runSteps(entry, model.manifest, worker, scratch, options);
+  return error ? fail(UpraiseFailed, *error) : UpraiseOk;
 }
 
 UpraiseModel *upraiseLoad(const char *path) {
@@ -108,14 +188,24 @@ UpraiseModel *upraiseLoad(const char *path) {
   const auto *text = static_cast<const char *>(dlsym(library, manifestSymbol));
   model->prepare = reinterpret_cast<EntryPoint>(dlsym(library, prepareSymbol));
   model->run = reinterpret_cast<EntryPoint>(dlsym(library, runSymbol));
+  model->computeSizes =
+      reinterpret_cast<SizesFunction>(dlsym(library, sizesSymbol));
   std::string error = "upraise-compile did not write it";
   std::optional<Manifest> manifest =
       text ? Manifest::parse(text, error) : std::nullopt;
-  if (!manifest || !model->prepare || !model->run)
+  if (!manifest || !model->prepare || !model->run || !model->computeSizes)
     return refuse(error);
+  for (const std::string &feature : manifest->features)
+    if (!cpuHas(feature))
+      return refuse("it was compiled for a CPU with " + feature +
+                    ", which this one lacks");
   model->manifest = std::move(*manifest);
-  for (const Manifest::Tensor &tensor : model->manifest.tensors)
-    model->typesByRole[tensor.role].push_back(tensor.type);
+  for (const Manifest::Tensor &tensor : model->manifest.tensors) {
+    TensorType described = tensor.type;
+    for (int64_t &size : described.shape)
+      size = std::max<int64_t>(size, -1);
+    model->ports[tensor.role].push_back({tensor.type, described});
+  }
   return model.release();
 }
 
@@ -124,58 +214,84 @@ void upraiseUnload(UpraiseModel *model) { delete model; }
 const char *upraiseLastError() { return lastError.c_str(); }
 
 int64_t upraiseCount(const UpraiseModel *model, UpraiseRole role) {
-  return int64_t(model->typesByRole[role].size());
+  return int64_t(model->ports[role].size());
 }
 
 UpraiseTensor upraiseDescribe(const UpraiseModel *model, UpraiseRole role,
                               int64_t index) {
-  const TensorType &type = model->typesByRole[role][index];
+  const TensorType &type = model->ports[role][index].described;
   return {type.element.c_str(), int64_t(type.shape.size()), type.shape.data(),
           nullptr};
 }
 
 UpraiseStatus upraisePrepare(UpraiseModel *model, const UpraiseTensor *weights,
                              int64_t numWeights) {
-  std::vector<void *> data;
+  Workspace space;
   if (UpraiseStatus status =
-          collect(*model, UpraiseWeight, weights, numWeights, data))
+          collect(*model, UpraiseWeight, weights, numWeights, space))
     return status;
   Memory prepared = allocate(model->manifest.preparedBytes);
-  Memory arena = allocate(model->manifest.prepareArenaBytes);
-  if (!prepared || !arena)
+  if (!prepared)
     return UpraiseFailed;
-  int32_t check = model->prepare(data.data(), prepared.get(), arena.get());
-  if (check == 0)
+  UpraiseStatus status =
+      enter(*model, model->prepare, model->manifest.toPrepare, prepared.get(),
+            space, {});
+  if (status == UpraiseOk)
     model->prepared = std::move(prepared);
-  return statusOf(*model, check);
+  return status;
 }
 
-static Memory takeArena(UpraiseModel &model) {
-  std::scoped_lock lock(model.arenasMutex);
-  if (model.arenas.empty())
-    return allocate(model.manifest.runArenaBytes);
-  Memory arena = std::move(model.arenas.back());
-  model.arenas.pop_back();
-  return arena;
+template <typename Function>
+static UpraiseStatus withWorkspace(UpraiseModel &model, Function use) {
+  Workspace space;
+  if (std::scoped_lock lock(model.idleMutex); !model.idle.empty()) {
+    space = std::move(model.idle.back());
+    model.idle.pop_back();
+  }
+  UpraiseStatus status = use(space);
+  std::scoped_lock lock(model.idleMutex);
+  model.idle.push_back(std::move(space));
+  return status;
+}
+
+UpraiseStatus upraiseOutputSizes(UpraiseModel *model,
+                                 const UpraiseTensor *inputs, int64_t numInputs,
+                                 int64_t *sizes) {
+  return withWorkspace(*model, [&](Workspace &space) {
+    if (UpraiseStatus status = takeInputs(*model, inputs, numInputs, space))
+      return status;
+    for (const Port &output : model->ports[UpraiseOutput])
+      for (Size size : output.type.shape)
+        *sizes++ = valueOf(size, space.table.data());
+    return UpraiseOk;
+  });
+}
+
+UpraiseStatus upraiseRunWith(UpraiseModel *model, const UpraiseTensor *inputs,
+                             int64_t numInputs, const UpraiseTensor *outputs,
+                             int64_t numOutputs, const UpraiseOptions *given) {
+  constexpr int64_t maxThreads = 1024;
+  UpraiseOptions options = given ? *given : UpraiseOptions{};
+  options.threads = std::min(options.threads, maxThreads);
+  const Manifest &manifest = model->manifest;
+  if (!model->prepared)
+    return fail(UpraiseFailed, "upraisePrepare must come before upraiseRun");
+  if (!manifest.callbacks.empty() && !options.callback)
+    return fail(UpraiseFailed, "the model needs a callback for '" +
+                                   manifest.callbacks[0].name + "'");
+  return withWorkspace(*model, [&](Workspace &space) {
+    if (UpraiseStatus status = takeInputs(*model, inputs, numInputs, space))
+      return status;
+    if (UpraiseStatus status =
+            collect(*model, UpraiseOutput, outputs, numOutputs, space))
+      return status;
+    return enter(*model, model->run, manifest.toRun, model->prepared.get(),
+                 space, options);
+  });
 }
 
 UpraiseStatus upraiseRun(UpraiseModel *model, const UpraiseTensor *inputs,
                          int64_t numInputs, const UpraiseTensor *outputs,
                          int64_t numOutputs) {
-  if (!model->prepared)
-    return fail(UpraiseFailed, "upraisePrepare must come before upraiseRun");
-  std::vector<void *> data;
-  if (UpraiseStatus status =
-          collect(*model, UpraiseInput, inputs, numInputs, data))
-    return status;
-  if (UpraiseStatus status =
-          collect(*model, UpraiseOutput, outputs, numOutputs, data))
-    return status;
-  Memory arena = takeArena(*model);
-  if (!arena)
-    return UpraiseFailed;
-  int32_t check = model->run(data.data(), model->prepared.get(), arena.get());
-  std::scoped_lock lock(model->arenasMutex);
-  model->arenas.push_back(std::move(arena));
-  return statusOf(*model, check);
+  return upraiseRunWith(model, inputs, numInputs, outputs, numOutputs, nullptr);
 }

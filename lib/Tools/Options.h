@@ -24,6 +24,12 @@ struct CompileFlags {
   llvm::cl::opt<std::string> cpu{
       "cpu", llvm::cl::cat(category),
       llvm::cl::desc("Compile for this CPU, such as x86-64-v3, not the host")};
+  llvm::cl::opt<bool> winograd{
+      "winograd", llvm::cl::init(true), llvm::cl::cat(category),
+      llvm::cl::desc("Use Winograd's method for 3x3 convolutions (default)")};
+  llvm::cl::list<std::string> rules{
+      "rules", llvm::cl::value_desc("FILE.td"), llvm::cl::cat(category),
+      llvm::cl::desc("Raise with these rules too")};
   llvm::cl::list<std::string> printAfter{
       "print-after-stage", llvm::cl::CommaSeparated, llvm::cl::cat(category),
       llvm::cl::desc("Print the IR after these stages, or 'all'")};
@@ -34,6 +40,8 @@ struct CompileFlags {
     CompileOptions options;
     options.fidelity = fidelity;
     options.cpu = cpu;
+    options.winograd = winograd;
+    options.ruleFiles = rules;
     options.printAfter = printAfter;
     return options;
   }

@@ -32,8 +32,8 @@ static UpraiseTensor viewOf(Array &array) {
 }
 
 static Error execute(UpraiseModel *model, ArrayRef<bool> isWeight,
-                     std::vector<Array> &arguments,
-                     std::vector<Array> &results) {
+                     std::vector<Array> &arguments, std::vector<Array> &results,
+                     int64_t threads) {
   for (int64_t i = 0; i < upraiseCount(model, UpraiseOutput); ++i) {
     UpraiseTensor type = upraiseDescribe(model, UpraiseOutput, i);
     Expected<Array> result =
@@ -46,16 +46,17 @@ static Error execute(UpraiseModel *model, ArrayRef<bool> isWeight,
   for (auto [argument, weight] : zip(arguments, isWeight))
     (weight ? weights : inputs).push_back(viewOf(argument));
   SmallVector<UpraiseTensor> outputs = map_to_vector(results, viewOf);
+  UpraiseOptions options{threads, nullptr, nullptr, nullptr};
   if (upraisePrepare(model, weights.data(), int64_t(weights.size())) ||
-      upraiseRun(model, inputs.data(), int64_t(inputs.size()), outputs.data(),
-                 int64_t(outputs.size())))
+      upraiseRunWith(model, inputs.data(), int64_t(inputs.size()),
+                     outputs.data(), int64_t(outputs.size()), &options))
     return createStringError(upraiseLastError());
   return Error::success();
 }
 
 LogicalResult tools::runFile(StringRef source, CompileOptions options,
                              ArrayRef<std::string> inputs,
-                             ArrayRef<std::string> outputs) {
+                             ArrayRef<std::string> outputs, int64_t threads) {
   std::vector<Array> arguments, results;
   auto &types = options.arguments.emplace();
   for (const std::string &path : inputs) {
@@ -77,7 +78,8 @@ LogicalResult tools::runFile(StringRef source, CompileOptions options,
       upraiseLoad(library.c_str()), upraiseUnload);
   if (!model)
     return fail(source, upraiseLastError());
-  if (Error error = execute(model.get(), report->isWeight, arguments, results))
+  if (Error error =
+          execute(model.get(), report->isWeight, arguments, results, threads))
     return fail(source, toString(std::move(error)));
 
   for (size_t i = 0; i < results.size(); ++i) {

@@ -11,7 +11,8 @@ namespace upraise::tools {
 /// writes its results to `outputs`. Errors go to stderr.
 llvm::LogicalResult runFile(llvm::StringRef source, CompileOptions options,
                             llvm::ArrayRef<std::string> inputs,
-                            llvm::ArrayRef<std::string> outputs);
+                            llvm::ArrayRef<std::string> outputs,
+                            int64_t threads);
 
 } // namespace upraise::tools
 

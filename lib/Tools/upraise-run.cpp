@@ -16,8 +16,11 @@ int main(int argc, char **argv) {
   cl::list<std::string> outputs("output", cl::value_desc("FILE.npy"),
                                 cl::desc("Where the next result goes"),
                                 cl::cat(flags.category));
+  cl::opt<unsigned> threads("num-threads", cl::init(1), cl::cat(flags.category),
+                            cl::desc("How many threads to run on"));
   upraise::CompileOptions options = flags.parse(argc, argv, "Upraise runner\n");
-  return failed(upraise::tools::runFile(flags.source, options, inputs, outputs))
+  return failed(upraise::tools::runFile(flags.source, options, inputs, outputs,
+                                        threads))
              ? 1
              : 0;
 }

@@ -1,13 +1,10 @@
-// A contraction takes in what can be applied to its sums in their registers.
+// Second, a group takes in what can be applied to its results in their registers:
+// a bias, a residual add, an activation, a cast, a split into heads, an unpad.
 
 include "fuse/Groups.td"
 
-// Bias, batch norm, a residual add, an activation, a split into heads.
-def MapAfterContraction : Absorb<"contraction", "map", "contraction">;
-def MoveAfterContraction : Absorb<"contraction", "move", "contraction">;
-
-// The initial value: a fill or a broadcast bias. The factors stay in memory.
-def MoveIntoContraction : Rule<
-  (where (GroupOf<"contraction">:$consumer (Group<"move">:$move)),
-         (not (isFactorOf $move, $consumer)), (fitTogether $move, $consumer)),
-  (group "contraction", $move, $consumer)>;
+foreach tail = ["move", "map"] in {
+  foreach kind = Anchored in
+    def "After_" # kind # "_" # tail : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer)>;
+  def "After_loops_" # tail : Absorb<"loops", tail, "loops">;
+}

@@ -7,31 +7,61 @@ include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
 include "mlir/Dialect/Tensor/IR/TensorOps.td"
 include "upraise/Rules.td"
 
-// move:        copies, broadcasts, transposes and reshapes; it computes nothing.
+// move:        copies, broadcasts, transposes, slices and reshapes; it computes nothing.
 // map:         computes each element of its result on its own.
-// loops:       a reduction or a pad, with moves and maps around it.
-// contraction: a matmul or convolution, with the maps that follow it.
+// splice:      a pad, a concatenation or an insertion.
+// loops:       a reduction, with moves and maps around it.
+// The others have an anchor, one op with a kernel of its own, and moves and maps around that:
+// contraction: a matmul or convolution.
+// window:      a depthwise convolution or a pool.
+// rows:        a softmax or a norm.
+// attention
+defvar Anchored = ["contraction", "window", "rows", "attention"];
+
 class Group<string kind> : Fragment<(ins), (Up_GroupOp kind, (attr "kernel", absent), etc)>;
 class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (attr "kernel", absent), (anyOperand $input))>;
 
 // lib/Compiler/Graph/Guards.h says what each of these means.
 class GraphGuard<list<GuardArgument> takes>
     : Guard<"::upraise::compiler::" # NAME, takes, "Graph/Guards.h">;
-def isEvaluable : GraphGuard<[aValue]>;
-def onlyMoves : GraphGuard<[aValue]>;
-def hasReduction : GraphGuard<[aValue]>;
-def fitsRegisterTile : GraphGuard<[aValue]>;
-def fitTogether : GraphGuard<[aValue, aValue]>;
-def readsEachElementOnce : GraphGuard<[aValue, aValue]>;
-def isFactorOf : GraphGuard<[aValue, aValue]>;
-def onlyReshapes : GraphGuard<[aValue]>;
+foreach name = ["isEvaluable", "isMove", "hasReduction", "fitsRegisterTile", "slidesOverChannels",
+                "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "isDenseThreeByThree"] in
+  def name : GraphGuard<[aValue]>;
+foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise",
+                "isStagedBy", "isPackedFor"] in
+  def name : GraphGuard<[aValue, aValue]>;
 def hasRowsAtMost : GraphGuard<[anInteger, aValue]>;
+def hasSidesAtLeast : GraphGuard<[anInteger, aValue]>;
 
-// Merges a producer into its consumer, if its work then still runs once.
-class Absorb<string producer, string consumer, string merged>
+// Merges a producer into its only consumer, if its work then still runs once.
+class Absorb<string producer, string consumer, string merged,
+             dag once = (readsEachElementOnce $consumer, $producer)>
     : Rule<(where (GroupOf<consumer>:$consumer (Group<producer>:$producer)),
-                  (isOnlyUsedBy $producer, $consumer), (fitTogether $producer, $consumer),
-                  (readsEachElementOnce $consumer, $producer)),
+                  (isOnlyUsedBy $producer, $consumer), (runEquallyOften $producer, $consumer),
+                  (fitTogether $producer, $consumer), once),
            (group merged, $producer, $consumer)>;
+
+// A move costs nothing to repeat, so each consumer takes its own copy.
+class CopyMoveInto<string kind>
+    : Rule<(where (GroupOf<kind>:$consumer (Group<"move">:$move)),
+                  (not (isPackedFor $move, $consumer)), (fitTogether $move, $consumer)),
+           (group kind, $move, $consumer)>;
+
+defvar Contractions = [
+  MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp, Mmt4DOp, VecmatOp, BatchVecmatOp,
+  Conv1DNwcWcfOp, Conv1DNcwFcwOp,
+  Conv2DNhwcHwcfOp, Conv2DNhwcFhwcOp, Conv2DNchwFchwOp,
+  Conv2DNgchwFgchwOp, Conv2DNgchwGfchwOp, Conv2DNhwgcGfhwcOp,
+  Conv3DNdhwcDhwcfOp, Conv3DNcdhwFcdhwOp];
+defvar Depthwise = [
+  DepthwiseConv1DNwcWcOp, DepthwiseConv1DNcwCwOp, DepthwiseConv1DNwcWcmOp,
+  DepthwiseConv2DNhwcHwcOp, DepthwiseConv2DNchwChwOp, DepthwiseConv2DNhwcHwcmOp,
+  DepthwiseConv3DNdhwcDhwcOp, DepthwiseConv3DNcdhwCdhwOp, DepthwiseConv3DNdhwcDhwcmOp];
+defvar Pools = [
+  PoolingNwcSumOp, PoolingNwcMaxOp, PoolingNwcMinOp, PoolingNcwSumOp, PoolingNcwMaxOp,
+  PoolingNhwcSumOp, PoolingNhwcMaxOp, PoolingNhwcMinOp, PoolingNchwSumOp, PoolingNchwMaxOp,
+  PoolingNhwcMaxUnsignedOp, PoolingNhwcMinUnsignedOp,
+  PoolingNdhwcSumOp, PoolingNdhwcMaxOp, PoolingNdhwcMinOp];
+class OneOfThese<list<Op> ops> : Fragment<(ins), (oneOf !foreach(op, ops, (op etc)))>;
 
 #endif // UPRAISE_PATTERNS_FUSE_GROUPS_TD

@@ -4,12 +4,14 @@ include "fuse/Groups.td"
 
 def Generic : Fragment<(ins), (where (GenericOp:$op etc), (isEvaluable $op))>;
 
-def StartMove : Rule<(where (Generic:$op), (onlyMoves $op)), (group "move", $op)>;
+def StartMove : Rule<(where (Generic:$op), (isMove $op)), (group "move", $op)>;
 def StartReduction : Rule<(where (Generic:$op), (hasReduction $op)), (group "loops", $op)>;
 def StartMap : Rule<(Generic:$op), (group "map", $op)>;
 
-def StartPad : Rule<(where (Tensor_PadOp:$op etc), (isEvaluable $op)), (group "loops", $op)>;
-def StartReshape : Rule<
-  (where (oneOf:$op (Tensor_ExpandShapeOp etc), (Tensor_CollapseShapeOp etc)),
+def StartSplice : Rule<
+  (where (OneOfThese<[Tensor_PadOp, Tensor_ConcatOp, Tensor_InsertSliceOp]>:$op), (isEvaluable $op)),
+  (group "splice", $op)>;
+def StartView : Rule<
+  (where (OneOfThese<[Tensor_ExpandShapeOp, Tensor_CollapseShapeOp, Tensor_CastOp, Tensor_ExtractSliceOp]>:$op),
          (isEvaluable $op)),
   (group "move", $op)>;

@@ -100,7 +100,7 @@ EXTERNAL += "\nfunc.func private @f(tensor<?x3xf32>) -> tensor<?x3xf32>"
         (NEGATE, ["--output=z.npy"], "f.mlir:1:1: error: @main has 1 result(s), but is given 2"),
         (NEGATE, ["--input=gone.npy"], "gone.npy: error: cannot read it: No such file"),
         (NEGATE, ["--cpu=abacus"], "error: LLVM knows no CPU called 'abacus'"),
-        (NEGATE, ["--print-after-stage=x"], "error: no stage is called 'x'; choose from signature"),
+        (NEGATE, ["--print-after-stage=x"], "error: no stage is called 'x'; choose from normalize"),
         (EXTERNAL, [], "f.mlir:3:8: error: cannot inline this call"),
         (CHECKED, [], "f.mlir:6:3: check failed: no NaN, please"),
     ],
@@ -120,8 +120,6 @@ def test_compile_errors(tmp_path):
     output = tmp_path / "model.so"
     done = attempt("upraise-compile", tmp_path / "gone.mlir", "-o", output)
     assert_refused(done, "gone.mlir: error: cannot read it", tmp_path)
-    done = attempt("upraise-compile", "-", "-o", output, text=NEGATE)
-    assert_refused(done, "<stdin>:2:5: error: argument 0 of @main", tmp_path)
     static = NEGATE.replace("?", "2")
     done = attempt("upraise-compile", "-", "-o", tmp_path / "no" / "m.so", text=static)
     assert_refused(done, "error: cannot write the library", tmp_path)

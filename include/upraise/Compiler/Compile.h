@@ -18,8 +18,12 @@ struct CompileOptions {
   };
 
   Fidelity fidelity = Fidelity::Rounding;
-  /// LLVM's name for a CPU of the host's architecture, or empty for the host.
+  /// LLVM's name for an x86-64 or AArch64 CPU, or empty for the host.
   std::string cpu;
+  /// Whether 3x3 convolutions may trade a little accuracy for speed.
+  bool winograd = true;
+  /// Rule files to raise with, before the shipped rules.
+  std::vector<std::string> ruleFiles;
   /// If set, what @main will be called with. This fixes its dynamic sizes.
   std::optional<std::vector<Argument>> arguments;
   /// If set, how many results the caller expects.
@@ -29,6 +33,15 @@ struct CompileOptions {
 };
 
 struct CompileReport {
+  /// One call of a run.
+  struct Step {
+    /// The code generator, or "general", "copy" or "callback".
+    std::string kernel;
+    /// Additions and multiplications as written, for typical sizes.
+    double flops = 0;
+    /// The names, and the places, in the locations of its ops.
+    std::vector<std::string> sources = {}, locations = {};
+  };
   /// For each argument of @main, whether it goes to upraisePrepare.
   llvm::SmallVector<bool> isWeight;
   RuleCounts raised;
@@ -38,7 +51,9 @@ struct CompileReport {
   RuleCounts lowered;
   /// Kernel calls in one run, and the distinct kernels of the whole library.
   unsigned calls = 0, kernels = 0;
+  /// For typical sizes.
   int64_t arenaBytes = 0;
+  std::vector<Step> steps;
 
   void writeJson(llvm::raw_ostream &os) const;
 };

@@ -41,7 +41,8 @@ void upraiseUnload(struct UpraiseModel *model);
 const char *upraiseLastError(void);
 
 int64_t upraiseCount(const struct UpraiseModel *model, enum UpraiseRole role);
-/** The tensor at `index`, which must be below the count. Its data is null. */
+/** The tensor at `index`, which must be below the count. Its data is null, and
+ * a size that depends on the call is -1. */
 struct UpraiseTensor upraiseDescribe(const struct UpraiseModel *model,
                                      enum UpraiseRole role, int64_t index);
 
@@ -51,6 +52,12 @@ enum UpraiseStatus upraisePrepare(struct UpraiseModel *model,
                                   const struct UpraiseTensor *weights,
                                   int64_t numWeights);
 
+/** Writes the sizes of all outputs for these inputs, one after the other. The
+ * inputs' data is not read. */
+enum UpraiseStatus upraiseOutputSizes(struct UpraiseModel *model,
+                                      const struct UpraiseTensor *inputs,
+                                      int64_t numInputs, int64_t *sizes);
+
 /** Fills the outputs, which must overlap no other tensor. Threads may run one
  * model at the same time. */
 enum UpraiseStatus upraiseRun(struct UpraiseModel *model,
@@ -58,6 +65,28 @@ enum UpraiseStatus upraiseRun(struct UpraiseModel *model,
                               int64_t numInputs,
                               const struct UpraiseTensor *outputs,
                               int64_t numOutputs);
+
+/** Computes the external function `name`, on the thread that started the run.
+ * Anything but 0 ends the run. */
+typedef int (*UpraiseCallback)( // NOLINT(modernize-use-using)
+    void *context, const char *name, const struct UpraiseTensor *operands,
+    int64_t numOperands, const struct UpraiseTensor *results,
+    int64_t numResults);
+
+/** All zero is what upraiseRun does. */
+struct UpraiseOptions {
+  /** More than one needs libgomp. The results are the same for any number. */
+  int64_t threads;
+  /** If not null, gets the time of each of the report's `steps`. */
+  double *seconds;
+  UpraiseCallback callback;
+  void *context;
+};
+
+enum UpraiseStatus
+upraiseRunWith(struct UpraiseModel *model, const struct UpraiseTensor *inputs,
+               int64_t numInputs, const struct UpraiseTensor *outputs,
+               int64_t numOutputs, const struct UpraiseOptions *options);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace upraise {
@@ -19,14 +20,15 @@ struct TensorType {
   std::string str() const {
     std::string text;
     for (int64_t size : shape)
-      text += std::to_string(size) + "x";
+      text += (size < 0 ? "?" : std::to_string(size)) + "x";
     return text + element;
   }
 
   /// Whether an array of `other` elements will do. A signless integer may be
   /// given as a signed or an unsigned one.
-  bool acceptsElement(const std::string &other) const {
-    return other == element || other == "u" + element;
+  bool acceptsElement(std::string_view other) const {
+    return other == element ||
+           (other.substr(0, 1) == "u" && other.substr(1) == element);
   }
 };
 

@@ -1,6 +1,6 @@
 // Chooses each group's kernel, and the layout of each tensor between kernels.
 
-#include "Graph/Contraction.h"
+#include "Graph/Roles.h"
 #include "Graph/Rules.h"
 
 using namespace mlir;
@@ -11,37 +11,34 @@ static Value inputFor(up::GroupOp group, Value argument) {
   return group.getInputs()[cast<BlockArgument>(argument).getArgNumber()];
 }
 
-/// Gives each factor of the contraction in `group` an input of its own. The
-/// right one comes from a copy, which will pack it.
-static void separateFactors(up::GroupOp group) {
+/// Gives `factor` an input of its own, from a copy that will pack it.
+static void separate(up::GroupOp group, OpOperand &factor) {
   OpBuilder builder(group);
-  Location loc = group.getLoc();
+  Location loc = factor.getOwner()->getLoc();
+  Value old = factor.get();
+  Sizes sizes = sizesOf(old);
+  Value empty = buildEmpty(builder, loc, sizes, getElementTypeOrSelf(old));
+  auto argument = dyn_cast<BlockArgument>(old);
+  Value source = empty;
+  if (argument)
+    source = inputFor(group, argument);
+  else if (auto constant = old.getDefiningOp<arith::ConstantOp>())
+    source = builder.clone(*constant)->getResult(0);
+  auto copy = linalg::GenericOp::create(
+      builder, loc, empty.getType(), source, empty,
+      SmallVector(2, builder.getMultiDimIdentityMap(sizes.size())),
+      SmallVector(sizes.size(), utils::IteratorType::parallel),
+      [](OpBuilder &nested, Location at, ValueRange elements) {
+        linalg::YieldOp::create(nested, at, elements[0]);
+      });
+  setSizes(copy.getResult(0), sizes);
+
   Block &contents = *group.getBody();
-  Contraction contraction = Contraction::in(contents);
-  for (OpOperand *factor : {&contraction.lhs(), &contraction.rhs()}) {
-    Value old = factor->get();
-    auto argument = dyn_cast<BlockArgument>(old);
-    if (argument && factor == &contraction.lhs())
-      continue;
-    Value source = argument ? inputFor(group, argument)
-                            : builder.clone(*old.getDefiningOp())->getResult(0);
-    Value empty =
-        tensor::EmptyOp::create(builder, loc, old.getType(), ValueRange());
-    SmallVector<AffineMap> maps(
-        2, builder.getMultiDimIdentityMap(shapeOf(old).size()));
-    SmallVector<utils::IteratorType> loops(shapeOf(old).size(),
-                                           utils::IteratorType::parallel);
-    auto copy = linalg::GenericOp::create(
-        builder, loc, old.getType(), source, empty, maps, loops,
-        [](OpBuilder &nested, Location at, ValueRange elements) {
-          linalg::YieldOp::create(nested, at, elements[0]);
-        });
-    group.getInputsMutable().append(copy.getResult(0));
-    factor->set(contents.addArgument(old.getType(), loc));
-    if (argument && argument.use_empty()) {
-      group.getInputsMutable().erase(argument.getArgNumber());
-      contents.eraseArgument(argument.getArgNumber());
-    }
+  group.getInputsMutable().append(copy.getResult(0));
+  factor.set(contents.addArgument(empty.getType(), loc));
+  if (argument && argument.use_empty()) {
+    group.getInputsMutable().erase(argument.getArgNumber());
+    contents.eraseArgument(argument.getArgNumber());
   }
 }
 
@@ -50,64 +47,95 @@ static void setLayout(Value result, const Layout &layout) {
     result.getDefiningOp()->setDiscardableAttr(layoutAttrName, attribute);
 }
 
-/// Panels of columns, each laid out in the order in which the tile sums: that
-/// in which it meets the left factor's elements in memory.
-static Layout packedLayout(const Contraction &contraction, const Layout &left,
-                           int64_t panelWidth) {
-  AffineMap lhs = contraction.map(contraction.lhs());
-  AffineMap rhs = contraction.map(contraction.rhs());
-  auto depthOf = [&](unsigned loop) {
-    return llvm::find_if(left.order, [&](int64_t dimension) {
-      return lhs.getResult(dimension).isFunctionOfDim(loop);
-    });
+/// The order in which a tile meets the left factor's elements in memory.
+static Loops sumsInMemoryOrder(const Reduction &roles, const Symbols &symbols) {
+  std::optional<Sizes> strides = roles.stridesInPlace();
+  Layout staged = roles.stagedLayout();
+  auto depthOf = [&](unsigned loop) -> int64_t {
+    if (strides)
+      return -symbols.typical(
+          (*strides)[llvm::find(roles.sums, loop) - roles.sums.begin()]);
+    auto isAlong = [&](int64_t dimension) {
+      return roles.map(roles.lhs()).getResult(dimension).isFunctionOfDim(loop);
+    };
+    return llvm::find_if(staged.order, isAlong) - staged.order.begin();
   };
-  SmallVector<unsigned> sums = contraction.sums;
+  Loops sums = roles.sums;
   llvm::stable_sort(
       sums, [&](unsigned a, unsigned b) { return depthOf(a) < depthOf(b); });
-  SmallVector<unsigned> loops = contraction.batches;
-  loops.push_back(contraction.column);
-  loops.append(sums);
+  return sums;
+}
 
-  Layout layout{{}, 0, panelWidth};
+/// Panels of columns, each laid out in the order in which it is summed.
+static Layout packedLayout(up::GroupOp group, const Program &program) {
+  Reduction roles = Reduction::in(group);
+  const Poly &columns = roles.extents[roles.column];
+  Loops loops = roles.batches;
+  loops.push_back(roles.column);
+  Layout layout;
+  if (group.getKernel() == "window") {
+    loops.append(roles.sums);
+    layout.panelWidth = program.target.lanes;
+  } else if (group.getKernel() == "winograd") {
+    loops.append({roles.slides()[0].sum, roles.slides()[1].sum});
+    for (unsigned loop : roles.sums)
+      if (!llvm::is_contained(loops, loop))
+        loops.push_back(loop);
+    layout.panelWidth = program.target.panelWidth(roles.sumType(), columns);
+    layout.winograd = group.getParametersAttr()[0];
+  } else {
+    loops.append(sumsInMemoryOrder(roles, program.symbols));
+    layout.panelWidth = program.target.panelWidth(roles.sumType(), columns,
+                                                  group.getParametersAttr()[0]);
+  }
   for (unsigned loop : loops) {
     std::optional<unsigned> dimension =
-        rhs.getResultPosition(getAffineDimExpr(loop, rhs.getContext()));
+        roles.map(roles.rhs())
+            .getResultPosition(getAffineDimExpr(loop, group.getContext()));
     if (dimension)
       layout.order.push_back(*dimension);
-    if (dimension && loop == contraction.column)
+    if (dimension && loop == roles.column)
       layout.panelled = *dimension;
   }
   return layout;
 }
 
-/// Row-major, but with the dimension that the tile's vectors run along last.
-static Layout tileResultLayout(up::GroupOp group,
-                               const Contraction &contraction) {
-  IndexSpace space(group.getContext());
-  Indices loops(contraction.extents.size(), space.constant(0));
-  loops[contraction.column].step = 1;
-  std::optional<Indices> sums =
-      space.apply(contraction.map(contraction.init()), loops, 2);
+/// The dimension of the anchor's result that the kernel's vectors run along.
+static unsigned vectorDimension(up::GroupOp group, Operation *anchor) {
+  if (auto attention = dyn_cast<up::AttentionOp>(anchor))
+    return AttentionRoles::of(attention)->column;
+  if (group.getKernel() == "rows")
+    return sizesOf(anchor->getResult(0)).size() - 1;
+  Reduction roles = Reduction::in(group);
+  return *roles.map(roles.init())
+              .getResultPosition(
+                  getAffineDimExpr(roles.column, group.getContext()));
+}
+
+/// Row-major, but with the dimension that the vectors end up along last.
+static Layout anchoredLayout(up::GroupOp group, Operation *anchor) {
+  IndexSpace space;
+  Indices first(sizesOf(anchor->getResult(0)).size());
+  first[vectorDimension(group, anchor)].step = 1;
+  Layout layout = Layout::rowMajor(sizesOf(group).size());
   std::optional<Path> path =
-      sums ? followToResult(*group.getBody(), contraction.op->getResult(0),
-                            *sums, space, 2)
-           : std::nullopt;
-  Layout layout = Layout::rowMajor(shapeOf(group).size());
+      followToResult(anchor->getResult(0), first, space, 2);
   if (!path)
     return layout;
-  const Indices &at = path->at(group.getBody()->getTerminator()->getOperand(0));
+  const Indices &at =
+      path->elements.at(group.getBody()->getTerminator()->getOperand(0));
   std::stable_partition(layout.order.begin(), layout.order.end(),
                         [&](int64_t i) { return at[i].step == 0; });
   return layout;
 }
 
 /// That of the largest input of the same rank, so that vectors load and store.
-static Layout inheritedLayout(up::GroupOp group) {
-  Layout layout = Layout::rowMajor(shapeOf(group).size());
+static Layout inheritedLayout(up::GroupOp group, const Symbols &symbols) {
+  Layout layout = Layout::rowMajor(sizesOf(group).size());
   int64_t largest = 0;
   for (Value input : group.getInputs()) {
-    int64_t size = llvm::product_of(shapeOf(input));
-    if (shapeOf(input).size() == layout.order.size() && size > largest) {
+    int64_t size = symbols.typical(product(sizesOf(input)));
+    if (sizesOf(input).size() == layout.order.size() && size > largest) {
       largest = size;
       layout = Layout::of(input);
     }
@@ -126,30 +154,19 @@ LogicalResult compiler::chooseKernels(Program &program) {
     return llvm::to_vector(program.main.getOps<up::GroupOp>());
   };
   for (up::GroupOp group : groups())
-    if (group.getKind() == "contraction")
-      separateFactors(group);
-  // Each copy takes in the transposes and broadcasts before it.
-  if (failed(startAndFuseGroups(program)) || failed(applyKernelRules(program)))
+    if (OpOperand *factor = packedFactorOf(group))
+      separate(group, *factor);
+  if (failed(groupNewCopies(program)) || failed(applyKernelRules(program)))
     return failure();
 
-  const Target &target = program.target;
   for (up::GroupOp group : groups()) {
-    bool isFree = llvm::all_of(group->getUsers(), takesAnyLayout);
-    if (group.getKernel() == "loops" && isFree)
-      setLayout(group, inheritedLayout(group));
-    if (group.getKernel() != "tile")
-      continue;
-    Contraction contraction = Contraction::in(*group.getBody());
-    if (isFree)
-      setLayout(group, tileResultLayout(group, contraction));
-    int64_t vectors =
-        std::min(target.tileVectors * group.getParametersAttr()[0],
-                 llvm::divideCeilSigned(contraction.extents[contraction.column],
-                                        target.lanes));
-    setLayout(inputFor(group, contraction.rhs().get()),
-              packedLayout(contraction,
-                           Layout::of(inputFor(group, contraction.lhs().get())),
-                           vectors * target.lanes));
+    Operation *anchor = anchorOf(group);
+    if (group.getKernel() != "view" &&
+        llvm::all_of(group->getUsers(), takesAnyLayout))
+      setLayout(group, anchor ? anchoredLayout(group, anchor)
+                              : inheritedLayout(group, program.symbols));
+    if (OpOperand *factor = packedFactorOf(group))
+      setLayout(inputFor(group, factor->get()), packedLayout(group, program));
   }
   return success();
 }

@@ -1,7 +1,8 @@
 #include "Graph/Guards.h"
-#include "Graph/Contraction.h"
+#include "Graph/Roles.h"
+#include "Graph/Weights.h"
 
-#include "mlir/IR/Matchers.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -12,26 +13,30 @@ static bool isNumber(Type type) {
          elementBytes(type) > 0;
 }
 
-static bool isTensorOfNumbers(Type type) {
-  return isStorable(type) && isNumber(getElementTypeOrSelf(type)) &&
-         cast<ShapedType>(type).getNumElements() > 0;
+static bool isTensorOfNumbers(Value value) {
+  return isStorable(value) && isNumber(getElementTypeOrSelf(value)) &&
+         product(sizesOf(value)) != 0;
 }
 
-static bool isConstant(Value value) {
-  return value.getDefiningOp<arith::ConstantOp>() && isNumber(value.getType());
+/// Whether a group can hold `value`, or take it.
+static bool isAvailable(Value value) {
+  return isTensorOfNumbers(value) ||
+         (isa_and_present<arith::ConstantOp, SizeOp>(value.getDefiningOp()) &&
+          isNumber(value.getType()));
 }
 
 static bool hasVectorBody(linalg::LinalgOp op) {
   Block *body = op.getBlock();
   return llvm::all_of(*body, [&](Operation &scalar) {
     bool isVectorizable =
-        isa<linalg::IndexOp, linalg::YieldOp, arith::ConstantOp>(scalar) ||
+        isa<linalg::IndexOp, linalg::YieldOp, arith::ConstantOp, SizeOp,
+            tensor::ExtractOp, cf::AssertOp>(scalar) ||
         (OpTrait::hasElementwiseMappableTraits(&scalar) &&
          isMemoryEffectFree(&scalar));
     return isVectorizable && scalar.getNumResults() <= 1 &&
            llvm::all_of(scalar.getResultTypes(), isNumber) &&
            llvm::all_of(scalar.getOperands(), [&](Value operand) {
-             return operand.getParentBlock() == body || isConstant(operand);
+             return operand.getParentBlock() == body || isAvailable(operand);
            });
   });
 }
@@ -42,7 +47,7 @@ static bool coversResult(linalg::LinalgOp op) {
   AffineMap map = op.getIndexingMapsArray().back();
   if (!map.isProjectedPermutation(/*allowZeroInResults=*/true))
     return false;
-  return llvm::all_of(llvm::zip(map.getResults(), shapeOf(op->getResult(0))),
+  return llvm::all_of(llvm::zip(map.getResults(), sizesOf(op->getResult(0))),
                       [](auto pair) {
                         auto [index, size] = pair;
                         return isa<AffineDimExpr>(index) || size == 1;
@@ -64,89 +69,175 @@ static bool hasEvaluableMaps(linalg::LinalgOp op) {
   return isEvaluable;
 }
 
-bool compiler::isEvaluable(SsaView &, const Term &op) {
-  if (!isTensorOfNumbers(op.value.getType()))
-    return false;
-  if (auto pad = dyn_cast<tensor::PadOp>(op.op)) {
+static bool isEvaluableSplice(Operation *op) {
+  if (auto pad = dyn_cast<tensor::PadOp>(op)) {
     Value padding = pad.getConstantPaddingValue();
-    return pad->getNumOperands() == 1 &&
-           isTensorOfNumbers(pad.getSourceType()) && padding &&
-           isConstant(padding);
+    if (!padding || !isAvailable(padding))
+      return false;
   }
-  if (!llvm::all_of(op.op->getOperands(), [](Value operand) {
-        return isTensorOfNumbers(operand.getType()) || isConstant(operand);
-      }))
+  std::optional<Box> box = Box::of(op->getOpOperand(0));
+  return box && (box->isDense() || isa<tensor::ExtractSliceOp>(op));
+}
+
+bool compiler::isEvaluable(SsaView &, const Term &op) {
+  if (op.op->getNumResults() != 1 || !isTensorOfNumbers(op.value) ||
+      !llvm::all_of(op.op->getOperands(), isAvailable))
     return false;
+  if (isa<tensor::PadOp, OffsetSizeAndStrideOpInterface>(op.op))
+    return isEvaluableSplice(op.op);
   auto linalg = dyn_cast<linalg::LinalgOp>(op.op);
   return !linalg || (coversResult(linalg) && hasEvaluableMaps(linalg) &&
                      hasVectorBody(linalg));
 }
 
+bool compiler::isMove(SsaView &, const Term &generic) {
+  return onlyMoves(cast<linalg::GenericOp>(generic.op));
+}
+
 bool compiler::hasReduction(SsaView &, const Term &generic) {
-  auto op = cast<linalg::LinalgOp>(generic.op);
-  return llvm::product_of(op.getStaticLoopRanges()) >
-         cast<ShapedType>(generic.value.getType()).getNumElements();
+  return product(loopSizes(cast<linalg::LinalgOp>(generic.op))) !=
+         product(sizesOf(generic.value));
 }
 
-bool compiler::onlyMoves(SsaView &view, const Term &generic) {
-  return llvm::hasSingleElement(
-             *cast<linalg::LinalgOp>(generic.op).getBlock()) &&
-         !hasReduction(view, generic);
+static bool takesTensors(SsaView &view, const Term &op) {
+  return isEvaluable(view, op) &&
+         llvm::all_of(op.op->getOperands(), isTensorOfNumbers);
 }
 
-bool compiler::fitsRegisterTile(SsaView &, const Term &contraction) {
-  return llvm::all_of(contraction.op->getOperandTypes(),
-                      [](Type type) {
-                        return isTensorOfNumbers(type) &&
-                               getElementTypeOrSelf(type).isF32();
-                      }) &&
-         Contraction::of(cast<linalg::LinalgOp>(contraction.op));
+bool compiler::fitsRegisterTile(SsaView &view, const Term &contraction) {
+  auto isPlain = [](Type type) {
+    Type element = getElementTypeOrSelf(type);
+    return !element.isIndex() && !element.isInteger(1);
+  };
+  return takesTensors(view, contraction) &&
+         llvm::all_of(contraction.op->getOperandTypes(), isPlain) &&
+         Reduction::asContraction(cast<linalg::LinalgOp>(contraction.op));
 }
 
-static Block &contentsOf(const Term &group) {
-  return *cast<up::GroupOp>(group.op).getBody();
+bool compiler::slidesOverChannels(SsaView &view, const Term &op) {
+  if (!takesTensors(view, op))
+    return false;
+  auto roles = Reduction::asWindow(cast<linalg::LinalgOp>(op.op));
+  if (!roles || roles->lhs().get() == roles->rhs().get() ||
+      roles->slides().empty())
+    return false;
+  // A window as large as the image is a plain reduction.
+  return llvm::any_of(roles->slides(), [&](const Reduction::Slide &slide) {
+    return roles->extents[slide.row] != 1;
+  });
+}
+
+static bool computesInF32(Operation *op) {
+  return llvm::all_of(op->getOperandTypes(), [](Type type) {
+    return getElementTypeOrSelf(type).getIntOrFloatBitWidth() <= 32;
+  });
+}
+
+bool compiler::hasContiguousRows(SsaView &view, const Term &op) {
+  ArrayRef<int64_t> axes = op.op->getAttrOfType<DenseI64ArrayAttr>("axes");
+  return isEvaluable(view, op) && computesInF32(op.op) && !axes.empty() &&
+         llvm::is_sorted(axes) &&
+         axes.back() + 1 == cast<ShapedType>(op.value.getType()).getRank();
+}
+
+bool compiler::hasPlainHeads(SsaView &view, const Term &attention) {
+  return isEvaluable(view, attention) && computesInF32(attention.op) &&
+         AttentionRoles::of(cast<up::AttentionOp>(attention.op));
+}
+
+static up::GroupOp groupOf(const Term &term) {
+  return cast<up::GroupOp>(term.op);
 }
 
 /// The argument of `group` that stands for `input`.
 static Value argumentFor(const Term &group, const Term &input) {
   OperandRange inputs = group.op->getOperands();
-  return contentsOf(group).getArgument(llvm::find(inputs, input.value) -
-                                       inputs.begin());
+  return groupOf(group).getBody()->getArgument(llvm::find(inputs, input.value) -
+                                               inputs.begin());
 }
 
-bool compiler::fitTogether(SsaView &, const Term &a, const Term &b) {
+bool compiler::fitTogether(SsaView &, const Term &input, const Term &group) {
   // A kernel repeats its group for each register of a tile, and for each tail.
   constexpr unsigned maxOps = 256;
   unsigned ops = 0;
-  for (const Term *group : {&a, &b})
-    group->op->walk([&](Operation *) { ++ops; });
+  for (const Term *each : {&input, &group})
+    each->op->walk([&](Operation *) { ++ops; });
   return ops <= maxOps;
+}
+
+bool compiler::runEquallyOften(SsaView &, const Term &input,
+                               const Term &group) {
+  return isWeight(input.value) == isWeight(group.value);
+}
+
+/// From any element of `input`, to `end` or else to the result.
+static std::optional<Path> pathThrough(const Term &group, const Term &input,
+                                       Operation *end = nullptr) {
+  IndexSpace space;
+  return followTo(end ? end : groupOf(group).getBody()->getTerminator(),
+                  argumentFor(group, input),
+                  space.anywhere(sizesOf(input.value)), space, 1);
 }
 
 bool compiler::readsEachElementOnce(SsaView &, const Term &group,
                                     const Term &input) {
-  IndexSpace space(group.op->getContext());
-  Indices any;
-  for (int64_t size : shapeOf(input.value))
-    any.push_back({space.addVariable(size)});
-  return followToResult(contentsOf(group), argumentFor(group, input), any,
-                        space, 1)
-      .has_value();
+  return pathThrough(group, input).has_value();
 }
 
-bool compiler::isFactorOf(SsaView &, const Term &input, const Term &group) {
-  Contraction contraction = Contraction::in(contentsOf(group));
-  return llvm::is_contained({contraction.lhs().get(), contraction.rhs().get()},
-                            argumentFor(group, input));
+bool compiler::followsElementwise(SsaView &, const Term &group,
+                                  const Term &input) {
+  std::optional<Path> path = pathThrough(group, input);
+  return path && !path->leavesGaps;
+}
+
+bool compiler::isStagedBy(SsaView &, const Term &input, const Term &group) {
+  Operation *anchor = anchorOf(groupOf(group));
+  std::optional<Path> path = pathThrough(group, input, anchor);
+  if (!path)
+    return false;
+  auto isOnPath = [&](Value tensor) { return path->elements.contains(tensor); };
+  unsigned numStaged = isa<up::AttentionOp>(anchor) ? 3 : 1;
+  return llvm::none_of(anchor->getOperands().drop_front(numStaged), isOnPath) &&
+         !isOnPath(anchor->getBlock()->getTerminator()->getOperand(0));
+}
+
+bool compiler::isPackedFor(SsaView &, const Term &input, const Term &group) {
+  OpOperand *factor = packedFactorOf(groupOf(group));
+  return factor && factor->get() == argumentFor(group, input);
 }
 
 bool compiler::onlyReshapes(SsaView &, const Term &group) {
   return group.op->getNumOperands() == 1 &&
-         llvm::all_of(contentsOf(group).without_terminator(),
-                      [](Operation &op) { return isReshape(&op); });
+         llvm::all_of(
+             groupOf(group).getBody()->without_terminator(), [](Operation &op) {
+               return isReshape(&op) || isa<arith::ConstantOp, SizeOp>(op);
+             });
 }
 
 bool compiler::hasRowsAtMost(SsaView &, int64_t rows, const Term &group) {
-  Contraction contraction = Contraction::in(contentsOf(group));
-  return contraction.count(contraction.rows) <= rows;
+  Reduction roles = Reduction::in(groupOf(group));
+  return roles.count(roles.rows).constant().value_or(rows + 1) <= rows;
+}
+
+bool compiler::isDenseThreeByThree(SsaView &, const Term &group) {
+  constexpr int64_t minChannels = 16;
+  Reduction roles = Reduction::in(groupOf(group));
+  auto isDense = [&](const Reduction::Slide &slide) {
+    return slide.stride == 1 && slide.dilation == 1 &&
+           roles.extents[slide.sum] == 3;
+  };
+  auto isF32 = [](Type type) { return getElementTypeOrSelf(type).isF32(); };
+  return roles.slides().size() == 2 && llvm::all_of(roles.slides(), isDense) &&
+         roles.sums.size() == 3 && roles.batches.empty() &&
+         llvm::all_of(roles.op->getOperandTypes(), isF32) &&
+         isWeight(roles.rhs().get()) &&
+         roles.count(roles.sums).constantTerm() >= 9 * minChannels &&
+         roles.extents[roles.column].constantTerm() >= minChannels;
+}
+
+bool compiler::hasSidesAtLeast(SsaView &, int64_t side, const Term &group) {
+  Reduction roles = Reduction::in(groupOf(group));
+  return llvm::all_of(roles.slides(), [&](const Reduction::Slide &slide) {
+    return roles.extents[slide.row].constant().value_or(0) >= side;
+  });
 }

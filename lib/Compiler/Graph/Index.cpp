@@ -4,97 +4,161 @@
 
 using namespace mlir;
 using namespace upraise::compiler;
+using Kind = IndexSpace::Variable::Kind;
 
-SmallVector<AffineExpr> upraise::compiler::termsOf(AffineExpr expr) {
-  if (expr.getKind() != AffineExprKind::Add)
-    return {expr};
-  auto sum = cast<AffineBinaryOpExpr>(expr);
-  SmallVector<AffineExpr> terms = termsOf(sum.getLHS());
-  terms.append(termsOf(sum.getRHS()));
-  return terms;
+Indices upraise::compiler::laneOf(ArrayRef<Index> at, const Poly &lane) {
+  return llvm::map_to_vector<0>(at, [&](const Index &index) {
+    return Index{index.base + lane * index.step};
+  });
 }
 
-AffineExpr IndexSpace::addVariable(int64_t extent) {
-  if (extent == 1)
-    return constant(0).base;
-  lowest.push_back(0);
-  highest.push_back(extent - 1);
-  return getAffineDimExpr(lowest.size() - 1, context);
+Poly IndexSpace::addVariable(const Poly &extent) {
+  Poly last = highest(extent - 1);
+  if (last == 0)
+    return 0;
+  variables.push_back({last});
+  return Poly::variable(maxSymbols + variables.size() - 1);
 }
 
-Index IndexSpace::constant(int64_t value) const {
-  return {getAffineConstantExpr(value, context)};
+Indices IndexSpace::anywhere(ArrayRef<Poly> sizes) {
+  return llvm::map_to_vector<0>(
+      sizes, [&](const Poly &size) { return Index{addVariable(size)}; });
 }
 
-std::optional<int64_t> IndexSpace::bound(AffineExpr expr, bool isUpper) const {
-  return getBoundForAffineExpr(expr, lowest.size(), 0, lowest, highest,
-                               isUpper);
+Poly IndexSpace::intern(const Variable &wanted) {
+  auto found = llvm::find_if(variables, [&](const Variable &each) {
+    return each.kind == wanted.kind && each.dividend == wanted.dividend &&
+           each.divisor == wanted.divisor;
+  });
+  if (found == variables.end())
+    found = variables.insert(found, wanted);
+  return Poly::variable(maxSymbols + (found - variables.begin()));
 }
 
-bool IndexSpace::isNonNegative(AffineExpr expr) const {
-  return bound(expr, /*isUpper=*/false).value_or(-1) >= 0;
+bool IndexSpace::dependsOn(const Poly &index, const Poly &free) const {
+  return llvm::any_of(index.terms(), [&](const Poly::Term &term) {
+    return llvm::any_of(term.variables, [&](unsigned id) {
+      return Poly::variable(id) == free ||
+             (id >= maxSymbols && dependsOn(variable(id).dividend, free));
+    });
+  });
 }
 
-Index IndexSpace::simplify(Index index) const {
-  return {simplifyAffineExpr(index.base, lowest.size(), 0), index.step};
+Poly IndexSpace::highest(const Poly &index) const {
+  Poly bound;
+  for (const Poly::Term &term : index.terms())
+    bound += Poly(term).substitute([&](unsigned id) -> Poly {
+      if (id < maxSymbols)
+        return Poly::variable(id);
+      return term.factor > 0 ? variable(id).highest : 0;
+    });
+  return bound;
+}
+
+bool IndexSpace::isNonNegative(const Poly &index) const {
+  return (0 - highest(0 - index)).hasNoNegativeTerm();
+}
+
+Poly IndexSpace::recombine(Poly index) const {
+  // The later a remainder, the further inside the earlier ones it is.
+  for (size_t i = variables.size(); i-- > 1;) {
+    const Variable &rest = variables[i];
+    unsigned id = maxSymbols + i, quotient = id - 1;
+    if (rest.kind != Kind::Remainder || !index.uses(id))
+      continue;
+    Poly joined = index.substitute([&](unsigned each) {
+      return each == id
+                 ? rest.dividend - Poly::variable(quotient) * rest.divisor
+                 : Poly::variable(each);
+    });
+    if (!joined.uses(quotient))
+      index = joined;
+  }
+  return index;
 }
 
 std::optional<std::pair<Index, Index>>
-IndexSpace::divide(Index index, int64_t divisor, int64_t lanes) const {
+IndexSpace::divide(const Index &index, const Poly &divisor, int64_t lanes) {
   // index = whole * divisor + rest
-  Index whole = constant(0), rest = constant(0);
-  for (AffineExpr term : termsOf(simplify(index).base)) {
-    if (term.isMultipleOf(divisor))
-      whole.base = whole.base + term.floorDiv(divisor);
-    else
-      rest.base = rest.base + term;
+  Index whole, rest;
+  std::tie(whole.base, rest.base) = index.base.split(divisor);
+  if (lanes > 1)
+    std::tie(whole.step, rest.step) = index.step.split(divisor);
+  if (std::optional<int64_t> by = divisor.constant()) {
+    Poly others = rest.base;
+    for (const Poly::Term &term : others.terms()) {
+      if (term.factor > 0 && !term.variables.empty())
+        continue;
+      Poly carry({llvm::divideFloorSigned(term.factor, *by), term.variables});
+      whole.base += carry;
+      rest.base = rest.base - carry * divisor;
+    }
+  } else if (!isNonNegative(rest.base)) {
+    whole.base = 0;
+    rest.base = index.base;
   }
-  if (index.step % divisor == 0)
-    whole.step = index.step / divisor;
-  else
-    rest.step = index.step;
 
-  int64_t spread = (lanes - 1) * rest.step;
-  if (spread < 0)
+  Poly spread = rest.step * (lanes - 1);
+  if (!isNonNegative(spread))
     return std::nullopt;
   if (isNonNegative(rest.base) &&
-      bound(rest.base, /*isUpper=*/true).value_or(divisor) + spread < divisor)
+      isNonNegative(divisor - 1 - rest.base - spread))
     return std::pair(whole, rest);
-  // Lanes that start at a multiple of their spread cross no multiple of it.
-  if (spread >= std::gcd(rest.base.getLargestKnownDivisor(), divisor))
+
+  // rest = unit * coarse + fine, and the lanes must stay within one unit.
+  int64_t constant = rest.base.constantTerm();
+  int64_t unit = std::gcd((rest.base - constant).content(), divisor.content());
+  int64_t fine = llvm::mod(constant, unit);
+  if (spread.constant().value_or(unit) + fine >= unit)
     return std::nullopt;
-  whole.base = whole.base + rest.base.floorDiv(divisor);
-  rest.base = rest.base % divisor;
+  Poly coarse = (rest.base - fine).split(unit).first;
+  Poly units = divisor.split(unit).first;
+  if (units == 1)
+    return std::pair(whole + Index{coarse}, Index{fine, rest.step});
+  auto [fits, over] = highest(coarse).split(units);
+  Poly most = over.constant() && units.constant()
+                  ? fits + llvm::divideFloorSigned(over.constantTerm(),
+                                                   units.constantTerm())
+              : over == -1 ? fits - 1
+                           : highest(coarse);
+  whole.base += intern({most, Kind::Quotient, coarse, units});
+  rest.base =
+      intern({highest(units - 1), Kind::Remainder, coarse, units}) * unit +
+      fine;
   return std::pair(whole, rest);
 }
 
+std::pair<Poly, Poly> IndexSpace::divide(const Poly &index,
+                                         const Poly &divisor) {
+  auto [whole, rest] = *divide(Index{index}, divisor, 1);
+  return {whole.base, rest.base};
+}
+
 std::optional<Index> IndexSpace::apply(AffineExpr expr, ArrayRef<Index> loops,
-                                       int64_t lanes) const {
+                                       int64_t lanes) {
   if (auto dimension = dyn_cast<AffineDimExpr>(expr))
     return loops[dimension.getPosition()];
-  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
-  if (!binary)
-    return Index{expr};
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return Index{constant.getValue()};
+  auto binary = cast<AffineBinaryOpExpr>(expr);
   std::optional<Index> lhs = apply(binary.getLHS(), loops, lanes);
   std::optional<Index> rhs = apply(binary.getRHS(), loops, lanes);
   if (!lhs || !rhs)
     return std::nullopt;
   if (expr.getKind() == AffineExprKind::Add)
     return *lhs + *rhs;
-
-  int64_t factor = cast<AffineConstantExpr>(rhs->base).getValue();
   if (expr.getKind() == AffineExprKind::Mul)
-    return *lhs * factor;
+    return *lhs * rhs->base;
   if (expr.getKind() == AffineExprKind::CeilDiv)
-    lhs = *lhs + constant(factor - 1);
-  auto parts = divide(*lhs, factor, lanes);
+    lhs->base += rhs->base - 1;
+  auto parts = divide(*lhs, rhs->base, lanes);
   if (!parts)
     return std::nullopt;
   return expr.getKind() == AffineExprKind::Mod ? parts->second : parts->first;
 }
 
 std::optional<Indices> IndexSpace::apply(AffineMap map, ArrayRef<Index> loops,
-                                         int64_t lanes) const {
+                                         int64_t lanes) {
   Indices indices;
   for (AffineExpr expr : map.getResults()) {
     std::optional<Index> index = apply(expr, loops, lanes);
@@ -106,18 +170,24 @@ std::optional<Indices> IndexSpace::apply(AffineMap map, ArrayRef<Index> loops,
 }
 
 std::optional<Indices> IndexSpace::reshape(ArrayRef<Index> indices,
-                                           ArrayRef<int64_t> from,
-                                           ArrayRef<int64_t> to,
-                                           int64_t lanes) const {
-  Index position = constant(0);
+                                           ArrayRef<Poly> from,
+                                           ArrayRef<Poly> to, int64_t lanes) {
+  Indices result(to.size());
+  // A dimension that both shapes end in needs no arithmetic.
+  while (!from.empty() && !to.empty() && from.back() == to.back()) {
+    result[to.size() - 1] = indices[from.size() - 1];
+    from = from.drop_back();
+    to = to.drop_back();
+  }
+  Index position;
   for (auto [index, size] : llvm::zip(indices, from))
     position = position * size + index;
+  position.base = recombine(position.base);
 
-  Indices result(to.size(), constant(0));
-  const int64_t *outermost = llvm::find_if(to, [](int64_t n) { return n > 1; });
+  const Poly *outermost = llvm::find_if(to, [](auto &n) { return n != 1; });
   for (size_t i = to.size(); i-- > 0;) {
     if (&to[i] == outermost) {
-      result[i] = simplify(position);
+      result[i] = position;
       break;
     }
     auto parts = divide(position, to[i], lanes);
@@ -128,12 +198,15 @@ std::optional<Indices> IndexSpace::reshape(ArrayRef<Index> indices,
   return result;
 }
 
+Indices IndexSpace::delinearize(const Poly &position, ArrayRef<Poly> sizes) {
+  return *reshape(Index{position}, product(sizes), sizes, 1);
+}
+
 std::optional<Index> IndexSpace::offset(ArrayRef<Index> indices,
-                                        ArrayRef<int64_t> shape,
-                                        const Layout &layout,
-                                        int64_t lanes) const {
-  SmallVector<int64_t> strides = layout.strides(shape);
-  Index total = constant(0);
+                                        ArrayRef<Poly> sizes,
+                                        const Layout &layout, int64_t lanes) {
+  Sizes strides = layout.strides(sizes);
+  Index total;
   for (auto [dimension, index] : llvm::enumerate(indices)) {
     if (!layout.hasPanels() || int64_t(dimension) != layout.panelled) {
       total = total + index * strides[dimension];
@@ -144,5 +217,6 @@ std::optional<Index> IndexSpace::offset(ArrayRef<Index> indices,
       return std::nullopt;
     total = total + parts->first * strides[dimension] + parts->second;
   }
-  return simplify(total);
+  total.base = recombine(total.base);
+  return total;
 }

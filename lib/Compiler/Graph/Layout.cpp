@@ -1,8 +1,11 @@
 #include "Graph/Layout.h"
 
-#include "mlir/IR/Builders.h"
+#include "upraise/Dialect/Up.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
+using namespace upraise;
 using namespace upraise::compiler;
 
 Layout Layout::rowMajor(int64_t rank) {
@@ -19,12 +22,19 @@ Layout Layout::of(Attribute attribute, Type type) {
     layout.panelled = panels[0];
     layout.panelWidth = panels[1];
   }
+  if (auto side = fields.getAs<IntegerAttr>("winograd"))
+    layout.winograd = side.getInt();
   return layout;
 }
 
 Layout Layout::of(Value value) {
-  Operation *op = value.getDefiningOp();
-  return of(op ? op->getDiscardableAttr(layoutAttrName) : Attribute(),
+  if (Operation *op = value.getDefiningOp())
+    return of(op->getDiscardableAttr(layoutAttrName), value.getType());
+  unsigned position = cast<BlockArgument>(value).getArgNumber();
+  Operation *owner = value.getParentBlock()->getParentOp();
+  if (auto group = dyn_cast<up::GroupOp>(owner))
+    return of(group.getInputs()[position]);
+  return of(cast<func::FuncOp>(owner).getArgAttr(position, layoutAttrName),
             value.getType());
 }
 
@@ -37,31 +47,41 @@ Attribute Layout::toAttribute(MLIRContext *context) const {
   if (hasPanels())
     fields.append("panels",
                   builder.getDenseI64ArrayAttr({panelled, panelWidth}));
+  if (winograd)
+    fields.append("winograd", builder.getI64IntegerAttr(winograd));
   return fields.getDictionary(context);
 }
 
-static int64_t storedSize(const Layout &layout, ArrayRef<int64_t> shape,
-                          int64_t dimension) {
-  return dimension == layout.panelled
-             ? llvm::divideCeilSigned(shape[dimension], layout.panelWidth)
-             : shape[dimension];
-}
-
-SmallVector<int64_t> Layout::strides(ArrayRef<int64_t> shape) const {
-  SmallVector<int64_t> result(shape.size());
-  int64_t stride = panelWidth;
-  for (int64_t dimension : llvm::reverse(order)) {
+/// The strides, and then the number of elements.
+static Sizes spans(const Layout &layout, ArrayRef<Poly> sizes) {
+  Sizes result(sizes.size());
+  // A dynamic number of panels is no polynomial, but the room for them is.
+  Poly stride = layout.panelWidth, unpanelled = 1;
+  for (auto [depth, dimension] : llvm::enumerate(llvm::reverse(layout.order))) {
     result[dimension] = stride;
-    stride *= storedSize(*this, shape, dimension);
+    Poly size = sizes[dimension];
+    if (layout.winograd && (depth == 1 || depth == 2))
+      size = layout.winograd + 2;
+    if (!layout.hasPanels() || dimension != layout.panelled)
+      stride *= size;
+    else if (size.constant())
+      stride = unpanelled * size.roundedUp(layout.panelWidth);
+    else
+      stride = unpanelled * (size + layout.panelWidth);
+    unpanelled *= size;
   }
+  result.push_back(stride);
   return result;
 }
 
-int64_t Layout::numElements(ArrayRef<int64_t> shape) const {
-  int64_t count = panelWidth;
-  for (int64_t dimension : order)
-    count *= storedSize(*this, shape, dimension);
-  return count;
+Sizes Layout::strides(ArrayRef<Poly> sizes) const {
+  Sizes result = spans(*this, sizes);
+  result.pop_back();
+  return result;
+}
+
+Poly Layout::numElements(ArrayRef<Poly> sizes) const {
+  return spans(*this, sizes).back();
 }
 
 int64_t upraise::compiler::elementBytes(Type type) {
@@ -78,8 +98,8 @@ int64_t upraise::compiler::elementBytes(Type type) {
   return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, bits) ? (bits + 7) / 8 : 0;
 }
 
-bool upraise::compiler::isStorable(Type type) {
-  auto tensor = dyn_cast<RankedTensorType>(type);
-  return tensor && tensor.hasStaticShape() && !tensor.getEncoding() &&
+bool upraise::compiler::isStorable(Value value) {
+  auto tensor = dyn_cast<RankedTensorType>(value.getType());
+  return hasSizes(value) && !tensor.getEncoding() &&
          elementBytes(tensor.getElementType()) > 0;
 }

@@ -3,8 +3,7 @@
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
 #define UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
 
-#include "mlir/IR/BuiltinTypes.h"
-#include "mlir/IR/Value.h"
+#include "Sizes/Sizes.h"
 
 namespace upraise::compiler {
 
@@ -19,11 +18,15 @@ struct Layout {
   /// that many elements, and each panel's elements are innermost of all. The
   /// last panel is padded.
   int64_t panelled = 0, panelWidth = 1;
+  /// If not zero, the tensor is a 3x3 filter in the order (column, y, x,
+  /// channel), and what is stored is its transform for Winograd tiles of this
+  /// side.
+  int64_t winograd = 0;
 
   static Layout rowMajor(int64_t rank);
   /// From an attribute of `toAttribute`, or null.
   static Layout of(mlir::Attribute attribute, mlir::Type type);
-  /// The layout of a group's result, or of any other value.
+  /// The layout of a group's result or argument, or of any other value.
   static Layout of(mlir::Value value);
   /// Null if row-major.
   mlir::Attribute toAttribute(mlir::MLIRContext *context) const;
@@ -31,14 +34,14 @@ struct Layout {
   bool hasPanels() const { return panelWidth > 1; }
   bool isRowMajor() const { return !hasPanels() && llvm::is_sorted(order); }
   /// For each dimension, the distance between neighbours, or between panels.
-  llvm::SmallVector<int64_t> strides(llvm::ArrayRef<int64_t> shape) const;
-  int64_t numElements(llvm::ArrayRef<int64_t> shape) const;
+  Sizes strides(llvm::ArrayRef<Poly> sizes) const;
+  Poly numElements(llvm::ArrayRef<Poly> sizes) const;
 };
 
 /// The bytes of an element in memory, or 0 if buffers cannot hold `type`.
 int64_t elementBytes(mlir::Type type);
-/// Whether a value of `type` can pass from one kernel to another.
-bool isStorable(mlir::Type type);
+/// Whether `value` can pass from one kernel to another.
+bool isStorable(mlir::Value value);
 
 } // namespace upraise::compiler
 

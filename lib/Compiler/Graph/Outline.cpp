@@ -42,6 +42,22 @@ static bool holdsNoData(Operation &op) {
   return isa<tensor::EmptyOp>(op) || matchPattern(&op, m_Constant(&splat));
 }
 
+/// Puts a call of `function`, which has a body, in the place of `results`.
+static func::CallOp callInstead(OpBuilder &builder, func::FuncOp function,
+                                ValueRange inputs, ValueRange results) {
+  auto call =
+      func::CallOp::create(builder, function.getLoc(), function, inputs);
+  for (auto [argument, input] : llvm::zip(function.getArguments(), inputs))
+    setSizes(argument, sizesOf(input));
+  for (auto [i, old] : llvm::enumerate(results)) {
+    Sizes sizes = sizesOf(old);
+    setSizesOfResult(function, i, sizes);
+    setSizes(call.getResult(i), sizes);
+    Value(old).replaceAllUsesWith(call.getResult(i));
+  }
+  return call;
+}
+
 Outliner::Outliner(Program &program)
     : program(program), symbols(program.module) {
   for (Operation &op : program.main.front().without_terminator()) {
@@ -49,10 +65,11 @@ Outliner::Outliner(Program &program)
         llvm::none_of(op.getResultTypes(), llvm::IsaPred<ShapedType>);
     if (op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
         (isScalar || holdsNoData(op)) &&
-        llvm::none_of(op.getUsers(),
-                      llvm::IsaPred<func::ReturnOp, up::GroupOp>) &&
+        llvm::none_of(
+            op.getUsers(),
+            llvm::IsaPred<func::ReturnOp, func::CallOp, up::GroupOp>) &&
         llvm::all_of(op.getOperands(), [&](Value operand) {
-          return isStorable(operand.getType()) ||
+          return isStorable(operand) ||
                  copied.contains(operand.getDefiningOp());
         }))
       copied.insert(&op);
@@ -73,7 +90,7 @@ SmallVector<SmallVector<Operation *>> Outliner::findRuns() {
     runs.back().push_back(&op);
     for (OpOperand &use : op.getUses()) {
       Operation *user = body.findAncestorOpInBlock(*use.getOwner());
-      if (!isStorable(use.get().getType()) && end->isBeforeInBlock(user))
+      if (!isStorable(use.get()) && end->isBeforeInBlock(user))
         end = user;
     }
   }
@@ -99,13 +116,14 @@ func::FuncOp Outliner::outline(ArrayRef<Operation *> ops) {
   for (Operation *op : ops)
     for (Value result : op->getResults())
       if (llvm::any_of(result.getUsers(), [&](Operation *user) {
-            return isStorable(result.getType()) &&
+            return isStorable(result) &&
                    !members.contains(body.findAncestorOpInBlock(*user));
           }))
         results.push_back(result);
 
   OpBuilder builder(program.module.getContext());
-  Location loc = ops.back()->getLoc();
+  Location loc = builder.getFusedLoc(
+      llvm::map_to_vector(ops, [](Operation *op) { return op->getLoc(); }));
   auto function = func::FuncOp::create(
       loc, "general",
       builder.getFunctionType(ValueRange(inputs.getArrayRef()).getTypes(),
@@ -125,10 +143,7 @@ func::FuncOp Outliner::outline(ArrayRef<Operation *> ops) {
       llvm::map_to_vector(results, [&](Value v) { return copies.lookup(v); }));
 
   builder.setInsertionPointAfter(ops.back());
-  auto call =
-      func::CallOp::create(builder, loc, function, inputs.getArrayRef());
-  for (auto [old, now] : llvm::zip(results, call.getResults()))
-    old.replaceAllUsesWith(now);
+  callInstead(builder, function, inputs.getArrayRef(), results);
   for (Operation *op : llvm::reverse(ops))
     op->erase();
   return function;
@@ -142,8 +157,12 @@ void Outliner::eraseCopiedOps() {
 LogicalResult compiler::outlineRest(Program &program) {
   Outliner outliner(program);
   for (ArrayRef<Operation *> run : outliner.findRuns()) {
-    if (run.size() == 1 && isa<up::GroupOp>(run[0]))
+    if (run.size() == 1 && isa<up::GroupOp, func::CallOp>(run[0]))
       continue;
+    for (Operation *op : run)
+      if (isa<func::CallOp>(op))
+        return op->emitError("a callback cannot run while a buffer, or a value "
+                             "of unknown size, is in use");
     // Groups that are caught in a run turn back into their ops.
     if (failed(expand(outliner.outline(run))))
       return failure();
@@ -155,8 +174,12 @@ LogicalResult compiler::outlineRest(Program &program) {
 /// Moves `group` into a function whose signature carries the layouts.
 static void outlineGroup(up::GroupOp group, SymbolTable &symbols) {
   OpBuilder builder(group);
+  SmallVector<Location> places;
+  for (Operation &op : group.getBody()->without_terminator())
+    if (op.getNumOperands() > 0 && !isa<tensor::EmptyOp>(op))
+      places.push_back(op.getLoc());
   auto function = func::FuncOp::create(
-      group.getLoc(), group.getKind(),
+      builder.getFusedLoc(places), *group.getKernel(),
       builder.getFunctionType(group.getInputs().getTypes(), group.getType()));
   function.setPrivate();
   symbols.insert(function);
@@ -164,11 +187,11 @@ static void outlineGroup(up::GroupOp group, SymbolTable &symbols) {
     if (Attribute layout = Layout::of(input).toAttribute(builder.getContext()))
       function.setArgAttr(i, layoutAttrName, layout);
 
-  auto call = func::CallOp::create(builder, group.getLoc(), function,
-                                   group.getInputs());
-  call->setDiscardableAttrs(group->getDiscardableAttrDictionary());
-  group->replaceAllUsesWith(call);
   Block *body = function.addEntryBlock();
+  func::CallOp call =
+      callInstead(builder, function, group.getInputs(), group.getResult());
+  if (Attribute layout = group->getDiscardableAttr(layoutAttrName))
+    call->setDiscardableAttr(layoutAttrName, layout);
   group->moveBefore(body, body->end());
   group->setOperands(body->getArguments());
   builder.setInsertionPointToEnd(body);
@@ -201,6 +224,8 @@ LogicalResult compiler::outlineKernels(Program &program) {
   llvm::StringMap<func::FuncOp> distinct;
   for (auto call : program.main.getOps<func::CallOp>()) {
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    if (callee.isExternal())
+      continue;
     auto [first, isNew] = distinct.try_emplace(textOf(callee), callee);
     if (isNew)
       continue;

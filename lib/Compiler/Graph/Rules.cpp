@@ -1,16 +1,21 @@
 // The stages that rules drive.
 
 #include "Graph/Rules.h"
+#include "Graph/Scalars.h"
+#include "Graph/Weights.h"
 #include "upraise/Match/Driver.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
-#include "ContractionsRules.h.inc"
+#include "AnchorsRules.h.inc"
 #include "CpuRules.h.inc"
 #include "EpiloguesRules.h.inc"
+#include "FoldRules.h.inc"
 #include "KernelsRules.h.inc"
-#include "ProducersRules.h.inc"
+#include "MapsRules.h.inc"
+#include "NamedRules.h.inc"
+#include "ProloguesRules.h.inc"
 #include "StartRules.h.inc"
 
 using namespace mlir;
@@ -20,6 +25,8 @@ using namespace upraise::compiler;
 static DriverOptions countingInto(Program &program) {
   DriverOptions options;
   options.fidelity = program.options.fidelity;
+  if (!program.options.winograd)
+    options.disabled = {"Winograd2", "Winograd4"};
   options.onRewrite = [&program](const RuleInfo &rule) {
     ++program.report.lowered[rule.name];
   };
@@ -36,10 +43,43 @@ static LogicalResult applyToGraph(Program &program) {
   return applyRules<Rules, SsaView>(program.main, options);
 }
 
+/// A group with a check in it outlives its last user, and keeps its inputs from
+/// joining others. So this erases those, and tries again.
+template <typename Rules>
+static LogicalResult fuse(Program &program) {
+  for (bool hasErased = true; std::exchange(hasErased, false);) {
+    if (failed(applyToGraph<Rules>(program)))
+      return failure();
+    for (Operation &op :
+         llvm::make_early_inc_range(llvm::reverse(program.main.front()))) {
+      if (isa<up::GroupOp>(op) && op.use_empty()) {
+        op.erase();
+        hasErased = true;
+      }
+    }
+  }
+  return success();
+}
+
+static void markWeights(Program &program) {
+  for (Operation &op : program.main.front())
+    markIfWeight(&op);
+}
+
+/// All linalg ops, or only those that do not reduce.
+static void generalize(Program &program, bool keepsReductions) {
+  IRRewriter rewriter(program.module.getContext());
+  for (auto op : llvm::to_vector(program.main.getOps<linalg::LinalgOp>()))
+    if (!keepsReductions || op.getNumReductionLoops() == 0)
+      sinkScalars(upraise::detail::toGeneric(rewriter, op));
+}
+
 LogicalResult compiler::raiseIdioms(Program &program) {
-  if (failed(raise(program.main, program.options.fidelity,
-                   &program.report.raised)))
+  if (failed(upraise::detail::raiseWith(program.options.ruleFiles, program.main,
+                                        program.options.fidelity,
+                                        &program.report.raised)))
     return failure();
+  upraise::detail::inlineGroups(program.main);
   program.main.walk([&](Operation *op) {
     if (upraise::detail::isNamedOp(op))
       ++program.report.namedOps[op->getName().getStringRef().str()];
@@ -48,32 +88,59 @@ LogicalResult compiler::raiseIdioms(Program &program) {
 }
 
 LogicalResult compiler::lowerNamedOps(Program &program) {
+  auto isLoose = [](Operation *op) {
+    return !op->getParentOfType<up::GroupOp>();
+  };
+  auto startGroups = [&] {
+    return success(succeeded(resolveSizes(program)) &&
+                   succeeded(applyToGraph<NamedRules>(program)));
+  };
+  // An attention that has no kernel still has a softmax and matmuls that do.
   if (failed(applyRules<CpuRules>(program.main, countingInto(program))) ||
-      failed(expand(program.main)) ||
-      // For the matmuls in the definition of attention.
+      failed(startGroups()) ||
+      failed(upraise::detail::expandOnly(program.main,
+                                         [&](Operation *op) {
+                                           return isa<up::AttentionOp>(op) &&
+                                                  isLoose(op);
+                                         })) ||
+      failed(startGroups()) ||
+      failed(upraise::detail::expandOnly(program.main, isLoose)) ||
       failed(upraise::detail::nameReductions(program.main)) ||
-      failed(runPasses(program.module, "convert-elementwise-to-linalg, cse")))
+      failed(runPasses(program.module, "convert-elementwise-to-linalg")))
     return failure();
+  generalize(program, /*keepsReductions=*/true);
   // A group has one result, and a row maximum often comes with an unused
   // argmax.
   RewritePatternSet patterns(program.module.getContext());
   linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
-  return applyPatternsGreedily(program.main, std::move(patterns));
+  return success(
+      succeeded(applyPatternsGreedily(program.main, std::move(patterns))) &&
+      succeeded(resolveSizes(program)) &&
+      succeeded(runPasses(program.module, "cse")));
 }
 
-LogicalResult compiler::startAndFuseGroups(Program &program) {
-  return success(succeeded(applyToGraph<StartRules>(program)) &&
-                 succeeded(applyToGraph<ProducersRules>(program)));
+LogicalResult compiler::foldIntoWeights(Program &program) {
+  markWeights(program);
+  return applyToGraph<FoldRules>(program);
 }
 
 LogicalResult compiler::formGroups(Program &program) {
-  if (failed(applyToGraph<ContractionsRules>(program)))
+  if (failed(applyToGraph<AnchorsRules>(program)))
     return failure();
-  IRRewriter rewriter(program.module.getContext());
-  for (auto op : llvm::to_vector(program.main.getOps<linalg::LinalgOp>()))
-    upraise::detail::toGeneric(rewriter, op);
-  return success(succeeded(startAndFuseGroups(program)) &&
-                 succeeded(applyToGraph<EpiloguesRules>(program)));
+  generalize(program, /*keepsReductions=*/false);
+  recordSizes(program);
+  markWeights(program);
+  return success(succeeded(applyToGraph<StartRules>(program)) &&
+                 succeeded(fuse<MapsRules>(program)) &&
+                 succeeded(fuse<EpiloguesRules>(program)) &&
+                 succeeded(fuse<ProloguesRules>(program)));
+}
+
+LogicalResult compiler::groupNewCopies(Program &program) {
+  markWeights(program);
+  return success(succeeded(applyToGraph<StartRules>(program)) &&
+                 succeeded(fuse<MapsRules>(program)) &&
+                 succeeded(fuse<ProloguesRules>(program)));
 }
 
 LogicalResult compiler::applyKernelRules(Program &program) {

@@ -7,8 +7,8 @@
 
 namespace upraise::compiler {
 
-/// patterns/fuse/Start.td, then patterns/fuse/Producers.td.
-mlir::LogicalResult startAndFuseGroups(Program &program);
+/// Starts a group at each new copy, which takes in the ops before it.
+mlir::LogicalResult groupNewCopies(Program &program);
 /// patterns/lower/Kernels.td.
 mlir::LogicalResult applyKernelRules(Program &program);
 

@@ -55,8 +55,20 @@ struct RefineShape : RewritePattern {
 
 } // namespace
 
-/// Canonicalizes `scope`, with the patterns that spread static sizes.
-static void propagateShapes(Operation *scope) {
+static LogicalResult eraseCopy(linalg::GenericOp op,
+                               PatternRewriter &rewriter) {
+  if (op.getNumResults() != 1 || op.getNumDpsInputs() != 1 ||
+      op.getInputs()[0].getType() != op.getType(0) ||
+      !llvm::hasSingleElement(*op.getBody()) ||
+      op.getBody()->back().getOperand(0) != op.getBody()->getArgument(0) ||
+      !llvm::all_of(op.getIndexingMapsArray(),
+                    [](AffineMap map) { return map.isIdentity(); }))
+    return failure();
+  rewriter.replaceOp(op, op.getInputs());
+  return success();
+}
+
+void upraise::compiler::propagateShapes(Operation *scope) {
   MLIRContext *context = scope->getContext();
   RewritePatternSet patterns(context);
   for (Dialect *dialect : context->getLoadedDialects())
@@ -69,6 +81,7 @@ static void propagateShapes(Operation *scope) {
   });
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
   patterns.add<RefineShape>(context);
+  patterns.add(eraseCopy);
   // Stopping early only leaves more to the general path.
   (void)applyPatternsGreedily(scope, std::move(patterns),
                               GreedyRewriteConfig().setUseTopDownTraversal());

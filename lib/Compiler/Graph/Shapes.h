@@ -9,6 +9,9 @@ namespace upraise::compiler {
 /// static ones. That may change the types that it returns.
 void makeShapesStatic(mlir::Operation *function);
 
+/// Canonicalizes `scope`, with the patterns that spread static sizes.
+void propagateShapes(mlir::Operation *scope);
+
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_GRAPH_SHAPES_H

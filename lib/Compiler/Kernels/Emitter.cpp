@@ -1,15 +1,18 @@
 #include "Kernels/Emitter.h"
+#include "Runtime/Manifest.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
+using Values = Emitter::Values;
 
 /// An i1 takes a byte in memory, but a vector of them would be packed.
-static Type storedType(Type element) {
+Type upraise::compiler::storedType(Type element) {
   return element.isInteger(1) ? IntegerType::get(element.getContext(), 8)
                               : element;
 }
@@ -19,103 +22,227 @@ static Type like(Value value, Type element) {
   return vector ? vector.clone(element) : element;
 }
 
-MemRefType StoredTensor::memoryType(RankedTensorType type,
-                                    const Layout &layout) {
-  return MemRefType::get({layout.numElements(type.getShape())},
-                         storedType(type.getElementType()));
+MemRefType upraise::compiler::flatMemory(Type element) {
+  return MemRefType::get({int64_t(1) << 44}, element);
 }
 
-Indices upraise::compiler::laneOf(ArrayRef<Index> at, int64_t lane) {
-  return llvm::map_to_vector(at, [&](const Index &index) {
-    return Index{index.base + lane * index.step};
-  });
+Emitter::Emitter(Block &body, Location loc, const Symbols &symbols)
+    : builder(ImplicitLocOpBuilder::atBlockEnd(loc, &body)), symbols(symbols) {
+  Type index = builder.getIndexType();
+  scratchMemory = body.addArgument(flatMemory(builder.getI8Type()), loc);
+  symbolValues = body.addArgument(flatMemory(index), loc);
+  thread = body.addArgument(index, loc);
+  threads = body.addArgument(index, loc);
 }
 
-Emitter::Emitter(Block &block, Location loc)
-    : builder(ImplicitLocOpBuilder::atBlockEnd(loc, &block)),
-      space(loc.getContext()) {}
-
-Emitter::Values Emitter::loop(Value begin, Value end, int64_t extent,
-                              ValueRange carried, LoopBody body) {
-  auto op = scf::ForOp::create(builder, begin, end, index(1), carried,
-                               [](OpBuilder &, Location, Value, ValueRange) {});
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPointToEnd(op.getBody());
-  AffineExpr variable = space.addVariable(extent);
-  variables[variable] = op.getInductionVar();
-  scf::YieldOp::create(builder, body(variable, op.getRegionIterArgs()));
-  return op.getResults();
+bool Emitter::canUse(Value value) const {
+  return value.getParentRegion()->isAncestor(builder.getBlock()->getParent());
 }
 
-Emitter::Values Emitter::loop(int64_t count, ValueRange carried,
-                              LoopBody body) {
-  if (count == 0)
-    return carried;
-  if (count == 1)
-    return body(space.constant(0).base, carried);
-  return loop(index(0), index(count), count, carried, body);
+Poly Emitter::bind(Value value, const Poly &extent) {
+  Poly variable = space.addVariable(extent);
+  if (variable != 0)
+    variables[variable.terms()[0].variables[0]] = value;
+  return variable;
 }
 
-void Emitter::loop(int64_t count, function_ref<void(AffineExpr)> body) {
-  loop(count, {}, [&](AffineExpr i, ValueRange) { return body(i), Values(); });
+Value Emitter::valueOf(unsigned id) {
+  if (id < maxSymbols)
+    return memref::LoadOp::create(builder, symbolValues, index(id));
+  using Kind = IndexSpace::Variable::Kind;
+  IndexSpace::Variable variable = space.variable(id);
+  if (variable.kind == Kind::Free)
+    return variables.at(id);
+  Value dividend = index(variable.dividend), divisor = index(variable.divisor);
+  // An empty tensor has no element to ask for, but must not trap.
+  if (!variable.divisor.constant())
+    divisor = arith::MaxUIOp::create(builder, divisor, index(1));
+  if (variable.kind == Kind::Quotient)
+    return arith::DivUIOp::create(builder, dividend, divisor);
+  return arith::RemUIOp::create(builder, dividend, divisor);
 }
 
-void Emitter::loop(Value begin, Value end, int64_t extent,
-                   function_ref<void(AffineExpr)> body) {
-  loop(begin, end, extent, {},
-       [&](AffineExpr i, ValueRange) { return body(i), Values(); });
-}
-
-void Emitter::vectorLoop(int64_t extent, int64_t width,
-                         function_ref<void(Lanes)> body) {
-  loop(extent / width,
-       [&](AffineExpr i) { body({{i * width, width > 1}, width}); });
-  if (int64_t rest = extent % width)
-    body({{space.constant(extent - rest).base, rest > 1}, rest});
-}
-
-Value Emitter::index(int64_t value) {
-  return arith::ConstantIndexOp::create(builder, value);
-}
-
-Value Emitter::product(AffineExpr term) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(term))
-    return index(constant.getValue());
-  auto binary = dyn_cast<AffineBinaryOpExpr>(term);
-  if (!binary)
-    return variables.at(term);
-  Value lhs = index(binary.getLHS()), rhs = index(binary.getRHS());
-  if (term.getKind() == AffineExprKind::Mul)
-    return arith::MulIOp::create(builder, lhs, rhs,
-                                 arith::IntegerOverflowFlags::nsw);
-  Value quotient = space.isNonNegative(binary.getLHS())
-                       ? Value(arith::DivUIOp::create(builder, lhs, rhs))
-                       : arith::FloorDivSIOp::create(builder, lhs, rhs);
-  if (term.getKind() == AffineExprKind::FloorDiv)
-    return quotient;
-  return arith::SubIOp::create(builder, lhs,
-                               arith::MulIOp::create(builder, quotient, rhs));
+unsigned Emitter::depthOf(const Poly &number) const {
+  unsigned deepest = 0;
+  for (const Poly::Term &term : number.terms())
+    for (unsigned id : term.variables)
+      deepest = std::max(deepest, id < maxSymbols || variables.contains(id)
+                                      ? id
+                                      : depthOf(space.variable(id).dividend));
+  return deepest;
 }
 
 /// Adds the terms of outer loops first, so that LLVM hoists their sum, and the
 /// constant last, so that it becomes part of an address.
-Value Emitter::index(AffineExpr expr) {
-  auto depth = [](AffineExpr term) {
-    unsigned deepest = term.isSymbolicOrConstant() ? ~0U : 0;
-    term.walk([&](AffineExpr part) {
-      if (auto variable = dyn_cast<AffineDimExpr>(part))
-        deepest = std::max(deepest, variable.getPosition());
-    });
-    return deepest;
+Value Emitter::compute(const Poly &number) {
+  if (std::optional<int64_t> constant = number.constant())
+    return arith::ConstantIndexOp::create(builder, *constant);
+  constexpr auto nsw = arith::IntegerOverflowFlags::nsw;
+  if (number.terms().size() > 1) {
+    Poly last = number.constantTerm();
+    if (last == 0)
+      last = Poly(*llvm::max_element(number.terms(), [&](auto &a, auto &b) {
+        return depthOf(Poly(a)) < depthOf(Poly(b));
+      }));
+    Value others = index(number - last);
+    return arith::AddIOp::create(builder, others, index(last), nsw);
+  }
+  Poly::Term term = number.terms()[0];
+  unsigned last = term.variables.pop_back_val();
+  if (Poly(term) == 1)
+    return valueOf(last);
+  Value others = index(Poly(term));
+  return arith::MulIOp::create(builder, index(Poly::variable(last)), others,
+                               nsw);
+}
+
+Value Emitter::index(const Poly &number) {
+  Value &value = numbers[number];
+  if (!value || !canUse(value))
+    value = compute(number);
+  return value;
+}
+
+Poly Emitter::min(const Poly &a, const Poly &b) {
+  if (space.isNonNegative(b - a))
+    return a;
+  if (space.isNonNegative(a - b))
+    return b;
+  return bind(arith::MinSIOp::create(builder, index(a), index(b)), b + 1);
+}
+
+Poly Emitter::max(const Poly &a, const Poly &b) {
+  if (space.isNonNegative(b - a))
+    return b;
+  if (space.isNonNegative(a - b))
+    return a;
+  return bind(arith::MaxSIOp::create(builder, index(a), index(b)),
+              envelope(space.highest(a), space.highest(b)) + 1);
+}
+
+Poly Emitter::ceilDiv(const Poly &number, const Poly &divisor) {
+  return space.divide(number + divisor - 1, divisor).first;
+}
+
+Value Emitter::isAtMost(const Poly &a, const Poly &b) {
+  bool isTrue = space.isNonNegative(b - a);
+  if (isTrue || space.isNonNegative(a - b - 1))
+    return arith::ConstantOp::create(builder, builder.getBoolAttr(isTrue));
+  return arith::CmpIOp::create(builder, arith::CmpIPredicate::sle, index(a),
+                               index(b));
+}
+
+Value Emitter::both(Value a, Value b) {
+  return builder.createOrFold<arith::AndIOp>(a, b);
+}
+
+Value Emitter::either(Value a, Value b) {
+  return builder.createOrFold<arith::OrIOp>(a, b);
+}
+
+Value Emitter::isWithin(ArrayRef<Bound> bounds, int64_t lanes) {
+  Value all = isAtMost(0, 0);
+  for (const auto &[at, size] : bounds)
+    for (int64_t lane : {int64_t(0), lanes - 1})
+      all = both(all, both(isAtMost(0, at.base + at.step * lane),
+                           isAtMost(at.base + at.step * lane, size - 1)));
+  return all;
+}
+
+Values Emitter::choose(Value condition, function_ref<Values()> ifTrue,
+                       function_ref<Values()> ifFalse) {
+  if (matchPattern(condition, m_One()))
+    return ifTrue();
+  if (matchPattern(condition, m_Zero()))
+    return ifFalse();
+  // The types of the results are known only after a branch.
+  auto draft = scf::IfOp::create(builder, TypeRange(), condition, false, false);
+  Values results;
+  for (auto [region, code] :
+       llvm::zip(draft->getRegions(), std::array{ifTrue, ifFalse})) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.createBlock(&region);
+    results = code();
+    scf::YieldOp::create(builder, results);
+  }
+  auto choice = scf::IfOp::create(builder, ValueRange(results).getTypes(),
+                                  condition, false, false);
+  for (auto [to, from] : llvm::zip(choice->getRegions(), draft->getRegions()))
+    to.takeBody(from);
+  draft.erase();
+  return choice.getResults();
+}
+
+void Emitter::when(Value condition, function_ref<void()> ifTrue,
+                   function_ref<void()> ifFalse) {
+  choose(
+      condition, [&] { return ifTrue(), Values(); },
+      [&] { return ifFalse ? ifFalse() : void(), Values(); });
+}
+
+Values Emitter::loop(const Interval &range, ValueRange carried,
+                     CarryingBody body) {
+  if (space.isNonNegative(range.begin - range.end))
+    return carried;
+  if (range.end - range.begin == 1)
+    return body(range.begin, carried);
+  auto op = scf::ForOp::create(builder, index(range.begin), index(range.end),
+                               index(1), carried,
+                               [](OpBuilder &, Location, Value, ValueRange) {});
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(op.getBody());
+  scf::YieldOp::create(builder, body(bind(op.getInductionVar(), range.end),
+                                     op.getRegionIterArgs()));
+  return op.getResults();
+}
+
+void Emitter::loop(const Interval &range, Body body) {
+  loop(range, {}, [&](const Poly &i, ValueRange) { return body(i), Values(); });
+}
+
+void Emitter::runs(const Poly &extent, int64_t width, const Interval &which,
+                   function_ref<void(const Lanes &)> body) {
+  Poly whole, rest;
+  std::tie(whole, rest) = space.divide(extent, width);
+  loop({which.begin, rest == 0 ? which.end : min(which.end, whole)},
+       [&](const Poly &i) { body(Lanes::from(i * width, width)); });
+  if (rest == 0)
+    return;
+  when(both(isAtMost(which.begin, whole), isAtMost(whole + 1, which.end)), [&] {
+    if (std::optional<int64_t> count = rest.constant())
+      return body(Lanes::from(whole * width, *count));
+    loop({whole * width, extent}, [&](const Poly &i) { body({{i}, 1}); });
+  });
+}
+
+void Emitter::runs(const Poly &extent, int64_t width,
+                   function_ref<void(const Lanes &)> body) {
+  auto [whole, rest] = space.divide(extent, width);
+  runs(extent, width, {0, whole + (rest != 0)}, body);
+}
+
+void Emitter::shareOut(
+    const Poly &blocks, const Poly &parts,
+    function_ref<void(const Poly &, const Interval &)> body) {
+  Poly tasks = blocks * parts;
+  auto startOf = [&](Value who) {
+    Value scaled = arith::MulIOp::create(builder, index(tasks), who);
+    return bind(arith::DivUIOp::create(builder, scaled, threads), tasks + 1);
   };
-  SmallVector<AffineExpr> terms = termsOf(expr);
-  llvm::stable_sort(
-      terms, [&](AffineExpr a, AffineExpr b) { return depth(a) < depth(b); });
-  Value sum = product(terms[0]);
-  for (AffineExpr term : llvm::drop_begin(terms))
-    sum = arith::AddIOp::create(builder, sum, product(term),
-                                arith::IntegerOverflowFlags::nsw);
-  return sum;
+  Poly first = startOf(thread);
+  Poly last = startOf(arith::AddIOp::create(builder, thread, index(1)));
+  if (parts == 1)
+    return loop({first, last}, [&](const Poly &block) { body(block, {0, 1}); });
+  when(isAtMost(first + 1, last), [&] {
+    if (blocks == 1)
+      return body(0, {first, last});
+    Interval range{space.divide(first, parts).first,
+                   bind(index(ceilDiv(last, parts)), blocks + 1)};
+    loop(range, [&](const Poly &block) {
+      body(block,
+           {max(first - block * parts, 0), min(last - block * parts, parts)});
+    });
+  });
 }
 
 Value Emitter::spread(Value value, int64_t lanes) {
@@ -125,33 +252,71 @@ Value Emitter::spread(Value value, int64_t lanes) {
       builder, VectorType::get({lanes}, value.getType()), value);
 }
 
-Value Emitter::lane(Value value, int64_t lane) {
+Value Emitter::lane(Value value, const Poly &lane) {
   if (!isa<VectorType>(value.getType()))
     return value;
-  return vector::ExtractOp::create(builder, value, lane);
+  return vector::ExtractOp::create(builder, value,
+                                   getAsOpFoldResult(index(lane)));
 }
 
-Value Emitter::gather(ArrayRef<Index> at, int64_t lanes,
-                      function_ref<Value(const Indices &)> scalarAt) {
+Value Emitter::gather(int64_t lanes, function_ref<Value(int64_t)> scalarAt) {
   ++gathers;
-  Values scalars;
-  for (int64_t i = 0; i < lanes; ++i)
-    scalars.push_back(scalarAt(laneOf(at, i)));
+  Values scalars = llvm::map_to_vector(llvm::seq(lanes), scalarAt);
   return vector::FromElementsOp::create(
       builder, VectorType::get({lanes}, scalars[0].getType()), scalars);
 }
 
+bool Emitter::wouldGather(ArrayRef<Poly> sizes,
+                          function_ref<void(Indices)> code) {
+  unsigned before = gathers;
+  std::map<Poly, Value> known = numbers;
+  auto draft = scf::ExecuteRegionOp::create(builder, TypeRange());
+  {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.createBlock(&draft.getRegion());
+    code(llvm::map_to_vector<0>(
+        sizes, [&](const Poly &size) { return Index{bind(thread, size)}; }));
+  }
+  draft.erase();
+  numbers = std::move(known);
+  return std::exchange(gathers, before) != before;
+}
+
+Value Emitter::scratch(MemRefType type, const Poly &bytes) {
+  Value memory = memref::ViewOp::create(builder, type, scratchMemory,
+                                        index(scratchBytes), ValueRange());
+  scratchBytes += space.highest(bytes).roundedUp(runtime::bufferAlignment);
+  return memory;
+}
+
+StoredTensor Emitter::scratch(Type element, const Sizes &sizes,
+                              std::optional<Layout> layout) {
+  StoredTensor tensor{
+      {}, element, sizes, layout.value_or(Layout::rowMajor(sizes.size()))};
+  tensor.memory =
+      scratch(flatMemory(storedType(element)),
+              tensor.layout.numElements(sizes) * elementBytes(element));
+  return tensor;
+}
+
+std::optional<Index> Emitter::offset(const StoredTensor &tensor,
+                                     ArrayRef<Index> at, int64_t lanes) {
+  Indices inPart(at);
+  for (auto [index, first] : llvm::zip(inPart, tensor.origin))
+    index.base = index.base - first;
+  return space.offset(inPart, tensor.sizes, tensor.layout, lanes);
+}
+
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
-  std::optional<Index> offset =
-      space.offset(at, tensor.type.getShape(), tensor.layout, lanes);
-  if (!offset || (lanes > 1 && offset->step != 0 && offset->step != 1))
-    return gather(at, lanes,
-                  [&](const Indices &one) { return load(tensor, one, 1); });
-  Type element = tensor.type.getElementType();
-  Value position = index(offset->base);
+  std::optional<Index> place = offset(tensor, at, lanes);
+  if (!place || (lanes > 1 && place->step != 0 && place->step != 1))
+    return gather(lanes,
+                  [&](int64_t i) { return load(tensor, laneOf(at, i), 1); });
+  Type element = tensor.element;
+  Value position = index(place->base);
   Value value =
-      lanes == 1 || offset->step == 0
+      lanes == 1 || place->step == 0
           ? Value(memref::LoadOp::create(builder, tensor.memory, position))
           : vector::LoadOp::create(
                 builder, VectorType::get({lanes}, storedType(element)),
@@ -163,21 +328,19 @@ Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
 
 void Emitter::store(Value value, const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
-  std::optional<Index> offset =
-      space.offset(at, tensor.type.getShape(), tensor.layout, lanes);
-  if (!offset || (lanes > 1 && offset->step != 1)) {
+  std::optional<Index> place = offset(tensor, at, lanes);
+  if (!place || (lanes > 1 && place->step != 1)) {
     ++gathers;
     for (int64_t i = 0; i < lanes; ++i)
       store(lane(value, i), tensor, laneOf(at, i), 1);
     return;
   }
-  Type element = tensor.type.getElementType();
-  if (element != storedType(element))
-    value = arith::ExtUIOp::create(builder, like(value, storedType(element)),
-                                   value);
+  Type stored = storedType(tensor.element);
+  if (tensor.element != stored)
+    value = arith::ExtUIOp::create(builder, like(value, stored), value);
   if (lanes == 1)
-    memref::StoreOp::create(builder, value, tensor.memory, index(offset->base));
+    memref::StoreOp::create(builder, value, tensor.memory, index(place->base));
   else
     vector::StoreOp::create(builder, spread(value, lanes), tensor.memory,
-                            index(offset->base));
+                            index(place->base));
 }

@@ -3,78 +3,142 @@
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_EMITTER_H
 #define UPRAISE_LIB_COMPILER_KERNELS_EMITTER_H
 
-#include "Graph/Index.h"
+#include "Graph/Path.h"
 
 #include "mlir/IR/Builders.h"
 
+#include <map>
+
 namespace upraise::compiler {
 
-/// A tensor in a flat memref.
+/// A tensor, or a part of one, in a flat memref.
 struct StoredTensor {
   mlir::Value memory;
-  mlir::RankedTensorType type;
+  mlir::Type element;
+  Sizes sizes;
   Layout layout;
-
-  static mlir::MemRefType memoryType(mlir::RankedTensorType type,
-                                     const Layout &layout);
+  /// For a part, the indices of its first element.
+  Sizes origin = {};
 };
+
+/// Buffers pass as bare pointers, so their types need only say that they are
+/// large.
+mlir::MemRefType flatMemory(mlir::Type element);
+
+/// The type of `element` in memory.
+mlir::Type storedType(mlir::Type element);
 
 /// Neighbouring iterations that run as the lanes of one vector.
 struct Lanes {
   Index index;
   int64_t count;
+
+  static Lanes from(const Poly &first, int64_t count) {
+    return {{first, count > 1}, count};
+  }
+};
+
+/// The iterations [begin, end).
+struct Interval {
+  Poly begin, end;
 };
 
 /// A value with several lanes is a vector, or a scalar if all lanes agree.
 class Emitter {
 public:
   using Values = llvm::SmallVector<mlir::Value>;
-  using LoopBody =
-      llvm::function_ref<Values(mlir::AffineExpr, mlir::ValueRange)>;
+  using Body = llvm::function_ref<void(const Poly &)>;
+  using CarryingBody =
+      llvm::function_ref<Values(const Poly &, mlir::ValueRange)>;
 
-  Emitter(mlir::Block &block, mlir::Location loc);
+  /// Gives `body`, after its buffers, the arguments that each kernel has.
+  Emitter(mlir::Block &body, mlir::Location loc, const Symbols &symbols);
 
-  /// Runs `body` for i in [0, count), which passes `carried` from each
-  /// iteration to the next.
-  Values loop(int64_t count, mlir::ValueRange carried, LoopBody body);
-  void loop(int64_t count, llvm::function_ref<void(mlir::AffineExpr)> body);
-  /// Runs `body` for i in [begin, end), which lies within [0, extent).
-  void loop(mlir::Value begin, mlir::Value end, int64_t extent,
-            llvm::function_ref<void(mlir::AffineExpr)> body);
-  /// Covers [0, extent) with runs of `width` lanes, and a shorter last one.
-  void vectorLoop(int64_t extent, int64_t width,
-                  llvm::function_ref<void(Lanes)> body);
+  // Numbers. A variable that one of these returns is defined from here on.
 
-  mlir::Value index(mlir::AffineExpr expr);
-  mlir::Value index(int64_t value);
+  mlir::Value index(const Poly &number);
+  /// `value` is in [0, extent).
+  Poly bind(mlir::Value value, const Poly &extent);
+  /// Best with the simpler one second, which then is the result's bound.
+  Poly min(const Poly &a, const Poly &b);
+  Poly max(const Poly &a, const Poly &b);
+  Poly ceilDiv(const Poly &number, const Poly &divisor);
+  /// The value of a size in a typical call.
+  int64_t typical(const Poly &size) const {
+    return std::max<int64_t>(1, symbols.typical(space.highest(size)));
+  }
+
+  // Control flow. Conditions that are known leave no code.
+
+  mlir::Value isAtMost(const Poly &a, const Poly &b);
+  mlir::Value both(mlir::Value a, mlir::Value b);
+  mlir::Value either(mlir::Value a, mlir::Value b);
+  /// Whether each lane meets all of `bounds`.
+  mlir::Value isWithin(llvm::ArrayRef<Bound> bounds, int64_t lanes);
+  Values choose(mlir::Value condition, llvm::function_ref<Values()> ifTrue,
+                llvm::function_ref<Values()> ifFalse);
+  void when(mlir::Value condition, llvm::function_ref<void()> ifTrue,
+            llvm::function_ref<void()> ifFalse = nullptr);
+
+  /// Passes `carried` from each iteration to the next.
+  Values loop(const Interval &range, mlir::ValueRange carried,
+              CarryingBody body);
+  void loop(const Interval &range, Body body);
+  void loop(const Poly &count, Body body) { loop(Interval{0, count}, body); }
+  /// Cuts [0, extent) into runs of `width` lanes and a shorter last one, and
+  /// visits those that have the numbers `which`.
+  void runs(const Poly &extent, int64_t width, const Interval &which,
+            llvm::function_ref<void(const Lanes &)> body);
+  void runs(const Poly &extent, int64_t width,
+            llvm::function_ref<void(const Lanes &)> body);
+  /// Gives this thread its share of `blocks` times `parts` equal tasks.
+  void shareOut(const Poly &blocks, const Poly &parts,
+                llvm::function_ref<void(const Poly &, const Interval &)> body);
+
+  // Vectors.
+
   /// `value` as a vector, unless there is only one lane.
   mlir::Value spread(mlir::Value value, int64_t lanes);
-  mlir::Value lane(mlir::Value value, int64_t lane);
-  /// The vector of `scalarAt` for each lane of `at`.
-  mlir::Value gather(llvm::ArrayRef<Index> at, int64_t lanes,
-                     llvm::function_ref<mlir::Value(const Indices &)> scalarAt);
+  mlir::Value lane(mlir::Value value, const Poly &lane);
+  /// The vector of `scalarAt` for each lane.
+  mlir::Value gather(int64_t lanes,
+                     llvm::function_ref<mlir::Value(int64_t)> scalarAt);
+  /// Whether `code` has lanes go one by one. It leaves nothing behind, and gets
+  /// some element of a tensor of `sizes`.
+  bool wouldGather(llvm::ArrayRef<Poly> sizes,
+                   llvm::function_ref<void(Indices)> code);
 
+  // Memory.
+
+  /// Room that is this thread's alone.
+  StoredTensor scratch(mlir::Type element, const Sizes &sizes,
+                       std::optional<Layout> layout = std::nullopt);
+  mlir::Value scratch(mlir::MemRefType type, const Poly &bytes);
   mlir::Value load(const StoredTensor &tensor, llvm::ArrayRef<Index> at,
                    int64_t lanes);
   void store(mlir::Value value, const StoredTensor &tensor,
              llvm::ArrayRef<Index> at, int64_t lanes);
+  std::optional<Index> offset(const StoredTensor &tensor,
+                              llvm::ArrayRef<Index> at, int64_t lanes);
+
+  /// Whether code that is written now can use `value`.
+  bool canUse(mlir::Value value) const;
 
   mlir::ImplicitLocOpBuilder builder;
   IndexSpace space;
-  /// How often lanes had to go one by one.
-  unsigned gathers = 0;
+  Poly scratchBytes;
 
 private:
-  mlir::Value product(mlir::AffineExpr term);
-  Values loop(mlir::Value begin, mlir::Value end, int64_t extent,
-              mlir::ValueRange carried, LoopBody body);
+  mlir::Value valueOf(unsigned variable);
+  mlir::Value compute(const Poly &number);
+  unsigned depthOf(const Poly &number) const;
 
-  /// The value of each variable of `space`.
-  llvm::DenseMap<mlir::AffineExpr, mlir::Value> variables;
+  const Symbols &symbols;
+  mlir::Value scratchMemory, symbolValues, thread, threads;
+  llvm::DenseMap<unsigned, mlir::Value> variables;
+  std::map<Poly, mlir::Value> numbers;
+  unsigned gathers = 0;
 };
-
-/// The indices of one lane.
-Indices laneOf(llvm::ArrayRef<Index> at, int64_t lane);
 
 } // namespace upraise::compiler
 

@@ -1,16 +1,12 @@
+// The evaluator's steps from tensor to tensor.
+
 #include "Kernels/Evaluator.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
 using Values = Emitter::Values;
-
-/// Whether code written at the end of `block` can use `value`.
-static bool isVisibleIn(Block *block, Value value) {
-  return value.getParentRegion()->isAncestor(block->getParent());
-}
 
 Value Evaluator::element(Value tensor, ArrayRef<Index> at, int64_t lanes) {
   if (Value value = onPath.lookup(tensor))
@@ -19,37 +15,39 @@ Value Evaluator::element(Value tensor, ArrayRef<Index> at, int64_t lanes) {
     lanes = 1;
   for (const Known &each : llvm::reverse(known))
     if (each.tensor == tensor && each.lanes == lanes &&
-        ArrayRef(each.at) == at &&
-        isVisibleIn(emit.builder.getBlock(), each.value))
+        ArrayRef(each.at) == at && emit.canUse(each.value))
       return each.value;
 
   Value value = compute(tensor, at, lanes);
   if (!value)
     value = emit.gather(
-        at, lanes, [&](const Indices &one) { return element(tensor, one, 1); });
+        lanes, [&](int64_t i) { return element(tensor, laneOf(at, i), 1); });
   known.push_back({tensor, Indices(at), lanes, value});
   return value;
 }
 
 Value Evaluator::elementAfter(Value start, Value value, const Path &path,
-                              Value result, int64_t lanes) {
+                              int64_t lanes) {
   // Forwards, because undoing a reshape can lose track of the lanes.
-  auto isOnPath = [&](Value tensor) { return path.contains(tensor); };
+  Block &contents = *start.getParentBlock();
   onPath[start] = value;
-  for (Operation &op : result.getParentBlock()->without_terminator()) {
-    if (llvm::none_of(op.getOperands(), isOnPath))
+  for (Operation &op : contents.without_terminator()) {
+    auto at = path.elements.find(op.getResult(0));
+    if (at == path.elements.end() || at->first == start)
       continue;
-    Value tensor = op.getResult(0);
-    Value next = isReshape(&op) ? onPath.at(op.getOperand(0))
-                                : compute(tensor, path.at(tensor), lanes);
-    onPath[tensor] = next;
+    Value next = isa<linalg::GenericOp>(op)
+                     ? compute(at->first, at->second, lanes)
+                     : onPath.at(op.getOperand(0));
+    onPath[at->first] = next;
   }
-  value = onPath.at(result);
+  value = onPath.at(contents.getTerminator()->getOperand(0));
   onPath.clear();
   return value;
 }
 
 Value Evaluator::constant(Value value) {
+  if (auto size = value.getDefiningOp<SizeOp>())
+    return emit.index(size.size());
   TypedAttr attribute = value.getDefiningOp<arith::ConstantOp>().getValue();
   if (auto splat = dyn_cast<SplatElementsAttr>(attribute))
     attribute = splat.getSplatValue<TypedAttr>();
@@ -57,79 +55,121 @@ Value Evaluator::constant(Value value) {
 }
 
 Value Evaluator::compute(Value tensor, ArrayRef<Index> at, int64_t lanes) {
-  if (auto argument = dyn_cast<BlockArgument>(tensor))
-    return emit.load(inputs[argument.getArgNumber()], at, lanes);
+  if (auto stored = memory.find(tensor); stored != memory.end())
+    return emit.load(stored->second, at, lanes);
   Operation *op = cast<OpResult>(tensor).getOwner();
   if (auto generic = dyn_cast<linalg::GenericOp>(op))
     return structured(generic, at, lanes);
-  if (auto pad = dyn_cast<tensor::PadOp>(op))
-    return padded(pad, at, lanes);
+  if (isa<tensor::PadOp, tensor::ConcatOp, tensor::InsertSliceOp>(op))
+    return spliced(op, at, lanes);
+  if (isa<tensor::ExtractSliceOp>(op))
+    return element(op->getOperand(0), Box::of(op->getOpOperand(0))->outside(at),
+                   lanes);
   if (isa<tensor::EmptyOp>(op))
     return arith::ConstantOp::create(
         emit.builder, emit.builder.getZeroAttr(getElementTypeOrSelf(tensor)));
   if (!isReshape(op))
     return constant(tensor);
+
   Value source = op->getOperand(0);
   // Row-major memory has any shape, with no arithmetic that could split lanes.
-  if (auto input = dyn_cast<BlockArgument>(source))
-    if (const StoredTensor &stored = inputs[input.getArgNumber()];
-        stored.layout.isRowMajor())
-      return emit.load({stored.memory, cast<RankedTensorType>(tensor.getType()),
+  Value first = source;
+  while (!memory.contains(first) && isReshape(first.getDefiningOp()))
+    first = first.getDefiningOp()->getOperand(0);
+  if (isa<BlockArgument>(first))
+    if (const StoredTensor &stored = memory.at(first);
+        stored.layout.isRowMajor() && stored.origin.empty())
+      return emit.load({stored.memory, stored.element, sizesOf(tensor),
                         Layout::rowMajor(at.size())},
                        at, lanes);
   std::optional<Indices> inSource =
-      emit.space.reshape(at, shapeOf(tensor), shapeOf(source), lanes);
+      emit.space.reshape(at, sizesOf(tensor), sizesOf(source), lanes);
   return inSource ? element(source, *inSource, lanes) : Value();
 }
 
-Value Evaluator::padded(tensor::PadOp pad, ArrayRef<Index> at, int64_t lanes) {
+/// In a loop, since only the vectors at a seam come here.
+Value Evaluator::laneByLane(Value tensor, ArrayRef<Index> at, int64_t lanes) {
   ImplicitLocOpBuilder &builder = emit.builder;
-  ArrayRef<int64_t> shape = shapeOf(pad.getSource());
-  Value isInside =
-      arith::ConstantOp::create(builder, builder.getBoolAttr(true));
-  Indices inSource(at);
-  for (auto [index, low, high, size] :
-       llvm::zip(inSource, pad.getStaticLow(), pad.getStaticHigh(), shape)) {
-    if (low == 0 && high == 0)
-      continue;
-    if (lanes > 1 && index.step != 0)
-      return {};
-    index.base = index.base - low;
-    // Unsigned, an index below zero is too large as well.
-    isInside = arith::AndIOp::create(
-        builder, isInside,
-        arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
-                              emit.index(index.base), emit.index(size)));
+  Value zeros = arith::ConstantOp::create(
+      builder, builder.getZeroAttr(
+                   VectorType::get({lanes}, getElementTypeOrSelf(tensor))));
+  return emit.loop({0, lanes}, zeros, [&](const Poly &i, ValueRange sofar) {
+    Value scalar = element(tensor, laneOf(at, i), 1);
+    return Values{vector::InsertOp::create(builder, scalar, sofar[0],
+                                           OpFoldResult(emit.index(i)))};
+  })[0];
+}
+
+/// Whether no vector can lie partly within `bound`.
+static bool keepsLanesTogether(const Bound &bound, int64_t lanes) {
+  const auto &[index, size] = bound;
+  return index.step == 0 || (index.step == 1 && size.content() % lanes == 0 &&
+                             index.base.content() % lanes == 0);
+}
+
+Value Evaluator::spliced(Operation *op, ArrayRef<Index> at, int64_t lanes) {
+  Value result = op->getResult(0);
+  bool isConcat = isa<tensor::ConcatOp>(op), canStraddle = false;
+  struct Piece {
+    Value tensor;
+    Indices at;
+    Bounds bounds;
+  };
+  SmallVector<Piece, 1> pieces;
+  for (OpOperand &operand :
+       op->getOpOperands().take_front(isConcat ? op->getNumOperands() : 1)) {
+    Piece &piece = pieces.emplace_back(Piece{operand.get(), {}, {}});
+    piece.at = Box::of(operand)->inside(at, sizesOf(result), piece.bounds);
+    for (const Bound &bound : piece.bounds)
+      canStraddle |= lanes > 1 && !keepsLanesTogether(bound, lanes);
   }
-  Value padding = emit.spread(constant(pad.getConstantPaddingValue()), lanes);
-  auto choice = scf::IfOp::create(builder, padding.getType(), isInside,
-                                  /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPointToEnd(choice.thenBlock());
-  scf::YieldOp::create(
-      builder, emit.spread(element(pad.getSource(), inSource, lanes), lanes));
-  builder.setInsertionPointToEnd(choice.elseBlock());
-  scf::YieldOp::create(builder, padding);
-  return choice.getResult(0);
+
+  auto spread = [&](Value value) { return Values{emit.spread(value, lanes)}; };
+  auto background = [&] {
+    auto pad = dyn_cast<tensor::PadOp>(op);
+    return spread(pad ? constant(pad.getConstantPaddingValue())
+                      : element(op->getOperand(1), at, lanes));
+  };
+  auto seam = [&] { return spread(laneByLane(result, at, lanes)); };
+  auto otherwise = [&] {
+    if (isConcat || !canStraddle)
+      return isConcat ? seam() : background();
+    Value isOutside = emit.isAtMost(1, 0);
+    for (const auto &[index, size] : pieces[0].bounds)
+      if (emit.space.isNonNegative(index.step))
+        isOutside = emit.either(
+            isOutside,
+            emit.either(
+                emit.isAtMost(index.base + index.step * (lanes - 1), -1),
+                emit.isAtMost(size, index.base)));
+    return emit.choose(isOutside, background, seam);
+  };
+  std::function<Values(size_t)> from = [&](size_t i) {
+    if (i == pieces.size())
+      return otherwise();
+    auto inside = [&] {
+      return spread(element(pieces[i].tensor, pieces[i].at, lanes));
+    };
+    if (isConcat && !canStraddle && i + 1 == pieces.size())
+      return inside();
+    return emit.choose(emit.isWithin(pieces[i].bounds, lanes), inside,
+                       [&] { return from(i + 1); });
+  };
+  return from(0)[0];
 }
 
 Value Evaluator::structured(linalg::GenericOp op, ArrayRef<Index> at,
                             int64_t lanes) {
-  SmallVector<int64_t> extents = op.getStaticLoopRanges();
   AffineMap written = op.getIndexingMapsArray().back();
-  Indices loops(extents.size(), emit.space.constant(0));
-  for (auto [expr, index] : llvm::zip(written.getResults(), at))
-    if (auto loop = dyn_cast<AffineDimExpr>(expr))
-      loops[loop.getPosition()] = index;
   SmallVector<Span> open;
-  for (auto [loop, extent] : llvm::enumerate(extents))
-    if (!written.isFunctionOfDim(loop) && extent > 1)
-      open.push_back({unsigned(loop), emit.space.constant(0).base, extent});
+  for (auto [loop, extent] : llvm::enumerate(loopSizes(op)))
+    if (!written.isFunctionOfDim(loop) && extent != 1)
+      open.push_back({unsigned(loop), 0, extent});
 
   bool readsInit =
       !open.empty() || !op.getBody()->getArguments().back().use_empty();
   Value init = readsInit ? element(op.getOutputs()[0], at, lanes) : Value();
-  return reduce(op, loops, open, init, lanes);
+  return reduce(op, loopsWriting(op, at), open, init, lanes);
 }
 
 Value Evaluator::operandElement(Value operand, AffineMap map,
@@ -138,56 +178,7 @@ Value Evaluator::operandElement(Value operand, AffineMap map,
     return constant(operand);
   if (std::optional<Indices> at = emit.space.apply(map, loops, lanes))
     return element(operand, *at, lanes);
-  return emit.gather(loops, lanes, [&](const Indices &one) {
-    return operandElement(operand, map, one, 1);
+  return emit.gather(lanes, [&](int64_t i) {
+    return operandElement(operand, map, laneOf(loops, i), 1);
   });
-}
-
-Value Evaluator::indexLanes(Index index, int64_t lanes) {
-  Value base = emit.index(index.base);
-  if (lanes == 1 || index.step == 0)
-    return base;
-  auto steps = llvm::map_to_vector(llvm::seq(lanes),
-                                   [&](int64_t i) { return i * index.step; });
-  return arith::AddIOp::create(
-      emit.builder, emit.spread(base, lanes),
-      arith::ConstantOp::create(emit.builder,
-                                emit.builder.getIndexVectorAttr(steps)));
-}
-
-/// A copy of the scalar `op`, on vectors if any operand is one.
-Value Evaluator::onLanes(Operation &op, Values operands, int64_t lanes) {
-  Type type = op.getResult(0).getType();
-  if (llvm::any_of(ValueRange(operands).getTypes(),
-                   llvm::IsaPred<VectorType>)) {
-    type = VectorType::get({lanes}, type);
-    for (Value &operand : operands)
-      operand = emit.spread(operand, lanes);
-  }
-  return clone(emit.builder, &op, type, operands)->getResult(0);
-}
-
-Value Evaluator::iteration(linalg::GenericOp op, ArrayRef<Index> loops,
-                           Value total, int64_t lanes) {
-  llvm::SmallDenseMap<Value, Value, 16> values{
-      {op.getBody()->getArguments().back(), total}};
-  for (OpOperand *input : op.getDpsInputOperands())
-    if (Value argument = op.getMatchingBlockArgument(input);
-        !argument.use_empty())
-      values[argument] = operandElement(
-          input->get(), op.getMatchingIndexingMap(input), loops, lanes);
-  auto valueOf = [&](Value scalar) {
-    Value value = values.lookup(scalar);
-    return value ? value : constant(scalar);
-  };
-  for (Operation &scalar : op.getBody()->without_terminator()) {
-    auto index = dyn_cast<linalg::IndexOp>(scalar);
-    Value value =
-        index ? indexLanes(loops[index.getDim()], lanes)
-              : onLanes(scalar,
-                        llvm::map_to_vector(scalar.getOperands(), valueOf),
-                        lanes);
-    values[scalar.getResult(0)] = value;
-  }
-  return valueOf(op.getBody()->getTerminator()->getOperand(0));
 }

@@ -6,35 +6,44 @@
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_EVALUATOR_H
 #define UPRAISE_LIB_COMPILER_KERNELS_EVALUATOR_H
 
-#include "Graph/Contraction.h"
 #include "Kernels/Emitter.h"
-
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace upraise::compiler {
 
+/// The tensors that are in memory: a group's inputs, and what it has staged.
+using Memory = llvm::SmallDenseMap<mlir::Value, StoredTensor, 1>;
+
+/// It remembers what it has loaded, so it must not outlive a change to that.
 class Evaluator {
 public:
-  /// `inputs` holds the arguments of the group's block. A reduction with one
-  /// result lane runs `reductionLanes` of its own iterations at a time.
-  Evaluator(Emitter &emit, llvm::ArrayRef<StoredTensor> inputs,
-            int64_t reductionLanes)
-      : emit(emit), inputs(inputs), reductionLanes(reductionLanes) {}
+  /// A reduction with one result lane runs `reductionLanes` of its own
+  /// iterations at a time.
+  Evaluator(Emitter &emit, const Memory &memory, int64_t reductionLanes = 1)
+      : emit(emit), memory(memory), reductionLanes(reductionLanes) {}
 
   mlir::Value element(mlir::Value tensor, llvm::ArrayRef<Index> at,
                       int64_t lanes);
-
-  /// The elements of `result` at the end of `path`, given that those of `start`
-  /// are `value`.
+  /// For an operand that `map` indexes, or a scalar one.
+  mlir::Value operandElement(mlir::Value operand, mlir::AffineMap map,
+                             llvm::ArrayRef<Index> loops, int64_t lanes);
+  /// What the body of `op` yields, if its output was `total`.
+  mlir::Value iteration(mlir::linalg::LinalgOp op, llvm::ArrayRef<Index> loops,
+                        mlir::Value total, int64_t lanes);
+  /// The elements of the group's result at the end of `path`, given that those
+  /// of `start` are `value`.
   mlir::Value elementAfter(mlir::Value start, mlir::Value value,
-                           const Path &path, mlir::Value result, int64_t lanes);
+                           const Path &path, int64_t lanes);
+
+  mlir::Value indexLanes(const Index &index, int64_t lanes);
+  /// A copy of the scalar `op`, on vectors if any operand is one.
+  mlir::Value onLanes(mlir::Operation &op, Emitter::Values operands,
+                      int64_t lanes);
 
 private:
   /// Some iterations of a reduction loop.
   struct Span {
     unsigned loop;
-    mlir::AffineExpr first;
-    int64_t count;
+    Poly first, count;
   };
 
   /// What lets a reduction run in another order.
@@ -50,13 +59,28 @@ private:
     mlir::Value value;
   };
 
+  /// The scalars of one iteration of a body.
+  struct Scalars {
+    llvm::SmallDenseMap<mlir::Value, mlir::Value, 16> values;
+    /// Those that follow from the loops alone.
+    llvm::SmallDenseMap<mlir::Value, Index, 2> indices;
+  };
+
   /// Null if the lanes have to go one by one.
   mlir::Value compute(mlir::Value tensor, llvm::ArrayRef<Index> at,
                       int64_t lanes);
-  mlir::Value padded(mlir::tensor::PadOp pad, llvm::ArrayRef<Index> at,
-                     int64_t lanes);
+  mlir::Value spliced(mlir::Operation *op, llvm::ArrayRef<Index> at,
+                      int64_t lanes);
+  mlir::Value laneByLane(mlir::Value tensor, llvm::ArrayRef<Index> at,
+                         int64_t lanes);
   mlir::Value structured(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> at,
                          int64_t lanes);
+  mlir::Value constant(mlir::Value value);
+
+  mlir::Value valueOf(mlir::Value scalar, const Scalars &scalars);
+  mlir::Value lookUp(mlir::tensor::ExtractOp read, const Scalars &scalars,
+                     int64_t lanes);
+
   mlir::Value reduce(mlir::linalg::GenericOp op, Indices loops,
                      llvm::ArrayRef<Span> open, mlir::Value total,
                      int64_t lanes);
@@ -64,20 +88,12 @@ private:
                             llvm::ArrayRef<Span> open, const Reordering &how,
                             mlir::Value total, int64_t lanes);
   mlir::Value reduceAcrossLanes(mlir::linalg::GenericOp op, Indices loops,
-                                Span span, const Reordering &how,
+                                const Span &span, const Reordering &how,
                                 mlir::Value total);
   std::optional<Reordering> reorderingOf(mlir::linalg::GenericOp op);
-  mlir::Value iteration(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> loops,
-                        mlir::Value total, int64_t lanes);
-  mlir::Value operandElement(mlir::Value operand, mlir::AffineMap map,
-                             llvm::ArrayRef<Index> loops, int64_t lanes);
-  mlir::Value indexLanes(Index index, int64_t lanes);
-  mlir::Value onLanes(mlir::Operation &op, Emitter::Values operands,
-                      int64_t lanes);
-  mlir::Value constant(mlir::Value value);
 
   Emitter &emit;
-  llvm::ArrayRef<StoredTensor> inputs;
+  const Memory &memory;
   int64_t reductionLanes;
   llvm::SmallVector<Known, 0> known;
   /// During elementAfter, the one element of each tensor that is asked for.

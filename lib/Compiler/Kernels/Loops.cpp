@@ -1,103 +1,273 @@
-// The general vector kernel: loops over the result in the order of its memory.
+// Vector loops over a tensor in the order of its memory: the general kernel,
+// and the copies that other kernels stage.
 
-#include "Kernels/Builders.h"
-#include "Kernels/Evaluator.h"
+#include "Kernels/Kernel.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+#include <numeric>
 
 using namespace mlir;
 using namespace upraise::compiler;
+using Values = Emitter::Values;
 
 namespace {
 
-class LoopsBuilder {
+class Filler {
 public:
-  /// The result is computed `width` elements at a time.
-  LoopsBuilder(const Kernel &kernel, int64_t width, int64_t reductionLanes)
-      : kernel(kernel), shape(kernel.output.type.getShape()),
-        layout(kernel.output.layout), width(width),
-        emit(kernel.body, kernel.group->getLoc()),
-        evaluator(emit, kernel.inputs, reductionLanes),
-        at(shape.size(), emit.space.constant(0)) {
-    llvm::copy_if(layout.order, std::back_inserter(dimensions),
-                  [&](int64_t dimension) { return shape[dimension] > 1; });
-  }
+  Filler(const Kernel &kernel, const StoredTensor &to, const Sizes &counts,
+         Kernel::Elements elements);
 
-  /// Returns how often lanes had to go one by one.
-  unsigned build() {
-    if (layout.hasPanels() && shape[layout.panelled] % layout.panelWidth != 0)
-      clearOutput();
-    buildLoops(dimensions, 1);
-    return emit.gathers;
-  }
+  /// Takes the first of `candidates` with which whole vectors are loaded.
+  bool tryWidths(ArrayRef<int64_t> candidates);
+  /// If the elements come in order along another dimension than they go, moves
+  /// square blocks.
+  bool tryTransposing();
+  void build() { buildLoops(dimensions); }
+  void buildShared();
+
+  /// For reductions with one result lane.
+  int64_t reductionLanes = 1;
 
 private:
-  /// A tile multiplies the padding of a panel too, and garbage can be slow.
-  void clearOutput() {
-    ImplicitLocOpBuilder &builder = emit.builder;
-    Value zero = arith::ConstantOp::create(
-        builder, builder.getZeroAttr(kernel.output.type.getElementType()));
-    linalg::FillOp::create(builder, zero, kernel.output.memory);
-  }
-
-  void buildLoops(ArrayRef<int64_t> rest, int64_t lanes) {
-    if (rest.empty())
-      return emit.store(evaluator.element(kernel.result(), at, lanes),
-                        kernel.output, at, lanes);
-    int64_t dimension = rest.front();
-    bool isContiguous =
-        layout.hasPanels() ? dimension == layout.panelled : rest.size() == 1;
-    emit.vectorLoop(shape[dimension], isContiguous ? width : 1, [&](Lanes run) {
-      at[dimension] = run.index;
-      buildLoops(rest.drop_front(), std::max(lanes, run.count));
-    });
-  }
+  bool gathersAlong(int64_t dimension, int64_t width);
+  Value valueAt(const Indices &at, int64_t lanes);
+  void buildLoops(ArrayRef<int64_t> rest, std::optional<Interval> share = {});
+  void buildElements();
+  void transposeBlock(int64_t side);
 
   const Kernel &kernel;
-  ArrayRef<int64_t> shape;
-  const Layout &layout;
-  int64_t width;
-  Emitter emit;
-  Evaluator evaluator;
-  Indices at;
+  Emitter &emit;
+  const StoredTensor &to;
+  const Sizes &counts;
+  Kernel::Elements elements;
+  Sizes origin;
+  /// Those with more than one index, outermost first.
   SmallVector<int64_t> dimensions;
+  /// The one along which `to` is contiguous, and if blocks are moved, the
+  /// other.
+  std::optional<int64_t> along, across;
+  /// For each dimension, the lanes of a run, and those of the present one.
+  SmallVector<int64_t> widths, lanes;
+  Indices at;
 };
 
 } // namespace
 
-static bool reduces(const Kernel &kernel) {
+Filler::Filler(const Kernel &kernel, const StoredTensor &to,
+               const Sizes &counts, Kernel::Elements elements)
+    : kernel(kernel), emit(kernel.emit), to(to), counts(counts),
+      elements(elements), origin(to.origin), widths(counts.size(), 1),
+      lanes(widths) {
+  origin.resize(counts.size());
+  for (const Poly &first : origin)
+    at.push_back({first});
+  llvm::copy_if(to.layout.order, std::back_inserter(dimensions),
+                [&](int64_t dimension) { return counts[dimension] != 1; });
+  if (dimensions.empty())
+    return;
+  along = to.layout.hasPanels() ? to.layout.panelled : dimensions.back();
+  widths[*along] = to.layout.hasPanels()
+                       ? std::gcd(kernel.target.lanes, to.layout.panelWidth)
+                       : kernel.target.lanes;
+}
+
+Value Filler::valueAt(const Indices &indices, int64_t count) {
+  Evaluator evaluator(emit, kernel.inputs, reductionLanes);
+  return elements(evaluator, indices, count);
+}
+
+bool Filler::gathersAlong(int64_t dimension, int64_t width) {
+  Sizes numbers = counts;
+  int64_t count = std::min(width, emit.typical(counts[dimension]));
+  numbers[dimension] =
+      emit.max(emit.space.divide(counts[dimension], width).first, 1);
+  return emit.wouldGather(numbers, [&](Indices some) {
+    some[dimension] = Lanes::from(some[dimension].base * width, count).index;
+    for (auto [index, first] : llvm::zip(some, origin))
+      index.base += first;
+    valueAt(some, count);
+  });
+}
+
+bool Filler::tryWidths(ArrayRef<int64_t> candidates) {
+  if (!along || to.layout.hasPanels())
+    return !along || !gathersAlong(*along, widths[*along]);
+  const int64_t *found = llvm::find_if(
+      candidates, [&](int64_t width) { return !gathersAlong(*along, width); });
+  if (found != candidates.end())
+    widths[*along] = *found;
+  return found != candidates.end();
+}
+
+bool Filler::tryTransposing() {
+  int64_t side = std::min<int64_t>(8, widths[*along]);
+  if (emit.typical(counts[*along]) < side)
+    return false;
+  for (int64_t dimension : llvm::reverse(dimensions)) {
+    if (dimension == *along || emit.typical(counts[dimension]) < side ||
+        gathersAlong(dimension, side))
+      continue;
+    across = dimension;
+    widths[*along] = widths[dimension] = side;
+    return true;
+  }
+  return false;
+}
+
+void Filler::transposeBlock(int64_t side) {
+  Values vectors;
+  for (int64_t i = 0; i < side; ++i) {
+    Indices row = at;
+    row[*along] = {at[*along].base + i};
+    vectors.push_back(emit.spread(valueAt(row, side), side));
+  }
+  // Each round swaps one bit of the vector's number with that of the lane's.
+  for (int64_t bit = 1; bit < side; bit *= 2) {
+    Values next;
+    for (int64_t i = 0; i < side; ++i) {
+      auto sourceOf = [&](int64_t lane) {
+        return (lane & bit ? side : 0) + (lane & ~bit) + (i & bit);
+      };
+      next.push_back(vector::ShuffleOp::create(
+          emit.builder, vectors[i & ~bit], vectors[i | bit],
+          llvm::map_to_vector(llvm::seq(side), sourceOf)));
+    }
+    vectors = next;
+  }
+  for (int64_t i = 0; i < side; ++i) {
+    Indices column = at;
+    column[*across] = {at[*across].base + i};
+    emit.store(vectors[i], to, column, side);
+  }
+}
+
+void Filler::buildElements() {
+  int64_t count = along ? lanes[*along] : 1;
+  if (!across)
+    return emit.store(valueAt(at, count), to, at, count);
+  if (count == widths[*along] && lanes[*across] == count)
+    return transposeBlock(count);
+  emit.loop(lanes[*across], [&](const Poly &i) {
+    Indices column = at;
+    column[*across] = {at[*across].base + i};
+    emit.store(valueAt(column, count), to, column, count);
+  });
+}
+
+/// Of the first of `rest`, only the runs `share`.
+void Filler::buildLoops(ArrayRef<int64_t> rest, std::optional<Interval> share) {
+  if (rest.empty())
+    return buildElements();
+  int64_t dimension = rest.front();
+  auto body = [&](const Lanes &run) {
+    at[dimension] = Index{origin[dimension]} + run.index;
+    lanes[dimension] = run.count;
+    buildLoops(rest.drop_front());
+  };
+  if (share)
+    emit.runs(counts[dimension], widths[dimension], *share, body);
+  else
+    emit.runs(counts[dimension], widths[dimension], body);
+}
+
+void Filler::buildShared() {
+  // The outer dimensions count as one, since the first alone may be too short.
+  constexpr int64_t enough = 64;
+  ArrayRef<int64_t> rest = dimensions;
+  Sizes outer;
+  while (rest.size() > 1 && widths[rest[0]] == 1 &&
+         emit.typical(product(outer) * counts[rest[0]]) < enough)
+    outer.push_back(counts[rest.consume_front()]);
+  Poly parts =
+      rest.empty() ? 1 : emit.ceilDiv(counts[rest[0]], widths[rest[0]]);
+  emit.shareOut(
+      product(outer), parts, [&](const Poly &block, const Interval &share) {
+        for (auto [dimension, index] :
+             llvm::zip(dimensions, emit.space.delinearize(block, outer)))
+          at[dimension] = index;
+        buildLoops(rest, share);
+      });
+}
+
+void Kernel::fill(const StoredTensor &to, const Sizes &counts,
+                  Elements elements) const {
+  Filler filler(*this, to, counts, elements);
+  if (!filler.tryWidths(target.lanes))
+    filler.tryTransposing();
+  filler.build();
+}
+
+void Kernel::stage(const StoredTensor &to, const Sizes &counts,
+                   Value tensor) const {
+  fill(to, counts, [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+    return evaluator.element(tensor, at, lanes);
+  });
+}
+
+void Kernel::clear(const StoredTensor &tensor) const {
+  Sizes count{tensor.layout.numElements(tensor.sizes)};
+  Value zero = arith::ConstantOp::create(
+      emit.builder, emit.builder.getZeroAttr(tensor.element));
+  fill({tensor.memory, tensor.element, count, Layout::rowMajor(1)}, count,
+       [&](Evaluator &, const Indices &, int64_t) { return zero; });
+}
+
+static bool reduces(upraise::up::GroupOp group) {
   return llvm::any_of(
-      kernel.contents().getOps<linalg::GenericOp>(),
+      group.getBody()->getOps<linalg::GenericOp>(),
       [](linalg::GenericOp op) { return op.getNumReductionLoops() > 0; });
 }
 
 /// How many of the kernel's narrowest integers fit in the place of an f32.
 static int64_t integersPerLane(const Kernel &kernel) {
-  auto perLane = [](const StoredTensor &tensor) -> int64_t {
-    Type type = tensor.type.getElementType();
+  auto perLane = [](Type type) -> int64_t {
     return type.isInteger(8) ? 4 : type.isInteger(16) ? 2 : 1;
   };
-  int64_t most = perLane(kernel.output);
-  for (const StoredTensor &input : kernel.inputs)
-    most = std::max(most, perLane(input));
+  int64_t most = perLane(kernel.output.element);
+  for (const auto &input : kernel.inputs)
+    most = std::max(most, perLane(input.second.element));
   return most;
 }
 
+/// A tile multiplies the padding of a panel too, and garbage can be slow.
+static void clearPadding(const Kernel &kernel) {
+  Emitter &emit = kernel.emit;
+  StoredTensor padding = kernel.output;
+  int64_t panelled = padding.layout.panelled, width = padding.layout.panelWidth;
+  Sizes counts = padding.sizes;
+  counts.erase(counts.begin() + panelled);
+  Poly size = padding.sizes[panelled];
+  Interval spare{size, emit.ceilDiv(size, width) * width};
+  if (spare.begin == spare.end)
+    return;
+  Value zero = arith::ConstantOp::create(
+      emit.builder, emit.builder.getZeroAttr(padding.element));
+  emit.shareOut(product(counts), 1, [&](const Poly &i, const Interval &) {
+    emit.loop(spare, [&](const Poly &column) {
+      Indices at = emit.space.delinearize(i, counts);
+      at.insert(at.begin() + panelled, {column});
+      emit.store(zero, padding, at, 1);
+    });
+  });
+}
+
 void upraise::compiler::buildLoops(const Kernel &kernel) {
+  if (kernel.output.layout.hasPanels())
+    clearPadding(kernel);
+  auto elements = [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+    return evaluator.element(kernel.result(), at, lanes);
+  };
+  Filler filler(kernel, kernel.output, kernel.output.sizes, elements);
   int64_t lanes = kernel.target.lanes;
-  if (reduces(kernel)) {
+  if (reduces(kernel.group)) {
     // Several vectors hide the latency of a chain of additions. They run along
     // the result or along the reduction, whichever lies in order in memory.
-    int64_t wide = 4 * lanes;
-    for (int64_t width : {wide, lanes, int64_t(1)}) {
-      if (LoopsBuilder(kernel, width, wide).build() == 0)
-        return;
-      kernel.body.clear();
-    }
-  } else if (int64_t factor = integersPerLane(kernel);
-             factor > 1 && !kernel.output.layout.hasPanels()) {
+    filler.reductionLanes = 4 * lanes;
+    filler.tryWidths({4 * lanes, lanes, 1});
+  } else if (!filler.tryWidths({integersPerLane(kernel) * lanes, lanes})) {
     // The saturating and packing instructions work on whole registers.
-    if (LoopsBuilder(kernel, factor * lanes, 1).build() == 0)
-      return;
-    kernel.body.clear();
+    filler.tryTransposing();
   }
-  LoopsBuilder(kernel, lanes, 1).build();
+  filler.buildShared();
 }

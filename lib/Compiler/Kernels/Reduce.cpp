@@ -1,6 +1,7 @@
 // The evaluator's reductions.
 
 #include "Kernels/Evaluator.h"
+#include "Kernels/Math.h"
 #include "upraise/Match/detail/Step.h"
 
 using namespace mlir;
@@ -34,15 +35,15 @@ Value Evaluator::reduce(linalg::GenericOp op, Indices loops,
     if (Value parts = reduceInParts(op, loops, open, *how, total, lanes))
       return parts;
     if (lanes == 1 && open.size() == 1 &&
-        std::min(span.count, reductionLanes) >= 4)
+        std::min(emit.typical(span.count), reductionLanes) >= 4)
       return reduceAcrossLanes(op, loops, span, *how, total);
   }
-  auto step = [&](AffineExpr i, ValueRange carried) -> Values {
+  auto step = [&](const Poly &i, ValueRange carried) -> Values {
     loops[span.loop] = {span.first + i};
     return {emit.spread(reduce(op, loops, open.drop_front(), carried[0], lanes),
                         lanes)};
   };
-  return emit.loop(span.count, emit.spread(total, lanes), step)[0];
+  return emit.loop({0, span.count}, emit.spread(total, lanes), step)[0];
 }
 
 /// Null if the outermost span is one part already.
@@ -52,53 +53,45 @@ Value Evaluator::reduceInParts(linalg::GenericOp op, const Indices &loops,
   const Span &span = open.front();
   int64_t inner = 1;
   for (const Span &each : open.drop_front())
-    inner *= each.count;
+    inner *= emit.typical(each.count);
   int64_t part = std::max<int64_t>(1, partSteps / inner);
-  if (span.count <= part || !isa<arith::AddFOp>(how.combiner))
+  if (emit.space.isNonNegative(part - span.count) ||
+      !isa<arith::AddFOp>(how.combiner))
     return {};
-  auto addPart = [&](AffineExpr first, int64_t count, Value sofar) {
+  auto addPart = [&](const Poly &i, ValueRange sofar) -> Values {
     SmallVector<Span> spans(open);
-    spans[0] = {span.loop, span.first + first, count};
+    spans[0] = {span.loop, span.first + i * part,
+                part == 1 ? 1 : emit.min(span.count - i * part, part)};
     Value zero = arith::ConstantOp::create(emit.builder, how.neutral);
-    return onLanes(*how.combiner,
-                   {sofar, reduce(op, loops, spans, zero, lanes)}, lanes);
+    return {onLanes(*how.combiner,
+                    {sofar[0], reduce(op, loops, spans, zero, lanes)}, lanes)};
   };
-  total = emit.loop(span.count / part, emit.spread(total, lanes),
-                    [&](AffineExpr i, ValueRange sofar) {
-                      return Values{addPart(i * part, part, sofar[0])};
-                    })[0];
-  int64_t rest = span.count % part;
-  return rest == 0 ? total
-                   : addPart(emit.space.constant(span.count - rest).base, rest,
-                             total);
+  return emit.loop({0, emit.ceilDiv(span.count, part)},
+                   emit.spread(total, lanes), addPart)[0];
 }
 
 /// Keeps a partial result in each lane.
 Value Evaluator::reduceAcrossLanes(linalg::GenericOp op, Indices loops,
-                                   Span span, const Reordering &how,
+                                   const Span &span, const Reordering &how,
                                    Value total) {
-  int64_t lanes =
-      std::min<int64_t>(reductionLanes, llvm::bit_floor<uint64_t>(span.count));
+  int64_t lanes = std::min<int64_t>(
+      reductionLanes, llvm::bit_floor<uint64_t>(emit.typical(span.count)));
+  Poly vectors = emit.space.divide(span.count, lanes).first;
   Value partial =
       emit.spread(arith::ConstantOp::create(emit.builder, how.neutral), lanes);
-  partial = emit.loop(span.count / lanes, partial,
-                      [&](AffineExpr i, ValueRange sums) {
-                        loops[span.loop] = {span.first + i * lanes, 1};
-                        return Values{iteration(op, loops, sums[0], lanes)};
-                      })[0];
-  for (int64_t half = lanes / 2; half > 0; half /= 2) {
-    auto part = [&](int64_t first) -> Value {
-      return vector::ShuffleOp::create(
-          emit.builder, partial, partial,
-          llvm::to_vector(llvm::seq(first, first + half)));
-    };
-    partial = onLanes(*how.combiner, {part(0), part(half)}, half);
-  }
-  Value own = emit.loop(span.count % lanes, emit.lane(partial, 0),
-                        [&](AffineExpr i, ValueRange sums) {
-                          loops[span.loop] = {span.first + i +
-                                              span.count / lanes * lanes};
-                          return Values{iteration(op, loops, sums[0], 1)};
-                        })[0];
+  partial =
+      emit.loop({0, vectors}, partial, [&](const Poly &i, ValueRange sums) {
+        loops[span.loop] = {span.first + i * lanes, 1};
+        return Values{iteration(op, loops, sums[0], lanes)};
+      })[0];
+  Value own = acrossLanes(emit.builder, partial, [&](Value a, Value b) {
+    return onLanes(*how.combiner, {a, b},
+                   cast<VectorType>(a.getType()).getNumElements());
+  });
+  own = emit.loop({vectors * lanes, span.count}, own,
+                  [&](const Poly &i, ValueRange sums) {
+                    loops[span.loop] = {span.first + i};
+                    return Values{iteration(op, loops, sums[0], 1)};
+                  })[0];
   return onLanes(*how.combiner, {total, own}, 1);
 }

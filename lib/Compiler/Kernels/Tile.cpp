@@ -1,317 +1,278 @@
-// The kernel for matmuls and convolutions.
-//
-// A tile of sums stays in registers: a few rows, each a few vectors wide. One
-// step loads a row of a packed panel of the right factor, and for each row
-// broadcasts one element of the left. That element can lie anywhere, so a
-// convolution is just a matmul whose rows are output pixels.
+// The kernel for matmuls and direct convolutions: blocks of rows, times panels.
 
-#include "Graph/Contraction.h"
-#include "Kernels/Builders.h"
-#include "Kernels/Evaluator.h"
-
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "Kernels/Blocks.h"
+#include "Kernels/Math.h"
+#include "Kernels/Product.h"
+#include "upraise/Match/detail/Step.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
-using Values = Emitter::Values;
-
-/// Steps in one iteration of the innermost loop.
-constexpr int64_t unroll = 4;
-/// Long sums are added up in parts of about this many steps, each from zero.
-/// One chain of 3072 has six times the error.
-constexpr int64_t partSteps = 512;
-/// How much of the left factor is to stay in L2 while the panels pass by.
-constexpr int64_t blockBytes = int64_t(400) << 10;
 
 namespace {
 
-class TileBuilder {
+class ContractionBuilder {
 public:
-  explicit TileBuilder(const Kernel &kernel);
-
-  void build() { buildBatches(roles.batches); }
+  explicit ContractionBuilder(const Kernel &kernel);
+  void build();
 
 private:
-  /// The rows and columns of one tile.
-  struct Tile {
-    /// For each row, the index of each loop.
-    SmallVector<Indices> rows;
-    AffineExpr column;
-    /// The lanes of each vector that are inside the result.
-    SmallVector<int64_t> lanes;
-    /// Its position among the tiles of its block.
-    AffineExpr number;
-  };
-
-  const StoredTensor &stored(OpOperand &factor) const {
-    return kernel.inputs[cast<BlockArgument>(factor.get()).getArgNumber()];
+  void orderSums();
+  int64_t wantedRows() const;
+  Patch loopsOf(const Patch &block) const;
+  Indices indicesOf(OpOperand &operand, ArrayRef<Index> loops, int64_t lanes) {
+    // Only the column differs between lanes, and maps take it as it is.
+    return *emit.space.apply(roles.map(operand), loops, lanes);
   }
-  Indices indicesOf(OpOperand &operand, ArrayRef<Index> at,
-                    int64_t lanes) const;
-  Indices loopsAt(const Tile &tile, size_t row, size_t vector) const;
-
-  void buildBatches(ArrayRef<unsigned> batches);
-  void buildBlock(AffineExpr block);
-  void buildTile(AffineExpr number, AffineExpr firstRow, int64_t height,
-                 Lanes columns);
-  Values sumInParts(const Tile &tile);
-  Values sumOver(const Tile &tile, size_t depth, AffineExpr first,
-                 int64_t count, ValueRange sums);
-  Values step(const Tile &tile, ValueRange sums);
-  void prefetch(const Tile &tile);
-  void finish(ArrayRef<Index> at, int64_t lanes, Value sum);
+  /// The loops at a row of the present block, and at the start of the others.
+  Indices loopsAt(const Poly &row);
+  Value asFactor(unsigned operand, Value element, int64_t lanes);
+  void buildBlock(const Interval &panels);
+  void buildPanel(const PanelPart &panel);
+  void finishRow(const Poly &row, const Indices &sumsAt,
+                 const PanelPart &panel);
 
   const Kernel &kernel;
-  Contraction roles;
-  Emitter emit;
-  int64_t lanes, panelWidth;
-
-  /// The rows are cut into `tiles`, the first `tallTiles` of `height` rows and
-  /// the others of one less, so that no tile is short.
-  int64_t tiles, tallTiles, height;
-  int64_t blocks, tilesPerBlock;
-
-  /// The indices of the loops around the code being written.
-  Indices loops;
+  Emitter &emit;
+  Reduction roles;
+  const StoredTensor &packed;
+  /// If not, each block of the left factor is computed into a buffer first.
+  bool isInPlace;
+  /// The inputs, and that buffer.
+  Memory memory;
+  /// The outermost sum is cut into `parts` of `partSize` iterations.
+  Poly parts = 1, partSize;
+  int64_t panelsPerGroup = 1;
+  std::optional<Blocks> blocks;
+  StoredTensor sums;
+  Patch block;
 };
 
 } // namespace
 
-TileBuilder::TileBuilder(const Kernel &kernel)
-    : kernel(kernel), roles(Contraction::in(kernel.contents())),
-      emit(kernel.body, kernel.group->getLoc()), lanes(kernel.target.lanes),
-      panelWidth(stored(roles.rhs()).layout.panelWidth),
-      loops(roles.extents.size(), emit.space.constant(0)) {
-  // Sum in the order of the packed panel.
-  ArrayRef<int64_t> order = stored(roles.rhs()).layout.order;
+ContractionBuilder::ContractionBuilder(const Kernel &kernel)
+    : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
+      packed(kernel.inputs.at(roles.rhs().get())),
+      isInPlace(roles.stridesInPlace()), memory(kernel.inputs) {
+  orderSums();
+  // A long sum would push the rows out of the cache, and lose digits.
+  const int64_t partSteps = knob("KC", 768), maxSteps = partSteps * 3 / 2;
+  partSize = roles.extents[roles.sums[0]];
+  if (roles.count(roles.sums).constant().value_or(maxSteps + 1) > maxSteps) {
+    int64_t limit = std::max<int64_t>(
+        1, partSteps /
+               emit.typical(roles.count(ArrayRef(roles.sums).drop_front())));
+    Poly extent = partSize;
+    partSize =
+        extent.constant() ? evenStretch(*extent.constant(), limit) : limit;
+    parts = emit.max(emit.ceilDiv(extent, partSize), 1);
+  }
+
+  // Rows that are read in place need not make up a box.
+  Sizes extents = roles.extentsOf(roles.batches);
+  extents.append(isInPlace ? Sizes{roles.count(roles.rows)}
+                           : roles.extentsOf(roles.rows));
+  blocks.emplace(emit, extents, wantedRows(), roles.batches.size());
+  if (!isInPlace) {
+    Patch largest = loopsOf({Sizes(extents.size()), blocks->largest()});
+    memory[roles.lhs().get()] =
+        emit.scratch(getElementTypeOrSelf(roles.lhs().get()),
+                     largest.through(roles.map(roles.lhs()), emit.space).counts,
+                     roles.stagedLayout());
+  }
+
+  int64_t width = packed.layout.panelWidth;
+  Poly rows = maxTileRows;
+  if (parts != 1) {
+    rows += product(blocks->largest());
+    panelsPerGroup = std::clamp<int64_t>(
+        kernel.target.cacheBytes / (emit.typical(rows) * width * 4), 1,
+        emit.typical(emit.ceilDiv(roles.extents[roles.column], width)));
+  }
+  sums = emit.scratch(roles.sumType(), {rows, panelsPerGroup * width});
+}
+
+/// In the order of the packed panel, and without those of one iteration.
+void ContractionBuilder::orderSums() {
   auto depthOf = [&](unsigned loop) {
-    return llvm::find_if(order, [&](int64_t dimension) {
+    return llvm::find_if(packed.layout.order, [&](int64_t dimension) {
       return roles.map(roles.rhs()).getDimPosition(dimension) == loop;
     });
   };
   llvm::stable_sort(roles.sums, [&](unsigned a, unsigned b) {
-    return std::pair(roles.extents[a] > 1, depthOf(a)) <
-           std::pair(roles.extents[b] > 1, depthOf(b));
+    return std::pair(roles.extents[a] == 1, depthOf(a)) <
+           std::pair(roles.extents[b] == 1, depthOf(b));
   });
-
-  const Target &target = kernel.target;
-  int64_t vectors = std::max(panelWidth / lanes, target.tileVectors);
-  int64_t maxHeight =
-      std::max<int64_t>(1, target.tileRows * target.tileVectors / vectors);
-  int64_t rows = roles.count(roles.rows);
-  tiles = llvm::divideCeilSigned(rows, maxHeight);
-  height = llvm::divideCeilSigned(rows, tiles);
-  tallTiles = rows - tiles * (height - 1);
-
-  int64_t leftBytes = stored(roles.lhs()).type.getNumElements() *
-                      int64_t(sizeof(float)) / roles.count(roles.batches);
-  blocks = std::clamp<int64_t>(llvm::divideCeilSigned(leftBytes, blockBytes), 1,
-                               llvm::divideCeilSigned(tiles, 8));
-  tilesPerBlock = llvm::divideCeilSigned(tiles, blocks);
-  blocks = llvm::divideCeilSigned(tiles, tilesPerBlock);
+  while (roles.sums.size() > 1 && roles.extents[roles.sums.back()] == 1)
+    roles.sums.pop_back();
 }
 
-Indices TileBuilder::indicesOf(OpOperand &operand, ArrayRef<Index> at,
-                               int64_t count) const {
-  // Only the column differs between lanes, and maps take it as it is.
-  return emit.space.apply(roles.map(operand), at, count).value_or(Indices());
+int64_t ContractionBuilder::wantedRows() const {
+  Value lhs = roles.lhs().get();
+  int64_t bytes = elementBytes(getElementTypeOrSelf(lhs));
+  int64_t depth = emit.typical(roles.count(roles.sums));
+  int64_t columns = emit.typical(roles.extents[roles.column]);
+  // Windows overlap, so a row may add fewer elements than it reads.
+  int64_t perRow = std::clamp<int64_t>(
+      emit.typical(product(sizesOf(lhs))) /
+          emit.typical(roles.count(roles.rows) * roles.count(roles.batches)),
+      1, depth);
+  if (parts != 1 && roles.sums.size() == 1)
+    perRow = std::min(perRow, *partSize.constant());
+  int64_t cache = kernel.target.cacheBytes;
+  // If all panels stay in the cache, short blocks write the result in order.
+  if (depth * columns * bytes <= cache * knob("SMALLW", 50) / 100)
+    return std::max<int64_t>(knob("MINROWS", 48),
+                             (knob("SMALLB", 64) << 10) /
+                                 ((perRow + columns) * bytes));
+  return std::max<int64_t>(48,
+                           cache * knob("BIGB", 78) / 100 / (perRow * bytes));
 }
 
-Indices TileBuilder::loopsAt(const Tile &tile, size_t row,
-                             size_t vector) const {
-  Indices at = loops;
-  for (auto [loop, index] : llvm::zip(roles.rows, tile.rows[row]))
-    at[loop] = index;
-  at[roles.column] = {tile.column + int64_t(vector) * lanes, 1};
-  return at;
-}
-
-void TileBuilder::buildBatches(ArrayRef<unsigned> batches) {
-  if (batches.empty())
-    return emit.loop(blocks, [&](AffineExpr block) { buildBlock(block); });
-  emit.loop(roles.extents[batches.front()], [&](AffineExpr i) {
-    loops[batches.front()] = {i};
-    buildBatches(batches.drop_front());
-  });
-}
-
-void TileBuilder::buildBlock(AffineExpr block) {
-  auto clamp = [&](AffineExpr tile, int64_t low, int64_t high) -> Value {
-    Value raised = emit.builder.createOrFold<arith::MaxSIOp>(emit.index(tile),
-                                                             emit.index(low));
-    return emit.builder.createOrFold<arith::MinSIOp>(raised, emit.index(high));
-  };
-  AffineExpr begin = block * tilesPerBlock, end = begin + tilesPerBlock;
-  emit.vectorLoop(roles.extents[roles.column], panelWidth, [&](Lanes columns) {
-    emit.loop(clamp(begin, 0, tallTiles), clamp(end, 0, tallTiles), tallTiles,
-              [&](AffineExpr i) {
-                buildTile(i - begin, i * height, height, columns);
-              });
-    if (tallTiles == tiles)
-      return;
-    emit.loop(clamp(begin, tallTiles, tiles), clamp(end, tallTiles, tiles),
-              tiles, [&](AffineExpr i) {
-                buildTile(i - begin, i * (height - 1) + tallTiles, height - 1,
-                          columns);
-              });
-  });
-}
-
-void TileBuilder::buildTile(AffineExpr number, AffineExpr firstRow,
-                            int64_t rows, Lanes columns) {
-  Tile tile;
-  tile.column = columns.index.base;
-  for (int64_t left = columns.count; left > 0; left -= lanes)
-    tile.lanes.push_back(std::min(left, lanes));
-  for (int64_t row = 0; row < rows; ++row)
-    tile.rows.push_back(emit.space
-                            .reshape(Index{firstRow + row},
-                                     roles.count(roles.rows),
-                                     roles.extentsOf(roles.rows), 1)
-                            .value_or(Indices()));
-  tile.number = number;
-
-  Values sums = sumInParts(tile);
-  for (auto [i, sum] : llvm::enumerate(sums)) {
-    size_t row = i / tile.lanes.size(), vector = i % tile.lanes.size();
-    int64_t count = tile.lanes[vector];
-    Indices at = indicesOf(roles.init(), loopsAt(tile, row, vector), count);
-    if (count == 1)
-      finish(laneOf(at, 0), 1, emit.lane(sum, 0));
-    else if (count == lanes)
-      finish(at, count, sum);
-    else
-      finish(at, count,
-             vector::ShuffleOp::create(emit.builder, sum, sum,
-                                       llvm::to_vector(llvm::seq(count))));
+/// For staged rows.
+Patch ContractionBuilder::loopsOf(const Patch &patch) const {
+  Patch loops{Sizes(roles.extents.size()), roles.extents};
+  for (auto [loop, first, count] :
+       llvm::zip(llvm::concat<const unsigned>(roles.batches, roles.rows),
+                 patch.first, patch.counts)) {
+    loops.first[loop] = first;
+    loops.counts[loop] = count;
   }
+  return loops;
 }
 
-Values TileBuilder::sumInParts(const Tile &tile) {
-  ImplicitLocOpBuilder &builder = emit.builder;
-  // Adding to -0 changes nothing.
-  Value zero =
-      arith::ConstantOp::create(builder, builder.getF32FloatAttr(-0.0F));
-  Values zeros(tile.rows.size() * tile.lanes.size(), emit.spread(zero, lanes));
-  AffineExpr start = emit.space.constant(0).base;
-  const unsigned *outermost = llvm::find_if(
-      roles.sums, [&](unsigned loop) { return roles.extents[loop] > 1; });
-  size_t depth =
-      std::min<size_t>(outermost - roles.sums.begin(), roles.sums.size() - 1);
-  int64_t extent = roles.extents[roles.sums[depth]],
-          steps = roles.count(roles.sums);
-  if (steps <= 2 * partSteps)
-    return sumOver(tile, depth, start, extent, zeros);
+Indices ContractionBuilder::loopsAt(const Poly &row) {
+  Indices loops(roles.extents.size());
+  for (auto [loop, first] : llvm::zip(roles.batches, block.first))
+    loops[loop] = {first};
+  size_t firstRow = roles.batches.size();
+  Indices rows = isInPlace
+                     ? emit.space.delinearize(block.first.back() + row,
+                                              roles.extentsOf(roles.rows))
+                     : emit.space.delinearize(
+                           row, ArrayRef(blocks->largest()).slice(firstRow));
+  for (auto [i, loop] : llvm::enumerate(roles.rows))
+    loops[loop] = {rows[i].base + (isInPlace ? 0 : block.first[firstRow + i])};
+  return loops;
+}
 
-  int64_t part = std::max<int64_t>(1, partSteps / (steps / extent));
-  auto addPart = [&](AffineExpr first, int64_t count, ValueRange totals) {
-    Values sums = sumOver(tile, depth, first, count, zeros);
-    for (auto [sum, total] : llvm::zip(sums, totals))
-      sum = arith::AddFOp::create(builder, total, sum);
-    return sums;
+/// With the cast that the op applies to its operand.
+Value ContractionBuilder::asFactor(unsigned operand, Value element,
+                                   int64_t lanes) {
+  Operation *user = *roles.op.getBlock()->getArgument(operand).user_begin();
+  if (user->getNumOperands() == 1)
+    element = kernel.evaluator().onLanes(*user, {element}, lanes);
+  if (roles.sumType().isFloat())
+    return Real(emit.builder, element).as(roles.sumType());
+  return element;
+}
+
+void ContractionBuilder::build() {
+  Poly panels =
+      emit.ceilDiv(roles.extents[roles.column], packed.layout.panelWidth);
+  emit.shareOut(blocks->count(), panels,
+                [&](const Poly &number, const Interval &share) {
+                  block = blocks->at(number);
+                  buildBlock(share);
+                });
+}
+
+void ContractionBuilder::buildBlock(const Interval &panels) {
+  if (!isInPlace) {
+    Patch box = loopsOf(block).through(roles.map(roles.lhs()), emit.space);
+    StoredTensor &staged = memory[roles.lhs().get()];
+    staged.origin = box.first;
+    kernel.stage(staged, box.counts, roles.lhs().get());
+  }
+  auto offsetAt = [&](unsigned loop, const Poly &index) {
+    Indices loops = loopsAt(0);
+    loops[loop] = {index};
+    return emit.offset(packed, indicesOf(roles.rhs(), loops, 1), 1)->base;
   };
-  Values totals =
-      emit.loop(extent / part, zeros, [&](AffineExpr i, ValueRange sofar) {
-        return addPart(i * part, part, sofar);
-      });
-  if (extent % part == 0)
-    return totals;
-  return addPart(start + extent / part * part, extent % part, totals);
+  int64_t width = packed.layout.panelWidth;
+  Poly start = offsetAt(roles.column, 0);
+  PanelSweep{roles.extents[roles.column],
+             width,
+             panelsPerGroup,
+             parts,
+             start,
+             offsetAt(roles.column, width) - start,
+             offsetAt(roles.sums[0], partSize) - start}
+      .build(emit, panels, [&](const PanelPart &panel) { buildPanel(panel); });
 }
 
-/// Adds `count` iterations of the sum loop at `depth`, and all loops inside it.
-Values TileBuilder::sumOver(const Tile &tile, size_t depth, AffineExpr first,
-                            int64_t count, ValueRange sums) {
-  Index &index = loops[roles.sums[depth]];
-  if (depth + 1 < roles.sums.size())
-    return emit.loop(count, sums, [&](AffineExpr i, ValueRange sofar) {
-      index = {first + i};
-      return sumOver(tile, depth + 1, emit.space.constant(0).base,
-                     roles.extents[roles.sums[depth + 1]], sofar);
+void ContractionBuilder::buildPanel(const PanelPart &panel) {
+  Poly firstStep = panel.part * partSize;
+  auto loopsAtDepth = [&](const Poly &row, ArrayRef<Poly> depth) {
+    Indices loops = loopsAt(row);
+    for (auto [loop, index] : llvm::zip(roles.sums, depth))
+      loops[loop] = {index};
+    loops[roles.sums[0]].base += firstStep;
+    return loops;
+  };
+  auto sumsAt = [&](const Poly &firstRow, const Poly &row) -> Indices {
+    if (parts == 1)
+      return {{row}, {0}};
+    return {{firstRow + row}, {panel.inGroup}};
+  };
+
+  Product tiles;
+  tiles.sumType = roles.sumType();
+  tiles.rows = product(block.counts);
+  tiles.rowCases = blocks->cases();
+  tiles.columns = panel.columns;
+  tiles.depths = roles.extentsOf(roles.sums);
+  tiles.depths[0] = parts * partSize == tiles.depths[0]
+                        ? partSize
+                        : emit.min(tiles.depths[0] - firstStep, partSize);
+  tiles.left = [&](const Poly &row, ArrayRef<Poly> depth) {
+    Indices at = indicesOf(roles.lhs(), loopsAtDepth(row, depth), 1);
+    return asFactor(
+        0, Evaluator(emit, memory).element(roles.lhs().get(), at, 1), 1);
+  };
+  tiles.right = [&](const Lanes &columns, ArrayRef<Poly> depth) {
+    Indices loops = loopsAtDepth(0, depth);
+    loops[roles.column] = Index{panel.firstColumn} + columns.index;
+    Indices at = indicesOf(roles.rhs(), loops, columns.count);
+    return asFactor(1, emit.load(packed, at, columns.count), columns.count);
+  };
+  tiles.sums = sums;
+  tiles.sumsAt = sumsAt;
+  tiles.continues = emit.isAtMost(1, panel.part);
+  tiles.afterTile = [&](const Poly &firstRow, const Poly &count) {
+    emit.when(emit.isAtMost(parts - 1, panel.part), [&] {
+      emit.loop(count, [&](const Poly &row) {
+        finishRow(firstRow + row, sumsAt(firstRow, row), panel);
+      });
     });
-
-  auto steps = [&](AffineExpr from, int64_t number, Values sofar) {
-    for (int64_t i = 0; i < number; ++i) {
-      index = {from + i};
-      if (i == 0)
-        prefetch(tile);
-      sofar = step(tile, sofar);
-    }
-    return sofar;
   };
-  Values result =
-      emit.loop(count / unroll, sums, [&](AffineExpr i, ValueRange sofar) {
-        return steps(first + i * unroll, unroll, sofar);
-      });
-  return steps(first + count / unroll * unroll, count % unroll, result);
+  tiles.nextMemory = packed.memory;
+  tiles.nextOffset = panel.nextOffset;
+  tiles.nextWidth = packed.layout.panelWidth;
+  tiles.build(kernel);
 }
 
-Values TileBuilder::step(const Tile &tile, ValueRange sums) {
-  Values weights;
-  for (size_t vector = 0; vector < tile.lanes.size(); ++vector)
-    weights.push_back(emit.load(
-        stored(roles.rhs()),
-        indicesOf(roles.rhs(), loopsAt(tile, 0, vector), lanes), lanes));
-  Values result;
-  for (size_t row = 0; row < tile.rows.size(); ++row) {
-    Value element =
-        emit.load(stored(roles.lhs()),
-                  indicesOf(roles.lhs(), loopsAt(tile, row, 0), 1), 1);
-    element = emit.spread(element, lanes);
-    for (Value weight : weights)
-      result.push_back(vector::FMAOp::create(emit.builder, element, weight,
-                                             sums[result.size()]));
-  }
-  return result;
-}
-
-/// Each tile of a block fetches its share of the next panel, a little with each
-/// step, so that the first tile of that panel does not wait for memory.
-void TileBuilder::prefetch(const Tile &tile) {
-  const StoredTensor &packed = stored(roles.rhs());
-  Indices at = laneOf(loopsAt(tile, 0, 0), 0);
-  AffineExpr position = emit.space.constant(0).base;
-  for (unsigned loop : roles.sums) {
-    position = position * roles.extents[loop] + at[loop].base;
-    at[loop] = emit.space.constant(0);
-  }
-  std::optional<Index> panel = emit.space.offset(
-      indicesOf(roles.rhs(), at, 1), packed.type.getShape(), packed.layout, 1);
-  if (!panel)
-    return;
-  int64_t steps = roles.count(roles.sums);
-  int64_t perStep = llvm::divideCeilSigned(panelWidth, tilesPerBlock);
-  AffineExpr first = panel->base + steps * panelWidth +
-                     (tile.number * steps + position) * perStep;
-  constexpr int64_t floatsPerLine = 16;
-  for (int64_t i = 0; i < unroll * perStep; i += floatsPerLine)
-    memref::PrefetchOp::create(emit.builder, packed.memory,
-                               emit.index(first + i),
-                               /*isWrite=*/false, /*localityHint=*/2,
-                               /*isDataCache=*/true);
-}
-
-/// Applies the epilogue to the sums of the contraction's elements `at`.
-void TileBuilder::finish(ArrayRef<Index> at, int64_t count, Value sum) {
-  Value contracted = roles.op->getResult(0);
-  std::optional<Path> path =
-      followToResult(kernel.contents(), contracted, at, emit.space, count);
-  if (!path) {
-    assert(count > 1 && "a fuse rule has checked the way of single elements");
-    for (int64_t lane = 0; lane < count; ++lane)
-      finish(laneOf(at, lane), 1, emit.lane(sum, lane));
-    return;
-  }
-  Evaluator evaluator(emit, kernel.inputs, 1);
-  Value init =
-      emit.spread(evaluator.element(roles.init().get(), at, count), count);
-  Value total = arith::AddFOp::create(emit.builder, init, sum);
-  Value result = kernel.result();
-  emit.store(evaluator.elementAfter(contracted, total, *path, result, count),
-             kernel.output, path->at(result), count);
+void ContractionBuilder::finishRow(const Poly &row, const Indices &sumsAt,
+                                   const PanelPart &panel) {
+  auto finishRun = [&](const Lanes &run) {
+    Indices loops = loopsAt(row);
+    loops[roles.column] = Index{panel.firstColumn} + run.index;
+    Indices at = indicesOf(roles.init(), loops, run.count);
+    Value sum = emit.load(sums, {sumsAt[0], sumsAt[1] + run.index}, run.count);
+    Value init = kernel.evaluator().element(roles.init().get(), at, run.count);
+    Value total = roles.sumType().isFloat()
+                      ? Value((Real(emit.builder, sum) + init)
+                                  .as(getElementTypeOrSelf(init)))
+                      : arith::AddIOp::create(emit.builder, sum,
+                                              emit.spread(init, run.count));
+    kernel.finish(at, run.count, total);
+  };
+  int64_t lanes = kernel.target.lanesOf(roles.sumType());
+  if (!panel.validColumns.constant())
+    return emit.runs(panel.validColumns, lanes, finishRun);
+  for (int64_t first = 0; first < panel.columns; first += lanes)
+    finishRun(Lanes::from(first, std::min(lanes, panel.columns - first)));
 }
 
 void upraise::compiler::buildTile(const Kernel &kernel) {
-  TileBuilder(kernel).build();
+  ContractionBuilder(kernel).build();
 }

@@ -1,125 +1,188 @@
 #include "Object/Entry.h"
+#include "Object/SizeTable.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 using namespace upraise;
 using namespace upraise::compiler;
+using runtime::Worker;
 
-static void addEntryPoint(StringRef name, ArrayRef<Call> calls,
-                          ArrayRef<Buffer> buffers, Module &module) {
-  LLVMContext &context = module.getContext();
-  IRBuilder<> builder(context);
-  Type *pointer = builder.getPtrTy();
-  Function *entry =
-      Function::Create(FunctionType::get(builder.getInt32Ty(),
-                                         {pointer, pointer, pointer}, false),
+namespace {
+
+/// Writes a function that takes one thread through the calls of a schedule.
+class EntryBuilder {
+public:
+  EntryBuilder(Program &program, SizeTable &table, Module &module)
+      : program(program), table(table), module(module),
+        builder(module.getContext()), pointer(builder.getPtrTy()),
+        integer(builder.getInt64Ty()) {}
+
+  runtime::Manifest::Room build(StringRef name, const Schedule &schedule);
+
+private:
+  Value *field(size_t offset, Type *type) {
+    return builder.CreateLoad(
+        type, builder.CreatePtrAdd(entry->getArg(0), builder.getInt64(offset)));
+  }
+  Value *elementOf(size_t offset, Type *type, int64_t index) {
+    return builder.CreateLoad(
+        type, builder.CreateConstGEP1_64(type, field(offset, pointer), index));
+  }
+  BasicBlock *addBlock() {
+    return BasicBlock::Create(module.getContext(), "", entry);
+  }
+  Value *valueOf(const Poly &size);
+  Value *addressOf(const Buffer &buffer);
+  Value *callBack(const Call &call, ArrayRef<Value *> addresses);
+  Value *statusOf(const Call &call);
+  Value *statusOnFirstThread(const Call &call);
+
+  Program &program;
+  SizeTable &table;
+  Module &module;
+  IRBuilder<> builder;
+  Type *pointer, *integer;
+  Function *entry = nullptr;
+};
+
+} // namespace
+
+Value *EntryBuilder::valueOf(const Poly &size) {
+  runtime::Size place = table.place(size);
+  return place >= 0 ? builder.getInt64(place)
+                    : elementOf(offsetof(Worker, sizes), integer, ~place);
+}
+
+Value *EntryBuilder::addressOf(const Buffer &buffer) {
+  if (buffer.place == Buffer::Place::Caller)
+    return elementOf(offsetof(Worker, tensors), pointer,
+                     buffer.position.constantTerm());
+  Value *base =
+      field(buffer.place == Buffer::Place::Prepared ? offsetof(Worker, prepared)
+                                                    : offsetof(Worker, arena),
+            pointer);
+  return builder.CreatePtrAdd(base, valueOf(buffer.position));
+}
+
+Value *EntryBuilder::callBack(const Call &call, ArrayRef<Value *> addresses) {
+  auto &callbacks = program.manifest.callbacks;
+  Value *number = builder.getInt64(callbacks.size());
+  callbacks.push_back({call.function, {}, {}});
+  for (const Shape &shape : call.operands)
+    callbacks.back().operands.push_back(table.describe(shape));
+  for (const Shape &shape : call.results)
+    callbacks.back().results.push_back(table.describe(shape));
+
+  Value *data = builder.CreateAlloca(ArrayType::get(pointer, addresses.size()));
+  for (auto [i, address] : enumerate(addresses))
+    builder.CreateStore(address, builder.CreateConstGEP1_64(pointer, data, i));
+  return builder.CreateCall(FunctionType::get(builder.getInt32Ty(),
+                                              {pointer, integer, pointer},
+                                              false),
+                            field(offsetof(Worker, callBack), pointer),
+                            {entry->getArg(0), number, data});
+}
+
+Value *EntryBuilder::statusOf(const Call &call) {
+  SmallVector<Value *> arguments =
+      map_to_vector(call.buffers, [&](unsigned id) {
+        return addressOf(program.buffers[id]);
+      });
+  if (call.kind == Call::Kind::Callback)
+    return callBack(call, arguments);
+  if (call.kind == Call::Kind::Copy) {
+    builder.CreateMemCpy(arguments[1], Align(), arguments[0], Align(),
+                         valueOf(program.buffers[call.buffers[0]].bytes));
+    return builder.getInt32(0);
+  }
+  arguments.append({field(offsetof(Worker, scratch), pointer),
+                    field(offsetof(Worker, sizes), pointer),
+                    field(offsetof(Worker, thread), integer),
+                    field(offsetof(Worker, threads), integer)});
+  return builder.CreateCall(module.getFunction(call.function), arguments);
+}
+
+Value *EntryBuilder::statusOnFirstThread(const Call &call) {
+  BasicBlock *before = builder.GetInsertBlock(), *first = addBlock(),
+             *after = addBlock();
+  builder.CreateCondBr(
+      builder.CreateIsNull(field(offsetof(Worker, thread), integer)), first,
+      after);
+  builder.SetInsertPoint(first);
+  Value *own = statusOf(call);
+  builder.CreateBr(after);
+  builder.SetInsertPoint(after);
+  PHINode *status = builder.CreatePHI(builder.getInt32Ty(), 2);
+  status->addIncoming(own, first);
+  status->addIncoming(builder.getInt32(0), before);
+  return status;
+}
+
+runtime::Manifest::Room EntryBuilder::build(StringRef name,
+                                            const Schedule &schedule) {
+  entry =
+      Function::Create(FunctionType::get(builder.getVoidTy(), pointer, false),
                        Function::ExternalLinkage, name, module);
   // It is one long list of calls, and optimizing it only takes time.
   entry->addFnAttr(Attribute::OptimizeNone);
   entry->addFnAttr(Attribute::NoInline);
-  builder.SetInsertPoint(BasicBlock::Create(context, "", entry));
-  auto addressOf = [&](unsigned id) -> Value * {
-    const Buffer &buffer = buffers[id];
-    if (buffer.place == Buffer::Place::Caller)
-      return builder.CreateLoad(
-          pointer, builder.CreateConstGEP1_64(pointer, entry->getArg(0),
-                                              buffer.position));
-    Value *base =
-        entry->getArg(buffer.place == Buffer::Place::Prepared ? 1 : 2);
-    return builder.CreatePtrAdd(base, builder.getInt64(buffer.position));
-  };
+  builder.SetInsertPoint(addBlock());
+  BasicBlock *exit = addBlock();
+  IRBuilder<>(exit).CreateRetVoid();
 
-  for (const Call &call : calls) {
-    SmallVector<Value *> addresses = map_to_vector(call.buffers, addressOf);
-    if (call.kernel.empty()) {
-      builder.CreateMemCpy(addresses[1], Align(), addresses[0], Align(),
-                           buffers[call.buffers[0]].bytes);
-      continue;
-    }
-    Value *status =
-        builder.CreateCall(module.getFunction(call.kernel), addresses);
-    BasicBlock *failed = BasicBlock::Create(context, "", entry);
-    BasicBlock *next = BasicBlock::Create(context, "", entry);
-    builder.CreateCondBr(builder.CreateIsNull(status), next, failed);
-    IRBuilder<>(failed).CreateRet(status);
+  Poly scratch;
+  Type *status = builder.getInt32Ty();
+  for (const Call &call : schedule.calls) {
+    scratch = envelope(scratch, program.scratchBytes.lookup(call.function));
+    Value *own = call.kind == Call::Kind::Shared ? statusOf(call)
+                                                 : statusOnFirstThread(call);
+    Value *stops = builder.CreateCall(
+        FunctionType::get(status, {pointer, status}, false),
+        field(offsetof(Worker, finishStep), pointer), {entry->getArg(0), own});
+    BasicBlock *next = addBlock();
+    builder.CreateCondBr(builder.CreateIsNull(stops), next, exit);
     builder.SetInsertPoint(next);
   }
-  builder.CreateRet(builder.getInt32(0));
+  builder.CreateBr(exit);
+  return {table.place(schedule.arenaBytes), table.place(scratch)};
 }
 
-void compiler::addEntryPoints(const Program &program, Module &module) {
+static void markKernels(const Program &program, Module &module) {
   for (GlobalValue &global : module.global_values())
     if (!global.isDeclaration())
       global.setLinkage(GlobalValue::InternalLinkage);
-  for (const auto *calls : {&program.prepareCalls, &program.runCalls}) {
-    for (const Call &call : *calls) {
-      Function *kernel = module.getFunction(call.kernel);
-      if (!kernel)
-        continue;
-      kernel->addFnAttr(Attribute::NoInline);
-      kernel->addFnAttr("min-legal-vector-width",
-                        std::to_string(program.target.lanes * 32));
-      for (Argument &buffer : kernel->args())
-        buffer.addAttr(Attribute::NoAlias);
-    }
+  for (StringRef name : program.scratchBytes.keys()) {
+    Function *kernel = module.getFunction(name);
+    kernel->addFnAttr(Attribute::NoInline);
+    kernel->addFnAttr("min-legal-vector-width",
+                      std::to_string(program.target.lanes * 32));
+    for (Argument &argument : kernel->args())
+      if (argument.getType()->isPointerTy())
+        argument.addAttr(Attribute::NoAlias);
   }
-  addEntryPoint(runtime::prepareSymbol, program.prepareCalls, program.buffers,
-                module);
-  addEntryPoint(runtime::runSymbol, program.runCalls, program.buffers, module);
+}
+
+void compiler::addEntryPoints(Program &program, Module &module) {
+  markKernels(program, module);
+  runtime::Manifest &manifest = program.manifest;
+  SizeTable table(program.symbols);
+  EntryBuilder entries(program, table, module);
+  manifest.toPrepare = entries.build(runtime::prepareSymbol, program.prepare);
+  manifest.toRun = entries.build(runtime::runSymbol, program.run);
+  for (const auto &[role, shape] : program.ports)
+    manifest.tensors.push_back({role, table.describe(shape)});
+  table.addFunction(module, program.doubtfulSizes);
+  manifest.tableLength = table.length();
+#define LIST(name) name,
+  for (const char *feature : {UPRAISE_CPU_FEATURES(LIST)})
+    if (program.target.has(feature))
+      manifest.features.emplace_back(feature);
+#undef LIST
 
   Constant *text =
-      ConstantDataArray::getString(module.getContext(), program.manifest.str());
+      ConstantDataArray::getString(module.getContext(), manifest.str());
   module.insertGlobalVariable(new GlobalVariable(
       text->getType(), /*isConstant=*/true, GlobalValue::ExternalLinkage, text,
       runtime::manifestSymbol));
-}
-
-/// The bf16 nearest to the f32 with the bits `bits`; ties go to even.
-static Value *roundToBFloat16(IRBuilder<> &builder, Value *bits) {
-  Value *high = builder.CreateLShr(bits, 16);
-  Value *bias =
-      builder.CreateAdd(builder.CreateAnd(high, 1), builder.getInt32(0x7fff));
-  Value *rounded = builder.CreateLShr(builder.CreateAdd(bits, bias), 16);
-  Value *isNan = builder.CreateICmpUGT(builder.CreateAnd(bits, 0x7fffffff),
-                                       builder.getInt32(0x7f800000));
-  Value *result =
-      builder.CreateSelect(isNan, builder.CreateOr(high, 0x40), rounded);
-  return builder.CreateBitCast(
-      builder.CreateTrunc(result, builder.getInt16Ty()), builder.getBFloatTy());
-}
-
-/// The bits of `value` as an f32, made odd if that is inexact. A second
-/// rounding then gives what a single one would.
-static Value *roundToOddF32(IRBuilder<> &builder, Value *value) {
-  Value *narrow = builder.CreateFPTrunc(value, builder.getFloatTy());
-  Value *back = builder.CreateFPExt(narrow, value->getType());
-  auto magnitude = [&](Value *x) {
-    return builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-  };
-  auto asBit = [&](Value *x) {
-    return builder.CreateZExt(x, builder.getInt32Ty());
-  };
-  Value *towardZero = builder.CreateSub(
-      builder.CreateBitCast(narrow, builder.getInt32Ty()),
-      asBit(builder.CreateFCmpOGT(magnitude(back), magnitude(value))));
-  return builder.CreateOr(towardZero,
-                          asBit(builder.CreateFCmpONE(back, value)));
-}
-
-void compiler::addBFloat16Helpers(Module &module) {
-  IRBuilder<> builder(module.getContext());
-  for (Type *source : {builder.getFloatTy(), builder.getDoubleTy()}) {
-    Function *helper = Function::Create(
-        FunctionType::get(builder.getBFloatTy(), source, false),
-        Function::ExternalLinkage,
-        source->isFloatTy() ? "__truncsfbf2" : "__truncdfbf2", module);
-    helper->setVisibility(GlobalValue::HiddenVisibility);
-    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", helper));
-    Value *value = helper->getArg(0);
-    builder.CreateRet(roundToBFloat16(
-        builder, source->isFloatTy()
-                     ? builder.CreateBitCast(value, builder.getInt32Ty())
-                     : roundToOddF32(builder, value)));
-  }
 }

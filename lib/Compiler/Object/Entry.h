@@ -9,11 +9,8 @@
 
 namespace upraise::compiler {
 
-/// Adds the manifest and the two entry points, and hides all else in `module`.
-void addEntryPoints(const Program &program, llvm::Module &module);
-
-/// Adds the bf16 roundings that LLVM calls, and that libgcc lacks before 13.
-void addBFloat16Helpers(llvm::Module &module);
+/// Adds the manifest and the entry points, and hides all else in `module`.
+void addEntryPoints(Program &program, llvm::Module &module);
 
 } // namespace upraise::compiler
 

@@ -1,5 +1,6 @@
 // Compiles the LLVM dialect to machine code, and links it into a library.
 
+#include "Object/BFloat16.h"
 #include "Object/Entry.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
@@ -60,7 +61,7 @@ static std::string pathOf(const char *library) {
 }
 
 /// lld renames its output into place, so a failure leaves no partial file.
-static Error link(StringRef object, StringRef path) {
+static Error link(StringRef object, StringRef path, bool isForHost) {
   SmallString<128> log;
   if (std::error_code error =
           sys::fs::createTemporaryFile("upraise", "log", log))
@@ -68,21 +69,21 @@ static Error link(StringRef object, StringRef path) {
   FileRemover removeLog(log);
   std::string libm = pathOf("libm.so.6"), libc = pathOf("libc.so.6"),
               libgcc = pathOf("libgcc_s.so.1");
+  SmallVector<StringRef> command{UPRAISE_LINKER, "-shared", "-o", path, object};
+  // Elsewhere, the process that loads it has these.
+  if (isForHost)
+    command.append({"--no-undefined", "--as-needed", libm, libc, libgcc});
   std::string error;
-  if (sys::ExecuteAndWait(UPRAISE_LINKER,
-                          {UPRAISE_LINKER, "-shared", "--no-undefined",
-                           "--as-needed", "-o", path, object, libm, libc,
-                           libgcc},
-                          std::nullopt, {std::nullopt, log.str(), log.str()}, 0,
-                          0, &error) == 0)
+  if (sys::ExecuteAndWait(UPRAISE_LINKER, command, std::nullopt,
+                          {std::nullopt, log.str(), log.str()}, 0, 0,
+                          &error) == 0)
     return Error::success();
   if (auto output = MemoryBuffer::getFile(log))
     error += (*output)->getBuffer().trim();
   return createStringError(error);
 }
 
-static Error emit(const compiler::Program &program, Module &module,
-                  StringRef path) {
+static Error emit(compiler::Program &program, Module &module, StringRef path) {
   TargetMachine &machine = *program.target.machine;
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
@@ -98,7 +99,7 @@ static Error emit(const compiler::Program &program, Module &module,
   FileRemover removeObject(object);
   if (Error error = writeObject(module, machine, file))
     return error;
-  return link(object, path);
+  return link(object, path, program.target.hasHostArchitecture());
 }
 
 LogicalResult compiler::writeLibrary(Program &program, StringRef path) {

@@ -1,5 +1,6 @@
 // Lowers the kernels to the LLVM dialect.
 
+#include "Kernels/Math.h"
 #include "Stages.h"
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
@@ -13,12 +14,24 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
-/// exp, tanh and erf on f32 vectors become polynomials, good to 5 ulp.
+static void approximateExp2(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Real x(builder, op->getOperand(0)), top = x.like(128);
+  Value power = x.select(arith::CmpFPredicate::OGT, top, top, x).exp2();
+  op->getResult(0).replaceAllUsesWith(power);
+  op->erase();
+}
+
+/// exp, exp2, tanh and erf on f32 become polynomials, good to 5 ulp.
 static LogicalResult approximateMath(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (isa<math::ExpOp, math::TanhOp, math::ErfOp>(op) &&
-        getElementTypeOrSelf(op->getResult(0)).isF32())
+    if (!isa<math::ExpOp, math::Exp2Op, math::TanhOp, math::ErfOp>(op) ||
+        !getElementTypeOrSelf(op->getResult(0)).isF32())
+      return;
+    if (isa<math::Exp2Op>(op))
+      approximateExp2(op);
+    else
       ops.push_back(op);
   });
   RewritePatternSet patterns(module.getContext());

@@ -3,6 +3,9 @@
 #ifndef UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
 #define UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
 
+#include "Sizes/Poly.h"
+
+#include "mlir/IR/Types.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -16,6 +19,18 @@ struct Target {
   /// The register tile: as many sums as leave room for one row of weights and
   /// one broadcast.
   int64_t tileRows, tileVectors;
+
+  /// The cache that one core has to itself.
+  int64_t cacheBytes = 512 << 10;
+
+  /// Whether it is an x86 CPU with `feature`, such as "avx2".
+  bool has(llvm::StringRef feature) const;
+  bool hasHostArchitecture() const;
+  int64_t lanesOf(mlir::Type sum) const;
+  /// Cuts `columns` into panels of whole vectors, all about as wide, for a tile
+  /// that is `stretch` times as wide as the usual one.
+  int64_t panelWidth(mlir::Type sum, const Poly &columns,
+                     int64_t stretch = 1) const;
 
   /// `cpu` is LLVM's name for one, or empty for the host.
   static llvm::Expected<Target> get(llvm::StringRef cpu);

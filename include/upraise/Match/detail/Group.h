@@ -60,8 +60,8 @@ private:
         return size.getDefiningOp() && isFree(size.getDefiningOp());
       });
     return op->getNumOperands() == 0 && op->getNumRegions() == 0 &&
-           !llvm::isa<mlir::linalg::IndexOp>(op) &&
-           mlir::isPure(op) && op->getResult(0).getType().isIndex();
+           !llvm::isa<mlir::linalg::IndexOp>(op) && mlir::isPure(op) &&
+           op->getResult(0).getType().isIndex();
   }
 
   void import(mlir::Value value) {

@@ -1,0 +1,22 @@
+// The guard and the hook of patterns/fuse/Fold.td.
+
+#ifndef UPRAISE_LIB_COMPILER_GRAPH_FOLD_H
+#define UPRAISE_LIB_COMPILER_GRAPH_FOLD_H
+
+#include "upraise/Match/SsaView.h"
+
+namespace upraise::compiler {
+
+/// Whether the generic `tail` is a * `sums` + b, where a, b, and the right
+/// factor and the init of `sums` are weights that are the same for each row.
+bool scalesAndShifts(SsaView &, const SsaView::Term &tail,
+                     const SsaView::Term &sums);
+
+/// Given those two, the sums with the factor a * rhs and the init a * init + b.
+mlir::Value buildFolded(mlir::OpBuilder &builder, mlir::Location loc,
+                        mlir::ValueRange tailAndSums,
+                        llvm::ArrayRef<mlir::Attribute>);
+
+} // namespace upraise::compiler
+
+#endif // UPRAISE_LIB_COMPILER_GRAPH_FOLD_H

@@ -1,0 +1,54 @@
+#include "Graph/Steps.h"
+#include "Graph/Roles.h"
+
+#include "llvm/Support/JSON.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+static Poly flopsOf(Operation &op) {
+  if (auto attention = dyn_cast<up::AttentionOp>(op)) {
+    AttentionRoles roles = *AttentionRoles::of(attention);
+    Sizes scores = roles.extents;
+    Poly lengths = std::exchange(scores[roles.depth], 1) +
+                   std::exchange(scores[roles.column], 1);
+    return product(scores) * lengths * 2;
+  }
+  auto linalg = dyn_cast<linalg::LinalgOp>(op);
+  if (!linalg)
+    return 0;
+  return product(loopSizes(linalg)) *
+         llvm::count_if(*linalg.getBlock(), [](Operation &scalar) {
+           return isa<arith::AddFOp, arith::SubFOp, arith::MulFOp,
+                      arith::DivFOp, arith::AddIOp, arith::MulIOp>(scalar);
+         });
+}
+
+static void addOnce(std::vector<std::string> &all, const Twine &text) {
+  std::string each = text.str();
+  if (!llvm::json::isUTF8(each))
+    each = llvm::json::fixUTF8(each);
+  if (!llvm::is_contained(all, each))
+    all.push_back(each);
+}
+
+CompileReport::Step compiler::describeStep(func::CallOp call,
+                                           func::FuncOp callee,
+                                           const Symbols &symbols) {
+  CompileReport::Step step{callee.isExternal() ? "callback" : "general"};
+  for (auto group : callee.getOps<up::GroupOp>()) {
+    step.kernel = *group.getKernel();
+    for (Operation &op : *group.getBody())
+      step.flops += double(symbols.typical(flopsOf(op)));
+  }
+  call.getLoc()->walk([&](Location loc) {
+    if (auto name = dyn_cast<NameLoc>(loc))
+      addOnce(step.sources, name.getName().getValue());
+    if (auto place = dyn_cast<FileLineColLoc>(loc))
+      addOnce(step.locations,
+              place.getFilename().getValue() + ":" + Twine(place.getLine()));
+    return WalkResult::advance();
+  });
+  return step;
+}

@@ -1,0 +1,225 @@
+// Settles what @main takes and gives, and which of those sizes vary.
+
+#include "Graph/Layout.h"
+#include "Graph/Shapes.h"
+#include "Graph/Weights.h"
+#include "Stages.h"
+
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+/// On an argument, a name for each dimension. Those of one name are equal.
+constexpr StringLiteral namesAttrName = "up.sizes";
+/// On @main, for some names the least, the greatest and a typical value.
+constexpr StringLiteral rangesAttrName = "up.ranges";
+/// Offsets into an arena stay far from overflow below these.
+constexpr double maxTensorElements = 0x1p40;
+constexpr int64_t maxDynamicSize = (int64_t(1) << 31) - 1;
+
+static std::string elementName(Type type) {
+  if (type.isIndex() || type.isSignedInteger())
+    return "i" + std::to_string(elementBytes(type) * 8);
+  std::string name;
+  llvm::raw_string_ostream(name) << type;
+  return name;
+}
+
+Shape Shape::of(Value tensor) {
+  return {elementName(getElementTypeOrSelf(tensor)), sizesOf(tensor)};
+}
+
+/// A scalar passes as a tensor of rank zero. Null if `type` cannot pass.
+static RankedTensorType passedAs(Type type) {
+  if (elementBytes(type) > 0)
+    return RankedTensorType::get({}, type);
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (!tensor || tensor.getEncoding() || !elementBytes(tensor.getElementType()))
+    return {};
+  return tensor;
+}
+
+static InFlightDiagnostic errorAt(BlockArgument argument) {
+  return emitError(argument.getLoc(), "argument ")
+         << argument.getArgNumber() << " of @main is " << argument.getType();
+}
+
+static LogicalResult fixArgument(BlockArgument argument,
+                                 const CompileOptions::Argument *given) {
+  Type declared = argument.getType();
+  RankedTensorType type = passedAs(declared);
+  if (!type)
+    return errorAt(argument)
+           << ", but only scalars and dense tensors of common "
+              "element types can be passed";
+  if (given) {
+    upraise::TensorType wanted{elementName(type.getElementType()), {}};
+    if (!wanted.acceptsElement(given->type.element) ||
+        failed(verifyCompatibleShape(type.getShape(), given->type.shape)))
+      return errorAt(argument)
+             << ", but " << given->source << " holds " << given->type.str();
+    type = type.clone(given->type.shape);
+  }
+  if (type == declared)
+    return success();
+
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  argument.setType(type);
+  Location loc = argument.getLoc();
+  Operation *adapter =
+      isa<ShapedType>(declared)
+          ? tensor::CastOp::create(builder, loc, declared, argument)
+          : &*tensor::ExtractOp::create(builder, loc, argument, ValueRange());
+  argument.replaceAllUsesExcept(adapter->getResult(0), adapter);
+  return success();
+}
+
+static FailureOr<Poly> symbolFor(StringRef name, Program &program) {
+  std::vector<runtime::Manifest::Symbol> &known = program.manifest.symbols;
+  auto found = llvm::find_if(known, [&](auto &s) { return s.name == name; });
+  if (found != known.end())
+    return Poly::variable(found - known.begin());
+
+  int64_t low = 0, high = maxDynamicSize, typical = 128;
+  auto ranges = program.main->getAttrOfType<DictionaryAttr>(rangesAttrName);
+  if (Attribute given = ranges ? ranges.get(name) : nullptr) {
+    auto range = dyn_cast<DenseI64ArrayAttr>(given);
+    if (!range || range.size() != 3 || range[0] < 0 || range[0] > range[2] ||
+        range[2] > std::min(range[1], high))
+      return program.main.emitError("the range of '")
+             << name << "' must be array<i64: LEAST, GREATEST, TYPICAL>";
+    low = range[0];
+    high = std::min(range[1], high);
+    typical = std::max<int64_t>(range[2], 1);
+  }
+  known.push_back({name.str(), low, high});
+  return program.symbols.addGiven(low, high, typical);
+}
+
+static LogicalResult nameSizes(BlockArgument argument, Program &program) {
+  auto type = cast<RankedTensorType>(argument.getType());
+  if (type.hasStaticShape())
+    return success();
+  if (isWeight(argument))
+    return errorAt(argument) << ", but a weight has a static shape";
+  unsigned number = argument.getArgNumber();
+  auto names = program.main.getArgAttrOfType<ArrayAttr>(number, namesAttrName);
+  if (names && (int64_t(names.size()) != type.getRank() ||
+                !llvm::all_of(names, llvm::IsaPred<StringAttr>)))
+    return errorAt(argument)
+           << ", so " << namesAttrName << " needs a string for each dimension";
+  Sizes sizes(type.getShape().begin(), type.getShape().end());
+  for (auto [i, size] : llvm::enumerate(sizes)) {
+    if (!type.isDynamicDim(i))
+      continue;
+    std::string name = names ? cast<StringAttr>(names[i]).str() : "";
+    if (name.empty())
+      name = ("size " + Twine(i) + " of argument " + Twine(number)).str();
+    FailureOr<Poly> symbol = symbolFor(name, program);
+    if (failed(symbol))
+      return failure();
+    size = *symbol;
+  }
+  setSizes(argument, sizes);
+  return success();
+}
+
+static void updateType(func::FuncOp main) {
+  Block &body = main.front();
+  main.setType(FunctionType::get(main.getContext(), body.getArgumentTypes(),
+                                 body.getTerminator()->getOperandTypes()));
+}
+
+static LogicalResult fixArguments(Program &program) {
+  func::FuncOp main = program.main;
+  const CompileOptions &options = program.options;
+  const auto &given = options.arguments;
+  if (given && given->size() != main.getNumArguments())
+    return main.emitError("@main takes ")
+           << main.getNumArguments() << " argument(s), but is given "
+           << given->size();
+  if (options.numResults && *options.numResults != main.getNumResults())
+    return main.emitError("@main has ")
+           << main.getNumResults() << " result(s), but is given "
+           << *options.numResults << " output(s)";
+  for (BlockArgument argument : main.getArguments())
+    if (failed(fixArgument(argument, given ? &(*given)[argument.getArgNumber()]
+                                           : nullptr)) ||
+        failed(nameSizes(argument, program)))
+      return failure();
+  updateType(main);
+  return success();
+}
+
+static LogicalResult fixResult(OpOperand &result) {
+  Operation *terminator = result.getOwner();
+  Value value = result.get();
+  if (auto cast = value.getDefiningOp<tensor::CastOp>();
+      cast && isStorable(cast.getSource()))
+    value = cast.getSource();
+  RankedTensorType type = passedAs(value.getType());
+  if (!type || (type == value.getType() && !hasSizes(value)))
+    return terminator->emitError("result ")
+           << result.getOperandNumber() << " of @main is " << value.getType()
+           << ", but must be a scalar or a dense tensor whose shape follows "
+              "from the shapes of the arguments";
+  OpBuilder builder(terminator);
+  if (type != value.getType())
+    value =
+        tensor::FromElementsOp::create(builder, value.getLoc(), type, value);
+  result.set(value);
+  return success();
+}
+
+static bool isTooLarge(RankedTensorType type) {
+  double elements = 1;
+  for (int64_t size : type.getShape())
+    elements *= double(std::max<int64_t>(size, 1));
+  return elements > maxTensorElements;
+}
+
+static WalkResult checkSupported(Operation *op) {
+  if (isa<func::CallOp>(op) && !(llvm::all_of(op->getOperands(), isStorable) &&
+                                 llvm::all_of(op->getResults(), isStorable)))
+    return op->emitError(
+        "a callback takes tensors, and gives tensors of static "
+        "shapes");
+  for (Type type : op->getResultTypes()) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    if (tensor && tensor.getEncoding())
+      return op->emitError("cannot compile a tensor with an encoding: ")
+             << type;
+    if (tensor && isTooLarge(tensor))
+      return op->emitError(
+          "cannot compile a tensor of more than 2^40 elements");
+  }
+  return WalkResult::advance();
+}
+
+LogicalResult compiler::fixSignature(Program &program) {
+  func::FuncOp main = program.main;
+  if (failed(fixArguments(program)))
+    return failure();
+  if (program.symbols.all().empty())
+    makeShapesStatic(main);
+  updateType(main);
+  if (failed(verify(program.module)) || failed(resolveSizes(program)) ||
+      main.walk(checkSupported).wasInterrupted())
+    return failure();
+  MutableArrayRef<OpOperand> results = main.front().back().getOpOperands();
+  if (!llvm::all_of(results,
+                    [](OpOperand &r) { return succeeded(fixResult(r)); }))
+    return failure();
+  updateType(main);
+
+  for (BlockArgument argument : main.getArguments()) {
+    program.report.isWeight.push_back(isWeight(argument));
+    program.ports.emplace_back(
+        isWeight(argument) ? UpraiseWeight : UpraiseInput, Shape::of(argument));
+  }
+  for (OpOperand &result : results)
+    program.ports.emplace_back(UpraiseOutput, Shape::of(result.get()));
+  return success();
+}

@@ -1,0 +1,149 @@
+// The evaluator's copies of the scalar ops in a linalg body.
+
+#include "Kernels/Evaluator.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace upraise::compiler;
+using Values = Emitter::Values;
+
+Value Evaluator::indexLanes(const Index &index, int64_t lanes) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  Value base = emit.index(index.base);
+  if (lanes == 1 || index.step == 0)
+    return base;
+  Value steps = builder.createOrFold<arith::MulIOp>(
+      arith::ConstantOp::create(
+          builder,
+          builder.getIndexVectorAttr(llvm::to_vector(llvm::seq(lanes)))),
+      emit.spread(emit.index(index.step), lanes));
+  return arith::AddIOp::create(builder, emit.spread(base, lanes), steps);
+}
+
+Value Evaluator::onLanes(Operation &op, Values operands, int64_t lanes) {
+  Type type = op.getResult(0).getType();
+  if (llvm::any_of(ValueRange(operands).getTypes(),
+                   llvm::IsaPred<VectorType>)) {
+    type = VectorType::get({lanes}, type);
+    for (Value &operand : operands)
+      operand = emit.spread(operand, lanes);
+  }
+  return clone(emit.builder, &op, type, operands)->getResult(0);
+}
+
+Value Evaluator::valueOf(Value scalar, const Scalars &scalars) {
+  Value value = scalars.values.lookup(scalar);
+  return value ? value : constant(scalar);
+}
+
+template <typename Map>
+static std::optional<Index> indexOf(Value scalar, const Map &indices) {
+  if (auto found = indices.find(scalar); found != indices.end())
+    return found->second;
+  std::optional<Poly> size = asSize(scalar);
+  constexpr int64_t limit = int64_t(1) << 31;
+  if (!size || size->constantTerm() <= -limit || size->constantTerm() >= limit)
+    return std::nullopt;
+  return Index{*size};
+}
+
+/// The result of `op`, if it is linear in the loops.
+template <typename Map>
+static std::optional<Index> linearResult(Operation &op, const Map &indices) {
+  Type type = op.getResult(0).getType();
+  if (!isa<arith::IndexCastOp, arith::AddIOp, arith::SubIOp, arith::MulIOp>(
+          op) ||
+      !(type.isIndex() || type.isInteger(64)))
+    return std::nullopt;
+  std::optional<Index> a = indexOf(op.getOperands().front(), indices),
+                       b = indexOf(op.getOperands().back(), indices);
+  if (!a || !b || isa<arith::IndexCastOp>(op))
+    return b ? a : b;
+  if (!isa<arith::MulIOp>(op))
+    return *a + *b * (isa<arith::AddIOp>(op) ? 1 : -1);
+  if (b->step != 0)
+    std::swap(a, b);
+  return b->step == 0 ? std::optional(*a * b->base) : std::nullopt;
+}
+
+Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
+                        int64_t lanes) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  Sizes sizes = sizesOf(read.getTensor());
+  // With `lane`, only that one.
+  auto indicesAt = [&](std::optional<int64_t> lane) {
+    Indices at;
+    for (auto [scalar, size] : llvm::zip(read.getIndices(), sizes)) {
+      if (std::optional<Index> index = indexOf(scalar, scalars.indices)) {
+        at.push_back(lane ? laneOf(*index, *lane)[0] : *index);
+        continue;
+      }
+      Value value = emit.lane(valueOf(scalar, scalars), lane.value_or(0));
+      Value isInside = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
+                                             value, emit.index(size));
+      cf::AssertOp::create(builder, read.getLoc(), isInside,
+                           "an index is out of range");
+      at.push_back({emit.bind(value, size)});
+    }
+    return at;
+  };
+  if (llvm::all_of(read.getIndices(), [&](Value scalar) {
+        return indexOf(scalar, scalars.indices) ||
+               !isa<VectorType>(valueOf(scalar, scalars).getType());
+      }))
+    return element(read.getTensor(), indicesAt(std::nullopt), lanes);
+  return emit.gather(lanes, [&](int64_t lane) {
+    return element(read.getTensor(), indicesAt(lane), 1);
+  });
+}
+
+Value Evaluator::iteration(linalg::LinalgOp op, ArrayRef<Index> loops,
+                           Value total, int64_t lanes) {
+  Block &body = *op.getBlock();
+  Scalars scalars;
+  scalars.values[body.getArguments().back()] = total;
+  for (OpOperand *input : op.getDpsInputOperands())
+    if (Value argument = op.getMatchingBlockArgument(input);
+        !argument.use_empty())
+      scalars.values[argument] = operandElement(
+          input->get(), op.getMatchingIndexingMap(input), loops, lanes);
+  auto operandsOf = [&](Operation &scalar) {
+    return llvm::map_to_vector(scalar.getOperands(), [&](Value operand) {
+      return valueOf(operand, scalars);
+    });
+  };
+
+  for (Operation &scalar : body.without_terminator()) {
+    if (auto check = dyn_cast<cf::AssertOp>(scalar)) {
+      Value holds = valueOf(check.getArg(), scalars);
+      if (isa<VectorType>(holds.getType()))
+        holds = vector::ReductionOp::create(emit.builder,
+                                            vector::CombiningKind::AND, holds);
+      clone(emit.builder, check, TypeRange(), holds);
+      continue;
+    }
+    Value result = scalar.getResult(0), value;
+    if (auto loop = dyn_cast<linalg::IndexOp>(scalar)) {
+      scalars.indices[result] = loops[loop.getDim()];
+      value = indexLanes(loops[loop.getDim()], lanes);
+    } else if (auto read = dyn_cast<tensor::ExtractOp>(scalar)) {
+      value = lookUp(read, scalars, lanes);
+    } else if (isa<SizeOp>(scalar)) {
+      value = constant(result);
+    } else {
+      if (std::optional<Index> index = linearResult(scalar, scalars.indices))
+        scalars.indices[result] = *index;
+      value = onLanes(scalar, operandsOf(scalar), lanes);
+      // A sum of products uses FMA here too, as in a register tile.
+      if (isa<arith::AddFOp, arith::MulFOp>(scalar) &&
+          !isa<linalg::GenericOp>(*op))
+        value.getDefiningOp()->setAttr(
+            "fastmath", arith::FastMathFlagsAttr::get(
+                            op.getContext(), arith::FastMathFlags::contract));
+    }
+    scalars.values[result] = value;
+  }
+  return operandsOf(*body.getTerminator())[0];
+}

@@ -1,0 +1,243 @@
+#include "Kernels/Product.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace upraise::compiler;
+using Values = Emitter::Values;
+
+namespace {
+
+class TileBuilder {
+public:
+  TileBuilder(const Kernel &kernel, const Product &product);
+  void build();
+
+private:
+  void buildTile(const Poly &firstRow, int64_t rows);
+  Values sumOver(size_t level, ValueRange sums);
+  Values steps(const Poly &first, int64_t count, Values sums);
+  void prefetch(int64_t count);
+  Value multiplyAdd(Value a, Value b, Value sum);
+
+  Emitter &emit;
+  const Product &product;
+  SmallVector<Lanes> vectors;
+  /// Tiles have this many rows or one less, so that none is short.
+  int64_t height;
+  /// Whether those may add up to too many. The last row then repeats.
+  bool mayOvershoot = false;
+  /// Steps in one iteration of the innermost loop.
+  int64_t unroll;
+
+  // Where the code being written is.
+  Poly tile;
+  Sizes rows, depth;
+};
+
+} // namespace
+
+TileBuilder::TileBuilder(const Kernel &kernel, const Product &product)
+    : emit(kernel.emit), product(product), depth(product.depths.size()) {
+  int64_t lanes = kernel.target.lanesOf(product.sumType);
+  for (int64_t first = 0; first < product.columns; first += lanes) {
+    bool halfWillDo = lanes >= 8 && product.columns - first <= lanes / 2;
+    vectors.push_back(Lanes::from(first, halfWillDo ? lanes / 2 : lanes));
+  }
+  int64_t registers = kernel.target.tileRows * kernel.target.tileVectors;
+  int64_t tallest =
+      std::clamp<int64_t>(registers / int64_t(vectors.size()), 1, maxTileRows);
+  auto fits = [&](int64_t count) {
+    return count >= llvm::divideCeilSigned(count, height) * (height - 1);
+  };
+  for (height = tallest; !llvm::all_of(product.rowCases, fits);)
+    --height;
+  if (!product.rows.constant() &&
+      (product.rowCases.empty() || 3 * height < 2 * tallest)) {
+    height = tallest;
+    mayOvershoot = true;
+  }
+  unroll = knob("UNROLL", height * int64_t(vectors.size()) > 16 ? 2 : 4);
+}
+
+void TileBuilder::build() {
+  Poly tiles = emit.ceilDiv(product.rows, height);
+  Poly tall = emit.max(product.rows - tiles * (height - 1), 0);
+  emit.loop(tiles, [&](const Poly &number) {
+    tile = number;
+    Poly first = tile * (height - 1) + emit.min(tile, tall);
+    Poly next = (tile + 1) * (height - 1) + emit.min(tile + 1, tall);
+    emit.when(
+        emit.isAtMost(tile + 1, tall), [&] { buildTile(first, height); },
+        [&] { buildTile(first, height - 1); });
+    if (!product.afterTile)
+      return;
+    if (mayOvershoot)
+      next = emit.min(next, product.rows);
+    product.afterTile(first, next - first);
+  });
+}
+
+void TileBuilder::buildTile(const Poly &firstRow, int64_t count) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  // Adding to -0 changes nothing.
+  Value zero = arith::ConstantOp::create(
+      builder, product.sumType.isFloat()
+                   ? builder.getFloatAttr(product.sumType, -0.0)
+                   : builder.getZeroAttr(product.sumType));
+  rows.clear();
+  Values sums;
+  for (int64_t row = 0; row < count; ++row) {
+    rows.push_back(mayOvershoot && row > 0
+                       ? emit.min(firstRow + row, product.rows - 1)
+                       : firstRow + row);
+    for (const Lanes &vector : vectors)
+      sums.push_back(emit.spread(zero, vector.count));
+  }
+  sums = sumOver(0, sums);
+
+  auto store = [&](bool continues) {
+    for (auto [i, own] : llvm::enumerate(sums)) {
+      const Lanes &vector = vectors[i % vectors.size()];
+      Indices at = product.sumsAt(firstRow, i / vectors.size());
+      at.back() = at.back() + vector.index;
+      Value sum = own;
+      if (continues) {
+        Value before = emit.load(product.sums, at, vector.count);
+        sum = product.sumType.isFloat()
+                  ? Value(arith::AddFOp::create(builder, before, sum))
+                  : arith::AddIOp::create(builder, before, sum);
+      }
+      emit.store(sum, product.sums, at, vector.count);
+    }
+  };
+  if (!product.continues)
+    return store(false);
+  emit.when(product.continues, [&] { store(true); }, [&] { store(false); });
+}
+
+/// Adds the loop at `level`, and all loops inside it.
+Values TileBuilder::sumOver(size_t level, ValueRange sums) {
+  const Poly &extent = product.depths[level];
+  if (level + 1 < depth.size())
+    return emit.loop({0, extent}, sums, [&](const Poly &i, ValueRange sofar) {
+      depth[level] = i;
+      return sumOver(level + 1, sofar);
+    });
+  if (extent.constant().value_or(unroll + 2) <= unroll + 1)
+    return steps(0, *extent.constant(), sums);
+
+  auto [whole, rest] = emit.space.divide(extent, unroll);
+  Values result =
+      emit.loop({0, whole}, sums, [&](const Poly &i, ValueRange sofar) {
+        return steps(i * unroll, unroll, sofar);
+      });
+  if (rest.constant())
+    return steps(whole * unroll, *rest.constant(), result);
+  return emit.loop(
+      {whole * unroll, extent}, result,
+      [&](const Poly &i, ValueRange sofar) { return steps(i, 1, sofar); });
+}
+
+Value TileBuilder::multiplyAdd(Value a, Value b, Value sum) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  if (product.sumType.isFloat())
+    return vector::FMAOp::create(builder, a, b, sum);
+  return arith::AddIOp::create(builder, sum,
+                               arith::MulIOp::create(builder, a, b));
+}
+
+Values TileBuilder::steps(const Poly &first, int64_t count, Values sums) {
+  for (int64_t step = 0; step < count; ++step) {
+    depth.back() = first + step;
+    if (step == 0 && product.nextMemory)
+      prefetch(count);
+    Values weights = llvm::map_to_vector(vectors, [&](const Lanes &vector) {
+      return emit.spread(product.right(vector, depth), vector.count);
+    });
+    Value *sum = sums.begin();
+    for (const Poly &row : rows) {
+      Value element = product.left(row, depth);
+      for (auto [weight, vector] : llvm::zip(weights, vectors)) {
+        *sum = multiplyAdd(emit.spread(element, vector.count), weight, *sum);
+        ++sum;
+      }
+    }
+  }
+  return sums;
+}
+
+/// Each tile fetches its share of the next panel, a little with each step, so
+/// that the first tile of that panel does not wait for memory.
+void TileBuilder::prefetch(int64_t count) {
+  Poly position = tile;
+  for (auto [index, extent] : llvm::zip(depth, product.depths))
+    position = position * extent + index;
+  int64_t tiles = llvm::divideCeilSigned(
+      product.rowCases.empty() ? emit.typical(product.rows) * 3 / 4 + 1
+                               : product.rowCases.front(),
+      height);
+  int64_t perStep = llvm::divideCeilSigned(product.nextWidth, tiles);
+  int64_t perLine =
+      64 / elementBytes(getElementTypeOrSelf(product.nextMemory.getType()));
+  for (int64_t i = 0; i < count * perStep; i += perLine)
+    memref::PrefetchOp::create(
+        emit.builder, product.nextMemory,
+        emit.index(product.nextOffset + position * perStep + i),
+        /*isWrite=*/false, /*localityHint=*/knob("LOC", 2),
+        /*isDataCache=*/true);
+}
+
+void Product::build(const Kernel &kernel) const {
+  TileBuilder(kernel, *this).build();
+}
+
+void PanelSweep::build(Emitter &emit, const Interval &panels,
+                       function_ref<void(const PanelPart &)> body,
+                       function_ref<void(const Interval &)> afterGroup) const {
+  auto offsetOf = [&](const Poly &panel, const Poly &part) {
+    return firstOffset + panel * panelStride + part * partStride;
+  };
+  auto visit = [&](const Interval &group, const Poly &part, const Poly &panel,
+                   int64_t count, const Poly &valid) {
+    auto select = [&](Value test, Value a, const Poly &b) -> Value {
+      return emit.builder.createOrFold<arith::SelectOp>(test, a, emit.index(b));
+    };
+    Poly next = offsetOf(panel + 1, part);
+    if (parts != 1) {
+      Value restart = select(emit.isAtMost(part + 2, parts),
+                             emit.index(offsetOf(group.begin, part + 1)),
+                             offsetOf(group.end, 0));
+      next =
+          emit.bind(select(emit.isAtMost(group.end, panel + 1), restart, next),
+                    int64_t(1) << 44);
+    }
+    body({panel * panelWidth, count, valid, (panel - group.begin) * panelWidth,
+          part, next});
+  };
+  auto sweepGroup = [&](const Interval &group) {
+    emit.loop(parts, [&](const Poly &part) {
+      if (!columns.constant())
+        return emit.loop(group, [&](const Poly &panel) {
+          visit(group, part, panel, panelWidth,
+                emit.min(columns - panel * panelWidth, panelWidth));
+        });
+      emit.runs(columns, panelWidth, group, [&](const Lanes &run) {
+        visit(group, part, run.index.base.split(panelWidth).first, run.count,
+              run.count);
+      });
+    });
+    if (afterGroup)
+      afterGroup(group);
+  };
+  if (parts == 1 ||
+      emit.space.isNonNegative(panelsPerGroup * panelWidth - columns))
+    return sweepGroup(panels);
+  // A difference has no lower bound that a division could use.
+  Poly count = emit.bind(emit.index(panels.end - panels.begin), panels.end + 1);
+  emit.loop(emit.ceilDiv(count, panelsPerGroup), [&](const Poly &i) {
+    Poly first = panels.begin + i * panelsPerGroup;
+    sweepGroup({first, emit.min(first + panelsPerGroup, panels.end)});
+  });
+}

@@ -1,0 +1,122 @@
+// The kernel for softmax and the norms. A row is computed into the cache once,
+// and the passes over it read it from there.
+
+#include "Kernels/Kernel.h"
+#include "Kernels/Row.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+namespace {
+
+class RowsBuilder {
+public:
+  explicit RowsBuilder(const Kernel &kernel);
+  void build();
+
+private:
+  /// An element of the result, from that of the row.
+  using Mapping = std::function<Real(const Real &, const Indices &, int64_t)>;
+
+  Mapping summarize(Row &row);
+  Mapping normalizing(Row &row, const Real &centre, Value epsilon, Value scale,
+                      Value bias);
+  void buildRow(const Poly &number);
+
+  const Kernel &kernel;
+  Emitter &emit;
+  Operation *op;
+  ArrayRef<int64_t> axes;
+  /// The sizes of a row, and how many there are, for each dimension.
+  Sizes counts, rows;
+  StoredTensor flat;
+};
+
+} // namespace
+
+RowsBuilder::RowsBuilder(const Kernel &kernel)
+    : kernel(kernel), emit(kernel.emit), op(anchorOf(kernel.group)),
+      axes(op->getAttrOfType<DenseI64ArrayAttr>("axes")),
+      rows(sizesOf(op->getResult(0))) {
+  counts.assign(rows.size(), 1);
+  for (int64_t axis : axes)
+    std::swap(counts[axis], rows[axis]);
+  flat = emit.scratch(emit.builder.getF32Type(), {product(counts) + rowSlack});
+}
+
+RowsBuilder::Mapping RowsBuilder::normalizing(Row &row, const Real &centre,
+                                              Value epsilon, Value scale,
+                                              Value bias) {
+  auto parameter = [this](Value operand, const Indices &at, int64_t lanes) {
+    AffineMap map = AffineMap::getMultiDimMapWithTargets(
+        rows.size(), SmallVector<unsigned>(axes), op->getContext());
+    return kernel.evaluator().operandElement(operand, map, at, lanes);
+  };
+  Real variance = row.spreadAround(centre) + parameter(epsilon, {}, 1);
+  Real factor = variance.like(1) / variance.apply<math::SqrtOp>();
+  return [=](const Real &x, const Indices &at, int64_t lanes) {
+    Real scaled = (x - centre) * factor * parameter(scale, at, lanes);
+    return bias ? scaled + parameter(bias, at, lanes) : scaled;
+  };
+}
+
+RowsBuilder::Mapping RowsBuilder::summarize(Row &row) {
+  if (auto norm = dyn_cast<up::LayerNormOp>(op))
+    return normalizing(row, row.mean(), norm.getEpsilon(), norm.getScale(),
+                       norm.getBias());
+  if (auto norm = dyn_cast<up::RmsNormOp>(op))
+    return normalizing(row, row.constant(0), norm.getEpsilon(), norm.getScale(),
+                       Value());
+  if (auto softmax = dyn_cast<up::SoftmaxOp>(op)) {
+    bool allowsEmpty = softmax.getMaskedRows() == up::MaskedRows::Zero;
+    Real scale = Row::scaleFor(row.exponentiate(allowsEmpty, true).total);
+    return [=](const Real &x, const Indices &, int64_t) { return x * scale; };
+  }
+  Row::Exponentials terms = row.exponentiate(false, false);
+  Real logarithm = terms.total.apply<math::LogOp>();
+  return [=](const Real &x, const Indices &, int64_t) {
+    return x - terms.shift - logarithm;
+  };
+}
+
+void RowsBuilder::buildRow(const Poly &number) {
+  Indices first = emit.space.delinearize(number, rows);
+  StoredTensor staged{flat.memory, flat.element, counts,
+                      Layout::rowMajor(counts.size())};
+  for (const Index &index : first)
+    staged.origin.push_back(index.base);
+  kernel.fill(staged, counts,
+              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+                Value x = evaluator.element(op->getOperand(0), at, lanes);
+                return Value(Real(emit.builder, x).as(flat.element));
+              });
+  Row row(emit, flat, {}, product(counts));
+  Mapping mapping = summarize(row);
+
+  Sizes lines = counts;
+  Poly length = std::exchange(lines[axes.back()], 1);
+  emit.loop(product(lines), [&](const Poly &line) {
+    emit.runs(length, kernel.target.lanes, [&](const Lanes &run) {
+      Indices at = emit.space.delinearize(line, lines);
+      at[axes.back()] = run.index;
+      for (auto [index, start] : llvm::zip(at, first))
+        index.base += start.base;
+      Real x(emit.builder, emit.load(staged, at, run.count));
+      Type type = getElementTypeOrSelf(op->getResult(0));
+      kernel.finish(at, run.count, mapping(x, at, run.count).as(type));
+    });
+  });
+}
+
+void RowsBuilder::build() {
+  emit.shareOut(product(rows), 1, [&](const Poly &number, const Interval &) {
+    buildRow(number);
+  });
+}
+
+void upraise::compiler::buildRows(const Kernel &kernel) {
+  RowsBuilder(kernel).build();
+}

@@ -1,0 +1,374 @@
+// 3x3 convolutions by Winograd's F(m x m, 3 x 3), for m of 2 or 4.
+//
+// The image is cut into tiles of m x m outputs. The (m + 2)^2 inputs of each
+// are transformed, each of those points is a matmul over the channels, and a
+// second transform gives the outputs. That takes 4/9 or 1/4 of the
+// multiplications.
+
+#include "Kernels/Blocks.h"
+#include "Kernels/Math.h"
+#include "Kernels/Product.h"
+
+using namespace mlir;
+using namespace upraise::compiler;
+using Reals = SmallVector<Real, 6>;
+
+// Along one axis, by interpolation at 0, 1, -1, for m = 4 also 2 and -2, and
+// infinity.
+
+static Reals transformInputs(ArrayRef<Real> d) {
+  if (d.size() == 4)
+    return {d[0] - d[2], d[1] + d[2], d[2] - d[1], d[1] - d[3]};
+  Real evenAt1 = d[2] * -4.0 + d[4], oddAt1 = d[1] * -4.0 + d[3];
+  Real evenAt2 = d[4] - d[2], oddAt2 = d[3] - d[1];
+  return {d[0] * 4.0 + (d[2] * -5.0 + d[4]),
+          evenAt1 + oddAt1,
+          evenAt1 - oddAt1,
+          oddAt2 * 2.0 + evenAt2,
+          oddAt2 * -2.0 + evenAt2,
+          d[1] * 4.0 + (d[3] * -5.0 + d[5])};
+}
+
+static Reals transformFilter(ArrayRef<Real> g, int64_t side) {
+  auto at = [&](double x) { return (g[2] * x + g[1]) * x + g[0]; };
+  if (side == 2)
+    return {g[0], at(1) * 0.5, at(-1) * 0.5, g[2]};
+  return {g[0] * 0.25,        at(1) * (-1.0 / 6),  at(-1) * (-1.0 / 6),
+          at(2) * (1.0 / 24), at(-2) * (1.0 / 24), g[2]};
+}
+
+static Reals transformSums(ArrayRef<Real> s) {
+  Real evenAt1 = s[1] + s[2], oddAt1 = s[1] - s[2];
+  if (s.size() == 4)
+    return {s[0] + evenAt1, oddAt1 - s[3]};
+  Real evenAt2 = s[3] + s[4], oddAt2 = s[3] - s[4];
+  return {s[0] + evenAt1 + evenAt2, oddAt2 * 2.0 + oddAt1,
+          evenAt2 * 4.0 + evenAt1, oddAt2 * 8.0 + oddAt1 + s[5]};
+}
+
+/// Applies `transform` along both axes of a square.
+static void transformSquare(int64_t side,
+                            function_ref<Real(int64_t, int64_t)> load,
+                            function_ref<Reals(ArrayRef<Real>)> transform,
+                            function_ref<void(int64_t, int64_t, Real)> store) {
+  SmallVector<Reals> columns;
+  for (int64_t x = 0; x < side; ++x)
+    columns.push_back(transform(llvm::map_to_vector(
+        llvm::seq(side), [&](int64_t y) { return load(y, x); })));
+  for (size_t y = 0; y < columns[0].size(); ++y) {
+    Reals row = transform(llvm::map_to_vector(
+        columns, [&](const Reals &each) { return each[y]; }));
+    for (auto [x, value] : llvm::enumerate(row))
+      store(y, x, value);
+  }
+}
+
+/// The transformed filter, as (column, point, channel).
+static StoredTensor asPoints(const StoredTensor &filter) {
+  const Layout &layout = filter.layout;
+  int64_t side = layout.winograd + 2;
+  return {filter.memory,
+          filter.element,
+          {filter.sizes[layout.order[0]], side * side,
+           filter.sizes[layout.order[3]]},
+          {{0, 1, 2}, 0, layout.panelWidth}};
+}
+
+void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
+  Emitter &emit = kernel.emit;
+  const Layout &layout = kernel.output.layout;
+  StoredTensor points = asPoints(kernel.output);
+  auto transformAt = [&](const Lanes &columns, const Poly &channel) {
+    auto load = [&](int64_t y, int64_t x) {
+      Indices at(4), ordered{columns.index, {y}, {x}, {channel}};
+      for (auto [dimension, index] : llvm::zip(layout.order, ordered))
+        at[dimension] = index;
+      Value weight =
+          kernel.evaluator().element(kernel.result(), at, columns.count);
+      return Real(emit.builder, emit.spread(weight, columns.count));
+    };
+    transformSquare(
+        3, load,
+        [&](ArrayRef<Real> g) { return transformFilter(g, layout.winograd); },
+        [&](int64_t y, int64_t x, Real value) {
+          Index point{y * (layout.winograd + 2) + x};
+          emit.store(value, points, {columns.index, point, {channel}},
+                     columns.count);
+        });
+  };
+  emit.shareOut(1, 1, [&](const Poly &, const Interval &) {
+    if (points.sizes[0].content() % layout.panelWidth != 0)
+      kernel.clear(points);
+    emit.runs(points.sizes[0], 4, [&](const Lanes &columns) {
+      emit.loop(points.sizes[2],
+                [&](const Poly &channel) { transformAt(columns, channel); });
+    });
+  });
+}
+
+namespace {
+
+class WinogradBuilder {
+public:
+  explicit WinogradBuilder(const Kernel &kernel);
+  void build();
+
+private:
+  /// The convolution's loops at the first output of a tile of the block.
+  Indices loopsAt(const Poly &tile);
+  void stageInputs(const Poly &firstChannel, const Poly &channels);
+  void transformTile(const Poly &tile, const Lanes &channels);
+  void multiply(const PanelPart &panel);
+  void finishTile(const Poly &tile, const Lanes &columns, const Poly &inGroup);
+  /// The box of the image that `tiles` read.
+  Patch inputsOf(const Patch &tiles, const Poly &firstChannel,
+                 const Poly &channels);
+
+  const Kernel &kernel;
+  Emitter &emit;
+  Reduction roles;
+  StoredTensor filter;
+  /// Of a tile's outputs, and of its inputs.
+  int64_t side, span;
+  /// The loops along the image, and over the channels that are summed.
+  Reduction::Slide down, right;
+  unsigned channel = 0;
+  /// The channels that are staged at a time.
+  int64_t slice;
+  int64_t panelsPerGroup;
+  std::optional<Blocks> blocks;
+  StoredTensor staged, points, sums, halfway;
+  Patch block;
+};
+
+} // namespace
+
+WinogradBuilder::WinogradBuilder(const Kernel &kernel)
+    : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
+      filter(asPoints(kernel.inputs.at(roles.rhs().get()))),
+      side(kernel.inputs.at(roles.rhs().get()).layout.winograd), span(side + 2),
+      down(roles.slides()[0]), right(roles.slides()[1]) {
+  for (unsigned loop : roles.sums)
+    if (loop != down.sum && loop != right.sum)
+      channel = loop;
+  Sizes tiles = roles.extentsOf(roles.rows);
+  for (auto [loop, count] : llvm::zip(roles.rows, tiles))
+    if (loop == down.row || loop == right.row)
+      count = emit.ceilDiv(count, side);
+
+  // Enough tiles for each weight to be worth its way from memory.
+  int64_t channels = *roles.extents[channel].constant();
+  int64_t cache = kernel.target.cacheBytes, width = filter.layout.panelWidth;
+  blocks.emplace(emit, tiles,
+                 channels >= 128 ? knob("WT", 49) : knob("WS", 28));
+  int64_t rows = *product(blocks->largest()).constant();
+  slice = std::min(channels, knob("WSL", 64));
+  panelsPerGroup = std::clamp<int64_t>(
+      cache * knob("WG", 50) / 100 / (span * span * rows * width * 4), 1,
+      *emit.ceilDiv(filter.sizes[0], width).constant());
+
+  Type f32 = filter.element;
+  staged = emit.scratch(
+      f32, inputsOf({Sizes(tiles.size()), blocks->largest()}, 0, slice).counts,
+      roles.stagedLayout());
+  // An odd number of lines keeps the points of a tile out of one cache set.
+  auto oddLines = [](int64_t floats) { return (floats + 15) / 16 * 16 | 16; };
+  points = emit.scratch(f32, {span * span, oddLines(rows * channels)});
+  sums = emit.scratch(f32, {span * span, oddLines((rows + maxTileRows) *
+                                                  panelsPerGroup * width)});
+  halfway = emit.scratch(f32, {side, span, kernel.target.lanes});
+}
+
+Patch WinogradBuilder::inputsOf(const Patch &tiles, const Poly &firstChannel,
+                                const Poly &channels) {
+  Patch loops{Sizes(roles.extents.size()), roles.extents};
+  for (auto [loop, first, count] :
+       llvm::zip(roles.rows, tiles.first, tiles.counts)) {
+    int64_t outputs = loop == down.row || loop == right.row ? side : 1;
+    loops.first[loop] = first * outputs;
+    loops.counts[loop] = count * outputs;
+  }
+  loops.first[channel] = firstChannel;
+  loops.counts[channel] = channels;
+  return loops.through(roles.map(roles.lhs()), emit.space);
+}
+
+Indices WinogradBuilder::loopsAt(const Poly &tile) {
+  Indices loops(roles.extents.size());
+  for (auto [loop, first, index] :
+       llvm::zip(roles.rows, block.first,
+                 emit.space.delinearize(tile, blocks->largest())))
+    loops[loop] = {(first + index.base) *
+                   (loop == down.row || loop == right.row ? side : 1)};
+  return loops;
+}
+
+void WinogradBuilder::stageInputs(const Poly &firstChannel,
+                                  const Poly &channels) {
+  Value image = roles.lhs().get();
+  Patch box = inputsOf(block, firstChannel, channels);
+  staged.origin = box.first;
+  // Tiles at the edge reach past the image, and mix what is there into it.
+  kernel.fill(staged, box.counts,
+              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+                Bounds bounds;
+                for (const Reduction::Slide &slide : {down, right})
+                  if (roles.extents[slide.row].content() % side != 0)
+                    bounds.push_back(
+                        {at[slide.dimension], sizesOf(image)[slide.dimension]});
+                auto inside = [&](const Indices &where, int64_t count) {
+                  return emit.choose(
+                      emit.isWithin(bounds, 1),
+                      [&]() -> Emitter::Values {
+                        return {emit.spread(
+                            evaluator.element(image, where, count), count)};
+                      },
+                      [&]() -> Emitter::Values {
+                        Value zero = arith::ConstantOp::create(
+                            emit.builder, emit.builder.getF32FloatAttr(0));
+                        return {emit.spread(zero, count)};
+                      })[0];
+                };
+                if (llvm::all_of(bounds, [](auto &bound) {
+                      return bound.index.step == 0;
+                    }))
+                  return inside(at, lanes);
+                return emit.gather(lanes, [&](int64_t lane) {
+                  Bounds first = bounds;
+                  for (Bound &bound : bounds)
+                    bound.index = laneOf(bound.index, lane)[0];
+                  Value value = inside(laneOf(at, lane), 1);
+                  bounds = first;
+                  return value;
+                });
+              });
+}
+
+void WinogradBuilder::transformTile(const Poly &tile, const Lanes &channels) {
+  auto load = [&](int64_t y, int64_t x) {
+    Indices loops = loopsAt(tile);
+    loops[down.sum] = {y};
+    loops[right.sum] = {x};
+    loops[channel] = channels.index;
+    Indices at =
+        *emit.space.apply(roles.map(roles.lhs()), loops, channels.count);
+    return Real(emit.builder, emit.load(staged, at, channels.count));
+  };
+  Index place = Index{tile * roles.extents[channel]} + channels.index;
+  transformSquare(
+      span, load, transformInputs, [&](int64_t y, int64_t x, Real value) {
+        emit.store(value, points, {{y * span + x}, place}, channels.count);
+      });
+}
+
+void WinogradBuilder::multiply(const PanelPart &panel) {
+  int64_t width = filter.layout.panelWidth;
+  Product tiles;
+  tiles.sumType = filter.element;
+  tiles.rows = product(block.counts);
+  tiles.rowCases = blocks->cases();
+  tiles.columns = panel.columns;
+  tiles.depths = {roles.extents[channel]};
+  tiles.left = [&](const Poly &row, ArrayRef<Poly> depth) {
+    return emit.load(
+        points, {{panel.part}, {row * roles.extents[channel] + depth[0]}}, 1);
+  };
+  tiles.right = [&](const Lanes &columns, ArrayRef<Poly> depth) {
+    return emit.load(
+        filter,
+        {Index{panel.firstColumn} + columns.index, {panel.part}, {depth[0]}},
+        columns.count);
+  };
+  tiles.sums = sums;
+  tiles.sumsAt = [&](const Poly &firstRow, int64_t row) -> Indices {
+    return {{panel.part},
+            {(firstRow + row) * (panelsPerGroup * width) + panel.inGroup}};
+  };
+  tiles.nextMemory = filter.memory;
+  tiles.nextOffset = panel.nextOffset;
+  tiles.nextWidth = width;
+  tiles.build(kernel);
+}
+
+void WinogradBuilder::finishTile(const Poly &tile, const Lanes &columns,
+                                 const Poly &inGroup) {
+  int64_t lanes = columns.count;
+  Index lane = Lanes::from(0, lanes).index;
+  Index place =
+      Index{tile * (panelsPerGroup * filter.layout.panelWidth) + inGroup} +
+      lane;
+  auto line = [&](const StoredTensor &from, function_ref<Indices(int64_t)> at) {
+    return transformSums(llvm::map_to_vector(llvm::seq(span), [&](int64_t i) {
+      return Real(emit.builder, emit.load(from, at(i), lanes));
+    }));
+  };
+  for (int64_t x = 0; x < span; ++x) {
+    Reals column = line(
+        sums, [&](int64_t y) -> Indices { return {{y * span + x}, place}; });
+    for (int64_t y = 0; y < side; ++y)
+      emit.store(column[y], halfway, {{y}, {x}, lane}, lanes);
+  }
+
+  // A loop over the rows, so that the epilogue is written less often.
+  Indices corner = loopsAt(tile);
+  corner[roles.column] = columns.index;
+  auto outputsAlong = [&](unsigned loop) -> Poly {
+    if (roles.extents[loop].content() % side == 0)
+      return side;
+    return emit.min(roles.extents[loop] - corner[loop].base, side);
+  };
+  Poly width = outputsAlong(right.row);
+  emit.loop(outputsAlong(down.row), [&](const Poly &y) {
+    Reals row =
+        line(halfway, [&](int64_t x) -> Indices { return {{y}, {x}, lane}; });
+    for (int64_t x = 0; x < side; ++x) {
+      Indices loops = corner;
+      loops[down.row].base += y;
+      loops[right.row].base += x;
+      Indices at = *emit.space.apply(roles.map(roles.init()), loops, lanes);
+      emit.when(emit.isAtMost(x + (x > 0), width), [&] {
+        Value init = kernel.evaluator().element(roles.init().get(), at, lanes);
+        kernel.finish(at, lanes, row[x] + init);
+      });
+    }
+  });
+}
+
+void WinogradBuilder::build() {
+  int64_t lanes = kernel.target.lanes, width = filter.layout.panelWidth;
+  const Poly &columns = filter.sizes[0], &channels = filter.sizes[2];
+  auto transformSlice = [&](const Lanes &part) {
+    stageInputs(part.index.base, part.count);
+    emit.loop(product(block.counts), [&](const Poly &tile) {
+      emit.runs(part.count, lanes, [&](const Lanes &run) {
+        transformTile(tile, {Index{part.index.base} + run.index, run.count});
+      });
+    });
+  };
+  auto finishGroup = [&](const Interval &group) {
+    Interval vectors{group.begin * (width / lanes),
+                     group.end * (width / lanes)};
+    vectors.end = emit.min(vectors.end, emit.ceilDiv(columns, lanes));
+    emit.loop(product(block.counts), [&](const Poly &tile) {
+      emit.runs(columns, lanes, vectors, [&](const Lanes &run) {
+        finishTile(tile, run, run.index.base - group.begin * width);
+      });
+    });
+  };
+  Sizes strides = filter.layout.strides(filter.sizes);
+  PanelSweep sweep{columns, width,      panelsPerGroup, span * span,
+                   0,       strides[0], strides[1]};
+  emit.shareOut(blocks->count(), emit.ceilDiv(columns, width),
+                [&](const Poly &number, const Interval &panels) {
+                  block = blocks->at(number);
+                  emit.runs(channels, slice, transformSlice);
+                  sweep.build(
+                      emit, panels,
+                      [&](const PanelPart &panel) { multiply(panel); },
+                      finishGroup);
+                });
+}
+
+void upraise::compiler::buildWinograd(const Kernel &kernel) {
+  WinogradBuilder(kernel).build();
+}

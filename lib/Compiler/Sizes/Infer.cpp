@@ -1,0 +1,265 @@
+#include "Sizes/Infer.h"
+#include "upraise/Dialect/Up.h"
+#include "upraise/Match/detail/Extent.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+/// Larger constants, such as the end of an open slice, are only compared.
+static bool isModerate(const Poly &number) {
+  return llvm::all_of(number.terms(), [](const Poly::Term &term) {
+    return term.factor > -(int64_t(1) << 31) && term.factor < int64_t(1) << 31;
+  });
+}
+
+static bool isTracked(Type type) {
+  return type.isIndex() || type.isInteger(64) || type.isInteger(1);
+}
+
+std::optional<Poly> SizeInference::numberOf(OpFoldResult value) const {
+  auto result = dyn_cast<Value>(value);
+  if (!result)
+    return asSize(value);
+  auto found = numbers.find(result);
+  return found == numbers.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Sizes>
+SizeInference::numbersOf(ArrayRef<OpFoldResult> all) const {
+  Sizes sizes;
+  for (OpFoldResult each : all) {
+    std::optional<Poly> number = numberOf(each);
+    if (!number)
+      return std::nullopt;
+    sizes.push_back(*number);
+  }
+  return sizes;
+}
+
+std::optional<Poly> SizeInference::compare(arith::CmpIOp op, const Poly &a,
+                                           const Poly &b) {
+  using Predicate = arith::CmpIPredicate;
+  Predicate predicate = op.getPredicate();
+  Symbols::Range x = symbols.rangeOf(a), y = symbols.rangeOf(b);
+  if (op.getLhs().getType().isInteger(1) ||
+      (predicate >= Predicate::ult && (x.low < 0 || y.low < 0)))
+    return std::nullopt;
+  bool isApart = x.high < y.low || y.high < x.low;
+  if (!isApart && !(isModerate(a) && isModerate(b)))
+    return std::nullopt;
+  Poly lead = isApart ? Poly(x.high < y.low ? -1 : 1) : a - b, test;
+  switch (predicate) {
+  case Predicate::eq:
+    test = 0 - lead * lead;
+    break;
+  case Predicate::ne:
+    test = lead * lead - 1;
+    break;
+  case Predicate::slt:
+  case Predicate::ult:
+    test = -1 - lead;
+    break;
+  case Predicate::sle:
+  case Predicate::ule:
+    test = 0 - lead;
+    break;
+  case Predicate::sgt:
+  case Predicate::ugt:
+    test = lead - 1;
+    break;
+  case Predicate::sge:
+  case Predicate::uge:
+    test = lead;
+    break;
+  }
+  if (symbols.isNonNegative(test))
+    return 1;
+  if (symbols.isNonNegative(-1 - test))
+    return 0;
+  tests[op] = test;
+  return std::nullopt;
+}
+
+std::optional<Poly> SizeInference::arithmetic(Operation *op, const Poly &a,
+                                              const Poly &b) {
+  using namespace arith;
+  Symbols::Range x = symbols.rangeOf(a), y = symbols.rangeOf(b);
+  if (isa<MinUIOp, MaxUIOp, DivUIOp, RemUIOp, CeilDivUIOp, RemSIOp>(op) &&
+      (x.low < 0 || y.low < 0))
+    return std::nullopt;
+  bool isMin = isa<MinSIOp, MinUIOp>(op), isMax = isa<MaxSIOp, MaxUIOp>(op);
+  if ((isMin || isMax) && (x.high <= y.low || y.high <= x.low))
+    return isMin == (x.high <= y.low) ? a : b;
+  if (!isModerate(a) || !isModerate(b))
+    return std::nullopt;
+  if (isMin || isMax)
+    return symbols.choice(isMin ? b - a : a - b, a, b);
+  if (isa<AddIOp>(op))
+    return a + b;
+  if (isa<SubIOp>(op))
+    return a - b;
+  if (isa<MulIOp>(op))
+    return a * b;
+  if (!symbols.isNonNegative(b - 1) || y.low < 1)
+    return std::nullopt;
+  if (isa<DivUIOp, FloorDivSIOp>(op) ||
+      (isa<DivSIOp>(op) && symbols.isNonNegative(a)))
+    return symbols.quotient(a, b);
+  if (isa<DivSIOp>(op))
+    return symbols.choice(a, symbols.quotient(a, b),
+                          symbols.quotient(a + b - 1, b));
+  if (isa<CeilDivSIOp, CeilDivUIOp>(op))
+    return symbols.quotient(a + b - 1, b);
+  if (isa<RemSIOp, RemUIOp>(op))
+    return a - symbols.quotient(a, b) * b;
+  return std::nullopt;
+}
+
+std::optional<Poly> SizeInference::evaluate(Operation *op) {
+  Value result = op->getResult(0);
+  bool isBit = result.getType().isInteger(1);
+  if (std::optional<Poly> size = asSize(result))
+    return isBit ? Poly(*size != 0) : *size;
+  if (auto dim = dyn_cast<tensor::DimOp>(op)) {
+    auto position = uint64_t(dim.getConstantIndex().value_or(-1));
+    if (hasSizes(dim.getSource()) && position < sizesOf(dim.getSource()).size())
+      return sizesOf(dim.getSource())[position];
+    return std::nullopt;
+  }
+  if (auto select = dyn_cast<arith::SelectOp>(op)) {
+    std::optional<Poly> a = numberOf(select.getTrueValue()),
+                        b = numberOf(select.getFalseValue());
+    if (std::optional<Poly> bit = numberOf(select.getCondition()))
+      return *bit == 1 ? a : b;
+    auto test = tests.find(select.getCondition());
+    if (isBit || test == tests.end() || !a || !b || !isModerate(*a) ||
+        !isModerate(*b))
+      return std::nullopt;
+    return symbols.choice(test->second, *a, *b);
+  }
+
+  std::optional<Sizes> x =
+      numbersOf(llvm::to_vector_of<OpFoldResult>(op->getOperands()));
+  if (!x || x->empty() || x->size() > 2)
+    return std::nullopt;
+  if (x->size() == 1) {
+    bool isFromBit = op->getOperand(0).getType().isInteger(1);
+    bool keepsValue = isFromBit ? isa<arith::ExtUIOp>(op)
+                                : !isBit && isa<arith::IndexCastOp>(op);
+    return keepsValue ? std::optional(x->front()) : std::nullopt;
+  }
+  const Poly &a = x->front(), &b = x->back();
+  if (auto comparison = dyn_cast<arith::CmpIOp>(op))
+    return compare(comparison, a, b);
+  if (!isBit)
+    return arithmetic(op, a, b);
+  if (isa<arith::AndIOp>(op))
+    return a * b;
+  if (isa<arith::OrIOp>(op))
+    return a + b - a * b;
+  return isa<arith::XOrIOp>(op) ? std::optional(Poly(a != b)) : std::nullopt;
+}
+
+static std::optional<Sizes> like(Value tensor) {
+  return hasSizes(tensor) ? std::optional(sizesOf(tensor)) : std::nullopt;
+}
+
+std::optional<Sizes> SizeInference::infer(OpResult result) {
+  using Result = std::optional<Sizes>;
+  Operation *op = result.getOwner();
+  auto type = cast<RankedTensorType>(result.getType());
+  Builder builder(op->getContext());
+  if (isa<tensor::EmptyOp, tensor::GenerateOp, tensor::SplatOp>(op))
+    return numbersOf(getMixedValues(
+        type.getShape(), op->getOperands().take_back(type.getNumDynamicDims()),
+        builder));
+  if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op))
+    return numbersOf(expand.getMixedOutputShape());
+  if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op)) {
+    SmallVector<OpFoldResult> kept;
+    for (auto [i, size] : llvm::enumerate(slice.getMixedSizes()))
+      if (!slice.getDroppedDims()[i])
+        kept.push_back(size);
+    return numbersOf(kept);
+  }
+  if (auto reshape = dyn_cast<tensor::ReshapeOp>(op)) {
+    auto list = reshape.getShape().getDefiningOp<tensor::FromElementsOp>();
+    return list
+               ? numbersOf(llvm::to_vector_of<OpFoldResult>(list.getElements()))
+               : Result();
+  }
+  if (auto destined = dyn_cast<DestinationStyleOpInterface>(op))
+    return like(destined.getTiedOpOperand(result)->get());
+  if (auto branch = dyn_cast<scf::IfOp>(op)) {
+    Result a = like(branch.thenYield().getOperand(result.getResultNumber())),
+           b = like(branch.elseYield().getOperand(result.getResultNumber()));
+    if (std::optional<Poly> bit = numberOf(branch.getCondition()))
+      return *bit == 1 ? a : b;
+    return a == b ? a : Result();
+  }
+  if (auto loop = dyn_cast<scf::ForOp>(op))
+    return like(loop.getYieldedValues()[result.getResultNumber()]) ==
+                   like(loop.getInitArgs()[result.getResultNumber()])
+               ? like(loop.getInitArgs()[result.getResultNumber()])
+               : Result();
+
+  auto tensors = llvm::filter_to_vector(op->getOperands(), [](Value operand) {
+    return isa<TensorType>(operand.getType());
+  });
+  if (tensors.empty() || !llvm::all_of(tensors, hasSizes))
+    return std::nullopt;
+  Sizes sizes = sizesOf(tensors[0]);
+  if (auto collapse = dyn_cast<tensor::CollapseShapeOp>(op))
+    return llvm::map_to_vector<4>(
+        collapse.getReassociationIndices(), [&](ArrayRef<int64_t> group) {
+          return product(ArrayRef(sizes).slice(group[0], group.size()));
+        });
+  if (auto pad = dyn_cast<tensor::PadOp>(op)) {
+    Result low = numbersOf(pad.getMixedLowPad()),
+           high = numbersOf(pad.getMixedHighPad());
+    if (!low || !high)
+      return std::nullopt;
+    for (auto [size, before, after] : llvm::zip(sizes, *low, *high))
+      size += before + after;
+    return sizes;
+  }
+  if (auto concat = dyn_cast<tensor::ConcatOp>(op)) {
+    for (Value piece : llvm::drop_begin(tensors))
+      sizes[concat.getDim()] += sizesOf(piece)[concat.getDim()];
+    return sizes;
+  }
+  if (ArrayAttr maps = upraise::detail::operandMapsOf(op)) {
+    sizes = loopSizes(op->getOperands(),
+                      llvm::to_vector(maps.getAsValueRange<AffineMapAttr>()));
+    sizes.resize(type.getRank());
+    return sizes;
+  }
+  if (upraise::detail::isElementwise(op) || upraise::detail::isNamedOp(op) ||
+      isa<tensor::CastOp>(op))
+    return sizes;
+  return std::nullopt;
+}
+
+void SizeInference::visit(Operation *op) {
+  if (op->getNumResults() == 1 && isTracked(op->getResult(0).getType())) {
+    if (std::optional<Poly> number = evaluate(op))
+      numbers[op->getResult(0)] = *number;
+    return;
+  }
+  op->removeAttr(shapeAttrName);
+  for (OpResult result : op->getResults()) {
+    auto type = dyn_cast<RankedTensorType>(result.getType());
+    if (!type || type.hasStaticShape() || isa<up::GroupOp>(op))
+      continue;
+    std::optional<Sizes> sizes = infer(result);
+    if (!sizes || int64_t(sizes->size()) != type.getRank())
+      continue;
+    for (auto [size, dimension] : llvm::zip(*sizes, type.getShape()))
+      if (ShapedType::isStatic(dimension))
+        size = dimension;
+    setSizes(result, *sizes);
+  }
+}

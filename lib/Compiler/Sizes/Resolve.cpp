@@ -1,0 +1,256 @@
+// Replaces the arithmetic with which front ends compute and check dynamic sizes
+// by polynomials. What is left looks like a static program.
+
+#include "Graph/Shapes.h"
+#include "Sizes/Infer.h"
+#include "Stages.h"
+#include "upraise/Match/detail/LoopBody.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
+#include <map>
+#include <set>
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+namespace {
+
+class Resolver {
+public:
+  explicit Resolver(Program &program)
+      : main(program.main), inference(program.symbols),
+        rewriter(main.getContext()) {}
+
+  /// Records each tensor's sizes, and makes each known integer one op.
+  void resolveNumbers();
+  void simplifyOps();
+
+private:
+  Value indexFor(const Poly &size);
+  void replaceNumber(Operation *op, const Poly &number);
+  void requireEqual(Operation *op, const Poly &a, const Poly &b);
+  void checkOperands(Operation *op, ValueRange operands,
+                     ArrayRef<AffineMap> maps);
+  void regroup(tensor::ReshapeOp op);
+  void dropIdleBroadcasts(linalg::GenericOp op);
+  void readThroughMap(linalg::GenericOp op, tensor::ExtractOp read);
+
+  func::FuncOp main;
+  SizeInference inference;
+  IRRewriter rewriter;
+  std::map<Poly, Value> indices;
+  std::set<Poly> checked;
+};
+
+} // namespace
+
+/// Equal sizes are one value, which is how the raising rules compare them.
+Value Resolver::indexFor(const Poly &size) {
+  Value &index = indices[size];
+  if (!index) {
+    auto builder = OpBuilder::atBlockBegin(&main.front());
+    index = buildSize(builder, main.getLoc(), size);
+    inference.visit(index.getDefiningOp());
+  }
+  return index;
+}
+
+void Resolver::replaceNumber(Operation *op, const Poly &number) {
+  Type type = op->getResult(0).getType();
+  rewriter.setInsertionPoint(op);
+  Value value;
+  if (type.isIndex())
+    value = indexFor(number);
+  else if (std::optional<int64_t> constant = number.constant())
+    value = arith::ConstantOp::create(rewriter, op->getLoc(),
+                                      rewriter.getIntegerAttr(type, *constant));
+  else
+    value = arith::IndexCastOp::create(rewriter, op->getLoc(), type,
+                                       indexFor(number));
+  inference.visit(value.getDefiningOp());
+  rewriter.replaceAllOpUsesWith(op, value);
+}
+
+void Resolver::resolveNumbers() {
+  SmallVector<Operation *> replaced;
+  main.getBody().walk([&](Operation *op) {
+    inference.visit(op);
+    if (op->getNumResults() != 1 || isa<arith::ConstantOp>(op) ||
+        op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>() != main)
+      return;
+    if (std::optional<Poly> number = inference.numberOf(op->getResult(0))) {
+      replaceNumber(op, *number);
+      replaced.push_back(op);
+    }
+  });
+  for (Operation *op : replaced)
+    op->erase();
+}
+
+/// Kernels take a loop's extent from one operand, and trust the others.
+void Resolver::requireEqual(Operation *op, const Poly &a, const Poly &b) {
+  if (a == b || op->getParentOp() != main ||
+      !checked.insert(std::max(a - b, b - a)).second)
+    return;
+  rewriter.setInsertionPoint(op);
+  Value isEqual =
+      arith::CmpIOp::create(rewriter, op->getLoc(), arith::CmpIPredicate::eq,
+                            indexFor(a), indexFor(b));
+  cf::AssertOp::create(rewriter, op->getLoc(), isEqual,
+                       ("the sizes of the operands of " +
+                        op->getName().getStringRef() + " must agree")
+                           .str());
+}
+
+void Resolver::checkOperands(Operation *op, ValueRange operands,
+                             ArrayRef<AffineMap> maps) {
+  Sizes extents = loopSizes(operands, maps);
+  for (auto [operand, map] : llvm::zip(operands, maps))
+    if (hasSizes(operand))
+      for (auto [expr, size] : llvm::zip(map.getResults(), sizesOf(operand)))
+        if (auto loop = dyn_cast<AffineDimExpr>(expr))
+          requireEqual(op, extents[loop.getPosition()], size);
+}
+
+/// As a collapse and an expansion, which rules and kernels can see through.
+void Resolver::regroup(tensor::ReshapeOp op) {
+  Sizes from = sizesOf(op.getSource()), to = sizesOf(op.getResult()), common;
+  if (from.empty() || to.empty())
+    return;
+  requireEqual(op, product(from), product(to));
+  SmallVector<ReassociationIndices> merged, split;
+  for (size_t i = 0, j = 0; i < from.size();) {
+    // The shortest runs with equal products, or else all that is left.
+    size_t m = from.size() - i, n = to.size() - j;
+    for (size_t a = from.size() - i - 1; a > 0; --a)
+      for (size_t b = to.size() - j - 1; b > 0; --b)
+        if (product(ArrayRef(from).slice(i, a)) ==
+            product(ArrayRef(to).slice(j, b)))
+          std::tie(m, n) = std::pair(a, b);
+    common.push_back(product(ArrayRef(to).slice(j, n)));
+    merged.push_back(llvm::to_vector<2>(llvm::seq<int64_t>(i, i + m)));
+    split.push_back(llvm::to_vector<2>(llvm::seq<int64_t>(j, j + n)));
+    i += m;
+    j += n;
+  }
+
+  rewriter.setInsertionPoint(op);
+  Location loc = op.getLoc();
+  Type element = getElementTypeOrSelf(op.getResult());
+  auto castTo = [&](Value tensor, Type type) {
+    return upraise::detail::castTo(rewriter, tensor, type);
+  };
+  Value value = op.getSource();
+  if (common.size() < from.size())
+    value = tensor::CollapseShapeOp::create(rewriter, loc, value, merged);
+  value = castTo(value, tensorType(common, element));
+  if (common.size() < to.size())
+    value = tensor::ExpandShapeOp::create(
+        rewriter, loc, tensorType(to, element), value, split,
+        llvm::map_to_vector(to, [&](const Poly &size) {
+          return getAsOpFoldResult(indexFor(size));
+        }));
+  value = castTo(value, op.getType());
+  setSizes(value.getDefiningOp() ? value : op.getResult(), to);
+  rewriter.replaceOp(op, value);
+}
+
+/// `size == 1 ? 0 : i` is `i`, if that is the size of its loop.
+void Resolver::dropIdleBroadcasts(linalg::GenericOp op) {
+  Sizes extents = loopSizes(op);
+  for (auto select : op.getBody()->getOps<arith::SelectOp>()) {
+    auto test = select.getCondition().getDefiningOp<arith::CmpIOp>();
+    auto index = select.getFalseValue().getDefiningOp<linalg::IndexOp>();
+    if (test && index && index->getParentOp() == op &&
+        test.getPredicate() == arith::CmpIPredicate::eq &&
+        isOneInteger(test.getRhs()) && isZeroInteger(select.getTrueValue()) &&
+        asSize(test.getLhs()) == extents[index.getDim()])
+      select.replaceAllUsesWith(index.getResult());
+  }
+}
+
+/// Makes a tensor that is read at the loops' own indices an operand.
+void Resolver::readThroughMap(linalg::GenericOp op, tensor::ExtractOp read) {
+  Value table = read.getTensor();
+  if (!hasSizes(table) || op.getRegion().isAncestor(table.getParentRegion()))
+    return;
+  Sizes extents = loopSizes(op);
+  SmallVector<AffineExpr> results;
+  for (auto [index, size] : llvm::zip(read.getIndices(), sizesOf(table))) {
+    auto loop = index.getDefiningOp<linalg::IndexOp>();
+    if (loop && loop->getParentOp() == op && extents[loop.getDim()] == size)
+      results.push_back(rewriter.getAffineDimExpr(loop.getDim()));
+    else if (isZeroInteger(index) && size == 1)
+      results.push_back(rewriter.getAffineConstantExpr(0));
+    else
+      return;
+  }
+  unsigned position = op.getNumDpsInputs();
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  maps.insert(maps.begin() + position,
+              AffineMap::get(extents.size(), 0, results, op.getContext()));
+  op.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
+  op.getInputsMutable().append(table);
+  rewriter.replaceOp(read, op.getBody()->insertArgument(
+                               position, read.getType(), read.getLoc()));
+}
+
+void Resolver::simplifyOps() {
+  auto isKnown = [](Value value) {
+    return !isa<ShapedType>(value.getType()) || hasSizes(value);
+  };
+  for (Operation &op : llvm::make_early_inc_range(main.front())) {
+    if (!llvm::all_of(op.getOperands(), isKnown) ||
+        !llvm::all_of(op.getResults(), isKnown))
+      continue;
+    if (auto generic = dyn_cast<linalg::GenericOp>(op)) {
+      dropIdleBroadcasts(generic);
+      for (auto read :
+           llvm::to_vector(generic.getBody()->getOps<tensor::ExtractOp>()))
+        readThroughMap(generic, read);
+    }
+    if (auto linalg = dyn_cast<linalg::LinalgOp>(op)) {
+      checkOperands(&op, op.getOperands(), linalg.getIndexingMapsArray());
+    } else if (ArrayAttr maps = upraise::detail::operandMapsOf(&op)) {
+      checkOperands(&op, op.getOperands(),
+                    llvm::to_vector(maps.getAsValueRange<AffineMapAttr>()));
+    } else if (auto reshape = dyn_cast<tensor::ReshapeOp>(op)) {
+      regroup(reshape);
+    } else if (isa<tensor::ExpandShapeOp, tensor::CastOp>(op)) {
+      requireEqual(&op, product(sizesOf(op.getOperand(0))),
+                   product(sizesOf(op.getResult(0))));
+    } else if (upraise::detail::isElementwise(&op) && op.getNumResults() > 0 &&
+               hasSizes(op.getResult(0))) {
+      for (Value operand : llvm::make_filter_range(op.getOperands(), hasSizes))
+        for (auto [a, b] :
+             llvm::zip(sizesOf(operand), sizesOf(op.getResult(0))))
+          requireEqual(&op, a, b);
+    }
+  }
+}
+
+void compiler::recordSizes(Program &program) {
+  if (!program.symbols.all().empty())
+    Resolver(program).resolveNumbers();
+}
+
+LogicalResult compiler::resolveSizes(Program &program) {
+  if (program.symbols.all().empty()) {
+    Resolver(program).simplifyOps();
+    return success();
+  }
+  recordSizes(program);
+  propagateShapes(program.main);
+  Resolver resolver(program);
+  resolver.resolveNumbers();
+  resolver.simplifyOps();
+  // A stale record would keep equal ops apart, and follow an op into its
+  // copies.
+  program.main.getBody().walk(
+      [](Operation *op) { op->removeAttr(shapeAttrName); });
+  propagateShapes(program.main);
+  recordSizes(program);
+  return success();
+}

@@ -1,0 +1,186 @@
+#include "Sizes/Sizes.h"
+#include "upraise/Dialect/Up.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace mlir;
+using namespace upraise;
+using namespace upraise::compiler;
+
+MLIR_DEFINE_EXPLICIT_TYPE_ID(upraise::compiler::SizeOp)
+
+namespace {
+struct SymbolicDialect : Dialect {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SymbolicDialect)
+  static StringRef getDialectNamespace() { return "symbolic"; }
+
+  explicit SymbolicDialect(MLIRContext *context)
+      : Dialect(getDialectNamespace(), context,
+                TypeID::get<SymbolicDialect>()) {
+    addOperations<SizeOp>();
+  }
+};
+} // namespace
+
+void compiler::loadSymbolicDialect(MLIRContext *context) {
+  context->loadDialect<SymbolicDialect>();
+}
+
+/// An affine map can hold products of symbols, and prints them well.
+static Attribute toAttribute(ArrayRef<Poly> sizes, MLIRContext *context) {
+  SmallVector<AffineExpr> results;
+  unsigned numSymbols = 0;
+  for (const Poly &size : sizes) {
+    AffineExpr &sum = results.emplace_back(getAffineConstantExpr(0, context));
+    for (const Poly::Term &term : size.terms()) {
+      AffineExpr product = getAffineConstantExpr(term.factor, context);
+      for (unsigned variable : term.variables) {
+        product = product * getAffineSymbolExpr(variable, context);
+        numSymbols = std::max(numSymbols, variable + 1);
+      }
+      sum = sum + product;
+    }
+  }
+  return AffineMapAttr::get(AffineMap::get(0, numSymbols, results, context));
+}
+
+static Poly toPoly(AffineExpr expr) {
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return constant.getValue();
+  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
+    return Poly::variable(symbol.getPosition());
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  Poly lhs = toPoly(binary.getLHS()), rhs = toPoly(binary.getRHS());
+  return expr.getKind() == AffineExprKind::Add ? lhs + rhs : lhs * rhs;
+}
+
+static Sizes toSizes(Attribute attribute) {
+  return llvm::map_to_vector<4>(
+      cast<AffineMapAttr>(attribute).getValue().getResults(), toPoly);
+}
+
+Poly SizeOp::size() { return toSizes((*this)->getAttr("value"))[0]; }
+
+Value compiler::buildSize(OpBuilder &builder, Location loc, const Poly &size) {
+  if (std::optional<int64_t> constant = size.constant())
+    return arith::ConstantIndexOp::create(builder, loc, *constant);
+  OperationState state(loc, SizeOp::getOperationName());
+  state.addTypes(builder.getIndexType());
+  state.addAttribute("value", toAttribute(size, builder.getContext()));
+  return builder.create(state)->getResult(0);
+}
+
+std::optional<Poly> compiler::asSize(OpFoldResult index) {
+  if (std::optional<int64_t> constant = getConstantIntValue(index))
+    return *constant;
+  if (auto op = cast<Value>(index).getDefiningOp<SizeOp>())
+    return op.size();
+  return std::nullopt;
+}
+
+std::optional<Sizes> compiler::asSizes(ArrayRef<OpFoldResult> indices) {
+  Sizes sizes;
+  for (OpFoldResult index : indices) {
+    std::optional<Poly> size = asSize(index);
+    if (!size)
+      return std::nullopt;
+    sizes.push_back(*size);
+  }
+  return sizes;
+}
+
+static Attribute recordOf(Value tensor) {
+  if (auto result = dyn_cast<OpResult>(tensor)) {
+    if (auto group = dyn_cast<up::GroupOp>(result.getOwner()))
+      return recordOf(group.getBody()->getTerminator()->getOperand(0));
+    auto all = result.getOwner()->getAttrOfType<ArrayAttr>(shapeAttrName);
+    return all ? dyn_cast<AffineMapAttr>(all[result.getResultNumber()])
+               : nullptr;
+  }
+  auto argument = cast<BlockArgument>(tensor);
+  Operation *owner = argument.getOwner()->getParentOp();
+  if (auto group = dyn_cast<up::GroupOp>(owner))
+    return recordOf(group.getInputs()[argument.getArgNumber()]);
+  auto function = dyn_cast<func::FuncOp>(owner);
+  return function ? function.getArgAttr(argument.getArgNumber(), shapeAttrName)
+                  : nullptr;
+}
+
+bool compiler::hasSizes(Value value) {
+  auto type = dyn_cast<RankedTensorType>(value.getType());
+  return type && (type.hasStaticShape() || recordOf(value));
+}
+
+Sizes compiler::sizesOf(Value tensor) {
+  auto type = cast<RankedTensorType>(tensor.getType());
+  if (!type.hasStaticShape())
+    return toSizes(recordOf(tensor));
+  return Sizes(type.getShape().begin(), type.getShape().end());
+}
+
+void compiler::setSizes(Value tensor, ArrayRef<Poly> sizes) {
+  if (cast<RankedTensorType>(tensor.getType()).hasStaticShape())
+    return;
+  MLIRContext *context = tensor.getContext();
+  Attribute record = toAttribute(sizes, context);
+  if (auto argument = dyn_cast<BlockArgument>(tensor))
+    return cast<func::FuncOp>(argument.getOwner()->getParentOp())
+        .setArgAttr(argument.getArgNumber(), shapeAttrName, record);
+  Operation *op = tensor.getDefiningOp();
+  SmallVector<Attribute> all(op->getNumResults(), UnitAttr::get(context));
+  if (auto old = op->getAttrOfType<ArrayAttr>(shapeAttrName))
+    llvm::copy(old.getValue().take_front(all.size()), all.begin());
+  all[cast<OpResult>(tensor).getResultNumber()] = record;
+  op->setAttr(shapeAttrName, ArrayAttr::get(context, all));
+}
+
+Sizes compiler::sizesOfResult(FunctionOpInterface function, unsigned number) {
+  return toSizes(function.getResultAttr(number, shapeAttrName));
+}
+
+void compiler::setSizesOfResult(FunctionOpInterface function, unsigned number,
+                                ArrayRef<Poly> sizes) {
+  function.setResultAttr(number, shapeAttrName,
+                         toAttribute(sizes, function.getContext()));
+}
+
+RankedTensorType compiler::tensorType(ArrayRef<Poly> sizes, Type element) {
+  auto toDimension = [](const Poly &size) {
+    return size.constant().value_or(ShapedType::kDynamic);
+  };
+  return RankedTensorType::get(llvm::map_to_vector(sizes, toDimension),
+                               element);
+}
+
+Value compiler::buildEmpty(OpBuilder &builder, Location loc,
+                           ArrayRef<Poly> sizes, Type element) {
+  SmallVector<Value> dynamic;
+  for (const Poly &size : sizes)
+    if (!size.constant())
+      dynamic.push_back(buildSize(builder, loc, size));
+  Value empty = tensor::EmptyOp::create(builder, loc,
+                                        tensorType(sizes, element), dynamic);
+  setSizes(empty, sizes);
+  return empty;
+}
+
+Sizes compiler::loopSizes(ValueRange operands, ArrayRef<AffineMap> maps) {
+  Sizes extents(maps[0].getNumDims(), 1);
+  llvm::SmallBitVector isStatic(extents.size());
+  for (auto [operand, map] : llvm::zip(operands, maps)) {
+    if (!hasSizes(operand))
+      continue;
+    for (auto [expr, size] : llvm::zip(map.getResults(), sizesOf(operand))) {
+      auto loop = dyn_cast<AffineDimExpr>(expr);
+      if (!loop || isStatic[loop.getPosition()])
+        continue;
+      extents[loop.getPosition()] = size;
+      isStatic[loop.getPosition()] = size.constant().has_value();
+    }
+  }
+  return extents;
+}
+
+Sizes compiler::loopSizes(linalg::LinalgOp op) {
+  return loopSizes(op->getOperands(), op.getIndexingMapsArray());
+}

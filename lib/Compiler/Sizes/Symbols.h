@@ -1,0 +1,63 @@
+// The numbers that only a call fixes, such as the batch size. Each size in a
+// program is a polynomial in them.
+
+#ifndef UPRAISE_LIB_COMPILER_SIZES_SYMBOLS_H
+#define UPRAISE_LIB_COMPILER_SIZES_SYMBOLS_H
+
+#include "Sizes/Poly.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <vector>
+
+namespace upraise::compiler {
+
+/// A variable below this is a symbol. Those of loops come after.
+constexpr unsigned maxSymbols = 1 << 20;
+
+class Symbols {
+public:
+  struct Range {
+    long double low, high;
+  };
+
+  struct Symbol {
+    enum class Kind {
+      /// The size of an input.
+      Given,
+      /// operands[0] / operands[1], rounded down.
+      Quotient,
+      /// operands[0] >= 0 ? operands[1] : operands[2]
+      Choice
+    };
+    Kind kind;
+    Sizes operands;
+    /// Subtracted from the above, so that the symbol is never negative.
+    int64_t bias;
+    Range range;
+    /// Its value in a typical call, for which kernels are tuned.
+    int64_t typical;
+  };
+
+  Poly addGiven(int64_t low, int64_t high, int64_t typical);
+  /// `divisor` is positive.
+  Poly quotient(const Poly &dividend, const Poly &divisor);
+  Poly choice(const Poly &test, const Poly &ifNonNegative, const Poly &other);
+
+  Range rangeOf(const Poly &size) const;
+  /// False if that is not known.
+  bool isNonNegative(const Poly &size) const;
+  int64_t typical(const Poly &size) const;
+
+  llvm::ArrayRef<Symbol> all() const { return symbols; }
+
+private:
+  Poly derive(Symbol::Kind kind, const Sizes &operands, Range range,
+              int64_t typical);
+
+  std::vector<Symbol> symbols;
+};
+
+} // namespace upraise::compiler
+
+#endif // UPRAISE_LIB_COMPILER_SIZES_SYMBOLS_H
