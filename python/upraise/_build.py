@@ -56,6 +56,6 @@ def build(program: Program, options: Options) -> Built:
     traced = traced or trace(program, options.fallback)
     library, report = _compile(traced.mlir, options)
     report = replace(report, callbacks=[each.op for each in traced.callbacks])
-    if traced.is_repeatable and not options.print_after:
+    if not options.print_after:
         _cache.store(key, library, (traced.interface, report))
     return Built(library, traced.interface, report, traced.callbacks)

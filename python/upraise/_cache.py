@@ -63,11 +63,15 @@ def _rule_texts(path: Path, texts: dict[Path, bytes]) -> None:
 
 
 def key_of(graph: str, options: Options) -> str:
-    compiler = built_file(COMPILER).stat()
+    compiler = built_file(COMPILER)
+    binaries = [compiler, *sorted(compiler.parents[1].glob("lib/libUpraise*.so"))]
     rules: dict[Path, bytes] = {}
     for file in options.rules:
         _rule_texts(Path(file), rules)
-    version = [_front_end_version(), compiler.st_size, compiler.st_mtime_ns]
+    version = [
+        _front_end_version(),
+        [(each.st_size, each.st_mtime_ns) for each in map(os.stat, binaries)],
+    ]
     text = repr([graph, options, list(rules.values()), _host(), version])
     return hashlib.sha256(text.encode()).hexdigest()
 

@@ -1,8 +1,14 @@
 """What goes wrong, in the user's terms."""
 
+import contextlib
+import io
 import linecache
-from collections.abc import Iterable
+import logging
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+_NOISY = ("torch.export", "torch._subclasses.fake_tensor", "torch.fx.experimental.symbolic_shapes")
 
 
 class CompileError(RuntimeError):
@@ -51,3 +57,18 @@ def contract_error(causes: Iterable[Cause]) -> CompileError:
 
 def first_line(error: BaseException) -> str:
     return next(iter(str(error).strip().splitlines()), type(error).__name__)[:300]
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Keeps back the tracebacks and graphs that PyTorch prints on its way to an exception."""
+    loggers = [logging.getLogger(name) for name in _NOISY if not logging.getLogger(name).disabled]
+    for logger in loggers:
+        logger.disabled = True
+    try:
+        with contextlib.redirect_stderr(io.StringIO()) as printed:
+            yield
+    finally:
+        for logger in loggers:
+            logger.disabled = False
+    print(printed.getvalue(), end="", file=sys.stderr)

@@ -1,24 +1,30 @@
 """From a module to a graph, by torch.export."""
 
+import contextlib
+import itertools
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import Tensor
 from torch._guards import detect_fake_mode
-from torch.export import ExportedProgram
+from torch._subclasses.fake_tensor import DataDependentOutputException, DynamicOutputShapeException
+from torch.export import Dim, ExportedProgram
+from torch.export.dynamic_shapes import _combine_args, _tree_map_with_path
 from torch.export.graph_signature import InputKind, OutputKind
 from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
 from torch.utils import _pytree as pytree
 
-from upraise._errors import CompileError, first_line
+from upraise._errors import CompileError, first_line, quietly
+from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
 from upraise._signature import TensorSpec, has_memory
 from upraise._source import Source
 from upraise._trace.function import Program
-from upraise._trace.graphs import fingerprint, place_in, run_graph
+from upraise._trace.graphs import fingerprint, is_users, place_in, run_graph
 
 _WRITES = (
     OutputKind.BUFFER_MUTATION,
@@ -33,17 +39,55 @@ class _Function(torch.nn.Module):
         self.forward = function
 
 
+@contextlib.contextmanager
+def _recording_each_frame() -> Iterator[None]:
+    """Export notes only the lines of methods called `forward`, and not of what they call."""
+
+    def keep(_: Any, stack: traceback.StackSummary) -> traceback.StackSummary:
+        frames = list(itertools.takewhile(lambda each: each.filename != __file__, reversed(stack)))
+        # All before the first call of a module is export's own.
+        while frames and frames.pop().name != "_call_impl":
+            pass
+        kept = [each for each in frames if each.name == "forward" or is_users(each.filename)]
+        return traceback.StackSummary.from_list(kept[::-1])
+
+    with mock.patch.object(torch.fx.proxy.TracerBase, "_filter_traceback_frames", keep):
+        yield
+
+
 def _export_error(error: Exception) -> CompileError:
     frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
     place = place_in(frames)
     why = "\n    ".join(str(error).strip().splitlines()[:8]) or first_line(error)
-    if isinstance(error, GuardOnDataDependentSymNode):
+    if isinstance(error, DynamicOutputShapeException):
+        why = f"'{error.func.overloadpacket}' has a size that depends on the values in a tensor"
+    if isinstance(error, GuardOnDataDependentSymNode | DataDependentOutputException):
         why = (
             "Python code here depends on the values in a tensor\n"
             "    Use torch.where or torch.cond, or torch.compile, which splits the graph here."
         )
-    where = f"{place.file}:{place.line}: " if place and "/torch/" not in place.file else ""
+    where = f"{place.file}:{place.line}: " if place and is_users(place.file) else ""
     return CompileError(f"{where}torch.export cannot trace the model: {why}")
+
+
+def _grow_unit_sizes(module: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> Any:
+    """Export takes a size of 1 for a fixed one, though a batch of one is the usual example."""
+    grown = {}
+
+    def grow(_: Any, x: Any, shape: Any) -> None:
+        if isinstance(x, Tensor) and isinstance(shape, dict | list | tuple):
+            sizes = list(x.shape)
+            for dim, each in shape.items() if isinstance(shape, dict) else enumerate(shape):
+                is_dynamic = isinstance(each, Dim) or each == Dim.DYNAMIC
+                sizes[dim] = 2 if is_dynamic and sizes[dim] == 1 else sizes[dim]
+            grown[id(x)] = x if sizes == list(x.shape) else x.expand(sizes).contiguous()
+
+    named: Any = _combine_args(module, args, kwargs)
+    if isinstance(dynamic_shapes, dict):
+        _tree_map_with_path(grow, named, {name: dynamic_shapes.get(name) for name in named})
+    elif isinstance(dynamic_shapes, tuple | list):
+        _tree_map_with_path(grow, list(named.values()), list(dynamic_shapes))
+    return pytree.tree_map_only(Tensor, lambda x: grown.get(id(x), x), (args, kwargs))
 
 
 def _export_program(
@@ -56,8 +100,12 @@ def _export_program(
     # Export would take one tensor, given twice, for one argument.
     args, kwargs = pytree.tree_map_only(Tensor, lambda t: t.detach().clone(), (args, kwargs))
     try:
-        with torch.no_grad(), warnings.catch_warnings():
+        with torch.no_grad(), quietly(), _recording_each_frame(), warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
+            if dynamic_shapes:
+                # Export itself explains what is wrong with a malformed one.
+                with contextlib.suppress(Exception):
+                    args, kwargs = _grow_unit_sizes(module, args, kwargs, dynamic_shapes)
             return torch.export.export(module, args, kwargs, dynamic_shapes=dynamic_shapes)
     except Exception as error:
         raise _export_error(error) from error
@@ -74,7 +122,8 @@ def _state(program: ExportedProgram, spec: Any) -> Tensor:
     return tensor
 
 
-def read_program(program: ExportedProgram) -> Source:
+def read_program(program: ExportedProgram, given: Sequence[Any] = ()) -> Source:
+    """`given` has the leaves of the user's example, if `program` was exported from a grown one."""
     graph, signature = program.graph_module, program.graph_signature
     if any(spec.kind == InputKind.TOKEN for spec in signature.input_specs):
         raise CompileError("the program passes effect tokens; export it without decompositions")
@@ -99,7 +148,16 @@ def read_program(program: ExportedProgram) -> Source:
         for spec in signature.output_specs
     ]
 
+    is_dynamic = any(isinstance(x, Tensor) and not is_static(x.shape) for x in examples)
+    fake_mode = detect_fake_mode(examples) if is_dynamic else None
+    shape_env, ranges = fake_mode and fake_mode.shape_env, program.range_constraints
+    # A program from a file has its conditions on sizes only as Python code.
+    has_code = is_dynamic and program._guards_code and not given
+    check_sizes = getattr(program.module(), "_guards_fn", None) if has_code else None
+
     def run(_: Any, arguments: list[Any]) -> list[Any]:
+        if check_sizes:
+            check_sizes(*arguments[len(state) :])
         arguments = [arguments[i] for i in tied] + arguments[len(tied) :]
         results = list(zip(writes, run_graph(graph, arguments), strict=True))
         outputs = [result for target, result in results if target is None]
@@ -110,11 +168,16 @@ def read_program(program: ExportedProgram) -> Source:
             arguments[target].copy_(new)
         return outputs
 
-    is_dynamic = any(isinstance(x, Tensor) and not is_static(x.shape) for x in examples)
-    fake_mode = detect_fake_mode(examples) if is_dynamic else None
-    shape_env, ranges = fake_mode and fake_mode.shape_env, program.range_constraints
-    key = fingerprint(graph, examples, shape_env, [tied, writes, ranges])
-    lowered = Program(run, examples, range(len(state)), shape_env, ranges, key)
+    typical = {
+        expression_of(size): actual
+        for traced, x in zip(examples[len(state) :], given, strict=False)
+        if isinstance(x, Tensor)
+        for size, actual in zip(traced.shape, x.shape, strict=True)
+    }
+    key = fingerprint(
+        graph, examples, shape_env, [tied, writes, ranges, typical, program._guards_code]
+    )
+    lowered = Program(run, examples, range(len(state)), shape_env, ranges, key, typical)
     return Source(lowered, state, names, program.call_spec.in_spec, program.call_spec.out_spec)
 
 
@@ -124,4 +187,5 @@ def export(
     kwargs: dict[str, Any] | None = None,
     dynamic_shapes: Any = None,
 ) -> Source:
-    return read_program(_export_program(model, args, kwargs or {}, dynamic_shapes))
+    program = _export_program(model, args, kwargs or {}, dynamic_shapes)
+    return read_program(program, pytree.tree_leaves((args, kwargs or {})))

@@ -13,11 +13,14 @@ import torch
 from upraise._build import build
 from upraise._executable import Executable
 from upraise._export import export
+from upraise._files import read
 from upraise._options import File, Options
 from upraise._report import Profile
 from upraise._source import Source
 
 _PROFILE_RUNS = 9
+# torch.export changes the state of the whole process while it runs.
+_compiling = threading.RLock()
 
 
 class CompiledModel:
@@ -64,8 +67,6 @@ def _read(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> Source:
             raise TypeError(
                 "an exported program or a file fixes its own keywords and dynamic sizes"
             )
-        from upraise._files import read  # It loads torch-mlir's bindings, which takes a while.
-
         return read(model, args)
     if not callable(model):
         raise TypeError(
@@ -106,4 +107,5 @@ def compile(
         CompileError: With each op that cannot be compiled, and its line.
     """
     options = Options.of(rules, print_after, fallback=fallback, fp=fp, winograd=winograd)
-    return CompiledModel(_read(module, example_inputs, kwargs, dynamic_shapes), options)
+    with _compiling:
+        return CompiledModel(_read(module, example_inputs, kwargs, dynamic_shapes), options)

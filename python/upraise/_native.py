@@ -58,8 +58,11 @@ def missing_system_file(message: str) -> str | None:
         return None
     name = next(filter(None, found.groups()))
     packages = (package for start, package in _SYSTEM_PACKAGES.items() if name.startswith(start))
-    package = next(packages, "--reinstall libmlir-22 libllvm22")
-    return f"Upraise needs {name}, which is missing. To install it: sudo apt-get install {package}"
+    missing = f"Upraise needs {name}, which is missing."
+    if name.startswith("libUpraise"):
+        return f"{missing} Reinstall Upraise, or in a checkout run ./dev build."
+    # LLVM's package brings in the libraries that it needs itself.
+    return f"{missing} To install it: sudo apt-get install {next(packages, 'libllvm22')}"
 
 
 def _flags(options: Options) -> list[str]:

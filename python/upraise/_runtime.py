@@ -59,8 +59,6 @@ def _runtime() -> ctypes.CDLL:
         "upraiseOutputSizes": (ctypes.c_int, [pointer, pointer, count, pointer]),
         "upraiseRunWith": (ctypes.c_int, [pointer, pointer, count, pointer, count, pointer]),
     }
-    if not hasattr(runtime, "upraiseRunWith"):
-        runtime.upraiseRunWith = runtime.upraiseOutputSizes = runtime.upraiseRun  # type: ignore[attr-defined]
     for name, (result, arguments) in signatures.items():
         function = getattr(runtime, name)
         function.restype, function.argtypes = result, arguments

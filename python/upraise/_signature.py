@@ -101,6 +101,8 @@ class Interface:
     inputs: list[int]
     bases: int
     outputs: list[Output]
+    nesting: Any
+    """What the program returns, with 0 for each output."""
     updates: list[int]
     """The arguments that the program writes to."""
     results: list[torch.dtype]

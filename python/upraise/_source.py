@@ -22,7 +22,8 @@ class Source:
     names: Sequence[str]
     """Of all its arguments."""
     input_tree: pytree.TreeSpec
-    output_tree: pytree.TreeSpec
+    output_tree: pytree.TreeSpec | None = None
+    """If None, the outputs nest as the program's do."""
 
     @property
     def mlir(self) -> str:
@@ -32,7 +33,12 @@ class Source:
     def signature(self, interface: Interface) -> Signature:
         pairs = list(zip(self.names, self.program.arguments, strict=True))[len(self.state) :]
         inputs = [_input(f"input '{name}'", like, interface.reads_strides) for name, like in pairs]
-        return Signature(inputs, self.input_tree, self.output_tree)
+        tree = (
+            pytree.tree_structure(interface.nesting)
+            if self.output_tree is None
+            else self.output_tree
+        )
+        return Signature(inputs, self.input_tree, tree)
 
 
 def _input(name: str, example: Any, reads_strides: bool) -> Input:

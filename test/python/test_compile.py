@@ -1,24 +1,18 @@
 """upraise.compile against eager PyTorch."""
 
 import copy
+import gc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
 import transformers
+from eager import check
 from torch import nn
 
 import upraise
 from models import demo, zoo
-
-
-class Lambda(nn.Module):
-    def __init__(self, function):
-        super().__init__()
-        self.function = function
-
-    def forward(self, *args):
-        return self.function(*args)
 
 
 def compile_and_compare(module, make_inputs):
@@ -85,29 +79,16 @@ def test_each_kind_of_state_stays_outside_the_ir():
     assert exported.mlir.count("up.weight") == 6
 
 
-def test_nested_inputs_and_outputs():
-    def function(pair, scale):
-        return {"sum": pair[0] + pair[1] * scale, "rest": (pair[0] > 0, None)}
-
-    same = torch.randn(3)
-    compiled = upraise.compile(Lambda(function), ([same, same], 2))
-    pair = [torch.randn(3), torch.randn(3)]
-    torch.testing.assert_close(compiled(pair, 2), function(pair, 2))
-    with pytest.raises(ValueError, match="was compiled as 2, but is 3"):
-        compiled(pair, 3)
-
-
 def test_uint8_is_unsigned():
     def function(x):
         return x / 255, x * 0.5, x.sum(), x.abs(), x // 3, x % 7, x + x, x > 150, x.max()
 
     x = torch.tensor([200, 100, 255, 0], dtype=torch.uint8)
-    torch.testing.assert_close(upraise.compile(Lambda(function), (x,))(x), function(x))
+    torch.testing.assert_close(upraise.compile(function, (x,))(x), function(x))
 
 
 def test_a_pad_that_shifts():
-    module = Lambda(lambda x: nn.functional.pad(x, (-2, 1, 1, -1), value=7.0))
-    compile_and_compare(module, lambda: (torch.randn(3, 5),))
+    check(lambda x: nn.functional.pad(x, (-2, 1, 1, -1), value=7.0), torch.randn(3, 5))
 
 
 @pytest.fixture(scope="module")
@@ -138,6 +119,66 @@ def test_concurrent_calls(embedding):
     with ThreadPoolExecutor(4) as pool:
         for tokens, result in zip(inputs, pool.map(compiled, inputs), strict=True):
             torch.testing.assert_close(result, module(tokens))
+
+
+def test_the_module_is_not_kept():
+    module, x = nn.Linear(64, 64), torch.randn(2, 64)
+    expected, weight = module(x).detach(), weakref.ref(module.weight)
+    compiled = upraise.compile(module, x)
+    del module
+    gc.collect()
+    assert weight() is None
+    torch.testing.assert_close(compiled(x), expected)
+
+
+def test_recurrent_layers():
+    lstm, gru = nn.LSTM(4, 3, bidirectional=True), nn.GRU(6, 2)
+    check(lambda x: gru(lstm(x)[0]), torch.randn(3, 2, 4))
+
+
+def test_the_report_and_the_profile_name_the_source_ops():
+    class Module(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.project = nn.Linear(64, 48)
+
+        def forward(self, x):
+            return self.project(x).relu().cumsum(1)
+
+    x = torch.randn(32, 64)
+    compiled = upraise.compile(Module(), x)
+    report = compiled.report
+    (fused,) = report.fused
+    assert fused.sources == ["project:aten.linear", "aten.relu"]
+    assert fused.flops >= 2 * 32 * 64 * 48
+    assert {source for step in report.generic for source in step.sources} == {"aten.cumsum"}
+    assert (
+        "raised: up.relu x1\nfused: (aten.linear + aten.relu) x1\nleft generic: (aten.cumsum)"
+        in str(report)
+    )
+    profile = compiled.profile(x)
+    assert len(profile.seconds) == report.calls and 0 < sum(profile.seconds) < 1
+    assert "project:aten.linear, aten.relu" in str(profile)
+
+
+def test_the_users_rules_fire(tmp_path):
+    (rules := tmp_path / "Mine.td").write_text(
+        'include "upraise/Rules.td"\n'
+        "def SumLessMin : Rule<(Arith_SubIOp (Arith_AddIOp $a, $b), (Arith_MinSIOp $a, $b)), (Arith_MaxSIOp $a, $b)>;"
+    )
+    a, b = torch.randint(-9, 9, (2, 20))
+    compiled = upraise.compile(lambda a, b: a + b - a.minimum(b), (a, b), rules=rules)
+    assert compiled.report.raised["SumLessMin"] == 1
+    assert torch.equal(compiled(a, b), a.maximum(b))
+    rules.write_text('include "upraise/Rules.td"\ndef Bad : Rule<(Nothing $a), $a>;')
+    with pytest.raises(upraise.CompileError, match=r"Mine\.td:2:\d+: error: .*Nothing"):
+        upraise.compile(nn.ReLU(), a, rules=rules)
+
+
+def test_the_ir_is_printed_after_the_chosen_stages(capsys):
+    upraise.compile(nn.ReLU(), torch.ones(3), print_after=["torch", "linalg", "raise"])
+    _, in_torch, in_linalg, raised = capsys.readouterr().err.split("// After the stage")
+    assert "torch.aten.relu" in in_torch and "arith.select" in in_linalg and "up.relu" in raised
 
 
 def test_the_demo_says_when_it_falls_back_to_random_weights(monkeypatch, capsys):

@@ -10,10 +10,12 @@ import torch
 
 from upraise._errors import Unsupported
 from upraise._ir import scalars
-from upraise._ir.scalars import Scalar, call, floor_divide, index, scalar
-from upraise._ir.text import body
+from upraise._ir.scalars import Scalar, call, index, scalar
+from upraise._ir.text import body, emit
 
 _F64 = torch.float64
+# The dtype that holds each kind of symbolic number.
+NUMBERS = {torch.SymBool: torch.bool, torch.SymInt: torch.int64, torch.SymFloat: _F64}
 
 
 def _folding(combine: Callable[..., Scalar]) -> Callable[..., Scalar]:
@@ -22,6 +24,12 @@ def _folding(combine: Callable[..., Scalar]) -> Callable[..., Scalar]:
 
 def _rounding(name: str) -> Callable[[Scalar], Scalar]:
     return lambda x: call(name, x.to(_F64)).to(None)
+
+
+def _quotient(a: Scalar, b: Scalar) -> Scalar:
+    # The CPU traps on a zero, which sizes that another check refuses can lead to.
+    divisor = scalars.select(b.eq(0), 1, b)
+    return Scalar(emit(f"arith.floordivsi {a.to(None)}, {divisor.to(None)} : index"), None)
 
 
 def _power(base: Scalar, exponent: Scalar) -> Scalar:
@@ -39,10 +47,10 @@ _FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     "Not": operator.invert,
     "Abs": lambda x: scalars.maximum(x, -x),
     "Identity": lambda x: x,
-    "FloorDiv": floor_divide,
-    "CleanDiv": operator.truediv,
-    "Mod": lambda a, b: a - floor_divide(a, b) * b,
-    "PythonMod": lambda a, b: a - floor_divide(a, b) * b,
+    "FloorDiv": _quotient,
+    "CleanDiv": _quotient,
+    "Mod": lambda a, b: a - _quotient(a, b) * b,
+    "PythonMod": lambda a, b: a - _quotient(a, b) * b,
     "IntTrueDiv": lambda a, b: a.to(_F64) / b,
     "FloatTrueDiv": lambda a, b: a.to(_F64) / b,
     "ToFloat": lambda x: x.to(_F64),

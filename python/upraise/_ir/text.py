@@ -3,7 +3,7 @@
 import contextlib
 import contextvars
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -93,6 +93,8 @@ class Body:
     """Where in the user's source the next op comes from."""
     source: str = ""
     """The user's op that it is a part of."""
+    unused: Collection[int] = ()
+    """Which of that op's results nothing reads."""
     locations: dict[str, str] = field(default_factory=dict)
     """The alias of each location."""
     located: tuple[Place | None, str, str] = (None, "", "loc(unknown)")

@@ -3,6 +3,8 @@
 # The first lowering that accepts an op wins, so torch-mlir's come first.
 from upraise._ops import delegated  # isort: skip
 from upraise._ops import (
+    attention,
+    bins,
     contractions,
     creation,
     factorizations,
@@ -19,6 +21,7 @@ from upraise._ops import (
 )
 
 __all__ = [
-    "contractions", "creation", "delegated", "factorizations", "fourier", "indexing", "layers",
-    "ordering", "pointwise", "pooling", "reductions", "special", "spectra", "views",
+    "attention", "bins", "contractions", "creation", "delegated", "factorizations", "fourier",
+    "indexing", "layers", "ordering", "pointwise", "pooling", "reductions", "special", "spectra",
+    "views",
 ]  # fmt: skip

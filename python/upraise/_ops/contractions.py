@@ -7,7 +7,7 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
-from upraise._ir.symbols import same
+from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
 from upraise._ops.build import aten, opmath, replaced
 from upraise._ops.delegated import delegate, takes_images
@@ -104,6 +104,8 @@ def _convolution(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: A
     bias = None if bias is None else bias.to(x.dtype)
     if same(x.numel(), 0) or not takes_images(x):
         raise Unsupported("an empty image" if same(x.numel(), 0) else f"an image of {x.dtype}")
+    for size in out.shape[2:]:
+        require(expression_of(size) >= 1, "the image is smaller than the filter")
     if transposed:
         return _transposed(out, x, weight, bias, strides, padding, dilation, groups)
     if groups > 1 and rank == 1:

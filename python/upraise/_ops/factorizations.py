@@ -217,8 +217,7 @@ def _reflect(
             c[*b, i, j] -= tau * dot.value * vectors[*b, i, k]
 
 
-@lowers("geqrf")
-def _householder(out: Any, x: Tensor) -> Any:
+def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
     *batches, m, n = x.shape
     steps = torch.sym_min(m, n)
     a, taus = variable(wide(x)), zeros([*batches, steps], _F64)
@@ -236,6 +235,9 @@ def _householder(out: Any, x: Tensor) -> Any:
                     a[*b, i, k] /= head - new
                 _reflect(a, b, a, k, tau, k + 1)
     return wrap(a.value), wrap(taus.value)
+
+
+rewrites("geqrf.default")(lambda x: tuple(each.to(x.dtype) for each in _householder(x)))
 
 
 def _times_q(vectors: Tensor, taus: Tensor, x: Tensor, transpose: bool) -> Tensor:
@@ -263,6 +265,6 @@ def _ormqr(
 
 @lowers("linalg_qr")
 def _qr(out: Any, x: Tensor, mode: str) -> Any:
-    packed, taus = _householder(None, x)
+    packed, taus = _householder(x)
     q = None if mode == "r" else _q_of(out[0], packed, taus)
     return q, packed[..., : out[1].shape[-2], :].triu()

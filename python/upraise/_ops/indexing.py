@@ -67,6 +67,11 @@ def _index_select(out: Tensor, x: Tensor, dim: int, positions: Tensor) -> Any:
     return reshaped(_take(at_least_1d(x), axis(x, dim), positions), out.shape)
 
 
+@rewrites("take.default")
+def _take_flat(x: Tensor, positions: Tensor) -> Any:
+    return reshaped(x.reshape(-1)[positions.reshape(-1)], positions.shape)
+
+
 @lowers("embedding")
 def _embedding(out: Tensor, table: Tensor, positions: Tensor, *_: Any) -> Any:
     return _take(table, 0, positions)
@@ -265,16 +270,11 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
     return [_scatter_reduce(result, result, 0, _along(result, 0, bag), rows, how, False)[:bags]]
 
 
-@lowers("histc")
-def _histc(out: Tensor, x: Tensor, bins: int, low: Any, high: Any) -> Any:
-    x = x.reshape(-1)
-    if same(x.numel(), 0):
-        return torch.zeros_like(out)
-    if low == high:
-        low, high = x.min().double(), x.max().double()
-        require_all(low.isfinite() & high.isfinite(), "the range of histc is not finite")
-        low, high = low - (low == high).double(), high + (low == high).double()
-        low, high = low.to(x.dtype), high.to(x.dtype)
-    inside = (x >= low) & (x <= high)
-    bin_ = torch.where(inside, (x - low) * bins / (high - low), 0).long().clamp(max=bins - 1)
-    return _scatter(torch.zeros(bins, dtype=torch.int64), 0, bin_, inside.long(), "add")
+@rewrites("embedding_renorm.default")
+def _renormalize(table: Tensor, positions: Tensor, limit: float, p: float) -> Any:
+    is_used = torch.zeros(table.shape[0], dtype=torch.bool).index_fill(
+        0, positions.reshape(-1).long(), True
+    )
+    norms = torch.linalg.vector_norm(table, p, dim=1).double()
+    scales = torch.where(is_used & (norms > limit), limit / (norms + 1e-7), 1)
+    return table * _placed(scales.to(table.dtype), 1)

@@ -1,10 +1,11 @@
 """Layers, spelled so that the raising rules find them for static and dynamic sizes alike."""
 
-import math
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import Tensor
+from torch._decomp import decomposition_table
 
 from upraise._errors import Unsupported
 from upraise._ir.loops import Variable, grid
@@ -13,14 +14,13 @@ from upraise._ir.symbols import same
 from upraise._ops.build import (
     aten,
     axes,
-    elementwise,
     generate,
     load,
     opmath,
     static,
 )
 from upraise._ops.views import reshaped
-from upraise._trace.registry import lowers
+from upraise._trace.registry import lowers, rewrites
 
 
 def _standardize(x: Tensor, dims: list[int], eps: float) -> tuple[Tensor, Tensor, Tensor]:
@@ -62,44 +62,24 @@ def _softmax(out: Tensor, x: Tensor, dim: int, half_to_float: bool) -> Any:
     return powers / powers.sum(axes(x, dim), keepdim=True)
 
 
-def _repeat_heads(x: Tensor, heads: Any) -> Tensor:
-    if same(x.shape[-3], heads):
-        return x
-    copies = x.unsqueeze(-3).expand(*x.shape[:-2], heads // x.shape[-3], *x.shape[-2:])
-    return reshaped(copies, [*x.shape[:-3], heads, *x.shape[-2:]])
-
-
-@lowers("scaled_dot_product_attention")
-def _attention(out: Tensor, q: Tensor, k: Tensor, v: Tensor, *rest: Any) -> Any:
-    mask, dropout, is_causal, scale, grouped = rest
-    if dropout:
-        raise Unsupported("dropout, which draws random numbers")
-    q, k, v = (x.to(opmath(x.dtype)) for x in (q, k, v))
-    if grouped:
-        k, v = _repeat_heads(k, q.shape[-3]), _repeat_heads(v, q.shape[-3])
-    scale = 1 / math.sqrt(max(static(q.shape[-1]), 1)) if scale is None else scale
-    scores = torch.matmul(q, k.transpose(-1, -2)) * scale
-    if is_causal:
-        mask = generate(scores.shape[-2:], torch.bool, lambda at: at[1] <= at[0])
-    if mask is not None and mask.dtype == torch.bool:
-        zero = scalar(0, q.dtype)
-        mask = elementwise(mask.shape, q.dtype, lambda m: select(m, zero, -math.inf), mask)
-    if mask is not None:
-        scores = scores + mask.to(q.dtype)
-    return torch.matmul(aten._safe_softmax(scores, -1), v)
+@rewrites("lstm.input")
+def _lstm(*arguments: Any) -> Any:
+    # Otherwise the decomposition hands each layer to oneDNN.
+    with mock.patch.object(torch._C, "_get_mkldnn_enabled", lambda: False):
+        return decomposition_table[aten.lstm.input](*arguments)
 
 
 @lowers("_cdist_forward")
 def _cdist(out: Tensor, a: Tensor, b: Tensor, p: float, mode: Any) -> Any:
     if same(a.shape[-1], 0):
-        return torch.zeros_like(out)
+        return torch.zeros(out.shape)
     return torch.linalg.vector_norm(a.unsqueeze(-2) - b.unsqueeze(-3), p, dim=-1)
 
 
 @lowers("_pdist_forward")
 def _pdist(out: Tensor, x: Tensor, p: float) -> Any:
     if same(x.shape[-1], 0):
-        return torch.zeros_like(out)
+        return torch.zeros(out.shape)
     n = static(x.shape[0])
     rows, columns = zip(*((i, j) for i in range(n) for j in range(i + 1, n)), strict=True)
     return torch.linalg.vector_norm(x[torch.tensor(rows)] - x[torch.tensor(columns)], p, dim=-1)

@@ -113,7 +113,7 @@ def _mode(out: Any, x: Tensor, dim: int, keepdim: bool) -> Any:
 def _search(out: Tensor, lines: Tensor, x: Any, _: bool, right: bool, side: Any, order: Any) -> Any:
     n = lines.shape[-1]
     if same(n, 0):
-        return torch.zeros_like(out)
+        return torch.zeros(out.shape)
     lines = lines if order is None else lines.gather(-1, order)
     dtype = torch.result_type(lines, x)
     x = x if isinstance(x, Tensor) else torch.full((), x, dtype=dtype)

@@ -19,6 +19,7 @@ from upraise._ops.build import (
     fold,
     load,
     opmath,
+    real_only,
     widest,
     zeros,
 )
@@ -63,6 +64,17 @@ def _logical(out: Tensor, x: Tensor, dims: Any, start: bool) -> Tensor:
 
 lowers("all.default all.dim all.dims")(lambda out, x, dims=None, *_: _logical(out, x, dims, True))
 lowers("any.default any.dim any.dims")(lambda out, x, dims=None, *_: _logical(out, x, dims, False))
+
+
+@lowers("hash_tensor")
+def _hash(out: Tensor, x: Tensor, dims: Any, keepdim: bool, mode: int) -> Any:
+    def step(v: Scalar, so_far: Scalar) -> Scalar:
+        return so_far ^ (
+            v.to(torch.float64).bitcast(out.dtype) if v.is_float else v.to(torch.int64)
+        )
+
+    real_only(x)
+    return reshaped(fold(x, axes(x, dims), [(0, out.dtype)], step)[0], out.shape)
 
 
 def _count(x: Tensor, dims: Any) -> Any:

@@ -67,21 +67,29 @@ def _symmetric(x: Tensor, lower: bool = True) -> Tensor:
 
 @lowers("_linalg_svd")
 def _singular_values(out: Any, x: Tensor, full: bool, with_vectors: bool, driver: Any) -> Any:
-    if with_vectors:
-        raise Unsupported("singular vectors, whose signs would differ from eager's")
+    vectors = Unsupported("singular vectors, whose signs would differ from eager's")
     w, _ = _orthogonalize(x if x.shape[-2] >= x.shape[-1] else x.mT)
-    return None, _lengths(w).sort(descending=True)[0], None
+    return vectors, _lengths(w).sort(descending=True)[0], vectors
+
+
+def _eigensystem(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Of a symmetric matrix, in no order."""
+    # Once no eigenvalue is negative, they are the singular values.
+    shift = _lengths(x.flatten(-2).unsqueeze(-1))
+    w, v = _orthogonalize(x + shift.unsqueeze(-1) * identity(x, *x.shape[-2:]))
+    return _lengths(w) - shift, v
 
 
 @lowers("_linalg_eigh")
 def _eigenvalues(out: Any, x: Tensor, triangle: str, with_vectors: bool) -> Any:
-    if with_vectors:
-        raise Unsupported("eigenvectors, whose signs would differ from eager's")
-    x = _symmetric(x, triangle.upper() == "L")
-    # Once no eigenvalue is negative, they are the singular values.
-    shift = _lengths(x.flatten(-2).unsqueeze(-1))
-    w, _ = _orthogonalize(x + shift.unsqueeze(-1) * identity(x, *x.shape[-2:]))
-    return [(_lengths(w) - shift).sort()[0]]
+    values, _ = _eigensystem(_symmetric(x, triangle.upper() == "L"))
+    return values.sort()[0], Unsupported("eigenvectors, whose signs would differ from eager's")
+
+
+@lowers("linalg_matrix_sqrth")
+def _square_root(out: Tensor, x: Tensor) -> Any:
+    values, v = _eigensystem(_symmetric(x))
+    return (v * values.clamp(min=0).sqrt().unsqueeze(-2)) @ v.mT
 
 
 @lowers("linalg_pinv.atol_rtol_tensor")

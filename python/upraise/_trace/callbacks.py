@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import torch
@@ -9,8 +10,10 @@ from torch import Tensor
 from torch.utils import _pytree as pytree
 
 from upraise._errors import Unsupported
+from upraise._ir import tensors
+from upraise._ir.symbols import NUMBERS, same
 from upraise._ir.text import Value, commas, emit_many, is_static, plain, tensor_type
-from upraise._trace.values import bind, value_of, wrap, write
+from upraise._trace.values import bind, binding_of, is_in_branch, value_of, wrap, write
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,23 @@ def tensors_in(tree: Any) -> list[Tensor]:
     return [leaf for leaf in pytree.tree_leaves(tree) if isinstance(leaf, Tensor)]
 
 
+def _as_tensor(leaf: Any) -> Any:
+    dtype = NUMBERS.get(type(plain(leaf)))
+    return wrap(tensors.filled([], dtype, leaf)) if dtype else plain(leaf)
+
+
+def _result_type(result: Tensor, inputs: list[Value]) -> str:
+    """A result with a dynamic size names an operand of its shape, which is added if need be."""
+    type_ = tensor_type(result.shape, result.dtype)
+    if is_static(result.shape):
+        return type_
+    for i, value in enumerate(inputs):
+        if len(value.shape) == result.dim() and all(map(same, value.shape, result.shape)):
+            return f"{type_} {{up.like = {i} : i64}}"
+    inputs.append(tensors.empty(result.shape, torch.int8))
+    return _result_type(result, inputs)
+
+
 def call_back(
     symbol: str,
     name: str,
@@ -37,41 +57,54 @@ def call_back(
     written: Sequence[Tensor] = (),
 ) -> Callback:
     """Emits a call of `function(*arguments)`, which gives `out` and changes `written`."""
-    leaves, tree = pytree.tree_flatten(arguments)
+    if is_in_branch():
+        what = f"'{name}' calls back into PyTorch inside a branch on data"
+        raise Unsupported(what, "Call it before the branch.")
+    if not all(leaf is None or isinstance(leaf, Tensor) for leaf in pytree.tree_leaves(out)):
+        raise Unsupported(f"'{name}' gives a result that is no tensor", "Return tensors only.")
+    given, tree = pytree.tree_flatten(arguments)
+    leaves = [_as_tensor(leaf) for leaf in given]
     operands = list({id(tensor): tensor for tensor in tensors_in(leaves)}.values())
     slots = {id(tensor): i for i, tensor in enumerate(operands)}
-    sources = [slots.get(id(leaf)) for leaf in leaves]
-    constants = [None if isinstance(leaf, Tensor) else plain(leaf) for leaf in leaves]
     changed = [slots[id(tensor)] for tensor in written]
+    roots = [binding_of(tensor).root() for tensor in operands]
+    if any(roots.count(roots[i]) > 1 for i in changed):
+        what = f"'{name}' writes to a tensor that shares memory with another of its operands"
+        raise Unsupported(what, "Pass a clone of one of them.")
     is_new = [id(tensor) not in slots for tensor in tensors_in(out)]
-    new = [tensor for tensor in tensors_in(out) if id(tensor) not in slots]
-    symbolic = torch.SymInt | torch.SymFloat | torch.SymBool
-    if any(isinstance(x, symbolic) for x in (*constants, *pytree.tree_leaves(out))) or not all(
-        is_static(tensor.shape) for tensor in (*new, *written)
-    ):
-        raise Unsupported(
-            f"'{name}' calls back into PyTorch with a size or number that varies",
-            "Compile without dynamic_shapes, and pass numbers as tensors.",
-        )
+    # For each leaf, its operand and whether that stands for a number, or else its value.
+    sources = [
+        (slots[id(leaf)], leaf is not was, None)
+        if isinstance(leaf, Tensor)
+        else (None, False, leaf)
+        for leaf, was in zip(leaves, given, strict=True)
+    ]
 
     def run(given: Sequence[Tensor]) -> list[Tensor]:
         # The operands are the model's own memory, which no op may change or keep.
         own = [tensor.clone() for tensor in given]
-        values = [c if i is None else own[i] for i, c in zip(sources, constants, strict=True)]
+        values = [
+            constant if i is None else own[i].item() if is_number else own[i]
+            for i, is_number, constant in sources
+        ]
         results = tensors_in(function(*pytree.tree_unflatten(values, tree)))
-        kept = [result for result, keep in zip(results, is_new, strict=True) if keep]
-        return kept + [own[i] for i in changed]
+        kept = [result for result, keep in zip_longest(results, is_new, fillvalue=True) if keep]
+        return tensors_in(kept) + [own[i] for i in changed]
 
+    new = [tensor for tensor in tensors_in(out) if id(tensor) not in slots]
     inputs, results = [value_of(tensor) for tensor in operands], [*new, *written]
-    result_types = commas(tensor_type(result.shape, result.dtype) for result in results)
-    type_ = f"({commas(value.type for value in inputs)}) -> ({result_types})"
-    names = emit_many(f"func.call @{symbol}({commas(inputs)}) : {type_}", len(results))
+    declared = commas(_result_type(result, inputs) for result in results)
+    takes = commas(value.type for value in inputs)
+    gives = commas(tensor_type(result.shape, result.dtype) for result in results)
+    names = emit_many(
+        f"func.call @{symbol}({commas(inputs)}) : ({takes}) -> ({gives})", len(results)
+    )
     for i, (result, ssa) in enumerate(zip(results, names, strict=True)):
         value = Value(ssa, result.shape, result.dtype)
         if i < len(new):
             bind(result, value)
         else:
             write(result, wrap(value))
-    declaration = f"func.func private @{symbol}{type_} attributes {{up.callback}}"
+    declaration = f"func.func private @{symbol}({takes}) -> ({declared}) attributes {{up.callback}}"
     dtypes = [[tensor.dtype for tensor in group] for group in (operands, results)]
     return Callback(symbol, name, declaration, dtypes[0], dtypes[1], run)

@@ -10,9 +10,10 @@ from torch import Tensor
 from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental.symbolic_shapes import ShapeEnv
+from torch.utils import _pytree as pytree
 
 import upraise._ops  # noqa: F401  It registers the lowerings.
-from upraise._errors import Unsupported, contract_error, first_line
+from upraise._errors import Unsupported, contract_error, first_line, quietly
 from upraise._ir.symbols import same
 from upraise._ir.text import Value, body, braces, commas, plain, terminate, writing
 from upraise._signature import Interface
@@ -25,8 +26,8 @@ from upraise._trace.tracer import Tracer
 
 @dataclass(frozen=True)
 class Program:
-    run: Callable[[Tracer, list[Any]], Sequence[Any]]
-    """From the arguments to the leaves of the results."""
+    run: Callable[[Tracer, list[Any]], Any]
+    """From the arguments to the outputs, which may nest in lists and tuples."""
     arguments: Sequence[Any]
     """Tensors stand for their shape, strides and dtype. Anything else is passed as it is."""
     weights: Collection[int] = ()
@@ -35,10 +36,14 @@ class Program:
     ranges: dict[Any, Any] = field(default_factory=dict)
     fingerprint: str = ""
     """If set, programs with the same one give the same trace."""
+    typical: dict[Any, int] = field(default_factory=dict)
+    """The sizes to choose kernels for, where they differ from those that were traced."""
     may_fix_sizes: bool = False
     """Whether an op may turn a dynamic size into a static one."""
     keeps_views: bool = False
     """Whether outputs have eager's strides, and share memory as eager's do."""
+    is_guarded: bool = False
+    """Whether the caller checks all that the trace assumes of the sizes."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,6 @@ class Traced:
     """Ops of the torch dialect, among upstream ones."""
     interface: Interface
     callbacks: list[Callback]
-    is_repeatable: bool
-    """False if the trace has added assumptions that its caller relies on."""
 
 
 class _Function:
@@ -70,12 +73,13 @@ class _Function:
 
     def trace(self) -> None:
         start = len(body().lines)
-        leaves = self.program.run(self.tracer, self.arguments)
+        outputs = self.program.run(self.tracer, self.arguments)
         if self.tracer.causes:
             return
         body().source = ""
         results = self.results = Results(self.bindings, len(self.arguments))
-        results.add(leaves, self.program.keeps_views)
+        results.add(pytree.tree_leaves(outputs), self.program.keeps_views)
+        self.nesting = pytree.tree_map(lambda _: 0, outputs)
         self.updates = [i for i, each in self.bindings.items() if each.value is not self.initial[i]]
         for i, binding in self.bindings.items():
             fake, shape = self.arguments[i], self.initial[i].shape
@@ -87,10 +91,11 @@ class _Function:
         # The checks on sizes go first, since the ops rely on them.
         lines, end = body().lines, len(body().lines)
         body().place = None
-        self.sizes.check_assumptions()
+        if not self.program.is_guarded:
+            self.sizes.check_assumptions()
         lines[start:] = lines[end:] + lines[start:end]
 
-    def finish(self, is_repeatable: bool) -> Traced:
+    def finish(self) -> Traced:
         results, updates = self.results, self.updates
         text = braces(body().lines)
         used = {int(number) for number in re.findall(r"%arg(\d+)", text)}
@@ -103,7 +108,7 @@ class _Function:
             value = self.initial[i]
             mark = "up.weight" if i in constant else self.sizes.argument_attribute(value)
             parameters.append(f"{value}: {value.type} {{{mark}}} loc(unknown)")
-        attributes = self.sizes.function_attributes(self.program.ranges)
+        attributes = self.sizes.function_attributes(self.program.ranges, self.program.typical)
         types = commas(value.type for value in results.values)
         main = f"func.func @main({commas(parameters)}) -> ({types}) {attributes} {text}"
         callbacks = self.tracer.callbacks
@@ -115,11 +120,12 @@ class _Function:
             inputs,
             results.bases,
             results.outputs,
+            self.nesting,
             updates,
             dtypes,
             self.tracer.reads_strides,
         )
-        return Traced(mlir, interface, callbacks, is_repeatable)
+        return Traced(mlir, interface, callbacks)
 
 
 def trace(program: Program, fallback: bool) -> Traced:
@@ -128,9 +134,10 @@ def trace(program: Program, fallback: bool) -> Traced:
     fake_mode = FakeTensorMode(
         shape_env=shape_env, allow_non_fake_inputs=True, allow_fallback_kernels=False
     )
-    tracer, guards = Tracer(fallback), len(shape_env.guards)
+    tracer = Tracer(fallback)
     # Without autograd, composite ops such as `matmul` reach the tracer whole.
     with (
+        quietly(),
         writing(),
         values.tracking(fake_mode),
         torch.inference_mode(),
@@ -151,5 +158,5 @@ def trace(program: Program, fallback: bool) -> Traced:
         if tracer.causes:
             raise contract_error(tracer.causes)
         if not function.sizes.changed():
-            return function.finish(not program.keeps_views or len(shape_env.guards) == guards)
+            return function.finish()
     return trace(program, fallback)

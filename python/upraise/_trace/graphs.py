@@ -1,8 +1,10 @@
 """Runs an FX graph under the tracer, and keeps track of the user's lines."""
 
+import contextlib
 import functools
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,21 @@ from upraise._ir.text import body
 from upraise._trace.control import branch
 
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
-_LIBRARIES = (str(Path(torch.__file__).parent) + "/", str(Path(__file__).parents[1]) + "/")
+_NOT_USERS = (
+    *(f"{Path(file).parent}/" for file in (torch.__file__, Path(__file__).parent)),
+    contextlib.__file__,
+    "<eval_with",
+    "<frozen",
+)
+
+
+def is_users(file: str) -> bool:
+    return not file.startswith(_NOT_USERS)
 
 
 def place_in(frames: Sequence[tuple[str, Any]], module: str = "") -> Place | None:
     """The innermost frame that is the user's, or else the innermost."""
-    users = [frame for frame in frames if not frame[0].startswith((*_LIBRARIES, "<eval_with"))]
+    users = [frame for frame in frames if is_users(frame[0])]
     file, line = (users or frames or [("", 0)])[-1]
     return Place(file, int(line), module) if file else None
 
@@ -34,6 +45,15 @@ def _place_of(node: torch.fx.Node) -> Place | None:
     # torch.compile spells the path as an expression.
     module = re.sub(r"^L\['self'\]\.?", "", modules[-1]) if modules else ""
     return _place_in_trace(node.stack_trace or "", module)
+
+
+def _unused_results(node: torch.fx.Node) -> Collection[int]:
+    value = node.meta.get("val", node.meta.get("example_value"))
+    if not isinstance(value, tuple | list) or any(
+        u.target is not operator.getitem for u in node.users
+    ):
+        return ()
+    return set(range(len(value))) - {user.args[1] for user in node.users if user.users}
 
 
 def _higher_order(op: Any, args: Sequence[Any]) -> Any:
@@ -59,6 +79,7 @@ class _Interpreter(torch.fx.Interpreter):
     def run_node(self, n: torch.fx.Node) -> Any:
         if n.op.startswith("call"):
             body().place = _place_of(n) or body().place
+            body().unused = _unused_results(n)
         return super().run_node(n)
 
     def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
@@ -67,10 +88,11 @@ class _Interpreter(torch.fx.Interpreter):
         return target(*args, **kwargs)
 
 
-def run_graph(graph: torch.fx.GraphModule, inputs: Sequence[Any]) -> Any:
+def run_graph(graph: torch.fx.GraphModule, inputs: Sequence[Any], known: Any = None) -> Any:
+    """`known` has the values of nodes that need not run."""
     interpreter = _Interpreter(graph)
     interpreter.extra_traceback = False
-    return interpreter.run(*inputs, enable_io_processing=False)
+    return interpreter.run(*inputs, initial_env=dict(known or {}), enable_io_processing=False)
 
 
 def _is_pytorchs(node: torch.fx.Node) -> bool:

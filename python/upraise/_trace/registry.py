@@ -37,7 +37,8 @@ def lowers(names: str) -> Callable[[Function], Function]:
     """The function gets a result of the right shape and dtype, and then each argument.
 
     It returns the result, in any dtype, or NotImplemented to leave the op to the next lowering and
-    at last to PyTorch's decomposition. Of several results, it may leave some None.
+    at last to PyTorch's decomposition. Of several results, it may leave some None, or
+    give an `Unsupported` that says why.
     """
 
     def register(function: Function) -> Function:

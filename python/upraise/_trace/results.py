@@ -9,12 +9,12 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
+from upraise._ir.symbols import NUMBERS
 from upraise._ir.text import Value, plain
 from upraise._ops.views import memory_order
 from upraise._signature import Constant, NumberSpec, Output, TensorSpec, ViewSpec
 from upraise._trace.values import Binding, binding_of, value_of
 
-_NUMBERS = {torch.SymBool: torch.bool, torch.SymInt: torch.int64, torch.SymFloat: torch.float64}
 _CONSTANTS = (bool, int, float, complex, str, type(None), torch.dtype, torch.device)
 
 
@@ -50,7 +50,7 @@ class Results:
 
     def _number(self, name: str, number: Any) -> NumberSpec | Constant:
         number = plain(number)
-        if dtype := _NUMBERS.get(type(number)):
+        if dtype := NUMBERS.get(type(number)):
             self.values.append(tensors.filled([], dtype, number))
             return NumberSpec(name, dtype)
         if not isinstance(number, _CONSTANTS):

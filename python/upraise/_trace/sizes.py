@@ -1,5 +1,6 @@
 """The dynamic sizes of the arguments of @main, and what the trace assumes of them."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,23 @@ from upraise._ir.symbols import evaluate, expression_of, require
 from upraise._ir.text import Value, body, commas, emit, is_static
 
 _UNBOUNDED = 2**31
+# Where the shapes and strides of results are worked out.
+_SHAPE_CODE = re.compile(r"/torch/_(refs|prims|subclasses|decomp|meta_|ops\.py)|/upraise/_trace/")
+
+
+def _is_idle(guard: Any) -> bool:
+    """Whether the trace holds for sizes that break the guard too."""
+    relation = guard.expr
+    # PyTorch traces as if no size were 1, and lets a 1 pass all the same.
+    if isinstance(relation, sympy.Ne) and relation.rhs == 1:
+        return True
+    is_pytorchs = bool(_SHAPE_CODE.search(getattr(guard.sloc.framework_loc, "filename", "")))
+    if isinstance(relation, sympy.Ge) and relation.rhs == 2:
+        return bool(relation.lhs.is_Symbol) or is_pytorchs
+    # Its own code tests for equal or dividing sizes to find strides and shortcuts.
+    if isinstance(relation, sympy.Ne) and is_pytorchs:
+        return bool(relation.rhs != 0) or type(relation.lhs).__name__ == "Mod"
+    return False
 
 
 class Sizes:
@@ -43,10 +61,9 @@ class Sizes:
     def check_assumptions(self) -> None:
         """Emits a check for each branch on sizes that the trace has taken."""
         known = set(body().symbols)
-        for relation in dict.fromkeys(guard.expr for guard in self._shape_env.guards):
-            # PyTorch asks whether a size is 1 only to choose strides, or to broadcast.
-            about_one = isinstance(relation, sympy.Ne) and relation.rhs == 1
-            if relation.free_symbols and relation.free_symbols <= known and not about_one:
+        guards = (guard.expr for guard in self._shape_env.guards if not _is_idle(guard))
+        for relation in dict.fromkeys(guards):
+            if relation.free_symbols and relation.free_symbols <= known:
                 try:
                     require(relation, f"the sizes must satisfy {relation}")
                 except Unsupported as fault:
@@ -61,14 +78,14 @@ class Sizes:
         quoted = (f'"{names.get(expression_of(size), ("",))[0]}"' for size in argument.shape)
         return "" if is_static(argument.shape) else f"up.sizes = [{commas(quoted)}]"
 
-    def function_attributes(self, ranges: dict[Any, Any]) -> str:
-        """`ranges` has the bounds that the user gave, where they are known."""
+    def function_attributes(self, ranges: dict[Any, Any], typical: dict[Any, int]) -> str:
+        """The bounds and the typical sizes that the user gave, where they are known."""
         entries = []
         for expression, (name, size) in self._names().items():
             bounds = ranges.get(expression) or self._shape_env.bound_sympy(expression)
             # PyTorch traces as if no dynamic size were 0 or 1.
             low = 1 if bounds.lower <= 2 else int(bounds.lower)
             high = int(min(bounds.upper, _UNBOUNDED))
-            example = size.node.hint or max(low, min(high, 8))
+            example = max(low, min(high, typical.get(expression) or size.node.hint or 8))
             entries.append(f"{name} = array<i64: {low}, {high}, {example}>")
         return f"attributes {{up.ranges = {{{commas(entries)}}}}}" if entries else ""

@@ -1,5 +1,6 @@
 """Lowers each op that a program runs, and notes the ones that break the backend contract."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch._decomp import decomposition_table
-from torch._subclasses.fake_tensor import DynamicOutputShapeException
+from torch._subclasses.fake_tensor import DynamicOutputShapeException, UnsupportedOperatorException
 from torch.fx.experimental.symbolic_shapes import (
     GuardOnDataDependentSymNode,
     has_free_unbacked_symbols,
 )
+from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from upraise._errors import Cause, Unsupported, first_line
@@ -21,12 +23,13 @@ from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
 from upraise._trace.callbacks import Callback, call_back, tensors_in
 from upraise._trace.mutation import apply_mutation, functional_form, is_written
 from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
-from upraise._trace.values import View, bind, binding_of, untraced, value_of
+from upraise._trace.values import View, assuming_nothing, bind, binding_of, untraced, value_of
 
 aten = torch.ops.aten
 
 CALL_BACK = "Pass fallback=True to run it in PyTorch, or write it with other ops."
 _DATA_SIZES = "Keep the size fixed with a mask and torch.where, or use torch.compile."
+_NO_SHAPES = "Give it one with torch.library.register_fake, or write it with other ops."
 # They only read a tensor's shape or strides.
 _QUERIES = {
     "sym_size", "sym_stride", "sym_numel", "sym_storage_offset", "sym_is_contiguous", "size",
@@ -53,6 +56,11 @@ def _has_data_sizes(tree: Any) -> bool:
     )
 
 
+def _has_data_numbers(tree: Any) -> bool:
+    sizes = [leaf for leaf in pytree.tree_leaves(tree) if isinstance(leaf, torch.SymInt)]
+    return any(size.node.expr.free_symbols - set(body().symbols) for size in sizes)
+
+
 def _put_by_position(take: Callable[[Tensor], Tensor], base: Tensor, new: Tensor) -> Tensor:
     """Writes through any view, by taking the same view of the elements' positions."""
     positions = take(torch.arange(base.numel()).view(base.shape))
@@ -72,7 +80,10 @@ class Tracer(TorchDispatchMode):
         self._stack: list[Any] = []
 
     def note(self, fault: Unsupported) -> None:
-        self.causes.append(Cause(fault.what, fault.advice or CALL_BACK, body().place))
+        advice = fault.advice or CALL_BACK
+        if "dropout" in fault.what:
+            advice = f"For inference, call .eval() on the module. {advice}"
+        self.causes.append(Cause(fault.what, advice, body().place))
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
@@ -92,15 +103,23 @@ class Tracer(TorchDispatchMode):
         body().source = name_of(op)
         self.reads_strides |= "as_strided" in name_of(op)
         if self.causes and (
-            _has_data_sizes(operands) or any(x.dtype not in ELEMENTS for x in operands)
+            _has_data_sizes(operands)
+            or _has_data_numbers(args)
+            or any(x.dtype not in ELEMENTS for x in operands)
         ):
             return self._stand_in(op, args, kwargs)
+        if self.causes and "assert" in name_of(op):
+            return None
         start, fixed = None, self.fixed_symbols()
         try:
             for operand in operands:
                 value_of(operand)
             start = len(body().lines), len(self.callbacks)
             result = self._lower(op, args, kwargs)
+            # A result that no lowering computes is this op's fault, and not its user's.
+            for i, each in enumerate(result if isinstance(result, tuple | list) else [result]):
+                if isinstance(each, Tensor) and i not in body().unused:
+                    value_of(each)
             if self.fixed_symbols() != fixed:
                 what = f"'{name_of(op)}' needs a fixed size where dynamic_shapes has a varying one"
                 self.note(Unsupported(what, "Take that dimension out of dynamic_shapes."))
@@ -120,9 +139,12 @@ class Tracer(TorchDispatchMode):
     def _explain(self, op: Any, error: Exception) -> Unsupported:
         name = name_of(op)
         if isinstance(error, _Unimplemented):
-            why = "" if error.what == name else f", which needs '{error.what}'"
-            why = ", which draws random numbers" if error.is_random else why
+            why = ", which draws random numbers" if error.is_random else ""
             return Unsupported(f"unimplemented operator '{name}'{why}")
+        if isinstance(error, UnsupportedOperatorException):
+            return Unsupported(
+                f"unimplemented operator '{name}', with no shape function", _NO_SHAPES
+            )
         if isinstance(error, DynamicOutputShapeException | GuardOnDataDependentSymNode):
             return Unsupported(f"'{name}' has a size or a branch that depends on data", _DATA_SIZES)
         if isinstance(error, Unsupported):
@@ -159,7 +181,9 @@ class Tracer(TorchDispatchMode):
 
     def _shapes(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         """Fake results, with the shapes and strides that eager PyTorch would give."""
-        with untraced():
+        # A convolution asks about the batch only to choose among PyTorch's own kernels.
+        asks_idly = op.overloadpacket in (aten.convolution, aten._convolution)
+        with untraced(), assuming_nothing() if asks_idly else contextlib.nullcontext():
             out = op(*args, **kwargs)
         if _has_data_sizes(out):
             raise DynamicOutputShapeException(op)
@@ -226,6 +250,8 @@ class Tracer(TorchDispatchMode):
                 continue
             if same(tensor.numel(), 0):
                 bind(tensor, tensors.empty(tensor.shape, tensor.dtype))
+            elif isinstance(source, Unsupported):
+                bind(tensor, source)
             elif source is None or not _same_shape(source, tensor):
                 missing = Unsupported(f"result {i} of '{name_of(op)}'")
                 if len(expected) == 1:

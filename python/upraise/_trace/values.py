@@ -77,6 +77,14 @@ def untraced() -> Iterator[None]:
         yield
 
 
+@contextlib.contextmanager
+def assuming_nothing() -> Iterator[None]:
+    """What PyTorch asks about sizes meanwhile does not become a condition on the inputs."""
+    shape_env: Any = _values.get().fake_mode.shape_env
+    with shape_env.suppress_guards():
+        yield
+
+
 def share(tensor: Tensor, binding: Binding) -> Binding:
     values = _values.get()
     values.bindings[id(tensor)] = binding
@@ -145,6 +153,10 @@ def write(tensor: Tensor, new: Tensor) -> None:
         write(view.base.tensor, view.put(view.base.tensor, wrap(value_of(new))))
     else:
         binding.value = value_of(new)
+
+
+def is_in_branch() -> bool:
+    return _values.get().depth > 0
 
 
 @contextlib.contextmanager

@@ -1,0 +1,82 @@
+"""Writes to inputs, views and buffers."""
+
+import copy
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+from eager import check
+from torch import nn
+
+import upraise
+
+
+def test_writes_through_views_reach_the_caller_and_other_views():
+    def function(x, y):
+        row = x[1]
+        x.mul_(2)
+        x.T[0].add_(row.sum())
+        x.diagonal().zero_()
+        x.view(-1)[::5] = y[:4]
+        torch.add(y, 1, out=y)
+        for part in y.chunk(2):
+            part.neg_()
+        y[y < -1] = 9
+        return row + 0, x.relu_()
+
+    check(function, torch.randn(4, 4), torch.randn(6))
+
+
+def test_a_write_to_a_strided_input_leaves_the_gaps():
+    compiled = upraise.compile(lambda x: x.add_(1).sum(), (torch.ones(2, 2),))
+    base = torch.zeros(4, 2)
+    assert compiled(base[::2]) == 4
+    assert base[:, 0].tolist() == [1, 0, 1, 0]
+
+
+def test_a_written_input_may_not_overlap_another():
+    compiled = upraise.compile(lambda x, y: x.add_(1) * y, (torch.ones(3), torch.ones(3)))
+    base = torch.ones(6)
+    with pytest.raises(ValueError, match="shares memory with another input"):
+        compiled(base[:3], base[2:5])
+    assert compiled(base[:3], base[3:]).tolist() == [2, 2, 2]
+
+
+class Memory(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.norm = nn.BatchNorm1d(3)
+        self.register_buffer("calls", torch.tensor(0))
+        self.register_buffer("total", torch.zeros(3))
+        self.register_buffer("history", torch.zeros(4, 3), persistent=False)
+
+    def forward(self, x):
+        self.history.index_copy_(0, self.calls[None] % 4, self.norm(x)[:1])
+        self.calls += 1
+        self.total = self.total + x.sum(0)
+        return self.history.sum(0) * self.calls + self.total
+
+
+@pytest.mark.parametrize("is_functional", [False, True])
+def test_state_carries_over_and_stays_the_modules(is_functional):
+    module, twin = Memory(), Memory()
+    example = (torch.randn(5, 3),)
+    source = torch.export.export(module, example).run_decompositions() if is_functional else module
+    compiled = upraise.compile(source, example)
+    for step in range(6):
+        if step == 3:
+            module.calls.zero_(), twin.calls.zero_()
+        x = torch.randn(5, 3)
+        torch.testing.assert_close(compiled(x), twin(x))
+    before = copy.deepcopy(dict(module.named_buffers()))
+    compiled.profile(x)
+    torch.testing.assert_close(dict(module.named_buffers()), before)
+    torch.testing.assert_close(before, dict(twin.named_buffers()))
+
+
+def test_concurrent_calls_lose_no_write():
+    module = Memory().eval()
+    compiled = upraise.compile(module, (torch.ones(1, 3),))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(compiled, [torch.ones(1, 3)] * 300))
+    assert module.calls == 300
