@@ -1,0 +1,1 @@
+"""Reads files in the torch dialect, by running their ops under the tracer."""
