@@ -33,6 +33,8 @@ add_subdirectory(lib)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   add_subdirectory(bench)
   enable_testing()
   add_subdirectory(test)

@@ -1,0 +1,153 @@
+"""The backend of `torch.compile(model, backend="upraise")`."""
+
+import functools
+import warnings
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._dynamo.symbolic_convert import InstructionTranslator
+from torch.fx import GraphModule
+from torch.utils import _pytree as pytree
+
+from upraise._build import Built, build
+from upraise._dynamo import check_graph, dynamic_program, floats_of, is_symbolic, static_program
+from upraise._errors import CompileError
+from upraise._executable import Executable, SharedMemoryError
+from upraise._options import Options
+
+Run = Callable[[Sequence[Any]], Any]
+
+# A graph that only compiles for fixed sizes gets a library for each of this many.
+_MAX_SHAPES = 32
+_TRAINING = (
+    "the model computes gradients, and upraise compiles for inference only\n"
+    "    Call it under torch.no_grad() or torch.inference_mode()."
+)
+# What has been said to each call of torch.compile, whose graphs come one by one.
+_warned: "weakref.WeakKeyDictionary[Any, set[str]]" = weakref.WeakKeyDictionary()
+
+
+class _Frozen:
+    """Packs each set of weights once, and again when PyTorch counts a write to one."""
+
+    def __init__(self, built: Built) -> None:
+        self._built = built
+        self._packed: dict[tuple[int, ...], tuple[Any, Executable, Any]] = {}
+
+    def __call__(self, arguments: Sequence[Any]) -> Any:
+        weights = [arguments[i] for i in self._built.interface.weights]
+        key, packed = tuple(map(id, weights)), self._packed
+        state = [(w.data_ptr(), w.is_inference() or w._version) for w in weights]
+        entry = packed.get(key)
+        if entry is None or entry[0] != state:
+            watchers = [weakref.ref(w, lambda _: packed.pop(key, None)) for w in weights]
+            entry = packed[key] = state, Executable(self._built, arguments), watchers
+        return entry[1](arguments)
+
+
+def _is_weight(x: Any) -> bool:
+    return isinstance(x, torch.nn.Parameter) or hasattr(x, "_dynamo_static_input_type")
+
+
+def _needs_gradients(graph: GraphModule) -> bool:
+    return any(
+        node.target == "requires_grad_" or getattr(value, "grad_fn", None) is not None
+        for node in graph.graph.nodes
+        if node.op != "placeholder"
+        for value in pytree.tree_leaves(node.meta.get("example_value"))
+    )
+
+
+class _Graph:
+    """One of the graphs that torch.compile cuts a model into."""
+
+    def __init__(self, graph: GraphModule, given: dict[str, Any], warned: set[str]) -> None:
+        self._graph, self._warned = graph, warned
+        self._is_strict, self._freezes = given.pop("strict", False), given.pop("freeze", False)
+        self._on_report = given.pop("on_report", None)
+        self._wants_callbacks = given.get("fallback", False)
+        self._options = Options.of(**{"fallback": not self._is_strict, **given})
+        self._floats = floats_of(graph)
+        self._by_shape: dict[Any, Run] = {}
+        setters = graph.graph.find_nodes(op="call_function", target=torch._C._set_grad_enabled)
+        self._grad_mode = setters[-1].args[0] if setters else None
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(f"upraise: {message}", stacklevel=1)
+
+    def _eager(self, arguments: Sequence[Any]) -> Any:
+        return self._graph(*arguments)
+
+    def _give_up(self, error: Exception) -> Run:
+        if self._is_strict:
+            raise error
+        self._warn(f"this part of the model runs in eager PyTorch: {error}")
+        return self._eager
+
+    def _load(self, program: Callable[..., Any], inputs: Sequence[Any]) -> Run:
+        weights = [i for i, x in enumerate(inputs) if self._freezes and _is_weight(x)]
+        lowered, numbers = program(self._graph, inputs, weights)
+        built = build(lowered, self._options)
+        ours = sorted({op for op in built.report.callbacks if op.startswith("aten.")})
+        if ours and not self._wants_callbacks:
+            self._warn(f"these ops have no lowering, and run in PyTorch: {', '.join(ours)}")
+        if self._on_report:
+            self._on_report(built.report)
+        run = _Frozen(built) if built.interface.weights else Executable(built, inputs)
+        return functools.partial(self._run, run, numbers, built.interface.reads_strides)
+
+    def _run(self, run: Run, numbers: list[int], reads_strides: bool, given: Sequence[Any]) -> Any:
+        if reads_strides and any(isinstance(x, Tensor) and x.storage_offset() for x in given):
+            why = "the model calls as_strided, and an input has a storage offset"
+            return self._give_up(ValueError(why))(given)
+        arguments = list(given)
+        for i in numbers:
+            arguments[i] = torch.tensor(given[i], device="cpu")
+        try:
+            outputs = run(arguments)
+        except SharedMemoryError as error:
+            return self._give_up(error)(given)
+        if self._grad_mode is not None:
+            torch._C._set_grad_enabled(self._grad_mode)
+        return outputs
+
+    def _for_each_shape(self, arguments: Sequence[Any]) -> Any:
+        key = tuple((x.shape, x.stride()) if isinstance(x, Tensor) else x for x in arguments)
+        key += tuple(repr(arguments[i].item()) for i in self._floats.values())
+        if key not in self._by_shape:
+            if len(self._by_shape) >= _MAX_SHAPES:
+                why = f"it needs fixed sizes, and has been compiled for {_MAX_SHAPES} already"
+                return self._give_up(CompileError(why))(arguments)
+            try:
+                self._by_shape[key] = self._load(static_program, arguments)
+            except CompileError as error:
+                self._by_shape[key] = self._give_up(error)
+        return self._by_shape[key](arguments)
+
+    def compile(self, inputs: Sequence[Any]) -> Run:
+        try:
+            if _needs_gradients(self._graph):
+                raise CompileError(_TRAINING)
+            check_graph(self._graph, inputs)
+            if not is_symbolic(self._graph):
+                return self._load(static_program, inputs)
+        except CompileError as error:
+            return self._give_up(error)
+        try:
+            return self._load(dynamic_program, inputs)
+        except CompileError:
+            return self._for_each_shape
+
+
+def backend(
+    graph: GraphModule, inputs: Sequence[Any], *, options: dict[str, Any] | None = None, **_: Any
+) -> Callable[..., Any]:
+    """`options` may have `strict`, `freeze`, `on_report`, and those of `upraise.compile`."""
+    owner = InstructionTranslator.current_tx().output.compiler_fn
+    run = _Graph(graph, dict(options or {}), _warned.setdefault(owner, set())).compile(inputs)
+    return lambda *arguments: run(arguments)

@@ -1,0 +1,121 @@
+"""Reads the graphs that torch.compile hands to a backend.
+
+Their inputs are tensors, weights among them, and an int for each symbol in the sizes. A float that
+varies comes as a tensor of rank zero.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._guards import detect_fake_mode
+from torch.fx import GraphModule
+from torch.fx.experimental.symbolic_shapes import free_symbols
+
+from upraise._errors import CompileError
+from upraise._ir.symbols import expression_of
+from upraise._ir.text import body, is_static
+from upraise._ops.build import load
+from upraise._signature import TensorSpec
+from upraise._trace.function import Program
+from upraise._trace.graphs import fingerprint, run_graph
+
+# They change the state of PyTorch, which compiled code cannot do.
+_STATEFUL = re.compile(r"functorch|_dual\b|_dual_level|saved_tensors|\._set_(?!grad_enabled)")
+
+
+def _examples(graph: GraphModule) -> list[Any]:
+    return [node.meta["example_value"] for node in graph.graph.find_nodes(op="placeholder")]
+
+
+def _is_known_float(x: Any) -> bool:
+    return isinstance(x, float) or (isinstance(x, torch.SymFloat) and x.node.hint is not None)
+
+
+def floats_of(graph: GraphModule) -> dict[Any, int]:
+    """The nodes that read a float, each with the input that holds it."""
+    return {
+        user: i
+        for i, node in enumerate(graph.graph.find_nodes(op="placeholder"))
+        for user in node.users
+        if user.target == "item" and _is_known_float(user.meta.get("example_value"))
+    }
+
+
+def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
+    for i, x in enumerate(inputs):
+        if type(x) in (Tensor, torch.nn.Parameter):
+            TensorSpec.of(f"input {i}", x)
+        elif not isinstance(x, int | torch.SymInt):
+            raise CompileError(
+                f"unsupported by backend contract: input {i} is a {type(x).__name__}"
+            )
+    for node in graph.graph.nodes:
+        name = f"{getattr(node.target, '__module__', '')}.{getattr(node.target, '__name__', '')}"
+        if _STATEFUL.search(name):
+            raise CompileError(f"unsupported by backend contract: a call of {name}")
+
+
+def is_symbolic(graph: GraphModule) -> bool:
+    return bool(floats_of(graph)) or any(free_symbols(example) for example in _examples(graph))
+
+
+def static_program(
+    graph: GraphModule, inputs: Sequence[Any], weights: list[int]
+) -> tuple[Program, list[int]]:
+    """For these very sizes and numbers. The list is as for `dynamic_program`."""
+    inputs = [int(x) if isinstance(x, torch.SymInt) else x for x in inputs]
+    known = {node: inputs[i].item() for node, i in floats_of(graph).items()}
+    key = fingerprint(graph, inputs, None, ["torch.compile", weights, known])
+    program = Program(
+        lambda _, given: run_graph(graph, given, known),
+        inputs,
+        weights,
+        None,
+        {},
+        key,
+        keeps_views=True,
+    )
+    return program, []
+
+
+def dynamic_program(
+    graph: GraphModule, _inputs: Sequence[Any], weights: list[int]
+) -> tuple[Program, list[int]]:
+    """Also gives the ints that are no tensor's size. The caller passes those as tensors."""
+    examples = _examples(graph)
+    fake_mode = detect_fake_mode(examples)
+    if fake_mode is None:
+        raise CompileError("the graph has no tensor among its inputs")
+    sizes = {expression_of(size) for x in examples if isinstance(x, Tensor) for size in x.shape}
+    numbers = [
+        i
+        for i, x in enumerate(examples)
+        if not isinstance(x, Tensor) and not is_static([x]) and expression_of(x) not in sizes
+    ]
+    arguments = [torch.tensor(0) if i in numbers else x for i, x in enumerate(examples)]
+    floats = floats_of(graph)
+
+    def run(_: Any, given: list[Any]) -> Any:
+        for i in numbers:
+            body().symbols[expression_of(examples[i])] = load(given[i], []).to(None)
+        known = {node: node.meta["example_value"] for node in floats}
+        for node, i in floats.items():
+            if free_symbols(known[node]):
+                body().symbols[known[node].node.expr] = load(given[i], []).to(torch.float64)
+        inputs = [examples[i] if i in numbers else x for i, x in enumerate(given)]
+        return run_graph(graph, inputs, known)
+
+    # It has no fingerprint, since only a trace tells torch.compile what to guard.
+    program = Program(
+        run,
+        arguments,
+        [i for i in weights if is_static(examples[i].shape)],
+        fake_mode.shape_env,
+        may_fix_sizes=True,
+        keeps_views=True,
+        is_guarded=True,
+    )
+    return program, numbers

@@ -1,0 +1,160 @@
+"""torch.compile(model, backend="upraise"). Nothing here imports upraise: the entry point does."""
+
+import warnings
+
+import pytest
+import torch
+from torch import nn
+
+
+@pytest.fixture(autouse=True)
+def fresh():
+    torch.compiler.reset()
+    with torch.no_grad():
+        yield
+
+
+def strict(model, dynamic=None, **options):
+    """Also gives the reports of the graphs that have been compiled."""
+    reports = []
+    options = {"strict": True, "on_report": reports.append, **options}
+    return torch.compile(model, backend="upraise", dynamic=dynamic, options=options), reports
+
+
+def layers():
+    return nn.Sequential(
+        nn.Linear(8, 16), nn.GELU(), nn.LayerNorm(16), nn.Dropout(), nn.Linear(16, 2)
+    ).eval()
+
+
+@pytest.mark.parametrize("dynamic", [None, True])
+def test_changing_batch_sizes_share_a_library(dynamic):
+    model = layers()
+    compiled, reports = strict(model, dynamic)
+    for batch in (2, 3, 5, 17, 4, 9):
+        x = torch.randn(batch, 8)
+        torch.testing.assert_close(compiled(x), model(x))
+    assert len(reports) == (1 if dynamic else 2)
+    assert reports[-1].named_ops == {"up.gelu": 1, "up.layer_norm": 1}
+
+
+@pytest.mark.parametrize("norm_first", [False, True])
+def test_the_fused_transformer_ops_of_eager(norm_first):
+    layer = nn.TransformerEncoderLayer(
+        8, 2, 16, activation="gelu", batch_first=True, norm_first=norm_first
+    ).eval()
+
+    def function(x, padding):
+        y = layer(x, src_key_padding_mask=padding) + layer(x, padding[[0, 1, 1]])
+        return layer.self_attn(y, y, y, key_padding_mask=padding)
+
+    inputs = torch.randn(2, 3, 8), torch.tensor([[False, False, True], [False, True, False]])
+    torch.testing.assert_close(strict(function)[0](*inputs), function(*inputs))
+
+
+def test_changing_numbers():
+    def function(x, n, scale):
+        return x[n] * scale + n, x.new_ones(n), x.shape[0] + n
+
+    compiled, _ = strict(function)
+    for n in range(2, 6):
+        x = torch.randn(n + 3, 2)
+        torch.testing.assert_close(compiled(x, n, n / 3), function(x, n, n / 3))
+
+
+def test_graph_breaks_keep_views_and_strides():
+    def function(x):
+        y = x.T * 2
+        row, column = y[0], x[:, 1]
+        if y.sum() > 0:
+            row.add_(1)
+        torch._dynamo.graph_break()
+        column.zero_()
+        torch._dynamo.graph_break()
+        return y.T.view(-1), x + 1
+
+    compiled, reports = strict(function)
+    for x in (torch.rand(3, 4), -torch.rand(3, 4), torch.rand(5, 4)):
+        ours = x.clone()
+        torch.testing.assert_close((compiled(ours), ours), (function(x), x))
+    assert len(reports) >= 3
+
+
+@pytest.mark.parametrize("freeze", [False, True])
+def test_weights_may_change(freeze):
+    models, x = [layers(), layers()], torch.randn(4, 8)
+    pairs = [(strict(model, freeze=freeze)[0], model) for model in models]
+    changes = [
+        lambda: models[0][0].weight.mul_(2),
+        lambda: models[1].load_state_dict(layers().state_dict()),
+        lambda: setattr(models[0][4], "weight", nn.Parameter(torch.randn(2, 16))),
+    ]
+    for change in [lambda: None, *changes]:
+        change()
+        for compiled, model in pairs:
+            torch.testing.assert_close(compiled(x), model(x))
+    # PyTorch does not count this write, so it shows whether the weights were packed ahead.
+    before = models[0](x)
+    models[0][4].weight.data.add_(1)
+    torch.testing.assert_close(pairs[0][0](x), before if freeze else models[0](x))
+
+
+def test_training_falls_back_with_one_warning():
+    model = layers()
+
+    def loss(x):
+        y = model(x)
+        torch._dynamo.graph_break()
+        return y.square().sum()
+
+    compiled, x = torch.compile(loss, backend="upraise"), torch.randn(4, 8)
+    with torch.enable_grad(), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        ours, theirs = (torch.autograd.grad(f(x), model.parameters()) for f in (compiled, loss))
+    torch.testing.assert_close(ours, theirs)
+    assert ["inference only" in str(w.message) for w in caught if "upraise" in str(w.message)] == [
+        True
+    ]
+    torch.compiler.reset()
+    with torch.enable_grad(), pytest.raises(Exception, match=r"CompileError: .*inference only"):
+        strict(model)[0](x)
+
+
+def test_an_unimplemented_op_runs_in_pytorch_unless_strict():
+    def function(x):
+        return torch.linalg.eigvals(x).abs().sum()
+
+    x = torch.randn(3, 3)
+    with pytest.warns(UserWarning, match="run in PyTorch: aten.linalg_eigvals"):
+        torch.testing.assert_close(torch.compile(function, backend="upraise")(x), function(x))
+    torch.compiler.reset()
+    with pytest.raises(
+        Exception, match=r"test_backend\.py:\d+: .* operator 'aten\.linalg_eigvals'"
+    ):
+        strict(function)[0](x)
+
+
+def test_overlapping_inputs_that_are_written_run_in_eager():
+    compiled, x = torch.compile(lambda a, b: a.add_(1) * b, backend="upraise"), torch.ones(4)
+    assert compiled(torch.ones(3), torch.ones(3)).tolist() == [2, 2, 2]
+    with pytest.warns(UserWarning, match="shares memory"):
+        assert compiled(x[:3], x[1:]).tolist() == [4, 4, 2]
+
+
+def test_autocast_and_grad_mode():
+    def function(x):
+        torch.set_grad_enabled(False)
+        with torch.autocast("cpu"):
+            y = x @ x
+        return y, x @ x
+
+    x = torch.randn(4, 4)
+    with torch.enable_grad():
+        ours = strict(function)[0](x)
+        assert not torch.is_grad_enabled()
+    torch.testing.assert_close(ours, function(x))
+
+
+def test_an_unknown_option_is_named():
+    with pytest.raises(Exception, match="there is no option 'freezing'"):
+        strict(torch.nn.ReLU(), freezing=True)[0](torch.ones(2))
