@@ -1,0 +1,171 @@
+"""python -m upraise compile, and a C program that runs what it writes."""
+
+import os
+import platform
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from eager import scaled
+from torch import nn
+
+
+def command(*arguments):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", ["upraise", "compile", *map(str, arguments)])
+        runpy.run_module("upraise", run_name="__main__")
+
+
+def deploy(module, directory, *flags):
+    shapes = [{0: torch.export.Dim("rows", max=100)}]
+    program = torch.export.export(module, (torch.ones(2, 6),), dynamic_shapes=shapes)
+    torch.export.save(program, archive := directory.with_suffix(".pt2"))
+    command(archive, "-o", directory, *flags)
+    return directory
+
+
+@pytest.fixture(scope="module")
+def module():
+    return nn.Sequential(nn.Linear(6, 33), nn.GELU(), nn.LayerNorm(33), nn.Linear(33, 3)).eval()
+
+
+@pytest.fixture(scope="module")
+def deployed(module, tmp_path_factory):
+    return deploy(module, tmp_path_factory.mktemp("deployed") / "model")
+
+
+@pytest.fixture(scope="module")
+def run(deployed):
+    program = deployed / "deployed"
+    flags = [
+        "-std=c99",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-pedantic",
+        f"-I{deployed}",
+        f"-L{deployed}",
+    ]
+    source = Path(__file__).with_name("deployed.c")
+    subprocess.run(
+        ["clang-22", *flags, source, "-lUpraiseRuntime", "-Wl,-rpath,$ORIGIN", "-o", program],
+        check=True,
+    )
+
+    def run(directory, rows=5, calls=1, **environment):
+        arguments = [program, directory, str(rows), str(calls)]
+        return subprocess.run(
+            arguments, capture_output=True, text=True, env=environment, check=False
+        )
+
+    return run
+
+
+def counting(rows):
+    return torch.arange(rows * 6.0).view(rows, 6) / 16
+
+
+def printed(done):
+    assert done.returncode == 0, done.stderr
+    return torch.tensor([float(word) for word in done.stdout.split()])
+
+
+def test_c_runs_it_with_no_python_torch_or_llvm(module, deployed, run):
+    for rows in (1, 19):
+        done = run(deployed, rows, LD_DEBUG="files")
+        torch.testing.assert_close(printed(done), module(counting(rows)).flatten())
+    loaded = {
+        os.path.basename(name).split(".")[0] for name in re.findall(r"file=(\S+)", done.stderr)
+    }
+    assert {"model", "libUpraiseRuntime"} <= loaded
+    assert loaded <= {"model", "libUpraiseRuntime", "libc", "libm", "libgcc_s", "libgomp"}
+    assert "input 0: float32 [?, 6], 'input'" in (deployed / "model.h").read_text()
+    assert run(deployed, 101).returncode == 1
+
+
+class Running(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("total", torch.randn(6))
+
+    def forward(self, x):
+        return x * self.total.add_(x.sum(0))
+
+
+def test_state_is_an_input_and_an_output(run, tmp_path):
+    module = Running()
+    directory = deploy(module, tmp_path / "model")
+    expected = torch.cat([module(counting(5)).flatten() for _ in range(3)])
+    torch.testing.assert_close(printed(run(directory, calls=3)), expected)
+    assert "output 1: the new value of input 1" in (directory / "model.h").read_text()
+
+
+def flip(position):
+    return lambda data: data[:position] + bytes([data[position] ^ 1]) + data[position:][1:]
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("model.weights", flip(-1), "model.weights is damaged"),
+        ("model.weights", flip(35), "model.weights is damaged"),
+        ("model.weights", lambda data: data[:-4], "model.weights is damaged"),
+        ("model.weights", flip(8), "has a version that this header cannot read"),
+        ("model.weights", lambda data: b"", "is not a weights file"),
+        ("model.so", lambda data: data[:2000], "model.so is damaged, or belongs to other weights"),
+        ("model.so", None, "model.so cannot be read"),
+    ],
+)
+def test_a_damaged_file_is_refused(deployed, run, tmp_path, name, damage, message):
+    path = shutil.copytree(deployed, tmp_path / "copy") / name
+    path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
+    done = run(path.parent)
+    assert done.returncode == 1
+    assert message in done.stderr
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or " xop " in Path("/proc/cpuinfo").read_text(),
+    reason="it needs an x86 CPU that lacks Bulldozer's instructions",
+)
+def test_the_wrong_cpu_is_refused(module, run, tmp_path):
+    done = run(deploy(module, tmp_path / "model", "--cpu", "bdver2"))
+    assert done.returncode == 1
+    assert "CPU" in done.stderr
+
+
+def test_a_model_that_needs_a_callback_is_refused(tmp_path):
+    class Module(nn.Module):
+        def forward(self, x):
+            return scaled(x, 2.0)
+
+    with pytest.raises(
+        SystemExit, match=r"needs a callback into PyTorch for 'upraise_test\.scaled'"
+    ):
+        deploy(Module(), tmp_path / "model")
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_damaged_archive_is_refused(tmp_path, capfd):
+    (archive := tmp_path / "model.pt2").write_bytes(b"PK, and no more")
+    with pytest.raises(SystemExit, match=r"model\.pt2: torch\.export\.load cannot read it"):
+        command(archive, "-o", tmp_path / "model")
+    assert capfd.readouterr().err == ""
+
+
+def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "pytorch.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(block, names)
+    assert names["y"].shape == (8, 256)
+    command("model.pt2", "-o", "out")
+    Path("main.c").write_text(re.search(r"```c\n(.*?)```", page, re.DOTALL)[1])
+    flags = re.search(r"^cc (.*)", page, re.MULTILINE)[1]
+    subprocess.run(f"clang-22 {flags} && ./main", shell=True, check=True)
