@@ -10,7 +10,7 @@ if(benchmark_FOUND)
   upraise_use_mlir(upraise-bench-matcher)
   target_include_directories(upraise-bench-matcher PRIVATE
     ${PROJECT_SOURCE_DIR}/lib/Transforms ${PROJECT_SOURCE_DIR}/tablegen)
-  target_link_libraries(upraise-bench-matcher PRIVATE UpraiseCompiler UpraiseTransforms benchmark::benchmark)
+  target_link_libraries(upraise-bench-matcher PRIVATE UpraiseTransforms benchmark::benchmark)
   # The engines that it loads call back into it.
   set_target_properties(upraise-bench-matcher PROPERTIES ENABLE_EXPORTS ON)
 endif()

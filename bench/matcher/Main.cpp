@@ -2,11 +2,12 @@
 // `python -m matcher` writes its inputs and reads its output.
 
 #include "Bench.h"
-#include "upraise/Compiler/Compile.h"
 #include "upraise/Transforms/Passes.h"
 
 #include "mlir/Dialect/PDL/IR/PDL.h"
 #include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
@@ -51,7 +52,9 @@ int main(int argc, char **argv) {
   registerCanonicalizerPass();
   upraise::registerUpraisePasses();
   DialectRegistry registry;
-  upraise::registerCompilerDialects(registry);
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  upraise::registerDialectAndExtensions(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadDialect<arith::ArithDialect, math::MathDialect, pdl::PDLDialect,
                       pdl_interp::PDLInterpDialect>();

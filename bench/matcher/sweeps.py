@@ -10,6 +10,8 @@ from matcher.tools import Figures, OverBudgetError
 from matcher.workload import Workload
 
 ENGINES = ["dag", "dag-element", "interpreter", "combinators", "drr", "pdl", "handwritten"]
+# They take minutes to build, and do not change when Upraise does.
+KEPT = ["drr", "handwritten"]
 Row = dict[str, Any]
 
 
@@ -64,8 +66,9 @@ class Runner:
             # Much of a small build's time is fixed.
             if before.get("build_s", 0) * growth <= 2 * budget:
                 directory = self.settings.directory / workload.rules_key
+                build = tools.build_once if engine in KEPT else tools.build
                 try:
-                    self.built[key] = tools.build(engine, workload.rules, directory, budget)
+                    self.built[key] = build(engine, workload.rules, directory, budget)
                 except OverBudgetError:
                     print(f"  {engine} does not build in {budget:.0f} s", file=sys.stderr)
         return self.built[key]

@@ -1,13 +1,16 @@
 """Builds each engine as a user's project would, and runs the timing program."""
 
+import hashlib
 import json
+import math
 import os
 import re
+import resource
 import shlex
+import signal
 import statistics
 import subprocess
 import tempfile
-import time
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -19,8 +22,9 @@ from matcher.workload import Term
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("UPRAISE_BUILD_DIR", SOURCE / "build"))
 LLVM = Path(subprocess.check_output(["llvm-config-22", "--prefix"], text=True).strip())
-COMPILER = [LLVM / "bin/clang++", "-std=c++17", "-O2", "-DNDEBUG", "-fPIC", "-w"]
-COMPILER += ["-isystem", LLVM / "include", "-I", SOURCE / "include"]
+CLANG = LLVM / "bin/clang++"
+FLAGS = ["-std=c++17", "-O2", "-DNDEBUG", "-fPIC", "-w"]
+COMPILER = [CLANG, *FLAGS, "-isystem", LLVM / "include", "-I", SOURCE / "include"]
 
 Figures = dict[str, float]
 
@@ -39,20 +43,19 @@ class Usage:
     megabytes: float
 
 
-def _run(command: list[object], budget: float = float("inf")) -> Usage:
-    """The processor time and the peak memory of `command`."""
+def _run(command: list[object], budget: float = math.inf) -> Usage:
+    """The processor time and the peak memory of `command`, which gets `budget` seconds of it."""
     words = [str(word) for word in command]
-    process, deadline = subprocess.Popen(words), time.monotonic() + budget
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        if time.monotonic() > deadline:
-            process.kill()
-            process.wait()
-            raise OverBudgetError
-        time.sleep(0.01)
-    process.returncode = os.waitstatus_to_exitcode(ended[1])
+    process = subprocess.Popen(words)
+    if budget < math.inf:
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (max(1, math.ceil(budget)),) * 2)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode == -signal.SIGKILL and budget < math.inf:
+        raise OverBudgetError
     if process.returncode != 0:
         raise BenchError(f"failed: {shlex.join(words[:3])} ...")
-    return Usage(ended[2].ru_utime + ended[2].ru_stime, ended[2].ru_maxrss / 1024)
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 @cache
@@ -87,7 +90,7 @@ def build(engine: str, rules: list[Term], directory: Path, budget: float) -> tup
     if engine.startswith("dag"):
         rule_file = _write(directory / "Bench.td", engines.upraise_rules(rules))
         output = directory / "BenchRules.h.inc"
-        generator = _run([BUILD / "bin/upraise-tblgen", rule_file, "-o", output])
+        generator = _run([BUILD / "bin/upraise-tblgen", rule_file, "-o", output], budget)
         source = engines.upraise_source("SsaView" if engine == "dag" else "ElementView")
     elif engine == "drr":
         rule_file = _write(directory / "Drr.td", engines.drr_rules(rules))
@@ -103,8 +106,25 @@ def build(engine: str, rules: list[Term], directory: Path, budget: float) -> tup
     code, library = cpp.with_suffix(".o"), cpp.with_suffix(".so")
     flags = ["-include-pch", _header(directory.parent), "-c", cpp, "-o", code]
     compiler = _run([*COMPILER, *flags], budget - generator.seconds)
-    _run([COMPILER[0], "-shared", "-fuse-ld=lld", "-Wl,-Bsymbolic-functions", code, "-o", library])
+    _run([CLANG, "-shared", "-fuse-ld=lld", "-Wl,-Bsymbolic-functions", code, "-o", library])
     return library, _cost(generator, compiler, _code_bytes(code))
+
+
+def build_once(
+    engine: str, rules: list[Term], directory: Path, budget: float
+) -> tuple[Path, Figures]:
+    """`build`, or what it gave in an earlier run if nothing that it depends on has changed."""
+    sources = [Path(__file__).with_name(name) for name in ("Engine.h", "engines.py")]
+    inputs = [rules, FLAGS, CLANG.stat().st_mtime, *map(Path.read_text, sources)]
+    key, record = hashlib.sha256(repr(inputs).encode()).hexdigest(), directory / f"{engine}.json"
+    if record.exists():
+        old_key, name, figures = json.loads(record.read_text())
+        if old_key == key and (directory / name).exists():
+            return directory / name, figures
+        record.unlink()
+    path, figures = build(engine, rules, directory, budget)
+    record.write_text(json.dumps([key, path.name, figures]))
+    return path, figures
 
 
 def _cost(generator: Usage, compiler: Usage, code_bytes: int) -> Figures:
