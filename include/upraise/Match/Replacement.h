@@ -107,8 +107,9 @@ public:
     if (!require(bool(element.value)))
       return &add(Expr::Kind::Constant, likeRoot());
     ElementView::Term term = view.resolve(element);
+    // A conversion takes the blocks that it replaces out of their region.
     if (mlir::Region *home = element.value.getParentRegion();
-        !element.access.isKnown() &&
+        home && !element.access.isKnown() &&
         llvm::isa_and_present<mlir::linalg::LinalgOp>(home->getParentOp()) &&
         !home->isAncestor(root->getParentRegion())) {
       // Of a structured op's body, only operands and constants exist outside.
