@@ -116,7 +116,7 @@ TEST_CASE("rules that undo each other end in an error") {
       });
   CHECK(failed(applyRules<CircleRules>(f.op())));
   CHECK(message ==
-        "the rules keep rewriting here; the last was 'There' (Circle.td:4)");
+        "the rules keep rewriting here; the last was 'AndBack' (Circle.td:5)");
 }
 
 TEST_CASE("hooks guard and build") {
