@@ -11,6 +11,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
 
 #include <benchmark/benchmark.h>
 
@@ -58,6 +59,8 @@ int main(int argc, char **argv) {
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadDialect<arith::ArithDialect, math::MathDialect, pdl::PDLDialect,
                       pdl_interp::PDLInterpDialect>();
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler diagnostics(sources, &context);
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(input, &context);
   Cases cases;
   if (!module || failed(addEngineCases(*module, engines, cases)) ||

@@ -59,13 +59,19 @@ def _ratios(results: Results) -> list[list[object]]:
         ["DRR's build time over the DAG's", ratio("build_s", (1000, "drr"), dag), None],
         ["DRR's code size over the DAG's", ratio("code_kb", (1000, "drr"), dag), None],
     ]
+    rows += [
+        [f"{FIGURES[key]}: 10,000 rules over 1,000", ratio(key, (10_000, "dag"), dag), None]
+        for key in ("generator_s", "generator_mb", "compiler_s", "code_kb")
+    ]
     return [row for row in rows if row[1]]
 
 
 def _pass_row(name: str, own: Results) -> list[object]:
     counted = own.get("raise_instructions", 0) / own.get("canonicalize_instructions", 1)
     times = [own["raise_ms"], own["canonicalize_ms"], own["raise_ms"] / own["canonicalize_ms"]]
-    return [name, own["ops"], *times, counted or None, own["raise_10x_ms"] / own["raise_ms"]]
+    grown = own.get("raise_10x_instructions", 0) / own.get("raise_instructions", 1)
+    growth = [own["raise_10x_ms"] / own["raise_ms"], grown or None]
+    return [name, own["ops"], *times, counted or None, *growth]
 
 
 def markdown(results: Results) -> str:
@@ -85,16 +91,18 @@ def markdown(results: Results) -> str:
             "Canonicalize, ms",
             "Ratio",
             "In instructions",
-            "10x IR",
+            "Raise on 10x the IR",
+            "In instructions",
         ]
         tables.append(_table("Passes", header, (_pass_row(*p) for p in results["passes"].items())))
     for name, rules in results["rules"].items():
         total = sum(own["ns"] for own in rules.values())
+        counts = ("instructions", "ops", "matches")
         lines = [
-            [rule, own["ns"] / 1000, f"{own['ns'] / total:.0%}", own["ops"], own["matches"]]
+            [rule, own["ns"] / 1000, f"{own['ns'] / total:.0%}", *map(own.get, counts)]
             for rule, own in list(rules.items())[:SHOWN_RULES]
         ]
-        header = ["Rule", "Microseconds", "Share", "Roots tried", "Matches"]
+        header = ["Rule", "Microseconds", "Share", "Instructions", "Roots tried", "Matches"]
         tables.append(_table(f"The dearest rules on {name}, each alone", header, lines))
     return "\n".join(tables)
 

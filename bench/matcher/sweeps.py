@@ -124,6 +124,8 @@ def passes(file: Path, raising: str, settings: Settings) -> Figures:
     }
     if settings.instructions:
         counts = tools.count_instructions(file, flags, "pass1/")
+        counts |= tools.count_instructions(file, flags[:1], "pass10/")
+        figures["raise_10x_instructions"] = counts[f"pass10/{raising}"]
         figures["raise_instructions"] = counts[f"pass1/{raising}"]
         figures["canonicalize_instructions"] = counts["pass1/canonicalize"]
     return figures

@@ -5,11 +5,11 @@ import json
 import math
 import os
 import re
-import resource
 import shlex
 import signal
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
@@ -46,16 +46,16 @@ class Usage:
 def _run(command: list[object], budget: float = math.inf) -> Usage:
     """The processor time and the peak memory of `command`, which gets `budget` seconds of it."""
     words = [str(word) for word in command]
-    process = subprocess.Popen(words)
-    if budget < math.inf:
-        resource.prlimit(process.pid, resource.RLIMIT_CPU, (max(1, math.ceil(budget)),) * 2)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode == -signal.SIGKILL and budget < math.inf:
+    if not Path(words[0]).exists():
+        raise BenchError(f"{words[0]} is missing; run ./dev build")
+    launcher = [sys.executable, "-IS", str(Path(__file__).with_name("launch.py")), str(budget)]
+    report = subprocess.check_output([*launcher, *words], text=True).split()
+    status, seconds, megabytes = map(float, report[-3:])
+    if status == -signal.SIGKILL and budget < math.inf:
         raise OverBudgetError
-    if process.returncode != 0:
+    if status != 0:
         raise BenchError(f"failed: {shlex.join(words[:3])} ...")
-    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Usage(seconds, megabytes)
 
 
 @cache
