@@ -21,6 +21,7 @@ add_library(UpraiseRuleCompiler STATIC
   Check/Unify.cpp
   Dag/Choices.cpp
   Dag/Dag.cpp
+  Dag/Order.cpp
   Emit/Emit.cpp
   Emit/Matcher.cpp
   Emit/MatchOnly.cpp

@@ -17,7 +17,7 @@ struct CompiledRules {
   std::vector<std::string> sources;
   RuleFile file;
   std::vector<NormalRule> rules;
-  DagNode dag;
+  Dag dag;
 
   /// False if a guard looks at a value's users, or is C++ and so may.
   bool readsOnlyOperands() const;

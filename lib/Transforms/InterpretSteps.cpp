@@ -143,7 +143,7 @@ bool Machine::test(const Step &step) {
     for (Slot slot : llvm::drop_begin(ins))
       elements.push_back(get<Term>(slot).element().value);
     Attribute maps =
-        matchIndexing(step.text, term(0).op, elements, step.number != 0);
+        matchIndexing(view, step.text, term(0).op, elements, step.number != 0);
     set(step.outs[0], maps);
     return bool(maps);
   }

@@ -82,7 +82,7 @@ private:
   RuleSet<> ruleSetOf(const tblgen::DagNode &dag) const;
 
   std::unique_ptr<tblgen::CompiledRules> compiled;
-  std::deque<tblgen::DagNode> singleRules;
+  std::deque<tblgen::Dag> singleRules;
   std::deque<std::string> locations;
   std::vector<RuleInfo> table;
 };

@@ -9,31 +9,31 @@
 using namespace llvm;
 using namespace upraise::tblgen;
 
-using Visit = function_ref<void(Slot &slot, bool isFilled)>;
-
-/// In the order in which they are used.
-static void visitSlots(std::vector<Sequence> &alternatives, Visit visit) {
-  for (Sequence &alternative : alternatives) {
-    for (Step &step : alternative.steps) {
-      for (Slot &slot : step.ins)
-        visit(slot, false);
-      for (GuardOperand &operand : step.operands)
-        if (operand.kind != GuardOperand::Kind::Literal &&
-            operand.kind != GuardOperand::Kind::String)
-          visit(operand.slot, false);
-      for (Slot &slot : step.outs)
-        visit(slot, true);
-      visitSlots(step.alternatives, visit);
-    }
+static void visitAlternatives(Step &choice, SlotVisitor visit) {
+  for (Sequence &alternative : choice.alternatives) {
+    for (Step &step : alternative.steps)
+      visitSlots(step, visit);
     for (Slot &slot : alternative.yields)
       visit(slot, false);
   }
 }
 
+void upraise::tblgen::visitSlots(Step &step, SlotVisitor visit) {
+  for (Slot &slot : step.ins)
+    visit(slot, false);
+  for (GuardOperand &operand : step.operands)
+    if (operand.kind != GuardOperand::Kind::Literal &&
+        operand.kind != GuardOperand::Kind::String)
+      visit(operand.slot, false);
+  for (Slot &slot : step.outs)
+    visit(slot, true);
+  visitAlternatives(step, visit);
+}
+
 LocalChoice upraise::tblgen::makeLocal(const Step &choice) {
   LocalChoice local{choice, {}};
   std::set<unsigned> filled;
-  visitSlots(local.choice.alternatives, [&](Slot &slot, bool isFilled) {
+  visitAlternatives(local.choice, [&](Slot &slot, bool isFilled) {
     if (isFilled)
       filled.insert(slot.number);
     else if (!filled.count(slot.number) && !is_contained(local.inputs, slot))
@@ -47,7 +47,7 @@ LocalChoice upraise::tblgen::makeLocal(const Step &choice) {
     slot.number =
         numbers.try_emplace(slot.number, numbers.size()).first->second;
   };
-  visitSlots(local.choice.alternatives, renumber);
+  visitAlternatives(local.choice, renumber);
   for (Slot &slot : local.choice.outs)
     renumber(slot);
   local.choice.ins.clear();

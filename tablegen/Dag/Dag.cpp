@@ -64,13 +64,15 @@ upraise::tblgen::mergeAlternatives(const Step &choice) {
   return root;
 }
 
-DagNode upraise::tblgen::buildDag(ArrayRef<NormalRule> rules,
-                                  std::optional<unsigned> only) {
-  DagNode root;
+Dag upraise::tblgen::buildDag(ArrayRef<NormalRule> rules,
+                              std::optional<unsigned> only) {
+  Dag root;
   for (auto [rank, rule] : enumerate(rules)) {
     if (only && rank != *only)
       continue;
-    for (auto [index, variant] : enumerate(rule.variants)) {
+    for (auto [index, written] : enumerate(rule.variants)) {
+      const Sequence &variant =
+          root.variants.emplace_back(inCheapestOrder(written));
       Exit exit{unsigned(rank), unsigned(index), &variant.yields};
       DagNode *node = &root;
       for (const Step &step : variant.steps) {

@@ -13,6 +13,9 @@
 #include "Normalize/Normalize.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <list>
 
 namespace upraise::tblgen {
 
@@ -45,13 +48,26 @@ struct DagNode {
   unsigned weight = 0;
 };
 
+/// The root has one branch for each root op.
+struct Dag : DagNode {
+  /// What its branches and exits refer to.
+  std::list<Sequence> variants;
+};
+
+/// Calls `visit` on each slot of `step`, in the order in which they are used.
+using SlotVisitor = llvm::function_ref<void(Slot &slot, bool isFilled)>;
+void visitSlots(Step &step, SlotVisitor visit);
+
+/// Accepts what `variant` does, and yields the same.
+Sequence inCheapestOrder(Sequence variant);
+
 /// Whether two steps put the same question to a slot, but expect other answers.
 bool askAlike(const Step &a, const Step &b);
 
-/// The root has one branch for each root op. Refers to `rules`, which must be
-/// sorted by specificity. If `only` is given, it leaves the others out.
-DagNode buildDag(llvm::ArrayRef<NormalRule> rules,
-                 std::optional<unsigned> only = std::nullopt);
+/// `rules` must be sorted by specificity. If `only` is given, it leaves the
+/// others out.
+Dag buildDag(llvm::ArrayRef<NormalRule> rules,
+             std::optional<unsigned> only = std::nullopt);
 
 /// Each exit stands for one of the alternatives of `choice`.
 std::unique_ptr<DagNode> mergeAlternatives(const Step &choice);

@@ -14,7 +14,7 @@ using Kind = Step::Kind;
 constexpr unsigned minSwitch = 5;
 /// In steps: a choice that gets a function, which its uses share; a function
 /// that is split; and the least that is split off.
-constexpr unsigned minShared = 12, maxFunction = 300, minPart = 30;
+constexpr unsigned minShared = 12, maxFunction = 3000, minPart = 300;
 
 namespace {
 
@@ -37,11 +37,13 @@ private:
   void emitExit(const Exit &exit);
   void emitAlike(ArrayRef<Branch> branches, StringRef leave);
   void emitBranch(const Branch &branch, StringRef leave, bool needsScope);
-  void emitRequirement(const Step &test, StringRef leave);
+  void emitRequirement(const Branch &branch, StringRef leave);
   void emitSwitch(ArrayRef<Branch> branches, StringRef leave);
   void emitLoop(const Branch &branch);
   void emitChoice(const Branch &branch, StringRef leave);
   std::string kindOf(const Op *op);
+  std::string goalOf(const Branch &branch) const;
+  std::string conditionOf(const Branch &branch);
 
   const std::vector<NormalRule> &rules;
   Code &code;
@@ -49,6 +51,8 @@ private:
   /// Inside a choice's alternatives: the function that continues it.
   std::string continuation;
   unsigned continuations = 0;
+  /// There too: the Match::Goal of what follows the outermost choice.
+  std::string goal;
   /// Whether the node whose branches are being written is too large.
   bool isSplitting = false;
   SetVector<const Op *> kinds;
@@ -63,13 +67,32 @@ std::string MatcherEmitter::kindOf(const Op *op) {
   return "op_" + cppIdentifier(op->name);
 }
 
+std::string MatcherEmitter::goalOf(const Branch &branch) const {
+  if (!continuation.empty())
+    return goal;
+  return formatv("match.goal({0}, {1})", branch.best.rule, branch.best.variant);
+}
+
+std::string MatcherEmitter::conditionOf(const Branch &branch) {
+  std::string condition = text.condition(*branch.step);
+  // An op's maps meet dozens of spellings, most of them for weaker rules.
+  if (branch.step->kind == Kind::Indexing && continuation.empty())
+    condition.insert(
+        condition.find("; ") + 2,
+        formatv("match.wants({0}, {1}) && ", branch.best.rule, branch.worst));
+  return condition;
+}
+
 void MatcherEmitter::emitChoice(const Branch &branch, StringRef leave) {
   const Step &step = *branch.step;
   std::string lambda = "join" + std::to_string(++continuations);
   code.open("auto " + lambda + " = [&](" + declarations(step.outs) + ")");
+  code.line("if (" + goalOf(branch) + ".isReached())");
+  code.line("  return;");
   emitNode(*branch.next, "return;");
   code.close(";");
   if (branch.alternatives->weight < minShared) {
+    SaveAndRestore outerGoal(goal, goalOf(branch));
     SaveAndRestore outer(continuation, lambda);
     return emitNode(*branch.alternatives, leave);
   }
@@ -79,8 +102,9 @@ void MatcherEmitter::emitChoice(const Branch &branch, StringRef leave) {
   const unsigned *known = find_if(
       alike, [&](unsigned i) { return choices[i].choice == local.choice; });
   unsigned number = known != alike.end() ? *known : choices.size();
-  code.line(formatv("choose{0}(view, {1}{2}{3});", number, names(local.inputs),
-                    local.inputs.empty() ? "" : ", ", lambda));
+  code.line(formatv("choose{0}(view, {1}{2}{3}, {4});", number,
+                    names(local.inputs), local.inputs.empty() ? "" : ", ",
+                    goalOf(branch), lambda));
   if (number == choices.size()) {
     alike.push_back(number);
     choices.push_back(std::move(local));
@@ -98,11 +122,12 @@ void MatcherEmitter::emitChoices() {
     code.line("template <typename View>");
     code.open(formatv(
         "LLVM_ATTRIBUTE_NOINLINE static void choose{0}(View &view, {1}{2}"
-        "Next<void({3})> next)",
+        "Match::Goal goal, Next<void({3})> next)",
         number, declarations(inputs), inputs.empty() ? "" : ", ",
         declarations(choice.outs)));
     text.ops.clear();
     continuation = "next";
+    goal = "goal";
     emitNode(*mergeAlternatives(choice), "return;");
     code.close();
   }
@@ -111,22 +136,23 @@ void MatcherEmitter::emitChoices() {
 void MatcherEmitter::emitLoop(const Branch &branch) {
   StepText::openLoop(*branch.step, code);
   emitPart(*branch.next, "continue;");
-  if (continuation.empty()) {
-    code.line(formatv("if (match.hasFound({0}, {1}))", branch.best.rule,
-                      branch.best.variant));
-    code.line("  break;");
-  }
+  code.line("if (" + goalOf(branch) + ".isReached())");
+  code.line("  break;");
   code.close();
 }
 
-void MatcherEmitter::emitRequirement(const Step &test, StringRef leave) {
-  std::string condition = text.condition(test);
+void MatcherEmitter::emitRequirement(const Branch &branch, StringRef leave) {
+  const Step &test = *branch.step;
+  if (test.kind == Kind::Always)
+    return;
+  std::string condition = conditionOf(branch);
   StringRef holds = condition;
   if (!test.outs.empty()) {
     code.line(holds.split("; ").first + ";");
     holds = holds.split("; ").second;
   }
-  code.line(holds.contains(" == ") || holds.starts_with("!")
+  code.line(holds.contains(" == ") || holds.contains(" && ") ||
+                    holds.starts_with("!")
                 ? "if (!(" + holds + "))"
                 : "if (!" + holds + ")");
   code.line("  " + leave);
@@ -163,7 +189,7 @@ void MatcherEmitter::emitAlike(ArrayRef<Branch> branches, StringRef leave) {
     return code.close();
   }
   for (const Branch &branch : branches) {
-    std::string test = "if (" + text.condition(*branch.step) + ")";
+    std::string test = "if (" + conditionOf(branch) + ")";
     if (branch.step == &first)
       code.open(test);
     else
@@ -185,7 +211,7 @@ void MatcherEmitter::emitBranch(const Branch &branch, StringRef leave,
   if (needsScope)
     code.open(Twine());
   if (step.isTest())
-    emitRequirement(step, leave);
+    emitRequirement(branch, leave);
   else
     text.emitLoad(step, code);
   emitNode(*branch.next, leave);
@@ -269,7 +295,7 @@ void MatcherEmitter::emitEntry(const DagNode &dag) {
   };
   // Rules with priorities below zero may be a last resort, tried on their own.
   bool hasPhases = !rules.empty() && rules.back().source->priority < 0;
-  code.open("switch (kinds.of(op))");
+  code.open("switch (kinds.of(op->getName()))");
   for (const Branch &root : dag.branches) {
     if (!root.step->op->isExclusive())
       continue;
@@ -309,9 +335,9 @@ void MatcherEmitter::emitTables() {
   code.blank();
   text.emitConstants(code);
   code.open("enum : unsigned");
-  code.line("op_other,");
   for (const Op *op : kinds)
     code.line(kindOf(op) + ",");
+  code.line("numKinds");
   code.close(";");
   code.line("using Kinds = OpKinds<");
   for (const Op *op : kinds)

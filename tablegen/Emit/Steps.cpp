@@ -156,10 +156,11 @@ std::string StepText::condition(const Step &step) {
     SmallVector<std::string> elements;
     for (Slot slot : drop_begin(ins))
       elements.push_back(name(slot) + ".element().value");
-    return formatv("::mlir::Attribute {0}; ({0} = matchIndexing({1}, {2}.op, "
-                   "{{{3}}, {4}))",
-                   name(step.outs[0]), cppString(step.text), name(ins[0]),
-                   join(elements, ", "), step.number != 0);
+    return formatv(
+        "::mlir::Attribute {0}; ({0} = matchIndexing(view, {1}, {2}.op, "
+        "{{{3}}, {4}))",
+        name(step.outs[0]), cppString(step.text), name(ins[0]),
+        join(elements, ", "), step.number != 0);
   }
   default:
     return "true";

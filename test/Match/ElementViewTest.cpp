@@ -89,3 +89,30 @@ TEST_CASE("a recurrence is no reduction") {
   ElementView::Term root = view.root(f.result().getDefiningOp());
   CHECK(!view.isReduction(view.operand(root, 1)));
 }
+
+TEST_CASE("a term stays good after its view has moved on, and in another") {
+  Function f("f32", R"(
+    %k = arith.constant 2.0 : f32
+    %x = arith.subf %a, %k : f32
+    %r = arith.divf %x, %b : f32)");
+  mlir::Operation *divide = f.result().getDefiningOp();
+  mlir::Operation *subtract = divide->getOperand(0).getDefiningOp();
+  ElementView view, other;
+  ElementView::Term first = view.root(subtract);
+  for (const ElementView *each : {&view, &other}) {
+    CHECK(!view.operand(view.root(divide), 1).op);
+    CHECK(!other.operand(other.root(divide), 1).op);
+    CHECK(isLiteral(*each, each->operand(first, 1), Literal::integer(2)));
+  }
+}
+
+TEST_CASE("each of an op's many results leads to the op") {
+  Function f("f32", R"(
+    %x:9 = builtin.unrealized_conversion_cast %a
+        : f32 to f32, f32, f32, f32, f32, f32, f32, f32, f32
+    %r = arith.negf %x#8 : f32)");
+  mlir::Operation *cast = &f.op().front().front();
+  for (mlir::Value result : cast->getResults())
+    CHECK(upraise::detail::definingOp(result) == cast);
+  CHECK(!upraise::detail::definingOp(cast->getOperand(0)));
+}

@@ -118,12 +118,14 @@ private:
                                        unsigned roundings) const {
     if (std::isnan(value))
       return std::isnan(given);
-    double rounded =
-        whole ? value : detail::toDouble(detail::roundTo(value, semantics));
+    double rounded = whole ? value : detail::nearestIn(semantics, value);
     if (given == rounded)
       return std::signbit(given) == std::signbit(value);
     double rounding =
-        std::ldexp(1.0, -int(llvm::APFloat::semanticsPrecision(semantics)));
+        &semantics == &llvm::APFloat::IEEEsingle()
+            ? 0x1p-24
+            : std::ldexp(1.0,
+                         -int(llvm::APFloat::semanticsPrecision(semantics)));
     return tolerance > 0 && std::isfinite(value) &&
            std::abs(given - value) <=
                (tolerance + roundings * rounding) * std::abs(value);
@@ -221,31 +223,49 @@ private:
   Folded computed;
 };
 
-/// What the nullary op of `term` holds.
+namespace detail {
+
+inline constexpr Folded notConstant;
+
+/// For an op with operands.
 template <typename View>
-LLVM_ATTRIBUTE_NOINLINE const Folded &heldBy(View &view,
-                                             detail::Passed<View> term) {
-  if (!detail::isOp<mlir::arith::ConstantOp>(term.op))
-    return view.attributes.compute(view, term);
-  return view.attributes.of(
-      llvm::cast<mlir::arith::ConstantOp>(term.op).getProperties().value);
+LLVM_ATTRIBUTE_NOINLINE const Folded &foldTree(View &view, Passed<View> term) {
+  return mayFold(view, term) ? view.attributes.compute(view, term)
+                             : notConstant;
 }
+
+/// What `term`, which has an op, folds to. Valid until the next call.
+template <typename View>
+LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &foldAnew(View &view,
+                                                    Passed<View> term) {
+  if (isOp<mlir::arith::ConstantOp>(term.op))
+    return view.attributes.of(
+        llvm::cast<mlir::arith::ConstantOp>(term.op).getProperties().value);
+  if (term.op->getNumOperands() == 0)
+    return view.attributes.compute(view, term);
+  return canFold(term.op->getName()) ? foldTree(view, term) : notConstant;
+}
+
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE const Folded &foldOutOfLine(View &view,
+                                                    Passed<View> term) {
+  return view.folded(term);
+}
+
+} // namespace detail
 
 /// The same as constantOf, but quick where there is nothing to compute.
 template <typename View>
 Folded foldedOf(View &view, const typename View::Term &term) {
-  if (!term.op)
-    return {};
-  if (term.op->getNumOperands() == 0)
-    return heldBy(view, term);
-  return detail::mayFold(view, term) ? view.attributes.compute(view, term)
-                                     : Folded();
+  return term.op ? detail::foldOutOfLine(view, term) : Folded();
 }
 
 template <typename View>
 LLVM_ATTRIBUTE_NOINLINE bool isLiteral(View &view, detail::Passed<View> term,
                                        const Literal &literal) {
-  Folded folded = foldedOf(view, term);
+  if (!term.op)
+    return false;
+  const Folded &folded = view.folded(term);
   return folded && literal.matches(folded);
 }
 

@@ -35,15 +35,14 @@ public:
       view.isIrFixed = true;
       remembers = llvm::all_of(
           sets, [](const auto &set) { return set.readsOnlyOperands; });
-      view.footprint = remembers ? &worklist.misses.footprints : nullptr;
+      view.footprint = remembers ? &visited : nullptr;
     }
   }
 
   mlir::LogicalResult run() {
     // Far above what rules that make progress need.
     constexpr size_t rewritesPerOp = 256;
-    worklist.fill(scope);
-    budget = rewritesPerOp * worklist.size();
+    budget = rewritesPerOp * worklist.fill(scope);
     allowed.allowsLastResort = false;
     if (failed(sweepUntilAtRest()))
       return mlir::failure();
@@ -59,9 +58,9 @@ public:
 private:
   mlir::LogicalResult sweepUntilAtRest() {
     for (size_t before = 0; std::exchange(before, budget) != budget;) {
-      while (mlir::Operation *op = worklist.pop()) {
-        mlir::Location loc = op->getLoc();
-        const RuleInfo *rule = tryAt(op);
+      while (std::optional<unsigned> number = worklist.pop()) {
+        mlir::Location loc = worklist.numbers.op(*number)->getLoc();
+        const RuleInfo *rule = tryAt(*number);
         if (!rule)
           continue;
         if (--budget == 0)
@@ -78,25 +77,27 @@ private:
     return mlir::success();
   }
 
-  const RuleInfo *tryAt(mlir::Operation *op) {
+  const RuleInfo *tryAt(unsigned number) {
+    mlir::Operation *op = worklist.numbers.op(number);
     using Tried = Misses::Tried;
     Misses &misses = worklist.misses;
-    Tried before = misses.at(op);
+    Tried before = misses.at(number);
     Tried after =
         allowed.allowsLastResort ? Tried::All : Tried::AllButLastResort;
     if (before >= after || (options.filter && !options.filter(op)))
       return nullptr;
     allowed.allowsOthers = options.allowsOthers && before == Tried::Nothing;
-    misses.open(op, before);
+    visited.clear();
+    if constexpr (std::is_same_v<View, ElementView>)
+      view.forgetTerms();
     bool hasDeclined = false;
     const RuleInfo *rule =
-        rewrite(sets, view, op, {rewriter, /*erasesProducers=*/true}, allowed,
-                &hasDeclined);
+        rewrite(sets, view, op,
+                {rewriter, /*erasesProducers=*/true, nullptr, nullptr, &drafts},
+                allowed, &hasDeclined);
     // Whether a rewrite is declined depends on users too.
-    if (rule || hasDeclined || !remembers)
-      misses.closeOtherwise();
-    else
-      misses.closeAsMiss(op, after);
+    if (remembers && !rule && !hasDeclined)
+      misses.add(number, before, after, visited);
     return rule;
   }
 
@@ -107,6 +108,9 @@ private:
   Worklist worklist;
   mlir::IRRewriter rewriter;
   View view;
+  /// The ops that the view has looked at in this try.
+  llvm::SmallVector<mlir::Operation *> visited;
+  Drafts drafts;
   bool remembers = false;
   size_t budget = 0;
 };

@@ -11,7 +11,9 @@
 #define UPRAISE_MATCH_ELEMENTVIEW_H
 
 #include "upraise/Match/detail/Count.h"
+#include "upraise/Match/detail/Indexings.h"
 #include "upraise/Match/detail/Step.h"
+#include "upraise/Match/detail/Terms.h"
 
 namespace upraise {
 
@@ -28,6 +30,8 @@ public:
     Element use, definition;
     /// The op that computes it. Null for a leaf or a reduction.
     mlir::Operation *op = nullptr;
+    /// Under which the view remembers what it has found out about the term.
+    uint64_t serial = 0;
 
     template <typename OpTy>
     bool is() const {
@@ -42,10 +46,14 @@ public:
   LLVM_ATTRIBUTE_NOINLINE Term root(mlir::Operation *op) {
     if (!isIrFixed)
       nests.clear();
+    // An op may be the root of several groups of rules, one after the other.
+    else if (op == startedAt && frame.numAxes() == frame.rank)
+      return terms[0];
     restore(seesLoops ? frameOf(op) : detail::Frame());
     frame.root = op;
-    if (detail::operandMapsOf(op) && frame.op)
+    if (frame.op && detail::operandMapsOf(op))
       addOwnLoops(op);
+    startedAt = op;
     return rootTerm(op);
   }
 
@@ -75,7 +83,7 @@ public:
       result.access = frame.kind == Kind::Body ? Access::identity(frame.rank)
                                                : identityInto(result.value);
     return frame.kind == Kind::Element ? resolve(result)
-                                       : Term{result, result, op};
+                                       : terms[terms.add({result, result, op})];
   }
 
   /// Starts a match at what the body of `op` yields first.
@@ -91,23 +99,30 @@ public:
     return detail::stepBack(element, frame, nests);
   }
 
-  /// Rules ask for the same terms again and again.
-  Term resolve(const Element &use) const {
-    const void *key = use.value.getAsOpaquePointer();
-    const Term *known = resolved.find(key);
-    return known && known->use == use ? *known : resolved.put(key, follow(use));
+  Term resolve(const Element &use) const { return terms[placeOf(use)]; }
+
+  /// What `term`, which has an op, folds to. Valid until the next call.
+  const Folded &folded(const Term &term) const {
+    return terms.folded(term, [&] { return detail::foldAnew(*this, term); });
   }
+
+  detail::Nest nestOf(mlir::Operation *op) const { return nests.of(op); }
 
   /// The axes of the current match, to come back to after another.
   const detail::Frame &save() const { return frame; }
   void restore(detail::Frame saved) {
     frame = std::move(saved);
-    resolved.clear();
+    forgetTerms();
   }
 
   void forget() {
-    resolved.clear();
+    forgetTerms();
     nests.clear();
+  }
+  /// The next match then leaves its whole footprint.
+  void forgetTerms() {
+    terms.clear();
+    startedAt = nullptr;
   }
 
   /// If set, the view relies on a call of `forget` after each change to the IR.
@@ -117,6 +132,7 @@ public:
   /// If this is false, matches start outside all loops, and so stay on values.
   bool seesLoops = true;
   mutable FoldedAttributes attributes;
+  mutable detail::Indexings indexings;
 
   /// The plain tensors that hold `element`, from where it is used to where it
   /// is computed.
@@ -138,16 +154,7 @@ public:
 
   /// For a reduction: the combined value, then the initial one.
   LLVM_ATTRIBUTE_NOINLINE Term operand(const Term &term, unsigned index) const {
-    const Element &user = term.definition;
-    if (!term.op)
-      return resolve(reductionOf(term).value_or(Reduction()).operands[index]);
-    mlir::Value value = detail::shownOperand(term.op, index);
-    if (!user.isTensor())
-      return resolve(
-          detail::operandElement(value, term.op->getBlock(), user.access));
-    if (!user.access.isKnown() || !detail::isPlainTensor(value.getType()))
-      return resolve({value, Access()});
-    return resolve(tensorOperand(term.op, index, user.access));
+    return terms.operand(term, index, [&] { return findOperand(term, index); });
   }
 
   /// The axes that `dimensions` of the op of `term` run along.
@@ -178,13 +185,13 @@ public:
   /// The same for any op. Null if `term` is no such reduction.
   LLVM_ATTRIBUTE_NOINLINE mlir::Operation *combinerOf(const Term &term,
                                                       AxisSet &axes) const {
-    Reduction reduction = reductionOf(term).value_or(Reduction());
+    const Reduction &reduction = reductionOf(term);
     axes = reduction.axes;
     return reduction.combiner;
   }
 
   bool isReduction(const Term &term) const {
-    return reductionOf(term).has_value();
+    return reductionOf(term).combiner != nullptr;
   }
 
   /// The number of iterations along `axes`, if it is a constant.
@@ -204,8 +211,10 @@ public:
 
   /// The axes along which `term` may vary.
   AxisSet axesOf(const Term &term) const {
-    unsigned budget = 16;
-    return axesOf(term, budget);
+    return terms.axes(term, [&] {
+      unsigned budget = 16;
+      return axesOf(term, budget);
+    });
   }
 
   /// The op whose loops the axes are. Null if the root is in none.
@@ -228,6 +237,7 @@ private:
   static constexpr unsigned maxSteps = 64;
 
   struct Reduction {
+    /// Null if the term is no reduction.
     mlir::Operation *combiner = nullptr;
     AxisSet axes;
     Element operands[2];
@@ -238,7 +248,25 @@ private:
     return Access::identity(shape.size()).into(shape);
   }
 
-  LLVM_ATTRIBUTE_NOINLINE Term follow(const Element &use) const {
+  unsigned placeOf(const Element &use) const {
+    return terms.resolve(use, [&] { return follow(use); });
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE unsigned findOperand(const Term &term,
+                                               unsigned index) const {
+    const Element &user = term.definition;
+    if (!term.op)
+      return placeOf(Element(reductionOf(term).operands[index]));
+    mlir::Value value = detail::shownOperand(term.op, index);
+    if (!user.isTensor())
+      return placeOf(
+          detail::operandElement(value, term.op->getBlock(), user.access));
+    if (!user.access.isKnown() || !detail::isPlainTensor(value.getType()))
+      return placeOf({value, Access()});
+    return placeOf(tensorOperand(term.op, index, user.access));
+  }
+
+  Term follow(const Element &use) const {
     Element at = use;
     for (unsigned step = 0; step < maxSteps; ++step) {
       if (footprint)
@@ -365,10 +393,16 @@ private:
     return axes;
   }
 
-  std::optional<Reduction> reductionOf(const Term &term) const {
-    const Element &result = term.definition;
-    if (term.op || !result.access.isKnown())
-      return std::nullopt;
+  const Reduction &reductionOf(const Term &term) const {
+    static const Reduction none;
+    if (term.op || !term.definition.access.isKnown())
+      return none;
+    return terms.reduction(
+        term, [&] { return findReduction(term.definition).value_or(none); });
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE std::optional<Reduction>
+  findReduction(const Element &result) const {
     detail::Nest nest = nests.of(detail::definingOp(result.value));
     std::optional<detail::Iterations> writers = detail::writersOf(nest, result);
     std::optional<detail::Accumulation> accumulation =
@@ -442,9 +476,9 @@ private:
         return false;
       operands = a.op->getNumOperands();
     } else {
-      std::optional<Reduction> x = reductionOf(a), y = reductionOf(b);
-      if (!x || !y || x->axes != y->axes ||
-          !computeAlike(x->combiner, y->combiner))
+      AxisSet xAxes, yAxes;
+      mlir::Operation *x = combinerOf(a, xAxes), *y = combinerOf(b, yAxes);
+      if (!x || !y || xAxes != yAxes || !computeAlike(x, y))
         return false;
     }
     for (unsigned i = 0; i < operands; ++i)
@@ -472,7 +506,9 @@ private:
   }
 
   detail::Frame frame;
-  mutable detail::Memo<Term> resolved;
+  /// The root whose term is the first of `terms`, if there is one.
+  mlir::Operation *startedAt = nullptr;
+  mutable detail::Terms<Term, Reduction> terms;
   mutable detail::Nests nests;
 };
 

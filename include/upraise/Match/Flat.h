@@ -55,17 +55,18 @@ public:
   restIs(const Pick &pick, Literal expected,
          std::optional<AxisSet> divisor = std::nullopt) const {
     std::optional<Rest> rest = fold(pick, divisor);
-    if (rest && divisor) {
+    if (!rest)
+      return false;
+    if (divisor) {
       std::optional<int64_t> count = view.staticCount(*divisor);
       if (!count)
         return false;
       rest->value *= double(*count);
       expected = expected.allowingRounding();
     }
-    auto type = llvm::dyn_cast<mlir::FloatType>(whole().type());
-    return rest && type &&
-           expected.matches(rest->value, type.getFloatSemantics(),
-                            rest->roundings);
+    const llvm::fltSemantics *semantics = semanticsOf(whole().type());
+    return semantics &&
+           expected.matches(rest->value, *semantics, rest->roundings);
   }
 
   /// Whether `pick` leaves only constants, which then fold to the f64 `number`.
@@ -74,9 +75,9 @@ public:
                                             mlir::Attribute &number) const {
     std::optional<AxisSet> none;
     std::optional<Rest> rest = fold(pick, none);
-    auto type = llvm::dyn_cast<mlir::FloatType>(whole().type());
-    if (!rest || !type ||
-        !roundTo(rest->value, type.getFloatSemantics()).isFinite())
+    mlir::Type type = whole().type();
+    const llvm::fltSemantics *semantics = rest ? semanticsOf(type) : nullptr;
+    if (!semantics || !roundTo(rest->value, *semantics).isFinite())
       return false;
     number = mlir::FloatAttr::get(mlir::Float64Type::get(type.getContext()),
                                   rest->value);

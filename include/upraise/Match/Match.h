@@ -37,7 +37,12 @@ struct RuleFilter {
   bool allows(const RuleInfo &rule) const {
     return rule.rewrites && rule.fidelity <= fidelity &&
            (rule.priority > lastResort ? allowsOthers : allowsLastResort) &&
-           (disabled.empty() || !llvm::is_contained(disabled, rule.name));
+           (LLVM_LIKELY(disabled.empty()) || !disables(rule));
+  }
+
+private:
+  LLVM_ATTRIBUTE_NOINLINE bool disables(const RuleInfo &rule) const {
+    return llvm::is_contained(disabled, rule.name);
   }
 };
 
@@ -98,6 +103,22 @@ public:
   /// Whether this variant, or a better one, has matched.
   bool hasFound(unsigned rule, unsigned variant) const {
     return best <= rank(rule, variant);
+  }
+
+  /// The best that a search can lead to. Once that is found, it may stop.
+  class Goal {
+  public:
+    bool isReached() const { return *best <= rank; }
+
+  private:
+    friend Match;
+    Goal(const unsigned *best, unsigned rank) : best(best), rank(rank) {}
+
+    const unsigned *best;
+    unsigned rank;
+  };
+  Goal goal(unsigned rule, unsigned variant) const {
+    return {&best, rank(rule, variant)};
   }
 
   /// Forgets the winner, for the next op.

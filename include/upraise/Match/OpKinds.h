@@ -4,12 +4,13 @@
 #define UPRAISE_MATCH_OPKINDS_H
 
 #include "mlir/IR/Operation.h"
+#include "llvm/ADT/bit.h"
 
 #include <array>
 
 namespace upraise {
 
-/// Numbers OpTys from 1, by a perfect hash of their TypeIDs. Those are
+/// Numbers OpTys from 0, by a perfect hash of their TypeIDs. Those are
 /// addresses, so the hash is found when the program starts.
 template <typename... OpTys>
 class OpKinds {
@@ -19,37 +20,44 @@ public:
       multiplier = multiplier * 6364136223846793005U + 1442695040888963407U;
   }
 
-  /// 0 for any other op, and for null.
-  unsigned of(mlir::Operation *op) const { return op ? of(op->getName()) : 0; }
-  unsigned of(mlir::OperationName name) const {
-    const void *id = name.getTypeID().getAsOpaquePointer();
-    unsigned kind = kinds[hash(id)];
-    return ids[kind] == id ? kind : 0;
+  /// Any other op, and null, get some greater number. A switch has to test its
+  /// range anyway.
+  uint64_t of(mlir::Operation *op) const {
+    return op ? of(op->getName()) : count;
   }
+  uint64_t of(mlir::OperationName name) const {
+    uint64_t id = addressOf(name.getTypeID());
+    return llvm::rotl(entries[hash(id)] ^ id, kindBits);
+  }
+  bool contains(mlir::OperationName name) const { return of(name) < count; }
 
 private:
   static constexpr size_t count = sizeof...(OpTys);
   /// With this many places, one multiplier in eight gives no collision.
   static constexpr unsigned bits =
       llvm::ConstantLog2<llvm::NextPowerOf2(count *count / 4 + 8)>();
+  static constexpr int kindBits =
+      llvm::ConstantLog2<llvm::NextPowerOf2(count + 1)>();
 
-  size_t hash(const void *id) const {
-    return uint64_t(reinterpret_cast<uintptr_t>(id)) * multiplier >>
-           (64 - bits);
+  static uint64_t addressOf(mlir::TypeID id) {
+    return reinterpret_cast<uintptr_t>(id.getAsOpaquePointer());
   }
+  size_t hash(uint64_t id) const { return id * multiplier >> (64 - bits); }
 
   bool tryToFill() {
-    kinds.fill(0);
-    for (unsigned kind = 1; kind <= count; ++kind)
-      if (std::exchange(kinds[hash(ids[kind])], kind) != 0)
+    entries.fill(0);
+    uint64_t kind = 0;
+    for (uint64_t id :
+         std::array<uint64_t, count>{addressOf(mlir::TypeID::get<OpTys>())...})
+      if (std::exchange(entries[hash(id)], id ^ llvm::rotr(kind++, kindBits)) !=
+          0)
         return false;
     return true;
   }
 
   uint64_t multiplier = 0x9E3779B97F4A7C15U;
-  std::array<const void *, count + 1> ids{
-      nullptr, mlir::TypeID::get<OpTys>().getAsOpaquePointer()...};
-  std::array<uint16_t, size_t(1) << bits> kinds;
+  /// An id, with its number in the top bits. No two ids differ in those alone.
+  std::array<uint64_t, size_t(1) << bits> entries;
 };
 
 namespace detail {
@@ -66,16 +74,26 @@ bool isOp(mlir::Operation *op) {
     return llvm::isa_and_present<OpTy>(op);
 }
 
-/// Value::getDefiningOp, which is a call into libMLIR, for the usual cases. An
-/// op's first results lie just before it, in reverse.
+/// Value::getDefiningOp, without a call into libMLIR, which a compiler could
+/// not drop where only the value is used. An op's results lie just before it,
+/// in reverse.
 inline mlir::Operation *definingOp(mlir::Value value) {
   using mlir::detail::InlineOpResult;
+  using mlir::detail::OutOfLineOpResult;
   using Kind = mlir::detail::ValueImpl::Kind;
-  Kind kind = value.getImpl()->getKind();
-  if (kind < Kind::OutOfLineOpResult)
-    return reinterpret_cast<mlir::Operation *>(
-        static_cast<InlineOpResult *>(value.getImpl()) + unsigned(kind) + 1);
-  return kind == Kind::BlockArgument ? nullptr : value.getDefiningOp();
+  mlir::detail::ValueImpl *impl = value.getImpl();
+  Kind kind = impl->getKind();
+  void *first = impl;
+  auto number = unsigned(kind);
+  if (LLVM_UNLIKELY(kind >= Kind::OutOfLineOpResult)) {
+    if (LLVM_LIKELY(kind == Kind::BlockArgument))
+      return nullptr;
+    auto *late = static_cast<OutOfLineOpResult *>(impl);
+    first = late + late->outOfLineIndex + 1;
+    number = OutOfLineOpResult::getMaxInlineResults() - 1;
+  }
+  return reinterpret_cast<mlir::Operation *>(
+      static_cast<InlineOpResult *>(first) + number + 1);
 }
 
 } // namespace detail

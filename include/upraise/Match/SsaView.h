@@ -5,6 +5,7 @@
 
 #include "upraise/Match/Access.h"
 #include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Indexings.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -43,6 +44,14 @@ public:
   }
   static bool same(const Term &a, const Term &b) { return a.value == b.value; }
 
+  /// What `term`, which has an op, folds to. Valid until the next call.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &folded(const Term &term) {
+    return detail::foldAnew(*this, term);
+  }
+  static detail::Nest nestOf(mlir::Operation *op) {
+    return detail::Nest::of(op);
+  }
+
   static AxisSet axesAt(const Term &, llvm::ArrayRef<int64_t> dimensions) {
     return AxisSet::of(dimensions);
   }
@@ -62,6 +71,7 @@ public:
   static void restore(Axes) {}
 
   FoldedAttributes attributes;
+  detail::Indexings indexings;
 };
 
 } // namespace upraise

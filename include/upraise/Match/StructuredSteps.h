@@ -15,7 +15,9 @@ namespace upraise {
 struct StructuredOp {
   static bool classof(mlir::Operation *op) {
     mlir::linalg::LinalgOp linalg = detail::asLinalg(op);
-    return linalg && linalg.getNumDpsInits() == 1 &&
+    return linalg &&
+           (op->getNumResults() > 0 ? op->getNumResults()
+                                    : linalg.getNumDpsInits()) == 1 &&
            !op->getParentOfType<mlir::linalg::LinalgOp>() &&
            llvm::none_of(op->getOperandTypes(), [](mlir::Type type) {
              auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
@@ -51,7 +53,8 @@ inline mlir::OpOperand *operandBehind(mlir::Value value) {
 }
 
 inline bool isComputedIn(mlir::Operation *op, mlir::Value value) {
-  return value.getDefiningOp() && value.getParentBlock() == &bodyOf(op) &&
+  mlir::Operation *source = definingOp(value);
+  return source && source->getBlock() == &bodyOf(op) &&
          !matchPattern(value, mlir::m_Constant());
 }
 
@@ -92,14 +95,14 @@ Term accumulatorOf(View &view, const Term &op) {
 /// The maps of `elements`, if they are inputs of `op` or scalars from outside
 /// it, then its output, and are indexed as `spelling` says. Null otherwise.
 /// If `readsNoOthers`, the body may use no other argument.
-inline mlir::Attribute matchIndexing(llvm::StringRef spelling,
-                                     mlir::Operation *op,
-                                     llvm::ArrayRef<mlir::Value> elements,
-                                     bool readsNoOthers) {
-  for (mlir::Value argument : detail::bodyOf(op).getArguments())
-    if (readsNoOthers && !argument.use_empty() &&
-        !llvm::is_contained(elements, argument))
-      return {};
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE mlir::Attribute
+matchIndexing(View &view, llvm::StringRef spelling, mlir::Operation *op,
+              llvm::ArrayRef<mlir::Value> elements, bool readsNoOthers) {
+  if (readsNoOthers)
+    for (mlir::Value argument : detail::bodyOf(op).getArguments())
+      if (!argument.use_empty() && !llvm::is_contained(elements, argument))
+        return {};
   llvm::SmallVector<mlir::OpOperand *, 4> operands;
   for (mlir::Value element : elements) {
     if (detail::isComputedIn(op, element))
@@ -108,9 +111,10 @@ inline mlir::Attribute matchIndexing(llvm::StringRef spelling,
   }
   if (llvm::count(operands, operands.back()) > 1)
     return {};
-  return detail::SubscriptMatcher(llvm::cast<mlir::linalg::LinalgOp>(op),
-                                  operands)
-      .match(spelling);
+  detail::Nest nest = view.nestOf(op);
+  return view.indexings.of(spelling, nest, operands, [&] {
+    return detail::SubscriptMatcher(nest, operands).match(spelling);
+  });
 }
 
 } // namespace upraise

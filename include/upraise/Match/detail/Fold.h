@@ -36,7 +36,26 @@ inline llvm::APFloat roundTo(double value,
 }
 
 inline double toDouble(const llvm::APFloat &value) {
+  if (&value.getSemantics() == &llvm::APFloat::IEEEsingle())
+    if (float native = value.convertToFloat(); std::isnormal(native))
+      return native;
   return roundTo(value, llvm::APFloat::IEEEdouble()).convertToDouble();
+}
+
+/// `value`, rounded to `semantics`. APFloat takes hundreds of instructions.
+inline double nearestIn(const llvm::fltSemantics &semantics, double value) {
+  if (&semantics == &llvm::APFloat::IEEEsingle() && std::abs(value) > 1e-37 &&
+      std::abs(value) < 1e38)
+    return float(value);
+  return toDouble(roundTo(value, semantics));
+}
+
+/// Null if `type` is no float.
+inline const llvm::fltSemantics *semanticsOf(mlir::Type type) {
+  if (llvm::isa<mlir::Float32Type>(type))
+    return &llvm::APFloat::IEEEsingle();
+  auto real = llvm::dyn_cast<mlir::FloatType>(type);
+  return real ? &real.getFloatSemantics() : nullptr;
 }
 
 inline unsigned widthOf(mlir::Type type) {
@@ -98,7 +117,7 @@ inline const OpKinds<
     foldableOps;
 
 inline bool canFold(mlir::OperationName name) {
-  return foldableOps.of(name) != 0;
+  return foldableOps.contains(name);
 }
 
 inline bool canFold(mlir::Operation *op) {
@@ -156,7 +175,7 @@ using Passed =
 /// False if `term`, whose op has operands, is sure not to fold. Nearly all
 /// terms are, and one path toward their leaves shows it.
 template <typename View>
-LLVM_ATTRIBUTE_NOINLINE bool mayFold(View &view, Passed<View> start) {
+bool mayFold(View &view, Passed<View> start) {
   typename View::Term term = start;
   for (unsigned depth = 0; depth < maxFoldDepth; ++depth) {
     if (!canFold(term.op->getName()))

@@ -4,53 +4,54 @@
 #ifndef UPRAISE_MATCH_DETAIL_MISSES_H
 #define UPRAISE_MATCH_DETAIL_MISSES_H
 
-#include "mlir/IR/Operation.h"
+#include "upraise/Match/detail/OpNumbers.h"
 
 namespace upraise::detail {
 
+/// It knows ops by their numbers.
 class Misses {
 public:
   enum class Tried { Nothing, AllButLastResort, All };
 
+  explicit Misses(OpNumbers &numbers) : numbers(numbers) {}
+
   /// The rules that are known to fail at `root`.
-  Tried at(mlir::Operation *root) const {
-    auto found = misses.find(root);
-    if (found == misses.end())
-      return Tried::Nothing;
-    const Miss &miss = found->second;
-    for (mlir::Operation *op :
-         llvm::ArrayRef(footprints).slice(miss.begin, miss.size))
-      if (changes.lookup(op) > miss.time)
+  Tried at(unsigned root) {
+    const Miss &miss = misses[root];
+    for (unsigned op : llvm::ArrayRef(footprints).slice(miss.begin, miss.size))
+      if (changes[op] > miss.time)
         return Tried::Nothing;
     return miss.tried;
   }
 
-  /// Starts a try at `root`, which adds what it looks at to `footprints`.
-  void open(mlir::Operation *root, Tried before) {
-    begin = footprints.size();
+  /// Notes that a try at `root`, where `before` was known to fail, has looked
+  /// at `visited` and found nothing.
+  void add(unsigned root, Tried before, Tried after,
+           llvm::ArrayRef<mlir::Operation *> visited) {
+    Miss &miss = misses[root];
+    unsigned begin = footprints.size();
     if (before == Tried::Nothing) {
       footprints.push_back(root);
-      if (mlir::Operation *parent = root->getParentOp();
+      if (mlir::Operation *parent = numbers.op(root)->getParentOp();
           parent->getNumOperands() > 0)
-        footprints.push_back(parent);
-      return;
+        footprints.push_back(numbers.of(parent));
+    } else {
+      for (unsigned i = 0; i < miss.size; ++i)
+        footprints.push_back(footprints[miss.begin + i]);
     }
-    Miss earlier = misses.lookup(root);
-    for (unsigned i = 0; i < earlier.size; ++i)
-      footprints.push_back(footprints[earlier.begin + i]);
-  }
-  void closeAsMiss(mlir::Operation *root, Tried tried) {
-    misses[root] = {begin, unsigned(footprints.size() - begin), now, tried};
-  }
-  void closeOtherwise() { footprints.truncate(begin); }
-
-  /// An op's body is part of it.
-  void noteChange(mlir::Operation *op) {
-    for (++now; op; op = op->getParentOp())
-      changes[op] = now;
+    for (mlir::Operation *op : visited)
+      if (op != numbers.op(footprints.back()))
+        footprints.push_back(numbers.of(op));
+    miss = {begin, unsigned(footprints.size() - begin), now, after};
   }
 
-  llvm::SmallVector<mlir::Operation *, 0> footprints;
+  /// An op's body is part of it, but no rule looks into a function or the like.
+  void noteChange(unsigned number) {
+    changes[number] = ++now;
+    for (mlir::Operation *op = numbers.op(number); (op = op->getParentOp());)
+      if (op->getNumOperands() > 0 || op->getNumResults() > 0)
+        changes[numbers.of(op)] = now;
+  }
 
 private:
   struct Miss {
@@ -58,9 +59,11 @@ private:
     Tried tried = Tried::Nothing;
   };
 
-  llvm::DenseMap<mlir::Operation *, Miss> misses;
-  llvm::DenseMap<mlir::Operation *, unsigned> changes;
-  unsigned begin = 0, now = 0;
+  OpNumbers &numbers;
+  ByOp<Miss> misses;
+  ByOp<unsigned> changes;
+  llvm::SmallVector<unsigned, 0> footprints;
+  unsigned now = 0;
 };
 
 } // namespace upraise::detail

@@ -27,23 +27,28 @@ inline mlir::NamedAttrList annotationsOf(mlir::Operation *op) {
   return attributes;
 }
 
+/// A named op outside the IR. The block's arguments stand in for its operands.
+struct Draft {
+  mlir::Block block;
+  llvm::SmallVector<UnitDims, 3> unitDims;
+};
+
+/// Drafts that have passed, by name, maps, attributes and types.
+using Drafts = llvm::DenseMap<std::tuple<mlir::OperationName, mlir::Attribute,
+                                         mlir::Attribute, mlir::Type>,
+                              std::shared_ptr<Draft>>;
+
 class Naming {
 public:
   Naming(mlir::Operation *root, const Expr &named)
       : root(llvm::cast<mlir::linalg::LinalgOp>(root)), named(named),
-        builder(root->getContext()) {
-    for (auto map : named.maps.getAsValueRange<mlir::AffineMapAttr>()) {
-      unitDims.emplace_back(map);
-      maps.push_back(map.dropZeroResults());
-    }
-    maps = mlir::compressUnusedDims(maps);
-  }
+        builder(root->getContext()) {}
 
   Naming(const Naming &) = delete;
   Naming &operator=(const Naming &) = delete;
 
-  /// Why the rewrite is declined, or null.
-  const char *objection(Fidelity fidelity) {
+  /// Why the rewrite is declined, or null. `known` is for one fidelity.
+  const char *objection(Fidelity fidelity, Drafts *known = nullptr) {
     if (root->getName() == named.name)
       return "the op has its name already";
     if (root->hasAttr("library_call"))
@@ -52,6 +57,72 @@ public:
           return isMemoryEffectFree(&op);
         }))
       return "the body has side effects";
+    if (!known || !computesOnNumbers())
+      return objectionToDraft(fidelity);
+    std::shared_ptr<Draft> &passed = (*known)[key()];
+    scratch = passed;
+    if (scratch)
+      return nullptr;
+    const char *why = objectionToDraft(fidelity);
+    // A body that the name does not imply is the root's own.
+    if (!why && draft.getRegionBuilder())
+      passed = scratch;
+    return why;
+  }
+
+  /// Only after `objection` has found none.
+  void replaceRoot(mlir::RewriterBase &rewriter, DeadCode &dead) {
+    mlir::Location loc = root.getLoc();
+    rewriter.setInsertionPoint(root);
+    mlir::IRMapping operands;
+    for (auto [standIn, operand, dims] : llvm::zip(
+             scratch->block.getArguments(), named.operands, scratch->unitDims))
+      operands.map(standIn,
+                   operand->constant
+                       ? buildConstant(rewriter, loc, *operand, operand->type)
+                       : dims.dropFrom(rewriter, loc, operand->element.value));
+    mlir::Operation *op = rewriter.clone(scratch->block.front(), operands);
+    // An earlier root has left the draft, with its own location.
+    if (!draft) {
+      op->walk([&, old = op->getLoc()](mlir::Operation *each) {
+        if (each->getLoc() == old)
+          each->setLoc(loc);
+      });
+      for (mlir::BlockArgument argument : bodyOf(op).getArguments())
+        argument.setLoc(loc);
+    } else if (!draft.getRegionBuilder()) {
+      // A copied body may use values of the IR.
+      draft->erase();
+    }
+    for (mlir::NamedAttribute attribute : annotationsOf(root))
+      op->setDiscardableAttr(attribute.getName(), attribute.getValue());
+    llvm::SmallVector<mlir::Value, 1> results;
+    for (auto [result, type] :
+         llvm::zip(op->getResults(), root->getResultTypes()))
+      results.push_back(
+          scratch->unitDims.back().restore(rewriter, result, type));
+    dead.replace(root, results);
+  }
+
+private:
+  Drafts::key_type key() {
+    auto types =
+        llvm::map_to_vector<4>(named.operands, [](const Expr *operand) {
+          return operand->constant ? operand->type
+                                   : operand->element.value.getType();
+        });
+    return {*named.name, named.maps,
+            named.attributes.getDictionary(builder.getContext()),
+            builder.getFunctionType(types, root->getResultTypes())};
+  }
+
+  const char *objectionToDraft(Fidelity fidelity) {
+    scratch = std::make_shared<Draft>();
+    for (auto map : named.maps.getAsValueRange<mlir::AffineMapAttr>()) {
+      scratch->unitDims.emplace_back(map);
+      maps.push_back(map.dropZeroResults());
+    }
+    maps = mlir::compressUnusedDims(maps);
     if (!makeDraft())
       return "the named op does not take these types, shapes or this body";
     if (!pairLoops())
@@ -69,29 +140,6 @@ public:
                : "the named op would reduce in another order, and fp=exact";
   }
 
-  /// Only after `objection` has found none.
-  void replaceRoot(mlir::RewriterBase &rewriter, DeadCode &dead) {
-    mlir::Location loc = root.getLoc();
-    rewriter.setInsertionPoint(root);
-    mlir::IRMapping operands;
-    for (auto [standIn, operand, dims] :
-         llvm::zip(scratch.getArguments(), named.operands, unitDims))
-      operands.map(standIn,
-                   operand->constant
-                       ? buildConstant(rewriter, loc, *operand, operand->type)
-                       : dims.dropFrom(rewriter, loc, operand->element.value));
-    mlir::Operation *op = rewriter.clone(*draft, operands);
-    draft->erase();
-    for (mlir::NamedAttribute attribute : annotationsOf(root))
-      op->setDiscardableAttr(attribute.getName(), attribute.getValue());
-    llvm::SmallVector<mlir::Value, 1> results;
-    for (auto [result, type] :
-         llvm::zip(op->getResults(), root->getResultTypes()))
-      results.push_back(unitDims.back().restore(rewriter, result, type));
-    dead.replace(root, results);
-  }
-
-private:
   bool takes(llvm::StringRef attribute) const {
     return llvm::is_contained(named.name->getAttributeNames(), attribute);
   }
@@ -179,13 +227,13 @@ private:
     auto complain = [&] { return mlir::emitError(loc); };
 
     mlir::OperationState state(loc, *named.name);
-    for (auto [operand, dims] : llvm::zip(named.operands, unitDims)) {
+    for (auto [operand, dims] : llvm::zip(named.operands, scratch->unitDims)) {
       mlir::Type type = operand->constant
                             ? operand->type
                             : dims.dropFrom(operand->element.value.getType());
       if (!type)
         return false;
-      state.addOperands(scratch.addArgument(type, loc));
+      state.addOperands(scratch->block.addArgument(type, loc));
     }
     if (root->getNumResults() > 0)
       state.addTypes(state.operands.back().getType());
@@ -198,7 +246,7 @@ private:
     if (failed(state.name.verifyInherentAttrs(state.attributes, complain)))
       return false;
     state.addRegion();
-    builder.setInsertionPointToEnd(&scratch);
+    builder.setInsertionPointToEnd(&scratch->block);
     draft = llvm::dyn_cast<mlir::linalg::LinalgOp>(builder.create(state));
     if (draft && takes("indexing_maps"))
       fitMapsToIterators();
@@ -296,13 +344,12 @@ private:
   mlir::linalg::LinalgOp root;
   const Expr &named;
   mlir::OpBuilder builder;
-  llvm::SmallVector<UnitDims, 3> unitDims;
   /// Without the unit dimensions, and the loops that only those have.
   llvm::SmallVector<mlir::AffineMap> maps;
   llvm::SmallVector<mlir::AffineExpr> partners;
 
-  /// Holds the draft. Its arguments stand in for the operands.
-  mlir::Block scratch;
+  std::shared_ptr<Draft> scratch;
+  /// The op in it, if it has been drafted for this root.
   mlir::linalg::LinalgOp draft;
 };
 

@@ -73,6 +73,8 @@ struct Nest {
   unsigned numInputs = 0, numLoops = 0;
   /// Whether the view can step into its body.
   bool isTransparent = false;
+  /// A bit for each operand whose map is known to be the identity.
+  uint32_t identities = 0;
 
   static Nest of(mlir::Operation *op, mlir::ArrayAttr maps,
                  unsigned numInputs) {
@@ -92,13 +94,21 @@ struct Nest {
                 properties.operandSegmentSizes[0]);
     }
     mlir::linalg::LinalgOp linalg = asLinalg(op);
-    return linalg ? of(op, linalg.getIndexingMaps(), linalg.getNumDpsInputs())
-                  : Nest{op};
+    if (!linalg)
+      return {op};
+    // On tensors, each output has a result.
+    return of(op, linalg.getIndexingMaps(),
+              op->getNumResults() > 0
+                  ? op->getNumOperands() - op->getNumResults()
+                  : linalg.getNumDpsInputs());
   }
 
   explicit operator bool() const { return !maps.empty(); }
   mlir::AffineMap map(unsigned operand) const {
     return llvm::cast<mlir::AffineMapAttr>(maps[operand]).getValue();
+  }
+  bool isIdentity(unsigned operand) const {
+    return operand < 32 && (identities >> operand & 1) != 0;
   }
   mlir::Block *body() const { return &op->getRegion(0).front(); }
   /// The operand that is the initial value of `result`.
@@ -128,11 +138,25 @@ public:
     if (!op || op->getNumRegions() != 1)
       return {op};
     const Nest *known = memo.find(op);
-    return known && known->op == op ? *known : memo.put(op, describe(op));
+    return known && known->op == op ? *known : add(op);
   }
   void clear() { memo.clear(); }
 
 private:
+  LLVM_ATTRIBUTE_NOINLINE Nest add(mlir::Operation *op) {
+    Nest nest = describe(op);
+    const void *key = nest.maps.data();
+    const Identities *known = identities.find(key);
+    if (!known || known->maps != key) {
+      uint32_t bits = 0;
+      for (size_t i = 0; i < std::min<size_t>(nest.maps.size(), 32); ++i)
+        bits |= uint32_t(nest.map(i).isIdentity()) << i;
+      known = &identities.put(key, {key, bits});
+    }
+    nest.identities = known->bits;
+    return memo.put(op, nest);
+  }
+
   /// A transpose makes its maps anew each time that it is asked.
   Nest describe(mlir::Operation *op) {
     if (!isOp<mlir::linalg::TransposeOp>(op))
@@ -150,7 +174,13 @@ private:
     mlir::ArrayAttr maps;
   };
 
+  struct Identities {
+    const void *maps;
+    uint32_t bits;
+  };
+
   Memo<Permutation> permutations;
+  Memo<Identities> identities;
   Memo<Nest> memo;
 };
 

@@ -21,6 +21,8 @@ struct Host {
   bool erasesProducers = false;
   Replacement::ConvertType convert = nullptr;
   InPlaceBuilder::Remap remap = nullptr;
+  /// If set, keeps named ops that have verified, for the next root like this.
+  Drafts *drafts = nullptr;
 };
 
 inline mlir::remark::RemarkOpts remarkOn(llvm::StringRef rule) {
@@ -29,11 +31,13 @@ inline mlir::remark::RemarkOpts remarkOn(llvm::StringRef rule) {
 
 /// The body of a named contraction or window is part of what the name means.
 inline bool canBeRoot(mlir::Operation *op) {
+  mlir::Operation *around = op->getParentOp();
   auto parent =
-      llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(op->getParentOp());
+      isOp<mlir::linalg::GenericOp>(around) ? nullptr : asLinalg(around);
   if (!parent)
     return op->getBlock() != nullptr;
-  return llvm::isa<mlir::linalg::GenericOp, mlir::linalg::ReduceOp>(*parent) ||
+  return llvm::isa<mlir::linalg::ReduceOp, mlir::linalg::ElementwiseOp>(
+             *parent) ||
          parent.getNumReductionLoops() == 0;
 }
 
@@ -43,9 +47,10 @@ inline const char *objectionTo(const Expr *result, const ElementView &view,
                                mlir::Operation *root,
                                const Replacement &replacement,
                                const RuleInfo &rule, const RuleFilter &filter,
-                               std::optional<Naming> &naming) {
+                               std::optional<Naming> &naming,
+                               Drafts *drafts = nullptr) {
   if (result->is(Expr::Kind::Named) && replacement.isPossible())
-    return naming.emplace(root, *result).objection(filter.fidelity);
+    return naming.emplace(root, *result).objection(filter.fidelity, drafts);
   return RewriteCheck(view, root, replacement).objection(result, rule.fidelity);
 }
 
@@ -128,6 +133,9 @@ template <typename View>
 const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
                         mlir::Operation *op, const Host &host,
                         const RuleFilter &filter, bool *hasDeclined = nullptr) {
+  // A terminator fails sooner in the rules.
+  if (op->getNumResults() > 0 && !canBeRoot(op))
+    return nullptr;
   llvm::SmallVector<unsigned, 4> firstRules;
   for (;;) {
     auto found = bestMatch(sets, view, op, filter, firstRules);
@@ -143,12 +151,14 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
     mlir::Location loc = op->getLoc();
     std::optional<Naming> naming;
     if (const char *why = objectionTo(result, elements, op, replacement, rule,
-                                      filter, naming)) {
-      if (!naming || isUnnamed(op))
+                                      filter, naming, host.drafts)) {
+      // That an op keeps the name it has is no news, whoever uses it.
+      if (!naming || isUnnamed(op)) {
         mlir::remark::missed(loc, remarkOn(rule.name))
             << mlir::remark::reason("{0}", why);
-      if (hasDeclined)
-        *hasDeclined = true;
+        if (hasDeclined)
+          *hasDeclined = true;
+      }
       firstRules.resize(sets.size());
       firstRules[winner] = best.rule() + 1;
       continue;

@@ -17,10 +17,14 @@ inline bool isZero(mlir::AffineExpr index) {
 /// `value` where an op with the access `user` in `block` reads it.
 inline Element operandElement(mlir::Value value, mlir::Block *block,
                               const Access &user) {
-  mlir::Block *home = value.getParentBlock();
+  if (!user.isKnown() || isShaped(value.getType()))
+    return {value, Access()};
+  mlir::Operation *source = definingOp(value);
+  mlir::Block *home = source
+                          ? source->getBlock()
+                          : llvm::cast<mlir::BlockArgument>(value).getOwner();
   bool isLocal =
-      user.isKnown() && !isShaped(value.getType()) &&
-      (home == block || outsideBranches(home) == outsideBranches(block));
+      home == block || outsideBranches(home) == outsideBranches(block);
   return {value, isLocal ? user : Access()};
 }
 
@@ -41,7 +45,11 @@ readThrough(mlir::AffineMap map, mlir::Value value, const Access &loops) {
 
 inline std::optional<Element> readOperand(const Nest &nest, unsigned operand,
                                           const Access &loops) {
-  return readThrough(nest.map(operand), nest.op->getOperand(operand), loops);
+  mlir::Value value = nest.op->getOperand(operand);
+  if (nest.isIdentity(operand) && loops.size() == nest.numLoops &&
+      llvm::isa<mlir::RankedTensorType>(value.getType()))
+    return Element{value, loops.into(shapeOf(value))};
+  return readThrough(nest.map(operand), value, loops);
 }
 
 /// From an argument of a linalg body to the operand that it stands for.
@@ -72,6 +80,8 @@ inline std::optional<Iterations> writersOf(const Nest &nest,
   if (!nest.isTransparent)
     return std::nullopt;
   mlir::Value result = element.value;
+  if (nest.isIdentity(nest.initOf(result)))
+    return Iterations{element.access, {}};
   mlir::AffineMap map = nest.map(nest.initOf(result));
   Iterations iterations{Access::zeros(nest.numLoops),
                         AxisSet::firstN(nest.numLoops)};

@@ -61,10 +61,9 @@ inline llvm::SmallBitVector unitLoopsOf(const Nest &nest) {
 class SubscriptMatcher {
 public:
   /// The last of `listed` is the output. Null is a scalar from outside.
-  SubscriptMatcher(mlir::linalg::LinalgOp op,
-                   llvm::ArrayRef<mlir::OpOperand *> listed)
-      : op(op), nest(Nest::of(op)), listed(listed), units(unitLoopsOf(nest)),
-        operands(listed.size()) {}
+  SubscriptMatcher(const Nest &nest, llvm::ArrayRef<mlir::OpOperand *> listed)
+      : op(llvm::cast<mlir::linalg::LinalgOp>(nest.op)), nest(nest),
+        listed(listed), units(unitLoopsOf(nest)), operands(listed.size()) {}
 
   /// A map for each listed operand, with 0 for the dimensions of size one that
   /// the spelling leaves out. Null if it does not fit.

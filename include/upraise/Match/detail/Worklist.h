@@ -12,55 +12,62 @@ namespace upraise::detail {
 /// As a rewriter's listener, it takes in new ops and forgets erased ones.
 class Worklist : public mlir::RewriterBase::Listener {
 public:
-  void fill(mlir::Operation *scope) {
+  Worklist() = default;
+  Worklist(const Worklist &) = delete;
+  Worklist &operator=(const Worklist &) = delete;
+
+  /// Returns how many ops there are inside `scope`.
+  size_t fill(mlir::Operation *scope) {
     scope->walk([&](mlir::Operation *op) {
       if (op != scope)
-        push(op);
+        push(numbers.of(op));
     });
+    return stack.size();
   }
 
-  size_t size() const { return positions.size(); }
-
-  /// Null when empty.
-  mlir::Operation *pop() {
-    while (!ops.empty()) {
-      if (mlir::Operation *op = ops.pop_back_val()) {
-        positions.erase(op);
-        return op;
+  /// The number of the next op.
+  std::optional<unsigned> pop() {
+    while (!stack.empty()) {
+      unsigned height = stack.size(), number = stack.pop_back_val();
+      if (heights[number] == height) {
+        heights[number] = 0;
+        return number;
       }
     }
-    return nullptr;
+    return std::nullopt;
   }
 
-  Misses misses;
+  OpNumbers numbers;
+  Misses misses{numbers};
 
 private:
-  void notifyOperationModified(mlir::Operation *op) override {
-    misses.noteChange(op);
+  void push(unsigned number) {
+    if (heights[number] != 0)
+      return;
+    stack.push_back(number);
+    heights[number] = stack.size();
   }
 
-  void push(mlir::Operation *op) {
-    if (positions.try_emplace(op, ops.size()).second)
-      ops.push_back(op);
+  void notifyOperationModified(mlir::Operation *op) override {
+    misses.noteChange(numbers.of(op));
   }
 
   void notifyOperationInserted(mlir::Operation *op,
                                mlir::OpBuilder::InsertPoint) override {
-    misses.noteChange(op);
-    push(op);
+    unsigned number = numbers.of(op);
+    misses.noteChange(number);
+    push(number);
   }
 
   void notifyOperationErased(mlir::Operation *op) override {
-    misses.noteChange(op);
-    auto position = positions.find(op);
-    if (position == positions.end())
-      return;
-    ops[position->second] = nullptr;
-    positions.erase(position);
+    unsigned number = numbers.of(op);
+    misses.noteChange(number);
+    heights[number] = 0;
   }
 
-  llvm::SmallVector<mlir::Operation *, 0> ops;
-  llvm::DenseMap<mlir::Operation *, size_t> positions;
+  llvm::SmallVector<unsigned, 0> stack;
+  /// Where an op is in the stack, from 1. Any other entry for it is stale.
+  ByOp<unsigned> heights;
 };
 
 } // namespace upraise::detail
