@@ -31,7 +31,7 @@ add_test(NAME doctest.Match COMMAND upraise-match-tests)
 
 # The slowest directory runs file by file, so that two cores can share it.
 file(GLOB transforms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} Transforms/test_*.py)
-foreach(path ${transforms} Package Compiler Tools bench python)
+foreach(path ${transforms} Package Compiler Runtime Tools bench python)
   add_test(NAME pytest.${path}
     COMMAND ${UPRAISE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
   set_tests_properties(pytest.${path} PROPERTIES

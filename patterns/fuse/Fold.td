@@ -9,4 +9,4 @@ def Folded : Hook<"::upraise::compiler::buildFolded", "Graph/Fold.h">;
 def FoldScaleAndShift : Rule<
   (where (GenericOp:$tail (anyOperand (OneOfThese<Contractions # Depthwise>:$sums))),
          (isOnlyUsedBy $sums, $tail), (scalesAndShifts $tail, $sums)),
-  (Folded $tail, $sums), Rounding>;
+  (Folded $sums), Rounding>;

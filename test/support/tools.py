@@ -32,10 +32,16 @@ def opt_each(sources, *passes):
     return opt(SPLIT.join(sources), "--split-input-file", *passes).split(SPLIT)
 
 
-def report(mlir):
+def report(mlir, *flags):
     with tempfile.TemporaryDirectory() as directory:
         library = Path(directory) / "model.so"
-        return json.loads(run_tool("upraise-compile", "-", "-o", library, "--report", text=mlir))
+        done = run_tool("upraise-compile", "-", "-o", library, "--report", *flags, text=mlir)
+        return json.loads(done)
+
+
+def kernels(mlir, *flags):
+    """The kernel of each step of a run."""
+    return [step["kernel"] for step in report(mlir, *flags)["steps"]]
 
 
 def run(mlir, inputs, *flags, results=1):

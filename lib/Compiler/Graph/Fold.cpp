@@ -178,9 +178,9 @@ Value Rowless::apply(GenericOp op, Value x, Value standIn,
 }
 
 Value compiler::buildFolded(OpBuilder &builder, Location loc,
-                            ValueRange tailAndSums, ArrayRef<Attribute>) {
-  auto tail = tailAndSums[0].getDefiningOp<GenericOp>();
-  Value sums = tailAndSums[1];
+                            ValueRange operands, ArrayRef<Attribute>) {
+  Value sums = operands[0];
+  auto tail = cast<GenericOp>(*sums.user_begin());
   Reduction roles = rolesOf(sums);
   Value rhs = Rowless(builder, loc, roles, roles.map(roles.rhs()).getResults())
                   .apply(tail, sums, roles.rhs().get(), /*scalesOnly=*/true);

@@ -12,9 +12,10 @@ namespace upraise::compiler {
 bool scalesAndShifts(SsaView &, const SsaView::Term &tail,
                      const SsaView::Term &sums);
 
-/// Given those two, the sums with the factor a * rhs and the init a * init + b.
+/// Given `sums`, whose only user is such a tail, those with the factor a * rhs
+/// and the init a * init + b.
 mlir::Value buildFolded(mlir::OpBuilder &builder, mlir::Location loc,
-                        mlir::ValueRange tailAndSums,
+                        mlir::ValueRange operands,
                         llvm::ArrayRef<mlir::Attribute>);
 
 } // namespace upraise::compiler

@@ -183,9 +183,8 @@ static bool isTooLarge(RankedTensorType type) {
 static WalkResult checkSupported(Operation *op) {
   if (isa<func::CallOp>(op) && !(llvm::all_of(op->getOperands(), isStorable) &&
                                  llvm::all_of(op->getResults(), isStorable)))
-    return op->emitError(
-        "a callback takes tensors, and gives tensors of static "
-        "shapes");
+    return op->emitError("a callback takes tensors, and gives tensors that "
+                         "have a static shape or are marked up.like");
   for (Type type : op->getResultTypes()) {
     auto tensor = dyn_cast<RankedTensorType>(type);
     if (tensor && tensor.getEncoding())

@@ -9,6 +9,9 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
+/// Only so many rows of the score matrix ever exist.
+constexpr int64_t queriesAtOnce = 64;
+
 namespace {
 
 class AttentionBuilder {
@@ -51,7 +54,7 @@ AttentionBuilder::AttentionBuilder(const Kernel &kernel)
     : kernel(kernel), emit(kernel.emit),
       roles(*AttentionRoles::of(cast<up::AttentionOp>(anchorOf(kernel.group)))),
       blocks(emit, {roles.query ? roles.extents[*roles.query] : 1},
-             knob("AQ", 48)) {
+             queriesAtOnce) {
   const Target &target = kernel.target;
   Type f32 = emit.builder.getF32Type();
   const Poly &length = roles.extents[roles.key],

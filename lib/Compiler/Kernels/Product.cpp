@@ -58,7 +58,7 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Product &product)
     height = tallest;
     mayOvershoot = true;
   }
-  unroll = knob("UNROLL", height * int64_t(vectors.size()) > 16 ? 2 : 4);
+  unroll = height * int64_t(vectors.size()) > 16 ? 2 : 4;
 }
 
 void TileBuilder::build() {
@@ -185,7 +185,7 @@ void TileBuilder::prefetch(int64_t count) {
     memref::PrefetchOp::create(
         emit.builder, product.nextMemory,
         emit.index(product.nextOffset + position * perStep + i),
-        /*isWrite=*/false, /*localityHint=*/knob("LOC", 2),
+        /*isWrite=*/false, /*localityHint=*/1,
         /*isDataCache=*/true);
 }
 

@@ -2,7 +2,7 @@
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/detail/Extent.h"
 
-#include "llvm/ADT/TypeSwitch.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -189,6 +189,15 @@ std::optional<Sizes> SizeInference::infer(OpResult result) {
     auto list = reshape.getShape().getDefiningOp<tensor::FromElementsOp>();
     return list
                ? numbersOf(llvm::to_vector_of<OpFoldResult>(list.getElements()))
+               : Result();
+  }
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto model = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+                     op, call.getCalleeAttr())
+                     .getResultAttrOfType<IntegerAttr>(result.getResultNumber(),
+                                                       "up.like");
+    return model && model.getValue().ult(op->getNumOperands())
+               ? like(op->getOperand(model.getValue().getZExtValue()))
                : Result();
   }
   if (auto destined = dyn_cast<DestinationStyleOpInterface>(op))

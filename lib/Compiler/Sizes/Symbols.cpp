@@ -89,7 +89,15 @@ bool Symbols::isNonNegative(const Poly &size) const {
   auto fromLowest = [&](unsigned variable) {
     return Poly::variable(variable) + int64_t(symbols[variable].range.low);
   };
+  auto isRemainderOf = [&](const auto &entry) {
+    const Symbol &symbol = entry.value();
+    return symbol.kind == Symbol::Kind::Quotient &&
+           size == symbol.operands[0] -
+                       (Poly::variable(entry.index()) + symbol.bias) *
+                           symbol.operands[1];
+  };
   return rangeOf(size).low >= 0 ||
+         llvm::any_of(llvm::enumerate(symbols), isRemainderOf) ||
          size.substitute(fromLowest).hasNoNegativeTerm();
 }
 

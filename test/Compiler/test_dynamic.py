@@ -1,0 +1,103 @@
+"""One library for many sizes."""
+
+import numpy as np
+import pytest
+
+from support.layers import Network
+from support.runtime import Model
+from support.tools import attempt
+from support.values import assert_close
+
+
+def encoder(tokens):
+    net = Network()
+    for_weights = np.random.default_rng(2)
+    x = net.input(tokens, 24, dynamic=(0,))
+    net.rng = for_weights
+    y = net.layer_norm(net.apply("add", net.linear(net.relu(net.linear(x, 1300)), 24), x))
+    return net, net.per_channel("mul", y)
+
+
+def convolutions(batch):
+    net = Network()
+    x = net.input(batch, 16, 12, 12, dynamic=(0,))
+    net.rng = np.random.default_rng(2)
+    y = net.relu(net.batch_norm(net.conv(net.pad(x, 1), 16, 3)))
+    return net, net.conv(net.max_pool(y, 2, 2), 5, 1)
+
+
+@pytest.mark.parametrize(
+    ("build", "kernels", "sizes"),
+    [
+        (encoder, ["tile", "tile", "rows"], [1, 2, 5, 6, 7, 13, 200, 3]),
+        (convolutions, ["winograd", "window", "tile"], [1, 4, 2]),
+    ],
+)
+def test_any_size_takes_the_static_kernels(build, kernels, sizes):
+    net, y = build(1)
+    model = net.compile(y)
+    assert model.kernels == kernels
+    for size in sizes:
+        net, y = build(size)
+        assert_close(model(*net.arrays(), threads=1 + size % 3)[0], y.data, 200)
+    assert model(net.arrays()[0][:0])[0].shape == (0, *y.data.shape[1:])
+
+
+MATMUL = """
+!any = tensor<?x?xf32>
+func.func @main(%a: !any {up.sizes = ["m", "k"]}, %b: !any {up.sizes = ["k", ""]}) -> !any
+    attributes {up.ranges = {m = array<i64: 1, 50, 8>}} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = tensor.dim %a, %c0 : !any
+  %n = tensor.dim %b, %c1 : !any
+  %one = arith.constant 1.0 : f32
+  %empty = tensor.empty(%m, %n) : !any
+  %init = linalg.fill ins(%one : f32) outs(%empty : !any) -> !any
+  %c = linalg.matmul ins(%a, %b : !any, !any) outs(%init : !any) -> !any
+  return %c : !any
+}"""
+
+
+def matrices(m, k, other, n):
+    rng = np.random.default_rng(1)
+    return rng.standard_normal((m, k), np.float32), rng.standard_normal((other, n), np.float32)
+
+
+def test_every_size_of_a_matmul():
+    model = Model(MATMUL)
+    for m, k, n in [(1, 1, 1), (7, 0, 3), (5, 9, 0), (13, 70, 131), (50, 2000, 17)]:
+        a, b = matrices(m, k, k, n)
+        assert_close(model(a, b)[0], a.astype(np.float64) @ b + 1)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "message"),
+    [
+        ((2, 3, 4, 5), "input 1 must be .*, but is 4x5xf32: 'k' is 3 elsewhere, and 4 here"),
+        ((51, 3, 3, 5), "input 0 must be .*, but is 51x3xf32: 'm' must be from 1 to 50"),
+    ],
+)
+def test_sizes_that_break_the_signature(sizes, message):
+    with pytest.raises(RuntimeError, match=message):
+        Model(MATMUL)(*matrices(*sizes))
+
+
+def test_sizes_that_must_agree_are_checked():
+    model = Model(MATMUL.replace('["k", ""]', '["", ""]'))
+    with pytest.raises(RuntimeError, match=r"<stdin>:12:8: .*linalg.matmul must agree"):
+        model(*matrices(2, 3, 4, 5))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1, 50, 8", "9, 50, 8", "3:1: error: the range of 'm' must be"),
+        ('["m", "k"]', '["m"]', "3:17: error: argument 0 of @main is 'tensor<?x?xf32>', so up.s"),
+        ('up.sizes = ["m", "k"]', "up.weight", "but a weight has a static shape"),
+    ],
+)
+def test_faulty_signatures(old, new, message, tmp_path):
+    done = attempt("upraise-compile", "-", "-o", tmp_path / "m.so", text=MATMUL.replace(old, new))
+    assert done.returncode == 1
+    assert message in done.stderr
