@@ -9,23 +9,18 @@ from torch import Tensor
 
 from upraise._build import Built
 from upraise._runtime import Library
-from upraise._signature import Constant, NumberSpec, Output, TensorSpec
+from upraise._signature import Constant, NumberSpec, Output, TensorSpec, find_overlap
 
 
 class SharedMemoryError(ValueError):
     """The program writes to an argument that overlaps another."""
 
 
-def _span(tensor: Tensor) -> range:
-    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
-    size = (last + 1) * tensor.element_size() if tensor.numel() else 0
-    return range(tensor.data_ptr(), tensor.data_ptr() + size)
-
-
 class Executable:
     def __init__(self, built: Built, arguments: Sequence[Any]) -> None:
         """Packs the weights among `arguments`, and keeps none of them."""
         interface = self._interface = built.interface
+        self._used = interface.weights + interface.inputs
         weights = [arguments[i] for i in interface.weights]
         self._library = Library(built.library, weights, interface.results, built.callbacks)
         self._is_plain = (
@@ -34,16 +29,6 @@ class Executable:
             and all(isinstance(spec, TensorSpec) for spec in interface.outputs)
         )
 
-    def _check_overlaps(self, arguments: Sequence[Any]) -> None:
-        spans = {i: _span(arguments[i]) for i in self._interface.inputs}
-        for i in self._interface.updates:
-            for j, other in spans.items():
-                if i != j and max(spans[i].start, other.start) < min(spans[i].stop, other.stop):
-                    raise SharedMemoryError(
-                        "the model writes to a tensor that shares memory with another input; "
-                        "pass a clone of one of them"
-                    )
-
     def __call__(
         self, arguments: Sequence[Any], seconds: "array[float] | None" = None
     ) -> list[Any]:
@@ -51,8 +36,11 @@ class Executable:
         inputs = [arguments[i] for i in interface.inputs]
         if self._is_plain:
             return self._library.run(inputs, seconds)
-        if interface.updates:
-            self._check_overlaps(arguments)
+        if interface.updates and find_overlap(arguments, interface.updates, self._used):
+            raise SharedMemoryError(
+                "the model writes to a tensor that shares memory with another input; "
+                "pass a clone of one of them"
+            )
         results = iter(self._library.run(inputs, seconds))
         bases = [*arguments, *(next(results) for _ in range(interface.bases))]
         outputs = [_take(spec, results, bases) for spec in interface.outputs]

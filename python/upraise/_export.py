@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import traceback
+import types
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -36,7 +37,11 @@ _WRITES = (
 class _Function(torch.nn.Module):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__()
-        self.forward = function
+        # PyTorch's own functions have no signature for export to read.
+        is_builtin = isinstance(function, types.BuiltinFunctionType)
+        self.forward = (
+            (lambda *args, **kwargs: function(*args, **kwargs)) if is_builtin else function
+        )
 
 
 @contextlib.contextmanager
@@ -53,6 +58,46 @@ def _recording_each_frame() -> Iterator[None]:
 
     with mock.patch.object(torch.fx.proxy.TracerBase, "_filter_traceback_frames", keep):
         yield
+
+
+def _attributes(module: torch.nn.Module) -> dict[str, Any]:
+    """What could be state, though it is neither a parameter nor a buffer."""
+    return {
+        f"{path}.{name}".lstrip("."): value
+        for path, each in module.named_modules()
+        for name, value in vars(each).items()
+        if isinstance(value, Tensor) or type(value) in (int, float)
+    }
+
+
+@contextlib.contextmanager
+def _watching_attributes(module: torch.nn.Module) -> Iterator[list[str]]:
+    """Collects the ones that `forward` assigns to. Export takes them for constants."""
+    before, changed = _attributes(module), list[str]()
+
+    def compare(*_: Any) -> None:
+        for name, new in _attributes(module).items():
+            old = before.get(name, new)
+            if old is not new and (isinstance(old, Tensor) or old != new):
+                changed.append(name)
+
+    with module.register_forward_hook(compare):
+        yield changed
+
+
+def _check_attributes(
+    module: torch.nn.Module, changed: list[str], program: ExportedProgram
+) -> None:
+    attributes, signature = _attributes(module), program.graph_signature
+    inputs = zip(signature.input_specs, program.graph.find_nodes(op="placeholder"), strict=True)
+    read = {spec.target for spec, node in inputs if node.users}
+    for name in changed:
+        advice = "To keep state between calls, use register_buffer."
+        if name in read:
+            raise CompileError(f"the model assigns to '{name}', which is no buffer\n    {advice}")
+        if not isinstance(attributes[name], Tensor):
+            message = f"the model changes the number '{name}', and the compiled model will not"
+            warnings.warn(f"{message}. {advice}", stacklevel=1)
 
 
 def _export_error(error: Exception) -> CompileError:
@@ -100,15 +145,23 @@ def _export_program(
     # Export would take one tensor, given twice, for one argument.
     args, kwargs = pytree.tree_map_only(Tensor, lambda t: t.detach().clone(), (args, kwargs))
     try:
-        with torch.no_grad(), quietly(), _recording_each_frame(), warnings.catch_warnings():
+        with (
+            torch.no_grad(),
+            quietly(),
+            _recording_each_frame(),
+            _watching_attributes(module) as changed,
+            warnings.catch_warnings(),
+        ):
             warnings.simplefilter("ignore", FutureWarning)
             if dynamic_shapes:
                 # Export itself explains what is wrong with a malformed one.
                 with contextlib.suppress(Exception):
                     args, kwargs = _grow_unit_sizes(module, args, kwargs, dynamic_shapes)
-            return torch.export.export(module, args, kwargs, dynamic_shapes=dynamic_shapes)
+            program = torch.export.export(module, args, kwargs, dynamic_shapes=dynamic_shapes)
     except Exception as error:
         raise _export_error(error) from error
+    _check_attributes(module, changed, program)
+    return program
 
 
 def _state(program: ExportedProgram, spec: Any) -> Tensor:

@@ -1,11 +1,13 @@
 """Reads a model that has been exported already."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch.export import ExportedProgram
+from torch.export.pt2_archive._package import load_pt2
 
 from upraise._errors import CompileError, first_line, quietly
 from upraise._export import read_program
@@ -13,12 +15,27 @@ from upraise._options import File
 from upraise._source import Source
 
 
+def _first_fault(path: Path) -> BaseException | None:
+    """torch.export.load only logs it, and then fails on an older format."""
+    try:
+        with quietly(), path.open("rb") as file:
+            load_pt2(file)
+    except Exception as error:
+        return error.__cause__ or error.__context__ or error
+    return None
+
+
 def _load_archive(path: Path) -> ExportedProgram:
     try:
         with quietly(), path.open("rb") as file:
             return torch.export.load(file)
     except Exception as error:  # Each way to be damaged has its own type.
-        why = first_line(error.__context__ or error)
+        why = first_line(_first_fault(path) or error)
+        if unknown := re.search(r"resolve torch\.ops\.(\w+\.\w+)", why):
+            raise CompileError(
+                f"{path}: the model needs a callback into PyTorch for '{unknown[1]}', "
+                "which this process has not registered"
+            ) from error
         raise CompileError(f"{path}: torch.export.load cannot read it: {why}") from error
 
 

@@ -28,6 +28,7 @@ class CompiledModel:
 
     def __init__(self, source: Source, options: Options) -> None:
         built = build(source.program, options)
+        source.check_state(built.interface)
         self.report = built.report
         self._signature = source.signature(built.interface)
         self._executable = Executable(built, source.state)

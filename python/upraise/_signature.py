@@ -147,3 +147,21 @@ class Signature:
 
     def nest(self, outputs: list[Any]) -> Any:
         return outputs[0] if self._gives_leaf else self._output_tree.unflatten(outputs)
+
+
+def _span(tensor: torch.Tensor) -> range:
+    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
+    size = (last + 1) * tensor.element_size() if tensor.numel() else 0
+    return range(tensor.data_ptr(), tensor.data_ptr() + size)
+
+
+def find_overlap(
+    tensors: Sequence[Any], written: Sequence[int], others: Sequence[int]
+) -> tuple[int, int] | None:
+    """A written tensor, and another in the same stretch of memory. Some may be absent, or None."""
+    spans = {i: _span(tensors[i]) for i in others if i < len(tensors) and tensors[i] is not None}
+    for i in filter(spans.__contains__, written):
+        for j, other in spans.items():
+            if i != j and max(spans[i].start, other.start) < min(spans[i].stop, other.stop):
+                return i, j
+    return None

@@ -9,7 +9,7 @@ from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.text import is_static
-from upraise._signature import Constant, Input, Interface, Signature, TensorSpec
+from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
 from upraise._torch_mlir import to_linalg
 from upraise._trace.function import Program, trace
 
@@ -29,6 +29,16 @@ class Source:
     def mlir(self) -> str:
         """@main in upstream dialects, as `upraise-compile` takes it."""
         return to_linalg(trace(self.program, fallback=False).mlir)
+
+    def check_state(self, interface: Interface) -> None:
+        if pair := find_overlap(
+            self.state, interface.updates, interface.weights + interface.inputs
+        ):
+            written, other = (self.names[i] for i in pair)
+            raise CompileError(
+                f"the model writes to '{written}', which shares memory with '{other}'\n"
+                "    Keep only the whole tensor in the module, and take the view in forward."
+            )
 
     def signature(self, interface: Interface) -> Signature:
         pairs = list(zip(self.names, self.program.arguments, strict=True))[len(self.state) :]

@@ -151,6 +151,22 @@ def test_a_model_that_needs_a_callback_is_refused(tmp_path):
     assert not (tmp_path / "model").exists()
 
 
+def test_so_is_one_whose_op_the_command_does_not_know(tmp_path):
+    class Module(nn.Module):
+        def forward(self, x):
+            return scaled(x, 2.0)
+
+    torch.export.save(torch.export.export(Module(), (torch.ones(2),)), tmp_path / "model.pt2")
+    done = subprocess.run(
+        [sys.executable, "-m", "upraise", "compile", "model.pt2", "-o", "out"],
+        cwd=tmp_path, env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}, capture_output=True, text=True, check=False,
+    )  # fmt: skip
+    assert done.returncode == 1
+    assert done.stderr.startswith(
+        "error: model.pt2: the model needs a callback into PyTorch for 'upraise_test.scaled'"
+    )
+
+
 def test_a_damaged_archive_is_refused(tmp_path, capfd):
     (archive := tmp_path / "model.pt2").write_bytes(b"PK, and no more")
     with pytest.raises(SystemExit, match=r"model\.pt2: torch\.export\.load cannot read it"):

@@ -74,6 +74,56 @@ def test_state_carries_over_and_stays_the_modules(is_functional):
     torch.testing.assert_close(before, dict(twin.named_buffers()))
 
 
+def test_written_state_may_not_overlap_other_state():
+    class Module(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("whole", torch.zeros(2, 3))
+            self.register_buffer("row", self.whole[1])
+
+        def forward(self, x):
+            return self.whole.add_(x) * self.row
+
+    with pytest.raises(
+        upraise.CompileError, match="writes to 'whole', which shares memory with 'row'"
+    ):
+        upraise.compile(Module(), torch.ones(3))
+
+
+class Delay(nn.Module):
+    def __init__(self, is_buffer):
+        super().__init__()
+        self.register_buffer("last", torch.zeros(3)) if is_buffer else setattr(
+            self, "last", torch.zeros(3)
+        )
+
+    def forward(self, x):
+        last, self.last = self.last, x + 1
+        return last[1:]
+
+
+def test_an_assigned_buffer_leaves_its_old_value_alone():
+    compiled = upraise.compile(Delay(True), torch.ones(3))
+    assert [compiled(torch.full((3,), x)).tolist() for x in (4.0, 7.0)] == [[0, 0], [5, 5]]
+
+
+@pytest.mark.filterwarnings("ignore:The tensor attribute")
+def test_state_that_export_would_freeze_is_reported():
+    class Counter(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.calls = 0
+
+        def forward(self, x):
+            self.calls += 1
+            return x * self.calls
+
+    with pytest.raises(upraise.CompileError, match=r"assigns to '0\.last', which is no buffer"):
+        upraise.compile(nn.Sequential(Delay(False)), torch.ones(3))
+    with pytest.warns(UserWarning, match="changes the number 'calls'"):
+        upraise.compile(Counter(), torch.ones(3))
+
+
 def test_concurrent_calls_lose_no_write():
     module = Memory().eval()
     compiled = upraise.compile(module, (torch.ones(1, 3),))

@@ -74,6 +74,7 @@ def _header(source: Source, interface: Interface) -> bytes:
 def deploy(source: Source, options: Options, directory: Path) -> Report:
     built = build(source.program, options)
     interface = built.interface
+    source.check_state(interface)
     if built.callbacks:
         ops = ", ".join(f"'{op}'" for op in dict.fromkeys(built.report.callbacks))
         raise CompileError(

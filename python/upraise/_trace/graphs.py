@@ -1,9 +1,9 @@
 """Runs an FX graph under the tracer, and keeps track of the user's lines."""
 
-import contextlib
 import functools
 import operator
 import re
+import sysconfig
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,19 @@ from upraise._ir.text import body
 from upraise._trace.control import branch
 
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_FIXED_STATE = "Allocate it at its full size, and write to a part of it."
 _NOT_USERS = (
     *(f"{Path(file).parent}/" for file in (torch.__file__, Path(__file__).parent)),
-    contextlib.__file__,
     "<eval_with",
     "<frozen",
 )
 
 
+@functools.cache
 def is_users(file: str) -> bool:
-    return not file.startswith(_NOT_USERS)
+    is_standard = str(Path(file).parent) == _STANDARD_LIBRARY
+    return not is_standard and not file.startswith(_NOT_USERS)
 
 
 def place_in(frames: Sequence[tuple[str, Any]], module: str = "") -> Place | None:
@@ -75,8 +78,33 @@ def _higher_order(op: Any, args: Sequence[Any]) -> Any:
     )
 
 
+def _assigns_buffer(node: torch.fx.Node) -> bool:
+    """Export ends a graph with one of these for each `self.buffer = x`."""
+    is_copy = node.target is torch.ops.aten.copy_.default
+    return is_copy and node.name.startswith("copy__default") and not node.users
+
+
 class _Interpreter(torch.fx.Interpreter):
+    def __init__(self, graph: torch.fx.GraphModule) -> None:
+        super().__init__(graph)
+        self.extra_traceback = False
+        self._assignments: list[tuple[Any, Any]] = []
+
+    def output(self, target: Any, args: Any, kwargs: Any) -> Any:
+        if not self._assignments:
+            return args[0]
+        # An assignment leaves the old tensor as it was, for whatever still refers to it.
+        outputs = pytree.tree_map_only(torch.Tensor, torch.clone, args[0])
+        for buffer, new in self._assignments:
+            buffer.copy_(new)
+        return outputs
+
     def run_node(self, n: torch.fx.Node) -> Any:
+        if _assigns_buffer(n):
+            (buffer, new, *_), _ = self.fetch_args_kwargs_from_env(n)
+            if buffer.shape != new.shape or buffer.dtype != new.dtype:
+                raise Unsupported("a buffer that gets another shape or dtype", _FIXED_STATE)
+            return self._assignments.append((buffer, new.clone()))
         if n.op.startswith("call"):
             body().place = _place_of(n) or body().place
             body().unused = _unused_results(n)
@@ -90,9 +118,9 @@ class _Interpreter(torch.fx.Interpreter):
 
 def run_graph(graph: torch.fx.GraphModule, inputs: Sequence[Any], known: Any = None) -> Any:
     """`known` has the values of nodes that need not run."""
-    interpreter = _Interpreter(graph)
-    interpreter.extra_traceback = False
-    return interpreter.run(*inputs, initial_env=dict(known or {}), enable_io_processing=False)
+    return _Interpreter(graph).run(
+        *inputs, initial_env=dict(known or {}), enable_io_processing=False
+    )
 
 
 def _is_pytorchs(node: torch.fx.Node) -> bool:
