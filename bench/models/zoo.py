@@ -1,5 +1,6 @@
 """Real models, pretrained where the model hub can be reached."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ import timm
 import torch
 import torchvision
 import transformers
+from torch import nn
 
 Inputs = tuple[torch.Tensor, ...]
 # The largest difference from eager, over the largest output.
@@ -102,6 +104,42 @@ def _distilgpt2(pretrained: bool) -> torch.nn.Module:
     return Transformer(model, ["input_ids"], "logits").eval()
 
 
+def _dcgan(_pretrained: bool) -> torch.nn.Module:
+    """The generator of Radford et al., for 64x64 images."""
+    layers: list[nn.Module] = []
+    for i, (wide, narrow) in enumerate(itertools.pairwise([100, 512, 256, 128, 64])):
+        step = nn.ConvTranspose2d(wide, narrow, 4, 2 if i else 1, 1 if i else 0, bias=False)
+        layers += [step, nn.BatchNorm2d(narrow), nn.ReLU()]
+    return nn.Sequential(*layers, nn.ConvTranspose2d(64, 3, 4, 2, 1, bias=False), nn.Tanh()).eval()
+
+
+def _twice(inputs: int, outputs: int) -> nn.Module:
+    layers: list[nn.Module] = []
+    for channels in (inputs, outputs):
+        layers += [nn.Conv2d(channels, outputs, 3, padding=1), nn.BatchNorm2d(outputs), nn.ReLU()]
+    return nn.Sequential(*layers)
+
+
+class UNet(nn.Module):
+    """One level, with `depth` more inside it."""
+
+    def __init__(self, inputs: int, channels: int, depth: int) -> None:
+        super().__init__()
+        self.down = _twice(inputs, channels)
+        wide = 2 * channels
+        inner = UNet(channels, wide, depth - 1) if depth else _twice(channels, wide)
+        self.inner = nn.Sequential(nn.MaxPool2d(2), inner, nn.ConvTranspose2d(wide, channels, 2, 2))
+        self.up = _twice(wide, channels)
+
+    def forward(self, x: torch.Tensor) -> Any:
+        skip = self.down(x)
+        return self.up(torch.cat([skip, self.inner(skip)], 1))
+
+
+def _unet(_pretrained: bool) -> torch.nn.Module:
+    return nn.Sequential(UNet(3, 32, 2), nn.Conv2d(32, 2, 1)).eval()
+
+
 RESNET18 = from_timm("resnet18.a1_in1k")
 RESNET50 = from_timm("resnet50.a1_in1k")
 MINILM = _encoder(
@@ -122,4 +160,6 @@ MODELS = {
     "bert": BERT,
     "vit": VIT,
     "distilgpt2": DISTILGPT2,
+    "dcgan": Model("DCGAN generator", _dcgan, lambda: (torch.randn(1, 100, 1, 1),)),
+    "unet": Model("U-Net", _unet, lambda: (torch.randn(1, 3, 128, 128),)),
 }

@@ -27,6 +27,7 @@ add_library(UpraiseCompiler STATIC
   Kernels/General.cpp
   Kernels/Loops.cpp
   Kernels/Math.cpp
+  Kernels/Probe.cpp
   Kernels/Product.cpp
   Kernels/Reduce.cpp
   Kernels/Row.cpp
@@ -40,6 +41,7 @@ add_library(UpraiseCompiler STATIC
   Object/Lower.cpp
   Object/SizeTable.cpp
   Object/Target.cpp
+  Sizes/Expect.cpp
   Sizes/Infer.cpp
   Sizes/Poly.cpp
   Sizes/Resolve.cpp

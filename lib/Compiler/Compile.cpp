@@ -1,5 +1,6 @@
 #include "Sizes/Sizes.h"
 #include "Stages.h"
+#include "Transforms/Tosa/Verify.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -97,8 +98,9 @@ FailureOr<CompileReport> upraise::compileFile(StringRef source,
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
   SourceMgrDiagnosticHandler diagnostics(sources, &context);
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
-  if (!module)
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
+      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  if (!module || failed(upraise::tosa::mendAndVerify(*module)))
     return failure();
   return compile(*module, options, path);
 }

@@ -57,6 +57,11 @@ struct Schedule {
   Poly arenaBytes;
 };
 
+struct Expectation {
+  Poly expected, actual;
+  std::string message;
+};
+
 struct Program {
   mlir::ModuleOp module;
   const CompileOptions &options;
@@ -66,6 +71,8 @@ struct Program {
   Symbols symbols = {};
   /// The arguments of @main and then its results.
   std::vector<std::pair<UpraiseRole, Shape>> ports = {};
+
+  std::vector<Expectation> expectations = {};
 
   std::vector<Buffer> buffers = {};
   /// The sizes of those that may turn out negative.
@@ -79,7 +86,8 @@ struct Program {
   CompileReport report = {};
 };
 
-/// Leaves @main alone in the module, as one block of supported ops.
+/// Leaves @main alone in the module, as one block of supported ops, without
+/// TOSA.
 mlir::LogicalResult normalize(Program &program);
 /// Turns memrefs into tensors. Arguments that are written become results too.
 mlir::LogicalResult liftBuffers(Program &program);
@@ -112,6 +120,13 @@ mlir::LogicalResult writeLibrary(Program &program, llvm::StringRef path);
 void recordSizes(Program &program);
 /// Also removes the arithmetic on sizes, and checks those that must agree.
 mlir::LogicalResult resolveSizes(Program &program);
+
+/// Shields the asserts that are to show their sizes from folding.
+void keepExpectations(mlir::func::FuncOp main);
+/// Decides them, or leaves them to the runtime.
+mlir::LogicalResult settleExpectations(Program &program);
+/// "file:line:column: ", or nothing.
+std::string placeOf(mlir::Location loc);
 
 /// Runs upstream passes, given in the syntax of --pass-pipeline.
 mlir::LogicalResult runPasses(mlir::ModuleOp module, llvm::StringRef pipeline);

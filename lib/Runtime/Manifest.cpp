@@ -43,6 +43,9 @@ std::string Manifest::str() const {
   os << '\n';
   for (const Tensor &tensor : tensors)
     os << roleNames[tensor.role] << ' ' << spell(tensor.type) << '\n';
+  for (const auto &[expected, actual, message] : expectations)
+    os << "expect " << spell(expected) << ' ' << spell(actual) << ' '
+       << oneLine(message) << '\n';
   for (const Callback &callback : callbacks) {
     os << "callback " << oneLine(callback.name) << '\n';
     for (const TensorType &type : callback.operands)
@@ -122,6 +125,12 @@ bool LineReader::read() {
            manifest.tableLength >= 0 && manifest.tableLength <= maxTableLength;
   if (key == "bytes")
     return readBytes();
+  if (key == "expect") {
+    Manifest::Expectation &last = manifest.expectations.emplace_back();
+    bool hasSizes = read(last.expected) && read(last.actual);
+    last.message = rest();
+    return hasSizes;
+  }
   if (key == "symbol") {
     Manifest::Symbol &symbol = manifest.symbols.emplace_back();
     bool hasRange = bool(words >> symbol.low >> symbol.high);

@@ -14,12 +14,13 @@
 #define UPRAISE_CPU_FEATURES(X)                                                \
   X("ssse3")                                                                   \
   X("sse4.1")                                                                  \
-  X("sse4.2") X("sse4a") X("popcnt") X("avx") X("avx2") X("fma") X("fma4")     \
-      X("xop") X("bmi") X("bmi2") X("gfni") X("avx512f") X("avx512vl")         \
-          X("avx512bw") X("avx512dq") X("avx512cd") X("avx512vbmi")            \
-              X("avx512vbmi2") X("avx512vnni") X("avx512ifma")                 \
-                  X("avx512bitalg") X("avx512vpopcntdq") X("avx512bf16")       \
-                      X("avx512fp16") X("avxvnni")
+  X("sse4.2")                                                                  \
+  X("sse4a") X("popcnt") X("avx") X("avx2") X("fma") X("fma4") X("xop")        \
+      X("bmi") X("bmi2") X("gfni") X("avx512f") X("avx512vl") X("avx512bw")    \
+          X("avx512dq") X("avx512cd") X("avx512vbmi") X("avx512vbmi2")         \
+              X("avx512vnni") X("avx512ifma") X("avx512bitalg")                \
+                  X("avx512vpopcntdq") X("avx512bf16") X("avx512fp16")         \
+                      X("avxvnni")
 
 namespace upraise::runtime {
 
@@ -69,6 +70,12 @@ struct Manifest {
     int64_t low, high;
   };
 
+  /// Two sizes that must be equal.
+  struct Expectation {
+    Size expected, actual;
+    std::string message;
+  };
+
   struct Callback {
     std::string name;
     std::vector<TensorType> operands, results;
@@ -79,6 +86,7 @@ struct Manifest {
   int64_t tableLength = 0;
   /// The arguments of @main and then its results.
   std::vector<Tensor> tensors;
+  std::vector<Expectation> expectations;
   std::vector<Callback> callbacks;
   /// The message of check N is at N - 1.
   std::vector<std::string> checks;

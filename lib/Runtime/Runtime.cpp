@@ -140,7 +140,16 @@ static UpraiseStatus takeInputs(const UpraiseModel &model,
   space.table.assign(model.manifest.tableLength, -1);
   if (UpraiseStatus status = collect(model, UpraiseInput, inputs, count, space))
     return status;
-  if (model.computeSizes(space.table.data()) != 0)
+  bool hasNegativeSize = model.computeSizes(space.table.data()) != 0;
+  for (const Manifest::Expectation &each : model.manifest.expectations) {
+    int64_t expected = valueOf(each.expected, space.table.data()),
+            actual = valueOf(each.actual, space.table.data());
+    if (expected != actual)
+      return fail(UpraiseWrongShape, each.message + ": expected " +
+                                         std::to_string(expected) +
+                                         ", but got " + std::to_string(actual));
+  }
+  if (hasNegativeSize)
     return fail(UpraiseWrongShape, "the inputs are too small: a tensor in the "
                                    "model would have a negative size");
   return UpraiseOk;

@@ -3,6 +3,7 @@ target_link_libraries(upraise-tblgen PRIVATE UpraiseProver)
 
 add_executable(upraise-opt upraise-opt.cpp)
 upraise_use_mlir(upraise-opt)
+target_include_directories(upraise-opt PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(upraise-opt PRIVATE UpraiseTransforms)
 
 add_executable(upraise-compile upraise-compile.cpp)

@@ -7,9 +7,14 @@ add_library(UpraiseTransforms SHARED
   Pdl.cpp
   Raise.cpp
   RaiseRules.cpp
+  Tosa/Builder.cpp
+  Tosa/Lower.cpp
+  Tosa/TransposeConv.cpp
+  Tosa/Verify.cpp
   TransformOps.cpp
   WhyNot.cpp)
 upraise_use_mlir(UpraiseTransforms)
+target_include_directories(UpraiseTransforms PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 upraise_publish(UpraiseTransforms Transforms)
 target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect PRIVATE UpraiseRuleCompiler)
 # A host may have a TableGen of its own.
@@ -18,6 +23,7 @@ set_source_files_properties(Pdl.cpp PROPERTIES
   COMPILE_DEFINITIONS UPRAISE_PDLL="${LLVM_TOOLS_BINARY_DIR}/mlir-pdll")
 upraise_add_rules(UpraiseTransforms RULES
   ${PROJECT_SOURCE_DIR}/patterns/raise/Raise.td
-  ${PROJECT_SOURCE_DIR}/patterns/lower/Expand.td)
+  ${PROJECT_SOURCE_DIR}/patterns/lower/Expand.td
+  ${PROJECT_SOURCE_DIR}/patterns/lower/TransposeConv.td)
 # Calls among the inline functions of Match/ then skip the PLT.
 target_link_options(UpraiseTransforms PRIVATE LINKER:-Bsymbolic-functions)

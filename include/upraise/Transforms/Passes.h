@@ -13,6 +13,8 @@
 
 namespace upraise {
 
+enum class TransposeConvLowering { Direct, Decompose, Fastest };
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "upraise/Transforms/Passes.h.inc"
@@ -36,6 +38,10 @@ void populateExpandPatterns(mlir::RewritePatternSet &patterns);
 void registerDialectAndExtensions(mlir::DialectRegistry &registry);
 
 namespace detail {
+/// On a cf.assert that the expected and the actual size are equal: the compiler
+/// adds both to its message.
+constexpr llvm::StringLiteral showsOperandsAttrName = "up.shows_operands";
+
 /// Raises only the generics that reduce, as to linalg.matmul.
 mlir::LogicalResult nameReductions(mlir::Operation *scope);
 /// Expands the named ops for which `filter` is true, and leaves groups alone.

@@ -25,4 +25,16 @@ def ExpandPass : Pass<"up-expand"> {
   let summary = "Replace each up op with the upstream ops that define it";
 }
 
+def LowerTosaPass : Pass<"up-lower-tosa"> {
+  let summary = "Replace each TOSA op with linalg, tensor, arith and scf ops";
+  let options = [
+    Option<"transposeConv", "transpose-conv", "::upraise::TransposeConvLowering",
+           "::upraise::TransposeConvLowering::Direct",
+           "How to lower tosa.transpose_conv2d", [{::llvm::cl::values(
+      clEnumValN(::upraise::TransposeConvLowering::Direct, "direct", "A matmul and a sum of its products"),
+      clEnumValN(::upraise::TransposeConvLowering::Decompose, "decompose", "An ordinary convolution"),
+      clEnumValN(::upraise::TransposeConvLowering::Fastest, "fastest", "As the CPU compiler does"))}]>
+  ];
+}
+
 #endif // UPRAISE_TRANSFORMS_PASSES_TD

@@ -2,6 +2,7 @@
 
 #include "Graph/Roles.h"
 #include "Graph/Rules.h"
+#include "Kernels/Probe.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -129,7 +130,8 @@ static Layout anchoredLayout(up::GroupOp group, Operation *anchor) {
   return layout;
 }
 
-/// That of the largest input of the same rank, so that vectors load and store.
+/// That of the largest input of the same rank, but with a dimension last along
+/// which vectors load.
 static Layout inheritedLayout(up::GroupOp group, const Symbols &symbols) {
   Layout layout = Layout::rowMajor(sizesOf(group).size());
   int64_t largest = 0;
@@ -138,6 +140,14 @@ static Layout inheritedLayout(up::GroupOp group, const Symbols &symbols) {
     if (sizesOf(input).size() == layout.order.size() && size > largest) {
       largest = size;
       layout = Layout::of(input);
+    }
+  }
+  Sizes sizes = sizesOf(group);
+  for (int64_t dimension : llvm::reverse(layout.order)) {
+    if (sizes[dimension] != 1 && loadsVectorsAlong(group, dimension, symbols)) {
+      std::stable_partition(layout.order.begin(), layout.order.end(),
+                            [&](int64_t i) { return i != dimension; });
+      break;
     }
   }
   return layout;

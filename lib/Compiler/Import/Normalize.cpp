@@ -5,6 +5,7 @@
 #include "upraise/Match/detail/LoopBody.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -97,12 +98,16 @@ LogicalResult compiler::normalize(Program &program) {
   for (auto function : module.getOps<func::FuncOp>())
     function.setVisibility(function == main ? SymbolTable::Visibility::Public
                                             : SymbolTable::Visibility::Private);
-  if (failed(runPasses(module, "inline{default-pipeline=''}, symbol-dce")) ||
+  PassManager tosa(module.getContext());
+  tosa.addPass(createLowerTosaPass({TransposeConvLowering::Fastest}));
+  if (failed(tosa.run(module)) ||
+      failed(runPasses(module, "inline{default-pipeline=''}, symbol-dce")) ||
       failed(decomposeAggregates(main)) ||
       failed(runPasses(module, "lower-affine, lift-cf-to-scf")))
     return failure();
   if (!main.getBody().hasOneBlock())
     return main.emitError("cannot give @main structured control flow");
+  keepExpectations(main);
   auto check = [&](CallOpInterface call) { return checkCall(call, main); };
   return failure(main.walk(check).wasInterrupted());
 }

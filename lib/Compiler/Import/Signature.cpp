@@ -4,6 +4,7 @@
 #include "Graph/Shapes.h"
 #include "Graph/Weights.h"
 #include "Stages.h"
+#include "upraise/Match/detail/LoopBody.h"
 
 #include "mlir/IR/Verifier.h"
 
@@ -31,14 +32,33 @@ Shape Shape::of(Value tensor) {
   return {elementName(getElementTypeOrSelf(tensor)), sizesOf(tensor)};
 }
 
-/// A scalar passes as a tensor of rank zero. Null if `type` cannot pass.
+/// A scalar passes as a tensor of rank zero, an 8-bit float as its bits, and
+/// TOSA's i4 and i48 as wider integers. Null if `type` cannot pass.
 static RankedTensorType passedAs(Type type) {
   if (elementBytes(type) > 0)
     return RankedTensorType::get({}, type);
   auto tensor = dyn_cast<RankedTensorType>(type);
-  if (!tensor || tensor.getEncoding() || !elementBytes(tensor.getElementType()))
+  if (!tensor || tensor.getEncoding())
     return {};
-  return tensor;
+  Type element = tensor.getElementType();
+  if (element.isFloat(8) || element.isSignlessInteger(4))
+    return tensor.clone(IntegerType::get(type.getContext(), 8));
+  if (element.isSignlessInteger(48))
+    return tensor.clone(IntegerType::get(type.getContext(), 64));
+  return elementBytes(element) > 0 ? tensor : RankedTensorType();
+}
+
+/// Between an element type and what it is passed as.
+static Value convert(OpBuilder &builder, Value tensor, Type element) {
+  Type own = getElementTypeOrSelf(tensor);
+  Type type = cast<ShapedType>(tensor.getType()).clone(element);
+  if (own == element)
+    return tensor;
+  if (own.isFloat() || element.isFloat())
+    return arith::BitcastOp::create(builder, tensor.getLoc(), type, tensor);
+  if (own.getIntOrFloatBitWidth() < element.getIntOrFloatBitWidth())
+    return arith::ExtSIOp::create(builder, tensor.getLoc(), type, tensor);
+  return arith::TruncIOp::create(builder, tensor.getLoc(), type, tensor);
 }
 
 static InFlightDiagnostic errorAt(BlockArgument argument) {
@@ -66,13 +86,15 @@ static LogicalResult fixArgument(BlockArgument argument,
     return success();
 
   auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  auto uses = llvm::to_vector(llvm::make_pointer_range(argument.getUses()));
   argument.setType(type);
-  Location loc = argument.getLoc();
-  Operation *adapter =
-      isa<ShapedType>(declared)
-          ? tensor::CastOp::create(builder, loc, declared, argument)
-          : &*tensor::ExtractOp::create(builder, loc, argument, ValueRange());
-  argument.replaceAllUsesExcept(adapter->getResult(0), adapter);
+  Value adapted = convert(builder, argument, getElementTypeOrSelf(declared));
+  adapted = isa<ShapedType>(declared)
+                ? upraise::detail::castTo(builder, adapted, declared)
+                : tensor::ExtractOp::create(builder, argument.getLoc(),
+                                            argument, ValueRange());
+  for (OpOperand *use : uses)
+    use->set(adapted);
   return success();
 }
 
@@ -157,18 +179,21 @@ static LogicalResult fixResult(OpOperand &result) {
   Operation *terminator = result.getOwner();
   Value value = result.get();
   if (auto cast = value.getDefiningOp<tensor::CastOp>();
-      cast && isStorable(cast.getSource()))
+      cast && hasSizes(cast.getSource()))
     value = cast.getSource();
   RankedTensorType type = passedAs(value.getType());
-  if (!type || (type == value.getType() && !hasSizes(value)))
+  if (!type || (isa<ShapedType>(value.getType()) && !hasSizes(value)))
     return terminator->emitError("result ")
            << result.getOperandNumber() << " of @main is " << value.getType()
            << ", but must be a scalar or a dense tensor whose shape follows "
               "from the shapes of the arguments";
   OpBuilder builder(terminator);
-  if (type != value.getType())
+  if (!isa<ShapedType>(value.getType()))
     value =
         tensor::FromElementsOp::create(builder, value.getLoc(), type, value);
+  Sizes sizes = sizesOf(value);
+  value = convert(builder, value, type.getElementType());
+  setSizes(value, sizes);
   result.set(value);
   return success();
 }
@@ -204,7 +229,10 @@ LogicalResult compiler::fixSignature(Program &program) {
   if (program.symbols.all().empty())
     makeShapesStatic(main);
   updateType(main);
-  if (failed(verify(program.module)) || failed(resolveSizes(program)) ||
+  // Sizes that disagree can leave ops invalid, so those are reported first.
+  recordSizes(program);
+  if (failed(settleExpectations(program)) || failed(verify(program.module)) ||
+      failed(resolveSizes(program)) ||
       main.walk(checkSupported).wasInterrupted())
     return failure();
   MutableArrayRef<OpOperand> results = main.front().back().getOpOperands();

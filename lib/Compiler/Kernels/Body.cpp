@@ -72,27 +72,48 @@ Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
                         int64_t lanes) {
   ImplicitLocOpBuilder &builder = emit.builder;
   Sizes sizes = sizesOf(read.getTensor());
+  auto checked = [&](Value first, const Poly &step, const Poly &size) -> Index {
+    for (const Poly &distance : {Poly(0), step * (lanes - 1)}) {
+      Value index =
+          builder.createOrFold<arith::AddIOp>(first, emit.index(distance));
+      Value isInside = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
+                                             index, emit.index(size));
+      cf::AssertOp::create(builder, read.getLoc(), isInside,
+                           "an index is out of range");
+    }
+    return {emit.bind(first, size), step};
+  };
+  auto isUniform = [&](Value scalar) {
+    return !isa<VectorType>(valueOf(scalar, scalars).getType());
+  };
+  // How far apart the lanes of a subscript are, if that is known.
+  auto stepOf = [&](Value scalar) -> std::optional<Poly> {
+    if (std::optional<Index> index = indexOf(scalar, scalars.indices))
+      return index->step;
+    if (isUniform(scalar))
+      return 0;
+    auto sum = scalar.getDefiningOp<arith::AddIOp>();
+    for (unsigned i = 0; sum && i < 2; ++i)
+      if (std::optional<Index> index =
+              indexOf(sum->getOperand(i), scalars.indices);
+          index && isUniform(sum->getOperand(1 - i)))
+        return index->step;
+    return std::nullopt;
+  };
   // With `lane`, only that one.
   auto indicesAt = [&](std::optional<int64_t> lane) {
     Indices at;
     for (auto [scalar, size] : llvm::zip(read.getIndices(), sizes)) {
-      if (std::optional<Index> index = indexOf(scalar, scalars.indices)) {
+      if (std::optional<Index> index = indexOf(scalar, scalars.indices))
         at.push_back(lane ? laneOf(*index, *lane)[0] : *index);
-        continue;
-      }
-      Value value = emit.lane(valueOf(scalar, scalars), lane.value_or(0));
-      Value isInside = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
-                                             value, emit.index(size));
-      cf::AssertOp::create(builder, read.getLoc(), isInside,
-                           "an index is out of range");
-      at.push_back({emit.bind(value, size)});
+      else
+        at.push_back(
+            checked(emit.lane(valueOf(scalar, scalars), lane.value_or(0)),
+                    lane ? 0 : *stepOf(scalar), size));
     }
     return at;
   };
-  if (llvm::all_of(read.getIndices(), [&](Value scalar) {
-        return indexOf(scalar, scalars.indices) ||
-               !isa<VectorType>(valueOf(scalar, scalars).getType());
-      }))
+  if (llvm::all_of(read.getIndices(), stepOf))
     return element(read.getTensor(), indicesAt(std::nullopt), lanes);
   return emit.gather(lanes, [&](int64_t lane) {
     return element(read.getTensor(), indicesAt(lane), 1);

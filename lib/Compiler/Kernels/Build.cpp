@@ -26,16 +26,10 @@ static void build(func::FuncOp old, up::GroupOp group, Program &program) {
   auto function = func::FuncOp::create(builder, old.getLoc(), old.getName(),
                                        builder.getFunctionType({}, {}));
   Block &body = function.getBody().emplaceBlock();
-  auto addBuffer = [&](Value tensor) {
-    Type element = getElementTypeOrSelf(tensor);
-    return StoredTensor{
-        body.addArgument(flatMemory(storedType(element)), group.getLoc()),
-        element, sizesOf(tensor), Layout::of(tensor)};
-  };
   Memory inputs;
   for (Value argument : group.getBody()->getArguments())
-    inputs[argument] = addBuffer(argument);
-  StoredTensor output = addBuffer(group);
+    inputs[argument] = StoredTensor::addTo(body, argument);
+  StoredTensor output = StoredTensor::addTo(body, group);
 
   Emitter emit(body, group.getLoc(), program.symbols);
   generatorFor(group)({group, program.target, emit, inputs, output});

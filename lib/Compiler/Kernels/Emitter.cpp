@@ -26,6 +26,12 @@ MemRefType upraise::compiler::flatMemory(Type element) {
   return MemRefType::get({int64_t(1) << 44}, element);
 }
 
+StoredTensor StoredTensor::addTo(Block &body, Value tensor) {
+  Type element = getElementTypeOrSelf(tensor);
+  return {body.addArgument(flatMemory(storedType(element)), tensor.getLoc()),
+          element, sizesOf(tensor), Layout::of(tensor)};
+}
+
 Emitter::Emitter(Block &body, Location loc, const Symbols &symbols)
     : builder(ImplicitLocOpBuilder::atBlockEnd(loc, &body)), symbols(symbols) {
   Type index = builder.getIndexType();

@@ -19,6 +19,9 @@ struct StoredTensor {
   Layout layout;
   /// For a part, the indices of its first element.
   Sizes origin = {};
+
+  /// Gives `body` an argument that holds `tensor`.
+  static StoredTensor addTo(mlir::Block &body, mlir::Value tensor);
 };
 
 /// Buffers pass as bare pointers, so their types need only say that they are

@@ -172,6 +172,9 @@ void compiler::addEntryPoints(Program &program, Module &module) {
   manifest.toRun = entries.build(runtime::runSymbol, program.run);
   for (const auto &[role, shape] : program.ports)
     manifest.tensors.push_back({role, table.describe(shape)});
+  for (const auto &[expected, actual, message] : program.expectations)
+    manifest.expectations.push_back(
+        {table.place(expected), table.place(actual), message});
   table.addFunction(module, program.doubtfulSizes);
   manifest.tableLength = table.length();
 #define LIST(name) name,

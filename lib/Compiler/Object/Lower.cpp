@@ -54,16 +54,6 @@ static LogicalResult callLibm(ModuleOp module) {
   return applyPartialConversion(module, target, std::move(patterns));
 }
 
-static std::string describe(cf::AssertOp check) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (auto place = check.getLoc()->findInstanceOf<FileLineColLoc>())
-    os << place.getFilename().getValue() << ':' << place.getLine() << ':'
-       << place.getColumn() << ": ";
-  os << "check failed: " << check.getMsg();
-  return text;
-}
-
 /// Makes `kernel` return zero, or the number of the check that failed. A
 /// cf.assert would abort the caller's process.
 static void returnStatus(func::FuncOp kernel,
@@ -80,7 +70,8 @@ static void returnStatus(func::FuncOp kernel,
     exit->setOperands(status(0));
   });
   for (auto check : llvm::to_vector(kernel.getOps<cf::AssertOp>())) {
-    checks.push_back(describe(check));
+    checks.push_back(placeOf(check.getLoc()) +
+                     "check failed: " + check.getMsg().str());
     Block *before = check->getBlock(), *after = before->splitBlock(check);
     Block *failed = builder.createBlock(&kernel.getBody(), kernel.end());
     func::ReturnOp::create(builder, status(checks.size()));

@@ -12,7 +12,7 @@ SizeTable::SizeTable(const Symbols &symbols) : symbols(symbols) {
 }
 
 runtime::Size SizeTable::place(const Poly &size) {
-  if (std::optional<int64_t> constant = size.constant())
+  if (std::optional<int64_t> constant = size.constant(); constant >= 0)
     return *constant;
   return ~positions.try_emplace(size, length()).first->second;
 }

@@ -17,7 +17,7 @@ public:
   /// The table starts with `symbols`.
   explicit SizeTable(const Symbols &symbols);
 
-  /// Gives `size` an entry, unless it has one or is constant.
+  /// Gives `size` an entry, unless it has one or is a natural number.
   runtime::Size place(const Poly &size);
   TensorType describe(const Shape &shape);
   int64_t length() const { return int64_t(positions.size()); }

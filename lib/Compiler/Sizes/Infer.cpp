@@ -141,6 +141,11 @@ std::optional<Poly> SizeInference::evaluate(Operation *op) {
     return symbols.choice(test->second, *a, *b);
   }
 
+  for (Value operand : op->getOperands())
+    if (isBit && isa<arith::AndIOp, arith::OrIOp>(op) &&
+        numberOf(operand) == Poly(isa<arith::OrIOp>(op)))
+      return numberOf(operand);
+
   std::optional<Sizes> x =
       numbersOf(llvm::to_vector_of<OpFoldResult>(op->getOperands()));
   if (!x || x->empty() || x->size() > 2)

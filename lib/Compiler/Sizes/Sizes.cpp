@@ -8,6 +8,7 @@ using namespace upraise;
 using namespace upraise::compiler;
 
 MLIR_DEFINE_EXPLICIT_TYPE_ID(upraise::compiler::SizeOp)
+MLIR_DEFINE_EXPLICIT_TYPE_ID(upraise::compiler::ExpectOp)
 
 namespace {
 struct SymbolicDialect : Dialect {
@@ -17,7 +18,7 @@ struct SymbolicDialect : Dialect {
   explicit SymbolicDialect(MLIRContext *context)
       : Dialect(getDialectNamespace(), context,
                 TypeID::get<SymbolicDialect>()) {
-    addOperations<SizeOp>();
+    addOperations<SizeOp, ExpectOp>();
   }
 };
 } // namespace

@@ -31,6 +31,16 @@ public:
   Poly size();
 };
 
+/// Fails unless its two operands, the expected and the actual size, are equal.
+/// Unlike a comparison, it keeps them when they become constants.
+class ExpectOp : public mlir::Op<ExpectOp, mlir::OpTrait::ZeroResults,
+                                 mlir::OpTrait::ZeroRegions> {
+public:
+  using Op::Op;
+  static llvm::StringRef getOperationName() { return "symbolic.expect"; }
+  static llvm::ArrayRef<llvm::StringRef> getAttributeNames() { return {}; }
+};
+
 void loadSymbolicDialect(mlir::MLIRContext *context);
 
 /// A constant, or a SizeOp.
@@ -64,5 +74,6 @@ Sizes loopSizes(mlir::linalg::LinalgOp op);
 } // namespace upraise::compiler
 
 MLIR_DECLARE_EXPLICIT_TYPE_ID(upraise::compiler::SizeOp)
+MLIR_DECLARE_EXPLICIT_TYPE_ID(upraise::compiler::ExpectOp)
 
 #endif // UPRAISE_LIB_COMPILER_SIZES_SIZES_H

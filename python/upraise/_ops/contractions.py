@@ -1,5 +1,6 @@
 """Matrix products and convolutions. Those on 16-bit floats compute in f32."""
 
+import math
 from typing import Any
 
 import torch
@@ -7,9 +8,10 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
+from upraise._ir.scalars import Scalar, index, maximum, scalar, select
 from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
-from upraise._ops.build import aten, opmath, replaced
+from upraise._ops.build import aten, load, opmath, static
 from upraise._ops.delegated import delegate, takes_images
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
@@ -68,21 +70,10 @@ def _trilinear(out: Tensor, a: Tensor, b: Tensor, c: Tensor, *dims: Any) -> Any:
     return torch.einsum(f"{','.join(terms[:3])}->{terms[3]}", a, b, c)
 
 
-def _spread(x: Tensor, strides: list[int]) -> Tensor:
-    """Puts stride - 1 zeros after each element of the image."""
-    for dim, stride in enumerate(strides, 2):
-        if stride > 1:
-            amounts = [0, 0] * (x.dim() - dim - 1) + [0, stride - 1]
-            spaced = aten.constant_pad_nd(x.unsqueeze(dim + 1), amounts)
-            x = reshaped(spaced, replaced(x.shape, dim, x.shape[dim] * stride))
-    return x
-
-
-def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
-    """As a plain convolution of the spread image with the flipped filter."""
-    strides, padding, dilation, groups = geometry
+def _flipped(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
+    """A transposed convolution with no stride is a plain one with the flipped filter."""
+    padding, dilation, groups = geometry
     rank = x.dim() - 2
-    x = _spread(x, strides)
     amounts: list[Size] = []
     for i in reversed(range(rank)):
         reach = dilation[i] * (weight.shape[2 + i] - 1)
@@ -94,6 +85,42 @@ def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: An
     weight = weight.flip(list(range(2, 2 + rank)))
     none = [0] * rank
     return torch.convolution(x, weight, bias, [1] * rank, none, dilation, False, none, groups)
+
+
+def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
+    """One matmul of all pixels with all taps. Each output adds up the products that land on it."""
+    strides, padding, dilation, groups = geometry
+    # The flipped filter would mostly meet the padding of an image that is smaller than itself.
+    is_tiny = is_static(x.shape[2:]) and math.prod(x.shape[2:]) < math.prod(weight.shape[2:])
+    if set(strides) == {1} and not is_tiny:
+        return _flipped(out, x, weight, bias, padding, dilation, groups)
+    rank, depth, filters = x.dim() - 2, x.shape[1] // groups, weight.shape[1]
+    image, kernel = x.shape[2:], [static(size) for size in weight.shape[2:]]
+    pixels = reshaped(x.movedim(1, -1), [x.shape[0] * math.prod(image), groups, depth])
+    taps = reshaped(weight.movedim(1, -1), [groups, depth, math.prod(kernel) * filters])
+    products = torch.bmm(pixels.transpose(0, 1), taps)
+
+    def add_term(_: Scalar, total: Scalar) -> Scalar:
+        row, group, channel, *at = map(tensors.loop_index, range(3 + 2 * rank))
+        tap, inside = index(0), scalar(True, torch.bool)
+        for i, stride in enumerate(strides):
+            position, k = at[i] + padding[i], at[rank + i]
+            # Without dilation, only every so many taps can land here.
+            k = position % stride + k * stride if dilation[i] == 1 else k
+            start = position - k * dilation[i]
+            source = maximum(start, 0) / stride
+            inside &= (k < kernel[i]) & (source * stride).eq(start) & (source < image[i])
+            row, tap = row * image[i] + source, tap * kernel[i] + k
+        place = [group, select(inside, row, 0), select(inside, tap * filters, 0) + channel]
+        return total + select(inside, load(products, place), 0)
+
+    steps = zip(kernel, strides, dilation, strict=True)
+    window = tensors.empty([-(-k // s) if d == 1 else k for k, s, d in steps], x.dtype)
+    sums = tensors.filled([x.shape[0], groups, filters, *out.shape[2:]], x.dtype, 0)
+    loops = range(3 + 2 * rank)
+    operands = [(window, loops[-rank:])], [(sums, loops[:-rank])]
+    y = reshaped(wrap(tensors.generic(len(loops), *operands, add_term)[0]), out.shape)
+    return y if bias is None else y + reshaped(bias, [out.shape[1], *[1] * rank])
 
 
 @lowers("convolution _convolution.default")

@@ -1,0 +1,47 @@
+#include "Tosa/Verify.h"
+#include "upraise/Match/detail/LoopBody.h"
+
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+
+static void mend(tosa::TransposeConv2DOp op) {
+  if (op->getNumOperands() < 2)
+    return;
+  auto input = dyn_cast<RankedTensorType>(op->getOperand(0).getType()),
+       weight = dyn_cast<RankedTensorType>(op->getOperand(1).getType());
+  if (!input || !weight || input.getRank() != 4 || weight.getRank() != 4)
+    return;
+  SmallVector<int64_t> shape(input.getShape());
+  for (unsigned axis : {1, 2})
+    if (weight.isDynamicDim(axis))
+      shape[axis] = ShapedType::kDynamic;
+  op.getContext()->loadDialect<tensor::TensorDialect>();
+  OpBuilder builder(op);
+  op->setOperand(0, upraise::detail::castTo(builder, op->getOperand(0),
+                                            input.clone(shape)));
+}
+
+LogicalResult upraise::tosa::mendAndVerify(Operation *scope) {
+  scope->walk(mend);
+  return verify(scope);
+}
+
+namespace {
+struct MendAndVerifyPass : PassWrapper<MendAndVerifyPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(MendAndVerifyPass)
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<tensor::TensorDialect>();
+  }
+  void runOnOperation() override {
+    if (failed(upraise::tosa::mendAndVerify(getOperation())))
+      signalPassFailure();
+  }
+};
+} // namespace
+
+std::unique_ptr<Pass> upraise::tosa::createMendAndVerifyPass() {
+  return std::make_unique<MendAndVerifyPass>();
+}

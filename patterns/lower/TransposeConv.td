@@ -1,0 +1,18 @@
+// Which lowering tosa.transpose_conv2d gets. The options of --up-lower-tosa switch rules off.
+
+include "mlir/Dialect/Tosa/IR/TosaOps.td"
+include "upraise/Rules.td"
+
+def Direct : Hook<"::upraise::tosa::buildDirect", "Tosa/TransposeConv.h">;
+def Decomposed : Hook<"::upraise::tosa::buildDecomposed", "Tosa/TransposeConv.h">;
+
+// With no stride there are no zeros to insert: it is a convolution with the reversed filter, and
+// needs no tensor of products.
+let priority = 2 in
+def DecomposeUnitStride : Rule<(Tosa_TransposeConv2DOp (attr "stride", (numbers 1, 1)), etc), (Decomposed)>;
+
+// For any image. Only transpose-conv=decompose leaves this on.
+let priority = 1 in
+def DecomposeAny : Rule<(where (Tosa_TransposeConv2DOp (anyOperand $image)), (equal (rank $image), 4)), (Decomposed)>;
+
+def LowerDirectly : Rule<(Tosa_TransposeConv2DOp etc), (Direct)>;
