@@ -1,5 +1,7 @@
 """The measurements: random rules along each axis, and real rules on real IR."""
 
+import math
+import statistics
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -48,23 +50,35 @@ def points(quick: bool) -> dict[str, dict[int, Workload]]:
     }
 
 
+def _expected_seconds(engine: str, workload: Workload, earlier: list[Row]) -> float:
+    """Of a build, on the line through the two points before it. 0 if there is no such line."""
+    if earlier and engine not in earlier[-1]["engines"]:
+        return math.inf
+    known = {
+        row["rules"]: row["engines"][engine].get("build_s", 0.0)
+        for row in earlier[-2:]
+        if engine in row["engines"]
+    }
+    if len(known) < 2:
+        return 0
+    slope, intercept = statistics.linear_regression(list(known), list(known.values()))
+    return slope * workload.num_rules + intercept
+
+
 @dataclass
 class Runner:
     settings: Settings
     built: dict[tuple[str, str], tuple[Path, Figures] | None] = field(default_factory=dict)
 
     def _build(
-        self, engine: str, workload: Workload, last: Row | None
+        self, engine: str, workload: Workload, earlier: list[Row]
     ) -> tuple[Path, Figures] | None:
-        """None if it takes too long, or would if the time grew linearly from the point before."""
+        """None if it takes too long, or is bound to."""
         key, ours = (engine, workload.rules_key), engine == "dag"
-        budget = float("inf") if ours else self.settings.budget
-        before = last["engines"].get(engine, {"build_s": float("inf")}) if last else {}
-        growth = workload.num_rules / last["rules"] if last else 1
+        budget = math.inf if ours else self.settings.budget
         if key not in self.built:
             self.built[key] = None
-            # Much of a small build's time is fixed.
-            if before.get("build_s", 0) * growth <= 2 * budget:
+            if _expected_seconds(engine, workload, earlier) <= budget:
                 directory = self.settings.directory / workload.rules_key
                 build = tools.build_once if engine in KEPT else tools.build
                 try:
@@ -73,8 +87,8 @@ class Runner:
                     print(f"  {engine} does not build in {budget:.0f} s", file=sys.stderr)
         return self.built[key]
 
-    def measure(self, workload: Workload, last: Row | None) -> Row:
-        made = {engine: self._build(engine, workload, last) for engine in self.settings.engines}
+    def measure(self, workload: Workload, earlier: list[Row]) -> Row:
+        made = {engine: self._build(engine, workload, earlier) for engine in self.settings.engines}
         built = {engine: each for engine, each in made.items() if each}
         payload = self.settings.directory / "payload.mlir"
         payload.write_text(workload.payload())
@@ -108,7 +122,7 @@ class Runner:
         rows: list[Row] = []
         for x, workload in points(self.settings.quick)[name].items():
             print(f"{name}: {x}", file=sys.stderr)
-            rows.append({"x": x} | self.measure(workload, rows[-1] if rows else None))
+            rows.append({"x": x} | self.measure(workload, rows))
         return rows
 
 

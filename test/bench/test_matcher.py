@@ -19,7 +19,7 @@ def directory(tmp_path_factory):
 
 def test_all_engines_find_the_same_rules(directory):
     runner = sweeps.Runner(sweeps.Settings(directory, False, False, sweeps.ENGINES))
-    row = runner.measure(Workload(num_rules=12, commutative=1, num_ops=3000), None)
+    row = runner.measure(Workload(num_rules=12, commutative=1, num_ops=3000), [])
     assert list(row["engines"]) == ["walk", *sweeps.ENGINES]
     assert 10 < row["matches"] < row["ops"] / 4
 
