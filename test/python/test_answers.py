@@ -121,6 +121,21 @@ def test_keywords_and_nesting():
         compiled(pair, scale=2)
 
 
+def test_a_nan_stays_in_its_place_when_an_image_is_resampled():
+    def function(x, grid):
+        return F.interpolate(x, (3, 5), mode="bilinear", antialias=True), F.grid_sample(
+            x, grid, align_corners=False
+        )
+
+    x = torch.randn(1, 2, 8, 8)
+    x[0, 0, 0, 0] = math.nan
+    check(function, x, torch.randn(1, 5, 5, 2))
+
+
+def test_an_integer_linspace_cuts_its_ends_first():
+    check(lambda x: x + torch.linspace(4.3, 50, 50, dtype=torch.int32), torch.tensor(0), **EXACT)
+
+
 def test_a_branch_on_data():
     def function(x):
         return torch.cond(x.sum() > 0, lambda x: x.sin(), lambda x: x @ x, (x,))

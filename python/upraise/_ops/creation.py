@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from upraise._ir import tensors
-from upraise._ir.scalars import check, scalar
+from upraise._ir.scalars import check, scalar, select
 from upraise._ir.text import body
 from upraise._ops.build import aten, generate, load, widest
 from upraise._trace.registry import lowers, rewrites
@@ -68,6 +68,24 @@ def _arange_from(out: Tensor, start: Any, end: Any, *_: Any) -> Any:
 @lowers("arange.default")
 def _arange_to(out: Tensor, end: Any, *_: Any) -> Any:
     return _arange(out, 0, end, 1)
+
+
+@lowers("linspace")
+def _integer_linspace(out: Tensor, start: Any, end: Any, steps: Any, *_: Any) -> Any:
+    """Eager cuts the ends to integers first, and counts the second half back from the end."""
+    if out.dtype.is_floating_point or out.dtype.is_complex:
+        return NotImplemented
+
+    def element(at: list[Any]) -> Any:
+        ends = (
+            load(x, []) if isinstance(x, Tensor) else scalar(x, torch.float64) for x in (start, end)
+        )
+        first, last = (x.to(out.dtype).to(torch.float64) for x in ends)
+        step, rest = (last - first) / (steps - 1), (steps - 1) - at[0]
+        inner = select(at[0] < steps // 2, first + step * at[0], last - step * rest)
+        return select(at[0].eq(0), first, inner)
+
+    return generate(out.shape, out.dtype, element)
 
 
 @rewrites("_local_scalar_dense")

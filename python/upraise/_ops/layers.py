@@ -1,5 +1,6 @@
 """Layers, spelled so that the raising rules find them for static and dynamic sizes alike."""
 
+import math
 from typing import Any
 from unittest import mock
 
@@ -21,6 +22,9 @@ from upraise._ops.build import (
 )
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
+
+# Modes of grid_sample.
+_NEAREST, _BICUBIC = 1, 2
 
 
 def _standardize(x: Tensor, dims: list[int], eps: float) -> tuple[Tensor, Tensor, Tensor]:
@@ -62,6 +66,12 @@ def _softmax(out: Tensor, x: Tensor, dim: int, half_to_float: bool) -> Any:
     return powers / powers.sum(axes(x, dim), keepdim=True)
 
 
+@rewrites("dropout.default")
+def _dropout(x: Tensor, p: float, is_training: bool) -> Any:
+    # The decomposition gives zeros for NaNs too.
+    return x * 0 if is_training and p == 1 else NotImplemented
+
+
 @rewrites("lstm.input")
 def _lstm(*arguments: Any) -> Any:
     # Otherwise the decomposition hands each layer to oneDNN.
@@ -91,7 +101,7 @@ def _cubic(t: Tensor) -> Tensor:
 
 
 def _antialiased(out: Tensor, x: Tensor, cubic: bool, corners: bool, factors: Any) -> Tensor:
-    """A product with a matrix of filter weights, along the width and then the height."""
+    """A weighted sum over a window, along the width and then the height."""
     if not x.dtype.is_floating_point:
         raise Unsupported(f"an image of {x.dtype}")
     x = x.to(opmath(x.dtype))
@@ -102,13 +112,24 @@ def _antialiased(out: Tensor, x: Tensor, cubic: bool, corners: bool, factors: An
                 pace = (size - 1) / (wanted - 1) if wanted > 1 else 0
             else:
                 pace = 1 / factors[dim] if factors[dim] else size / wanted
-            centres = (torch.arange(wanted, dtype=torch.float64) + 0.5) * pace
-            offsets = torch.arange(size, dtype=torch.float64).unsqueeze(1) + 0.5 - centres
-            distances = offsets.abs() / max(pace, 1)
-            weights = _cubic(distances) if cubic else (1 - distances).clamp(min=0)
-            x = x @ (weights / weights.sum(0)).to(x.dtype)
+            reach = (2 if cubic else 1) * max(pace, 1)
+            centres = (torch.arange(wanted, dtype=torch.float64).unsqueeze(1) + 0.5) * pace
+            first = (centres - reach + 0.5).floor().clamp(min=0)
+            taps = first + torch.arange(2 * math.ceil(reach) + 1)
+            is_used = taps < (centres + reach + 0.5).floor().clamp(max=size)
+            distances = (taps + 0.5 - centres).abs() / max(pace, 1)
+            weights = (_cubic(distances) if cubic else (1 - distances).clamp(min=0)) * is_used
+            weights = (weights / weights.sum(1, keepdim=True)).to(x.dtype)
+            x = torch.where(is_used, x[..., taps.clamp(max=size - 1).long()] * weights, 0).sum(-1)
         x = x.transpose(-1, -2)
     return x
+
+
+@rewrites("upsample_bilinear2d upsample_bicubic2d")
+def _refuse_bytes(x: Tensor, *_: Any) -> Any:
+    if x.dtype == torch.uint8:
+        raise Unsupported("an image of uint8, which eager resamples in fixed point")
+    return NotImplemented
 
 
 @lowers("_upsample_bilinear2d_aa.default")
@@ -130,16 +151,18 @@ def _coordinate(v: Scalar, size: Any, padding: int, corners: bool) -> Scalar:
     return minimum(maximum(v, 0), size - 1) if padding else v
 
 
-@lowers("grid_sampler_3d")
-def _sample_volume(out: Tensor, x: Tensor, places: Tensor, nearest: int, *rest: Any) -> Any:
-    dtype, sizes = opmath(x.dtype), x.shape[2:]
+@lowers("grid_sampler_2d grid_sampler_3d")
+def _sample(out: Tensor, x: Tensor, places: Tensor, mode: int, *rest: Any) -> Any:
+    if mode == _BICUBIC:
+        return NotImplemented
+    dtype, sizes, nearest, rank = opmath(x.dtype), x.shape[2:], mode == _NEAREST, x.dim() - 2
 
     def element(at: list[Scalar]) -> Scalar:
-        given = [load(places, [at[0], *at[2:], 2 - i]).to(dtype) for i in range(3)]
+        given = [load(places, [at[0], *at[2:], rank - 1 - i]).to(dtype) for i in range(rank)]
         point = [_coordinate(v, size, *rest) for v, size in zip(given, sizes, strict=True)]
         point = [call("roundeven", v) for v in point] if nearest else point
         total = Variable(scalar(0, dtype))
-        for corner in grid([1 if nearest else 2] * 3):
+        for corner in grid([1 if nearest else 2] * rank):
             weight, inside, position = scalar(1, dtype), scalar(True, torch.bool), []
             for v, step, size in zip(point, corner, sizes, strict=True):
                 whole = call("floor", v) + step
