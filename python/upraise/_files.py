@@ -10,7 +10,7 @@ from torch.export import ExportedProgram
 from torch.export.pt2_archive._package import load_pt2
 
 from upraise._errors import CompileError, first_line, quietly
-from upraise._export import read_program
+from upraise._exported import read_program
 from upraise._options import File
 from upraise._source import Source
 

@@ -76,7 +76,8 @@ def _failure(done: subprocess.CompletedProcess[str]) -> str:
     if advice := missing_system_file(done.stderr):
         return advice
     if done.returncode < 0:
-        return f"upraise-compile ended with {signal.Signals(-done.returncode).name}"
+        said = "".join(f": {line}" for line in re.findall("LLVM ERROR: (.*)", done.stderr)[:1])
+        return f"upraise-compile ended with {signal.Signals(-done.returncode).name}{said}"
     lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
     first = next((i for i, line in enumerate(lines) if "error:" in line), 0)
     return "\n".join(line[:300] for line in lines[first : first + 12])

@@ -99,6 +99,17 @@ def test_weights_may_change(freeze):
     torch.testing.assert_close(pairs[0][0](x), before if freeze else models[0](x))
 
 
+@pytest.mark.parametrize("freeze", [False, True])
+def test_buffers_change_in_inference_mode(freeze):
+    model, twin = nn.BatchNorm1d(3), nn.BatchNorm1d(3)
+    compiled, _ = strict(model, freeze=freeze)
+    with torch.inference_mode():
+        for rows in (4, 4, 5):
+            x = torch.randn(rows, 3)
+            torch.testing.assert_close(compiled(x), twin(x))
+    torch.testing.assert_close(model.state_dict(), twin.state_dict())
+
+
 def test_training_falls_back_with_one_warning():
     model = layers()
 

@@ -123,6 +123,14 @@ def test_on_request_an_unimplemented_op_runs_in_pytorch():
     assert "run in PyTorch: aten.linalg_eigh x1" in str(compiled.report)
 
 
+def test_a_view_that_falls_back_is_still_a_view():
+    def function(x):
+        return x.view(torch.uint8).zero_()
+
+    check(lambda x: x.view(torch.uint8) + 1, torch.randn(3), fallback=True)
+    assert "a view of" in error_of(function, torch.randn(3), fallback=True)
+
+
 def test_random_ops_that_fall_back_draw_as_eager_does():
     def function(x):
         return torch.rand(4) - torch.rand(4), nn.functional.dropout(x), x.clone().normal_()

@@ -74,7 +74,7 @@ def _higher_order(op: Any, args: Sequence[Any]) -> Any:
             lambda: pytree.tree_leaves(run_graph(otherwise, operands)),
         )
     raise Unsupported(
-        f"unimplemented operator 'higher_order.{name}'", "Write it as a Python loop over tensors."
+        f"unimplemented operator 'higher_order.{name}'", "Write it with plain ops and Python loops."
     )
 
 

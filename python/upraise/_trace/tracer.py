@@ -177,6 +177,11 @@ class Tracer(TorchDispatchMode):
         pairs = zip(op._schema.arguments, arguments, strict=True)
         written = tensors_in([value for each, value in pairs if is_written(each)])
         self.call_back(name_of(op), lambda *given: call_with(op, [*given]), arguments, out, written)
+        if op.is_view:
+            for tensor in tensors_in(out):
+                if tensor is not out:
+                    raise Unsupported(f"'{name_of(op)}' gives several views", "Use slices.")
+                bind(tensor, value_of(tensor), _view(op, arguments))
         return out
 
     def _shapes(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:

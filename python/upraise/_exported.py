@@ -1,0 +1,95 @@
+"""From what torch.export gives to a program for the tracer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._guards import detect_fake_mode
+from torch.export import ExportedProgram
+from torch.export.graph_signature import InputKind, OutputKind
+from torch.utils import _pytree as pytree
+
+from upraise._errors import CompileError
+from upraise._ir.symbols import expression_of
+from upraise._ir.text import is_static
+from upraise._signature import TensorSpec, has_memory
+from upraise._source import Source
+from upraise._trace.function import Program
+from upraise._trace.graphs import fingerprint, run_graph
+
+_WRITES = (
+    OutputKind.BUFFER_MUTATION,
+    OutputKind.PARAMETER_MUTATION,
+    OutputKind.USER_INPUT_MUTATION,
+)
+
+
+def _state(program: ExportedProgram, spec: Any) -> Tensor:
+    # Non-persistent buffers are among the constants.
+    tensor = program.state_dict.get(spec.target, program.constants.get(spec.target))
+    if not isinstance(tensor, Tensor):
+        raise CompileError(f"'{spec.target}' is state of an unsupported kind: {spec.kind.name}")
+    TensorSpec.of(f"weight '{spec.target}'", tensor)
+    if not has_memory(tensor):
+        raise CompileError(f"weight '{spec.target}' is a {type(tensor).__name__} with no data")
+    return tensor
+
+
+def read_program(program: ExportedProgram, given: Sequence[Any] = ()) -> Source:
+    """`given` has the leaves of the user's example, if `program` was exported from a grown one."""
+    graph, signature = program.graph_module, program.graph_signature
+    if any(spec.kind == InputKind.TOKEN for spec in signature.input_specs):
+        raise CompileError("the program passes effect tokens; export it without decompositions")
+    examples = [node.meta.get("val") for node in graph.graph.find_nodes(op="placeholder")]
+    names = [spec.target or spec.arg.name for spec in signature.input_specs]
+    state = []
+    for i, spec in enumerate(signature.input_specs):
+        if spec.kind != InputKind.USER_INPUT:
+            state.append(_state(program, spec))
+        elif isinstance(examples[i], torch.SymInt):
+            raise CompileError(f"input '{names[i]}' is a dynamic int; pass a tensor")
+        else:
+            examples[i] = getattr(spec.arg, "value", examples[i])
+    # Tied tensors are one tensor, for reads and for writes.
+    first: dict[Any, int] = {}
+    tied = [
+        first.setdefault((t.data_ptr(), t.shape, t.stride(), t.dtype, t.is_conj(), t.is_neg()), i)
+        for i, t in enumerate(state)
+    ]
+    writes = [
+        names.index(str(spec.target)) if spec.kind in _WRITES else None
+        for spec in signature.output_specs
+    ]
+
+    is_dynamic = any(isinstance(x, Tensor) and not is_static(x.shape) for x in examples)
+    fake_mode = detect_fake_mode(examples) if is_dynamic else None
+    shape_env, ranges = fake_mode and fake_mode.shape_env, program.range_constraints
+    # A program from a file has its conditions on sizes only as Python code.
+    has_code = is_dynamic and program._guards_code and not given
+    check_sizes = getattr(program.module(), "_guards_fn", None) if has_code else None
+
+    def run(_: Any, arguments: list[Any]) -> list[Any]:
+        if check_sizes:
+            check_sizes(*arguments[len(state) :])
+        arguments = [arguments[i] for i in tied] + arguments[len(tied) :]
+        results = list(zip(writes, run_graph(graph, arguments), strict=True))
+        outputs = [result for target, result in results if target is None]
+        # A result may be a view of what is written next.
+        if len(outputs) < len(results):
+            outputs = pytree.tree_map_only(Tensor, Tensor.clone, outputs)
+        for target, new in [(i, new.clone()) for i, new in results if i is not None]:
+            arguments[target].copy_(new)
+        return outputs
+
+    typical = {
+        expression_of(size): actual
+        for traced, x in zip(examples[len(state) :], given, strict=False)
+        if isinstance(x, Tensor)
+        for size, actual in zip(traced.shape, x.shape, strict=True)
+    }
+    key = fingerprint(
+        graph, examples, shape_env, [tied, writes, ranges, typical, program._guards_code]
+    )
+    lowered = Program(run, examples, range(len(state)), shape_env, ranges, key, typical)
+    return Source(lowered, state, names, program.call_spec.in_spec, program.call_spec.out_spec)
