@@ -6,12 +6,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <set>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Step::Kind;
 
 /// From this many ops on, a hash and a jump beat a chain of compares.
-constexpr unsigned minSwitch = 5;
+constexpr unsigned minSwitch = 8;
 /// In steps: a choice that gets a function, which its uses share; a function
 /// that is split; and the least that is split off.
 constexpr unsigned minShared = 12, maxFunction = 3000, minPart = 300;
@@ -231,12 +233,38 @@ void MatcherEmitter::emitExit(const Exit &exit) {
                     yields.empty() ? "" : ", " + yields));
 }
 
+/// Collects the terms whose operands `node` loads, and the slots that it fills.
+static void findTerms(const DagNode &node, std::set<unsigned> &read,
+                      std::set<unsigned> &filled) {
+  for (const Branch &branch : node.branches) {
+    if (branch.step->kind == Kind::Operand)
+      read.insert(branch.step->ins[0].number);
+    for (Slot slot : branch.step->outs)
+      filled.insert(slot.number);
+    findTerms(*branch.next, read, filled);
+  }
+}
+
+/// Keeps a part of a large matcher out of line: a compiler's time grows faster
+/// than the size of a function. What the part uses most arrives in registers.
 void MatcherEmitter::emitPart(const DagNode &node, StringRef leave) {
   if (!isSplitting || node.weight < minPart || node.weight > maxFunction)
     return emitNode(node, leave);
-  code.open("outOfLine([&]");
+  std::string parameters = "View &view", arguments = "view";
+  auto pass = [&](StringRef type, StringRef variable) {
+    parameters += formatv(", {0}{1}", type, variable);
+    arguments += formatv(", {0}", variable);
+  };
+  if (continuation.empty())
+    pass("Match &", "match");
+  std::set<unsigned> read, filled;
+  findTerms(node, read, filled);
+  for (unsigned number : read)
+    if (filled.count(number) == 0)
+      pass("detail::Passed<View> ", name(Slot{number}));
+  code.open("[&](" + parameters + ") LLVM_ATTRIBUTE_NOINLINE");
   emitNode(node, "return;");
-  code.close(");");
+  code.close("(" + arguments + ");");
 }
 
 void MatcherEmitter::emitNode(const DagNode &node, StringRef leave) {

@@ -227,7 +227,7 @@ namespace detail {
 
 inline constexpr Folded notConstant;
 
-/// For an op with operands.
+/// For an op that can fold.
 template <typename View>
 LLVM_ATTRIBUTE_NOINLINE const Folded &foldTree(View &view, Passed<View> term) {
   return mayFold(view, term) ? view.attributes.compute(view, term)
@@ -241,9 +241,10 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &foldAnew(View &view,
   if (isOp<mlir::arith::ConstantOp>(term.op))
     return view.attributes.of(
         llvm::cast<mlir::arith::ConstantOp>(term.op).getProperties().value);
-  if (term.op->getNumOperands() == 0)
-    return view.attributes.compute(view, term);
-  return canFold(term.op->getName()) ? foldTree(view, term) : notConstant;
+  if (canFold(term.op->getName()))
+    return foldTree(view, term);
+  return term.op->getNumOperands() == 0 ? view.attributes.compute(view, term)
+                                        : notConstant;
 }
 
 template <typename View>

@@ -35,8 +35,11 @@ struct RuleFilter {
   bool allowsLastResort = true, allowsOthers = true;
 
   bool allows(const RuleInfo &rule) const {
+    return (rule.priority > lastResort ? allowsOthers : allowsLastResort) &&
+           allowsInSomePhase(rule);
+  }
+  bool allowsInSomePhase(const RuleInfo &rule) const {
     return rule.rewrites && rule.fidelity <= fidelity &&
-           (rule.priority > lastResort ? allowsOthers : allowsLastResort) &&
            (LLVM_LIKELY(disabled.empty()) || !disables(rule));
   }
 
@@ -81,7 +84,7 @@ public:
   /// If this is true, the rule's bindings must follow, each through `bind`.
   bool accept(unsigned rule, unsigned variant) {
     if (hasFound(rule, variant) || rule < firstRule || rule >= endRule ||
-        (filter && !filter->allows(rules[rule])))
+        (filter && !filter->allowsInSomePhase(rules[rule])))
       return false;
     best = rank(rule, variant);
     terms.clear();

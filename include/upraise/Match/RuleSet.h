@@ -33,13 +33,6 @@ void matchElements(View &view, mlir::Operation *op, Match &match, Rules rules) {
 template <typename Signature>
 using Next = typename llvm::type_identity<llvm::function_ref<Signature>>::type;
 
-/// Keeps a part of a large matcher out of line: a compiler's time grows faster
-/// than the size of a function.
-template <typename Part>
-LLVM_ATTRIBUTE_NOINLINE void outOfLine(const Part &part) {
-  part();
-}
-
 template <typename View = ElementView>
 struct RuleSet {
   /// In the order in which they win.

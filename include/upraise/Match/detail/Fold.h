@@ -172,19 +172,19 @@ template <typename View, typename Term = typename View::Term>
 using Passed =
     std::conditional_t<sizeof(Term) <= 2 * sizeof(void *), Term, const Term &>;
 
-/// False if `term`, whose op has operands, is sure not to fold. Nearly all
-/// terms are, and one path toward their leaves shows it.
+/// False if `start`, whose op can fold, is sure not to. Nearly all terms are,
+/// and one path toward their leaves shows it.
 template <typename View>
-bool mayFold(View &view, Passed<View> start) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool mayFold(View &view, Passed<View> start) {
   typename View::Term term = start;
   for (unsigned depth = 0; depth < maxFoldDepth; ++depth) {
-    if (!canFold(term.op->getName()))
-      return false;
     typename View::Term next = view.operand(term, 0);
     if (next.op && next.op->getNumOperands() == 0)
       next = view.operand(term, term.op->getNumOperands() - 1);
     if (!next.op || next.op->getNumOperands() == 0)
       return next.op != nullptr;
+    if (!canFold(next.op->getName()))
+      return false;
     term = next;
   }
   return false;
