@@ -53,11 +53,6 @@ void buildRows(const Kernel &kernel);
 /// "attention"
 void buildAttention(const Kernel &kernel);
 
-inline int64_t knob(const char *name, int64_t value) {
-  const char *text = getenv(name);
-  return text ? atol(text) : value;
-} // KNOB
-
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_KERNELS_KERNEL_H

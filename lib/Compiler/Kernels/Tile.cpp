@@ -55,7 +55,7 @@ ContractionBuilder::ContractionBuilder(const Kernel &kernel)
       isInPlace(roles.stridesInPlace()), memory(kernel.inputs) {
   orderSums();
   // A long sum would push the rows out of the cache, and lose digits.
-  const int64_t partSteps = knob("KC", 768), maxSteps = partSteps * 3 / 2;
+  constexpr int64_t partSteps = 768, maxSteps = partSteps * 3 / 2;
   partSize = roles.extents[roles.sums[0]];
   if (roles.count(roles.sums).constant().value_or(maxSteps + 1) > maxSteps) {
     int64_t limit = std::max<int64_t>(
@@ -120,12 +120,11 @@ int64_t ContractionBuilder::wantedRows() const {
     perRow = std::min(perRow, *partSize.constant());
   int64_t cache = kernel.target.cacheBytes;
   // If all panels stay in the cache, short blocks write the result in order.
-  if (depth * columns * bytes <= cache * knob("SMALLW", 50) / 100)
-    return std::max<int64_t>(knob("MINROWS", 48),
-                             (knob("SMALLB", 64) << 10) /
-                                 ((perRow + columns) * bytes));
-  return std::max<int64_t>(48,
-                           cache * knob("BIGB", 78) / 100 / (perRow * bytes));
+  constexpr int64_t minRows = 24, shortBlockBytes = 24 << 10;
+  if (depth * columns * bytes <= cache / 2)
+    return std::max(minRows, shortBlockBytes / ((perRow + columns) * bytes));
+  // Otherwise each block reads all panels from memory, so there should be few.
+  return std::max(2 * minRows, cache * 3 / 4 / (perRow * bytes));
 }
 
 /// For staged rows.

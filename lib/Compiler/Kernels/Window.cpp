@@ -8,6 +8,9 @@ using namespace mlir;
 using namespace upraise::compiler;
 using Values = Emitter::Values;
 
+/// A block of the image that stays near the first cache.
+constexpr int64_t stagedBytes = 48 << 10;
+
 namespace {
 
 class WindowBuilder {
@@ -42,8 +45,8 @@ private:
 WindowBuilder::WindowBuilder(const Kernel &kernel)
     : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
       inner(roles.slides().back()), outputs(roles.batches),
-      slice(std::max<int64_t>(knob("DS", 16), kernel.target.lanes)),
-      memory(kernel.inputs), loops(roles.extents.size()) {
+      slice(std::max<int64_t>(16, kernel.target.lanes)), memory(kernel.inputs),
+      loops(roles.extents.size()) {
   outputs.append(roles.rows);
   llvm::erase(outputs, inner.row);
   outputs.push_back(inner.row);
@@ -53,8 +56,7 @@ WindowBuilder::WindowBuilder(const Kernel &kernel)
   int64_t bytes = slice * elementBytes(getElementTypeOrSelf(image));
   for (const Reduction::Slide &slide : roles.slides())
     bytes *= slide.stride;
-  blocks.emplace(emit, roles.extentsOf(outputs),
-                 (knob("DB", 64) << 10) / bytes);
+  blocks.emplace(emit, roles.extentsOf(outputs), stagedBytes / bytes);
 
   Layout layout = Layout::rowMajor(sizesOf(image).size());
   std::stable_partition(layout.order.begin(), layout.order.end(), [&](auto i) {

@@ -159,13 +159,12 @@ WinogradBuilder::WinogradBuilder(const Kernel &kernel)
   // Enough tiles for each weight to be worth its way from memory.
   int64_t channels = *roles.extents[channel].constant();
   int64_t cache = kernel.target.cacheBytes, width = filter.layout.panelWidth;
-  blocks.emplace(emit, tiles,
-                 channels >= 128 ? knob("WT", 49) : knob("WS", 28));
+  blocks.emplace(emit, tiles, channels >= 128 ? 49 : 28);
   int64_t rows = *product(blocks->largest()).constant();
-  slice = std::min(channels, knob("WSL", 64));
-  panelsPerGroup = std::clamp<int64_t>(
-      cache * knob("WG", 50) / 100 / (span * span * rows * width * 4), 1,
-      *emit.ceilDiv(filter.sizes[0], width).constant());
+  slice = std::min<int64_t>(channels, 64);
+  panelsPerGroup =
+      std::clamp<int64_t>(cache / 2 / (span * span * rows * width * 4), 1,
+                          *emit.ceilDiv(filter.sizes[0], width).constant());
 
   Type f32 = filter.element;
   staged = emit.scratch(
