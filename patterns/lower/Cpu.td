@@ -27,6 +27,7 @@ def Tail : Fragment<(ins $a), (Math_Exp2Op !foldl(
   [Real<"-5.238806483e-2">, Real<"-0.4593681844">, Real<"-1.151070165">, Real<"-1">], sum, term,
   (Math_FmaOp sum, $a, term)))>;
 def Reflected : Fragment<(ins $x, $q), (SelectOp (Arith_CmpFOp "ogt", $x, 0), (Arith_SubFOp 1, $q), $q)>;
+let ulps = 16 in
 def FastGelu : F32Rule<(Up_GeluOp "erf", $x), (Arith_MulFOp $x, (Reflected $x, (Tail (Math_AbsFOp $x))))>;
 
 // x/2 * (1 + tanh(u)) = x / (1 + 2^(-2 log2(e) u))
