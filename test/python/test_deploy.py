@@ -5,8 +5,10 @@ import platform
 import re
 import runpy
 import shutil
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -109,12 +111,26 @@ def flip(position):
     return lambda data: data[:position] + bytes([data[position] ^ 1]) + data[position:][1:]
 
 
+def rewritten(position, number):
+    """With a right checksum, as a faulty writer would leave it."""
+
+    def damage(data):
+        rest = data[16:position] + struct.pack("<I", number) + data[position + 4 :]
+        return data[:12] + struct.pack("<I", zlib.crc32(rest)) + rest
+
+    return damage
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
         ("model.weights", flip(-1), "model.weights is damaged"),
         ("model.weights", flip(35), "model.weights is damaged"),
         ("model.weights", lambda data: data[:-4], "model.weights is damaged"),
+        ("model.weights", rewritten(20, 2**31), "model.weights is damaged"),
+        ("model.weights", rewritten(32, 2**31), "model.weights is damaged"),
+        ("model.weights", rewritten(20, 1), "does not have the model's weights"),
+        ("model.weights", rewritten(40, 4), "does not have the model's weights"),
         ("model.weights", flip(8), "has a version that this header cannot read"),
         ("model.weights", lambda data: b"", "is not a weights file"),
         ("model.so", lambda data: data[:2000], "model.so is damaged, or belongs to other weights"),

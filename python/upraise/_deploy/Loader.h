@@ -94,6 +94,28 @@ upraiseEntries(const struct UpraiseFile *weights) {
   return (const struct UpraiseWeightsEntry *)entries;
 }
 
+static inline int upraiseEntriesFit(const struct UpraiseFile *weights) {
+  const struct UpraiseWeightsEntry *entry = upraiseEntries(weights);
+  uint32_t count = upraiseHeader(weights)->numTensors;
+  if (count >
+      (weights->bytes - sizeof(struct UpraiseWeightsHeader)) / sizeof *entry)
+    return 0;
+  for (; count > 0; --count, ++entry)
+    if (entry->offset % 64 || entry->offset > weights->bytes ||
+        entry->bytes > weights->bytes - entry->offset)
+      return 0;
+  return 1;
+}
+
+static inline uint64_t upraiseBytesOf(struct UpraiseTensor tensor) {
+  const char *bits = strpbrk(tensor.element, "0123456789");
+  uint64_t bytes = bits ? (strtoull(bits, NULL, 10) + 7) / 8 : 8;
+  bytes *= strstr(tensor.element, "complex") ? 2 : 1;
+  for (int64_t i = 0; i < tensor.rank; ++i)
+    bytes *= (uint64_t)tensor.shape[i];
+  return bytes;
+}
+
 static inline int upraiseReadWeights(const char *directory,
                                      struct UpraiseFile *file,
                                      struct UpraiseError *error) {
@@ -105,7 +127,8 @@ static inline int upraiseReadWeights(const char *directory,
   if (header->version != UPRAISE_WEIGHTS_VERSION)
     return upraiseRefuse(error, file->path,
                          " has a version that this header cannot read");
-  if (header->checksum != upraiseChecksum(file->data + 16, file->bytes - 16))
+  if (header->checksum != upraiseChecksum(file->data + 16, file->bytes - 16) ||
+      !upraiseEntriesFit(file))
     return upraiseRefuse(error, file->path, " is damaged");
   return 1;
 }
@@ -114,6 +137,12 @@ static inline int upraisePrepareFrom(struct UpraiseModel *model,
                                      const struct UpraiseFile *weights,
                                      struct UpraiseError *error) {
   int64_t count = upraiseCount(model, UpraiseWeight);
+  for (int64_t i = 0; i < count; ++i)
+    if (i >= upraiseHeader(weights)->numTensors ||
+        upraiseEntries(weights)[i].bytes !=
+            upraiseBytesOf(upraiseDescribe(model, UpraiseWeight, i)))
+      return upraiseRefuse(error, weights->path,
+                           " does not have the model's weights");
   struct UpraiseTensor *tensors =
       (struct UpraiseTensor *)calloc((size_t)count + 1, sizeof *tensors);
   if (!tensors)
