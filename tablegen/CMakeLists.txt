@@ -1,4 +1,5 @@
 add_library(UpraiseRuleCompiler STATIC
+  Rule/Files.cpp
   Rule/Ops.cpp
   Rule/Read.cpp
   Rule/Rule.cpp

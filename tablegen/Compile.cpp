@@ -37,9 +37,14 @@ upraise::tblgen::compileRules(StringRef path,
   RecordKeeper records;
   if (failed(parseRuleFile(path, includeDirs, records)))
     return nullptr;
+  return compileRecords(sys::path::stem(path), records);
+}
 
+std::unique_ptr<CompiledRules>
+upraise::tblgen::compileRecords(StringRef name, const RecordKeeper &records) {
+  ErrorsPrinted = 0;
   auto compiled = std::make_unique<CompiledRules>();
-  compiled->name = sys::path::stem(path).str();
+  compiled->name = name.str();
   compiled->sources = parsedFiles();
   compiled->file = readRules(records);
   compiled->rules = normalize(compiled->file);

@@ -28,6 +28,10 @@ std::unique_ptr<CompiledRules>
 compileRules(llvm::StringRef path,
              llvm::ArrayRef<std::string> includeDirs = {});
 
+/// The same, for the file that was parsed last.
+std::unique_ptr<CompiledRules>
+compileRecords(llvm::StringRef name, const llvm::RecordKeeper &records);
+
 } // namespace upraise::tblgen
 
 #endif // UPRAISE_TABLEGEN_COMPILE_H

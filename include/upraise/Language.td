@@ -137,7 +137,7 @@ class Guard<string cppFunction, list<GuardArgument> takes, string cppHeader> {
 }
 
 class BuiltinGuard<list<GuardArgument> takes>
-    : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/Guards.h">;
+    : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/detail/Guards.h">;
 
 include "upraise/Guards.td"
 

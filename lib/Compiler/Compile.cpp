@@ -1,5 +1,6 @@
 #include "Sizes/Sizes.h"
 #include "Stages.h"
+#include "Transforms/Input.h"
 #include "Transforms/Tosa/Verify.h"
 #include "upraise/Dialect/Up.h"
 
@@ -84,19 +85,15 @@ FailureOr<CompileReport> upraise::compile(ModuleOp module,
 FailureOr<CompileReport> upraise::compileFile(StringRef source,
                                               const CompileOptions &options,
                                               StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(source);
-  if (!buffer) {
-    llvm::errs() << source
-                 << ": error: cannot read it: " << buffer.getError().message()
-                 << '\n';
+  auto buffer = upraise::detail::openInput(source);
+  if (!buffer)
     return failure();
-  }
   DialectRegistry registry;
   registerCompilerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
   llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
+  sources.AddNewSourceBuffer(std::move(buffer), SMLoc());
   SourceMgrDiagnosticHandler diagnostics(sources, &context);
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(&context, /*verifyAfterParse=*/false));

@@ -5,7 +5,7 @@
 #define UPRAISE_LIB_RUNTIME_MANIFEST_H
 
 #include "upraise/Runtime/Runtime.h"
-#include "upraise/Runtime/TensorType.h"
+#include "upraise/Runtime/detail/TensorType.h"
 
 #include <optional>
 
@@ -15,8 +15,9 @@
   X("ssse3")                                                                   \
   X("sse4.1")                                                                  \
   X("sse4.2")                                                                  \
-  X("sse4a") X("popcnt") X("avx") X("avx2") X("fma") X("fma4") X("xop")        \
-      X("bmi") X("bmi2") X("gfni") X("avx512f") X("avx512vl") X("avx512bw")    \
+  X("sse4a")                                                                   \
+  X("popcnt") X("avx") X("avx2") X("fma") X("fma4") X("xop") X("bmi")          \
+      X("bmi2") X("gfni") X("avx512f") X("avx512vl") X("avx512bw")             \
           X("avx512dq") X("avx512cd") X("avx512vbmi") X("avx512vbmi2")         \
               X("avx512vnni") X("avx512ifma") X("avx512bitalg")                \
                   X("avx512vpopcntdq") X("avx512bf16") X("avx512fp16")         \

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_LIB_TOOLS_NPY_H
 #define UPRAISE_LIB_TOOLS_NPY_H
 
-#include "upraise/Runtime/TensorType.h"
+#include "upraise/Runtime/detail/TensorType.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,5 +1,6 @@
 // mlir-opt, with the up dialect and our passes.
 
+#include "Transforms/Input.h"
 #include "Transforms/Tosa/Verify.h"
 #include "upraise/Transforms/Passes.h"
 
@@ -16,9 +17,11 @@
 static mlir::LogicalResult run(llvm::StringRef from, llvm::StringRef to,
                                mlir::DialectRegistry &registry,
                                const mlir::MlirOptMainConfig &given) {
+  auto input = upraise::detail::openInput(from);
+  if (!input)
+    return mlir::failure();
   std::string error;
-  auto input = mlir::openInputFile(from, &error);
-  auto output = input ? mlir::openOutputFile(to, &error) : nullptr;
+  auto output = mlir::openOutputFile(to, &error);
   if (!output)
     return llvm::errs() << error << '\n', mlir::failure();
   mlir::MlirOptMainConfig config = given;

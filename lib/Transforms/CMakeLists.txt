@@ -1,5 +1,6 @@
 add_library(UpraiseTransforms SHARED
   Expand.cpp
+  Input.cpp
   InterpretGuards.cpp
   InterpretResults.cpp
   InterpretSteps.cpp

@@ -1,7 +1,7 @@
 // Calls the built-in guards for rules that were loaded at run time.
 
 #include "Interpreter.h"
-#include "upraise/Match/Guards.h"
+#include "upraise/Match/detail/Guards.h"
 
 using namespace mlir;
 using namespace upraise;

@@ -206,7 +206,8 @@ void Machine::run(const Step &step, Next next) {
     with(load(step));
   } else if (step.kind == Kind::Swap) {
     with(uint64_t(0));
-    with(uint64_t(1));
+    if (!hasTwinOperands(get<Term>(step.ins[0]).op))
+      with(uint64_t(1));
   } else if (step.kind == Kind::AnyOperand) {
     for (unsigned i = 0; i < get<Term>(step.ins[0]).op->getNumOperands(); ++i)
       with(view.operand(get<Term>(step.ins[0]), i));

@@ -70,14 +70,15 @@ LoadedRules::load(StringRef path, ArrayRef<std::string> includeDirs,
   return isRunnable ? loaded : nullptr;
 }
 
-static void walk(const tblgen::DagNode &node, Machine &machine,
-                 const Match &match,
+static void walk(const tblgen::DagNode &node, Machine &machine, Match &match,
                  function_ref<void(const tblgen::Exit &)> onExit,
                  bool isInChoice) {
   for (const tblgen::Exit &exit : node.exits)
     onExit(exit);
   for (const tblgen::Branch &branch : node.branches) {
     auto next = [&] {
+      if (branch.step->isGenerator() && !match.countTry())
+        return;
       if (isInChoice || !match.hasFound(branch.best.rule, branch.best.variant))
         walk(*branch.next, machine, match, onExit, isInChoice);
     };

@@ -1,5 +1,5 @@
 #include "WhyNot.h"
-#include "upraise/Match/Guards.h"
+#include "upraise/Match/detail/Guards.h"
 #include "upraise/Match/detail/Rewrite.h"
 
 using namespace mlir;
@@ -80,6 +80,7 @@ struct Attempt {
   ElementView view = {};
   Machine machine{view, op};
   bool wasTelling = false;
+  unsigned tries = 0;
 
   using Done = function_ref<void(unsigned ops, unsigned tests)>;
   void run(ArrayRef<Step> steps, unsigned ops, unsigned tests, Done done);
@@ -134,6 +135,8 @@ void Attempt::run(ArrayRef<Step> steps, unsigned ops, unsigned tests,
   if (steps.empty())
     return done(ops, tests);
   const Step &step = steps.front();
+  if (step.isGenerator() && ++tries > Match::maxTries)
+    return;
   for (const tblgen::Sequence &alternative : step.alternatives)
     run(alternative.steps, ops, tests,
         [&](unsigned moreOps, unsigned moreTests) {

@@ -17,6 +17,8 @@ constexpr unsigned minSwitch = 8;
 /// In steps: a choice that gets a function, which its uses share; a function
 /// that is split; and the least that is split off.
 constexpr unsigned minShared = 12, maxFunction = 3000, minPart = 300;
+/// So many nested loops of two trips are too few to be worth watching.
+constexpr unsigned unwatchedSwaps = 8;
 
 namespace {
 
@@ -57,6 +59,8 @@ private:
   std::string goal;
   /// Whether the node whose branches are being written is too large.
   bool isSplitting = false;
+  /// The loops over operand orders that are open.
+  unsigned swaps = 0;
   SetVector<const Op *> kinds;
   std::deque<LocalChoice> choices;
   std::map<unsigned, SmallVector<unsigned>> choicesByWeight;
@@ -89,7 +93,7 @@ void MatcherEmitter::emitChoice(const Branch &branch, StringRef leave) {
   const Step &step = *branch.step;
   std::string lambda = "join" + std::to_string(++continuations);
   code.open("auto " + lambda + " = [&](" + declarations(step.outs) + ")");
-  code.line("if (" + goalOf(branch) + ".isReached())");
+  code.line("if (" + goalOf(branch) + ".isReachedOrGivenUp())");
   code.line("  return;");
   emitNode(*branch.next, "return;");
   code.close(";");
@@ -136,9 +140,17 @@ void MatcherEmitter::emitChoices() {
 }
 
 void MatcherEmitter::emitLoop(const Branch &branch) {
-  StepText::openLoop(*branch.step, code);
+  const Step &step = *branch.step;
+  bool isSwap = step.kind == Kind::Swap;
+  SaveAndRestore outerSwaps(swaps, swaps + isSwap);
+  std::string isDone = goalOf(branch) + (isSwap && swaps <= unwatchedSwaps
+                                             ? ".isReached()"
+                                             : ".isReachedOrGivenUp()");
+  if (isSwap && swaps > unwatchedSwaps)
+    isDone += " || hasTwinOperands(" + name(step.ins[0]) + ".op)";
+  StepText::openLoop(step, code);
   emitPart(*branch.next, "continue;");
-  code.line("if (" + goalOf(branch) + ".isReached())");
+  code.line("if (" + isDone + ")");
   code.line("  break;");
   code.close();
 }

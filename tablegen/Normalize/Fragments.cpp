@@ -3,13 +3,11 @@
 #include "Normalize/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
-
-/// Fragments can double a rule at each level, so its size needs a limit.
-constexpr unsigned maxNodes = 100000;
 
 Node upraise::tblgen::variable(std::string name) {
   Node node;
@@ -53,6 +51,13 @@ static unsigned sizeOf(const Node &node) {
   return size;
 }
 
+static unsigned depthOf(const Node &node) {
+  unsigned deepest = 0;
+  for (const Node &child : node.children)
+    deepest = std::max(deepest, 1 + depthOf(child));
+  return deepest;
+}
+
 /// Whether `name` occurs where only a name can: on a node, or in a guard.
 static bool needsName(const Node &node, StringRef name) {
   if (!node.is(Kind::Variable) && node.name == name)
@@ -78,7 +83,8 @@ public:
   };
 
   Node expand(const Node &node, const Scope &scope);
-  bool isTooLarge() const { return nodes > maxNodes; }
+  bool isTooLarge() const { return nodes > maxRuleNodes; }
+  bool isTooDeep = false;
 
 private:
   Node expandCall(Node call);
@@ -87,7 +93,7 @@ private:
 
   bool inPattern;
   unsigned suffixes = 0;
-  unsigned nodes = 0;
+  unsigned nodes = 0, nesting = 0;
 };
 
 } // namespace
@@ -103,7 +109,9 @@ Node Inliner::lookUp(const std::string &name, const Scope &scope) {
 }
 
 Node Inliner::expand(const Node &node, const Scope &scope) {
-  if (++nodes > maxNodes)
+  isTooDeep |= nesting > maxRuleNesting;
+  SaveAndRestore outer(nesting, nesting + 1);
+  if (++nodes > maxRuleNodes || isTooDeep)
     return variable("_");
   if (node.is(Kind::Variable))
     return lookUp(node.name, scope);
@@ -138,6 +146,7 @@ Node Inliner::expandCall(Node call) {
   Node body = expand(fragment.body, scope);
   for (auto &[name, argument] : deferred)
     body = then(std::move(body), name, std::move(argument));
+  isTooDeep |= nesting + depthOf(body) > maxRuleNesting + 1;
   return body;
 }
 
@@ -171,7 +180,10 @@ LogicalResult upraise::tblgen::inlineFragments(Rule &rule) {
     *side = inliner.expand(*side, {});
     if (inliner.isTooLarge())
       return rule.origin.error("its fragments expand to more than " +
-                               Twine(maxNodes) + " nodes");
+                               Twine(maxRuleNodes) + " nodes");
+    if (inliner.isTooDeep)
+      return rule.origin.error("its fragments are nested more than " +
+                               Twine(maxRuleNesting) + " deep");
   }
   if (!prune(rule.pattern))
     return rule.origin.error("the cases given to a fragment rule out all of "

@@ -34,6 +34,28 @@ unsigned NormalRule::positionOf(unsigned binding) const {
                        });
 }
 
+/// The steps of the longest way through any of `sequences`.
+static size_t lengthOf(const std::vector<Sequence> &sequences) {
+  size_t longest = 0;
+  for (const Sequence &sequence : sequences) {
+    size_t length = sequence.steps.size();
+    for (const Step &step : sequence.steps)
+      length += lengthOf(step.alternatives);
+    longest = std::max(longest, length);
+  }
+  return longest;
+}
+
+/// Each step takes a stack frame, here and in the interpreter.
+static LogicalResult checkLength(const NormalRule &rule) {
+  constexpr size_t maxSteps = 2048;
+  if (lengthOf(rule.variants) <= maxSteps)
+    return success();
+  return rule.source->origin.error("a match takes more than " +
+                                   Twine(maxSteps) +
+                                   " steps, of which an op has about four");
+}
+
 std::vector<NormalRule> upraise::tblgen::normalize(const RuleFile &file) {
   std::vector<NormalRule> rules;
   for (const Rule &source : file.rules) {
@@ -47,7 +69,8 @@ std::vector<NormalRule> upraise::tblgen::normalize(const RuleFile &file) {
     expandCompares(rule);
     if (succeeded(inferSorts(rule, sorts)) &&
         succeeded(normalizeResult(rule, sorts, normal)) &&
-        succeeded(normalizePattern(rule, sorts, file, normal)))
+        succeeded(normalizePattern(rule, sorts, file, normal)) &&
+        succeeded(checkLength(normal)))
       rules.push_back(std::move(normal));
   }
   return rules;

@@ -86,7 +86,7 @@ struct Step {
     /// and if `number` reads no others. Loads their maps.
     Indexing,
     // Generators.
-    Swap,       // False, then true.
+    Swap,       // False, then true: for the operands of ins[0].
     AnyOperand, // Each operand of ins[0].
     AnyInput,   // The argument for each input of the linalg op ins[0].
     /// Each part of the flattened ins[0] that pick ins[1], if any, has left.

@@ -160,7 +160,7 @@ LogicalResult PatternBuilder::matchOperands(const Node &node,
       return operand->is(Kind::Variable) && inPattern.at(operand->name) == 1;
     });
     if (!areNames || !(areFree || operands[0]->name == operands[1]->name))
-      ins.push_back(fill(add(Step::Kind::Swap, {})));
+      ins.push_back(fill(add(Step::Kind::Swap, {ins[0]})));
   }
 
   auto order = to_vector(seq<unsigned>(operands.size()));

@@ -17,7 +17,7 @@ static Op wildcard(std::string name, const std::string &cppClass) {
   any.name = std::move(name);
   any.isWildcard = true;
   any.cppClass = "::upraise::" + cppClass;
-  any.header = "upraise/Match/StructuredSteps.h";
+  any.header = "upraise/Match/detail/StructuredSteps.h";
   any.cppDialect = "::mlir::linalg::LinalgDialect";
   any.hasVariadicResults = any.hasRegions = true;
   return any;

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 
@@ -88,6 +89,8 @@ private:
   std::map<const Record *, const Guard *> guards;
   SmallVector<const Record *> fragmentsBeingRead;
   unsigned unnamed = 0;
+  /// Of the rule being read.
+  unsigned nesting = 0, numNodes = 0;
 };
 
 } // namespace
@@ -293,6 +296,8 @@ LogicalResult Reader::readOperator(const Origin &origin, const Record &def,
 
 LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
                                    StringRef name, std::vector<Node> &nodes) {
+  if (++numNodes > maxRuleNodes)
+    return origin.error("it has more than " + Twine(maxRuleNodes) + " nodes");
   // A list is spliced in, so that !foreach can make alternatives.
   if (const auto *list = dyn_cast<ListInit>(&argument)) {
     for (const Init *element : *list)
@@ -338,6 +343,10 @@ LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
 
 LogicalResult Reader::readDag(const Origin &origin, const DagInit &dag,
                               Node &node) {
+  SaveAndRestore outer(nesting, nesting + 1);
+  if (nesting > maxRuleNesting)
+    return origin.error("it is nested more than " + Twine(maxRuleNesting) +
+                        " deep");
   const auto *def = dyn_cast<DefInit>(dag.getOperator());
   if (!def)
     return origin.error("a dag must start with an op, a fragment or a form");
@@ -369,6 +378,7 @@ LogicalResult Reader::readDag(const Origin &origin, const DagInit &dag,
 
 void Reader::readRule(const Record &def) {
   Rule rule;
+  numNodes = 0;
   rule.origin = originOf(def);
   rule.isExact = def.getValueAsDef("fidelity")->getName() == "Exact";
   LogicalResult pattern =
@@ -377,6 +387,7 @@ void Reader::readRule(const Record &def) {
   rule.priority = def.getValueAsInt("priority");
   rule.ulps = def.getValueAsInt("ulps");
   rule.summary = commentAbove(def);
+  numNodes = 0;
   LogicalResult result =
       readDag(rule.origin, *def.getValueAsDag("result"), rule.result);
   if (succeeded(pattern) && succeeded(result))

@@ -18,6 +18,10 @@ class RecordKeeper;
 
 namespace upraise::tblgen {
 
+/// Of a pattern or a result, with its fragments inlined. Later stages recurse
+/// into a rule, and a fragment or a defvar can double it at each level.
+constexpr unsigned maxRuleNesting = 256, maxRuleNodes = 100000;
+
 /// Where a rule or fragment is defined, for its errors.
 struct Origin {
   std::string name;

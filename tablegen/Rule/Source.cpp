@@ -1,8 +1,8 @@
 #include "Rule/Source.h"
+#include "Rule/Files.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Parser.h"
 #include "llvm/TableGen/Record.h"
@@ -10,56 +10,6 @@
 #include <dlfcn.h>
 
 using namespace llvm;
-
-namespace {
-
-/// A file, a definition in it, and what that becomes.
-constexpr StringLiteral renamedRecords[][3] = {
-    {"LinalgNamedStructuredOps.yamlgen.td", "def SelectOp ",
-     "def Linalg_SelectOp "},
-    {"SCFOps.td", "def ReduceOp ", "def SCF_ReduceOp "}};
-
-/// Mends what TableGen would reject: the byte-order mark that some editors
-/// write, and the names of records that two dialects have.
-class MendedFiles : public vfs::ProxyFileSystem {
-public:
-  MendedFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
-
-  ErrorOr<std::unique_ptr<vfs::File>>
-  openFileForRead(const Twine &path) override {
-    auto file = ProxyFileSystem::openFileForRead(path);
-    if (!file)
-      return file.getError();
-    return std::unique_ptr<vfs::File>(std::make_unique<File>(std::move(*file)));
-  }
-
-private:
-  struct File : vfs::File {
-    explicit File(std::unique_ptr<vfs::File> file) : file(std::move(file)) {}
-
-    ErrorOr<vfs::Status> status() override { return file->status(); }
-    std::error_code close() override { return file->close(); }
-    ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &name,
-                                                     int64_t size,
-                                                     bool terminated,
-                                                     bool isVolatile) override {
-      auto buffer = file->getBuffer(name, size, terminated, isVolatile);
-      StringRef text = buffer ? (*buffer)->getBuffer() : "";
-      if (text.consume_front("\xEF\xBB\xBF"))
-        return MemoryBuffer::getMemBufferCopy(text, name);
-      for (const auto &[source, from, to] : renamedRecords)
-        if (sys::path::filename(name.str()) == source)
-          if (auto [before, after] = text.split(from); !after.empty())
-            return MemoryBuffer::getMemBufferCopy((before + to + after).str(),
-                                                  name);
-      return buffer;
-    }
-
-    std::unique_ptr<vfs::File> file;
-  };
-};
-
-} // namespace
 
 /// The directory above the bin/ or lib/ that this code was loaded from.
 static std::string installPrefix() {
@@ -92,9 +42,11 @@ std::vector<std::string> upraise::tblgen::standardIncludeDirs() {
 LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
                                              ArrayRef<std::string> includeDirs,
                                              RecordKeeper &records) {
-  auto files = makeIntrusiveRefCnt<MendedFiles>();
-  auto buffer =
-      path == "-" ? MemoryBuffer::getSTDIN() : files->getBufferForFile(path);
+  // The parser keeps its files here.
+  SrcMgr = SourceMgr();
+  auto files = makeIntrusiveRefCnt<RuleFiles>();
+  auto buffer = path == "-" ? files->mend(MemoryBuffer::getSTDIN())
+                            : files->getBufferForFile(path);
   if (!buffer) {
     errs() << path << ": error: cannot read it: " << buffer.getError().message()
            << '\n';
@@ -111,7 +63,7 @@ LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
   ErrorsPrinted = 0;
   bool hasErrors = TableGenParseFile(sources, records);
   SrcMgr = std::move(sources);
-  return failure(hasErrors || ErrorsPrinted > 0);
+  return failure(hasErrors || ErrorsPrinted > 0 || files->hasRefused());
 }
 
 std::vector<std::string> upraise::tblgen::parsedFiles() {

@@ -116,6 +116,16 @@ def test_unsigned_arrays_pass_as_signless():
     assert run(mlir, [np.array([100, 200], np.uint8)])[0].view(np.uint8).tolist() == [200, 255]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_each_way_that_an_editor_saves(run_files, tmp_path, encoding):
+    saved = f"// café\n{NEGATE}".replace("\n", "\r\n").replace("  ", "\t").encode(encoding)
+    assert run_files(saved, npy(GOOD)).returncode == 0
+    np.testing.assert_array_equal(np.load("y.npy"), -GOOD)
+    rule = 'include "upraise/Rules.td"\r\ndef R : Rule<(Arith_NegFOp $x), (Math_AbsFOp $x)>;'
+    (tmp_path / "R.td").write_bytes(rule.encode(encoding))
+    assert "math.absf" in attempt("upraise-opt", "f.mlir", "--up-raise=rules=R.td").stdout
+
+
 def test_compile_errors(tmp_path):
     output = tmp_path / "model.so"
     done = attempt("upraise-compile", tmp_path / "gone.mlir", "-o", output)

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_COMPILER_COMPILE_H
 #define UPRAISE_COMPILER_COMPILE_H
 
-#include "upraise/Runtime/TensorType.h"
+#include "upraise/Runtime/detail/TensorType.h"
 #include "upraise/Transforms/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"

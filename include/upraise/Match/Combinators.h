@@ -160,7 +160,7 @@ auto op(Operands &&...operands) {
         return term.is<OpTy>() &&
                (arity == 0 || state.view->numOperands(term) == arity) &&
                (detail::matchOperands(parts, state, term, false, next) ||
-                (commutes &&
+                (commutes && term.op->getOperand(0) != term.op->getOperand(1) &&
                  detail::matchOperands(parts, state, term, true, next)));
       },
       mlir::TypeID::get<OpTy>());

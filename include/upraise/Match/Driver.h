@@ -61,6 +61,8 @@ private:
       while (std::optional<unsigned> number = worklist.pop()) {
         mlir::Location loc = worklist.numbers.op(*number)->getLoc();
         const RuleInfo *rule = tryAt(*number);
+        if (obstacles.hasGivenUp)
+          return mlir::failure();
         if (!rule)
           continue;
         if (--budget == 0)
@@ -90,13 +92,13 @@ private:
     visited.clear();
     if constexpr (std::is_same_v<View, ElementView>)
       view.forgetTerms();
-    bool hasDeclined = false;
+    obstacles.hasDeclined = false;
     const RuleInfo *rule =
         rewrite(sets, view, op,
                 {rewriter, /*erasesProducers=*/true, nullptr, nullptr, &drafts},
-                allowed, &hasDeclined);
+                allowed, &obstacles);
     // Whether a rewrite is declined depends on users too.
-    if (remembers && !rule && !hasDeclined)
+    if (remembers && !rule && !obstacles.hasDeclined)
       misses.add(number, before, after, visited);
     return rule;
   }
@@ -111,6 +113,7 @@ private:
   /// The ops that the view has looked at in this try.
   llvm::SmallVector<mlir::Operation *> visited;
   Drafts drafts;
+  Obstacles obstacles;
   bool remembers = false;
   size_t budget = 0;
 };
@@ -119,7 +122,7 @@ private:
 
 /// Rewrites the ops inside `scope` until no rule applies. Consumers go first,
 /// so that an idiom is seen before its parts are raised. Fails, with an error,
-/// if the rules do not come to rest.
+/// if the rules do not come to rest, or a search does not end.
 template <typename View>
 mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
                                   mlir::Operation *scope,

@@ -3,8 +3,8 @@
 #ifndef UPRAISE_MATCH_MATCH_H
 #define UPRAISE_MATCH_MATCH_H
 
-#include "upraise/Match/Arguments.h"
 #include "upraise/Match/Fidelity.h"
+#include "upraise/Match/detail/Arguments.h"
 
 #include <variant>
 
@@ -111,21 +111,39 @@ public:
   /// The best that a search can lead to. Once that is found, it may stop.
   class Goal {
   public:
-    bool isReached() const { return *best <= rank; }
+    bool isReached() const { return match->best <= rank; }
+    /// Counts a try, for the searches that can grow exponentially.
+    bool isReachedOrGivenUp() const {
+      return isReached() || !match->countTry();
+    }
 
   private:
     friend Match;
-    Goal(const unsigned *best, unsigned rank) : best(best), rank(rank) {}
+    Goal(Match *match, unsigned rank) : match(match), rank(rank) {}
 
-    const unsigned *best;
+    Match *match;
     unsigned rank;
   };
-  Goal goal(unsigned rule, unsigned variant) const {
-    return {&best, rank(rule, variant)};
+  Goal goal(unsigned rule, unsigned variant) {
+    return {this, rank(rule, variant)};
   }
 
+  /// At one op.
+  static constexpr unsigned maxTries = 1 << 22;
+  /// False if that was one too many. Every goal then counts as reached.
+  bool countTry() {
+    if (LLVM_LIKELY(++tries <= maxTries))
+      return true;
+    best = 0;
+    return false;
+  }
+  bool hasGivenUp() const { return tries > maxTries; }
+
   /// Forgets the winner, for the next op.
-  void reset() { best = none; }
+  void reset() {
+    best = none;
+    tries = 0;
+  }
   /// Whether any of the rules from `first` to `last` could still be taken.
   bool wants(unsigned first, unsigned last) const {
     return last >= firstRule && first < endRule && rank(first, 0) < best;
@@ -134,7 +152,7 @@ public:
   /// Changes whenever a better rule is offered.
   unsigned standing() const { return best; }
 
-  explicit operator bool() const { return best != none; }
+  explicit operator bool() const { return best != none && !hasGivenUp(); }
   /// The position of the winner in the rule table.
   unsigned rule() const { return best >> variantBits; }
 
@@ -176,7 +194,7 @@ private:
   const RuleFilter *filter = nullptr;
   unsigned firstRule, endRule;
 
-  unsigned best = none;
+  unsigned best = none, tries = 0;
   llvm::SmallVector<Element, 4> terms;
   llvm::SmallVector<
       std::variant<uint64_t, AxisSet, mlir::Attribute, OperandGroup>, 4>

@@ -4,9 +4,9 @@
 #ifndef UPRAISE_MATCH_RULESET_H
 #define UPRAISE_MATCH_RULESET_H
 
-#include "upraise/Match/Flat.h"
 #include "upraise/Match/Match.h"
-#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/Flat.h"
+#include "upraise/Match/detail/Replacement.h"
 
 #include "llvm/ADT/STLForwardCompat.h"
 
@@ -27,6 +27,11 @@ void matchElements(View &view, mlir::Operation *op, Match &match, Rules rules) {
     rules(view, *root, match);
   if (match.standing() == before)
     view.restore(std::move(axes));
+}
+
+/// Whether swapping the two operands of `op` changes nothing.
+inline bool hasTwinOperands(mlir::Operation *op) {
+  return op->getOperand(0) == op->getOperand(1);
 }
 
 /// What follows a choice. The alias keeps a lambda from being deduced.

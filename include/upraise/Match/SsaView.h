@@ -3,8 +3,8 @@
 #ifndef UPRAISE_MATCH_SSAVIEW_H
 #define UPRAISE_MATCH_SSAVIEW_H
 
-#include "upraise/Match/Access.h"
 #include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Access.h"
 #include "upraise/Match/detail/Indexings.h"
 
 #include "mlir/IR/Operation.h"

@@ -1,5 +1,6 @@
 """From a file in the torch dialect to a program."""
 
+import codecs
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,12 @@ def _parse(path: Path) -> tuple[Any, str]:
     context = ir.Context()
     torch_dialect.register_dialect(context)
     try:
-        return ir.Module.parseFile(str(path), context), path.read_text()
+        data = path.read_bytes()
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        if text.encode() == data:
+            return ir.Module.parseFile(str(path), context), text
+        return ir.Module.parse(text, context), text
     except UnicodeDecodeError:
         raise CompileError(f"{path}: this is not MLIR text") from None
     except ir.MLIRError as error:

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_BRANCH_H
 #define UPRAISE_MATCH_DETAIL_BRANCH_H
 
-#include "upraise/Match/OpKinds.h"
+#include "upraise/Match/detail/OpKinds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

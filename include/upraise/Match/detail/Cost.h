@@ -4,7 +4,7 @@
 #define UPRAISE_MATCH_DETAIL_COST_H
 
 #include "upraise/Match/Fidelity.h"
-#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/Replacement.h"
 
 namespace upraise::detail {
 

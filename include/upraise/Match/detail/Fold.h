@@ -4,7 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_FOLD_H
 #define UPRAISE_MATCH_DETAIL_FOLD_H
 
-#include "upraise/Match/OpKinds.h"
+#include "upraise/Match/detail/OpKinds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -4,8 +4,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_GROUP_H
 #define UPRAISE_MATCH_DETAIL_GROUP_H
 
-#include "upraise/Match/Replacement.h"
 #include "upraise/Match/detail/DeadCode.h"
+#include "upraise/Match/detail/Replacement.h"
 
 #include "mlir/IR/IRMapping.h"
 

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_INPLACE_H
 #define UPRAISE_MATCH_DETAIL_INPLACE_H
 
-#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/Replacement.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"

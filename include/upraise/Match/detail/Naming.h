@@ -7,9 +7,9 @@
 #define UPRAISE_MATCH_DETAIL_NAMING_H
 
 #include "upraise/Match/Fidelity.h"
-#include "upraise/Match/StructuredSteps.h"
 #include "upraise/Match/detail/DeadCode.h"
 #include "upraise/Match/detail/InPlace.h"
+#include "upraise/Match/detail/StructuredSteps.h"
 #include "upraise/Match/detail/UnitDims.h"
 
 #include "llvm/Support/Threading.h"

@@ -4,9 +4,9 @@
 #ifndef UPRAISE_MATCH_DETAIL_NEST_H
 #define UPRAISE_MATCH_DETAIL_NEST_H
 
-#include "upraise/Match/Access.h"
-#include "upraise/Match/OpKinds.h"
+#include "upraise/Match/detail/Access.h"
 #include "upraise/Match/detail/Memo.h"
+#include "upraise/Match/detail/OpKinds.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 

@@ -101,11 +101,19 @@ inline bool beats(const RuleInfo &a, const RuleInfo &b) {
   return std::pair(a.priority, a.numOps) > std::pair(b.priority, b.numOps);
 }
 
+/// Why no rule has fired where one might have.
+struct Obstacles {
+  bool hasDeclined = false;
+  /// An error has been reported.
+  bool hasGivenUp = false;
+};
+
 /// The best rule of all `sets` at `op`, and its set. `view` keeps its axes.
 template <typename View>
 std::optional<std::pair<Match, size_t>>
 bestMatch(llvm::ArrayRef<RuleSet<View>> sets, View &view, mlir::Operation *op,
-          const RuleFilter &filter, llvm::ArrayRef<unsigned> firstRules) {
+          const RuleFilter &filter, llvm::ArrayRef<unsigned> firstRules,
+          Obstacles *obstacles = nullptr) {
   std::optional<std::pair<Match, size_t>> best;
   for (auto [index, set] : llvm::enumerate(sets)) {
     std::optional<std::decay_t<decltype(view.save())>> axes;
@@ -113,6 +121,15 @@ bestMatch(llvm::ArrayRef<RuleSet<View>> sets, View &view, mlir::Operation *op,
       axes = view.save();
     Match match(set.rules, filter, firstRules.empty() ? 0 : firstRules[index]);
     set.match(view, op, match);
+    if (LLVM_UNLIKELY(match.hasGivenUp())) {
+      mlir::emitError(op->getLoc(),
+                      "a rule can be laid over these ops in more than ")
+          << Match::maxTries
+          << " ways; split it, or add tests that tell its operands apart";
+      if (obstacles)
+        obstacles->hasGivenUp = true;
+      return std::nullopt;
+    }
     if (match && (!best || beats(match.info(), best->first.info())))
       best.emplace(std::move(match), index);
     else if (axes)
@@ -132,13 +149,14 @@ inline ElementView &elementsOf(SsaView &, ElementView &empty) { return empty; }
 template <typename View>
 const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
                         mlir::Operation *op, const Host &host,
-                        const RuleFilter &filter, bool *hasDeclined = nullptr) {
+                        const RuleFilter &filter,
+                        Obstacles *obstacles = nullptr) {
   // A terminator fails sooner in the rules.
   if (op->getNumResults() > 0 && !canBeRoot(op))
     return nullptr;
   llvm::SmallVector<unsigned, 4> firstRules;
   for (;;) {
-    auto found = bestMatch(sets, view, op, filter, firstRules);
+    auto found = bestMatch(sets, view, op, filter, firstRules, obstacles);
     if (!found || !canBeRoot(op))
       return nullptr;
     const auto &[best, winner] = *found;
@@ -156,8 +174,8 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
       if (!naming || isUnnamed(op)) {
         mlir::remark::missed(loc, remarkOn(rule.name))
             << mlir::remark::reason("{0}", why);
-        if (hasDeclined)
-          *hasDeclined = true;
+        if (obstacles)
+          obstacles->hasDeclined = true;
       }
       firstRules.resize(sets.size());
       firstRules[winner] = best.rule() + 1;

@@ -4,8 +4,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_TERMS_H
 #define UPRAISE_MATCH_DETAIL_TERMS_H
 
-#include "upraise/Match/Access.h"
 #include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Access.h"
 
 #include <atomic>
 

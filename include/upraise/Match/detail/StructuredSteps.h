@@ -3,8 +3,8 @@
 // Its terms have no access, so every view shows the body as plain SSA: an
 // argument is a leaf, and nothing of a producer is seen through it.
 
-#ifndef UPRAISE_MATCH_STRUCTUREDSTEPS_H
-#define UPRAISE_MATCH_STRUCTUREDSTEPS_H
+#ifndef UPRAISE_MATCH_DETAIL_STRUCTUREDSTEPS_H
+#define UPRAISE_MATCH_DETAIL_STRUCTUREDSTEPS_H
 
 #include "upraise/Match/detail/Subscripts.h"
 
@@ -119,4 +119,4 @@ matchIndexing(View &view, llvm::StringRef spelling, mlir::Operation *op,
 
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_STRUCTUREDSTEPS_H
+#endif // UPRAISE_MATCH_DETAIL_STRUCTUREDSTEPS_H

@@ -1,7 +1,7 @@
 // The type of an argument or result of a compiled model.
 
-#ifndef UPRAISE_RUNTIME_TENSORTYPE_H
-#define UPRAISE_RUNTIME_TENSORTYPE_H
+#ifndef UPRAISE_RUNTIME_DETAIL_TENSORTYPE_H
+#define UPRAISE_RUNTIME_DETAIL_TENSORTYPE_H
 
 #include <cstdint>
 #include <string>
@@ -34,4 +34,4 @@ struct TensorType {
 
 } // namespace upraise
 
-#endif // UPRAISE_RUNTIME_TENSORTYPE_H
+#endif // UPRAISE_RUNTIME_DETAIL_TENSORTYPE_H

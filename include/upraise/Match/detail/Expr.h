@@ -1,9 +1,9 @@
 // One value of a rule's result, before it is built.
 
-#ifndef UPRAISE_MATCH_EXPR_H
-#define UPRAISE_MATCH_EXPR_H
+#ifndef UPRAISE_MATCH_DETAIL_EXPR_H
+#define UPRAISE_MATCH_DETAIL_EXPR_H
 
-#include "upraise/Match/Access.h"
+#include "upraise/Match/detail/Access.h"
 
 #include "mlir/IR/Builders.h"
 
@@ -80,4 +80,4 @@ struct Expr {
 
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_EXPR_H
+#endif // UPRAISE_MATCH_DETAIL_EXPR_H

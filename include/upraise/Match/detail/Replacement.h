@@ -1,14 +1,14 @@
 // A rule's result as an expression on single elements. Describing it changes no
 // IR, so a rewrite can still be declined afterwards.
 
-#ifndef UPRAISE_MATCH_REPLACEMENT_H
-#define UPRAISE_MATCH_REPLACEMENT_H
+#ifndef UPRAISE_MATCH_DETAIL_REPLACEMENT_H
+#define UPRAISE_MATCH_DETAIL_REPLACEMENT_H
 
-#include "upraise/Match/Arguments.h"
-#include "upraise/Match/Expr.h"
-#include "upraise/Match/StructuredSteps.h"
+#include "upraise/Match/detail/Arguments.h"
+#include "upraise/Match/detail/Expr.h"
 #include "upraise/Match/detail/Numbers.h"
 #include "upraise/Match/detail/Sparse.h"
+#include "upraise/Match/detail/StructuredSteps.h"
 #include "upraise/Match/detail/Wrap.h"
 
 #include <deque>
@@ -475,4 +475,4 @@ private:
 
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_REPLACEMENT_H
+#endif // UPRAISE_MATCH_DETAIL_REPLACEMENT_H

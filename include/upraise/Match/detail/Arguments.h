@@ -1,10 +1,10 @@
 // An op's attributes, variadic operands and results, as rules test them.
 
-#ifndef UPRAISE_MATCH_ARGUMENTS_H
-#define UPRAISE_MATCH_ARGUMENTS_H
+#ifndef UPRAISE_MATCH_DETAIL_ARGUMENTS_H
+#define UPRAISE_MATCH_DETAIL_ARGUMENTS_H
 
-#include "upraise/Match/Access.h"
 #include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Access.h"
 
 namespace upraise {
 
@@ -116,4 +116,4 @@ inline bool holdsNumbers(mlir::Attribute attribute,
 
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_ARGUMENTS_H
+#endif // UPRAISE_MATCH_DETAIL_ARGUMENTS_H

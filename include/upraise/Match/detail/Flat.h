@@ -4,11 +4,11 @@
 // matcher picks parts that do not overlap, so a name can stand for a whole
 // subtree, and then checks that only the expected constant is left.
 
-#ifndef UPRAISE_MATCH_FLAT_H
-#define UPRAISE_MATCH_FLAT_H
+#ifndef UPRAISE_MATCH_DETAIL_FLAT_H
+#define UPRAISE_MATCH_DETAIL_FLAT_H
 
-#include "upraise/Match/Access.h"
 #include "upraise/Match/Constant.h"
+#include "upraise/Match/detail/Access.h"
 
 namespace upraise {
 
@@ -193,4 +193,4 @@ using FlatSum = detail::Flat<View, false>;
 
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_FLAT_H
+#endif // UPRAISE_MATCH_DETAIL_FLAT_H

@@ -1,7 +1,7 @@
 // The guards that Guards.td declares.
 
-#ifndef UPRAISE_MATCH_GUARDS_H
-#define UPRAISE_MATCH_GUARDS_H
+#ifndef UPRAISE_MATCH_DETAIL_GUARDS_H
+#define UPRAISE_MATCH_DETAIL_GUARDS_H
 
 #include "upraise/Match/detail/Numbers.h"
 #include "upraise/Match/detail/Range.h"
@@ -252,4 +252,4 @@ bool isOnlyUsedBy(View &, const Term &producer, const Term &consumer) {
 } // namespace guards
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_GUARDS_H
+#endif // UPRAISE_MATCH_DETAIL_GUARDS_H

@@ -1,7 +1,7 @@
 // Tells ops apart in a few instructions, so that a matcher can switch on them.
 
-#ifndef UPRAISE_MATCH_OPKINDS_H
-#define UPRAISE_MATCH_OPKINDS_H
+#ifndef UPRAISE_MATCH_DETAIL_OPKINDS_H
+#define UPRAISE_MATCH_DETAIL_OPKINDS_H
 
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/bit.h"
@@ -99,4 +99,4 @@ inline mlir::Operation *definingOp(mlir::Value value) {
 } // namespace detail
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_OPKINDS_H
+#endif // UPRAISE_MATCH_DETAIL_OPKINDS_H

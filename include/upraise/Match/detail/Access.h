@@ -1,7 +1,7 @@
 // Which element of a value is meant, in terms of the loops of a match's root.
 
-#ifndef UPRAISE_MATCH_ACCESS_H
-#define UPRAISE_MATCH_ACCESS_H
+#ifndef UPRAISE_MATCH_DETAIL_ACCESS_H
+#define UPRAISE_MATCH_DETAIL_ACCESS_H
 
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -159,4 +159,4 @@ struct Element {
 
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_ACCESS_H
+#endif // UPRAISE_MATCH_DETAIL_ACCESS_H
