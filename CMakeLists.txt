@@ -13,6 +13,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 # clang 22 warns about the inside of libstdc++ 12's stable_sort.
 add_compile_options(-Wno-deprecated-declarations)
 
+include(cmake/Sanitize.cmake)
 include(cmake/Toolchain.cmake)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib ${LLVM_LIBRARY_DIR})
 include(cmake/Targets.cmake)

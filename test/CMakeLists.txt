@@ -29,11 +29,18 @@ target_include_directories(upraise-match-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DI
 upraise_add_rules(upraise-match-tests RULES Match/Circle.td Match/Test.td)
 add_test(NAME doctest.Match COMMAND upraise-match-tests)
 
+add_subdirectory(fuzz/readers)
+
 # The slowest directory runs file by file, so that two cores can share it.
 file(GLOB transforms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} Transforms/test_*.py)
-foreach(path ${transforms} Package Compiler Runtime Tools bench python)
+foreach(path ${transforms} Package Compiler Runtime Tools bench fuzz python tablegen tree)
   add_test(NAME pytest.${path}
     COMMAND ${UPRAISE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
   set_tests_properties(pytest.${path} PROPERTIES
     ENVIRONMENT "UPRAISE_BUILD_DIR=${PROJECT_BINARY_DIR};LLVM_TOOLS_DIR=${LLVM_TOOLS_BINARY_DIR}")
 endforeach()
+
+if(UPRAISE_SANITIZE)
+  # These load our libraries into programs that are built without it.
+  set_property(TEST pytest.Package APPEND PROPERTY ENVIRONMENT LD_PRELOAD=${UPRAISE_SANITIZER_LIBRARY})
+endif()

@@ -1,15 +1,12 @@
 """The register tile against NumPy in f64, at every kind of remainder."""
 
-import platform
 
 import numpy as np
 import pytest
 
+from support.layers import CPUS
 from support.tools import report, run
 from support.values import assert_close, type_of
-
-# Each has its own tile. The host's is tested last.
-CPUS = ["x86-64", "x86-64-v3", ""] if platform.machine() == "x86_64" else [""]
 
 
 def tensor(*shape):

@@ -7,8 +7,9 @@ import random
 import numpy as np
 import pytest
 
+from support.layers import CPUS
 from support.stock import Stock
-from support.tools import run
+from support.tools import opt, run
 from support.values import assert_close, random_array, type_of
 
 SEEDS = range(int(os.environ.get("UPRAISE_RANDOM_GRAPHS", "40")))
@@ -151,16 +152,87 @@ class Graph:
             lhs, rhs, shape = self.any_of_shape([*batch, n, m]), value, [*batch, n, k]
         else:
             lhs, rhs, shape = value, self.any_of_shape([*batch, k, n]), [*batch, m, n]
-        init = self.any_of_shape(shape)
+        init = self.init(shape)
         return self.emit(
             f"linalg.{'batch_' * len(batch)}matmul ins({lhs[0]}, {rhs[0]} : {type_of(lhs[1])}, "
             f"{type_of(rhs[1])}) outs({init[0]} : {type_of(shape)}) -> {type_of(shape)}",
             shape,
         )
 
+    def concat(self, value):
+        name, shape = value
+        axis = self.rng.randrange(len(shape))
+        other = self.any_of_shape(
+            [self.rng.choice(SIZES) if i == axis else n for i, n in enumerate(shape)]
+        )
+        new = [n + other[1][i] * (i == axis) for i, n in enumerate(shape)]
+        return self.emit(
+            f"tensor.concat dim({axis}) {name}, {other[0]} : ({type_of(shape)}, {type_of(other[1])})"
+            f" -> {type_of(new)}",
+            new,
+        )
+
+    def insert(self, value):
+        name, shape = value
+        new, ones = [size + self.rng.choice([0, 1, 5]) for size in shape], [1] * len(shape)
+        starts = [self.rng.randint(0, a - b) for a, b in zip(new, shape, strict=True)]
+        return self.emit(
+            f"tensor.insert_slice {name} into {self.any_of_shape(new)[0]}{starts} {list(shape)} {ones}"
+            f" : {type_of(shape)} into {type_of(new)}",
+            new,
+        )
+
+    def window(self, value):
+        if len(value[1]) != 4:
+            value = self.reshape(value, 4)
+        side, stride = self.rng.choice([1, 2, 3, 3]), self.rng.choice([1, 1, 2])
+        n, c, h, w = value[1]
+        side, f = min(side, h, w), self.rng.choice(SIZES)
+        op, window, channels = self.rng.choice(
+            [
+                ("conv_2d_nchw_fchw", [f, c, side, side], f),
+                ("depthwise_conv_2d_nchw_chw", [c, side, side], c),
+                ("pooling_nchw_max", [side, side], c),
+                ("pooling_nchw_sum", [side, side], c),
+            ]
+        )
+        shape = [n, channels, (h - side) // stride + 1, (w - side) // stride + 1]
+        rhs, init = self.any_of_shape(window), self.init(shape)
+        return self.emit(
+            f"linalg.{op} {{strides = dense<{stride}> : vector<2xi64>, dilations = dense<1> : vector<2xi64>}} "
+            f"ins({value[0]}, {rhs[0]} : {type_of(value[1])}, {type_of(window)}) "
+            f"outs({init[0]} : {type_of(shape)}) -> {type_of(shape)}",
+            shape,
+        )
+
+    def init(self, shape):
+        if self.rng.random() < 0.5:
+            return self.any_of_shape(shape)
+        return self.emit(f"arith.constant dense<0.5> : {type_of(shape)}", shape)
+
+    def scale(self, value):
+        every = list(range(len(value[1])))
+        axis = self.rng.choice(every)
+        other = self.argument([value[1][axis]])
+        op = self.rng.choice(["mulf %x0, %x1", "subf %x1, %x0", "addf %x0, %x1", "mulf %x0, %x0"])
+        inputs = [(value, every), (other, [axis])]
+        return self.generic(
+            len(every), inputs, self.empty(value[1]), every, f"%y = arith.{op} : f32"
+        )
+
+    def rows(self, value):
+        name, shape = value
+        axes = sorted(self.rng.choice([[len(shape) - 1], self.some_loops(len(shape), 1)]))
+        t = type_of(shape)
+        text = f"up.rms_norm {name}, %one, %one along {axes} : {t}, f32, f32"
+        return self.emit(
+            self.rng.choice([text, f"up.log_softmax {name} along {axes} : {t}"]), shape
+        )
+
     def build(self):
         steps = [self.elementwise, self.matmul, self.reshape, self.transpose] * 2
-        steps += [self.pad, self.ramp, self.reduce, self.slice]
+        steps += [self.pad, self.ramp, self.reduce, self.slice, self.concat, self.insert]
+        steps += [self.rows, self.scale, self.scale, self.window, self.window]
         self.values.append(self.argument(self.rng.choices(SIZES, k=self.rng.randint(2, 3))))
         for _ in range(12):
             small = [value for value in self.values if math.prod(value[1]) <= 20000]
@@ -185,6 +257,8 @@ def test_random_graph(seed):
     source, rng = graph.build(), np.random.default_rng(seed)
     inputs = [random_array(rng, shape, "f32") for _, shape, _ in graph.arguments]
     # In f64, so that only our own rounding counts.
-    exact = Stock(source.replace("f32", "f64"))(*(x.astype(np.float64) for x in inputs))
-    for actual, expected in zip(run(source, inputs, results=2), exact, strict=True):
+    plain = opt(source.replace("f32", "f64"), "--up-expand")
+    exact = Stock(plain)(*(x.astype(np.float64) for x in inputs))
+    flags = f"--cpu={CPUS[seed % len(CPUS)]}", f"--num-threads={1 + seed % 2}"
+    for actual, expected in zip(run(source, inputs, *flags, results=2), exact, strict=True):
         assert_close(actual, expected, roundings=1000)

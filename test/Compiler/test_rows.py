@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from support.layers import CPUS, Network
+from support.layers import CPUS, Network, attention
 from support.runtime import Model
 from support.stock import Stock
 from support.tools import TESTS, opt, run
@@ -34,35 +34,6 @@ def test_rows_that_are_not_finite(op):
     x, model = np.array(rows, np.float32), Model(mlir)
     assert model.kernels == ["rows"]
     assert_close(model(x)[0], Stock(opt(mlir, "--up-expand"))(x)[0])
-
-
-def attention(heads, queries, keys, depth, columns, masking):
-    def tensor(*shape, element="f32"):
-        return f"tensor<{''.join(f'{size}x' for size in shape)}{element}>"
-
-    operands = {
-        "%q": (tensor(heads, queries, depth), "h, i, d"),
-        "%k": (tensor(heads, keys, depth), "h, j, d"),
-        "%v": (tensor(heads, keys, columns), "h, j, c"),
-        "%scale": ("f32", ""),
-    }
-    if masking == "add":
-        operands["%mask"] = tensor(queries, keys), "i, j"
-    elif masking.endswith(("where", "unless")):
-        operands["%mask"] = tensor(heads, keys, element="i1"), "h, j"
-    if "_" in masking:
-        operands["%fill"] = "f32", ""
-    mask = f"({', '.join(list(operands)[4:])})" if masking != "unmasked" else ""
-    maps = ", ".join(f"affine_map<(h, i, c, j, d) -> ({at})>" for _, at in operands.values())
-    arguments = ", ".join(f"{name}: {t}" for name, (t, _) in operands.items() if t != "f32")
-    result = tensor(heads, queries, columns)
-    return f"""func.func @main({arguments}) -> {result} {{
-      %scale = arith.constant 0.125 : f32
-      %fill = arith.constant 0xFF800000 : f32
-      %y = up.attention %q, %k, %v, %scale {masking} {mask} masked_rows zero keys [3] depth [4]
-          {"queries [1]" if "causal" in masking else ""} maps [{maps}]
-          : ({", ".join(t for t, _ in operands.values())}) -> {result}
-      return %y : {result} }}"""
 
 
 def inputs_for(mlir):

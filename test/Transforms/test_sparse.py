@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from support.spelling import statement, parse
+from support.spelling import parse, statement
 from support.stock import SPARSIFIER, stock_of_each
 from support.tools import opt_each
 from support.values import DTYPES

@@ -10,6 +10,7 @@ from support.values import assert_close
 
 # Each has its own tile. The last is the host.
 CPUS = ["x86-64", "x86-64-v3", ""] if platform.machine() == "x86_64" else [""]
+FUNCTIONS = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "div": np.divide}
 
 
 @dataclass
@@ -101,17 +102,8 @@ class Network:
     def relu(self, x):
         return self.emit(f"up.relu propagate_nan {x.name} : TYPE", np.maximum(x.data, 0), x.dynamic)
 
-    def apply(self, op, x, y, along=None):
-        """`x op y`, where `y` has the shape of `x`, or only its dimension `along`."""
-        others = [i for i in range(x.data.ndim) if along is not None and i != along]
-        data = np.expand_dims(y.data, others)
-        if others:
-            empty = self._empty(x.data, x)
-            text = f"linalg.broadcast ins({y.name} : {y.type}) outs({empty.name} : TYPE)"
-            y = self.emit(f"{text} dimensions = {others}", x.data, x.dynamic)
-        data = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "div": np.divide}[op](
-            x.data, data
-        )
+    def apply(self, op, x, y):
+        data = FUNCTIONS[op](x.data, y.data)
         return self.emit(f"arith.{op}f {x.name}, {y.name} : TYPE", data, x.dynamic)
 
     def per_channel(self, op, x, along=1):
@@ -119,8 +111,7 @@ class Network:
         w, rank = self.weight(x.data.shape[along], low=0.5), x.data.ndim
         loops = ", ".join(f"d{i}" for i in range(rank))
         maps = ", ".join(f"affine_map<({loops}) -> ({m})>" for m in (loops, f"d{along}", loops))
-        function = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "div": np.divide}[op]
-        data = function(x.data, np.expand_dims(w.data, [i for i in range(rank) if i != along]))
+        data = FUNCTIONS[op](x.data, np.expand_dims(w.data, [i for i in range(rank) if i != along]))
         kinds = ", ".join(['"parallel"'] * rank)
         return self.emit(
             f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} "
@@ -188,3 +179,32 @@ class Network:
         assert_close(actual, result.data, roundings)
         np.testing.assert_array_equal(model(*self.arrays(), threads=3)[0], actual)
         return model
+
+
+def attention(heads, queries, keys, depth, columns, masking):
+    def tensor(*shape, element="f32"):
+        return f"tensor<{''.join(f'{size}x' for size in shape)}{element}>"
+
+    operands = {
+        "%q": (tensor(heads, queries, depth), "h, i, d"),
+        "%k": (tensor(heads, keys, depth), "h, j, d"),
+        "%v": (tensor(heads, keys, columns), "h, j, c"),
+        "%scale": ("f32", ""),
+    }
+    if masking == "add":
+        operands["%mask"] = tensor(queries, keys), "i, j"
+    elif masking.endswith(("where", "unless")):
+        operands["%mask"] = tensor(heads, keys, element="i1"), "h, j"
+    if "_" in masking:
+        operands["%fill"] = "f32", ""
+    mask = f"({', '.join(list(operands)[4:])})" if masking != "unmasked" else ""
+    maps = ", ".join(f"affine_map<(h, i, c, j, d) -> ({at})>" for _, at in operands.values())
+    arguments = ", ".join(f"{name}: {t}" for name, (t, _) in operands.items() if t != "f32")
+    result = tensor(heads, queries, columns)
+    return f"""func.func @main({arguments}) -> {result} {{
+      %scale = arith.constant 0.125 : f32
+      %fill = arith.constant 0xFF800000 : f32
+      %y = up.attention %q, %k, %v, %scale {masking} {mask} masked_rows zero keys [3] depth [4]
+          {"queries [1]" if "causal" in masking else ""} maps [{maps}]
+          : ({", ".join(t for t, _ in operands.values())}) -> {result}
+      return %y : {result} }}"""

@@ -77,6 +77,9 @@ class Model:
             done = run_tool("upraise-compile", "-", "-o", path, "--report", *flags, text=mlir)
             self.report, self.handle = json.loads(done), load(path)
         self.kernels = [step["kernel"] for step in self.report["steps"]]
+        self.prepare(weights)
+
+    def prepare(self, weights):
         _check(runtime().upraisePrepare(self.handle, *_pass(weights)))
 
     def _outputs(self, inputs, allocate):

@@ -94,7 +94,10 @@ class Case:
         return Case(
             types,
             *(transpose_conv(each, types, stride, pad, points) for each in (shapes, hidden)),
-            [_random_array(numbers, *each) for each in zip(shapes, (*types[:2], types[3]))],
+            [
+                _random_array(numbers, *each)
+                for each in zip(shapes, (*types[:2], types[3]), strict=False)
+            ],
         )
 
 

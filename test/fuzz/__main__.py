@@ -1,0 +1,69 @@
+"""Looks for miscompiles with random programs, for gaps in the checks with mutated rules, and for
+faults in the readers of files with libFuzzer."""
+
+import argparse
+import functools
+import os
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from fuzz import mutants, programs
+from fuzz.readers import run as readers
+from support.tools import BUILD
+
+BATCH = 50
+
+
+def hunt_programs(pool, seeds, options):
+    batches = [seeds[i : i + BATCH] for i in range(0, len(seeds), BATCH)]
+    count = failures = 0
+    hunt = functools.partial(programs.hunt, route=options.target)
+    for batch, findings in zip(batches, pool.map(hunt, batches), strict=True):
+        count, failures = count + findings.programs, failures + len(findings.files)
+        for i, text in enumerate(findings.files):
+            options.output.mkdir(parents=True, exist_ok=True)
+            path = options.output / f"{options.target}-{batch.start}-{i}.mlir"
+            path.write_text(text)
+            print(f"{path}: error: a program that Upraise gets wrong")
+        print(f"Up to seed {batch.stop}: {count} valid programs, {failures} faults", flush=True)
+    return failures
+
+
+def hunt_mutants(pool, seeds, _options):
+    caught = Counter()
+    for mutant, catcher in pool.map(
+        mutants.judge, seeds[: len(mutants.every_mutant()) - seeds.start]
+    ):
+        caught[catcher] += 1
+        print(f"{mutant}: caught by {catcher}", flush=True)
+    print(", ".join(f"{count} caught by {catcher}" for catcher, count in caught.items()))
+    return caught["nothing"]
+
+
+def hunt_readers(pool, _seeds, options):
+    fuzz = functools.partial(readers.fuzz, seconds=options.seconds, output=options.output)
+    failures = 0
+    for has_failed, summary in pool.map(fuzz, readers.NAMES):
+        failures += has_failed
+        print(summary, flush=True)
+    return failures
+
+
+def main():
+    parser = argparse.ArgumentParser("./dev fuzz", description=__doc__)
+    parser.add_argument("target", choices=[*programs.ROUTES, "mutants", "readers"])
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=1000, help="how many seeds")
+    parser.add_argument("--seconds", type=int, default=60, help="for each reader")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--output", type=Path, default=BUILD / "fuzz", help="for shrunk programs")
+    options = parser.parse_args()
+    hunt = {"mutants": hunt_mutants, "readers": hunt_readers}.get(options.target, hunt_programs)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        sys.exit(bool(hunt(pool, range(options.first, options.first + options.count), options)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""The generated pages are current, and the others miss no name and no file."""
+
+import re
+
+import pytest
+
+from support.tools import TESTS, run_tool
+from tree import reference
+
+ROOT = TESTS.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_reference_is_current():
+    assert reference.PAGE.read_text() == reference.page(), "run ./dev reference"
+
+
+def test_the_catalogue_is_current():
+    """The page has each rule's evidence too, which the prove and measure tests check."""
+    rules = run_tool("upraise-tblgen", ROOT / "patterns/raise/Raise.td", "--emit=catalogue")
+    stored = (ROOT / "docs/catalogue.md").read_text()
+    for rule, written in zip(rules.split("\n## "), stored.split("\n## "), strict=True):
+        assert written.startswith(rule.rstrip()), "run ./dev catalogue"
+
+
+def test_the_manual_has_each_form_and_guard():
+    language = "".join(
+        (ROOT / "include/upraise" / name).read_text() for name in ("Language.td", "Guards.td")
+    )
+    names = re.findall(r"^def (\w+) : (?:Form|BuiltinGuard)", language, re.MULTILINE)
+    assert len(names) > 50
+    assert set(names) <= set(re.findall(r"[(`](\w+)", (ROOT / "docs/rules.md").read_text()))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(
+        r"\]\(([\w./-]+\.\w+|LICENSE|(?=#))(?:#([\w-]+))?\)", page.read_text()
+    ):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in titles
+            ]
