@@ -2,6 +2,7 @@
 
 #include "upraise/Dialect/Up.h"
 
+#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -44,7 +45,31 @@ static void printTypes(OpAsmPrinter &printer, Operation *op, Type result,
 #define GET_OP_CLASSES
 #include "upraise/Dialect/UpOps.cpp.inc"
 
+namespace {
+/// Stamps bytecode, so that a later release can tell what it has to upgrade.
+struct Versioning : BytecodeDialectInterface {
+  explicit Versioning(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
+  static constexpr uint64_t current = 1;
+
+  void writeVersion(DialectBytecodeWriter &writer) const override {
+    writer.writeVarInt(current);
+  }
+  std::unique_ptr<DialectVersion>
+  readVersion(DialectBytecodeReader &reader) const override {
+    uint64_t version = 0;
+    if (failed(reader.readVarInt(version)))
+      return nullptr;
+    if (version == current)
+      return std::make_unique<DialectVersion>();
+    reader.emitError("the 'up' ops are of version ")
+        << version << ", but this release reads version " << current;
+    return nullptr;
+  }
+};
+} // namespace
+
 void UpDialect::initialize() {
+  addInterfaces<Versioning>();
   addOperations<
 #define GET_OP_LIST
 #include "upraise/Dialect/UpOps.cpp.inc"
