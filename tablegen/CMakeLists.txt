@@ -1,5 +1,6 @@
 add_library(UpraiseRuleCompiler STATIC
   Rule/Files.cpp
+  Rule/OpFacts.cpp
   Rule/Ops.cpp
   Rule/Read.cpp
   Rule/Rule.cpp

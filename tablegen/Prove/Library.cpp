@@ -3,53 +3,11 @@
 #include "Normalize/Passes.h"
 #include "Rule/Source.h"
 
-#include "mlir/TableGen/Operator.h"
-#include "llvm/TableGen/Record.h"
-
 using namespace llvm;
 using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 
 constexpr unsigned maxVariantsOfDefinition = 4096;
-
-/// The operands and the result to which `trait` gives one element type.
-static Tie tieOf(const mlir::tblgen::Operator &op, const Record &trait) {
-  Tie tie;
-  if (trait.isSubClassOf("AllTypesMatch") ||
-      trait.isSubClassOf("AllElementTypesMatch")) {
-    for (StringRef name : trait.getValueAsListOfStrings("values"))
-      tie.push_back(name == op.getResultName(0) ? "" : name.str());
-    return tie;
-  }
-  StringRef name = trait.getName();
-  if (name == "SameOperandsAndResultType" ||
-      name == "SameOperandsAndResultElementType")
-    tie.emplace_back();
-  else if (name != "SameTypeOperands" && name != "SameOperandsElementType")
-    return tie;
-  for (const auto &operand : op.getOperands())
-    tie.push_back(operand.name.str());
-  return tie;
-}
-
-LogicalResult Library::readOds(StringRef path) {
-  RecordKeeper records;
-  if (failed(parseRuleFile(path, {}, records)))
-    return failure();
-  for (const Record *def : records.getAllDerivedDefinitions("Op")) {
-    mlir::tblgen::Operator op(*def);
-    if (op.getNumResults() == 0)
-      continue;
-    for (const auto &[name, attribute] : op.getAttributes())
-      if (attribute.hasDefaultValue())
-        defaults[op.getOperationName() + " " + name.str()] =
-            attribute.getDefaultValue();
-    for (const mlir::tblgen::Trait &trait : op.getTraits())
-      if (Tie tie = tieOf(op, trait.getDef()); !tie.empty())
-        ties[op.getOperationName()].push_back(std::move(tie));
-  }
-  return success();
-}
 
 void Library::addDefinitions(const NormalRule &rule) {
   Rule &copy = inlined.emplace_back(*rule.source);
@@ -67,16 +25,18 @@ std::unique_ptr<Library> Library::load() {
   std::string path = shippedPatternsDir() + "/lower/Expand.td";
   auto library = std::make_unique<Library>();
   library->expansions = compileRules(path);
-  if (!library->expansions || failed(library->readOds(path)))
+  auto facts = library->expansions ? readOpFacts(path) : std::nullopt;
+  if (!facts)
     return nullptr;
+  library->facts = std::move(*facts);
   for (const NormalRule &rule : library->expansions->rules)
     library->addDefinitions(rule);
   return library;
 }
 
 ArrayRef<Tie> Library::tiesOf(const Op &op) const {
-  auto found = ties.find(op.name);
-  return found == ties.end() ? ArrayRef<Tie>() : ArrayRef(found->second);
+  auto found = facts.ties.find(op.name);
+  return found == facts.ties.end() ? ArrayRef<Tie>() : ArrayRef(found->second);
 }
 
 bool Library::converts(const Op &op) const {
@@ -92,8 +52,8 @@ ArrayRef<Definition> Library::definitionsOf(const Op &op) const {
 
 std::string Library::defaultOf(const Op &op,
                                const OpArgument &attribute) const {
-  auto found = defaults.find(op.name + " " + attribute.name);
-  if (found != defaults.end() && attribute.enumeration)
+  auto found = facts.defaults.find(op.name + " " + attribute.name);
+  if (found != facts.defaults.end() && attribute.enumeration)
     for (const EnumCase &each : attribute.enumeration->cases)
       if (StringRef(each.cppName).ends_with(found->second))
         return each.keyword;

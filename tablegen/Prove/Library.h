@@ -6,14 +6,11 @@
 
 #include "Compile.h"
 #include "Prove/Variant.h"
+#include "Rule/OpFacts.h"
 
 #include "llvm/ADT/StringMap.h"
 
 namespace upraise::tblgen::proof {
-
-/// The names of an op's operands that share an element type. The empty name is
-/// its first result.
-using Tie = std::vector<std::string>;
 
 struct Definition {
   const NormalRule *rule;
@@ -34,14 +31,11 @@ public:
   llvm::ArrayRef<Definition> definitionsOf(const Op &op) const;
 
 private:
-  llvm::LogicalResult readOds(llvm::StringRef path);
   void addDefinitions(const NormalRule &rule);
 
   std::unique_ptr<CompiledRules> expansions;
   std::deque<Rule> inlined;
-  llvm::StringMap<std::vector<Tie>> ties;
-  /// The C++ text of each default, by "op attribute".
-  llvm::StringMap<std::string> defaults;
+  OpFacts facts;
   llvm::StringMap<std::vector<Definition>> definitions;
 };
 

@@ -56,10 +56,10 @@ def doubling(kind, levels):
     )
 
 
-def stacked(levels):
+def stacked(levels, calls=1):
     lines = [f"def V{i + 1} : Fragment<(ins $x), (Math_AbsIOp (V{i} $x))>;" for i in range(levels)]
     rules = "def V0 : Fragment<(ins $x), (Math_AbsIOp $x)>;" + "".join(lines)
-    return rules + f"def R : Rule<(V{levels} $x), (same $x)>;"
+    return rules + f"def R : Rule<{f'(V{levels} ' * calls}$x{')' * calls}, (same $x)>;"
 
 
 PAST_A_LIMIT = {
@@ -68,7 +68,7 @@ PAST_A_LIMIT = {
     "includes are nested more than 64 deep": 'include "R.td"\n',
     "in 'R': it has more than 100000 nodes": doubling("defvar", 17),
     "in 'R': its fragments expand to more than 100000 nodes": doubling("fragment", 60),
-    "in 'R': its fragments are nested more than 256 deep": stacked(200),
+    "in 'R': its fragments are nested more than 256 deep": stacked(100, calls=3),
     "it is nested more than 256 deep": stacked(5000),
     "in 'R': a match takes more than 2048 steps": doubling("fragment", 12),
 }

@@ -29,7 +29,7 @@ def test_the_manual_has_each_form_and_guard():
     )
     names = re.findall(r"^def (\w+) : (?:Form|BuiltinGuard)", language, re.MULTILINE)
     assert len(names) > 50
-    assert set(names) <= set(re.findall(r"[(`](\w+)", (ROOT / "docs/rules.md").read_text()))
+    assert set(names) <= set(re.findall(r"[(` ](\w+)", (ROOT / "docs/rules.md").read_text()))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
