@@ -37,7 +37,7 @@ def _compile(mlir: str, options: Options) -> tuple[bytes, Report]:
     with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
         path = Path(directory) / "model.so"
         facts = compile_library(mlir, replace(options, print_after=stages), path)
-        return path.read_bytes(), Report.of(facts)
+        return path.read_bytes(), Report._of(facts)
 
 
 def build(program: Program, options: Options) -> Built:

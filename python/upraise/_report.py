@@ -50,7 +50,7 @@ class Report:
     """Whether the library came from the disk cache."""
 
     @staticmethod
-    def of(facts: dict[str, Any]) -> "Report":
+    def _of(facts: dict[str, Any]) -> "Report":
         """From the JSON of `upraise-compile --report`."""
 
         def known(kind: Any, given: dict[str, Any]) -> dict[str, Any]:

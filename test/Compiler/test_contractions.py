@@ -1,6 +1,5 @@
 """The register tile against NumPy in f64, at every kind of remainder."""
 
-
 import numpy as np
 import pytest
 
