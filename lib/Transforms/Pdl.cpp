@@ -19,10 +19,12 @@ static LogicalResult compilePdll(StringRef path,
   directories.push_back(sys::path::has_parent_path(path)
                             ? sys::path::parent_path(path).str()
                             : ".");
-  SmallVector<StringRef> command{UPRAISE_PDLL, "-x=mlir", "-o", output};
+  // A word that starts with @ or - would be taken for flags.
+  std::vector<std::string> words{UPRAISE_PDLL, "-x=mlir", "-o", output.str()};
   for (const std::string &directory : directories)
-    command.append({"-I", directory});
-  command.append({"--", path});
+    words.push_back("-I=" + directory);
+  words.push_back((sys::path::is_absolute(path) ? "" : "./") + path.str());
+  SmallVector<StringRef> command(words.begin(), words.end());
   std::string error;
   if (sys::ExecuteAndWait(UPRAISE_PDLL, command, std::nullopt, {}, 0, 0,
                           &error) != 0)

@@ -53,6 +53,32 @@ def test_views_that_overlap_see_each_other_change():
     assert model(np.arange(1, 6, dtype=np.int32))[0].tolist() == [1, 3, 6, 10, 15]
 
 
+LOOP = """%c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %m, %c0 : !m
+  scf.for %i = %c0 to %n step %c1 {
+    %v = memref.load %m[%i] : !m
+    %w = arith.addi %v, %v : i32
+    memref.store %w, %m[%i] : !m
+  }"""
+
+
+@pytest.mark.parametrize("double", ["linalg.add ins(%m, %m : !m, !m) outs(%m : !m)", LOOP])
+def test_dynamic_buffers(double):
+    whole = f"func.func @main(%m: !m) {{ {double}\n return }}"
+    partly = f"""func.func @main(%t: !t) -> !t {{
+      %m = bufferization.to_buffer %t : !t to !m
+      {double}
+      %r = bufferization.to_tensor %m restrict : !m to !t
+      return %r : !t
+    }}"""
+    for source in (whole, partly):
+        model = Model(f"!m = memref<?xi32>\n!t = tensor<?xi32>\n{source}")
+        x = np.arange(5, dtype=np.int32)
+        assert model(x)[0].tolist() == [0, 2, 4, 6, 8]
+        assert x.tolist() == [0, 1, 2, 3, 4]
+
+
 @pytest.mark.parametrize("name", ["argmax", "control_flow", "odd_maps"])
 def test_bufferized_programs_keep_their_values(name):
     source = (TESTS / "Inputs" / "general" / f"{name}.mlir").read_text()

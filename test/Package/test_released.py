@@ -84,9 +84,10 @@ def test_stored_ops():
 
 
 def test_ops_of_a_later_version_are_refused(tmp_path):
-    stored, version = (RELEASED / "ops-v1.mlirbc").read_bytes(), b"\x07\x03\x03"
+    stored, version = (RELEASED / "ops-v1.mlirbc").read_bytes(), b"\x0b\x07\x03\x03"
     assert stored.count(version) == 1
-    (later := tmp_path / "later.mlirbc").write_bytes(stored.replace(version, b"\x07\x03\x05"))
+    later = tmp_path / "later.mlirbc"
+    later.write_bytes(stored.replace(version, version[:-1] + b"\x05"))
     done = attempt("upraise-opt", later)
     assert done.returncode == 1
     assert "later.mlirbc:0:0: error: the 'up' ops are of version 2" in done.stderr

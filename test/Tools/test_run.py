@@ -135,6 +135,18 @@ def test_compile_errors(tmp_path):
     assert_refused(done, "error: cannot write the library", tmp_path)
 
 
+def test_paths_that_look_like_flags(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "m.so").write_text("--no-such-flag")
+    assert attempt("upraise-compile", "-", "-o=@m.so", text=NEGATE).returncode == 0
+    assert (tmp_path / "@m.so").read_bytes().startswith(b"\x7fELF")
+
+    (tmp_path / "r.pdll").write_text("--no-such-flag")
+    (tmp_path / "@r.pdll").write_text("Pattern => replace op<arith.negf>(x: Value) with x;")
+    done = attempt("upraise-opt", "--up-raise=rules=@r.pdll include=@m.so", text=NEGATE)
+    assert (done.returncode, "arith.negf" in done.stdout) == (0, False)
+
+
 def test_the_runtime_needs_only_the_c_library():
     libraries = subprocess.check_output(["ldd", BUILD / "lib/libUpraiseRuntime.so"], text=True)
     assert set(re.findall(r"(lib\w+)\S* =>", libraries)) <= {"libc", "libm"}

@@ -1,6 +1,7 @@
 """A seeded sample of the hunt, and a check that the hunt can find a fault."""
 
 import functools
+from dataclasses import replace
 
 import pytest
 
@@ -29,7 +30,8 @@ def test_a_false_rule_is_found_and_its_program_shrunk(tmp_path, monkeypatch):
     monkeypatch.setattr(programs, "opt_each", with_false_rule)
     find_faults = functools.partial(programs.faults, route="raising")
     faults = find_faults(programs.valid([sample(seed) for seed in range(100)]))
-    large, message = max(faults, key=lambda fault: len(fault[0].source))
+    found, message = faults[0]
+    large = replace(found, sizes=(3, 17, 5))
     small, _ = programs.shrink(large, message, find_faults)
     assert len(small.source) < len(large.source)
     assert "arith.select" in small.source

@@ -1,6 +1,7 @@
 """The disk cache."""
 
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -76,6 +77,18 @@ def test_a_damaged_entry_is_replaced(cache, damage):
     entry.write_bytes(damage(entry.read_bytes()))
     assert not is_hit(nn.Tanh())
     assert is_hit(nn.Tanh())
+
+
+def test_no_change_to_an_entry_is_read(cache):
+    _cache.store("key", b"library", {"facts": 1})
+    (entry,) = cache.iterdir()
+    whole, rng = entry.read_bytes(), random.Random(0)
+    assert _cache.find("key") == (b"library", {"facts": 1})
+    for _ in range(2000):
+        start = rng.randrange(len(whole))
+        end = start + rng.choice([0, 1, 1, 8, len(whole)])
+        entry.write_bytes(data := whole[:start] + rng.randbytes(rng.randrange(3)) + whole[end:])
+        assert data == whole or _cache.find("key") is None
 
 
 def test_a_cache_that_cannot_be_written_only_warns(cache):

@@ -99,6 +99,24 @@ class Running(nn.Module):
         return x * self.total.add_(x.sum(0))
 
 
+def test_a_name_stays_in_the_comment_of_the_header(tmp_path):
+    class Counter(nn.Module):
+        name = "a */ b /* c *\\\n/ #error é"
+
+        def __init__(self):
+            super().__init__()
+            self.register_buffer(self.name, torch.zeros(1))
+
+        def forward(self, x):
+            return x + getattr(self, self.name).add_(1)
+
+    torch.export.save(torch.export.export(Counter(), (torch.ones(2),)), tmp_path / "m.pt2")
+    command(tmp_path / "m.pt2", "-o", tmp_path)
+    assert "the state 'a _/ b /_ c ___/ #error _'" in (tmp_path / "model.h").read_text()
+    flags = ["-std=c99", "-Wcomment", "-Werror", "-fsyntax-only"]
+    subprocess.run(["clang-22", *flags, tmp_path / "model.h"], check=True)
+
+
 def test_state_is_an_input_and_an_output(run, tmp_path):
     module = Running()
     directory = deploy(module, tmp_path / "model")

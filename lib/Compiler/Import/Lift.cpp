@@ -120,6 +120,7 @@ bool Lifter::isUnderstood(Operation *op) {
   return isView(op) || constantIn(op) ||
          isa<memref::AllocOp, memref::AllocaOp, memref::DeallocOp,
              memref::CopyOp, memref::DimOp, memref::LoadOp, memref::StoreOp,
+             bufferization::ToBufferOp, bufferization::ToTensorOp,
              func::ReturnOp>(op);
 }
 
@@ -229,6 +230,10 @@ void Lifter::lift(Operation *op) {
     write(store.getMemRef(), tensor::InsertOp::create(builder, store.getValue(),
                                                       read(store.getMemRef()),
                                                       store.getIndices()));
+  } else if (isa<bufferization::ToBufferOp>(op)) {
+    write(op->getResult(0), op->getOperand(0));
+  } else if (auto tensor = dyn_cast<bufferization::ToTensorOp>(op)) {
+    tensor.replaceAllUsesWith(read(tensor.getBuffer()));
   } else if (ElementsAttr constant = constantIn(op)) {
     write(op->getResult(0), arith::ConstantOp::create(builder, constant));
   } else if (isa<memref::AllocOp, memref::AllocaOp>(op)) {

@@ -69,7 +69,9 @@ static Error link(StringRef object, StringRef path, bool isForHost) {
   FileRemover removeLog(log);
   std::string libm = pathOf("libm.so.6"), libc = pathOf("libc.so.6"),
               libgcc = pathOf("libgcc_s.so.1");
-  SmallVector<StringRef> command{UPRAISE_LINKER, "-shared", "-o", path, object};
+  // In a word of its own, a path that starts with @ would name a list of flags.
+  std::string output = ("--output=" + path).str();
+  SmallVector<StringRef> command{UPRAISE_LINKER, "-shared", output, object};
   // Elsewhere, the process that loads it has these.
   if (isForHost)
     command.append({"--no-undefined", "--as-needed", libm, libc, libgcc});

@@ -2,7 +2,9 @@
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/detail/Extent.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -194,6 +196,16 @@ std::optional<Sizes> SizeInference::infer(OpResult result) {
     auto list = reshape.getShape().getDefiningOp<tensor::FromElementsOp>();
     return list
                ? numbersOf(llvm::to_vector_of<OpFoldResult>(list.getElements()))
+               : Result();
+  }
+  if (auto held = dyn_cast<bufferization::ToTensorOp>(op)) {
+    Operation *origin = held.getBuffer().getDefiningOp();
+    while (isa_and_present<memref::CastOp>(origin))
+      origin = origin->getOperand(0).getDefiningOp();
+    if (auto fresh = dyn_cast_if_present<memref::AllocOp>(origin))
+      return numbersOf(fresh.getMixedSizes());
+    return isa_and_present<bufferization::ToBufferOp>(origin)
+               ? like(origin->getOperand(0))
                : Result();
   }
   if (auto call = dyn_cast<func::CallOp>(op)) {

@@ -1,6 +1,7 @@
 """The library, the header and the weights. Loader.h reads what this writes."""
 
 import os
+import re
 import struct
 import tempfile
 import zlib
@@ -64,7 +65,9 @@ def _tensors(source: Source, interface: Interface) -> Iterator[str]:
 
 
 def _header(source: Source, interface: Interface) -> bytes:
-    lines = [f" *   {line.replace('*/', '* /')}\n" for line in _tensors(source, interface)]
+    # A tensor's name may hold anything, and must not end the comment or open another.
+    plain = (re.sub(r"[^ -~]|[*\\]", "_", line) for line in _tensors(source, interface))
+    lines = [f" *   {line}\n" for line in plain]
     opening = f"/* The tensors of upraiseRun for this model:\n *\n{''.join(lines)} */\n"
     loader = (Path(__file__).parent / "Loader.h").read_text()
     loader = loader.replace('#include "upraise/Runtime/Runtime.h"\n\n', "")
