@@ -23,6 +23,9 @@ function(_upraise_finish_sanitizing)
   # upraise-run gets a copy with all checks.
   file(GLOB runtime ${PROJECT_SOURCE_DIR}/lib/Runtime/*.cpp)
   target_sources(upraise-run PRIVATE ${runtime})
-  target_compile_options(UpraiseRuleCompiler PRIVATE -fsanitize=fuzzer-no-link)
+  # The prover shares its precompiled header, and so needs the same flags.
+  foreach(target UpraiseRuleCompiler UpraiseProver)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
 endfunction()
 cmake_language(DEFER CALL _upraise_finish_sanitizing)

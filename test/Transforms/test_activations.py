@@ -120,3 +120,22 @@ def test_a_polynomial_with_any_other_constant_is_no_erf(name):
 def test_a_type_without_infinities_gets_no_infinite_threshold():
     source = spelling.module([SOFTPLUS], "f8E4M3FN", 4, ["body"])
     assert "up.softplus" not in opt(source, "--up-raise")
+
+
+def test_a_scalar_input_beside_a_tensor_of_slopes():
+    source = """
+    !t = tensor<3xf32>
+    func.func @main(%slopes: !t, %held: tensor<f32>) -> !t {
+      %x = tensor.extract %held[] : tensor<f32>
+      %zero = arith.constant 0.0 : f32
+      %e = tensor.empty() : !t
+      %r = linalg.map ins(%slopes : !t) outs(%e : !t) (%slope: f32, %init: f32) {
+        %above = arith.cmpf ogt, %x, %zero : f32
+        %scaled = arith.mulf %x, %slope : f32
+        %y = arith.select %above, %x, %scaled : f32
+        linalg.yield %y : f32
+      }
+      return %r : !t
+    }"""
+    assert "up.leaky_relu" in opt(source, "--up-raise")
+    assert run(source, [np.float32([1, 2, 3]), np.float32(-2)])[0].tolist() == [-2, -4, -6]

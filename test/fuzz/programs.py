@@ -114,16 +114,23 @@ def _back_end(samples):
 ROUTES = {"raising": _raising, "back-end": _back_end}
 
 
+def _stock_compiles(program):
+    try:
+        return bool(stock_of_each([program.reference]))
+    except AssertionError:
+        return False
+
+
 def faults(samples, route):
     """Each sample that changes its value or fails to compile, with the message."""
     try:
         checks = ROUTES[route](samples)
+        texts = list(dict.fromkeys(each.reference for each, _, _ in checks))
+        references = dict(zip(texts, stock_of_each(texts) if texts else [], strict=True))
     except AssertionError as error:
         if len(samples) == 1:
-            return [(samples[0], str(error))]
+            return [(samples[0], str(error))] if _stock_compiles(samples[0]) else []
         return faults(samples[::2], route) + faults(samples[1::2], route)
-    texts = list(dict.fromkeys(each.reference for each, _, _ in checks))
-    references = dict(zip(texts, stock_of_each(texts) if texts else [], strict=True))
     found = []
     for each, subject, compare in checks:
         try:

@@ -86,6 +86,8 @@ def _another_constant(rng, word):
     number, colon, element = word.partition(":")
     if re.fullmatch(r"-?\d+", number):
         choices = [int(number) + 1, int(number) - 1, -int(number), "-0", 1]
+    elif number.startswith("0x"):
+        choices = [0, 1]
     else:
         choices = [float(number) * factor for factor in (-1, 1.01, 2)] + [0]
     return f"{rng.choice(choices)}{colon}{element}"

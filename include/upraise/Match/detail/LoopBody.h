@@ -6,6 +6,8 @@
 #include "upraise/Match/detail/DeadCode.h"
 #include "upraise/Match/detail/Step.h"
 
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+
 namespace upraise::detail {
 
 /// Turns `op` into a generic with the same body ops.
@@ -205,6 +207,9 @@ private:
         only->getOperands(), [&](mlir::Value value) { return outside(value); });
     if (llvm::is_contained(operands, mlir::Value()) ||
         llvm::none_of(operands, isTensor))
+      return {};
+    // An activation has the type of its input, whatever its parameters are.
+    if (llvm::isa<mlir::InferTypeOpInterface>(only) && !isTensor(operands[0]))
       return {};
     for (mlir::Value &operand : operands)
       if (isTensor(operand))
