@@ -4,6 +4,7 @@
 #define UPRAISE_DIALECT_UPOPS_TD
 
 include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 include "upraise/Dialect/UpBase.td"
 
