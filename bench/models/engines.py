@@ -1,5 +1,6 @@
 """The ways to run a model: ours, and each peer in its fastest f32 form on the CPU."""
 
+import multiprocessing
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -34,9 +35,14 @@ def _eager(module: torch.nn.Module, inputs: Inputs, _directory: Path) -> Load:
 
 
 def _inductor(module: torch.nn.Module, inputs: Inputs, _directory: Path) -> Load:
+    from torch._inductor import config
+
+    # As an option of torch.compile it comes too late: Dynamo has made the weights inputs.
+    config.freezing = True
+
     def load(threads: int) -> Run:
         # It compiles in the first call, for the number of threads at that time.
-        compiled = torch.compile(module, options={"freezing": True})
+        compiled = torch.compile(module)
         return _on_torch_threads(compiled, inputs, threads)
 
     return load
@@ -44,7 +50,14 @@ def _inductor(module: torch.nn.Module, inputs: Inputs, _directory: Path) -> Load
 
 def _to_onnx(module: torch.nn.Module, inputs: Inputs, directory: Path) -> str:
     path = directory / "model.onnx"
-    torch.onnx.export(module, inputs, path, verbose=False)
+    # The exporter keeps a copy of the weights, which would count as the engine's memory.
+    exporter = multiprocessing.get_context("fork").Process(
+        target=torch.onnx.export, args=(module, inputs, path), kwargs={"verbose": False}
+    )
+    exporter.start()
+    exporter.join()
+    if exporter.exitcode:
+        raise RuntimeError("the export to ONNX failed")
     return str(path)
 
 
