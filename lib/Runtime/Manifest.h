@@ -11,17 +11,14 @@
 
 /// The x86 features that a library may require, by the names that LLVM and
 /// __builtin_cpu_supports share.
+// clang-format off
 #define UPRAISE_CPU_FEATURES(X)                                                \
-  X("ssse3")                                                                   \
-  X("sse4.1")                                                                  \
-  X("sse4.2")                                                                  \
-  X("sse4a")                                                                   \
-  X("popcnt") X("avx") X("avx2") X("fma") X("fma4") X("xop") X("bmi")          \
-      X("bmi2") X("gfni") X("avx512f") X("avx512vl") X("avx512bw")             \
-          X("avx512dq") X("avx512cd") X("avx512vbmi") X("avx512vbmi2")         \
-              X("avx512vnni") X("avx512ifma") X("avx512bitalg")                \
-                  X("avx512vpopcntdq") X("avx512bf16") X("avx512fp16")         \
-                      X("avxvnni")
+  X("ssse3") X("sse4.1") X("sse4.2") X("sse4a") X("popcnt") X("avx") X("avx2") \
+  X("fma") X("fma4") X("xop") X("bmi") X("bmi2") X("gfni") X("avx512f")        \
+  X("avx512vl") X("avx512bw") X("avx512dq") X("avx512cd") X("avx512vbmi")      \
+  X("avx512vbmi2") X("avx512vnni") X("avx512ifma") X("avx512bitalg")           \
+  X("avx512vpopcntdq") X("avx512bf16") X("avx512fp16") X("avxvnni")
+// clang-format on
 
 namespace upraise::runtime {
 

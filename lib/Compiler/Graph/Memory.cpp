@@ -53,7 +53,7 @@ static Poly aligned(const Poly &bytes) {
 }
 
 unsigned Planner::addBuffer(Buffer buffer, bool isConstant) {
-  buffers.push_back(buffer);
+  buffers.push_back(std::move(buffer));
   if (isConstant)
     constants.insert(buffers.size() - 1);
   return buffers.size() - 1;

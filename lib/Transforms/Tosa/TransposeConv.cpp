@@ -58,7 +58,7 @@ private:
 Lowering::Lowering(TransposeConv2DOp op, OpBuilder::Listener *listener)
     : op(op), b(op.getLoc(), op, listener), in(b.sizesOf(op.getInput())),
       filter(b.sizesOf(op.getWeight())) {
-  for (unsigned i : {0, 1})
+  for (size_t i : {0, 1})
     axes.push_back({i == 0 ? "height" : "width", in[1 + i], filter[1 + i],
                     op.getStride()[i], op.getOutPad()[2 * i],
                     op.getOutPad()[2 * i + 1]});
