@@ -80,8 +80,8 @@ static std::string nameOf(UpraiseRole role) {
 }
 
 /// Takes `given` for the symbol `number`. Returns what is wrong with that.
-static std::string bind(const Manifest &manifest, size_t number, int64_t given,
-                        std::vector<int64_t> &table) {
+static std::string bindSize(const Manifest &manifest, size_t number,
+                            int64_t given, std::vector<int64_t> &table) {
   const Manifest::Symbol &symbol = manifest.symbols[number];
   if (table[number] >= 0 && table[number] != given)
     return ": '" + symbol.name + "' is " + std::to_string(table[number]) +
@@ -121,8 +121,8 @@ static UpraiseStatus collect(const UpraiseModel &model, UpraiseRole role,
     for (int64_t d = 0; d < tensor.rank; ++d) {
       std::string why;
       if (role == UpraiseInput && type.shape[d] < 0)
-        why =
-            bind(model.manifest, ~type.shape[d], tensor.shape[d], space.table);
+        why = bindSize(model.manifest, ~type.shape[d], tensor.shape[d],
+                       space.table);
       if (!why.empty() ||
           tensor.shape[d] != valueOf(type.shape[d], space.table.data()))
         return refuse(UpraiseWrongShape, why);
