@@ -40,7 +40,7 @@ class Report:
     calls: int
     """Kernel calls in one run."""
     kernels: int
-    """Distinct kernels in the library."""
+    """Distinct kernels in the library, with those that prepare the weights at loading."""
     arena_bytes: int
     """Memory for the intermediate tensors of one run."""
     steps: list[Step]

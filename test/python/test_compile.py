@@ -37,9 +37,14 @@ def test_resnet18():
 
 
 def test_minilm():
-    report = compile_and_compare(zoo.MINILM.build(False), zoo.MINILM.make_inputs)
+    module = zoo.MINILM.build(False)
+    report = compile_and_compare(module, zoo.MINILM.make_inputs)
     assert report.named_ops == {"up.gelu": 6, "up.layer_norm": 13, "up.attention": 6}
-    assert report.kernels < report.calls / 3
+    # The other five layers reuse the kernels of the first.
+    del module.model.encoder.layer[1:]
+    one_layer = compile_and_compare(module, zoo.MINILM.make_inputs)
+    assert one_layer.calls < report.calls
+    assert one_layer.kernels == report.kernels
 
 
 def test_grouped_and_depthwise_convolutions():
