@@ -34,6 +34,13 @@ def measure(model: str, options: argparse.Namespace) -> Iterator[Result]:
                 yield Result(model, engine, threads, median, errors[engine], **worker.costs)
 
 
+def write(results: list[Result], directory: Path) -> None:
+    records = [dataclasses.asdict(result) for result in results]
+    (directory / "results.json").write_text(json.dumps(records, indent=1))
+    (directory / "results.md").write_text(tables(results))
+    plot(results, directory / "speed.png")
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -50,14 +57,14 @@ def main() -> None:
     options = parser.parse_args()
 
     options.output.mkdir(parents=True, exist_ok=True)
-    try:
-        results = [result for model in options.models for result in measure(model, options)]
-    except RuntimeError as error:
-        sys.exit(f"error: {error}")
-    records = [dataclasses.asdict(result) for result in results]
-    (options.output / "results.json").write_text(json.dumps(records, indent=1))
-    (options.output / "results.md").write_text(tables(results))
-    plot(results, options.output / "speed.png")
+    results: list[Result] = []
+    for model in options.models:
+        try:
+            results += measure(model, options)
+        except RuntimeError as error:
+            sys.exit(f"error: {error}")
+        # A whole run is long, so one that stops early keeps what it has.
+        write(results, options.output)
     print(f"{tables(results)}\nThe JSON, these tables and a plot are in {options.output}")
     if any(each.engine == OURS and not each.error <= TOLERANCE for each in results):
         sys.exit(f"error: a model differs from eager by more than {TOLERANCE}")
