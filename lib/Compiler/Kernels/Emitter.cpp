@@ -296,7 +296,7 @@ Value Emitter::scratch(MemRefType type, const Poly &bytes) {
 }
 
 StoredTensor Emitter::scratch(Type element, const Sizes &sizes,
-                              std::optional<Layout> layout) {
+                              const std::optional<Layout> &layout) {
   StoredTensor tensor{
       {}, element, sizes, layout.value_or(Layout::rowMajor(sizes.size()))};
   tensor.memory =

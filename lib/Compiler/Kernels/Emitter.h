@@ -115,7 +115,7 @@ public:
 
   /// Room that is this thread's alone.
   StoredTensor scratch(mlir::Type element, const Sizes &sizes,
-                       std::optional<Layout> layout = std::nullopt);
+                       const std::optional<Layout> &layout = std::nullopt);
   mlir::Value scratch(mlir::MemRefType type, const Poly &bytes);
   mlir::Value load(const StoredTensor &tensor, llvm::ArrayRef<Index> at,
                    int64_t lanes);
