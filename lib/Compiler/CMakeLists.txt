@@ -65,4 +65,5 @@ upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/fuse/Prologues.td
   ${patterns}/fuse/Start.td
   ${patterns}/lower/Cpu.td
+  ${patterns}/lower/Indices.td
   ${patterns}/lower/Kernels.td)

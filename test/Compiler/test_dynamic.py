@@ -101,3 +101,35 @@ def test_faulty_signatures(old, new, message, tmp_path):
     done = attempt("upraise-compile", "-", "-o", tmp_path / "m.so", text=MATMUL.replace(old, new))
     assert done.returncode == 1
     assert message in done.stderr
+
+
+BROADCAST_INDEX = """
+func.func @main(%a: tensor<?xi64>, %b: tensor<?xi64>) -> tensor<?xi64> {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = tensor.dim {tested}, %c0 : tensor<?xi64>
+  %r = linalg.generic {{indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}}
+      outs(%a : tensor<?xi64>) {{
+  ^bb0(%old: i64):
+    %i = linalg.index 0 : index
+    %isOne = arith.cmpi eq, %n, %c1 : index
+    %at = arith.select %isOne, %c0, %i : index
+    %y = arith.index_cast %at : index to i64
+    linalg.yield %y : i64
+  }} -> tensor<?xi64>
+  return %r : tensor<?xi64>
+}}"""
+
+
+@pytest.mark.parametrize(("tested", "is_idle"), [("%a", True), ("%b", False)])
+def test_only_a_broadcast_from_the_size_of_its_loop_is_dropped(tested, is_idle, tmp_path):
+    mlir = BROADCAST_INDEX.format(tested=tested)
+    flags = ["-o", tmp_path / "f.so", "--print-after-stage=signature"]
+    done = attempt("upraise-compile", "-", *flags, text=mlir)
+    assert done.returncode == 0, done.stderr
+    assert ("arith.select" not in done.stderr) == is_idle
+    model = Model(mlir)
+    for a, b in [(0, 1), (1, 1), (1, 5), (37, 1), (37, 37)]:
+        n = a if tested == "%a" else b
+        (got,) = model(np.zeros(a, np.int64), np.zeros(b, np.int64))
+        np.testing.assert_array_equal(got, np.where(n == 1, 0, np.arange(a)))

@@ -1,15 +1,19 @@
 // Replaces the arithmetic with which front ends compute and check dynamic sizes
 // by polynomials. What is left looks like a static program.
 
+#include "Sizes/Resolve.h"
 #include "Graph/Shapes.h"
 #include "Sizes/Infer.h"
 #include "Stages.h"
+#include "upraise/Match/Driver.h"
 #include "upraise/Match/detail/LoopBody.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 #include <map>
 #include <set>
+
+#include "IndicesRules.h.inc"
 
 using namespace mlir;
 using namespace upraise;
@@ -34,7 +38,6 @@ private:
   void checkOperands(Operation *op, ValueRange operands,
                      ArrayRef<AffineMap> maps);
   void regroup(tensor::ReshapeOp op);
-  void dropIdleBroadcasts(linalg::GenericOp op);
   void readThroughMap(linalg::GenericOp op, tensor::ExtractOp read);
 
   func::FuncOp main;
@@ -157,18 +160,20 @@ void Resolver::regroup(tensor::ReshapeOp op) {
   rewriter.replaceOp(op, value);
 }
 
-/// `size == 1 ? 0 : i` is `i`, if that is the size of its loop.
-void Resolver::dropIdleBroadcasts(linalg::GenericOp op) {
-  Sizes extents = loopSizes(op);
-  for (auto select : op.getBody()->getOps<arith::SelectOp>()) {
-    auto test = select.getCondition().getDefiningOp<arith::CmpIOp>();
-    auto index = select.getFalseValue().getDefiningOp<linalg::IndexOp>();
-    if (test && index && index->getParentOp() == op &&
-        test.getPredicate() == arith::CmpIPredicate::eq &&
-        isOneInteger(test.getRhs()) && isZeroInteger(select.getTrueValue()) &&
-        asSize(test.getLhs()) == extents[index.getDim()])
-      select.replaceAllUsesWith(index.getResult());
-  }
+static bool hasKnownSizes(Operation *op) {
+  auto isKnown = [](Value value) {
+    return !isa<ShapedType>(value.getType()) || hasSizes(value);
+  };
+  return llvm::all_of(op->getOperands(), isKnown) &&
+         llvm::all_of(op->getResults(), isKnown);
+}
+
+bool compiler::runsUpTo(SsaView &, const SsaView::Term &index,
+                        const SsaView::Term &size) {
+  auto loops = dyn_cast<linalg::GenericOp>(index.op->getParentOp());
+  return loops && hasKnownSizes(loops) &&
+         asSize(size.value) ==
+             loopSizes(loops)[cast<linalg::IndexOp>(index.op).getDim()];
 }
 
 /// Makes a tensor that is read at the loops' own indices an operand.
@@ -198,19 +203,13 @@ void Resolver::readThroughMap(linalg::GenericOp op, tensor::ExtractOp read) {
 }
 
 void Resolver::simplifyOps() {
-  auto isKnown = [](Value value) {
-    return !isa<ShapedType>(value.getType()) || hasSizes(value);
-  };
   for (Operation &op : llvm::make_early_inc_range(main.front())) {
-    if (!llvm::all_of(op.getOperands(), isKnown) ||
-        !llvm::all_of(op.getResults(), isKnown))
+    if (!hasKnownSizes(&op))
       continue;
-    if (auto generic = dyn_cast<linalg::GenericOp>(op)) {
-      dropIdleBroadcasts(generic);
+    if (auto generic = dyn_cast<linalg::GenericOp>(op))
       for (auto read :
            llvm::to_vector(generic.getBody()->getOps<tensor::ExtractOp>()))
         readThroughMap(generic, read);
-    }
     if (auto linalg = dyn_cast<linalg::LinalgOp>(op)) {
       checkOperands(&op, op.getOperands(), linalg.getIndexingMapsArray());
     } else if (ArrayAttr maps = upraise::detail::operandMapsOf(&op)) {
@@ -236,16 +235,25 @@ void compiler::recordSizes(Program &program) {
     Resolver(program).resolveNumbers();
 }
 
+static LogicalResult simplify(Program &program) {
+  DriverOptions options;
+  options.filter = [&](Operation *op) {
+    return op->getParentOp()->getParentOp() == program.main;
+  };
+  if (failed(applyRules<IndicesRules, SsaView>(program.main, options)))
+    return failure();
+  Resolver(program).simplifyOps();
+  return success();
+}
+
 LogicalResult compiler::resolveSizes(Program &program) {
-  if (program.symbols.all().empty()) {
-    Resolver(program).simplifyOps();
-    return success();
-  }
+  if (program.symbols.all().empty())
+    return simplify(program);
   recordSizes(program);
   propagateShapes(program.main);
-  Resolver resolver(program);
-  resolver.resolveNumbers();
-  resolver.simplifyOps();
+  recordSizes(program);
+  if (failed(simplify(program)))
+    return failure();
   // A stale record would keep equal ops apart, and follow an op into its
   // copies.
   program.main.getBody().walk(
