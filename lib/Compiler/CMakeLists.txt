@@ -39,6 +39,7 @@ add_library(UpraiseCompiler STATIC
   Object/Entry.cpp
   Object/Library.cpp
   Object/Lower.cpp
+  Object/Optimize.cpp
   Object/SizeTable.cpp
   Object/Target.cpp
   Sizes/Expect.cpp

@@ -5,8 +5,10 @@
 
 namespace upraise::compiler {
 
-/// Adds the bf16 roundings that LLVM calls, and that libgcc lacks before 13.
-void addBFloat16Helpers(llvm::Module &module);
+/// Computes in f32, and rounds to bf16 with integer ops. Left to itself LLVM
+/// makes a call for each element, uses an x86 instruction that flushes
+/// subnormals, or aborts.
+void expandBFloat16(llvm::Module &module);
 
 } // namespace upraise::compiler
 

@@ -2,11 +2,12 @@
 
 #include "Object/BFloat16.h"
 #include "Object/Entry.h"
+#include "Object/Optimize.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -15,27 +16,6 @@
 
 using namespace llvm;
 using namespace upraise;
-
-static void optimize(Module &module, TargetMachine &machine) {
-  // Our kernels come unrolled and vectorized; the loop vectorizer is for the
-  // rest.
-  PipelineTuningOptions tuning;
-  tuning.LoopUnrolling = false;
-  tuning.LoopInterleaving = false;
-  tuning.LoopVectorization = true;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager callGraph;
-  ModuleAnalysisManager modules;
-  PassBuilder builder(&machine, tuning);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(callGraph);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, callGraph, modules);
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
-      .run(module, modules);
-}
 
 static Error writeObject(Module &module, TargetMachine &machine, int file) {
   raw_fd_ostream os(file, /*shouldClose=*/true);
@@ -90,8 +70,8 @@ static Error emit(compiler::Program &program, Module &module, StringRef path) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   compiler::addEntryPoints(program, module);
-  optimize(module, machine);
-  compiler::addBFloat16Helpers(module);
+  compiler::optimize(module, machine);
+  compiler::expandBFloat16(module);
 
   SmallString<128> object;
   int file = -1;
