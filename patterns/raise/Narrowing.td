@@ -15,6 +15,9 @@ class OnlyBelow<Range to> : Fragment<(ins $x, $r),
   (oneOf (Arith_TruncIOp !if(!eq(to, Signed), (Arith_MaxSIOp $x, (signedMin $r)), (Up_ReluOp "signed", $x))),
          (CappedBelow<to> $x, $r, (Arith_TruncIOp $x)))>;
 
+// The highest signed i1 is 0, so a test that may be off by one there changes sign.
+defvar HasPositives = (not (hasType $r, "i1"));
+
 foreach to = [Signed, Unsigned] in {
   // trunc(clamp(x, lowest, highest))
   def Narrow_ # to.name : Rule<(Arith_TruncIOp:$r (Saturated<to> $x, $r)), (Up_CastSatOp "signed", to.name, $x)>;
@@ -29,7 +32,8 @@ foreach to = [Signed, Unsigned] in {
 
   // trunc(minui(x, highest))
   let priority = !eq(to, Signed) in def NarrowUnsignedTo_ # to.name : Rule<
-    (oneOf:$r (Arith_TruncIOp (Arith_MinUIOp $x, (to.highest $r))), (CappedAbove<"u", to> $x, $r, (Arith_TruncIOp $x))),
+    (oneOf:$r (Arith_TruncIOp (Arith_MinUIOp $x, (to.highest $r))),
+              (where (CappedAbove<"u", to> $x, $r, (Arith_TruncIOp $x)), HasPositives)),
     (Up_CastSatOp "unsigned", to.name, $x)>;
 }
 
@@ -63,8 +67,9 @@ class IfFits<Fragment holds, Fragment fails> : Fragment<(ins $x, $r, $limit),
          (If (holds $x, $r), (fails $x, $r), (Arith_TruncIOp $x), (MaybeCast<[Arith_TruncIOp]> $limit)))>;
 
 let priority = -1 in {
-  def NarrowIfOutside_signed : Rule<(IfFits<FitsSigned<1>, FitsSigned<0>>:$r $x, $r, (LimitWithNonzero $x, $r)),
-                                    (Up_CastSatOp "signed", "signed", $x)>;
+  def NarrowIfOutside_signed : Rule<
+    (where (IfFits<FitsSigned<1>, FitsSigned<0>>:$r $x, $r, (LimitWithNonzero $x, $r)), HasPositives),
+    (Up_CastSatOp "signed", "signed", $x)>;
   def NarrowIfOutside_unsigned : Rule<
     (IfFits<FitsUnsigned<1>, FitsUnsigned<0>>:$r $x, $r,
       (oneOf (IfPositive $x, (unsignedMax $r), 0), (SignMask (Not $x)), (Not (MaybeCast<[Arith_TruncIOp]> (SignMask $x))))),

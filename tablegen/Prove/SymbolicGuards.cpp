@@ -66,19 +66,21 @@ static expr hasOneBit(const expr &bits) {
   return bits != 0 && (bits & (bits - 1)) == 0;
 }
 
-/// As an integer of `width` bits. Clears `areWhole` unless it is one.
-static expr asInteger(const Number &number, unsigned width, expr &areWhole) {
+/// number * 2^scale as an integer of `width` bits. Clears `areWhole` unless it
+/// is one.
+static expr asInteger(const Number &number, int scale, unsigned width,
+                      expr &areWhole) {
   if (!number.type.isFloat())
-    return resize(number.bits, width, true);
+    return shl(resize(number.bits, width, true), scale);
   SymbolicFloat real{number.bits, number.type};
   z3::context &context = real.bits.ctx();
   int point = int(real.type.precision) - 1;
-  expr exponent =
-      resize(real.exponent(), width, false) - real.type.maxExponent();
-  expr fixedPoint = ite(
-      real.isZero(), context.bv_val(0, width),
-      shl(resize(concat(context.bv_val(1, 1), real.fraction()), width, false),
-          exponent));
+  expr isNormal = real.exponent() != 0, one = context.bv_val(1, 1);
+  expr exponent = ite(isNormal, resize(real.exponent(), width, false),
+                      context.bv_val(1, width)) +
+                  (scale - real.type.maxExponent());
+  expr digits = concat(ite(isNormal, one, ~one), real.fraction());
+  expr fixedPoint = shl(resize(digits, width, false), exponent);
   areWhole = areWhole && real.isFinite() && (real.isZero() || exponent >= 0) &&
              fixedPoint.extract(point - 1, 0) == 0;
   expr whole = lshr(fixedPoint, point);
@@ -96,9 +98,9 @@ static expr isSum(const Number &total, unsigned exponent,
     width = std::max(width, widthOf(addend.type));
   width += addends.size();
   expr areWhole = total.bits.ctx().bool_val(true);
-  expr rest = shl(asInteger(total, width, areWhole), int(exponent));
+  expr rest = asInteger(total, int(exponent), width, areWhole);
   for (const Number &addend : addends)
-    rest = rest - asInteger(addend, width, areWhole);
+    rest = rest - asInteger(addend, 0, width, areWhole);
   return areWhole && rest == 0;
 }
 
