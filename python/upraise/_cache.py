@@ -1,7 +1,7 @@
 """The disk cache.
 
 An entry is one file: the shared library, the facts about it, and a digest of both. It appears by
-a rename, so no reader sees half of one, and an entry that fails its digest counts as missing.
+a rename, so no reader sees half of one, and a damaged entry counts as missing.
 """
 
 import contextlib
@@ -91,7 +91,10 @@ def find(key: str) -> tuple[bytes, Any] | None:
         return None
     with contextlib.suppress(OSError):
         os.utime(path)
-    return body[:size], pickle.loads(body[size:])
+    # Unpickling may raise anything, and compiling again mends the entry.
+    with contextlib.suppress(Exception):
+        return body[:size], pickle.loads(body[size:])
+    return None
 
 
 def _digest(key: str, size: int, body: bytes) -> bytes:

@@ -91,6 +91,13 @@ def test_no_change_to_an_entry_is_read(cache):
         assert data == whole or _cache.find("key") is None
 
 
+def test_facts_that_cannot_be_loaded_count_as_missing(cache, monkeypatch):
+    monkeypatch.setattr(_cache.pickle, "dumps", lambda _: b"no pickle")
+    _cache.store("key", b"library", {})
+    assert len(list(cache.iterdir())) == 1
+    assert _cache.find("key") is None
+
+
 def test_a_cache_that_cannot_be_written_only_warns(cache):
     cache.write_text("a file in the way")
     with pytest.warns(UserWarning, match="cannot write to its cache"):

@@ -1,12 +1,20 @@
-"""Runs the libFuzzer targets of the sanitizer build."""
+"""Runs the libFuzzer targets: those of the sanitizer build, and one in Python through Atheris."""
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 from support.tools import BUILD
 
-NAMES = ["rules", "npy", "manifest", "weights"]
+NAMES = ["rules", "npy", "manifest", "weights", "cache"]
+
+
+def _command(name):
+    script = Path(__file__).with_name(f"{name}.py")
+    if script.exists():
+        return [sys.executable, script]
+    return [BUILD / f"sanitize/bin/upraise-fuzz-{name}"]
 
 
 def fuzz(name, seconds, output):
@@ -16,7 +24,7 @@ def fuzz(name, seconds, output):
     # TableGen never frees a dag.
     flags += ["-rss_limit_mb=8192", f"-dict={Path(__file__).with_name('words.dict')}"]
     done = subprocess.run(
-        [BUILD / f"sanitize/bin/upraise-fuzz-{name}", *flags, corpus.name],
+        [*_command(name), *flags, corpus.name],
         cwd=corpus.parent,
         env={**os.environ, "ASAN_OPTIONS": "allow_user_poisoning=0:detect_leaks=0"},
         capture_output=True,
