@@ -4,6 +4,7 @@ import functools
 import os
 import random
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,10 +12,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.tools import TESTS, attempt, run_tool
+from support.tools import BUILD, TESTS, attempt, run_tool
 
 PATTERNS = TESTS.parent / "patterns"
 FILES = sorted((PATTERNS / "raise").rglob("*.td"))
+LIBRARY = "lib/libUpraiseTransforms.so"
 OTHER_PREDICATE = {"lt": "le", "le": "lt", "gt": "ge", "ge": "gt", "eq": "ne", "ne": "eq"}
 ORDERED_OPS = r"Arith_(Sub|Div|Sh|Cmp)\w+|SelectOp|Math_(CopySign|Pow)\w+|less\w*"
 # By a rule file's name, the tests that execute its rules. The rest has test_bounds.py.
@@ -77,7 +79,7 @@ def _mutants_of(file):
             if len(guards) > 1:
                 yield Mutant("guard", file, start - 1, end, "")
             else:
-                yield Mutant("guard", file, op.start(), end + 1, code[slice(*pattern)])
+                yield Mutant("guard", file, op.start(), end, f"(oneOf {code[slice(*pattern)]}")
 
 
 @functools.cache
@@ -129,33 +131,70 @@ def _tests_for(files):
     return [TESTS / "Transforms" / f"test_{name}.py" for name in names]
 
 
+@functools.cache
+def _build_commands():
+    """Those that compile the shipped rules and link their library."""
+    lines = subprocess.check_output(["ninja", "-t", "commands", LIBRARY], cwd=BUILD, text=True)
+    *_, compile_rules, link = (line for line in lines.splitlines() if "RaiseRules.cpp.o" in line)
+    return shlex.split(compile_rules), [x for x in shlex.split(link) if x not in (":", "&&")]
+
+
+def _build_library(directory):
+    """With the RaiseRules.h.inc of `directory`. Loading rules for each test would be far slower."""
+    compile_rules, link = _build_commands()
+    original, changed = compile_rules[compile_rules.index("-o") + 1], directory / "rules.o"
+    quickly = ["-O0", "-Xclang", "-fno-validate-pch"]
+    outputs = ["-MF", os.devnull, "-o", changed]
+    subprocess.run(
+        [*compile_rules, *quickly, "-iquote", directory, *outputs],
+        cwd=BUILD,
+        env={**os.environ, "CCACHE_DISABLE": "1"},
+        check=True,
+    )
+    # Coming last, it leaves the optimized copies of inline functions in use.
+    objects = [*(word for word in link if word != original), changed]
+    subprocess.run([*objects, "-o", directory / Path(LIBRARY).name], cwd=BUILD, check=True)
+
+
+def _passes(tests, directory):
+    # A comparison with the rules on disk would notice a mutant, but not a real fault.
+    flags = ["--exitfirst", "-p", "no:cacheprovider", "-k", "not interpreted"]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", *flags, *tests],
+        env={**os.environ, "LD_LIBRARY_PATH": str(directory)},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode in (0, 1), done.stdout
+    return done.returncode == 0
+
+
 def judge(number):
     """The mutant, and what has caught it: "build", "prover", "test" or "nothing"."""
     mutant = every_mutant()[number]
-    rules = _rules_that_use(mutant)
-    with tempfile.TemporaryDirectory() as directory:
-        copy, source = (
-            shutil.copytree(PATTERNS, Path(directory) / "patterns"),
-            mutant.file.read_text(),
-        )
+    rules, source = _rules_that_use(mutant), mutant.file.read_text()
+    with tempfile.TemporaryDirectory() as name:
+        directory = Path(name)
+        copy = shutil.copytree(PATTERNS, directory / "patterns")
         changed = source[: mutant.start] + mutant.text + source[mutant.end :]
         (copy / mutant.file.relative_to(PATTERNS)).write_text(changed)
 
-        # A fragment may be in a hundred rules, and a few of them will show its fault.
-        only = f"--only={','.join(name for name, _ in rules[:6])}"
-        checks = ["--prove", "--measure", "--allow-unproved", only] if rules else []
-        done = attempt("upraise-tblgen", copy / "raise/Raise.td", f"-I{copy}", *checks)
-        if done.returncode:
-            assert done.returncode == 1, f"{mutant}\n{done.stderr}"
-            return mutant, "prover" if "counterexample" in done.stderr else "build"
+        def objection(*flags):
+            done = attempt("upraise-tblgen", copy / "raise/Raise.td", f"-I{copy}", *flags)
+            assert done.returncode in (0, 1), f"{mutant}\n{done.stderr}"
+            return done.returncode == 1
 
-        tests = _tests_for([mutant.file, *(file for _, file in rules[:6])])
-        done = subprocess.run(
-            [sys.executable, "-m", "pytest", "--exitfirst", "-p", "no:cacheprovider", *tests],
-            env={**os.environ, "UPRAISE_MUTANT": str(copy)},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        assert done.returncode in (0, 1), done.stdout
-        return mutant, "test" if done.returncode else "nothing"
+        def is_refuted(some):
+            only = f"--only={','.join(name for name, _ in some)}"
+            return bool(some) and objection("--prove", "--measure", only)
+
+        if objection("-o", directory / "RaiseRules.h.inc"):
+            return mutant, "build"
+        # A fragment may be in a hundred rules, and the nearest mostly show its fault.
+        if is_refuted(rules[:6]):
+            return mutant, "prover"
+        _build_library(directory)
+        if not _passes(_tests_for([mutant.file, *(file for _, file in rules[:6])]), directory):
+            return mutant, "test"
+        return mutant, "prover" if is_refuted(rules[6:]) else "nothing"

@@ -14,16 +14,8 @@ SPLIT = "\n// -----\n"
 HANG_SECONDS = 600
 
 
-def _with_mutant_rules(argument):
-    """UPRAISE_MUTANT names a copy of patterns/, to raise with in place of the built-in rules."""
-    copy, (flag, _, options) = os.environ.get("UPRAISE_MUTANT"), argument.partition("=")
-    if not copy or flag != "--up-raise" or "rules=" in options:
-        return argument
-    return f"{flag}=shipped=false include={copy} rules={copy}/raise/Raise.td {options}".strip()
-
-
 def attempt(tool, *arguments, text=None):
-    command = [BUILD / "bin" / tool, *(_with_mutant_rules(str(each)) for each in arguments)]
+    command = [BUILD / "bin" / tool, *arguments]
     return subprocess.run(
         command,
         input=text,
