@@ -117,6 +117,19 @@ def test_a_polynomial_with_any_other_constant_is_no_erf(name):
     assert not any("up.gelu" in text for text in opt_each(mutants, "--up-raise"))
 
 
+@pytest.mark.parametrize(
+    ("expression", "left"),
+    [
+        ("(divf (log1p (exp (mulf a b))) b)", "arith.divf"),
+        (f"(select (cmpf.ogt a b) a {SOFTPLUS})", "arith.select"),
+    ],
+)
+def test_a_parameter_that_varies_stays_outside_softplus(expression, left):
+    (text,) = raised([expression], "f32", ["body"])
+    assert "up.softplus" in text
+    assert left in text
+
+
 def test_a_type_without_infinities_gets_no_infinite_threshold():
     source = spelling.module([SOFTPLUS], "f8E4M3FN", 4, ["body"])
     assert "up.softplus" not in opt(source, "--up-raise")

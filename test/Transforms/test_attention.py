@@ -132,7 +132,7 @@ def test_each_mask_on_random_shapes(dynamic):
     cases = [(sizes, masking) for sizes in shapes for masking in HIDE]
     sources = [(sizes, attention(sizes, masking, dynamic=dynamic)) for sizes, masking in cases]
     for raised, (sizes, masking) in zip(raise_and_compare(sources), cases, strict=True):
-        assert "up.attention" in raised, sizes
+        assert "up.attention %arg0, " in raised, sizes
         assert f" {masking}" in raised, sizes
         assert "linalg." not in raised, sizes
 
@@ -141,6 +141,54 @@ def test_near_misses():
     misses = [{"along": 2}, {"along": 1}, {"keep": True}]
     for raised in raise_and_compare([(SQUARE, attention(SQUARE, "unmasked", **m)) for m in misses]):
         assert "up.attention" not in raised
+
+
+def test_attention_in_f64():
+    source = attention(SQUARE, "add(").replace("f32", "f64")
+    *floats, mask = random_inputs(np.random.default_rng(1), SQUARE)
+    inputs = [*(x.astype(np.float64) for x in floats), mask]
+    (raised,) = opt_each([source], "--up-raise")
+    assert "up.attention" in raised
+    before, after = stock_of_each(opt_each([source, raised], "--up-expand"))
+    assert_close(after(*inputs)[0], before(*inputs)[0], 32)
+
+
+def test_a_fill_that_varies_is_no_mask():
+    source = attention(SQUARE, "fill_where").replace("%mask, %fill", "%mask, %bias")
+    assert "up.attention" not in raise_and_compare([(SQUARE, source)])[0]
+
+
+def test_a_constant_factor_is_no_key():
+    source = attention(SQUARE, "unmasked").replace("%k:", "%unused:")
+    source = source.replace(
+        "%zero =", "%k = arith.constant dense<0.5> : tensor<3x3x3x3xf32> %zero ="
+    )
+    assert "up.attention" not in raise_and_compare([(SQUARE, source)])[0]
+
+
+def test_each_spelling_of_a_causal_mask():
+    early, late = "arith.cmpi sle, %j, %i : index", "arith.cmpi sgt, %j, %i : index"
+    tests = [
+        early,
+        "arith.cmpi sle, %lead, %c0 : index",
+        "arith.cmpi slt, %lead, %c1 : index",
+        "arith.cmpi sge, %lag, %c0 : index",
+        "arith.xori %late, %true : i1",
+        "arith.cmpi eq, %late, %false : i1",
+        "arith.cmpf oeq, %triangle, %zero : f32",
+    ]
+    parts = f"""%c1 = arith.constant 1 : index
+        %true = arith.constant true
+        %false = arith.constant false
+        %one = arith.constant 1.0 : f32
+        %lead = arith.subi %j, %i : index
+        %lag = arith.subi %i, %j : index
+        %late = {late}
+        %triangle = arith.select %late, %one, %zero : f32"""
+    plain = attention(SQUARE, "fill_causal", early="sle")
+    sources = [plain.replace(f"%early = {early}", f"{parts}\n%early = {test}") for test in tests]
+    for test, raised in zip(tests, raise_and_compare([(SQUARE, s) for s in sources]), strict=True):
+        assert "fill_causal" in raised, test
 
 
 @pytest.mark.parametrize("early", ["ult", "uge", "eq"])

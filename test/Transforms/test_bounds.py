@@ -65,7 +65,7 @@ def computing_ops(mlir):
     return [" ".join(sorted(re.findall(pattern, body))) for body in mlir.split("func.func")[1:]]
 
 
-def changed(texts, element, forms, compiled=False):
+def changed(texts, element, forms, compiled=False, flag=RAISE):
     """The spellings whose value is another after raising."""
     inputs = inputs_for(element)
     source = spelling.module(texts, element, len(inputs[0]), forms)
@@ -73,7 +73,7 @@ def changed(texts, element, forms, compiled=False):
     if compiled:
         results = run(source, inputs, results=len(expected))
     else:
-        results = Stock(opt(source, RAISE, "--up-expand"))(*inputs)
+        results = Stock(opt(source, flag, "--up-expand"))(*inputs)
     found = []
     names = [text for text in texts for _ in forms]
     for text, actual, reference in zip(names, results, expected, strict=True):
@@ -135,7 +135,7 @@ def test_compiled_code_keeps_every_bit(element):
     assert changed(texts, element, ["body"], compiled=True) == []
 
 
-@pytest.mark.parametrize("element", ["i8", "i16", "i32", "f32"])
+@pytest.mark.parametrize("element", ["i8", "i16", "i32", "f32", "f64"])
 def test_near_misses_are_left(element):
     cases = bounds.cases(bounds.NEAR_MISSES, element)
     texts = [text for text, _ in cases]
@@ -156,13 +156,19 @@ def test_one_changed_word_changes_no_value(element):
     parsed = attempt("upraise-opt", "--split-input-file", text=source).stdout
     valid = [mutants[int(number)] for number in re.findall(r"@body(\d+)", parsed)]
     assert len(valid) > len(mutants) / 2
+    # A changed word can make a leaky relu, which need not keep the sign of a zero.
+    exactly = f"{RAISE}=fp=exact"
     for start in range(0, len(valid), 300):
-        assert changed(valid[start : start + 300], element, ["body"]) == []
+        assert changed(valid[start : start + 300], element, ["body"], flag=exactly) == []
 
 
 # What is raised, to which op, and a spelling of that op. The first leaves some inputs open.
 LOOSE = [
-    ("(mulf+nnan+nsz a (uitofp:f32 (cmpf.ogt a 0)))", "up.relu", "(maximumf a 0)"),
+    *(
+        (f"(mulf+nnan+nsz a {factor})", "up.relu", "(maximumf a 0)")
+        for p in ("ogt", "oge", "ugt", "uge")
+        for factor in (f"(uitofp:f32 (cmpf.{p} a 0))", f"(select (cmpf.{p} a 0) 1 0)")
+    ),
     ("(divf (addf+ninf (absf a) a) 2)", "up.relu", "(maximumf a 0)"),
     ("(maxnumf+nsz a (negf a))", "math.absf", "(absf a)"),
     ("(maxnumf a (negf a))", "up.abs", "(maxnumf a (negf a))"),
@@ -207,6 +213,13 @@ def test_each_conversion_means_what_it_says(element):
         )
         expected = np.clip(filled, np.longdouble(low), np.longdouble(high)).astype(dtype)
         np.testing.assert_array_equal(actual.view(dtype), expected, err_msg=f"{bits} {to} {nan}")
+
+
+def test_unsigned_clamps_from_zero_merge():
+    """It is no row of the table, as after MLIR's folds no clamp is left in it."""
+    texts = ["(minui (maxui (minui (maxui a 0) 100) 0) 6)"]
+    assert computing_ops(opt(functions(texts, "i8", ["chain"]), RAISE)) == ["up.clamp"]
+    assert changed(texts, "i8", ["chain"]) == []
 
 
 def test_both_results_of_one_extended_sum():

@@ -8,7 +8,7 @@ import pytest
 from support import spelling
 from support.reductions import softmax
 from support.stock import Stock
-from support.tools import TESTS, opt, run
+from support.tools import TESTS, opt, opt_each, run
 from support.values import assert_close, assert_same_bits, every_combination, random_array
 
 
@@ -163,12 +163,14 @@ def test_a_group_with_reductions_holds_whole_ops(apply):
 
 def test_the_shipped_rules_give_the_same_through_the_interpreter():
     files = sorted((TESTS / "Inputs" / "torch").glob("*.mlir"))
-    corpus = "\n// -----\n".join(path.read_text() for path in files)
-    patterns = TESTS.parent / "patterns"
+    # In one piece, as each piece of a split file loads the rules anew.
+    texts = opt_each([path.read_text() for path in files], "--mlir-print-local-scope")
+    corpus, patterns = "\n".join(texts), TESTS.parent / "patterns"
 
     def interpret(rules, mlir):
-        return opt(mlir, "--split-input-file", f"--up-raise=rules={patterns / rules} shipped=false")
+        return opt(mlir, f"--up-raise=rules={patterns / rules} shipped=false")
 
-    raised = opt(corpus, "--split-input-file", "--up-raise")
+    raised = opt(corpus, "--up-raise")
+    assert "up.gelu" in raised
     assert interpret("raise/Raise.td", corpus) == raised
-    assert interpret("lower/Expand.td", raised) == opt(raised, "--split-input-file", "--up-expand")
+    assert interpret("lower/Expand.td", raised) == opt(raised, "--up-expand")

@@ -38,9 +38,14 @@ def test_each_generic_gets_its_name(variant):
     source = program.text()
     raised = opt(source, "--up-raise")
     program.assert_names(raised)
-    assert opt(source, INTERPRETED) == raised
     assert opt(raised, "--up-raise") == opt(raised)
     assert_same_values(source, raised, [program.inputs(whole_numbers) for _ in range(3)])
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_interpreted_rules_agree(variant):
+    source = program_of(NAMED + RESPELLED, **VARIANTS[variant]).text()
+    assert opt(source, INTERPRETED) == opt(source, "--up-raise")
 
 
 def test_exact_raising_keeps_every_bit():
@@ -80,6 +85,11 @@ def test_other_element_types_are_only_moved():
         for name, indexing in [("copy", "i->i"), ("transpose", "ji->ij")]
     ]
     program = program_of(computed + moved)
+    program.assert_names(opt(program.text(), "--up-raise"))
+
+
+def test_a_sum_of_two_bits_is_a_sum():
+    program = program_of([Case("add", "ij,ij->ij", "arith.addi %a, %b : $T", "i2")])
     program.assert_names(opt(program.text(), "--up-raise"))
 
 

@@ -27,6 +27,8 @@ KEEP_ZERO = [
     ("f32", "(select (cmpf.ogt a 0) a (subf 0 a))", np.abs),
     ("f32", "(maximumf a (negf a))", np.abs),
     ("i32", "(select (cmpi.slt a 0) (subi 0 a) a)", np.abs),
+    ("f32", "(minimumf a 0)", lambda a: np.minimum(a, 0)),
+    ("f32", "(minimumf (maximumf a -1) 0)", lambda a: np.clip(a, -1, 0)),
     ("f32", "(minimumf a 2)", lambda a: np.minimum(a, 2)),
     ("f32", "(select (cmpf.ogt a -1) a -1)", lambda a: np.maximum(a, -1)),
     ("f32", "(minimumf (maximumf a -1) 2)", lambda a: np.clip(a, -1, 2)),

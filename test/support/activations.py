@@ -26,6 +26,9 @@ CASES = [
     ("leaky_relu", f"(mulf a {above(0, 1, 'b')})", " 1 b", " 2 b"),
     ("leaky_relu", f"(subf {RELU} (mulf 0.5 (maximumf (negf a) 0)))", "subf", "divf"),
     ("leaky_relu", "(maximumf (mulf a 0.25) a)", "0.25", "1.25"),
+    *(("leaky_relu", text, "0.25", slope) for slope in ["0", "-1"] for text in [
+        above(0, "a", "(mulf a 0.25)"), f"(addf (mulf {BELOW} 0.25) {RELU})", f"(mulf a {above(0, 1, 0.25)})",
+        f"(subf {RELU} (mulf 0.25 (maximumf (negf a) 0)))", "(maximumf a (mulf a 0.25))"]),
     ("elu", above(0, "a", "(mulf 1.5 (subf (exp a) 1))"), "(exp a) 1", "(exp a) 2"),
     ("elu", f"(addf {RELU} (expm1 {BELOW}))", "minimumf", "maximumf"),
     ("elu", f"(subf (addf {RELU} (exp {BELOW})) 1)", "subf", "addf"),
@@ -47,6 +50,9 @@ CASES = [
     ("softplus", f"(addf {RELU} (log1p (exp (negf (absf a)))))", "log1p", "expm1"),
     ("softplus", "(divf (log1p (exp (mulf a 0.5))) 0.5)", "(exp", "(absf"),
     ("softplus", above(2, "a", SOFTPLUS), "(exp", "(absf"),
+    ("softplus", above(2, "a", SOFTPLUS, "ugt"), "(exp", "(absf"),
+    *(("softplus", above(2, SOFTPLUS, "a", p), "(exp", "(absf") for p in ["ole", "ule"]),
+    ("mish", f"(mulf (tanh {above(19, 'a', SOFTPLUS)}) a)", "19", "18"),
     ("mish", f"(mulf a (tanh {SOFTPLUS}))", "mulf a", "mulf b"),
     ("mish", f"(mulf (tanh {above(20, 'a', SOFTPLUS)}) a)", "20", "2"),
     ("gelu erf", f"(mulf (mulf a 0.5) (addf 1 {ERF}))", "(sqrt 2)", "1.39"),
@@ -54,6 +60,7 @@ CASES = [
     ("gelu erf", "(mulf (divf a 2) (erfc (divf (negf a) (sqrt 2))))", "(negf a)", "a"),
     ("gelu tanh", f"(mulf (divf a 2) (addf {TANH} 1))", "(mulf a a)", "a"),
     ("gelu tanh", f"(mulf a (addf 0.5 (divf {TANH} 2)))".replace("(mulf a (mulf a a))", "(powf a 3)"), " 3)", " 2)"),
+    ("gelu tanh", f"(mulf (divf a 2) (addf {TANH} 1))".replace("(mulf a a)", "(powf a 2)"), "powf a 2", "powf a 3"),
     ("gelu tanh", f"(divf a (addf 1 (exp (mulf -1.5957691216057308 {CUBIC}))))", "-1.59", "-1.49"),
     ("gelu sigmoid", "(divf a (addf (exp (negf (mulf 1.702 a))) 1))", "1.702", "1.6"),
 ]  # fmt: skip

@@ -64,6 +64,9 @@ EXTREMA = [
         when("i.sgt a b", "b", "a"), when("i.sgt a 99", 100, "a"), when("i.sge a 101", 100, "a"),
         "(addi b (andi (subi a b) (extsi:T (cmpi.slt a b))))", f"(andi a {SIGN})"]),
     (INTEGERS, "arith.maxui", [when("i.ult a b", "b", "a"), when(f"i.sgt {UA} {UB}", "a", "b")]),
+    (INTEGERS, "arith.maxui", [when(f"i.{p} {UA} {UB}", "a", "b") for p in ("sge", "ugt", "uge")]),
+    (INTEGERS, "arith.minui", [when(f"i.{p} {UA} {UB}", "a", "b") for p in ("slt", "sle", "ult", "ule")]),
+    (INTEGERS, "arith.maxsi", ["(select (select:i1 (cmpi.sgt a b) 1 0) a b)"]),
     (INTEGERS, "arith.minui", [when("i.ule a b", "a", "b"), when("i.ugt a -3", -2, "a")]),
     (FLOATS, "up.max", [
         when("f.ogt a b", "a", "b"), "(select (xori (cmpf.olt a b) 1) a b)",
@@ -94,7 +97,8 @@ RELUS = [
         f"(muli a (extui:T (cmpi.sgt {SA} 0)))"]),
     (FLOATS, "up.relu", [
         "(maximumf 0 a)", when("f.ugt a 0", "a", 0), when("f.olt a 0", 0, "a"), when("f.ole a -0", 0, "a"),
-        when("f.olt -0 a", "a", 0), "(select (xori (cmpf.ogt a 0) 1) 0 a)", when("f.une a a", 0, "(maximumf a 0)")]),
+        when("f.olt -0 a", "a", 0), "(select (xori (cmpf.ogt a 0) 1) 0 a)", when("f.une a a", 0, "(maximumf a 0)"),
+        when("f.uno a 0", 0, "(maximumf a 0)")]),
     ("f16 f32", "up.relu", [when("f.ogt (extf:f64 a) 0", "a", 0)]),
 ]  # fmt: skip
 
@@ -104,14 +108,17 @@ ABSOLUTES = [
         when("i.sgt a -1", "a", "(addi (xori a -1) 1)"), "(maxsi (subi 0 a) a)", "(minui a (subi 0 a))",
         when("i.sgt a (subi 0 a)", "a", "(subi 0 a)"), f"(subi (xori a {SIGN}) {SIGN})",
         f"(xori (addi a {SIGN}) {SIGN})", f"(muli a (ori {SIGN} 1))", f"(addi (xori a {SIGN}) (shrui a TOP))",
-        f"(muli a {when('i.slt a 0', -1, 1)})", "(subi (maxsi a 0) (minsi a 0))"]),
+        f"(muli a {when('i.slt a 0', -1, 1)})", "(subi (maxsi a 0) (minsi a 0))",
+        f"(muli a {when('i.slt a 0', -1, '(extui:T (cmpi.sgt a 0))')})",
+        "(muli a (subi (extui:T (cmpi.sgt a 0)) (extui:T (cmpi.slt a 0))))"]),
     (FLOATS, "up.abs", [
         when("f.olt a 0", "(negf a)", "a"), when("f.ogt a 0", "a", "(mulf a -1)"), when("f.oge a 0", "a", "(subf 0 a)"),
         when("f.oge a (negf a)", "a", "(negf a)"), when("f.ugt a (negf a)", "a", "(negf a)"),
-        f"(mulf a {when('f.olt a 0', -1, 1)})", f"(mulf a {when('f.olt a 0', -1, when('f.ogt a 0', 1, 0))})"]),
+        f"(mulf a {when('f.olt a 0', -1, 1)})", f"(mulf a {when('f.olt a 0', -1, when('f.ogt a 0', 1, 0))})",
+        f"(mulf a {when('f.ogt a 0', 1, when('f.olt a 0', -1, 0))})"]),
     (FLOATS, "math.absf", [
         when("f.ole a 0", "(subf 0 a)", "a"), "(maximumf (mulf a -1) a)", "(maximumf a (subf 0 a))", "(copysign a 1)",
-        "(mulf (copysign 1 a) a)", "(addf (maximumf a 0) (maximumf (negf a) 0))"]),
+        "(copysign a 0.5)", "(copysign a 0)", "(mulf (copysign 1 a) a)", "(addf (maximumf a 0) (maximumf (negf a) 0))"]),
     ("f32", "math.absf", [f"(bitcast:f32 (andi (bitcast:i32 a) {I32_MAX}))"]),
 ]  # fmt: skip
 
@@ -123,6 +130,12 @@ CLAMPS = [
         when("i.sgt a c", "c", when("i.slt a b", "b", "a")), when("i.sgt a 99", 100, when("i.sgt a -1", "a", 0)),
         when("i.sgt a b", "b", "(maxsi a 0)"),
         f"(select (andi (cmpi.sge a b) (cmpi.sle a c)) a {when('i.slt a b', 'b', 'c')})",
+        *(f"(select {test} a {when('i.slt a b', 'b', 'c')})" for test in [
+            "(select (cmpi.sge a b) (cmpi.sle a c) 0)", "(select (cmpi.sle a c) (cmpi.sge a b) 0)"]),
+        *(f"(select {test} {when('i.slt a b', 'b', 'c')} a)" for test in [
+            "(ori (cmpi.slt a b) (cmpi.sgt a c))", "(select (cmpi.slt a b) 1 (cmpi.sgt a c))",
+            "(select (cmpi.sgt a c) 1 (cmpi.slt a b))"]),
+        "(minsi (minui (maxsi a 0) 100) 6)", clamp("(maxsi a 0)", 1, 100),
         clamp(clamp("a", -100, 50), -5, 100), clamp(clamp("a", 0, 6), 0, 6), clamp("(maxsi a 0)", 5, 100),
         f"(minsi {clamp('a', -5, 100)} 6)", f"(maxsi {clamp('a', -5, 100)} 0)"]),
     (FLOATS, "up.clamp", [
@@ -131,8 +144,10 @@ CLAMPS = [
         two_tests("a", 0, 6, below="f.ule", above="f.oge"), when("f.ogt a 6", 6, when("f.olt a 0", 0, "a")),
         when("f.ugt a c", "c", when("f.ult a b", "b", "a")), when("f.uge a 1", 1, when("f.ule a -1", -1, "a")),
         when("f.une a a", 0, "(maximumf (minimumf a 6) 0)"), when("f.une a a", -1, "(maximumf (minimumf a 6) -1)"),
-        clampf(clampf("a", 1, 6), -2, 2.5), torch_clamp(torch_clamp("a", -6, 6), -1, 1), clampf("(maximumf a 0)", 0, 6)]),
-    ("f16 f32", "up.clamp", [when("f.olt (extf:f64 a) -0.1", -0.1, when("f.ogt (extf:f64 a) 0.1", 0.1, "a"))]),
+        clampf(clampf("a", 1, 6), -2, 2.5), torch_clamp(torch_clamp("a", -6, 6), -1, 1), clampf("(maximumf a 0)", 0, 6),
+        clampf("(maximumf a 0)", 0.5, 6), f"(maximumf {clampf('a', -1, 0.5)} 0)"]),
+    ("f16 f32", "up.clamp", [when("f.olt (extf:f64 a) -0.1", -0.1, when("f.ogt (extf:f64 a) 0.1", 0.1, "a")),
+                             when("f.ogt (extf:f64 a) 0.1", 0.1, "(maximumf a 0)")]),
 ]  # fmt: skip
 
 NARROWINGS = [
@@ -153,6 +168,11 @@ NARROWINGS = [
         f"(trunci:i16 {clamp('a', 0, 65535)})", f"(trunci:i8 (trunci:i16 {clamp('a', -128, 127)}))",
         f"(trunci:i8 {clamp('(trunci:i16 ' + clamp('a', -32768, 32767) + ')', 0, 255)})",
         "(trunci:i8 (minui (trunci:i16 (minui a 65535)) 255))"]),
+    ("i16 i32", "up.cast_sat", [
+        two_tests(x, -128, 127, f"(trunci:i8 {x})") for x in [clamp("a", -300, 300), "(maxsi a -300)", "(minsi a 300)"]]),
+    ("i16", "arith.trunci up.cast_sat", [f"(trunci:i8 {clamp('(extsi:i32 (trunci:i9 a))', -128, 127)})"]),
+    ("i16", "arith.trunci", ["(trunci:i8 (extsi:i32 (trunci:i9 a)))"]),
+    ("i8", "arith.addi", [f"(addi (trunci:i8 {clamp(SA32, -128, 127)}) b)"]),
     ("i16 i32", "arith.shrui up.cast_sat", ["(trunci:i8 (minsi (shrui a 4) 255))"]),
     ("i8", "arith.extui arith.extui arith.muli up.cast_sat", [f"(trunci:i8 (minsi (muli {UA32} {UB32}) 255))"]),
 ]  # fmt: skip
@@ -179,10 +199,14 @@ CONVERSIONS = [
         f"(fptosi:i32 {clampf('(extf:f64 a)', I32_MIN, I32_MAX, 'numf')})",
         f"(trunci:i8 {clamp('(fptosi:i16 ' + clampf('a', -32768, 32767, 'numf') + ')', -128, 127)})"]),
     ("f16", "up.cast_sat", [when("f.ueq a 0xFC00", I32_MIN, when("f.ueq a 0x7C00", I32_MAX, TO_I32))]),
+    ("f16", "arith.extsi up.cast_sat", [
+        f"(extsi:i32 {when('f.ueq a 0xFC00', -65536, when('f.ueq a 0x7C00', 65535, '(fptosi:i17 a)'))})"]),
     (FLOATS, "math.roundeven up.cast_sat", [
         f"(fptosi:i8 (roundeven {torch_clamp('a', -128, 127)}))", f"(fptosi:i8 (roundeven {torch_clamp('a', 0, 255)}))"]),
     (FLOATS, "math.roundeven", [tosa_round("a")]),
-    (FLOATS, "math.trunc", [when("f.ogt 0 a", "(ceil a)", "(floor a)")]),
+    (FLOATS, "math.trunc", [
+        when("f.ogt 0 a", "(ceil a)", "(floor a)"), when("f.ole a 0", "(ceil a)", "(floor a)"),
+        when("f.oge a 0", "(floor a)", "(ceil a)")]),
 ]  # fmt: skip
 
 SUMS = [
@@ -204,7 +228,8 @@ SUMS = [
         f"(select {all_three('slt a 0', 'slt b 0', f'sge {SUM} 0')} MIN (select {all_three('sgt a 0', 'sgt b 0', f'slt {SUM} 0')} MAX {SUM}))",
         when("i.sge b 0", when("i.sgt a (subi MAX b)", "MAX", SUM), when("i.slt a (subi MIN b)", "MIN", SUM)),
         when("i.slt a 0", "(addi a (maxsi b (subi MIN a)))", "(addi a (minsi b (subi MAX a)))"),
-        f"(addi {clamp('a', '(subi MIN (minsi b 0))', '(subi MAX (maxsi b 0))')} b)", when("i.eq a MAX", "MAX", "(addi a 1)")]),
+        f"(addi {clamp('a', '(subi MIN (minsi b 0))', '(subi MAX (maxsi b 0))')} b)", when("i.eq a MAX", "MAX", "(addi a 1)"),
+        when("i.eq a MIN", "MIN", "(addi a -1)")]),
     ("i8", "up.add_sat", [
         f"(trunci:i8 {clamp('(addi (extui:i10 a) (extui:i10 b))', 0, 255)})", "(trunci:i8 (minui (addi (extui:i9 a) (extui:i9 b)) 255))",
         f"(trunci:i8 {two_tests(USUM, 0, 255)})", when(f"i.sgt {USUM} 255", -1, f"(trunci:i8 {USUM})"),
@@ -212,6 +237,8 @@ SUMS = [
         f"(trunci:i8 (ori {USUM} (subi 0 (shrui {USUM} 8))))", when(f"i.sgt {USUM} 255", -1, SUM), two_tests(SSUM, -128, 127, SUM),
         when(f"i.ne (extsi:i32 {SUM}) {SSUM}", when("i.slt a 0", -128, 127), SUM),
         when("i.sgt a 122", 127, "(addi a 5)"), when("i.sge a -123", "(addi a -5)", -128), "(addi (minsi a 122) 5)",
+        when("i.sgt (addi a -5) a", -128, "(addi a -5)"), when("i.slt (addi a 5) a", 127, "(addi a 5)"),
+        when("i.sgt (addi (extui:i10 a) (extui:i10 b)) 255", -1, SUM),
         f"(fptosi:i8 {clampf('(addf (sitofp:f32 a) (sitofp:f32 b))', -128, 127)})",
         "(fptoui:i8 (minimumf (addf (uitofp:f16 a) (uitofp:f16 b)) 255))"]),
     ("i8", "arith.extsi up.add_sat", [f"(trunci:i16 {clamp(f'(addi {SA32} (extsi:i32 (extsi:i16 b)))', -128, 127)})", clamp(SSUM, -128, 127)]),
@@ -226,7 +253,7 @@ DIFFERENCES = [
         when("i.ugt a b", DIFFERENCE, 0), when("i.ult a b", 0, DIFFERENCE), when(f"i.ugt {DIFFERENCE} a", 0, DIFFERENCE),
         f"(andi {DIFFERENCE} (subi 0 (extui:T (cmpi.ule {DIFFERENCE} a))))", "(subi (maxui a b) b)", "(subi a (minui a b))",
         f"(subi {when('i.ugt a b', 'a', 'b')} b)", when("i.ugt a 4", "(subi a 5)", 0), when("i.ugt a 5", "(addi a -5)", 0),
-        "(addi (maxui a 5) -5)", when("i.eq a 0", 0, "(subi a 1)"), "(subi a (extui:T (cmpi.ne a 0)))",
+        when("i.uge a 5", "(addi a -5)", 0), "(addi (maxui a 5) -5)", when("i.eq a 0", 0, "(subi a 1)"), "(subi a (extui:T (cmpi.ne a 0)))",
         when(f"i.sgt {UA} {UB}", DIFFERENCE, 0), f"(trunci:T {when(f'i.sgt {UA} {UB}', f'(subi {UA} {UB})', 0)})",
         f"(select {DIFFERENCE_WRAPS} (xori {SIGN} MAX) {DIFFERENCE})",
         f"(select {DIFFERENCE_WRAPS} {when('i.slt b 0', 'MAX', 'MIN')} {DIFFERENCE})",
@@ -236,9 +263,11 @@ DIFFERENCES = [
         when("i.slt b 0", when(f"i.slt {DIFFERENCE} a", "MAX", DIFFERENCE), when(f"i.sgt {DIFFERENCE} a", "MIN", DIFFERENCE)),
         f"(subi {clamp('a', '(addi MIN (maxsi b 0))', '(addi MAX (minsi b 0))')} b)", when("i.eq a MIN", "MAX", "(subi 0 a)")]),
     ("i8", "up.sub_sat", [
+        when("i.sle a -123", -128, "(subi a 5)"),
         when("i.slt a -123", -128, "(subi a 5)"), when(f"i.slt {UDIFFERENCE} 0", 0, f"(trunci:i8 {UDIFFERENCE})"),
         f"(trunci:i8 {when(f'i.sgt {UDIFFERENCE} 255', 255, when(f'i.slt {UDIFFERENCE} 0', 0, UDIFFERENCE))})",
         f"(fptoui:i8 {clampf('(subf (uitofp:f32 a) (uitofp:f32 b))', 0, 255)})"]),
+    ("i8", "arith.extsi up.sub_sat", [clamp(f"(subi 5 {SA32})", -128, 127), clamp(f"(subi {SA32} 5)", -128, 127)]),
 ]  # fmt: skip
 
 SPELLINGS = EXTREMA + RELUS + ABSOLUTES + CLAMPS + NARROWINGS + CONVERSIONS + SUMS + DIFFERENCES
@@ -265,6 +294,10 @@ NEAR_MISSES = [
     ("f32", "up.cast_sat", [
         f"(fptosi:i8 {torch_clamp('a', -127, 127)})", f"(fptoui:i16 {torch_clamp('a', 0, 255)})",
         f"(fptosi:i32 {torch_clamp('a', I32_MIN, 2147483520)})", two_tests("a", -128, 127, TO_BYTE, "f.ult", "f.oge").replace("a 127", "a 126")]),
+    ("f64", "up.cast_sat", [when("f.ogt a 2147483520", I32_MAX, when(f"f.ult a {I32_MIN}", I32_MIN, TO_I32))]),
+    ("i8", "up.cast_sat", [
+        "(select (cmpi.ugt a -1) 0 (trunci:i1 a))",
+        f"(trunci:i1 {when('i.ule (addi a 1) 0', 'a', when('i.sgt a 0', 0, -1))})"]),
     ("i8", "up.add_sat", [
         f"(trunci:i8 {clamp(USUM, -128, 127)})", f"(trunci:i8 {clamp('(addi (extui:i9 a) (extui:i9 b))', 0, 255)})",
         f"(trunci:i8 (minui {SSUM} 255))", f"(trunci:i8 (minsi {SSUM} 127))", f"(trunci:i8 {clamp(f'(addi {SA32} 200)', -128, 127)})",
