@@ -29,6 +29,7 @@ public:
 private:
   /// Nothing if the instance is proved.
   std::optional<Verdict> check(const Instance &instance);
+  bool mayApply(const Instance &instance);
   bool proveGoal(const Instance &goal);
   bool proveByGoals(const Instance &instance);
   bool isWrongForSure(const Query &query, const z3::model &model);
@@ -228,6 +229,10 @@ std::optional<Verdict> Prover::check(const Instance &instance) {
   return Verdict{Kind::Unproved, "the solver timed out in " + instance.types()};
 }
 
+bool Prover::mayApply(const Instance &instance) {
+  return !solver.isImpossible(Query(context, instance).isAssumed);
+}
+
 Verdict Prover::prove(const Instances &instances) {
   solver.hasTimedOut = false;
   Verdict verdict{Kind::Proved, counted(instances.numVariants, "variant") +
@@ -243,6 +248,11 @@ Verdict Prover::prove(const Instances &instances) {
       if (doubt && verdict.kind == Kind::Proved)
         verdict = *doubt;
     }
+    // Of no input, anything can be proved.
+    if (verdict.kind == Kind::Proved &&
+        none_of(instances.list,
+                [&](const Instance &each) { return mayApply(each); }))
+      return {Kind::Unproved, "no input meets its guards"};
   } catch (const z3::exception &error) {
     return {Kind::Unproved, std::string("the solver failed: ") + error.msg()};
   }
