@@ -72,6 +72,7 @@ static Error emit(compiler::Program &program, Module &module, StringRef path) {
   compiler::addEntryPoints(program, module);
   compiler::optimize(module, machine);
   compiler::expandBFloat16(module);
+  compiler::splitLongBlocks(module);
 
   SmallString<128> object;
   int file = -1;

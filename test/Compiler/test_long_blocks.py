@@ -1,0 +1,50 @@
+"""A loop body so long that the back end cuts it into several blocks."""
+
+import numpy as np
+import pytest
+
+from support.layers import CPUS
+from support.runtime import Model
+from support.stock import Stock
+from support.tools import run_tool
+from support.values import assert_same_bits, every_combination
+
+ROUNDS = 300
+
+
+def long_body(t, size):
+    """The inputs and one test stay in use from the first op to the last."""
+    ops, compare = ("addi muli xori", "cmpi slt") if t[0] == "i" else ("addf mulf subf", "cmpf olt")
+    first, second, third = ops.split()
+    rounds = "".join(
+        f"""%p{i} = arith.{first} %v{i}, %b : {t}
+        %q{i} = arith.{second} %p{i}, %b : {t}
+        %r{i} = arith.{third} %q{i}, %v0 : {t}
+        %v{i + 1} = arith.select %test, %r{i}, %p{i} : {t}\n"""
+        for i in range(ROUNDS)
+    )
+    tensor = f"tensor<{size}x{t}>"
+    return f"""func.func @main(%x: {tensor}, %y: {tensor}) -> {tensor} {{
+      %e = tensor.empty() : {tensor}
+      %r = linalg.map ins(%x, %y : {tensor}, {tensor}) outs(%e : {tensor})
+          (%v0: {t}, %b: {t}, %unused: {t}) {{
+        %test = arith.{compare}, %v0, %b : {t}
+        {rounds}
+        linalg.yield %v{ROUNDS} : {t} }}
+      return %r : {tensor} }}"""
+
+
+@pytest.mark.parametrize("element", ["i32", "f16", "f32"])
+def test_values_cross_the_cuts(element):
+    inputs = every_combination([element] * 2)
+    source = long_body(element, len(inputs[0]))
+    (expected,) = Stock(source)(*inputs)
+    assert len(np.unique(expected)) > 10
+    for cpu in CPUS:
+        assert_same_bits(Model(source, (), "--fp=exact", f"--cpu={cpu}")(*inputs)[0], expected)
+
+
+def test_the_cuts_compile_for_arm(tmp_path):
+    path = tmp_path / "m.so"
+    run_tool("upraise-compile", "-", "-o", path, "--cpu=neoverse-n1", text=long_body("f32", 9))
+    assert path.read_bytes().startswith(b"\x7fELF")
