@@ -3,6 +3,7 @@
 Its memory is then its own, its caches start cold, and its threads are no other engine's.
 """
 
+import contextlib
 import ctypes
 import gc
 import multiprocessing
@@ -57,8 +58,7 @@ def _serve(pipe: Connection, model_name: str, engine: str, directory: str) -> No
         run()
     pipe.send({"compile_s": seconds, "memory_mb": _megabytes("VmHWM") - before})
 
-    while True:
-        command, number = pipe.recv()
+    for command, number in iter(pipe.recv, None):
         if command == "threads":
             del run
             run = load_engine(number)
@@ -106,6 +106,10 @@ class Worker:
         return list(self._answer())
 
     def close(self) -> None:
+        # A killed process leaves its semaphores behind, so it first gets time to end.
+        with contextlib.suppress(OSError):
+            self._pipe.send(None)
+        self._process.join(timeout=10)
         self._process.kill()
         self._process.join()
         self._directory.cleanup()
