@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from support import spelling
 from support.layers import CPUS
 from support.runtime import Model
 from support.stock import Stock
@@ -16,6 +17,7 @@ from support.values import (
     convert,
     every_combination,
     numbers,
+    special,
 )
 
 FLOATS, INTEGERS = ["f16", "bf16", "f32", "f64"], ["i8", "i16", "i32", "i64"]
@@ -153,6 +155,22 @@ def test_narrow_floats_compile_for_other_cpus(element, cpu, tmp_path):
     source = elementwise(element)[1]
     run_tool("upraise-compile", "-", "-o", tmp_path / "m.so", f"--cpu={cpu}", text=source)
     assert (tmp_path / "m.so").read_bytes().startswith(b"\x7fELF")
+
+
+@pytest.mark.parametrize("size", [1, 33])
+@pytest.mark.parametrize("element", ["f16", "bf16"])
+def test_narrow_floats_are_chosen_in_a_lane_of_their_own(element, size, tmp_path):
+    above = "(select (cmpf.ult a -128) -128 a)"
+    clamp = f"(select (cmpf.ugt {above} 127) 127 {above})"
+    source = spelling.module([clamp, f"(fptosi:i8 {clamp})"], element, size, ["body"])
+    stock, models = Stock(source), [Model(source, (), f"--cpu={cpu}") for cpu in CPUS]
+    for shift in range(len(values := special(element))):
+        inputs = [np.resize(np.roll(values, shift), size)] * 3
+        for model in models:
+            for x, y in zip(model(*inputs), stock(*inputs), strict=True):
+                assert_same_bits(x, y)
+    for cpu in FOREIGN_CPUS:
+        run_tool("upraise-compile", "-", "-o", tmp_path / "m.so", f"--cpu={cpu}", text=source)
 
 
 def reductions_program(op, t, lengths):

@@ -1,9 +1,11 @@
 #include "Object/BFloat16.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace upraise;
@@ -11,6 +13,37 @@ using namespace upraise;
 /// `element`, or a vector of it if `value` is a vector.
 static Type *shapedLike(Value *value, Type *element) {
   return value->getType()->getWithNewType(element);
+}
+
+static bool isBFloat16(const Value *value) {
+  return value->getType()->getScalarType()->isBFloatTy();
+}
+
+/// The type of `value`, with `element` in the place of bf16.
+static Type *typeWith(Value *value, Type *element) {
+  return isBFloat16(value) ? shapedLike(value, element) : value->getType();
+}
+
+/// A bf16 as an i16. Other values stay.
+static Value *asBits(IRBuilder<> &builder, Value *value) {
+  return builder.CreateBitCast(value, typeWith(value, builder.getInt16Ty()));
+}
+
+/// A bf16 as an f32. Other values stay.
+static Value *widen(IRBuilder<> &builder, Value *value) {
+  if (!isBFloat16(value))
+    return value;
+  Value *bits = builder.CreateZExt(asBits(builder, value),
+                                   shapedLike(value, builder.getInt32Ty()));
+  return builder.CreateBitCast(builder.CreateShl(bits, 16),
+                               shapedLike(value, builder.getFloatTy()));
+}
+
+/// The bf16 in the low half of the i32 `bits`.
+static Value *fromLowBits(IRBuilder<> &builder, Value *bits) {
+  return builder.CreateBitCast(
+      builder.CreateTrunc(bits, shapedLike(bits, builder.getInt16Ty())),
+      shapedLike(bits, builder.getBFloatTy()));
 }
 
 /// The bf16 nearest to the f32 with the bits `bits`; ties go to even.
@@ -23,11 +56,9 @@ static Value *roundBits(IRBuilder<> &builder, Value *bits) {
   Value *rounded = builder.CreateLShr(builder.CreateAdd(bits, bias), 16);
   Value *isNan = builder.CreateICmpUGT(builder.CreateAnd(bits, 0x7fffffff),
                                        number(0x7f800000));
-  Value *result =
-      builder.CreateSelect(isNan, builder.CreateOr(high, 0x40), rounded);
-  return builder.CreateBitCast(
-      builder.CreateTrunc(result, shapedLike(bits, builder.getInt16Ty())),
-      shapedLike(bits, builder.getBFloatTy()));
+  return fromLowBits(
+      builder,
+      builder.CreateSelect(isNan, builder.CreateOr(high, 0x40), rounded));
 }
 
 /// The bits of `value` as an f32, made odd if that is inexact. A second
@@ -49,72 +80,106 @@ static Value *roundToOddF32(IRBuilder<> &builder, Value *value) {
       towardZero, builder.CreateZExt(builder.CreateFCmpONE(back, value), bits));
 }
 
-static Value *roundToBFloat16(IRBuilder<> &builder, Value *value) {
-  return roundBits(builder, roundToOddF32(builder, value));
+static bool changesOnlySign(const Instruction &op) {
+  const auto *call = dyn_cast<IntrinsicInst>(&op);
+  return op.getOpcode() == Instruction::FNeg ||
+         (call && is_contained({Intrinsic::fabs, Intrinsic::copysign},
+                               call->getIntrinsicID()));
 }
 
-static bool isBFloat16(const Value *value) {
-  return value->getType()->getScalarType()->isBFloatTy();
-}
-
-/// Whether `op` does more with a bf16 than move its bits or widen it to f32.
-static bool computesInBFloat16(const Instruction &op) {
-  if (!isBFloat16(&op) && none_of(op.operand_values(), isBFloat16))
-    return false;
+static bool computes(const Instruction &op) {
   if (const auto *call = dyn_cast<IntrinsicInst>(&op))
-    return call->doesNotAccessMemory() &&
-           !is_contained({Intrinsic::fabs, Intrinsic::copysign},
-                         call->getIntrinsicID());
-  if (isa<FPExtInst>(op))
-    return !op.getType()->getScalarType()->isFloatTy();
-  return isa<BinaryOperator, FCmpInst, CastInst>(op) && !isa<BitCastInst>(op);
+    return call->doesNotAccessMemory();
+  return isa<UnaryOperator, BinaryOperator, FCmpInst, CastInst>(op) &&
+         !isa<BitCastInst>(op);
 }
 
 /// The result of `op` with f32 in the place of bf16.
 static Value *computeInF32(IRBuilder<> &builder, Instruction &op) {
-  auto wideType = [&](Value *x) {
-    return isBFloat16(x) ? shapedLike(x, builder.getFloatTy()) : x->getType();
-  };
-  auto widen = [&](Value *x) { return builder.CreateFPExt(x, wideType(x)); };
-  if (auto *call = dyn_cast<IntrinsicInst>(&op))
-    return builder.CreateIntrinsic(wideType(call), call->getIntrinsicID(),
-                                   map_to_vector(call->args(), widen));
-  Value *first = widen(op.getOperand(0));
+  Type *type = typeWith(&op, builder.getFloatTy());
+  auto *call = dyn_cast<IntrinsicInst>(&op);
+  auto operands = map_to_vector(call ? call->args() : op.operands(),
+                                [&](Value *x) { return widen(builder, x); });
+  if (call)
+    return builder.CreateIntrinsic(type, call->getIntrinsicID(), operands);
   // Going through f32 would round twice.
   if (isa<FPTruncInst>(op))
-    return first;
+    return operands[0];
   if (auto *cast = dyn_cast<CastInst>(&op))
-    return builder.CreateCast(cast->getOpcode(), first, wideType(cast));
-  Value *second = widen(op.getOperand(1));
+    return builder.CreateCast(cast->getOpcode(), operands[0], type);
   if (auto *compare = dyn_cast<FCmpInst>(&op))
-    return builder.CreateFCmp(compare->getPredicate(), first, second);
-  return builder.CreateNAryOp(op.getOpcode(), {first, second});
+    return builder.CreateFCmp(compare->getPredicate(), operands[0],
+                              operands[1]);
+  return builder.CreateNAryOp(op.getOpcode(), operands);
 }
 
-/// LLVM calls these for what is left, and libgcc lacks them before 13.
-static void addHelpers(Module &module) {
-  IRBuilder<> builder(module.getContext());
-  for (Type *source : {builder.getFloatTy(), builder.getDoubleTy()}) {
-    Function *helper = Function::Create(
-        FunctionType::get(builder.getBFloatTy(), source, false),
-        Function::ExternalLinkage,
-        source->isFloatTy() ? "__truncsfbf2" : "__truncdfbf2", module);
-    helper->setVisibility(GlobalValue::HiddenVisibility);
-    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", helper));
-    builder.CreateRet(roundToBFloat16(builder, helper->getArg(0)));
+static Value *compute(IRBuilder<> &builder, Instruction &op) {
+  Value *wide = computeInF32(builder, op);
+  if (!isBFloat16(&op))
+    return wide;
+  Value *bits = roundToOddF32(builder, wide);
+  return changesOnlySign(op)
+             ? fromLowBits(builder, builder.CreateLShr(bits, 16))
+             : roundBits(builder, bits);
+}
+
+static bool moves(const Instruction &op) {
+  return isa<LoadInst, StoreInst, IntrinsicInst, PHINode, SelectInst,
+             FreezeInst, ShuffleVectorInst, InsertElementInst,
+             ExtractElementInst>(op);
+}
+
+/// A copy of `op` that moves i16 in the place of bf16.
+static Instruction *moveBits(IRBuilder<> &builder, Instruction &op) {
+  Type *type = typeWith(&op, builder.getInt16Ty());
+  if (auto *call = dyn_cast<IntrinsicInst>(&op)) {
+    CallInst *copy =
+        builder.CreateIntrinsic(type, call->getIntrinsicID(),
+                                map_to_vector(call->args(), [&](Value *x) {
+                                  return asBits(builder, x);
+                                }));
+    copy->setAttributes(call->getAttributes());
+    return copy;
   }
+  Instruction *copy = builder.Insert(op.clone());
+  copy->mutateType(type);
+  for (Use &use : copy->operands()) {
+    auto *phi = dyn_cast<PHINode>(copy);
+    builder.SetInsertPoint(phi ? phi->getIncomingBlock(use)->getTerminator()
+                               : copy);
+    use = asBits(builder, use);
+  }
+  builder.SetInsertPoint(
+      isa<PHINode>(op) ? &*op.getParent()->getFirstInsertionPt() : &op);
+  return copy;
+}
+
+/// Each op now has casts from and to bf16 around it, which cancel.
+static void cancelCasts(Function &function) {
+  SmallVector<WeakTrackingVH> casts;
+  for (Instruction &op : instructions(function))
+    if (isa<BitCastInst>(op) && isBFloat16(op.getOperand(0))) {
+      if (Value *bits = simplifyInstruction(&op, function.getDataLayout()))
+        op.replaceAllUsesWith(bits);
+      casts.emplace_back(&op);
+    }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(casts);
 }
 
 void compiler::expandBFloat16(Module &module) {
-  for (Function &function : module)
-    for (Instruction &op : make_early_inc_range(instructions(function))) {
-      if (!computesInBFloat16(op))
-        continue;
-      IRBuilder<> builder(&op);
-      Value *wide = computeInF32(builder, op);
-      op.replaceAllUsesWith(isBFloat16(&op) ? roundToBFloat16(builder, wide)
-                                            : wide);
-      op.eraseFromParent();
+  for (Function &function : module) {
+    SmallVector<Instruction *> ops;
+    for (Instruction &op : instructions(function))
+      if ((isBFloat16(&op) || any_of(op.operand_values(), isBFloat16)) &&
+          (computes(op) || moves(op)))
+        ops.push_back(&op);
+    for (Instruction *op : ops) {
+      IRBuilder<> builder(op);
+      Value *result =
+          computes(*op) ? compute(builder, *op) : moveBits(builder, *op);
+      op->replaceAllUsesWith(builder.CreateBitCast(result, op->getType()));
+      op->eraseFromParent();
     }
-  addHelpers(module);
+    cancelCasts(function);
+  }
 }

@@ -5,9 +5,9 @@
 
 namespace upraise::compiler {
 
-/// Computes in f32, and rounds to bf16 with integer ops. Left to itself LLVM
-/// makes a call for each element, uses an x86 instruction that flushes
-/// subnormals, or aborts.
+/// Moves bf16 as i16, computes in f32, and rounds with integer ops. Where its
+/// code generator sees the type, LLVM makes a call for each element, uses an
+/// x86 instruction that flushes subnormals, or aborts.
 void expandBFloat16(llvm::Module &module);
 
 } // namespace upraise::compiler
