@@ -10,7 +10,7 @@ import numpy as np
 from fuzz.samples import sample
 from support.layers import CPUS
 from support.runtime import Model
-from support.stock import TOOLS, stock_of_each
+from support.stock import TOOLS, Stock, stock_of_each
 from support.tools import SPLIT, opt_each
 from support.values import BF16, assert_same_bits, convert, numbers
 
@@ -53,6 +53,12 @@ def _nudged(rng, array):
     )
 
 
+def _in_wider_floats(program, inputs):
+    """The results of an f16 program, with each float twice as wide."""
+    source = re.sub(r"(?<!b)f(16|32)\b", lambda found: f"f{2 * int(found[1])}", program.source)
+    return Stock(source)(*(x.astype(np.float32) for x in inputs))
+
+
 def compare_bits(program, reference, subject):
     rng = np.random.default_rng(0)
     for draw in range(DRAWS):
@@ -81,6 +87,10 @@ def compare_closely(program, reference, subject):
             epsilon = max(_epsilon(each) for each in (actual, *inputs) if each.dtype.kind in "fV")
             allowed = 8 * spread + ROUNDINGS * epsilon * np.maximum(abs(y), 1)
             wrong = np.isfinite(allowed) & ~(abs(x - y) <= allowed)
+            # f16 may compute in f32, and so miss an overflow that the source has.
+            if wrong.any() and all(each.dtype == np.float16 for each in inputs):
+                wide = _in_wider_floats(program, inputs)[i][where]
+                wrong &= ~np.isclose(x, wide, ROUNDINGS * epsilon, ROUNDINGS * epsilon)
         assert not wrong.any(), f"result {i} has {x[wrong][:4]} for {y[wrong][:4]}"
 
 

@@ -3,10 +3,12 @@
 import functools
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from fuzz import programs
-from fuzz.samples import sample
+from fuzz import programs, terms
+from fuzz.samples import Idiom, sample
+from support.stock import Stock
 from support.tools import opt_each
 
 
@@ -35,3 +37,18 @@ def test_a_false_rule_is_found_and_its_program_shrunk(tmp_path, monkeypatch):
     small, _ = programs.shrink(large, message, find_faults)
     assert len(small.source) < len(large.source)
     assert "arith.select" in small.source
+
+
+def test_an_overflow_may_give_way_only_to_the_right_value():
+    x = "(mulf a 300)"
+    text = f"(divf {x} (sqrt (divf (along.addf.0 (mulf {x} {x}) 0) (sitofp:f16 (count.0:i64)))))"
+    program = Idiom(terms.read(text), "f16", False, (33,), frozenset(), 0, None)
+    overflowing = Stock(program.source)
+
+    def norm(a, *_, power=2):
+        return [(a / np.sqrt(np.mean(abs(a.astype(float)) ** power))).astype(np.float16)]
+
+    assert not overflowing(*program.inputs(np.random.default_rng(0), False))[0].any()
+    programs.compare_closely(program, overflowing, norm)
+    with pytest.raises(AssertionError, match="result 0 has"):
+        programs.compare_closely(program, overflowing, functools.partial(norm, power=3))
