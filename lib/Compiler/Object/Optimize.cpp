@@ -1,7 +1,9 @@
 #include "Object/Optimize.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -33,6 +35,30 @@ struct KeepMinMaxNumReductionsScalar
 };
 } // namespace
 
+/// LLVM 22 takes a float select for a maximum whatever it makes of a NaN, and
+/// so drops the outer select of max(max(x, 0), 0). It does that only if it sees
+/// the constant in the compare too, so this puts a fence around that one.
+static void hideBounds(Module &module) {
+  for (Function &function : module)
+    for (Instruction &op : instructions(function)) {
+      if (!isa<FCmpInst>(op))
+        continue;
+      IRBuilder<> builder(&op);
+      for (Use &side : op.operands())
+        if (isa<Constant>(side))
+          side = builder.CreateArithmeticFence(side, side->getType());
+    }
+}
+
+static void removeFences(Module &module) {
+  for (Function &function : module)
+    if (function.getIntrinsicID() == Intrinsic::arithmetic_fence)
+      for (User *user : make_early_inc_range(function.users())) {
+        user->replaceAllUsesWith(user->getOperand(0));
+        cast<Instruction>(user)->eraseFromParent();
+      }
+}
+
 void upraise::compiler::optimize(Module &module, TargetMachine &machine) {
   // Our kernels come unrolled and vectorized; the loop vectorizer is for the
   // rest.
@@ -54,8 +80,10 @@ void upraise::compiler::optimize(Module &module, TargetMachine &machine) {
       [](FunctionPassManager &passes, OptimizationLevel) {
         passes.addPass(KeepMinMaxNumReductionsScalar());
       });
+  hideBounds(module);
   builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
       .run(module, modules);
+  removeFences(module);
 }
 
 void upraise::compiler::splitLongBlocks(Module &module) {
