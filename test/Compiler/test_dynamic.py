@@ -133,3 +133,20 @@ def test_only_a_broadcast_from_the_size_of_its_loop_is_dropped(tested, is_idle, 
         n = a if tested == "%a" else b
         (got,) = model(np.zeros(a, np.int64), np.zeros(b, np.int64))
         np.testing.assert_array_equal(got, np.where(n == 1, 0, np.arange(a)))
+
+
+@pytest.mark.parametrize(
+    ("body", "element", "expected"),
+    [
+        ("%r = arith.xori %a, %a : $T", "i32", lambda a, _: a ^ a),
+        ("%r = arith.cmpi sle, %a, %a : $T", "i1", lambda a, _: a <= a),
+        ("%d = arith.subi %a, %b : $T\n%r = arith.subi %d, %a : $T", "i32", lambda _, b: -b),
+    ],
+)
+def test_ops_that_fold_to_a_constant_keep_their_size(body, element, expected):
+    result = f"tensor<?x{element}>"
+    mlir = f"func.func @main(%a: $T, %b: $T) -> {result} {{ {body}\nreturn %r : {result} }}"
+    model = Model(mlir.replace("$T", "tensor<?xi32>"))
+    for size in (0, 1, 37):
+        a, b = np.arange(size, dtype=np.int32), np.arange(size, dtype=np.int32) * -3
+        np.testing.assert_array_equal(model(a, b)[0], expected(a, b), strict=True)

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -80,6 +81,27 @@ static LogicalResult decomposeAggregates(func::FuncOp main) {
                      .wasInterrupted());
 }
 
+/// Upstream folds ops such as x ^ x to a constant, which has no dynamic size.
+static LogicalResult giveDynamicOpsLoops(func::FuncOp main) {
+  auto isDynamic = [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && !tensor.hasStaticShape();
+  };
+  SmallVector<Operation *> ops;
+  main.walk([&](Operation *op) {
+    if (isa_and_nonnull<arith::ArithDialect>(op->getDialect()) &&
+        llvm::any_of(op->getResultTypes(), isDynamic))
+      ops.push_back(op);
+  });
+  RewritePatternSet patterns(main.getContext());
+  linalg::populateElementwiseToLinalgConversionPatterns(patterns);
+  return applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig()
+          .setStrictness(GreedyRewriteStrictness::ExistingOps)
+          .enableFolding(false));
+}
+
 static WalkResult checkCall(CallOpInterface call, func::FuncOp main) {
   Operation *callee = call.resolveCallable();
   if (!callee || !callee->hasAttr(callbackAttrName))
@@ -102,7 +124,7 @@ LogicalResult compiler::normalize(Program &program) {
   tosa.addPass(createLowerTosaPass({TransposeConvLowering::Fastest}));
   if (failed(tosa.run(module)) ||
       failed(runPasses(module, "inline{default-pipeline=''}, symbol-dce")) ||
-      failed(decomposeAggregates(main)) ||
+      failed(decomposeAggregates(main)) || failed(giveDynamicOpsLoops(main)) ||
       failed(runPasses(module, "lower-affine, lift-cf-to-scf")))
     return failure();
   if (!main.getBody().hasOneBlock())
