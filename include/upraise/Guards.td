@@ -37,6 +37,8 @@ def holdsIntegersOf : BuiltinGuard<[aValue, aValue]>;
 
 // The op of the value has a sparse operand, or is in the body of one that has. It is no accumulator.
 def isSparse : BuiltinGuard<[aValue]>;
+// The value is the result of a linalg.fill.
+def isFilled : BuiltinGuard<[aValue]>;
 def hasStaticShape : BuiltinGuard<[aValue]>;
 def sameShape : BuiltinGuard<[aValue, aValue]>;
 def variesOnlyAlong : BuiltinGuard<[aValue, anAxisSet]>;

@@ -64,6 +64,7 @@ bool Machine::testGuard(const Step &step) {
       {"holdsIntegersOf",
        [&] { return holdsIntegersOf(view, term(0), term(1)); }},
       {"isSparse", [&] { return isSparse(view, term(0)); }},
+      {"isFilled", [&] { return isFilled(view, term(0)); }},
       {"hasStaticShape", [&] { return hasStaticShape(view, term(0)); }},
       {"sameShape", [&] { return sameShape(view, term(0), term(1)); }},
       {"variesOnlyAlong",

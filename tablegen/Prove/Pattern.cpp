@@ -304,7 +304,8 @@ void PatternTerms::addGuard(const Node &node, bool isNegated) {
     return addGuard(node.children[0], !isNegated);
   StringRef name = node.guard->isBuiltin ? StringRef(node.text) : "";
   // These say nothing about the value of an element.
-  if (is_contained({"hasStaticShape", "sameShape", "isOnlyUsedBy", "isSparse"},
+  if (is_contained({"hasStaticShape", "sameShape", "isOnlyUsedBy", "isSparse",
+                    "isFilled"},
                    name))
     return;
   Term term{Term::Kind::Guard, Type::integer(1), node.text};

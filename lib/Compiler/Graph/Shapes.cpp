@@ -75,9 +75,12 @@ void upraise::compiler::propagateShapes(Operation *scope) {
     dialect->getCanonicalizationPatterns(patterns);
   for (RegisteredOperationName name : context->getRegisteredOperations())
     name.getCanonicalizationPatterns(patterns, context);
-  // It takes a generic that copies a row, or the diagonal, for a whole copy.
+  // The one takes a generic that copies a row, or the diagonal, for a whole
+  // copy. The other overlooks that a copy can cast.
   llvm::erase_if(patterns.getNativePatterns(), [](const auto &pattern) {
-    return pattern->getDebugName().contains("EraseIdentityLinalgOp");
+    StringRef name = pattern->getDebugName();
+    return name.contains("EraseIdentityLinalgOp") ||
+           name.contains("FoldFillWithCopy");
   });
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
   patterns.add<RefineShape>(context);

@@ -220,6 +220,12 @@ bool isSparse(View &, const Term &term) {
 }
 
 template <typename View, typename Term>
+bool isFilled(View &, const Term &term) {
+  mlir::Value value = term.element().value;
+  return llvm::isa_and_nonnull<mlir::linalg::FillOp>(value.getDefiningOp());
+}
+
+template <typename View, typename Term>
 bool hasStaticShape(View &, const Term &term) {
   auto shape = detail::shapeAround(term.element());
   return shape && mlir::ShapedType::isStaticShape(*shape);
