@@ -38,6 +38,7 @@ add_library(UpraiseCompiler STATIC
   Object/BFloat16.cpp
   Object/Entry.cpp
   Object/Library.cpp
+  Object/LongBlocks.cpp
   Object/Lower.cpp
   Object/Optimize.cpp
   Object/SizeTable.cpp

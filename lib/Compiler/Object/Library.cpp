@@ -2,6 +2,7 @@
 
 #include "Object/BFloat16.h"
 #include "Object/Entry.h"
+#include "Object/LongBlocks.h"
 #include "Object/Optimize.h"
 
 #include "mlir/Target/LLVMIR/Export.h"

@@ -2,11 +2,9 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -84,25 +82,4 @@ void upraise::compiler::optimize(Module &module, TargetMachine &machine) {
   builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
       .run(module, modules);
   removeFences(module);
-}
-
-void upraise::compiler::splitLongBlocks(Module &module) {
-  // The longest blocks of our own kernels, in Winograd, have about 700 ops.
-  constexpr size_t maxLength = 1024;
-  SmallVector<Instruction *> cuts;
-  for (Function &function : module)
-    for (BasicBlock &block : function)
-      for (auto [position, op] : enumerate(
-               make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end())))
-        if (position > 0 && position % maxLength == 0)
-          cuts.push_back(&op);
-  // LLVM would rejoin blocks across a plain branch, but not an empty asm goto.
-  auto *type = FunctionType::get(Type::getVoidTy(module.getContext()), false);
-  InlineAsm *barrier = InlineAsm::get(type, "", "", /*hasSideEffects=*/true);
-  // From the back, each op moves only once.
-  for (Instruction *cut : reverse(cuts)) {
-    BasicBlock *head = cut->getParent(), *tail = head->splitBasicBlock(cut);
-    ReplaceInstWithInst(head->getTerminator(),
-                        CallBrInst::Create(type, barrier, tail, {}, {}, ""));
-  }
 }

@@ -9,10 +9,6 @@ namespace upraise::compiler {
 /// Runs LLVM's -O2 passes.
 void optimize(llvm::Module &module, llvm::TargetMachine &machine);
 
-/// Cuts long blocks short. LLVM's scheduler is quadratic in the uses of one
-/// value within a block.
-void splitLongBlocks(llvm::Module &module);
-
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_OBJECT_OPTIMIZE_H
