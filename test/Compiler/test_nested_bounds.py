@@ -6,9 +6,11 @@ from support import spelling
 from support.layers import CPUS
 from support.runtime import Model
 from support.stock import Stock
-from support.values import assert_same_bits, every_combination
+from support.values import every_combination, has_same_bits
 
 PREDICATES = ["ogt", "oge", "olt", "ole", "ugt", "uge", "ult", "ule"]
+# Only LLVM can tell that it is a constant.
+LATE_ZERO = "(sitofp:f32 (andi (shli (bitcast:i32 b) 1) 1))"
 
 
 def bounds(x, c):
@@ -25,15 +27,12 @@ def wrong_pairs(inner, outer, element, form):
     expected, wrong = Stock(source)(a, b, b), []
     for cpu in CPUS:
         actual = Model(source, (), "--fp=exact", f"--cpu={cpu}")(a, b, b)
-        for text, x, y in zip(texts, actual, expected, strict=True):
-            try:
-                assert_same_bits(x, y)
-            except AssertionError:
-                wrong.append((cpu, text))
+        results = zip(texts, actual, expected, strict=True)
+        wrong += [(cpu, text) for text, x, y in results if not has_same_bits(x, y)]
     return wrong
 
 
 @pytest.mark.parametrize("form", ["body", "scalar"])
-@pytest.mark.parametrize(("inner", "outer"), [(0, 0), ("-0", "-0"), (1, 1), ("b", "b")])
-def test_both_bounds_act(inner, outer, form):
-    assert wrong_pairs(inner, outer, "f32", form) == []
+@pytest.mark.parametrize("bound", [0, "-0", 1, "b", LATE_ZERO])
+def test_both_bounds_act(bound, form):
+    assert wrong_pairs(bound, bound, "f32", form) == []

@@ -16,6 +16,7 @@ from support.values import (
     assert_same_bits,
     convert,
     every_combination,
+    has_same_bits,
     numbers,
     signature,
     special,
@@ -81,10 +82,9 @@ def changed(texts, element, forms, compiled=False, flag=RAISE):
         is_defined = slice(None)
         if "f" in element and re.search(r"fpto.i:\w+ \(minimumf \(maximumf a", text):
             is_defined = ~np.isnan(numbers(inputs[0]))
-        try:
-            if actual.tobytes() != reference.tobytes():
-                assert_same_bits(actual[is_defined], reference[is_defined])
-        except AssertionError:
+        if actual.tobytes() != reference.tobytes() and not has_same_bits(
+            actual[is_defined], reference[is_defined]
+        ):
             found.append(text)
     return found
 

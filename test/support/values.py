@@ -85,6 +85,14 @@ def assert_same_bits(actual, expected):
         )
 
 
+def has_same_bits(actual, expected):
+    try:
+        assert_same_bits(actual, expected)
+    except AssertionError:
+        return False
+    return True
+
+
 def assert_close(actual, expected, roundings=16):
     """Within `roundings` epsilons of the largest finite result, with the same NaNs and infinities."""
     if actual.dtype.kind not in "fV":

@@ -5,6 +5,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -33,28 +34,35 @@ struct KeepMinMaxNumReductionsScalar
 };
 } // namespace
 
-/// LLVM 22 takes a float select for a maximum whatever it makes of a NaN, and
-/// so drops the outer select of max(max(x, 0), 0). It does that only if it sees
-/// the constant in the compare too, so this puts a fence around that one.
-static void hideBounds(Module &module) {
-  for (Function &function : module)
-    for (Instruction &op : instructions(function)) {
-      if (!isa<FCmpInst>(op))
-        continue;
-      IRBuilder<> builder(&op);
+static void addFences(Function &function) {
+  for (Instruction &op : instructions(function))
+    if (isa<FCmpInst>(op))
       for (Use &side : op.operands())
-        if (isa<Constant>(side))
-          side = builder.CreateArithmeticFence(side, side->getType());
+        side = IRBuilder<>(&op).CreateArithmeticFence(side, side->getType());
+}
+
+static void removeFences(Function &function) {
+  for (Instruction &op : make_early_inc_range(instructions(function)))
+    if (auto *call = dyn_cast<IntrinsicInst>(&op);
+        call && call->getIntrinsicID() == Intrinsic::arithmetic_fence) {
+      call->replaceAllUsesWith(call->getArgOperand(0));
+      call->eraseFromParent();
     }
 }
 
-static void removeFences(Module &module) {
-  for (Function &function : module)
-    if (function.getIntrinsicID() == Intrinsic::arithmetic_fence)
-      for (User *user : make_early_inc_range(function.users())) {
-        user->replaceAllUsesWith(user->getOperand(0));
-        cast<Instruction>(user)->eraseFromParent();
-      }
+/// LLVM 22's combiner takes a float select for a maximum whatever it makes of a
+/// NaN, and so drops the outer select of max(max(x, 0), 0). Any value may fold
+/// to such a constant, so the combiner sees no side of any float compare. The
+/// other passes do, as a fence would stop the vectorizer.
+static void hideComparesFromCombiner(PassInstrumentationCallbacks &callbacks) {
+  auto atCombiner = [](void (*change)(Function &)) {
+    return [change](StringRef pass, Any unit, const auto &...) {
+      if (pass == InstCombinePass::name())
+        change(*const_cast<Function *>(any_cast<const Function *>(unit)));
+    };
+  };
+  callbacks.registerBeforeNonSkippedPassCallback(atCombiner(addFences));
+  callbacks.registerAfterPassCallback(atCombiner(removeFences));
 }
 
 void upraise::compiler::optimize(Module &module, TargetMachine &machine) {
@@ -64,11 +72,13 @@ void upraise::compiler::optimize(Module &module, TargetMachine &machine) {
   tuning.LoopUnrolling = false;
   tuning.LoopInterleaving = false;
   tuning.LoopVectorization = true;
+  PassInstrumentationCallbacks callbacks;
+  hideComparesFromCombiner(callbacks);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager callGraph;
   ModuleAnalysisManager modules;
-  PassBuilder builder(&machine, tuning);
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
@@ -78,8 +88,6 @@ void upraise::compiler::optimize(Module &module, TargetMachine &machine) {
       [](FunctionPassManager &passes, OptimizationLevel) {
         passes.addPass(KeepMinMaxNumReductionsScalar());
       });
-  hideBounds(module);
   builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
       .run(module, modules);
-  removeFences(module);
 }
