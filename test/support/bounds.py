@@ -137,7 +137,9 @@ CLAMPS = [
             "(select (cmpi.sgt a c) 1 (cmpi.slt a b))"]),
         "(minsi (minui (maxsi a 0) 100) 6)", clamp("(maxsi a 0)", 1, 100),
         clamp(clamp("a", -100, 50), -5, 100), clamp(clamp("a", 0, 6), 0, 6), clamp("(maxsi a 0)", 5, 100),
-        f"(minsi {clamp('a', -5, 100)} 6)", f"(maxsi {clamp('a', -5, 100)} 0)"]),
+        f"(minsi {clamp('a', -5, 100)} 6)", f"(maxsi {clamp('a', -5, 100)} 0)",
+        when("i.ugt a 0", "(minui a 100)", 0), clamp(when("i.slt a 1", 0, "a"), 1, 100),
+        f"(maxsi {two_tests('a', -5, 1)} 0)"]),
     (FLOATS, "up.clamp", [
         torch_clamp("a", "b", "c"), torch_clamp("a", 0, 6), "(maximumf (minimumf a c) b)", clampf("a", 0, 6),
         clampf("a", -1, 1, "numf"), "(maxnumf (minnumf a 1) -1)", two_tests("a", "b", "c", below="f.olt", above="f.ogt"),
@@ -147,7 +149,8 @@ CLAMPS = [
         clampf(clampf("a", 1, 6), -2, 2.5), torch_clamp(torch_clamp("a", -6, 6), -1, 1), clampf("(maximumf a 0)", 0, 6),
         clampf("(maximumf a 0)", 0.5, 6), f"(maximumf {clampf('a', -1, 0.5)} 0)"]),
     ("f16 f32", "up.clamp", [when("f.olt (extf:f64 a) -0.1", -0.1, when("f.ogt (extf:f64 a) 0.1", 0.1, "a")),
-                             when("f.ogt (extf:f64 a) 0.1", 0.1, "(maximumf a 0)")]),
+                             when("f.ogt (extf:f64 a) 0.1", 0.1, "(maximumf a 0)"),
+                             when("f.oge (extf:f64 a) 0.1", 0.1, when("f.ogt a 0", "a", 0))]),
 ]  # fmt: skip
 
 NARROWINGS = [
