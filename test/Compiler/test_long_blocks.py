@@ -1,4 +1,4 @@
-"""A loop body so long that the back end cuts it into several blocks."""
+"""Loop bodies so long that the back end cuts them into several blocks."""
 
 import numpy as np
 import pytest
@@ -48,3 +48,22 @@ def test_the_cuts_compile_for_arm(tmp_path):
     path = tmp_path / "m.so"
     run_tool("upraise-compile", "-", "-o", path, "--cpu=neoverse-n1", text=long_body("f32", 9))
     assert path.read_bytes().startswith(b"\x7fELF")
+
+
+def test_a_chain_deeper_than_a_usual_stack():
+    rounds = 50_000
+    chain = "".join(
+        f"%s{i} = arith.mulf %v{i}, %v{i} : f32\n%v{i + 1} = arith.subf %s{i}, %v0 : f32\n"
+        for i in range(rounds)
+    )
+    source = f"""func.func @main(%x: tensor<64xf32>) -> tensor<64xf32> {{
+      %e = tensor.empty() : tensor<64xf32>
+      %r = linalg.map ins(%x : tensor<64xf32>) outs(%e : tensor<64xf32>) (%v0: f32, %unused: f32) {{
+        {chain}
+        linalg.yield %v{rounds} : f32 }}
+      return %r : tensor<64xf32> }}"""
+    # The map is chaotic here, so one lost op shows.
+    expected = x = np.linspace(1.5, 1.99, 64, dtype=np.float32)
+    for _ in range(rounds):
+        expected = expected * expected - x
+    assert_same_bits(Model(source, (), "--fp=exact")(x)[0], expected)

@@ -10,6 +10,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/thread.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <dlfcn.h>
@@ -86,15 +87,25 @@ static Error emit(compiler::Program &program, Module &module, StringRef path) {
   return link(object, path, program.target.hasHostArchitecture());
 }
 
+/// Some of LLVM's passes recurse once for each op of a chain.
+static unsigned stackBytesFor(const Module &module) {
+  constexpr uint64_t base = 8 << 20, perOp = 1024, most = 1U << 31;
+  return std::min(base + (perOp * module.getInstructionCount()), most);
+}
+
 LogicalResult compiler::writeLibrary(Program &program, StringRef path) {
   LLVMContext context;
   std::unique_ptr<Module> module =
       mlir::translateModuleToLLVMIR(program.module, context);
   if (!module)
     return failure();
-  if (Error error = emit(program, *module, path))
+  std::optional<Error> error;
+  llvm::thread(std::optional(stackBytesFor(*module)), [&] {
+    error = emit(program, *module, path);
+  }).join();
+  if (*error)
     return mlir::emitError(
         mlir::FileLineColLoc::get(program.module.getContext(), path, 0, 0),
-        "cannot write the library: " + toString(std::move(error)));
+        "cannot write the library: " + toString(std::move(*error)));
   return success();
 }
