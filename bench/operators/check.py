@@ -1,170 +1,176 @@
-"""Runs samples of one of PyTorch's OpInfo entries, compiled and in eager, and compares."""
+"""Compiles and runs samples of PyTorch's OpInfo entries, many in one model."""
 
-import random
 import re
+import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils import _pytree as pytree
+from torch.export import Dim
 
 import upraise
+from operators.cases import FILE, Case, draw
+from operators.compare import difference
 
 MATCHES, REFUSED, NO_EXPORT, SKIPPED = "matches", "refused", "does not export", "skipped"
 WRONG, CRASHED = "wrong", "crashed"
+_WORST_FIRST = [CRASHED, WRONG, REFUSED, MATCHES, NO_EXPORT, SKIPPED]
 
-# Relative to each element. A tenth of it is allowed on top, for the elements near zero.
-_TOLERANCES = {torch.float16: 1e-2, torch.bfloat16: 5e-2, torch.float64: 1e-7, torch.cdouble: 1e-7}
-_TOLERANCE = 1e-4
-# Their elements are whatever the memory held.
-_UNINITIALIZED = re.compile(r"(new_)?empty")
+# How the tracer words an exception that it did not expect. Eager accepts each of our samples.
+_INTERNAL = re.compile(
+    r"with these arguments|Check the shapes and dtypes here|no op of the graph|internal error"
+)
+_REFUSAL = re.compile(r"unsupported by backend contract|calls as_strided")
+# How a call is refused for sizes that the model was not compiled for.
+_OTHER_SIZES = re.compile(r"sizes? must|Runtime assertion failed")
+
+Entry = tuple[Any, torch.dtype]
+"""An OpInfo, and the dtype of its samples."""
+_Verdict = tuple[Case, str, str]
+"""A case, its status and the reason."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    samples: int
+    """The most of one entry."""
+    seed: int = 0
+    dynamic: bool = False
 
 
 @dataclass(frozen=True)
 class Outcome:
     name: str
+    dtype: str
+    dynamic: bool
+    drawn: int
+    """The most samples that the sweep took of one entry."""
     status: str
     samples: int = 0
     """How many ran and matched."""
     reason: str = ""
+
+    @staticmethod
+    def of(entry: Entry, sweep: Sweep, status: str, samples: int, reason: str) -> "Outcome":
+        return Outcome(*key_of(entry, sweep), sweep.samples, status, samples, reason)
+
+    @property
+    def key(self) -> tuple[str, str, bool]:
+        return self.name, self.dtype, self.dynamic
+
+    @property
+    def is_fault(self) -> bool:
+        return self.status in (WRONG, CRASHED)
 
 
 def name_of(op: Any) -> str:
     return str(op.full_name)
 
 
-def _copy(x: Tensor) -> Tensor:
-    """With the same strides and offset, which `as_strided` can see."""
-    if x.layout != torch.strided or x.is_conj() or x.is_neg():
-        return x.clone()
-    memory = x.untyped_storage().clone()
-    return x.new_empty(0).set_(memory, x.storage_offset(), x.shape, x.stride())
+def key_of(entry: Entry, sweep: Sweep) -> tuple[str, str, bool]:
+    return name_of(entry[0]), str(entry[1]).removeprefix("torch."), sweep.dynamic
 
 
-class _Case:
-    """A sample, as a function of its tensors."""
-
-    def __init__(self, op: Any, sample: Any) -> None:
-        self._op = op
-        # A torch.Size must stay one.
-        self._leaves, self._tree = pytree.tree_flatten(
-            ((sample.input, *sample.args), sample.kwargs), lambda x: isinstance(x, torch.Size)
-        )
-        self.tensors = [leaf for leaf in self._leaves if isinstance(leaf, Tensor)]
-        self.summary = sample.summary()
-
-    def __call__(self, tensors: Sequence[Tensor]) -> Any:
-        rest = iter(tensors)
-        leaves = [next(rest) if isinstance(leaf, Tensor) else leaf for leaf in self._leaves]
-        args, kwargs = pytree.tree_unflatten(leaves, self._tree)
-        return pytree.tree_leaves(self._op(*args, **kwargs))
-
-    def inputs(self) -> list[Tensor]:
-        return [_copy(x) for x in self.tensors]
-
-    def outcome(self, run: Callable[[list[Tensor]], Any]) -> list[Any]:
-        """The results, and then the inputs, which the op may have changed."""
-        inputs = self.inputs()
-        return [*run(inputs), *inputs]
+def _judge(error: Exception, text: str) -> tuple[str, str]:
+    """Of an exception from compiling. `text` is the part of it that is about one case."""
+    if not isinstance(error, upraise.CompileError):
+        return CRASHED, "".join(traceback.format_exception(error))
+    reason = re.split("backend contract: |cannot trace the model: ", text.splitlines()[0])[-1]
+    if "torch.export cannot" in text:
+        return NO_EXPORT, reason[:160]
+    if _REFUSAL.search(text) and not _INTERNAL.search(text):
+        return REFUSED, reason[:160]
+    return CRASHED, text
 
 
-def _is_close(got: Any, want: Any, exact: Any) -> bool:
-    """`exact` is eager's result in f64, which settles a difference on ill-conditioned inputs."""
-    if not isinstance(want, Tensor):
-        return type(got) is type(want) and (got == want or (got != got and want != want))
-    if not isinstance(got, Tensor) or (got.shape, got.dtype) != (want.shape, want.dtype):
-        return False
-    if not (want.is_floating_point() or want.is_complex()):
-        return torch.equal(got, want)
-    tolerance = _TOLERANCES.get(want.dtype, _TOLERANCE)
-    got, want = got.to(torch.cdouble), want.to(torch.cdouble)
-    finite = want[want.isfinite()].abs()
-    slack = tolerance / 10 * (max(float(finite.median()), 1) if finite.numel() else 1)
-    close = torch.isclose(got, want, tolerance, slack, equal_nan=True)
-    if isinstance(exact, Tensor) and exact.shape == want.shape:
-        close |= (got - exact).abs() <= (want - exact).abs().nan_to_num(-1, -1)
-    return bool(close.all())
+def _blamed(error: Exception) -> dict[int, str]:
+    """The first cause in each of the cases that the error names."""
+    causes = re.findall(rf"^({FILE}(\d+):.*(?:\n .*)*)", str(error), re.MULTILINE)
+    return {int(number): text for text, number in reversed(causes)}
 
 
-def _difference(name: str, case: _Case, got: list[Any]) -> str:
-    want = case.outcome(case)
-    if _UNINITIALIZED.match(name):
-        got, want = pytree.tree_map_only(Tensor, torch.zeros_like, (got, want))
-    try:
-        wide = [x.double() if x.is_floating_point() else x for x in case.inputs()]
-        exact = [*case(wide), *wide]
-    except Exception:
-        exact = [None] * len(want)
-    if len(got) != len(want):
-        return f"{len(got)} results for {len(want)}"
-    for i, results in enumerate(zip(got, want, exact, strict=True)):
-        if not _is_close(*results):
-            return f"result {i} of {case.summary}:\n{results[0]}\nbut eager gives\n{results[1]}"
+def _compile(cases: list[Case], dynamic: bool) -> upraise.CompiledModel:
+    def model(inputs: list[list[Tensor]]) -> list[Any]:
+        return [case(inputs[i], i) for i, case in enumerate(cases)]
+
+    shapes = [[[Dim.AUTO] * x.dim() for x in case.tensors] for case in cases]
+    example = [case.inputs() for case in cases]
+    return upraise.compile(model, (example,), dynamic_shapes=[shapes] if dynamic else None)
+
+
+def _difference_at_other_sizes(compiled: upraise.CompiledModel, cases: list[Case], i: int) -> str:
+    inputs = [case.inputs() for case in cases]
+    for other in cases[i].at_other_sizes():
+        inputs[i] = other.inputs()
+        try:
+            results = compiled(inputs)[i]
+        except (RuntimeError, ValueError) as error:
+            if isinstance(error, ValueError) or _OTHER_SIZES.search(str(error)):
+                continue
+            return f"{other.summary}: {error}"
+        if why := difference(other, [*results, *inputs[i]]):
+            return why
     return ""
 
 
-def _reason(error: upraise.CompileError) -> str:
-    first = str(error).splitlines()[0]
-    return re.split("backend contract: |cannot trace the model: ", first)[-1][:160]
+def _halves(cases: list[Case], dynamic: bool) -> Iterator[_Verdict]:
+    yield from _run(cases[: len(cases) // 2], dynamic)
+    yield from _run(cases[len(cases) // 2 :], dynamic)
 
 
-def _run(name: str, cases: list[_Case]) -> list[Outcome]:
-    """All in one model, which is several times as fast, unless that fails."""
-
-    def model(inputs: list[list[Tensor]]) -> list[Any]:
-        return [case(tensors) for case, tensors in zip(cases, inputs, strict=True)]
-
-    inputs = [case.inputs() for case in cases]
+def _run(cases: list[Case], dynamic: bool) -> Iterator[_Verdict]:
+    """Most of a compile is a fixed cost, so the cases share a model until that fails."""
+    if not cases:
+        return
     try:
-        compiled = upraise.compile(model, ([case.inputs() for case in cases],))
-        if compiled.report.callbacks:
-            return [Outcome(name, REFUSED, 0, "is a custom op, which compiles to a callback")]
-        results = compiled(inputs)
-    except (RuntimeError, ValueError) as error:
-        if len(cases) > 1:
-            return [outcome for case in cases for outcome in _run(name, [case])]
-        if not isinstance(error, upraise.CompileError):
+        compiled = _compile(cases, dynamic)
+    except Exception as error:
+        blamed = _blamed(error) or ({0: str(error)} if len(cases) == 1 else {})
+        yield from ((cases[i], *_judge(error, text)) for i, text in blamed.items())
+        rest = [case for i, case in enumerate(cases) if i not in blamed]
+        yield from (_run if blamed else _halves)(rest, dynamic)
+        return
+    inputs, failure = [case.inputs() for case in cases], None
+    if compiled.report.callbacks:
+        failure = REFUSED, "is a custom op, which compiles to a callback"
+    else:
+        try:
+            results = compiled(inputs)
+        except (RuntimeError, ValueError) as error:
             # A check may refuse a call, but not one that eager accepts.
-            status = REFUSED if "as_strided" in str(error) else WRONG
-            return [Outcome(name, status, 0, str(error))]
-        is_exports = "torch.export cannot" in str(error)
-        is_clear = "unsupported by backend contract" in str(error)
-        status = NO_EXPORT if is_exports else REFUSED if is_clear else CRASHED
-        return [Outcome(name, status, 0, str(error) if status == CRASHED else _reason(error))]
-    differences = [
-        _difference(name, case, [*result, *tensors])
-        for case, result, tensors in zip(cases, results, inputs, strict=True)
-    ]
-    return [
-        Outcome(name, WRONG, 0, why) if why else Outcome(name, MATCHES, 1) for why in differences
-    ]
+            failure = REFUSED if "as_strided" in str(error) else WRONG, str(error)
+    if failure:
+        yield from _halves(cases, dynamic) if len(cases) > 1 else [(cases[0], *failure)]
+        return
+    for i, case in enumerate(cases):
+        why = difference(case, [*results[i], *inputs[i]])
+        if dynamic and not why:
+            why = _difference_at_other_sizes(compiled, cases, i)
+        yield case, WRONG if why else MATCHES, why
 
 
-def _runs_in_eager(case: _Case) -> bool:
-    try:
-        case.outcome(case)
-    except Exception:
-        return False
-    return True
-
-
-def check(op: Any, dtype: torch.dtype, count: int, seed: int) -> Outcome:
-    """The worst outcome of `count` samples, leaving out those that do not export."""
-    name = name_of(op)
+def _outcome(entry: Entry, sweep: Sweep, verdicts: list[_Verdict]) -> Outcome:
+    op, dtype = entry
+    own = [(status, why) for case, status, why in verdicts if case.is_of(op, dtype)]
+    skipped = "no sample runs in eager"
     if dtype not in op.supported_dtypes("cpu"):
-        return Outcome(name, SKIPPED, 0, f"eager has no {dtype} form of it on the CPU")
+        skipped = f"eager has no {dtype} form of it on the CPU"
+    status, why = min([*own, (SKIPPED, skipped)], key=lambda each: _WORST_FIRST.index(each[0]))
+    return Outcome.of(entry, sweep, status, sum(each == MATCHES for each, _ in own), why)
+
+
+def check(entries: Sequence[Entry], sweep: Sweep) -> list[Outcome]:
+    """For each entry, the worst outcome of its samples, leaving out those that do not export."""
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")
-        torch.manual_seed(seed)
-        samples = list(op.sample_inputs("cpu", dtype, set_seed=False))
-        chosen = random.Random(seed).sample(samples, min(count, len(samples)))
-        cases = list(filter(_runs_in_eager, (_Case(op, sample) for sample in chosen)))
-        if not cases:
-            return Outcome(name, SKIPPED, 0, "no sample runs in eager")
-        outcomes = _run(name, cases)
-    order = [CRASHED, WRONG, REFUSED, MATCHES, NO_EXPORT]
-    worst = min(outcomes, key=lambda outcome: order.index(outcome.status))
-    return Outcome(name, worst.status, sum(each.samples for each in outcomes), worst.reason)
+        cases = [
+            case
+            for op, dtype in entries
+            if dtype in op.supported_dtypes("cpu")
+            for case in draw(op, dtype, sweep.samples, sweep.seed)
+        ]
+        verdicts = list(_run(cases, sweep.dynamic))
+    return [_outcome(entry, sweep, verdicts) for entry in entries]

@@ -1,4 +1,4 @@
-"""The outcomes of a sweep, as docs/operators.md."""
+"""The outcomes of sweeps, as docs/operators.md."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,22 +8,36 @@ import torch
 
 from operators.check import CRASHED, MATCHES, NO_EXPORT, REFUSED, SKIPPED, WRONG, Outcome
 
+DTYPES = [
+    "float32", "float64", "float16", "bfloat16", "complex64", "complex128", "bool", "int8", "int16",
+    "int32", "int64", "uint8", "uint16", "uint32", "uint64",
+]  # fmt: skip
+
 _INTRODUCTION = """\
 # PyTorch operators
 
 {headline}
 
-`./dev bench operators --page docs/operators.md` writes this page. For each entry of the OpInfo
-database in torch {torch}, it draws up to {samples} of the f32 samples with a fixed seed, compiles
-them with no callback, and runs them. An entry exports if one of those samples does. It matches
-if each sample that exports gives eager's results and leaves its inputs as eager does.
+Those figures are for f32 and static sizes. For each entry of the OpInfo database in torch {torch},
+`./dev bench operators` draws samples with a fixed seed, compiles them with no callback, and runs
+them. An entry exports if one of those samples does. It matches if each sample that exports gives
+eager's results and leaves its inputs as eager does. An internal error counts as a crash.
 
-Shapes, dtypes and integers must be equal. A float must be within 1e-4 of eager's, relatively,
-plus 1e-5 of the median magnitude or of 1, or else be at least as near as eager's to eager's
-result in f64. The `empty` family has only its shapes and dtypes compared.
+Shapes, dtypes and integers must be equal. An f32 must be within 1e-4 of eager's, relatively,
+plus a tenth of that times the median magnitude or 1, or else be at least as near as eager's to
+eager's result in f64. The bound is 1e-7 for f64, 1e-2 for f16 and 5e-2 for bf16. The `empty` family
+has only its shapes and dtypes compared, and `topk`, `kthvalue` and `mode` may point at any of
+several equal elements.
 
-| Outcome | Entries |
-|---|---|
+- `--dtype all` takes each dtype that eager has for the entry.
+- `--dynamic` makes each size `Dim.AUTO`. The model is also called with sizes of 1 and with larger
+  ones, where eager accepts them. It may refuse those, but must not answer wrongly.
+- `--json FILE` adds the outcomes to those in the file. With `--again`, only the entries that are
+  wrong, crashed or missing there run.
+- `--page docs/operators.md` writes this page from all of those outcomes.
+
+| Dtype | Sizes | Samples drawn | Entries that export | Match | Refused | Wrong | Crashed |
+|---|---|---|---|---|---|---|---|
 """
 _SECTIONS = {
     WRONG: "Wrong",
@@ -55,20 +69,35 @@ def _general(reason: str) -> str:
     return re.sub(r"^unimplemented operator '[\w.]+'$", "has no lowering", reason).replace("|", "/")
 
 
-def page(outcomes: Sequence[Outcome], samples: int) -> str:
-    version = torch.__version__.partition("+")[0]
-    text = _INTRODUCTION.format(headline=headline(outcomes), torch=version, samples=samples)
+def _figures(outcomes: Sequence[Outcome]) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
-    for status, title in {MATCHES: "Matches eager", **_SECTIONS}.items():
-        text += f"| {title} | {counts[status]} |\n"
+    shown = [counts[status] for status in (MATCHES, REFUSED, WRONG, CRASHED)]
+    first, drawn = outcomes[0], min(outcome.drawn for outcome in outcomes)
+    cells = [first.dtype, "dynamic" if first.dynamic else "static", drawn, sum(shown), *shown]
+    return f"| {' | '.join(map(str, cells))} |\n"
+
+
+def _section(title: str, outcomes: Sequence[Outcome]) -> str:
+    names = defaultdict(set)
+    for outcome in outcomes:
+        names[_general(outcome.reason)].add(f"`{outcome.name}`")
+    rows = "".join(f"| {why} | {', '.join(sorted(names[why]))} |\n" for why in sorted(names))
+    return f"\n## {title}\n\n| Reason | Entries |\n|---|---|\n{rows}" if rows else ""
+
+
+def page(outcomes: Sequence[Outcome]) -> str:
+    sweeps = defaultdict(list)
+    for outcome in outcomes:
+        sweeps[outcome.dynamic, DTYPES.index(outcome.dtype)].append(outcome)
+    plain = sweeps.get((False, 0), [])
+    version = torch.__version__.partition("+")[0]
+    text = _INTRODUCTION.format(headline=headline(plain), torch=version)
+    text += "".join(_figures(sweeps[key]) for key in sorted(sweeps))
     for status, title in _SECTIONS.items():
-        names = defaultdict(list)
-        for outcome in outcomes:
-            if outcome.status == status:
-                names[_general(outcome.reason)].append(f"`{outcome.name}`")
-        if names:
-            text += f"\n## {title}\n\n| Reason | Entries |\n|---|---|\n"
-            text += "".join(
-                f"| {why} | {', '.join(sorted(names[why]))} |\n" for why in sorted(names)
-            )
+        among = outcomes if status in (WRONG, CRASHED) else plain
+        text += _section(title, [each for each in among if each.status == status])
+    listed = {each.name for each in plain if each.status in (REFUSED, NO_EXPORT)}
+    refused = [each for each in outcomes if each.status == REFUSED and each.name not in listed]
+    for title, dynamic in (("in other dtypes", False), ("with dynamic sizes", True)):
+        text += _section(f"Refused {title}", [each for each in refused if each.dynamic == dynamic])
     return text

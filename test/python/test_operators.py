@@ -7,15 +7,19 @@ import pytest
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
-from operators.check import MATCHES, NO_EXPORT, REFUSED, SKIPPED, check, name_of
+from operators.check import MATCHES, NO_EXPORT, REFUSED, SKIPPED, Sweep, check
 
 PAGE = Path(__file__).parents[2] / "docs" / "operators.md"
+OPS = random.Random(0).sample(op_db, 70)
 
 
-@pytest.mark.parametrize("op", random.Random(0).sample(op_db, 70), ids=name_of)
-def test_an_op_matches_eager_or_is_listed(op):
-    outcome = check(op, torch.float32, 3, seed=0)
-    is_listed = f"`{outcome.name}`" in PAGE.read_text()
-    assert outcome.status in (
-        (MATCHES, REFUSED, NO_EXPORT, SKIPPED) if is_listed else (MATCHES,)
-    ), outcome.reason
+def assert_match_or_are_listed(entries, sweep):
+    for outcome in check(entries, sweep):
+        is_listed = f"`{outcome.name}`" in PAGE.read_text()
+        allowed = (MATCHES, REFUSED, NO_EXPORT, SKIPPED) if is_listed else (MATCHES,)
+        assert outcome.status in allowed, outcome
+
+
+@pytest.mark.parametrize("start", range(0, len(OPS), 10))
+def test_ops_match_eager_or_are_listed(start):
+    assert_match_or_are_listed([(op, torch.float32) for op in OPS[start : start + 10]], Sweep(3))

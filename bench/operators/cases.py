@@ -1,0 +1,94 @@
+"""The samples of PyTorch's OpInfo entries, as functions of their tensors."""
+
+import copy
+import random
+import types
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils import _pytree as pytree
+
+# Errors name the file of the line that called an op. Each case has its own, with this in front.
+FILE = "case-"
+
+
+def _copy(x: Tensor) -> Tensor:
+    """With the same strides and offset, which `as_strided` can see."""
+    if x.layout != torch.strided or x.is_conj() or x.is_neg():
+        return x.clone()
+    memory = x.untyped_storage().clone()
+    return x.new_empty(0).set_(memory, x.storage_offset(), x.shape, x.stride())
+
+
+def _resized(x: Tensor, sizes: dict[int, int]) -> Tensor:
+    """Repeats the elements, which keeps them in the op's domain, or drops the last ones."""
+    count = x.numel()
+    for dim, size in enumerate(x.shape):
+        x = x[(slice(None),) * dim + (torch.arange(sizes.get(size, size)) % max(size, 1),)]
+    if x.numel() > count and (x.is_floating_point() or x.is_complex()):
+        # Exact repeats would make ties and singular matrices.
+        x = x * (1 - torch.rand(x.shape) / 2).to(x.dtype)
+    return x.contiguous()
+
+
+def _call(op: Any, args: Any, kwargs: Any) -> Any:
+    return op(*args, **kwargs)
+
+
+class Case:
+    def __init__(self, op: Any, dtype: torch.dtype, sample: Any) -> None:
+        self.op, self.dtype = op, dtype
+        # A torch.Size must stay one.
+        self._leaves, self._tree = pytree.tree_flatten(
+            ((sample.input, *sample.args), sample.kwargs), lambda x: isinstance(x, torch.Size)
+        )
+        self.tensors = [leaf for leaf in self._leaves if isinstance(leaf, Tensor)]
+        self.summary = sample.summary()
+
+    def __call__(self, tensors: Sequence[Tensor], number: int = 0) -> list[Any]:
+        rest = iter(tensors)
+        leaves = [next(rest) if isinstance(leaf, Tensor) else leaf for leaf in self._leaves]
+        call = types.FunctionType(_call.__code__.replace(co_filename=f"{FILE}{number}"), {})
+        return pytree.tree_leaves(call(self.op, *pytree.tree_unflatten(leaves, self._tree)))
+
+    def is_of(self, op: Any, dtype: torch.dtype) -> bool:
+        return self.op is op and self.dtype == dtype
+
+    def inputs(self) -> list[Tensor]:
+        return [_copy(x) for x in self.tensors]
+
+    def in_eager(self) -> list[Any]:
+        """The results, and then the inputs, which the op may have changed."""
+        inputs = self.inputs()
+        return [*self(inputs), *inputs]
+
+    def runs_in_eager(self) -> bool:
+        try:
+            self.in_eager()
+        except Exception:
+            return False
+        return True
+
+    def at_other_sizes(self) -> Iterator["Case"]:
+        """Those that eager accepts. Sizes that are equal stay so."""
+        sizes = sorted({size for x in self.tensors for size in x.shape if size > 1})
+        changes = [{size: new} for size in sizes[:4] for new in (1, size + 3)]
+        if len(sizes) > 1:
+            changes += [dict.fromkeys(sizes, 1), {size: size + 1 for size in sizes}]
+        for change in changes:
+            other = copy.copy(self)
+            other.tensors = [_resized(x, change) for x in self.tensors]
+            other.summary = f"{self.summary} with the sizes {change}"
+            if other.runs_in_eager():
+                yield other
+
+
+def draw(op: Any, dtype: torch.dtype, count: int, seed: int) -> list[Case]:
+    """Up to `count` samples that run in eager. Each dtype gets other ones."""
+    torch.manual_seed(seed)
+    samples = list(op.sample_inputs("cpu", dtype, set_seed=False))
+    chooser = random.Random(seed if dtype == torch.float32 else f"{seed} {dtype}")
+    chosen = chooser.sample(samples, min(count, len(samples)))
+    return list(filter(Case.runs_in_eager, (Case(op, dtype, sample) for sample in chosen)))

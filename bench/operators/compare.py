@@ -1,0 +1,78 @@
+"""Whether the results of a case are eager's."""
+
+import re
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils import _pytree as pytree
+
+from operators.cases import Case
+
+# Relative to each element. A tenth of it is allowed on top, for the elements near zero.
+_TOLERANCES = {torch.float16: 1e-2, torch.bfloat16: 5e-2, torch.float64: 1e-7, torch.cdouble: 1e-7}
+_TOLERANCE = 1e-4
+# Their elements are whatever the memory held.
+_UNINITIALIZED = re.compile(r"(new_)?empty")
+# PyTorch leaves open which of several equal elements their second result points at.
+_ANY_OF_TIES = ("topk", "kthvalue", "mode")
+
+
+def _is_close(got: Any, want: Any, exact: Any) -> bool:
+    """`exact` is eager's result in f64, which settles a difference on ill-conditioned inputs."""
+    if not isinstance(want, Tensor):
+        return type(got) is type(want) and (got == want or (got != got and want != want))
+    if not isinstance(got, Tensor) or (got.shape, got.dtype) != (want.shape, want.dtype):
+        return False
+    if not (want.is_floating_point() or want.is_complex()):
+        return torch.equal(got, want)
+    tolerance = _TOLERANCES.get(want.dtype, _TOLERANCE)
+    got, want = got.to(torch.cdouble), want.to(torch.cdouble)
+    finite = want[want.isfinite()].abs()
+    slack = tolerance / 10 * (max(float(finite.median()), 1) if finite.numel() else 1)
+    close = torch.isclose(got, want, tolerance, slack, equal_nan=True)
+    if isinstance(exact, Tensor) and exact.shape == want.shape:
+        close |= (got - exact).abs() <= (want - exact).abs().nan_to_num(-1, -1)
+    return bool(close.all())
+
+
+def _widened(x: Tensor) -> Tensor:
+    return x.cdouble() if x.is_complex() else x.double() if x.is_floating_point() else x
+
+
+def _looked_up(case: Case, results: list[Any]) -> list[Any]:
+    """With the elements that the positions point at, in place of the positions."""
+    x, (values, positions, *rest) = case.tensors[0], results
+    if not x.dim() or not x.numel():
+        return results
+    # Each op spells its dimension in another way, so all are tried.
+    for dim in range(x.dim()):
+        kept = positions if positions.dim() == x.dim() else positions.unsqueeze(dim)
+        fits = all(d == dim or kept.shape[d] == x.shape[d] for d in range(x.dim()))
+        if fits and bool(((kept >= 0) & (kept < x.shape[dim])).all()):
+            found = x.gather(dim, kept).view_as(values)
+            if torch.equal(found, values):
+                return [values, found, *rest]
+    return results
+
+
+def difference(case: Case, got: list[Any]) -> str:
+    """`got` has the results, and then the inputs. An empty text means that they are right."""
+    want = case.in_eager()
+    if len(got) != len(want):
+        return f"{len(got)} results for {len(want)}"
+    if _UNINITIALIZED.match(case.op.name):
+        got, want = pytree.tree_map_only(Tensor, torch.zeros_like, (got, want))
+    if case.op.name in _ANY_OF_TIES:
+        got, want = _looked_up(case, got), _looked_up(case, want)
+    if all(_is_close(*pair, None) for pair in zip(got, want, strict=True)):
+        return ""
+    try:
+        wide = [_widened(x) for x in case.inputs()]
+        exact = [*case(wide), *wide]
+    except Exception:
+        exact = [None] * len(want)
+    for i, results in enumerate(zip(got, want, exact, strict=True)):
+        if not _is_close(*results):
+            return f"result {i} of {case.summary}:\n{results[0]}\nbut eager gives\n{results[1]}"
+    return ""
