@@ -1,12 +1,16 @@
+// The features of a CPU that the runtime can ask about, by LLVM's names.
+
 #ifndef UPRAISE_LIB_RUNTIME_CPU_H
 #define UPRAISE_LIB_RUNTIME_CPU_H
 
-#include <string>
+#include <string_view>
 
 namespace upraise::runtime {
 
-/// Whether this CPU has `feature`, one of UPRAISE_CPU_FEATURES.
-bool cpuHas(const std::string &feature);
+/// The compiler forbids LLVM each feature for which this is false.
+bool canAskCpuFor(std::string_view feature);
+
+bool cpuHas(std::string_view feature);
 
 } // namespace upraise::runtime
 

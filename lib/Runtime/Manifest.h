@@ -9,17 +9,6 @@
 
 #include <optional>
 
-/// The x86 features that a library may require, by the names that LLVM and
-/// __builtin_cpu_supports share.
-// clang-format off
-#define UPRAISE_CPU_FEATURES(X)                                                \
-  X("ssse3") X("sse4.1") X("sse4.2") X("sse4a") X("popcnt") X("avx") X("avx2") \
-  X("fma") X("fma4") X("xop") X("bmi") X("bmi2") X("gfni") X("avx512f")        \
-  X("avx512vl") X("avx512bw") X("avx512dq") X("avx512cd") X("avx512vbmi")      \
-  X("avx512vbmi2") X("avx512vnni") X("avx512ifma") X("avx512bitalg")           \
-  X("avx512vpopcntdq") X("avx512bf16") X("avx512fp16") X("avxvnni")
-// clang-format on
-
 namespace upraise::runtime {
 
 constexpr int formatVersion = 1;
@@ -27,6 +16,7 @@ constexpr const char *manifestSymbol = "upraise_manifest";
 constexpr const char *sizesSymbol = "upraise_sizes";
 constexpr const char *prepareSymbol = "upraise_prepare";
 constexpr const char *runSymbol = "upraise_run";
+constexpr const char *resumeSymbol = "upraise_resume";
 constexpr int64_t bufferAlignment = 64;
 
 /// What one thread of a run is given. Generated code knows this layout.
@@ -44,6 +34,8 @@ struct Worker {
 };
 
 using EntryPoint = void (*)(Worker *);
+/// Does what a run does from `step` on.
+using ResumePoint = void (*)(Worker *, int64_t step);
 /// Completes the table of sizes from its symbols. Returns 0 unless that would
 /// make a size negative.
 using SizesFunction = int32_t (*)(int64_t *table);

@@ -1,51 +1,28 @@
 #include "Runtime/Run.h"
+#include "Runtime/Threads.h"
 
 #include <atomic>
-#include <chrono>
-#include <dlfcn.h>
+#include <ctime>
 #include <limits>
 
 using namespace upraise;
 using namespace upraise::runtime;
 using Clock = std::chrono::steady_clock;
 
+static constexpr int64_t never = std::numeric_limits<int64_t>::max();
+
 namespace {
 
-/// Loaded by name, so that a process with PyTorch shares PyTorch's threads, and
-/// one that runs on a single thread does not need it.
-struct Gomp {
-  template <typename Function>
-  Function *find(const char *name) const {
-    return library ? reinterpret_cast<Function *>(dlsym(library, name))
-                   : nullptr;
-  }
-
-  void *library = dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL);
-  using Parallel = void(void (*)(void *), void *, unsigned, unsigned);
-  Parallel *parallel = find<Parallel>("GOMP_parallel");
-  void (*barrier)() = find<void()>("GOMP_barrier");
-  int (*thread)() = find<int()>("omp_get_thread_num");
-  int (*threads)() = find<int()>("omp_get_num_threads");
-};
-
-const Gomp &gomp() {
-  static const Gomp loaded;
-  return loaded;
-}
-
 struct Team {
-  EntryPoint entry;
-  const Manifest &manifest;
-  const Worker &common;
-  int64_t scratchBytes;
-  const UpraiseOptions &options;
+  Run &run;
+  /// When to take a break, as `roughMilliseconds` counts.
+  int64_t deadline;
 
   /// A thread that is already in the next step must not stop those that have
-  /// yet to leave the barrier, so a failure has the number of its step.
-  std::atomic<int64_t> failedStep = std::numeric_limits<int64_t>::max();
-  /// A check's number, or the complement of a callback's.
+  /// yet to leave the barrier, so a stop has the number of its step.
+  std::atomic<int64_t> lastStep = never;
+  /// The number of a check that has failed, or negative for a callback.
   std::atomic<int32_t> status = 0;
-  Clock::time_point stepStart = {};
 };
 
 struct Member : Worker {
@@ -55,78 +32,112 @@ struct Member : Worker {
 
 } // namespace
 
+/// Takes a few nanoseconds, on any machine.
+static int64_t roughMilliseconds() {
+  timespec now;
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return (now.tv_sec * 1000) + (now.tv_nsec / 1000000);
+}
+
+static double secondsSinceLastAsked(Run &run) {
+  Clock::time_point before = run.stepStart;
+  run.stepStart = Clock::now();
+  return std::chrono::duration<double>(run.stepStart - before).count();
+}
+
 static int32_t finishStep(Worker *worker, int32_t status) {
   Member &member = *static_cast<Member *>(worker);
   Team &team = *member.team;
-  if (status != 0) {
+  if (status != 0)
     team.status = status;
-    team.failedStep = member.step;
-  }
+  if (status != 0 || (member.thread == 0 && team.deadline != never &&
+                      roughMilliseconds() >= team.deadline))
+    team.lastStep = member.step;
   if (member.threads > 1)
-    gomp().barrier();
-  if (member.thread == 0 && team.options.seconds) {
-    Clock::time_point now = Clock::now();
-    team.options.seconds[member.step] =
-        std::chrono::duration<double>(now - team.stepStart).count();
-    team.stepStart = now;
-  }
-  return team.failedStep <= member.step++;
+    waitForTeam();
+  if (double *seconds = team.run.options.seconds; seconds && member.thread == 0)
+    seconds[member.step] = secondsSinceLastAsked(team.run);
+  return team.lastStep <= member.step++;
+}
+
+static bool computeDue(Run &run) {
+  const Manifest::Callback &due = *run.due;
+  auto numOperands = int64_t(due.operands.size());
+  if (run.options.callback(run.options.context, due.name.c_str(),
+                           run.dueTensors.data(), numOperands,
+                           run.dueTensors.data() + numOperands,
+                           int64_t(due.results.size())) == 0)
+    return true;
+  run.error = "the callback '" + due.name + "' failed";
+  return false;
 }
 
 static int32_t callBack(Worker *worker, int64_t number, void *const *data) {
-  const Team &team = *static_cast<Member *>(worker)->team;
-  const Manifest::Callback &callback = team.manifest.callbacks[number];
-  std::vector<TensorType> types = callback.operands;
-  types.insert(types.end(), callback.results.begin(), callback.results.end());
-  std::vector<UpraiseTensor> tensors;
-  for (TensorType &type : types) {
+  Member &member = *static_cast<Member *>(worker);
+  Run &run = member.team->run;
+  run.due = &run.manifest->callbacks[number];
+  run.dueTypes = run.due->operands;
+  run.dueTypes.insert(run.dueTypes.end(), run.due->results.begin(),
+                      run.due->results.end());
+  run.dueTensors.clear();
+  for (TensorType &type : run.dueTypes) {
     for (Size &size : type.shape)
       size = valueOf(size, worker->sizes);
-    tensors.push_back({type.element.c_str(), int64_t(type.shape.size()),
-                       type.shape.data(), *data++});
+    run.dueTensors.push_back({type.element.c_str(), int64_t(type.shape.size()),
+                              type.shape.data(), *data++});
   }
-  auto numOperands = int64_t(callback.operands.size());
-  bool hasFailed = team.options.callback(
-      team.options.context, callback.name.c_str(), tensors.data(), numOperands,
-      tensors.data() + numOperands, int64_t(callback.results.size()));
-  return hasFailed ? ~int32_t(number) : 0;
+  if (!run.resume)
+    return computeDue(run) ? 0 : -1;
+  member.team->lastStep = member.step;
+  return 0;
 }
 
-static void work(Team &team, int64_t thread, int64_t threads) {
-  Member member{team.common, &team, 0};
+static void work(void *shared, int64_t thread, int64_t threads) {
+  Team &team = *static_cast<Team *>(shared);
+  const Run &run = team.run;
+  Member member{run.common, &team, run.nextStep};
   member.scratch =
-      static_cast<char *>(member.scratch) + thread * team.scratchBytes;
+      static_cast<char *>(member.scratch) + thread * run.scratchBytes;
   member.thread = thread;
   member.threads = threads;
   member.finishStep = finishStep;
   member.callBack = callBack;
-  team.entry(&member);
+  if (run.nextStep == 0)
+    run.start(&member);
+  else
+    run.resume(&member, run.nextStep);
 }
 
-std::optional<std::string> runtime::runSteps(EntryPoint entry,
-                                             const Manifest &manifest,
-                                             const Worker &common,
-                                             int64_t scratchBytes,
-                                             const UpraiseOptions &options) {
-  Team team{entry, manifest, common, scratchBytes, options};
+Run::State Run::advance(bool takesBreaks) {
+  constexpr int64_t millisecondsToBreak = 100;
   if (options.seconds)
-    team.stepStart = Clock::now();
-  if (options.threads <= 1)
-    work(team, 0, 1);
-  else if (!gomp().parallel)
-    return "several threads need libgomp.so.1: apt install libgomp1";
-  else
-    gomp().parallel(
-        [](void *shared) {
-          work(*static_cast<Team *>(shared), gomp().thread(), gomp().threads());
-        },
-        &team, options.threads, 0);
+    if (double paused = secondsSinceLastAsked(*this); due)
+      options.seconds[nextStep - 1] += paused;
+  due = nullptr;
+  Team team{*this, takesBreaks && resume
+                       ? roughMilliseconds() + millisecondsToBreak
+                       : never};
+  if (!workInTeam(options.threads, work, &team)) {
+    error = "several threads need libgomp.so.1: apt install libgomp1";
+    return Failed;
+  }
+  if (int32_t status = team.status) {
+    if (status > 0)
+      error = size_t(status) <= manifest->checks.size()
+                  ? manifest->checks[status - 1]
+                  : "an unknown check failed";
+    return Failed;
+  }
+  if (team.lastStep == never)
+    return Finished;
+  nextStep = team.lastStep + 1;
+  return Paused;
+}
 
-  int32_t status = team.status;
-  if (status == 0)
-    return std::nullopt;
-  if (status < 0)
-    return "the callback '" + manifest.callbacks[~status].name + "' failed";
-  return size_t(status) <= manifest.checks.size() ? manifest.checks[status - 1]
-                                                  : "an unknown check failed";
+Run::State Run::finish() {
+  State state = Paused;
+  while ((state = advance(/*takesBreaks=*/false)) == Paused)
+    if (!computeDue(*this))
+      return Failed;
+  return state;
 }

@@ -1,15 +1,17 @@
 #include "upraise/Runtime/Runtime.h"
+#include "Runtime/Advance.h"
+#include "Runtime/Code.h"
 #include "Runtime/Cpu.h"
+#include "Runtime/Pool.h"
 #include "Runtime/Run.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <cstring>
 #include <dlfcn.h>
 #include <memory>
-#include <mutex>
 #include <sys/mman.h>
+#include <utility>
 
 using namespace upraise;
 using namespace upraise::runtime;
@@ -31,6 +33,7 @@ struct Workspace {
   int64_t bytes = 0;
   std::vector<int64_t> table;
   std::vector<void *> data;
+  Run run;
 };
 
 struct Port {
@@ -45,14 +48,14 @@ thread_local std::string lastError;
 struct UpraiseModel {
   std::unique_ptr<void, Close> library;
   EntryPoint prepare = nullptr, run = nullptr;
+  ResumePoint resume = nullptr;
   SizesFunction computeSizes = nullptr;
   Manifest manifest;
   std::array<std::vector<Port>, 3> ports;
 
   Memory prepared;
-  /// Those that no run is using. There is one for each concurrent run so far.
-  std::vector<Workspace> idle;
-  std::mutex idleMutex;
+  /// There is one for each concurrent run so far.
+  Pool<Workspace> workspaces;
 };
 
 static UpraiseStatus fail(UpraiseStatus status, std::string message) {
@@ -155,9 +158,10 @@ static UpraiseStatus takeInputs(const UpraiseModel &model,
   return UpraiseOk;
 }
 
-static UpraiseStatus enter(const UpraiseModel &model, EntryPoint entry,
-                           const Manifest::Room &room, void *prepared,
-                           Workspace &space, const UpraiseOptions &options) {
+/// Finds room for `space.run`, which then lacks only its entry points.
+static UpraiseStatus setUpRun(const UpraiseModel &model,
+                              const Manifest::Room &room, void *prepared,
+                              Workspace &space, const UpraiseOptions &options) {
   int64_t arena = valueOf(room.arena, space.table.data()),
           scratch = valueOf(room.scratch, space.table.data()), bytes = 0;
   if (__builtin_mul_overflow(scratch, std::max<int64_t>(options.threads, 1),
@@ -170,15 +174,20 @@ static UpraiseStatus enter(const UpraiseModel &model, EntryPoint entry,
     if (!space.memory)
       return UpraiseFailed;
   }
-  Worker worker{};
-  worker.tensors = space.data.data();
-  worker.prepared = prepared;
-  worker.arena = space.memory.get();
-  worker.scratch = static_cast<char *>(worker.arena) + arena;
-  worker.sizes = space.table.data();
-  std::optional<std::string> error =
-      runSteps(entry, model.manifest, worker, scratch, options);
-  return error ? fail(UpraiseFailed, *error) : UpraiseOk;
+  Run &run = space.run = {};
+  run.manifest = &model.manifest;
+  run.common.tensors = space.data.data();
+  run.common.prepared = prepared;
+  run.common.arena = space.memory.get();
+  run.common.scratch = static_cast<char *>(run.common.arena) + arena;
+  run.common.sizes = space.table.data();
+  run.scratchBytes = scratch;
+  run.options = options;
+  return UpraiseOk;
+}
+
+static UpraiseStatus statusOf(const Run &run, Run::State state) {
+  return state == Run::Failed ? fail(UpraiseFailed, run.error) : UpraiseOk;
 }
 
 UpraiseModel *upraiseLoad(const char *path) {
@@ -186,20 +195,19 @@ UpraiseModel *upraiseLoad(const char *path) {
     fail(UpraiseFailed, std::string("cannot load ") + path + ": " + why);
     return nullptr;
   };
-  // Without a slash, dlopen would search the system's directories.
-  std::string file = std::strchr(path, '/') ? path : std::string("./") + path;
+  std::string error = "upraise-compile did not write it";
   auto model = std::make_unique<UpraiseModel>();
-  model->library.reset(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL));
+  model->library.reset(loadCode(path, error));
   void *library = model->library.get();
   if (!library)
-    return refuse(dlerror());
+    return refuse(error);
 
   const auto *text = static_cast<const char *>(dlsym(library, manifestSymbol));
   model->prepare = reinterpret_cast<EntryPoint>(dlsym(library, prepareSymbol));
   model->run = reinterpret_cast<EntryPoint>(dlsym(library, runSymbol));
+  model->resume = reinterpret_cast<ResumePoint>(dlsym(library, resumeSymbol));
   model->computeSizes =
       reinterpret_cast<SizesFunction>(dlsym(library, sizesSymbol));
-  std::string error = "upraise-compile did not write it";
   std::optional<Manifest> manifest =
       text ? Manifest::parse(text, error) : std::nullopt;
   if (!manifest || !model->prepare || !model->run || !model->computeSizes)
@@ -242,61 +250,94 @@ UpraiseStatus upraisePrepare(UpraiseModel *model, const UpraiseTensor *weights,
   Memory prepared = allocate(model->manifest.preparedBytes);
   if (!prepared)
     return UpraiseFailed;
-  UpraiseStatus status =
-      enter(*model, model->prepare, model->manifest.toPrepare, prepared.get(),
-            space, {});
+  if (UpraiseStatus status = setUpRun(*model, model->manifest.toPrepare,
+                                      prepared.get(), space, {}))
+    return status;
+  space.run.start = model->prepare;
+  UpraiseStatus status = statusOf(space.run, space.run.finish());
   if (status == UpraiseOk)
     model->prepared = std::move(prepared);
-  return status;
-}
-
-template <typename Function>
-static UpraiseStatus withWorkspace(UpraiseModel &model, Function use) {
-  Workspace space;
-  if (std::scoped_lock lock(model.idleMutex); !model.idle.empty()) {
-    space = std::move(model.idle.back());
-    model.idle.pop_back();
-  }
-  UpraiseStatus status = use(space);
-  std::scoped_lock lock(model.idleMutex);
-  model.idle.push_back(std::move(space));
   return status;
 }
 
 UpraiseStatus upraiseOutputSizes(UpraiseModel *model,
                                  const UpraiseTensor *inputs, int64_t numInputs,
                                  int64_t *sizes) {
-  return withWorkspace(*model, [&](Workspace &space) {
-    if (UpraiseStatus status = takeInputs(*model, inputs, numInputs, space))
+  Pool<Workspace>::Loan space = model->workspaces.borrow();
+  if (UpraiseStatus status = takeInputs(*model, inputs, numInputs, *space))
+    return status;
+  for (const Port &output : model->ports[UpraiseOutput])
+    for (Size size : output.type.shape)
+      *sizes++ = valueOf(size, space->table.data());
+  return UpraiseOk;
+}
+
+/// Checks a call, and makes `space.run` ready to start.
+static UpraiseStatus takeCall(const UpraiseModel &model,
+                              const UpraiseTensor *inputs, int64_t numInputs,
+                              const UpraiseTensor *outputs, int64_t numOutputs,
+                              UpraiseOptions options, Workspace &space) {
+  constexpr int64_t maxThreads = 1024;
+  options.threads = std::min(options.threads, maxThreads);
+  if (!model.prepared)
+    return fail(UpraiseFailed, "upraisePrepare must come before upraiseRun");
+  if (UpraiseStatus status = takeInputs(model, inputs, numInputs, space))
+    return status;
+  if (UpraiseStatus status =
+          collect(model, UpraiseOutput, outputs, numOutputs, space))
+    return status;
+  UpraiseStatus status = setUpRun(model, model.manifest.toRun,
+                                  model.prepared.get(), space, options);
+  space.run.start = model.run;
+  space.run.resume = model.resume;
+  return status;
+}
+
+static UpraiseStatus lackCallback(const UpraiseModel &model) {
+  return fail(UpraiseFailed, "the model needs a callback for '" +
+                                 model.manifest.callbacks[0].name + "'");
+}
+
+int upraiseAdvance(UpraiseModel *model, const UpraiseTensor *inputs,
+                   int64_t numInputs, const UpraiseTensor *outputs,
+                   int64_t numOutputs, UpraiseProgress *progress) {
+  if (!model->manifest.callbacks.empty() && !model->resume)
+    return lackCallback(*model);
+  auto *paused =
+      static_cast<Workspace *>(std::exchange(progress->paused, nullptr));
+  Pool<Workspace>::Loan space =
+      paused ? model->workspaces.adopt(paused) : model->workspaces.borrow();
+  if (!paused)
+    if (UpraiseStatus status = takeCall(
+            *model, inputs, numInputs, outputs, numOutputs,
+            {progress->threads, progress->seconds, nullptr, nullptr}, *space))
       return status;
-    for (const Port &output : model->ports[UpraiseOutput])
-      for (Size size : output.type.shape)
-        *sizes++ = valueOf(size, space.table.data());
-    return UpraiseOk;
-  });
+  Run &run = space->run;
+  if (Run::State state = run.advance(/*takesBreaks=*/true);
+      state != Run::Paused)
+    return statusOf(run, state);
+  progress->callback = run.due ? run.due->name.c_str() : nullptr;
+  progress->tensors = run.dueTensors.data();
+  progress->paused = space.release();
+  return -1;
+}
+
+void upraiseAbandon(UpraiseModel *model, UpraiseProgress *progress) {
+  void *paused = std::exchange(progress->paused, nullptr);
+  model->workspaces.adopt(static_cast<Workspace *>(paused)).reset();
 }
 
 UpraiseStatus upraiseRunWith(UpraiseModel *model, const UpraiseTensor *inputs,
                              int64_t numInputs, const UpraiseTensor *outputs,
                              int64_t numOutputs, const UpraiseOptions *given) {
-  constexpr int64_t maxThreads = 1024;
   UpraiseOptions options = given ? *given : UpraiseOptions{};
-  options.threads = std::min(options.threads, maxThreads);
-  const Manifest &manifest = model->manifest;
-  if (!model->prepared)
-    return fail(UpraiseFailed, "upraisePrepare must come before upraiseRun");
-  if (!manifest.callbacks.empty() && !options.callback)
-    return fail(UpraiseFailed, "the model needs a callback for '" +
-                                   manifest.callbacks[0].name + "'");
-  return withWorkspace(*model, [&](Workspace &space) {
-    if (UpraiseStatus status = takeInputs(*model, inputs, numInputs, space))
-      return status;
-    if (UpraiseStatus status =
-            collect(*model, UpraiseOutput, outputs, numOutputs, space))
-      return status;
-    return enter(*model, model->run, manifest.toRun, model->prepared.get(),
-                 space, options);
-  });
+  if (!model->manifest.callbacks.empty() && !options.callback)
+    return lackCallback(*model);
+  Pool<Workspace>::Loan space = model->workspaces.borrow();
+  if (UpraiseStatus status = takeCall(*model, inputs, numInputs, outputs,
+                                      numOutputs, options, *space))
+    return status;
+  return statusOf(space->run, space->run.finish());
 }
 
 UpraiseStatus upraiseRun(UpraiseModel *model, const UpraiseTensor *inputs,

@@ -6,9 +6,11 @@ upraise_use_mlir(upraise-opt)
 target_include_directories(upraise-opt PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(upraise-opt PRIVATE UpraiseTransforms)
 
-add_executable(upraise-compile upraise-compile.cpp)
+add_executable(upraise-compile upraise-compile.cpp Dependencies.cpp)
 upraise_use_mlir(upraise-compile)
-target_link_libraries(upraise-compile PRIVATE UpraiseCompiler)
+target_link_libraries(upraise-compile PRIVATE UpraiseCompiler UpraiseRuleCompiler)
+set_source_files_properties(Dependencies.cpp PROPERTIES
+  COMPILE_DEFINITIONS UPRAISE_LINKER="${UPRAISE_LINKER}")
 
 add_executable(upraise-run upraise-run.cpp Npy.cpp RunFile.cpp)
 upraise_use_mlir(upraise-run)

@@ -1,15 +1,20 @@
-"""Threads, timing, callbacks and refusals of the C interface."""
+"""Threads, timing, callbacks, loading and refusals of the C interface."""
 
 import platform
+import re
+import shutil
+import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from support.layers import Network
 from support.runtime import Model, load
-from support.tools import run_tool
+from support.tools import BUILD, TESTS, run_tool
 
 LOOKUP = """
 #each = affine_map<(i) -> (i)>
@@ -90,7 +95,112 @@ def test_callbacks():
         model(x)
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86 features are checked")
+def test_a_callback_has_its_own_step_in_the_times():
+    model, seconds = Model(CALLBACK), np.zeros(3)
+    model(np.ones(5, np.float32), callback=lambda *_: time.sleep(0.01), threads=2, seconds=seconds)
+    assert seconds[model.kernels.index("callback")] >= 0.01
+
+
+def times(factor, path):
+    mlir = f"""func.func @main(%x: tensor<9999xf32>) -> tensor<9999xf32> {{
+      %c = arith.constant dense<{factor}.0> : tensor<9999xf32>
+      %r = arith.mulf %x, %c : tensor<9999xf32>
+      return %r : tensor<9999xf32> }}"""
+    run_tool("upraise-compile", "-", "-o", path, text=mlir)
+    return path
+
+
+@pytest.fixture(scope="module")
+def libraries(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("libraries")
+    return [times(factor, directory / f"times{factor}.so") for factor in (2, 3)]
+
+
+@pytest.fixture(scope="module")
+def process(tmp_path_factory):
+    program, source = (
+        tmp_path_factory.mktemp("c") / "process",
+        Path(__file__).with_name("process.c"),
+    )
+    flags = [f"-I{TESTS.parent}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib"]
+    subprocess.run(["clang-22", source, *flags, "-lUpraiseRuntime", "-o", program], check=True)
+    return program
+
+
+def test_children_run_though_other_threads_were_running_at_the_fork(process, libraries):
+    assert subprocess.check_output([process, "fork", libraries[0]], text=True) == "2 " * 40
+
+
+@pytest.mark.parametrize("way", ["rename", "overwrite"])
+def test_each_load_has_the_code_that_the_file_held_then(process, libraries, tmp_path, way):
+    old, new = (shutil.copy(each, tmp_path) for each in libraries)
+    assert subprocess.check_output([process, way, old, new], text=True) == "2 3 2 "
+
+
+def in_own_mounts(command):
+    """Skips the test where a user cannot have any."""
+    unshare = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode:
+        pytest.skip("it needs a mount namespace")
+    return subprocess.check_output([*unshare, "sh", "-ec", command], text=True)
+
+
+def test_a_library_may_lie_where_nothing_can_be_executed(process, libraries, tmp_path):
+    command = f"""mount -t tmpfs -o noexec none {tmp_path}; cd {tmp_path}
+        cp {libraries[0]} old.so; cp {libraries[1]} new.so; {process} rename old.so new.so"""
+    assert in_own_mounts(command) == "2 3 2 "
+
+
+def test_loading_needs_no_proc(process, libraries, tmp_path):
+    old, new = (shutil.copy(each, tmp_path) for each in libraries)
+    assert in_own_mounts(f"mount -t tmpfs none /proc; {process} rename {old} {new}") == "2 3 2 "
+
+
+def test_a_file_that_is_no_whole_library_is_refused(libraries, tmp_path):
+    path, whole = tmp_path / "m.so", libraries[0].read_bytes()
+    with pytest.raises(RuntimeError, match=r"cannot load \S+/m\.so: No such file"):
+        load(path)
+    for data, why in [(whole[:1000], "it is cut short"), (b"?" * 999, "invalid ELF header")]:
+        path.write_bytes(data)
+        with pytest.raises(RuntimeError, match=rf"cannot load \S+/m\.so: {why}$"):
+            load(path)
+
+
+def features(path, *flags):
+    run_tool("upraise-compile", "-", "-o", path, *flags, text=LOOKUP)
+    return set(re.search(rb"\nfeatures(.*)", path.read_bytes())[1].decode().split())
+
+
+@pytest.mark.parametrize(
+    ("cpu", "has", "lacks"),
+    [
+        ("x86-64-v3", "avx2 bmi2 f16c fma lzcnt movbe sse3", "avx512f xsave"),
+        ("sierraforest", "avxifma avxneconvert avxvnni avxvnniint8", "avx512f uintr"),
+        ("diamondrapids", "avx10.2 avx512fp16 avxvnniint16 egpr ndd", "amx-tile"),
+        ("bdver2", "fma4 tbm xop", "avx2 lwp"),
+        ("neoverse-v2", "bf16 dotprod fullfp16 i8mm sve sve2", "mte"),
+    ],
+)
+def test_the_manifest_has_what_llvm_may_use_and_nothing_that_only_the_system_does(
+    tmp_path, cpu, has, lacks
+):
+    assert features(tmp_path / "m.so", f"--cpu={cpu}") & {*has.split(), *lacks.split()} == set(
+        has.split()
+    )
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the names are x86's")
+def test_the_runtime_finds_the_features_that_linux_does(tmp_path):
+    flags = re.search(r"flags\s*:(.*)", Path("/proc/cpuinfo").read_text())[1]
+    theirs = set(flags.replace("_", "").split())
+    spelled = {"sse3": "pni", "pclmul": "pclmulqdq", "bmi": "bmi1", "lzcnt": "abm", "sahf": "lahflm", "crc32": "sse42"}  # fmt: skip
+    path = tmp_path / "m.so"
+    known = features(path, "--cpu=sapphirerapids") | features(path, "--cpu=bdver2")
+    expected = {name for name in known if spelled.get(name, name.replace(".", "")) in theirs}
+    assert features(path) & known == expected
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the CPU is an x86")
 def test_a_library_for_another_cpu_is_refused(tmp_path):
     # No CPU since that one has had XOP.
     run_tool("upraise-compile", "-", "-o", tmp_path / "m.so", "--cpu=bdver1", text=LOOKUP)

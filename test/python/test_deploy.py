@@ -81,11 +81,10 @@ def test_c_runs_it_with_no_python_torch_or_llvm(module, deployed, run):
     for rows in (1, 19):
         done = run(deployed, rows, LD_DEBUG="files")
         torch.testing.assert_close(printed(done), module(counting(rows)).flatten())
-    loaded = {
-        os.path.basename(name).split(".")[0] for name in re.findall(r"file=(\S+)", done.stderr)
-    }
-    assert {"model", "libUpraiseRuntime"} <= loaded
-    assert loaded <= {"model", "libUpraiseRuntime", "libc", "libm", "libgcc_s", "libgomp"}
+    # The model itself comes from memory.
+    loaded = set(re.findall(r"file=(?:\S*/)?([^/\s]+?)\.so", done.stderr))
+    assert "libUpraiseRuntime" in loaded
+    assert loaded <= {"libUpraiseRuntime", "libc", "libm", "libgcc_s", "libgomp"}
     assert "input 0: float32 [?, 6], 'input'" in (deployed / "model.h").read_text()
     assert run(deployed, 101).returncode == 1
 

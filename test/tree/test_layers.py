@@ -21,7 +21,7 @@ MAY_INCLUDE = {
     "Match": f"{MLIR}|upraise/Match/",
     "Dialect": f"{MLIR}|upraise/Dialect/",
     "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa)/|\w+\.h$",
-    "Compiler": rf"{MLIR}|lld/|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/Manifest\.h|(Graph|Kernels|Object|Sizes)/|Stages\.h",
+    "Compiler": rf"{MLIR}|lld/|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h|(Graph|Kernels|Object|Sizes)/|Stages\.h",
     "Runtime": "(upraise/)?Runtime/",
 }
 MAY_INCLUDE["tablegen/Rule"] += "|(llvm|mlir)/TableGen/"

@@ -33,7 +33,7 @@ enum UpraiseStatus {
   UpraiseFailed
 };
 
-/** Returns null on failure. */
+/** Loads a copy of what the file holds now. Returns null on failure. */
 struct UpraiseModel *upraiseLoad(const char *path);
 void upraiseUnload(struct UpraiseModel *model);
 

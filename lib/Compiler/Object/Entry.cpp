@@ -10,7 +10,8 @@ using runtime::Worker;
 
 namespace {
 
-/// Writes a function that takes one thread through the calls of a schedule.
+/// Writes a function that takes one thread through the calls of a schedule,
+/// from a given one on.
 class EntryBuilder {
 public:
   EntryBuilder(Program &program, SizeTable &table, Module &module)
@@ -18,7 +19,10 @@ public:
         builder(module.getContext()), pointer(builder.getPtrTy()),
         integer(builder.getInt64Ty()) {}
 
-  runtime::Manifest::Room build(StringRef name, const Schedule &schedule);
+  /// `start` names a function that begins at the first call. Without `resume`,
+  /// no other is exported.
+  runtime::Manifest::Room build(const Schedule &schedule, StringRef start,
+                                StringRef resume = "");
 
 private:
   Value *field(size_t offset, Type *type) {
@@ -37,6 +41,7 @@ private:
   Value *callBack(const Call &call, ArrayRef<Value *> addresses);
   Value *statusOf(const Call &call);
   Value *statusOnFirstThread(const Call &call);
+  void addStart(StringRef name);
 
   Program &program;
   SizeTable &table;
@@ -119,21 +124,39 @@ Value *EntryBuilder::statusOnFirstThread(const Call &call) {
   return status;
 }
 
-runtime::Manifest::Room EntryBuilder::build(StringRef name,
-                                            const Schedule &schedule) {
-  entry =
+void EntryBuilder::addStart(StringRef name) {
+  Function *start =
       Function::Create(FunctionType::get(builder.getVoidTy(), pointer, false),
                        Function::ExternalLinkage, name, module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", start));
+  builder.CreateCall(entry, {start->getArg(0), builder.getInt64(0)});
+  builder.CreateRetVoid();
+}
+
+runtime::Manifest::Room EntryBuilder::build(const Schedule &schedule,
+                                            StringRef start, StringRef resume) {
+  entry = Function::Create(
+      FunctionType::get(builder.getVoidTy(), {pointer, integer}, false),
+      resume.empty() ? Function::InternalLinkage : Function::ExternalLinkage,
+      resume, module);
+  // Another model that the process has linked must not stand in for it.
+  if (!resume.empty())
+    entry->setVisibility(Function::ProtectedVisibility);
+  addStart(start);
   // It is one long list of calls, and optimizing it only takes time.
   entry->addFnAttr(Attribute::OptimizeNone);
   entry->addFnAttr(Attribute::NoInline);
   builder.SetInsertPoint(addBlock());
   BasicBlock *exit = addBlock();
   IRBuilder<>(exit).CreateRetVoid();
+  SwitchInst *steps = builder.CreateSwitch(entry->getArg(1), exit);
+  builder.SetInsertPoint(addBlock());
 
   Poly scratch;
   Type *status = builder.getInt32Ty();
   for (const Call &call : schedule.calls) {
+    steps->addCase(builder.getInt64(steps->getNumCases()),
+                   builder.GetInsertBlock());
     scratch = envelope(scratch, program.scratchBytes.lookup(call.function));
     Value *own = call.kind == Call::Kind::Shared ? statusOf(call)
                                                  : statusOnFirstThread(call);
@@ -168,8 +191,9 @@ void compiler::addEntryPoints(Program &program, Module &module) {
   runtime::Manifest &manifest = program.manifest;
   SizeTable table(program.symbols);
   EntryBuilder entries(program, table, module);
-  manifest.toPrepare = entries.build(runtime::prepareSymbol, program.prepare);
-  manifest.toRun = entries.build(runtime::runSymbol, program.run);
+  manifest.toPrepare = entries.build(program.prepare, runtime::prepareSymbol);
+  manifest.toRun =
+      entries.build(program.run, runtime::runSymbol, runtime::resumeSymbol);
   for (const auto &[role, shape] : program.ports)
     manifest.tensors.push_back({role, table.describe(shape)});
   for (const auto &[expected, actual, message] : program.expectations)
@@ -177,11 +201,7 @@ void compiler::addEntryPoints(Program &program, Module &module) {
         {table.place(expected), table.place(actual), message});
   table.addFunction(module, program.doubtfulSizes);
   manifest.tableLength = table.length();
-#define LIST(name) name,
-  for (const char *feature : {UPRAISE_CPU_FEATURES(LIST)})
-    if (program.target.has(feature))
-      manifest.features.emplace_back(feature);
-#undef LIST
+  manifest.features = program.target.requiredFeatures();
 
   Constant *text =
       ConstantDataArray::getString(module.getContext(), manifest.str());

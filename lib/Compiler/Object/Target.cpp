@@ -1,9 +1,11 @@
 #include "Object/Target.h"
+#include "Runtime/Cpu.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/AArch64TargetParser.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 
@@ -12,10 +14,33 @@
 using namespace llvm;
 namespace compiler = upraise::compiler;
 
-static std::string hostFeatures() {
+/// LLVM's list of the features that add instructions. Its others only tune.
+static SmallVector<StringRef> extensionsOf(const Triple &triple) {
+  SmallVector<StringRef> names;
+  if (triple.isX86()) {
+#define X86_FEATURE(id, name) names.push_back(name);
+#include "llvm/TargetParser/X86TargetParser.def"
+  } else if (triple.isAArch64()) {
+    for (const AArch64::ExtensionInfo &extension : AArch64::Extensions)
+      names.push_back(extension.PosTargetFeature.drop_front());
+  }
+  return names;
+}
+
+/// Switches off each extension that the runtime would not ask a CPU for. Those
+/// serve the system and cryptography, or are newer than the runtime.
+static std::string featuresFor(const MCSubtargetInfo &baseline, bool isHost) {
   SubtargetFeatures list;
-  for (const auto &feature : sys::getHostCPUFeatures())
-    list.AddFeature(feature.getKey(), feature.getValue());
+  if (isHost)
+    for (const auto &feature : sys::getHostCPUFeatures())
+      list.AddFeature(feature.getKey(), feature.getValue());
+  SmallVector<StringRef> extensions = extensionsOf(baseline.getTargetTriple());
+  auto isAllowed =
+      isHost ? upraise::runtime::cpuHas : upraise::runtime::canAskCpuFor;
+  for (const SubtargetFeatureKV &feature : baseline.getAllProcessorFeatures())
+    if (is_contained(extensions, feature.Key) &&
+        !baseline.hasFeature(feature.Value) && !isAllowed(feature.Key))
+      list.AddFeature(feature.Key, false);
   return list.getString();
 }
 
@@ -32,12 +57,12 @@ static TargetMachine *machineFor(StringRef cpu) {
     const Target *backend = TargetRegistry::lookupTarget(triple, error);
     if (!backend)
       continue;
-    std::unique_ptr<MCSubtargetInfo> any(
-        backend->createMCSubtargetInfo(triple, "", ""));
-    if (cpu.empty() || any->isCPUStringValid(cpu))
+    std::unique_ptr<MCSubtargetInfo> baseline(backend->createMCSubtargetInfo(
+        triple, triple.isX86() ? "x86-64" : "generic", ""));
+    if (cpu.empty() || baseline->isCPUStringValid(cpu))
       return backend->createTargetMachine(
           triple, cpu.empty() ? sys::getHostCPUName() : cpu,
-          cpu.empty() ? hostFeatures() : "", TargetOptions(), Reloc::PIC_);
+          featuresFor(*baseline, cpu.empty()), TargetOptions(), Reloc::PIC_);
   }
   return nullptr;
 }
@@ -45,6 +70,15 @@ static TargetMachine *machineFor(StringRef cpu) {
 bool compiler::Target::has(StringRef feature) const {
   return machine->getTargetTriple().isX86() &&
          machine->getMCSubtargetInfo()->checkFeatures(("+" + feature).str());
+}
+
+std::vector<std::string> compiler::Target::requiredFeatures() const {
+  std::vector<std::string> names;
+  for (const SubtargetFeatureKV &feature :
+       machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
+    if (runtime::canAskCpuFor(feature.Key))
+      names.emplace_back(feature.Key);
+  return names;
 }
 
 bool compiler::Target::hasHostArchitecture() const {

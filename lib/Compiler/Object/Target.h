@@ -25,6 +25,8 @@ struct Target {
 
   /// Whether it is an x86 CPU with `feature`, such as "avx2".
   bool has(llvm::StringRef feature) const;
+  /// All that LLVM may use, beyond what each CPU of the architecture has.
+  std::vector<std::string> requiredFeatures() const;
   bool hasHostArchitecture() const;
   int64_t lanesOf(mlir::Type sum) const;
   /// Cuts `columns` into panels of whole vectors, all about as wide, for a tile

@@ -156,28 +156,37 @@ static inline int upraisePrepareFrom(struct UpraiseModel *model,
   return isReady || upraiseRefuse(error, "", upraiseLastError());
 }
 
+static inline int upraiseCheckLibrary(const char *directory,
+                                      const struct UpraiseFile *weights,
+                                      struct UpraiseFile *library,
+                                      struct UpraiseError *error) {
+  int isRight = upraiseReadFile(directory, "model.so", library, error) &&
+                (upraiseHeader(weights)->libraryChecksum ==
+                     upraiseChecksum(library->data, library->bytes) ||
+                 upraiseRefuse(error, library->path,
+                               " is damaged, or belongs to other weights"));
+  free(library->data);
+  return isRight;
+}
+
 /** Checks both files, loads the library and packs the weights. Returns a model
  * for upraiseRun and upraiseUnload, or null. */
 static inline struct UpraiseModel *upraiseOpen(const char *directory,
                                                struct UpraiseError *error) {
   struct UpraiseFile weights = {"", NULL, 0}, library = {"", NULL, 0};
   struct UpraiseModel *model = NULL;
+  /* The system's loader can crash on a damaged library. */
   if (upraiseReadWeights(directory, &weights, error) &&
-      upraiseReadFile(directory, "model.so", &library, error)) {
-    /* The system's loader can crash on a damaged library. */
-    if (upraiseHeader(&weights)->libraryChecksum !=
-        upraiseChecksum(library.data, library.bytes))
-      upraiseRefuse(error, library.path,
-                    " is damaged, or belongs to other weights");
-    else if (!(model = upraiseLoad(library.path)))
-      upraiseRefuse(error, "", upraiseLastError());
-  }
-  if (model && !upraisePrepareFrom(model, &weights, error)) {
+      upraiseCheckLibrary(directory, &weights, &library, error) &&
+      !(model = upraiseLoad(library.path)))
+    upraiseRefuse(error, "", upraiseLastError());
+  /* A new one may have been deployed between the check and the loading. */
+  if (model && !(upraiseCheckLibrary(directory, &weights, &library, error) &&
+                 upraisePrepareFrom(model, &weights, error))) {
     upraiseUnload(model);
     model = NULL;
   }
   free(weights.data);
-  free(library.data);
   return model;
 }
 

@@ -98,7 +98,7 @@ def deploy(source: Source, options: Options, directory: Path) -> Report:
         "model.weights": _weights_file(built.library, tensors),
     }
     directory.mkdir(parents=True, exist_ok=True)
-    # A running program may have the old libraries mapped, so they are replaced and not rewritten.
+    # A running program may have the old runtime mapped, so files are replaced, not rewritten.
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=directory) as staging:
         for name, parts in files.items():
             with open(Path(staging) / name, "wb") as file:
