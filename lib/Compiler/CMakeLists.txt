@@ -44,6 +44,7 @@ add_library(UpraiseCompiler STATIC
   Object/SizeTable.cpp
   Object/Target.cpp
   Sizes/Expect.cpp
+  Sizes/Formula.cpp
   Sizes/Infer.cpp
   Sizes/Poly.cpp
   Sizes/Resolve.cpp

@@ -13,6 +13,8 @@ _TO_LINALG = """builtin.module(
             resolve-shaped-type-result-dims, cse),
   torch-func-backend-type-conversion,
   func.func(canonicalize, torch-finalizing-backend-type-conversion, canonicalize, cse))"""
+# The parser knows the math dialect only once it has met linalg, which loads it.
+_PREAMBLE = "#parallel = #linalg.iterator_type<parallel>\n"
 _SECONDS = 600
 
 
@@ -44,4 +46,4 @@ def run_torch_mlir(flags: list[str], text: str) -> str:
 
 
 def to_linalg(text: str) -> str:
-    return run_torch_mlir([f"--pass-pipeline={''.join(_TO_LINALG.split())}"], text)
+    return run_torch_mlir([f"--pass-pipeline={''.join(_TO_LINALG.split())}"], _PREAMBLE + text)

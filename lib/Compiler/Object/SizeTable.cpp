@@ -38,9 +38,17 @@ static Value *evaluate(IRBuilder<> &builder, const Poly &size,
 
 static Value *derive(IRBuilder<> &builder, const Symbols::Symbol &symbol,
                      ArrayRef<Value *> earlier) {
-  auto x = map_to_vector(symbol.operands, [&](const Poly &operand) {
+  auto valueOf = [&](const Poly &operand) {
     return evaluate(builder, operand, earlier);
-  });
+  };
+  if (symbol.kind == Symbols::Symbol::Kind::Computed) {
+    Value *whole =
+        builder.CreateIntrinsic(builder.getInt64Ty(), Intrinsic::fptosi_sat,
+                                symbol.formula->build(builder, valueOf));
+    return builder.CreateBinaryIntrinsic(Intrinsic::smax, whole,
+                                         builder.getInt64(0));
+  }
+  auto x = map_to_vector(symbol.operands, valueOf);
   if (symbol.kind == Symbols::Symbol::Kind::Choice)
     return builder.CreateSelect(builder.CreateIsNeg(x[0]), x[2], x[1]);
   Value *isAbove = builder.CreateIsNeg(builder.CreateSRem(x[0], x[1]));

@@ -4,18 +4,13 @@
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
-
-/// Larger constants, such as the end of an open slice, are only compared.
-static bool isModerate(const Poly &number) {
-  return llvm::all_of(number.terms(), [](const Poly::Term &term) {
-    return term.factor > -(int64_t(1) << 31) && term.factor < int64_t(1) << 31;
-  });
-}
 
 static bool isTracked(Type type) {
   return type.isIndex() || type.isInteger(64) || type.isInteger(1);
@@ -50,7 +45,7 @@ std::optional<Poly> SizeInference::compare(arith::CmpIOp op, const Poly &a,
       (predicate >= Predicate::ult && (x.low < 0 || y.low < 0)))
     return std::nullopt;
   bool isApart = x.high < y.low || y.high < x.low;
-  if (!isApart && !(isModerate(a) && isModerate(b)))
+  if (!isApart && !(a.isModerate() && b.isModerate()))
     return std::nullopt;
   Poly lead = isApart ? Poly(x.high < y.low ? -1 : 1) : a - b, test;
   switch (predicate) {
@@ -95,7 +90,8 @@ std::optional<Poly> SizeInference::arithmetic(Operation *op, const Poly &a,
   bool isMin = isa<MinSIOp, MinUIOp>(op), isMax = isa<MaxSIOp, MaxUIOp>(op);
   if ((isMin || isMax) && (x.high <= y.low || y.high <= x.low))
     return isMin == (x.high <= y.low) ? a : b;
-  if (!isModerate(a) || !isModerate(b))
+  // Larger constants, such as the end of an open slice, are only compared.
+  if (!a.isModerate() || !b.isModerate())
     return std::nullopt;
   if (isMin || isMax)
     return symbols.choice(isMin ? b - a : a - b, a, b);
@@ -105,6 +101,15 @@ std::optional<Poly> SizeInference::arithmetic(Operation *op, const Poly &a,
     return a - b;
   if (isa<MulIOp>(op))
     return a * b;
+  if (std::optional<int64_t> mask = b.constant(); mask && isa<AndIOp>(op)) {
+    int64_t unit = *mask < 0 ? -*mask : *mask + 1;
+    if (!llvm::isPowerOf2_64(unit))
+      return std::nullopt;
+    Poly rounded = symbols.quotient(a, unit) * unit;
+    return *mask < 0 ? rounded : a - rounded;
+  }
+  if (isa<FloorDivSIOp>(op) && y.high < 0)
+    return symbols.quotient(0 - a, 0 - b);
   if (!symbols.isNonNegative(b - 1) || y.low < 1)
     return std::nullopt;
   if (isa<DivUIOp, FloorDivSIOp>(op) ||
@@ -118,6 +123,64 @@ std::optional<Poly> SizeInference::arithmetic(Operation *op, const Poly &a,
   if (isa<RemSIOp, RemUIOp>(op))
     return a - symbols.quotient(a, b) * b;
   return std::nullopt;
+}
+
+std::optional<Poly> SizeInference::testOf(Value bit) const {
+  if (std::optional<Poly> known = numberOf(bit))
+    return *known - 1;
+  auto found = tests.find(bit);
+  return found == tests.end() ? std::nullopt : std::optional(found->second);
+}
+
+void SizeInference::combineTests(Operation *op) {
+  std::optional<Poly> a = testOf(op->getOperand(0)),
+                      b = testOf(op->getOperand(1));
+  if (a && b)
+    tests[op->getResult(0)] = symbols.choice(*a,
+                                             isa<arith::AndIOp>(op)  ? *b
+                                             : isa<arith::OrIOp>(op) ? 0
+                                                                     : -1 - *b,
+                                             isa<arith::AndIOp>(op) ? -1 : *b);
+}
+
+static std::optional<Formula::Kind> kindOf(Operation *op) {
+  using Kind = Formula::Kind;
+  return llvm::StringSwitch<std::optional<Kind>>(op->getName().getStringRef())
+      .Case(arith::AddFOp::getOperationName(), Kind::Add)
+      .Case(arith::SubFOp::getOperationName(), Kind::Subtract)
+      .Case(arith::MulFOp::getOperationName(), Kind::Multiply)
+      .Case(arith::DivFOp::getOperationName(), Kind::Divide)
+      .Case(arith::MinimumFOp::getOperationName(), Kind::Minimum)
+      .Case(arith::MaximumFOp::getOperationName(), Kind::Maximum)
+      .Case(math::PowFOp::getOperationName(), Kind::Power)
+      .Case(math::SqrtOp::getOperationName(), Kind::SquareRoot)
+      .Case(math::Log2Op::getOperationName(), Kind::Log2)
+      .Case(math::FloorOp::getOperationName(), Kind::Floor)
+      .Case(math::CeilOp::getOperationName(), Kind::Ceil)
+      .Case(math::TruncOp::getOperationName(), Kind::Truncate)
+      .Case(math::RoundEvenOp::getOperationName(), Kind::RoundToEven)
+      .Default(std::nullopt);
+}
+
+std::optional<Formula> SizeInference::formulaOf(Operation *op) const {
+  if (APFloat value(0.0); matchPattern(op, m_ConstantFloat(&value)))
+    return Formula::ofConstant(value.convertToDouble());
+  if (isa<arith::SIToFPOp>(op) && !op->getOperand(0).getType().isInteger(1))
+    if (std::optional<Poly> size = numberOf(op->getOperand(0)))
+      return Formula::ofSize(*size);
+  std::optional<Formula::Kind> kind = kindOf(op);
+  if (!kind)
+    return std::nullopt;
+  Formula formula{*kind, {}};
+  for (Value operand : op->getOperands()) {
+    auto found = formulas.find(operand);
+    if (found == formulas.end())
+      return std::nullopt;
+    formula.operands.push_back(found->second);
+  }
+  // A formula is a tree, which repeats each value that is used twice.
+  constexpr unsigned maxSteps = 100;
+  return formula.numSteps() <= maxSteps ? std::optional(formula) : std::nullopt;
 }
 
 std::optional<Poly> SizeInference::evaluate(Operation *op) {
@@ -137,11 +200,20 @@ std::optional<Poly> SizeInference::evaluate(Operation *op) {
     if (std::optional<Poly> bit = numberOf(select.getCondition()))
       return *bit == 1 ? a : b;
     auto test = tests.find(select.getCondition());
-    if (isBit || test == tests.end() || !a || !b || !isModerate(*a) ||
-        !isModerate(*b))
+    if (isBit || test == tests.end() || !a || !b || !a->isModerate() ||
+        !b->isModerate())
       return std::nullopt;
     return symbols.choice(test->second, *a, *b);
   }
+
+  if (isa<arith::FPToSIOp>(op) && !isBit)
+    if (auto found = formulas.find(op->getOperand(0)); found != formulas.end())
+      return symbols.wholePart(found->second);
+  if (isa<arith::ExtUIOp, arith::IndexCastUIOp>(op))
+    if (std::optional<Poly> test = op->getOperand(0).getType().isInteger(1)
+                                       ? testOf(op->getOperand(0))
+                                       : std::nullopt)
+      return symbols.choice(*test, 1, 0);
 
   for (Value operand : op->getOperands())
     if (isBit && isa<arith::AndIOp, arith::OrIOp>(op) &&
@@ -150,12 +222,13 @@ std::optional<Poly> SizeInference::evaluate(Operation *op) {
 
   std::optional<Sizes> x =
       numbersOf(llvm::to_vector_of<OpFoldResult>(op->getOperands()));
+  if (!x && isBit && isa<arith::AndIOp, arith::OrIOp, arith::XOrIOp>(op))
+    combineTests(op);
   if (!x || x->empty() || x->size() > 2)
     return std::nullopt;
   if (x->size() == 1) {
     bool isFromBit = op->getOperand(0).getType().isInteger(1);
-    bool keepsValue = isFromBit ? isa<arith::ExtUIOp>(op)
-                                : !isBit && isa<arith::IndexCastOp>(op);
+    bool keepsValue = !isFromBit && !isBit && isa<arith::IndexCastOp>(op);
     return keepsValue ? std::optional(x->front()) : std::nullopt;
   }
   const Poly &a = x->front(), &b = x->back();
@@ -172,6 +245,44 @@ std::optional<Poly> SizeInference::evaluate(Operation *op) {
 
 static std::optional<Sizes> like(Value tensor) {
   return hasSizes(tensor) ? std::optional(sizesOf(tensor)) : std::nullopt;
+}
+
+/// Those of the tensor that `loop` starts with, if no iteration changes them.
+static std::optional<Sizes> carriedSizes(scf::ForOp loop, unsigned number) {
+  std::optional<Sizes> sizes = like(loop.getInitArgs()[number]);
+  llvm::SetVector<Value> sources;
+  sources.insert(loop.getYieldedValues()[number]);
+  auto addCarried = [&](scf::ForOp inner, unsigned i) {
+    sources.insert(inner.getInitArgs()[i]);
+    sources.insert(inner.getYieldedValues()[i]);
+  };
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Value tensor = sources[i];
+    if (hasSizes(tensor)) {
+      if (like(tensor) != sizes)
+        return std::nullopt;
+    } else if (auto argument = dyn_cast<BlockArgument>(tensor)) {
+      auto owner = dyn_cast<scf::ForOp>(argument.getOwner()->getParentOp());
+      if (!owner)
+        return std::nullopt;
+      addCarried(owner, argument.getArgNumber() - 1);
+    } else {
+      auto result = cast<OpResult>(tensor);
+      unsigned position = result.getResultNumber();
+      Operation *op = result.getOwner();
+      if (auto inner = dyn_cast<scf::ForOp>(op)) {
+        addCarried(inner, position);
+      } else if (auto branch = dyn_cast<scf::IfOp>(op)) {
+        sources.insert(branch.thenYield().getOperand(position));
+        sources.insert(branch.elseYield().getOperand(position));
+      } else if (auto destined = dyn_cast<DestinationStyleOpInterface>(op)) {
+        sources.insert(destined.getTiedOpOperand(result)->get());
+      } else {
+        return std::nullopt;
+      }
+    }
+  }
+  return sizes;
 }
 
 std::optional<Sizes> SizeInference::infer(OpResult result) {
@@ -227,10 +338,7 @@ std::optional<Sizes> SizeInference::infer(OpResult result) {
     return a == b ? a : Result();
   }
   if (auto loop = dyn_cast<scf::ForOp>(op))
-    return like(loop.getYieldedValues()[result.getResultNumber()]) ==
-                   like(loop.getInitArgs()[result.getResultNumber()])
-               ? like(loop.getInitArgs()[result.getResultNumber()])
-               : Result();
+    return carriedSizes(loop, result.getResultNumber());
 
   auto tensors = llvm::filter_to_vector(op->getOperands(), [](Value operand) {
     return isa<TensorType>(operand.getType());
@@ -275,6 +383,9 @@ void SizeInference::visit(Operation *op) {
       numbers[op->getResult(0)] = *number;
     return;
   }
+  if (op->getNumResults() == 1 && op->getResult(0).getType().isF64())
+    if (std::optional<Formula> formula = formulaOf(op))
+      formulas.insert_or_assign(op->getResult(0), *formula);
   op->removeAttr(shapeAttrName);
   for (OpResult result : op->getResults()) {
     auto type = dyn_cast<RankedTensorType>(result.getType());

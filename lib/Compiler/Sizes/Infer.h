@@ -26,12 +26,17 @@ private:
                                  const Poly &b);
   std::optional<Poly> compare(mlir::arith::CmpIOp op, const Poly &a,
                               const Poly &b);
+  std::optional<Poly> testOf(mlir::Value bit) const;
+  void combineTests(mlir::Operation *op);
+  std::optional<Formula> formulaOf(mlir::Operation *op) const;
   std::optional<Sizes> infer(mlir::OpResult result);
 
   Symbols &symbols;
   llvm::DenseMap<mlir::Value, Poly> numbers;
   /// For an i1 that depends on the call, what is not negative if it is true.
   llvm::DenseMap<mlir::Value, Poly> tests;
+  /// For an f64 that follows from the sizes.
+  llvm::DenseMap<mlir::Value, Formula> formulas;
 };
 
 } // namespace upraise::compiler

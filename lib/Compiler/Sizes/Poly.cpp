@@ -40,6 +40,13 @@ bool Poly::hasNoNegativeTerm() const {
   return llvm::all_of(sum, [](const Term &term) { return term.factor > 0; });
 }
 
+bool Poly::isModerate() const {
+  constexpr int64_t limit = int64_t(1) << 31;
+  return llvm::all_of(sum, [](const Term &term) {
+    return term.factor > -limit && term.factor < limit;
+  });
+}
+
 bool Poly::uses(unsigned variable) const {
   return llvm::any_of(sum, [&](const Term &term) {
     return llvm::is_contained(term.variables, variable);

@@ -29,6 +29,8 @@ public:
   std::optional<int64_t> constant() const;
   int64_t constantTerm() const;
   bool hasNoNegativeTerm() const;
+  /// Whether the product of two such has no factor that overflows.
+  bool isModerate() const;
   bool uses(unsigned variable) const;
   /// The greatest common divisor of the factors.
   int64_t content() const;

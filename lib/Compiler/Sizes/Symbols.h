@@ -4,7 +4,7 @@
 #ifndef UPRAISE_LIB_COMPILER_SIZES_SYMBOLS_H
 #define UPRAISE_LIB_COMPILER_SIZES_SYMBOLS_H
 
-#include "Sizes/Poly.h"
+#include "Sizes/Formula.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -28,7 +28,9 @@ public:
       /// operands[0] / operands[1], rounded down.
       Quotient,
       /// operands[0] >= 0 ? operands[1] : operands[2]
-      Choice
+      Choice,
+      /// `formula` without its fraction, or 0 if that is negative.
+      Computed
     };
     Kind kind;
     Sizes operands;
@@ -37,12 +39,15 @@ public:
     Range range;
     /// Its value in a typical call, for which kernels are tuned.
     int64_t typical;
+    std::optional<Formula> formula = {};
   };
 
   Poly addGiven(int64_t low, int64_t high, int64_t typical);
   /// `divisor` is positive.
   Poly quotient(const Poly &dividend, const Poly &divisor);
   Poly choice(const Poly &test, const Poly &ifNonNegative, const Poly &other);
+  /// Rounded towards zero.
+  Poly wholePart(const Formula &formula);
 
   Range rangeOf(const Poly &size) const;
   /// False if that is not known.
@@ -52,8 +57,8 @@ public:
   llvm::ArrayRef<Symbol> all() const { return symbols; }
 
 private:
-  Poly derive(Symbol::Kind kind, const Sizes &operands, Range range,
-              int64_t typical);
+  /// Works out the bias of `symbol`, which comes with none.
+  Poly derive(Symbol symbol);
 
   std::vector<Symbol> symbols;
 };

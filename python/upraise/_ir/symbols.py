@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
@@ -22,14 +22,19 @@ def _folding(combine: Callable[..., Scalar]) -> Callable[..., Scalar]:
     return lambda *operands: functools.reduce(combine, operands)
 
 
+def _whole(x: Scalar) -> Scalar:
+    """In the form in which the back end can work it out before a run."""
+    return Scalar(emit(f"arith.fptosi {x} : f64 to i64"), torch.int64).to(None)
+
+
 def _rounding(name: str) -> Callable[[Scalar], Scalar]:
-    return lambda x: call(name, x.to(_F64)).to(None)
+    return lambda x: _whole(call(name, x.to(_F64)))
 
 
 def _quotient(a: Scalar, b: Scalar) -> Scalar:
+    a, b = (scalars.select(b < 0, -x, x).to(None) for x in (a, b))
     # The CPU traps on a zero, which sizes that another check refuses can lead to.
-    divisor = scalars.select(b.eq(0), 1, b)
-    return Scalar(emit(f"arith.floordivsi {a.to(None)}, {divisor.to(None)} : index"), None)
+    return Scalar(emit(f"arith.floordivsi {a}, {scalars.maximum(b, 1)} : index"), None)
 
 
 def _power(base: Scalar, exponent: Scalar) -> Scalar:
@@ -46,6 +51,10 @@ _FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     "Or": _folding(operator.or_),
     "Not": operator.invert,
     "Abs": lambda x: scalars.maximum(x, -x),
+    "Where": scalars.select,
+    "BitwiseFn_bitwise_and": operator.and_,
+    "BitwiseFn_bitwise_or": operator.or_,
+    "BitwiseFn_bitwise_xor": operator.xor,
     "Identity": lambda x: x,
     "FloorDiv": _quotient,
     "CleanDiv": _quotient,
@@ -63,7 +72,7 @@ _FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     "ceiling": _rounding("ceil"),
     "Pow": _power,
     "FloatPow": _power,
-    "PowByNatural": lambda a, b: _power(a, b).to(None),
+    "PowByNatural": lambda a, b: _whole(_power(a, b)),
     "Equality": Scalar.eq,
     "Unequality": Scalar.ne,
     "StrictLessThan": operator.lt,
@@ -112,3 +121,8 @@ def require(relation: Any, message: str) -> None:
     """Checks a sympy relation in each run, unless it always holds."""
     if relation != sympy.true:
         scalars.check(evaluate(relation), message)
+
+
+def require_positive(sizes: Iterable[Any], message: str) -> None:
+    for size in sizes:
+        require(expression_of(size) >= 1, message)
