@@ -11,10 +11,13 @@ from upraise._ops import (
     fourier,
     indexing,
     layers,
+    norms,
     ordering,
     pointwise,
     pooling,
     reductions,
+    resizing,
+    sampling,
     special,
     spectra,
     views,
@@ -22,6 +25,6 @@ from upraise._ops import (
 
 __all__ = [
     "attention", "bins", "contractions", "creation", "delegated", "factorizations", "fourier",
-    "indexing", "layers", "ordering", "pointwise", "pooling", "reductions", "special", "spectra",
-    "views",
+    "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "reductions", "resizing",
+    "sampling", "special", "spectra", "views",
 ]  # fmt: skip

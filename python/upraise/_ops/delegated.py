@@ -85,7 +85,7 @@ def _with_tensor_or_number(packet: Any) -> None:
 
 for _op in overloads(
     "neg.default abs.default exp.default log.default sqrt.default rsqrt.default tanh.default "
-    "erf.default sin.default cos.default sigmoid.default silu.default relu.default "
+    "erf.default sin.default cos.default sigmoid.default silu.default "
     "mm.default bmm.default"
 ):
     _as_it_is(_op)

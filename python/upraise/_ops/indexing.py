@@ -10,7 +10,7 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir.loops import grid
-from upraise._ir.scalars import Scalar, maximum, minimum
+from upraise._ir.scalars import Scalar, maximum, minimum, select
 from upraise._ir.symbols import same
 from upraise._ir.text import Size
 from upraise._ops.build import (
@@ -34,6 +34,7 @@ _COMBINE: dict[Any, Callable[[Scalar, Scalar], Scalar]] = {
     **dict.fromkeys(("prod", "multiply"), operator.mul),
     "amax": maximum,
     "amin": minimum,
+    "larger": lambda old, new: select(new > old, new, old),
 }
 
 
@@ -266,8 +267,12 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
     rows = _take(table, 0, positions).to(torch.promote_types(table.dtype, torch.float32))
     rows = rows if weights is None else rows * _placed(weights, 1)
     result = rows.new_zeros(bags + 1, width)
-    how = ("sum", "mean", "amax")[mode]
-    return [_scatter_reduce(result, result, 0, _along(result, 0, bag), rows, how, False)[:bags]]
+    how, at = ("sum", "mean", "larger")[mode], _along(result, 0, bag)
+    if how != "larger":
+        return [_scatter_reduce(result, result, 0, at, rows, how, False)[:bags]]
+    # Each bag starts with its first row, so a NaN counts only there.
+    firsts = _scatter(result, 0, at.flip(0), rows.flip(0), None)
+    return [_scatter(firsts, 0, at, rows, how)[:bags]]
 
 
 @rewrites("embedding_renorm.default")

@@ -9,7 +9,7 @@ from upraise._ir.loops import Variable, grid, loop
 from upraise._ir.scalars import Scalar, call, index, minimum, scalar, select
 from upraise._ir.symbols import same
 from upraise._ir.text import Size
-from upraise._ops.build import at_least_1d, axis, generate, load, zeros
+from upraise._ops.build import at_least_1d, axis, generate, load, require_all, zeros
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
 from upraise._trace.values import wrap
@@ -103,6 +103,8 @@ lowers("nanmedian.default")(lambda out, x: _median_of_all(out, x, True))
 
 @lowers("mode.default")
 def _mode(out: Any, x: Tensor, dim: int, keepdim: bool) -> Any:
+    if x.dtype.is_floating_point:
+        require_all(x == x, "mode has met a NaN, which leaves eager's own answer to chance")
     values, order = _sorted_lines(x, dim)
     equals_before = torch.arange(values.shape[-1]) - torch.searchsorted(values, values)
     last = equals_before.argmax(-1, keepdim=True)

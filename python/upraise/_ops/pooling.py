@@ -8,11 +8,15 @@ from torch import Tensor
 
 from upraise._ir.loops import Variable, grid
 from upraise._ir.scalars import Scalar, index, maximum, minimum, scalar, select
+from upraise._ir.symbols import require_positive
 from upraise._ir.text import is_static
 from upraise._ops.build import aten, extreme, generate, load, opmath
 from upraise._ops.delegated import delegate
+from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
 from upraise._trace.values import untraced
+
+_TOO_SMALL = "the image is smaller than the window"
 
 Window = Callable[[list[Scalar], int], tuple[Any, Any, Any]]
 """From an output's subscripts and a dimension, counted from the end, to start, stop and step."""
@@ -93,6 +97,7 @@ def _max_pool(out: Any, x: Tensor, rank: int, kernel: Any, strides: Any, *rest: 
     kernel, strides, padding, dilation = (
         _each(v, rank) for v in (kernel, strides or kernel, *rest[:2])
     )
+    require_positive(out[0].shape[-rank:], _TOO_SMALL)
     values, positions = _largest(out, x, rank, _sliding(x, kernel, strides, padding, dilation))
     if _is_plain(x, rank):
         # With ceil_mode the last windows reach further than the padding.
@@ -114,6 +119,7 @@ def _max_pool(out: Any, x: Tensor, rank: int, kernel: Any, strides: Any, *rest: 
 def _average_pool(out: Tensor, x: Tensor, rank: int, kernel: Any, strides: Any, *rest: Any) -> Any:
     padding, ceil_mode, counts_padding, override = rest
     kernel, strides, padding = (_each(v, rank) for v in (kernel, strides or kernel, padding))
+    require_positive(out.shape[-rank:], _TOO_SMALL)
     if (
         _is_plain(x, rank)
         and not ceil_mode
@@ -158,6 +164,12 @@ def _fractional(out: Any, x: Tensor, rank: int, kernel: Any, _: Any, samples: Te
     return _largest(out, x, rank, window)
 
 
+def _unpool(out: Tensor, x: Tensor, positions: Tensor, rank: int) -> Any:
+    """PyTorch's decomposition lets a position that is out of range reach the next channel."""
+    planes = x.new_zeros(out.shape).flatten(-rank)
+    return reshaped(planes.scatter(-1, positions.flatten(-rank), x.flatten(-rank)), out.shape)
+
+
 def _register(rank: int) -> None:
     lowers(f"max_pool{rank}d_with_indices")(lambda out, x, *rest: _max_pool(out, x, rank, *rest))
     lowers(f"avg_pool{rank}d")(lambda out, x, *rest: _average_pool(out, x, rank, *rest))
@@ -166,6 +178,7 @@ def _register(rank: int) -> None:
         lambda out, x, _: _largest(out, x, rank, _adaptive(out[0], x))
     )
     lowers(f"fractional_max_pool{rank}d")(lambda out, x, *rest: _fractional(out, x, rank, *rest))
+    lowers(f"max_unpool{rank}d")(lambda out, x, positions, *_: _unpool(out, x, positions, rank))
 
 
 _register(2)
