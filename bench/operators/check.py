@@ -21,7 +21,8 @@ _WORST_FIRST = [CRASHED, WRONG, REFUSED, MATCHES, NO_EXPORT, SKIPPED]
 
 # How the tracer words an exception that it did not expect. Eager accepts each of our samples.
 _INTERNAL = re.compile(
-    r"with these arguments|Check the shapes and dtypes here|no op of the graph|internal error"
+    r"with these arguments|Check the shapes and dtypes here|no op of the graph|internal error|"
+    r"eager rejects"
 )
 _REFUSAL = re.compile(r"unsupported by backend contract|calls as_strided")
 # How a call is refused for sizes that the model was not compiled for.

@@ -16,6 +16,8 @@ _TOLERANCE = 1e-4
 _UNINITIALIZED = re.compile(r"(new_)?empty")
 # PyTorch leaves open which of several equal elements their second result points at.
 _ANY_OF_TIES = ("topk", "kthvalue", "mode")
+# Eager gives NaNs for any matrix there, so its result in f32 is the reference.
+_BROKEN_IN_16_BITS = ("matrix_exp",)
 
 
 def _is_close(got: Any, want: Any, exact: Any) -> bool:
@@ -63,6 +65,8 @@ def difference(case: Case, got: list[Any]) -> str:
         return f"{len(got)} results for {len(want)}"
     if _UNINITIALIZED.match(case.op.name):
         got, want = pytree.tree_map_only(Tensor, torch.zeros_like, (got, want))
+    if case.op.name in _BROKEN_IN_16_BITS and case.dtype.itemsize == 2:
+        want[0] = case([x.float() for x in case.tensors])[0].to(case.dtype)
     if case.op.name in _ANY_OF_TIES:
         got, want = _looked_up(case, got), _looked_up(case, want)
     if all(_is_close(*pair, None) for pair in zip(got, want, strict=True)):

@@ -27,7 +27,7 @@ Shapes, dtypes and integers must be equal. An f32 must be within 1e-4 of eager's
 plus a tenth of that times the median magnitude or 1, or else be at least as near as eager's to
 eager's result in f64. The bound is 1e-7 for f64, 1e-2 for f16 and 5e-2 for bf16. The `empty` family
 has only its shapes and dtypes compared, and `topk`, `kthvalue` and `mode` may point at any of
-several equal elements.
+several equal elements. `matrix_exp` of 16-bit floats, where eager gives NaNs, is compared with f32.
 
 - `--dtype all` takes each dtype that eager has for the entry.
 - `--dynamic` makes each size `Dim.AUTO`. The model is also called with sizes of 1 and with larger

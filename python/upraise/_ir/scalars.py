@@ -1,5 +1,6 @@
 """Scalars whose Python operators emit arith ops."""
 
+import ctypes
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -136,10 +137,27 @@ class Scalar:
                 return self._convert("extf" if wider else "truncf", dtype)
             return self._convert("sitofp" if self.is_signed else "uitofp", dtype)
         if self.is_float:
-            # A value that only the wider integer holds wraps around.
-            through = torch.int32 if dtype.itemsize < 4 or dtype == torch.int32 else torch.int64
-            return self._convert("fptosi", through).to(dtype)
+            return _whole_part(self.to(torch.promote_types(self.dtype, torch.float32)), dtype)
         return self._convert(("extsi" if self.is_signed else "extui") if wider else "trunci", dtype)
+
+
+def _whole_part(x: Scalar, dtype: torch.dtype) -> Scalar:
+    """Eager converts to 32 or 64 bits, and wraps that around.
+
+    For a NaN, and for what does not fit those bits, x86 gives the least integer. MLIR gives poison.
+    """
+    if dtype == torch.uint64:
+        is_high = x >= 2.0**63
+        low = _whole_part(select(is_high, x - 2.0**63, x), torch.int64)
+        return select(is_high, low ^ (1 << 63), low).to(dtype)
+    # An f32 beyond 32 bits has a low byte of 0 either way.
+    is_long = dtype in (torch.int64, torch.uint32) or (dtype, x.dtype) == (
+        torch.uint8,
+        torch.double,
+    )
+    through = torch.int64 if is_long else torch.int32
+    least = torch.iinfo(through).min
+    return select(abs(x) < -least, x._convert("fptosi", through).to(dtype), least)
 
 
 def _literal(number: Any, dtype: torch.dtype | None) -> str:
@@ -165,6 +183,9 @@ def scalar(number: Any, dtype: torch.dtype | None) -> Scalar:
         return evaluate(number.node.expr).to(dtype)
     if dtype == torch.bool:
         return Scalar(emit(f"arith.constant {'true' if number else 'false'}"), dtype)
+    if dtype in (torch.float16, torch.bfloat16):
+        # Eager rounds twice.
+        number = ctypes.c_float(number).value
     if dtype is not None and dtype.is_complex:
         return make_complex(*(scalar(p, dtype.to_real()) for p in (number.real, number.imag)))
     return Scalar(emit(f"arith.constant {_literal(number, dtype)} : {element_type(dtype)}"), dtype)

@@ -36,7 +36,7 @@ def _histc(out: Tensor, x: Tensor, bins: int, low: Any, high: Any) -> Any:
 
 
 def _columns(x: Tensor) -> Sequence[Tensor]:
-    return reshaped(x, [math.prod(x.shape[:-1]), x.shape[-1]]).unbind(1)
+    return x.reshape(math.prod(x.shape[:-1]), x.shape[-1]).unbind(1)
 
 
 @rewrites("_histogramdd_bin_edges.default")
@@ -76,12 +76,12 @@ def _count_in_equal_bins(x: Tensor, counts: list[int], ranges: Any, *rest: Any) 
 
 @rewrites("histogram.bins_tensor")
 def _histogram(x: Tensor, edges: Tensor, *rest: Any) -> Any:
-    return _count_between(reshaped(x, [x.numel(), 1]), [edges], *rest), edges.clone()
+    return _count_between(x.reshape(x.numel(), 1), [edges], *rest), edges.clone()
 
 
 @rewrites("histogram.bin_ct")
 def _histogram_of_equal_bins(x: Tensor, count: int, range_: Any, *rest: Any) -> Any:
-    return _histogram(x, _edges(reshaped(x, [x.numel(), 1]), [count], range_)[0], *rest)
+    return _histogram(x, _edges(x.reshape(x.numel(), 1), [count], range_)[0], *rest)
 
 
 @rewrites("segment_reduce.default")

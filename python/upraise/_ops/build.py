@@ -114,13 +114,13 @@ def generate(
 
 
 def apply(out: Tensor, compute: Callable[..., Any], *operands: Any, dtype: Any = None) -> Any:
-    """Promotes tensors and numbers to `dtype`, by default that of `out`, as eager does."""
+    """Rounds tensors and numbers to `dtype`, by default that of `out`, as eager does."""
     dtype = dtype or out.dtype
 
     def promoted(*elements: Scalar) -> Any:
         rest = iter(elements)
-        given = [next(rest).to(dtype) if isinstance(x, Tensor) else x for x in operands]
-        return compute(*(None if x is None else scalar(x, opmath(dtype)) for x in given))
+        given = [next(rest) if isinstance(x, Tensor) else x for x in operands]
+        return compute(*(None if x is None else scalar(x, dtype).to(opmath(dtype)) for x in given))
 
     return elementwise(out.shape, out.dtype, promoted, *filter(torch.is_tensor, operands))
 

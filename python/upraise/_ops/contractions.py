@@ -8,10 +8,10 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
-from upraise._ir.scalars import Scalar, index, maximum, scalar, select
+from upraise._ir.scalars import Scalar, check, index, maximum, scalar, select
 from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
-from upraise._ops.build import aten, load, opmath, static
+from upraise._ops.build import aten, elementwise, load, opmath, static
 from upraise._ops.delegated import delegate, takes_images
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
@@ -70,6 +70,12 @@ def _trilinear(out: Tensor, a: Tensor, b: Tensor, c: Tensor, *dims: Any) -> Any:
     return torch.einsum(f"{','.join(terms[:3])}->{terms[3]}", a, b, c)
 
 
+def _finite_weight(weight: Scalar) -> Scalar:
+    """Any other would make NaNs of the padding, which eager never multiplies."""
+    check(abs(weight) < math.inf, "a weight of this transposed convolution is not finite")
+    return weight
+
+
 def _flipped(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
     """A transposed convolution with no stride is a plain one with the flipped filter."""
     padding, dilation, groups = geometry
@@ -78,6 +84,8 @@ def _flipped(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) 
     for i in reversed(range(rank)):
         reach = dilation[i] * (weight.shape[2 + i] - 1)
         amounts += [reach - padding[i], out.shape[2 + i] + padding[i] - x.shape[2 + i]]
+    if not all(same(torch.sym_max(amount, 0), 0) for amount in amounts):
+        weight = elementwise(weight.shape, weight.dtype, _finite_weight, weight)
     # Padding comes before cropping, which may take more than there is.
     x = aten.constant_pad_nd(x, [torch.sym_max(amount, 0) for amount in amounts])
     x = aten.constant_pad_nd(x, [torch.sym_min(amount, 0) for amount in amounts])

@@ -20,8 +20,9 @@ from upraise._ir.scalars import (
     scalar,
     select,
 )
-from upraise._ops.build import apply, aten, elementwise
-from upraise._trace.registry import lowers
+from upraise._ir.symbols import same
+from upraise._ops.build import apply, aten, elementwise, opmath
+from upraise._trace.registry import LOWERINGS, call_with, lowers, overloads
 from upraise._trace.values import untraced
 
 _BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
@@ -35,18 +36,19 @@ def _rounding(name: str) -> Callable[[Scalar], Scalar]:
     return lambda x: call(name, x) if x.is_float else x
 
 
-def _scaled(x: Scalar, alpha: Any) -> Scalar:
-    return x if type(alpha) in (int, float) and alpha == 1 else x * alpha
-
-
 def _bits(x: Scalar) -> Scalar:
     return x.bitcast(_BITS[x.dtype.itemsize])
 
 
-def _divisor(b: Scalar) -> Scalar:
+def _harmless(divisor: Scalar) -> Scalar:
     """The CPU traps on 0, and on -1 under the least integer. Both become 1."""
+    traps = divisor.eq(0) | divisor.eq(-1) if divisor.is_signed else divisor.eq(0)
+    return select(traps, 1, divisor)
+
+
+def _divisor(b: Scalar) -> Scalar:
     check(b.ne(0), "ZeroDivisionError: integer division by zero")
-    return select(b.eq(0) | b.eq(-1) if b.is_signed else b.eq(0), 1, b)
+    return _harmless(b)
 
 
 def _integer_quotient(a: Scalar, b: Scalar, divide: Callable[..., Scalar]) -> Scalar:
@@ -78,9 +80,23 @@ def _trunc_divide(a: Scalar, b: Scalar) -> Scalar:
     return call("trunc", a / b) if a.is_float else _integer_quotient(a, b, operator.truediv)
 
 
+def _atan2(y: Scalar, x: Scalar) -> Scalar:
+    # MLIR folds two constant zeros to a NaN.
+    return call("atan2", y, select(x.eq(0) & y.eq(0), call("copysign", 1, x), x))
+
+
+def _argument(z: Scalar) -> Scalar:
+    return _atan2(z.part("im"), z.part("re"))
+
+
+def _log(z: Scalar) -> Scalar:
+    return make_complex(call("log", abs(z)), _argument(z)) if z.is_complex else call("log", z)
+
+
 def _power(base: Scalar, exponent: Scalar) -> Scalar:
     if base.is_complex:
-        return select(exponent.eq(0), 1, call("exp", exponent * call("log", base)))
+        log = exponent * _log(base)
+        return select(log.part("re").eq(-math.inf), 0, call("exp", log))
     if base.is_float:
         return call("powf", base, exponent)
     result, square = Variable(scalar(1, base.dtype)), Variable(base)
@@ -102,11 +118,12 @@ def _shift(a: Scalar, b: Scalar, left: bool) -> Scalar:
 
 
 def _gcd(a: Scalar, b: Scalar) -> Scalar:
-    high, low = Variable(abs(a)), Variable(abs(b))
+    """The least integer has no absolute value, and can make the result negative as in eager."""
+    high, low = Variable(abs(b)), Variable(abs(a))
     # Euclid's worst case, for Fibonacci numbers, takes 1.44 steps a bit.
-    for _ in loop(a.dtype.itemsize * 12):
+    for _ in loop(a.dtype.itemsize * 12 + 1):
         done = low.value.eq(0)
-        rest = high.value % select(done | (low.value < 0), 1, low.value)
+        rest = high.value % _harmless(low.value)
         high.value, low.value = select(done, high.value, low.value), rest
     return high.value
 
@@ -122,6 +139,23 @@ def _conjugate(z: Scalar) -> Scalar:
     return make_complex(z.part("re"), -z.part("im")) if z.is_complex else z
 
 
+def _sine(z: Scalar) -> Scalar:
+    if not z.is_complex:
+        return call("sin", z)
+    # MLIR takes the difference of two exponentials, which cancels near zero.
+    x, y = z.part("re"), z.part("im")
+    re = select(x.eq(0), x, call("sin", x) * call("cosh", y))
+    return make_complex(re, select(y.eq(0), y, call("cos", x) * call("sinh", y)))
+
+
+def _log_of_one_more(z: Scalar) -> Scalar:
+    near_zero = call("log1p", z)
+    if not z.is_complex:
+        return near_zero
+    # MLIR's cancels near -1.
+    return select(abs(z) < 0.5, near_zero, _log(make_complex(z.part("re") + 1, z.part("im"))))
+
+
 def _sign(x: Scalar) -> Scalar:
     if x.is_complex:
         return select(x.eq(0), 0, x / abs(x))
@@ -132,16 +166,14 @@ _IN_RESULT_TYPE: dict[str, Callable[..., Any]] = {
     **{
         name: _math(name)
         for name in (
-            "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "erf", "erfc", "sin",
-            "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh",
-            "atanh", "copysign", "rsqrt",
+            "exp", "exp2", "expm1", "log2", "log10", "sqrt", "erf", "erfc", "cos", "tan",
+            "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+            "copysign", "rsqrt",
         )
     },
     **{name: _rounding(name) for name in ("floor", "ceil", "trunc")},
     "round.default": _rounding("roundeven"),
     "neg _neg_view": operator.neg,
-    "mul": operator.mul,
-    "div.Tensor div.Scalar": operator.truediv,
     "reciprocal": lambda x: 1 / x,
     "sigmoid": lambda x: 1 / (1 + call("exp", -x)),
     "relu": lambda x: select(x < 0, 0, x),
@@ -151,8 +183,11 @@ _IN_RESULT_TYPE: dict[str, Callable[..., Any]] = {
     "fmin": lambda a, b: select(a.isnan() | (b < a), b, a),
     "fmod": _fmod,
     "remainder": _remainder,
-    "floor_divide": _floor_divide,
-    "pow.Tensor_Tensor pow.Scalar": _power,
+    "pow.Tensor_Tensor": _power,
+    "atan2": _atan2,
+    "sin": _sine,
+    "log": _log,
+    "log1p": _log_of_one_more,
     "bitwise_and": operator.and_,
     "bitwise_or": operator.or_,
     "bitwise_xor": operator.xor,
@@ -199,8 +234,7 @@ def _register_comparison(name: str, compare: Callable[..., Scalar]) -> None:
         example = {torch.SymInt: 0, torch.SymFloat: 0.0, torch.SymBool: False}.get(type(b), b)
         with untraced():
             common = torch.result_type(a, example)
-        # A number is rounded to the tensor's dtype first.
-        return apply(out, lambda x, y: compare(x.to(common), y.to(common)), a, b, dtype=common)
+        return apply(out, compare, a, b, dtype=common)
 
 
 for _names, _compute in _IN_RESULT_TYPE.items():
@@ -211,30 +245,83 @@ for _names, _compute in _COMPARISONS.items():
     _register_comparison(_names, _compute)
 
 
-@lowers("add.Tensor add.Scalar")
-def _add(out: Tensor, a: Any, b: Any, alpha: Any) -> Any:
-    return apply(out, lambda x, y: x + _scaled(y, alpha), a, b)
+def _sum(out: Tensor, combine: Callable[..., Scalar], a: Any, b: Any, alpha: Any) -> Any:
+    if type(alpha) in (int, float) and alpha == 1:
+        return apply(out, combine, a, b)
+    return apply(out, lambda x, y, factor: combine(x, y * factor), a, b, alpha)
 
 
-@lowers("sub.Tensor sub.Scalar")
-def _sub(out: Tensor, a: Any, b: Any, alpha: Any) -> Any:
-    return apply(out, lambda x, y: x - _scaled(y, alpha), a, b)
+lowers("add.Tensor add.Scalar")(lambda out, a, b, alpha: _sum(out, operator.add, a, b, alpha))
+lowers("sub.Tensor sub.Scalar")(lambda out, a, b, alpha: _sum(out, operator.sub, a, b, alpha))
+lowers("rsub.Tensor rsub.Scalar")(lambda out, a, b, alpha: _sum(out, operator.sub, b, a, alpha))
 
 
-@lowers("rsub.Tensor rsub.Scalar")
-def _rsub(out: Tensor, a: Any, b: Any, alpha: Any) -> Any:
-    return _sub(out, b, a, alpha)
+def _is_single(x: Any) -> bool:
+    return not isinstance(x, Tensor) or same(x.numel(), 1)
 
 
-@lowers("div.Tensor_mode div.Scalar_mode")
-def _divide(out: Tensor, a: Any, b: Any, mode: str | None) -> Any:
-    ways: dict[Any, Any] = {None: operator.truediv, "floor": _floor_divide, "trunc": _trunc_divide}
-    return apply(out, ways[mode], a, b)
+def _scale(out: Tensor, compute: Callable[..., Scalar], a: Any, b: Any) -> Any:
+    """Eager does not round a single factor or divisor to 16 bits, if that comes second."""
+    if not _is_single(b):
+        return apply(out, compute, a, b)
+    wide = opmath(out.dtype)
+    return apply(out, lambda x, y: compute(x.to(out.dtype).to(wide), y), a, b, dtype=wide)
+
+
+@lowers("mul")
+def _multiply(out: Tensor, a: Any, b: Any) -> Any:
+    return _scale(out, operator.mul, a, b)
+
+
+@lowers("div")
+def _divide(out: Tensor, a: Any, b: Any, mode: str | None = None) -> Any:
+    if mode is None:
+        return _scale(out, operator.truediv, a, b)
+    divide = _floor_divide if mode == "floor" else _trunc_divide
+    # By a tensor of 16-bit floats, each step rounds, which may give the next whole number.
+    steps = opmath(out.dtype) if _is_single(b) else out.dtype
+    return _scale(out, lambda x, y: divide(x.to(steps), y.to(steps)), a, b)
+
+
+lowers("floor_divide")(lambda out, a, b: _divide(out, a, b, "floor"))
+
+
+def _round_operands(op: Any) -> None:
+    """PyTorch's decomposition would take an operand of a wider dtype as it is."""
+
+    def rounded(x: Any, dtype: torch.dtype) -> Any:
+        return x.to(dtype) if isinstance(x, Tensor) else x
+
+    def lower(out: Tensor, *arguments: Any) -> Any:
+        dtypes = {x.dtype for x in arguments if isinstance(x, Tensor)}
+        if opmath(out.dtype) == out.dtype or dtypes == {out.dtype}:
+            return NotImplemented
+        return call_with(op, [rounded(x, out.dtype) for x in arguments])
+
+    LOWERINGS[op].append(lower)
+
+
+for _op in overloads(
+    "addcmul addcdiv lerp.Tensor logaddexp logaddexp2 mse_loss smooth_l1_loss huber_loss"
+):
+    _round_operands(_op)
+
+
+def _times_log(names: str, log: str) -> None:
+    def compute(x: Scalar, y: Scalar) -> Scalar:
+        return select(x.eq(0) & ~y.isnan(), 0, x * call(log, y))
+
+    _register(names, compute, False)
+
+
+_times_log("xlogy", "log")
+_times_log("special_xlog1py", "log1p")
 
 
 @lowers("pow.Tensor_Scalar")
 def _power_of_number(out: Tensor, base: Tensor, exponent: Any) -> Any:
     forms: dict[Any, Callable[[Scalar], Scalar]] = {
+        0: lambda x: scalar(1, x.dtype),
         1: lambda x: x,
         2: lambda x: x * x,
         3: lambda x: x * x * x,
@@ -243,9 +330,50 @@ def _power_of_number(out: Tensor, base: Tensor, exponent: Any) -> Any:
         -1: lambda x: 1 / x,
         -2: lambda x: 1 / (x * x),
     }
+    if out.dtype == torch.float16:
+        # Only here does eager take no root, which differs at -0 and -inf.
+        del forms[0.5], forms[-0.5]
     if type(exponent) in (int, float) and exponent in forms:
         return apply(out, forms[exponent], base)
     return apply(out, _power, base, exponent)
+
+
+@lowers("pow.Scalar")
+def _number_to_power(out: Tensor, base: Any, exponent: Tensor) -> Any:
+    is_one = isinstance(base, int | float | complex) and base == 1
+    return apply(out, (lambda *_: 1) if is_one else _power, base, exponent)
+
+
+@lowers("ldexp.Tensor")
+def _times_power_of_two(out: Tensor, x: Tensor, exponent: Tensor) -> Any:
+    def compute(v: Scalar, n: Scalar) -> Scalar:
+        # In three steps, since the power may overflow where the product does not.
+        v, n = v.to(torch.float64), minimum(maximum(n.to(torch.int64), -2200), 2200)
+        for step in (n / 3, n / 3, n - n / 3 * 2):
+            v *= ((step + 1023) << 52).bitcast(torch.float64)
+        return v
+
+    if not x.is_floating_point() or exponent.is_floating_point() or exponent.is_complex():
+        return NotImplemented
+    return elementwise(out.shape, out.dtype, compute, x, exponent)
+
+
+@lowers("logit")
+def _logit(out: Tensor, x: Tensor, eps: float | None) -> Any:
+    def compute(v: Scalar, low: Scalar | None) -> Scalar:
+        if low is not None:
+            high = (1 - low).to(out.dtype)
+            v = select(v < low, low, select(v > high, high, v))
+        return call("log", v / (1 - v))
+
+    return apply(out, compute, x, None if eps is None or eps < 0 else eps)
+
+
+@lowers("nan_to_num")
+def _complex_nan_to_num(out: Tensor, x: Tensor, *numbers: Any) -> Any:
+    if not x.dtype.is_complex:
+        return NotImplemented
+    return torch.complex(x.real.nan_to_num(*numbers), x.imag.nan_to_num(*numbers))
 
 
 @lowers("round.decimals")
@@ -312,7 +440,7 @@ def _copy(out: Tensor, old: Tensor, new: Any, *_: Any) -> Any:
 @lowers("angle")
 def _angle(out: Tensor, x: Tensor) -> Any:
     if x.dtype.is_complex:
-        return apply(out, lambda z: call("atan2", z.part("im"), z.part("re")), x, dtype=x.dtype)
+        return apply(out, _argument, x, dtype=x.dtype)
     return apply(out, lambda v: select(v.isnan(), v, (v < 0).to(v.dtype) * math.pi), x)
 
 

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from upraise._ir.loops import Variable, grid, loop
 from upraise._ir.scalars import Scalar, call, index, maximum, minimum, scalar, select
+from upraise._ir.symbols import same
 from upraise._ir.tensors import loop_index
 from upraise._ops.build import (
     at_least_1d,
@@ -92,12 +93,20 @@ def _mean_of_all(out: Tensor, x: Tensor, dtype: Any) -> Any:
 
 
 def _moments(x: Tensor, dims: Any, correction: Any, keepdim: bool) -> tuple[Tensor, Tensor]:
-    x, dims = x.to(opmath(x.dtype)), axes(x, dims)
+    """In a wider dtype. Equal elements have a variance of exactly 0, whatever their size."""
+    dims, first = axes(x, dims), None
+    if x.dtype == torch.float32:
+        # In f64 a sum of equal elements is exact, and no square overflows.
+        x = x.double()
+    elif not same(x.numel(), 0):
+        x = x.to(widest(x.dtype) if x.dtype.is_complex else opmath(x.dtype))
+        first = x[tuple(slice(1 if dim in dims else None) for dim in range(x.dim()))]
+        x = x - first
     mean = x.mean(dims, keepdim=True)
     centred = (x - mean).abs() if x.dtype.is_complex else x - mean
     freedom = torch.sym_max(_count(x, dims) - (1 if correction is None else correction), 0)
     variance = (centred * centred).sum(dims, keepdim) / freedom
-    return variance, reshaped(mean, variance.shape)
+    return variance, reshaped(mean if first is None else mean + first, variance.shape)
 
 
 lowers("var.correction")(lambda out, *arguments: _moments(*arguments)[0])

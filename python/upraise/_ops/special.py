@@ -27,7 +27,10 @@ _exp, _log, _sqrt, _sin, _cos, _floor = (
 
 def _function(names: str) -> Callable[[Callable[..., Scalar]], Callable[..., Scalar]]:
     def register(compute: Callable[..., Scalar]) -> Callable[..., Scalar]:
-        lowers(names)(lambda out, *operands: apply(out, compute, *operands, dtype=_F64))
+        def widened(*operands: Scalar) -> Scalar:
+            return compute(*(x.to(_F64) for x in operands))
+
+        lowers(names)(lambda out, *operands: apply(out, widened, *operands))
         return compute
 
     return register

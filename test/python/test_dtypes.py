@@ -1,0 +1,105 @@
+"""Promotion, casts and bytes."""
+
+import math
+
+import pytest
+import torch
+import torch.nn.functional as F
+from eager import check
+
+import upraise
+
+EXACT = {"rtol": 0, "atol": 0}
+HALVES = [torch.float16, torch.bfloat16]
+BEYOND = [math.nan, math.inf, -math.inf, -1.5, 300, -300, 7e4, 3e9 + 7, -3e9 - 7, 1e19, -1e19, 2e19]
+
+
+@pytest.mark.parametrize(("dtype", "n"), [(torch.bfloat16, 0.3), (torch.float16, 70000)], ids=str)
+def test_only_a_factor_or_a_divisor_keeps_its_precision(dtype, n):
+    def function(x, single):
+        ops = torch.add, torch.sub, torch.mul, torch.div, torch.remainder, torch.floor_divide
+        pairs = (x, n), (n, x), (x, single), (single, x)
+        compared = x + n < 0, x == n, x >= single
+        return [op(*pair) for op in ops for pair in pairs], compared, n**x, x.addcmul(x, single)
+
+    x = torch.tensor([0.3, -0.3, 0.9, 3, 30, -1000, 1e-3, 0, 60000, math.inf]).to(dtype)
+    check(function, x, torch.tensor(float(n)), **EXACT)
+
+
+@pytest.mark.parametrize("dtype", HALVES, ids=str)
+def test_the_parameters_of_an_op_round_as_in_eager(dtype):
+    def function(x, y):
+        quotients = (60 * x).div(y, rounding_mode="trunc"), (60 * x) // y
+        return torch.add(x, y.sign(), alpha=0.3), x**0.3, x**0.5, x.logit(1e-6).isinf(), quotients
+
+    x, y = torch.randn(2, 64).to(dtype)
+    x[:3] = torch.tensor([-math.inf, 0.3, 1])
+    check(function, x, y, **EXACT)
+
+
+def test_a_mean_over_more_elements_than_f16_can_count():
+    x, mask = torch.full((70000,), 0.5).half(), torch.ones(70000, dtype=torch.bool)
+    check(lambda x, mask: (x * mask).sum() / mask.sum(), x, mask)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.float32, torch.float64], ids=str)
+def test_floats_beyond_an_integer_type(dtype):
+    targets = [torch.int8, torch.uint8, torch.int16, torch.int32, torch.int64, torch.uint64]
+
+    def function(x):
+        constant = x.masked_fill(x > 0, -math.inf), torch.full_like(x, math.nan)
+        return [each.to(target) for each in (x, *constant) for target in targets]
+
+    check(function, torch.tensor(BEYOND, dtype=torch.float64).to(dtype))
+
+
+def test_gcd_of_the_least_integer():
+    a = torch.arange(-128, 128, dtype=torch.int8)
+    check(lambda a, b: (a.gcd(b), a.lcm(b)), a[:, None], a)
+
+
+def test_ldexp_where_only_the_power_overflows():
+    x = torch.tensor([1e-30, 1e30, 0, 1])
+    check(torch.ldexp, x, torch.tensor([200, -200, 2**40, -149]), **EXACT)
+
+
+def test_complex_functions_near_their_zeros_and_poles():
+    def function(z):
+        return z**2.5, 0**z, z**0, 1**z, z**z, z.sin(), z.log1p(), (1 / z).nan_to_num().real > 0
+
+    z = torch.tensor([0, 2, -1, 1e-6j, -1 + 1e-5j], dtype=torch.complex64)
+    check(function, z, rtol=1e-4, atol=0)
+
+
+def test_the_angle_of_constant_zeros():
+    check(lambda x: torch.atan2(torch.zeros_like(x), torch.full_like(x, -0.0)), torch.ones(2))
+
+
+@pytest.mark.parametrize("dtype", [*HALVES, torch.float32, torch.float64], ids=str)
+def test_equal_elements_have_no_variance(dtype):
+    x = torch.tensor([[0.1], [3.3], [torch.finfo(dtype).max]], dtype=dtype).repeat(1, 9001)
+    check(lambda x: (x.std(1), torch.var_mean(x, 1)), x, **EXACT)
+
+
+def test_a_deviation_holds_at_any_scale_and_mean():
+    x = torch.randn(3, 64) * torch.tensor([[1e30], [1e-30], [1]]) + torch.tensor([[0], [0], [1e6]])
+    check(lambda x: torch.std_mean(x, 1), x, rtol=1e-5, atol=0)
+
+
+def test_a_layer_norm_written_with_var_is_still_found():
+    def function(x):
+        variance, mean = torch.var_mean(x, -1, correction=0, keepdim=True)
+        return (x - mean) / (variance + 1e-5).sqrt()
+
+    assert check(function, torch.randn(4, 64)).report.named_ops == {"up.layer_norm": 1}
+
+
+def test_norms_and_gelu_tell_infinities_from_nans():
+    def function(x):
+        lengths = [torch.linalg.vector_norm(x, p, 1) for p in (2, 0, 3, -1, math.inf)]
+        norms = F.layer_norm(x, [8]), F.rms_norm(x, [8]), F.group_norm(x, 2), F.normalize(x)
+        return lengths, norms, x.var(1), F.gelu(x, approximate="tanh")
+
+    x = torch.randn(4, 8)
+    x[0, 0], x[1, 7], x[2, 3] = math.inf, -math.inf, math.nan
+    check(function, x)
