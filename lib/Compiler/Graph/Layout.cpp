@@ -61,7 +61,7 @@ static Sizes spans(const Layout &layout, ArrayRef<Poly> sizes) {
     result[dimension] = stride;
     Poly size = sizes[dimension];
     if (layout.winograd && (depth == 1 || depth == 2))
-      size = layout.winograd + 2;
+      size = depth == 1 ? layout.winogradPoints() + 9 : 1;
     if (!layout.hasPanels() || dimension != layout.panelled)
       stride *= size;
     else if (size.constant())
@@ -70,7 +70,7 @@ static Sizes spans(const Layout &layout, ArrayRef<Poly> sizes) {
       stride = unpanelled * (size + layout.panelWidth);
     unpanelled *= size;
   }
-  result.push_back(stride);
+  result.push_back(stride + (layout.winograd != 0));
   return result;
 }
 

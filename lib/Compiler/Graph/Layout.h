@@ -19,8 +19,9 @@ struct Layout {
   /// last panel is padded.
   int64_t panelled = 0, panelWidth = 1;
   /// If not zero, the tensor is a 3x3 filter in the order (column, y, x,
-  /// channel), and what is stored is its transform for Winograd tiles of this
-  /// side.
+  /// channel). In place of y and x come the points of its transform for
+  /// Winograd tiles of this side, and then its nine taps. One more number
+  /// follows all of that.
   int64_t winograd = 0;
 
   static Layout rowMajor(int64_t rank);
@@ -31,6 +32,7 @@ struct Layout {
   /// Null if row-major.
   mlir::Attribute toAttribute(mlir::MLIRContext *context) const;
 
+  int64_t winogradPoints() const { return (winograd + 2) * (winograd + 2); }
   bool hasPanels() const { return panelWidth > 1; }
   bool isRowMajor() const { return !hasPanels() && llvm::is_sorted(order); }
   /// For each dimension, the distance between neighbours, or between panels.

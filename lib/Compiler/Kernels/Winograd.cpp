@@ -4,14 +4,24 @@
 // are transformed, each of those points is a matmul over the channels, and a
 // second transform gives the outputs. That takes 4/9 or 1/4 of the
 // multiplications.
+//
+// The transforms spread the rounding error of each input over its whole tile.
+// So a tile whose inputs are not finite, or differ too much in size, is summed
+// directly.
 
 #include "Kernels/Blocks.h"
+#include "Kernels/Magnitude.h"
 #include "Kernels/Math.h"
 #include "Kernels/Product.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
 using Reals = SmallVector<Real, 6>;
+using Values = Emitter::Values;
+
+/// The most that a tile's largest input may be, over the largest of any of its
+/// windows.
+constexpr double maxContrast = 16;
 
 // Along one axis, by interpolation at 0, 1, -1, for m = 4 also 2 and -2, and
 // infinity.
@@ -63,15 +73,42 @@ static void transformSquare(int64_t side,
   }
 }
 
-/// The transformed filter, as (column, point, channel).
+/// The transformed filter, as (column, point or tap, channel).
 static StoredTensor asPoints(const StoredTensor &filter) {
   const Layout &layout = filter.layout;
-  int64_t side = layout.winograd + 2;
   return {filter.memory,
           filter.element,
-          {filter.sizes[layout.order[0]], side * side,
+          {filter.sizes[layout.order[0]], layout.winogradPoints() + 9,
            filter.sizes[layout.order[3]]},
           {{0, 1, 2}, 0, layout.panelWidth}};
+}
+
+/// Where a filter keeps the size of input from which its transformed sums could
+/// overflow. With a weight that is not finite, no input is below it.
+static StoredTensor ceilingOf(const StoredTensor &points) {
+  return {points.memory,
+          points.element,
+          {1},
+          Layout::rowMajor(1),
+          {0 - points.layout.numElements(points.sizes)}};
+}
+
+static void storeCeiling(const Kernel &kernel, const StoredTensor &points) {
+  Emitter &emit = kernel.emit;
+  Sizes count{points.layout.numElements(points.sizes)};
+  StoredTensor flat{points.memory, points.element, count, Layout::rowMajor(1)};
+  int64_t width = points.layout.panelWidth;
+  auto step = [&](const Poly &i, ValueRange sofar) {
+    Value weights = emit.load(flat, Index{i * width, 1}, width);
+    return Values{Magnitude::of(emit.builder, weights).max(sofar[0])};
+  };
+  Value none = emit.spread(Magnitude::zero(emit.builder), width);
+  Magnitude largest(emit.builder, emit.loop({0, emit.ceilDiv(count[0], width)},
+                                            none, step)[0]);
+  // The two transforms together grow a sum by less than 1e5.
+  Real growth =
+      largest.ofAllLanes().real() * double(*points.sizes[2].constant()) + 1.0;
+  emit.store(growth.like(1e33) / growth, ceilingOf(points), Index{0}, 1);
 }
 
 void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
@@ -85,6 +122,9 @@ void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
         at[dimension] = index;
       Value weight =
           kernel.evaluator().element(kernel.result(), at, columns.count);
+      Index tap{layout.winogradPoints() + y * 3 + x};
+      emit.store(weight, points, {columns.index, tap, {channel}},
+                 columns.count);
       return Real(emit.builder, emit.spread(weight, columns.count));
     };
     transformSquare(
@@ -103,6 +143,7 @@ void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
       emit.loop(points.sizes[2],
                 [&](const Poly &channel) { transformAt(columns, channel); });
     });
+    storeCeiling(kernel, points);
   });
 }
 
@@ -117,8 +158,23 @@ private:
   /// The convolution's loops at the first output of a tile of the block.
   Indices loopsAt(const Poly &tile);
   void stageInputs(const Poly &firstChannel, const Poly &channels);
+  /// Where an input of a tile is in the image.
+  Indices inputAt(const Poly &tile, const Poly &y, const Poly &x,
+                  const Lanes &channels);
+  /// Raises the level of each staged pixel to that of these channels.
+  void measurePixels(const Lanes &channels);
+  Value isEven(const Poly &tile);
+  /// Sets `isDirect`, and says whether any tile is.
+  Value testTiles();
   void transformTile(const Poly &tile, const Lanes &channels);
+  /// Keeps the inputs of a direct tile in the place of its points.
+  void copyTile(const Poly &tile, const Lanes &channels);
+  void readBlock();
   void multiply(const PanelPart &panel);
+  /// One row of a direct tile's outputs.
+  Values sumDirectly(const Poly &tile, const Poly &y, const Lanes &columns);
+  /// How many of a tile's outputs along `loop` are inside the result.
+  Poly outputsAlong(const Poly &tile, unsigned loop);
   void finishTile(const Poly &tile, const Lanes &columns, const Poly &inGroup);
   /// The box of the image that `tiles` read.
   Patch inputsOf(const Patch &tiles, const Poly &firstChannel,
@@ -138,6 +194,9 @@ private:
   int64_t panelsPerGroup;
   std::optional<Blocks> blocks;
   StoredTensor staged, points, sums, halfway;
+  /// The largest magnitude among the channels of each staged pixel.
+  StoredTensor levels;
+  StoredTensor isDirect;
   Patch block;
 };
 
@@ -170,6 +229,11 @@ WinogradBuilder::WinogradBuilder(const Kernel &kernel)
   staged = emit.scratch(
       f32, inputsOf({Sizes(tiles.size()), blocks->largest()}, 0, slice).counts,
       roles.stagedLayout());
+  levels = emit.scratch(
+      emit.builder.getI32Type(),
+      inputsOf({Sizes(tiles.size()), blocks->largest()}, 0, 1).counts,
+      roles.stagedLayout());
+  isDirect = emit.scratch(emit.builder.getI1Type(), {rows});
   // An odd number of lines keeps the points of a tile out of one cache set.
   auto oddLines = [](int64_t floats) { return (floats + 15) / 16 * 16 | 16; };
   points = emit.scratch(f32, {span * span, oddLines(rows * channels)});
@@ -243,15 +307,147 @@ void WinogradBuilder::stageInputs(const Poly &firstChannel,
               });
 }
 
+Indices WinogradBuilder::inputAt(const Poly &tile, const Poly &y, const Poly &x,
+                                 const Lanes &channels) {
+  Indices loops = loopsAt(tile);
+  loops[down.sum] = {y};
+  loops[right.sum] = {x};
+  loops[channel] = channels.index;
+  return *emit.space.apply(roles.map(roles.lhs()), loops, channels.count);
+}
+
+Poly WinogradBuilder::outputsAlong(const Poly &tile, unsigned loop) {
+  if (roles.extents[loop].content() % side == 0)
+    return side;
+  return emit.min(roles.extents[loop] - loopsAt(tile)[loop].base, side);
+}
+
+void WinogradBuilder::measurePixels(const Lanes &channels) {
+  int64_t lanes = std::min(kernel.target.lanes, channels.count);
+  Poly count = product(levels.sizes);
+  StoredTensor pixels{
+      staged.memory, staged.element, {count, slice}, Layout::rowMajor(2)};
+  StoredTensor flat{
+      levels.memory, levels.element, {count}, Layout::rowMajor(1)};
+  emit.loop(count, [&](const Poly &pixel) {
+    Magnitude level = Magnitude::zero(emit.builder);
+    for (int64_t first = 0; first < channels.count; first += lanes) {
+      // The last vector may overlap the one before.
+      Lanes run = Lanes::from(std::min(first, channels.count - lanes), lanes);
+      Magnitude own = Magnitude::of(
+          emit.builder, emit.load(pixels, {{pixel}, run.index}, lanes));
+      level = first == 0 ? own : own.max(level);
+    }
+    level = level.ofAllLanes();
+    if (roles.extents[channel] != slice)
+      level = level.max(emit.choose(
+          emit.isAtMost(channels.index.base, 0),
+          [&] { return Values{Magnitude::zero(emit.builder)}; },
+          [&] { return Values{emit.load(flat, Index{pixel}, 1)}; })[0]);
+    emit.store(level, flat, Index{pixel}, 1);
+  });
+}
+
+Value WinogradBuilder::isEven(const Poly &tile) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  // A window outside the result counts as the last one inside.
+  auto windows = [&](unsigned loop, ArrayRef<Magnitude> line) {
+    Poly inside = outputsAlong(tile, loop);
+    SmallVector<Magnitude> found;
+    for (int64_t i = 0; i < side; ++i) {
+      Magnitude own = line[i].max(line[i + 1]).max(line[i + 2]);
+      if (i > 0)
+        own = {builder, builder.createOrFold<arith::SelectOp>(
+                            emit.isAtMost(i + 1, inside), own, found.back())};
+      found.push_back(own);
+    }
+    return found;
+  };
+  SmallVector<SmallVector<Magnitude>> columns(side);
+  for (int64_t y = 0; y < span; ++y) {
+    auto row = llvm::map_to_vector(llvm::seq(span), [&](int64_t x) {
+      return Magnitude(builder,
+                       emit.load(levels, inputAt(tile, y, x, {{0}, 1}), 1));
+    });
+    for (auto [column, level] : llvm::zip(columns, windows(right.row, row)))
+      column.push_back(level);
+  }
+  std::optional<Magnitude> loudest, quietest;
+  for (ArrayRef<Magnitude> column : columns) {
+    for (const Magnitude &level : windows(down.row, column)) {
+      loudest = loudest ? level.max(*loudest) : level;
+      quietest = quietest ? level.min(*quietest) : level;
+    }
+  }
+  auto compare = [&](arith::CmpFPredicate predicate, Value limit) {
+    return arith::CmpFOp::create(builder, predicate, loudest->real(), limit);
+  };
+  return emit.both(
+      compare(arith::CmpFPredicate::OLE, quietest->real() * maxContrast),
+      compare(arith::CmpFPredicate::OLT,
+              emit.load(ceilingOf(filter), Index{0}, 1)));
+}
+
+Value WinogradBuilder::testTiles() {
+  levels.origin = inputsOf(block, 0, 1).first;
+  Value yes = emit.isAtMost(0, 0), no = emit.isAtMost(1, 0);
+  auto test = [&](const Poly &tile, ValueRange sofar) {
+    Value fails = arith::XOrIOp::create(emit.builder, isEven(tile), yes);
+    emit.store(fails, isDirect, Index{tile}, 1);
+    return Values{emit.either(sofar[0], fails)};
+  };
+  return emit.loop({0, product(block.counts)}, no, test)[0];
+}
+
+void WinogradBuilder::copyTile(const Poly &tile, const Lanes &channels) {
+  Index place = Index{tile * roles.extents[channel]} + channels.index;
+  emit.loop(span, [&](const Poly &y) {
+    emit.loop(span, [&](const Poly &x) {
+      Value input =
+          emit.load(staged, inputAt(tile, y, x, channels), channels.count);
+      emit.store(input, points, {{y * span + x}, place}, channels.count);
+    });
+  });
+}
+
+/// Whether a tile is direct is known only after its last channel, so a block
+/// that has such tiles is staged a second time.
+void WinogradBuilder::readBlock() {
+  auto eachRun = [&](const Poly &tile, const Lanes &part, auto visit) {
+    emit.runs(part.count, kernel.target.lanes, [&](const Lanes &run) {
+      (this->*visit)(tile, {Index{part.index.base} + run.index, run.count});
+    });
+  };
+  auto read = [&](Value isFirst, const Lanes &part) {
+    stageInputs(part.index.base, part.count);
+    emit.when(isFirst, [&] { measurePixels(part); });
+    emit.loop(product(block.counts), [&](const Poly &tile) {
+      emit.when(
+          isFirst,
+          [&] { eachRun(tile, part, &WinogradBuilder::transformTile); },
+          [&] {
+            emit.when(emit.load(isDirect, Index{tile}, 1),
+                      [&] { eachRun(tile, part, &WinogradBuilder::copyTile); });
+          });
+    });
+  };
+  auto pass = [&](const Poly &number, ValueRange isNeeded) {
+    Value isFirst = emit.isAtMost(number, 0);
+    emit.when(isNeeded[0], [&] {
+      emit.runs(roles.extents[channel], slice,
+                [&](const Lanes &part) { read(isFirst, part); });
+    });
+    return emit.choose(
+        isFirst, [&] { return Values{testTiles()}; },
+        [&] { return Values{isFirst}; });
+  };
+  emit.loop({0, 2}, emit.isAtMost(0, 0), pass);
+}
+
 void WinogradBuilder::transformTile(const Poly &tile, const Lanes &channels) {
   auto load = [&](int64_t y, int64_t x) {
-    Indices loops = loopsAt(tile);
-    loops[down.sum] = {y};
-    loops[right.sum] = {x};
-    loops[channel] = channels.index;
-    Indices at =
-        *emit.space.apply(roles.map(roles.lhs()), loops, channels.count);
-    return Real(emit.builder, emit.load(staged, at, channels.count));
+    return Real(emit.builder, emit.load(staged, inputAt(tile, y, x, channels),
+                                        channels.count));
   };
   Index place = Index{tile * roles.extents[channel]} + channels.index;
   transformSquare(
@@ -289,6 +485,29 @@ void WinogradBuilder::multiply(const PanelPart &panel) {
   tiles.build(kernel);
 }
 
+Values WinogradBuilder::sumDirectly(const Poly &tile, const Poly &y,
+                                    const Lanes &columns) {
+  const Poly &channels = roles.extents[channel];
+  auto addTap = [&](const Poly &tap, ValueRange sofar) {
+    auto [below, beside] = emit.space.divide(tap, 3);
+    Poly first = (y + below) * span + beside;
+    return emit.loop({0, channels}, sofar, [&](const Poly &i, ValueRange row) {
+      Real weight(emit.builder,
+                  emit.load(filter, {columns.index, {span * span + tap}, {i}},
+                            columns.count));
+      return llvm::map_to_vector(llvm::seq(side), [&](int64_t x) -> Value {
+        return weight *
+                   emit.load(points, {{first + x}, {tile * channels + i}}, 1) +
+               row[x];
+      });
+    });
+  };
+  Value zero = arith::ConstantOp::create(emit.builder,
+                                         emit.builder.getF32FloatAttr(-0.0));
+  return emit.loop({0, 9}, Values(side, emit.spread(zero, columns.count)),
+                   addTap);
+}
+
 void WinogradBuilder::finishTile(const Poly &tile, const Lanes &columns,
                                  const Poly &inGroup) {
   int64_t lanes = columns.count;
@@ -311,15 +530,15 @@ void WinogradBuilder::finishTile(const Poly &tile, const Lanes &columns,
   // A loop over the rows, so that the epilogue is written less often.
   Indices corner = loopsAt(tile);
   corner[roles.column] = columns.index;
-  auto outputsAlong = [&](unsigned loop) -> Poly {
-    if (roles.extents[loop].content() % side == 0)
-      return side;
-    return emit.min(roles.extents[loop] - corner[loop].base, side);
-  };
-  Poly width = outputsAlong(right.row);
-  emit.loop(outputsAlong(down.row), [&](const Poly &y) {
-    Reals row =
-        line(halfway, [&](int64_t x) -> Indices { return {{y}, {x}, lane}; });
+  Poly width = outputsAlong(tile, right.row);
+  emit.loop(outputsAlong(tile, down.row), [&](const Poly &y) {
+    Values row = emit.choose(
+        emit.load(isDirect, Index{tile}, 1),
+        [&] { return sumDirectly(tile, y, columns); },
+        [&] {
+          return llvm::to_vector_of<Value>(line(
+              halfway, [&](int64_t x) -> Indices { return {{y}, {x}, lane}; }));
+        });
     for (int64_t x = 0; x < side; ++x) {
       Indices loops = corner;
       loops[down.row].base += y;
@@ -327,7 +546,7 @@ void WinogradBuilder::finishTile(const Poly &tile, const Lanes &columns,
       Indices at = *emit.space.apply(roles.map(roles.init()), loops, lanes);
       emit.when(emit.isAtMost(x + (x > 0), width), [&] {
         Value init = kernel.evaluator().element(roles.init().get(), at, lanes);
-        kernel.finish(at, lanes, row[x] + init);
+        kernel.finish(at, lanes, Real(emit.builder, row[x]) + init);
       });
     }
   });
@@ -335,15 +554,7 @@ void WinogradBuilder::finishTile(const Poly &tile, const Lanes &columns,
 
 void WinogradBuilder::build() {
   int64_t lanes = kernel.target.lanes, width = filter.layout.panelWidth;
-  const Poly &columns = filter.sizes[0], &channels = filter.sizes[2];
-  auto transformSlice = [&](const Lanes &part) {
-    stageInputs(part.index.base, part.count);
-    emit.loop(product(block.counts), [&](const Poly &tile) {
-      emit.runs(part.count, lanes, [&](const Lanes &run) {
-        transformTile(tile, {Index{part.index.base} + run.index, run.count});
-      });
-    });
-  };
+  const Poly &columns = filter.sizes[0];
   auto finishGroup = [&](const Interval &group) {
     Interval vectors{group.begin * (width / lanes),
                      group.end * (width / lanes)};
@@ -360,7 +571,7 @@ void WinogradBuilder::build() {
   emit.shareOut(blocks->count(), emit.ceilDiv(columns, width),
                 [&](const Poly &number, const Interval &panels) {
                   block = blocks->at(number);
-                  emit.runs(channels, slice, transformSlice);
+                  readBlock();
                   sweep.build(
                       emit, panels,
                       [&](const PanelPart &panel) { multiply(panel); },
