@@ -1,12 +1,13 @@
-// Moves what follows a contraction into its weights, where it is computed once.
+// Moves what follows a contraction into its bias, where it is computed once.
 
 include "fuse/Groups.td"
 
-def scalesAndShifts : Guard<"::upraise::compiler::scalesAndShifts", [aValue, aValue], "Graph/Fold.h">;
+def shiftsColumns : Guard<"::upraise::compiler::shiftsColumns", [aValue, aValue], "Graph/Fold.h">;
 def Folded : Hook<"::upraise::compiler::buildFolded", "Graph/Fold.h">;
 
-// (init + sum(x * w)) * a + b = (init * a + b) + sum(x * (w * a)): batch norm, a scale, a bias.
-def FoldScaleAndShift : Rule<
+// (init + sum(x * w)) + b = (init + b) + sum(x * w): a bias, or the mean of a batch norm.
+// A scale stays after the sum. In w it could overflow, or turn an infinite result into inf - inf.
+def FoldShift : Rule<
   (where (GenericOp:$tail (anyOperand (OneOfThese<Contractions # Depthwise>:$sums))),
-         (isOnlyUsedBy $sums, $tail), (scalesAndShifts $tail, $sums)),
+         (isOnlyUsedBy $sums, $tail), (shiftsColumns $tail, $sums)),
   (Folded $sums), Rounding>;

@@ -20,27 +20,27 @@ def test_a_residual_block_is_its_convolutions():
     y = net.relu(net.apply("add", net.batch_norm(net.conv(y, 6, 1)), x))
     model = net.check(y)
     assert model.kernels == ["tile", "window", "tile"]
-    assert model.report["lowered"]["FoldScaleAndShift"] == 12
+    assert model.report["lowered"]["FoldShift"] == 3
 
 
-def test_a_scale_for_each_row_is_not_folded():
+def test_a_shift_for_each_row_is_not_folded():
     net = Network()
-    model = net.check(net.per_channel("mul", net.linear(net.input(8, 8), 8), along=0))
+    model = net.check(net.per_channel("add", net.linear(net.input(8, 8), 8), along=0))
     assert model.kernels == ["tile"]
-    assert "FoldScaleAndShift" not in model.report["lowered"]
+    assert "FoldShift" not in model.report["lowered"]
 
 
-def test_sums_with_a_second_user_keep_their_weights():
+def test_sums_with_a_second_user_keep_their_bias():
     net = Network()
     y = net.linear(net.input(8, 8), 8)
-    model = net.check(net.apply("add", net.per_channel("mul", y), y))
-    assert "FoldScaleAndShift" not in model.report["lowered"]
+    model = net.check(net.apply("add", net.per_channel("add", y), y))
+    assert "FoldShift" not in model.report["lowered"]
 
 
 def test_exact_mode_folds_nothing():
     net = Network()
     model = net.check(net.batch_norm(net.linear(net.input(8, 8), 8)), "--fp=exact")
-    assert "FoldScaleAndShift" not in model.report["lowered"]
+    assert "FoldShift" not in model.report["lowered"]
 
 
 def test_a_map_before_a_kernel_is_computed_as_it_is_read():

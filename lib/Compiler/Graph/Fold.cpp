@@ -9,12 +9,10 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 using linalg::GenericOp;
-using ValueSet = llvm::SmallDenseSet<Value>;
 
-/// The values in the body of `op` that depend on `x`. Nothing unless each is
-/// linear in it.
-static std::optional<ValueSet> linearIn(GenericOp op, Value x) {
-  ValueSet dependent;
+/// Whether the body of `op` only adds to `x`, or subtracts from it.
+static bool onlyAddsTo(GenericOp op, Value x) {
+  llvm::SmallDenseSet<Value> dependent;
   for (OpOperand *input : op.getDpsInputOperands())
     if (input->get() == x)
       dependent.insert(op.getMatchingBlockArgument(input));
@@ -24,15 +22,12 @@ static std::optional<ValueSet> linearIn(GenericOp op, Value x) {
     if (count == 0)
       continue;
     if (count > 1 ||
-        !(isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::NegFOp>(
-              scalar) ||
-          (isa<arith::DivFOp>(scalar) && depends(scalar.getOperand(0)))))
-      return std::nullopt;
+        !(isa<arith::AddFOp>(scalar) ||
+          (isa<arith::SubFOp>(scalar) && depends(scalar.getOperand(0)))))
+      return false;
     dependent.insert(scalar.getResult(0));
   }
-  if (!depends(op.getBody()->back().getOperand(0)))
-    return std::nullopt;
-  return dependent;
+  return depends(op.getBody()->back().getOperand(0));
 }
 
 /// Whether, but for `x`, `op` reads only weights, which are the same for each
@@ -71,8 +66,8 @@ static Reduction rolesOf(Value sums) {
   return *Reduction::of(sums.getDefiningOp<linalg::LinalgOp>());
 }
 
-bool compiler::scalesAndShifts(SsaView &, const SsaView::Term &tail,
-                               const SsaView::Term &sums) {
+bool compiler::shiftsColumns(SsaView &, const SsaView::Term &tail,
+                             const SsaView::Term &sums) {
   Type type = getElementTypeOrSelf(sums.value);
   auto isAlike = [&](Value tensor) {
     return hasSizes(tensor) && getElementTypeOrSelf(tensor) == type;
@@ -86,11 +81,10 @@ bool compiler::scalesAndShifts(SsaView &, const SsaView::Term &tail,
   Reduction roles = rolesOf(sums.value);
   SplatElementsAttr splat;
   auto init = roles.init().get().getDefiningOp<GenericOp>();
-  return isWeight(roles.rhs().get()) &&
-         (init ? readsColumns(init, roles, {})
+  return (init ? readsColumns(init, roles, {})
                : matchPattern(roles.init().get(), m_Constant(&splat))) &&
          readsColumns(cast<GenericOp>(tail.op), roles, sums.value) &&
-         linearIn(cast<GenericOp>(tail.op), sums.value);
+         onlyAddsTo(cast<GenericOp>(tail.op), sums.value);
 }
 
 /// A generic whose loops are the dimensions of its result.
@@ -122,31 +116,30 @@ struct Rowless {
   /// From its dimensions to those of the sums.
   AffineMap toSums;
 
-  Rowless(OpBuilder &builder, Location loc, const Reduction &roles,
-          ArrayRef<AffineExpr> loops);
-  /// With `standIn` for `x`. If `scalesOnly`, nothing is added to that.
-  Value apply(GenericOp op, Value x, Value standIn, bool scalesOnly) const;
+  Rowless(OpBuilder &builder, Location loc, const Reduction &roles);
+  /// With `standIn` for `x`.
+  Value apply(GenericOp op, Value x, Value standIn) const;
 };
 
 } // namespace
 
-Rowless::Rowless(OpBuilder &builder, Location loc, const Reduction &roles,
-                 ArrayRef<AffineExpr> loops)
+Rowless::Rowless(OpBuilder &builder, Location loc, const Reduction &roles)
     : builder(builder), loc(loc),
-      element(getElementTypeOrSelf(roles.init().get())) {
-  for (AffineExpr loop : loops)
-    sizes.push_back(roles.extents[cast<AffineDimExpr>(loop).getPosition()]);
+      element(getElementTypeOrSelf(roles.init().get())),
+      sizes(roles.extentsOf(roles.batches)) {
+  AffineMap written = roles.map(roles.init());
   SmallVector<AffineExpr> results;
-  for (AffineExpr loop : roles.map(roles.init()).getResults())
+  for (unsigned i = 0; i < written.getNumResults(); ++i) {
+    const unsigned *loop = llvm::find(roles.batches, written.getDimPosition(i));
     results.push_back(
-        llvm::is_contained(loops, loop)
-            ? builder.getAffineDimExpr(llvm::find(loops, loop) - loops.begin())
-            : builder.getAffineConstantExpr(0));
-  toSums = AffineMap::get(loops.size(), 0, results, builder.getContext());
+        loop == roles.batches.end()
+            ? builder.getAffineConstantExpr(0)
+            : builder.getAffineDimExpr(loop - roles.batches.begin()));
+  }
+  toSums = AffineMap::get(sizes.size(), 0, results, builder.getContext());
 }
 
-Value Rowless::apply(GenericOp op, Value x, Value standIn,
-                     bool scalesOnly) const {
+Value Rowless::apply(GenericOp op, Value x, Value standIn) const {
   SmallVector<Value> inputs;
   SmallVector<AffineMap> maps;
   for (OpOperand *input : op.getDpsInputOperands()) {
@@ -155,22 +148,11 @@ Value Rowless::apply(GenericOp op, Value x, Value standIn,
                        ? builder.getMultiDimIdentityMap(sizes.size())
                        : op.getMatchingIndexingMap(input).compose(toSums));
   }
-  ValueSet dependent = scalesOnly ? *linearIn(op, x) : ValueSet();
   auto body = [&](OpBuilder &nested, ValueRange elements) {
     IRMapping copies;
     copies.map(op.getBody()->getArguments(), elements);
-    for (Operation &scalar : op.getBody()->without_terminator()) {
-      if (!isa<arith::AddFOp, arith::SubFOp>(scalar) ||
-          !dependent.contains(scalar.getResult(0))) {
-        nested.clone(scalar, copies);
-        continue;
-      }
-      bool isSecond = dependent.contains(scalar.getOperand(1));
-      Value term = copies.lookup(scalar.getOperand(isSecond));
-      if (isSecond && isa<arith::SubFOp>(scalar))
-        term = arith::NegFOp::create(nested, loc, term);
-      copies.map(scalar.getResult(0), term);
-    }
+    for (Operation &scalar : op.getBody()->without_terminator())
+      nested.clone(scalar, copies);
     return copies.lookupOrDefault(op.getBody()->back().getOperand(0));
   };
   return buildMap(builder, loc, buildEmpty(builder, loc, sizes, element),
@@ -182,12 +164,7 @@ Value compiler::buildFolded(OpBuilder &builder, Location loc,
   Value sums = operands[0];
   auto tail = cast<GenericOp>(*sums.user_begin());
   Reduction roles = rolesOf(sums);
-  Value rhs = Rowless(builder, loc, roles, roles.map(roles.rhs()).getResults())
-                  .apply(tail, sums, roles.rhs().get(), /*scalesOnly=*/true);
-
-  auto columns = llvm::map_to_vector(
-      roles.batches, [&](unsigned i) { return builder.getAffineDimExpr(i); });
-  Rowless perColumn(builder, loc, roles, columns);
+  Rowless perColumn(builder, loc, roles);
   SplatElementsAttr splat;
   Value init =
       matchPattern(roles.init().get(), m_Constant(&splat))
@@ -195,15 +172,15 @@ Value compiler::buildFolded(OpBuilder &builder, Location loc,
                                       splat.resizeSplat(tensorType(
                                           perColumn.sizes, perColumn.element)))
           : perColumn.apply(roles.init().get().getDefiningOp<GenericOp>(), {},
-                            {}, /*scalesOnly=*/false);
-  init = perColumn.apply(tail, sums, init, /*scalesOnly=*/false);
+                            {});
+  init = perColumn.apply(tail, sums, init);
   init = buildMap(builder, loc,
                   buildEmpty(builder, loc, sizesOf(sums), perColumn.element),
                   init, {inversePermutation(perColumn.toSums)},
                   [](OpBuilder &, ValueRange elements) { return elements[0]; });
 
   Operation *folded = clone(builder, &*roles.op, sums.getType(),
-                            {roles.lhs().get(), rhs, init});
+                            {roles.lhs().get(), roles.rhs().get(), init});
   folded->setLoc(builder.getFusedLoc({sums.getLoc(), loc}));
   return folded->getResult(0);
 }

@@ -7,13 +7,12 @@
 
 namespace upraise::compiler {
 
-/// Whether the generic `tail` is a * `sums` + b, where a, b, and the right
-/// factor and the init of `sums` are weights that are the same for each row.
-bool scalesAndShifts(SsaView &, const SsaView::Term &tail,
-                     const SsaView::Term &sums);
+/// Whether the generic `tail` is `sums` + b, where b and the init of `sums` are
+/// weights that are the same for each row.
+bool shiftsColumns(SsaView &, const SsaView::Term &tail,
+                   const SsaView::Term &sums);
 
-/// Given `sums`, whose only user is such a tail, those with the factor a * rhs
-/// and the init a * init + b.
+/// Given `sums`, whose only user is such a tail, those from init + b.
 mlir::Value buildFolded(mlir::OpBuilder &builder, mlir::Location loc,
                         mlir::ValueRange operands,
                         llvm::ArrayRef<mlir::Attribute>);
