@@ -41,6 +41,7 @@ add_library(UpraiseCompiler STATIC
   Object/LongBlocks.cpp
   Object/Lower.cpp
   Object/Optimize.cpp
+  Object/Rounding.cpp
   Object/SizeTable.cpp
   Object/Target.cpp
   Sizes/Expect.cpp

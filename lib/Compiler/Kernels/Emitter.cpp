@@ -329,7 +329,10 @@ Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                 tensor.memory, position);
   if (element == storedType(element))
     return value;
-  return arith::TruncIOp::create(builder, like(value, element), value);
+  // Any byte but zero is true.
+  return arith::CmpIOp::create(
+      builder, arith::CmpIPredicate::ne, value,
+      arith::ConstantOp::create(builder, builder.getZeroAttr(value.getType())));
 }
 
 void Emitter::store(Value value, const StoredTensor &tensor, ArrayRef<Index> at,

@@ -45,9 +45,13 @@ public:
   Real atLeast(const Real &other) const {
     return select(mlir::arith::CmpFPredicate::OLT, other, other, *this);
   }
-  /// For an f32 that is at most 128: 2 to its power, within 2 ulp. Results
-  /// below the normal numbers are zero.
+  /// The float that is `steps` further from zero.
+  Real stepped(int64_t steps) const;
+  /// For an f32: 2 and e to its power, within 2 ulp.
   Real exp2() const;
+  Real exp() const;
+  /// The same as exp2, in fewer steps, for an f32 that is not above zero.
+  Real exp2OfNegative() const;
 
   template <typename OpTy>
   Real apply() const {
@@ -55,6 +59,13 @@ public:
   }
 
 private:
+  /// 2 to the power of a whole number from -126 to 127, and zero for -127.
+  Real powerOfTwo(int bias = 0) const;
+  /// This times 2 to the power of a whole number from -252 to 254.
+  Real scaled(const Real &exponent) const;
+  Real clamped(double low, double high) const;
+  Real polynomial(llvm::ArrayRef<double> factors, double scale = 1) const;
+
   template <typename OpTy>
   Real apply(const Real &other) const {
     return {*builder, OpTy::create(*builder, value, other.value,

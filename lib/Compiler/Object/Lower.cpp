@@ -1,6 +1,7 @@
 // Lowers the kernels to the LLVM dialect.
 
 #include "Kernels/Math.h"
+#include "Object/Rounding.h"
 #include "Stages.h"
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
@@ -14,11 +15,11 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
-static void approximateExp2(Operation *op) {
+static void approximateExp(Operation *op) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
-  Real x(builder, op->getOperand(0)), top = x.like(128);
-  Value power = x.select(arith::CmpFPredicate::OGT, top, top, x).exp2();
-  op->getResult(0).replaceAllUsesWith(power);
+  Real x(builder, op->getOperand(0));
+  op->getResult(0).replaceAllUsesWith(isa<math::ExpOp>(op) ? x.exp()
+                                                           : x.exp2());
   op->erase();
 }
 
@@ -29,8 +30,9 @@ static LogicalResult approximateMath(ModuleOp module) {
     if (!isa<math::ExpOp, math::Exp2Op, math::TanhOp, math::ErfOp>(op) ||
         !getElementTypeOrSelf(op->getResult(0)).isF32())
       return;
-    if (isa<math::Exp2Op>(op))
-      approximateExp2(op);
+    // Upstream's exp flushes subnormal results to zero.
+    if (isa<math::ExpOp, math::Exp2Op>(op))
+      approximateExp(op);
     else
       ops.push_back(op);
   });
@@ -81,6 +83,19 @@ static void returnStatus(func::FuncOp kernel,
   }
 }
 
+/// Any byte but zero is true, where LLVM would count on a zero or a one.
+static void loadWholeByte(LLVM::LoadOp load) {
+  if (!load.getType().isInteger(1))
+    return;
+  ImplicitLocOpBuilder builder(load.getLoc(), load);
+  Type byte = builder.getI8Type();
+  Value stored = LLVM::LoadOp::create(builder, byte, load.getAddr());
+  load.replaceAllUsesWith(
+      Value(LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::ne, stored,
+                                 LLVM::ZeroOp::create(builder, byte))));
+  load.erase();
+}
+
 static WalkResult checkLowered(Operation *op) {
   if (isa<ModuleOp, UnrealizedConversionCastOp>(op) ||
       isa_and_present<LLVM::LLVMDialect>(op->getDialect()))
@@ -90,6 +105,7 @@ static WalkResult checkLowered(Operation *op) {
 
 LogicalResult compiler::lowerToLlvm(Program &program) {
   ModuleOp module = program.module;
+  expandRoundingModes(module);
   if (failed(runPasses(module, "convert-complex-to-standard")) ||
       (program.options.fidelity == Fidelity::Rounding &&
        failed(approximateMath(module))) ||
@@ -110,5 +126,6 @@ LogicalResult compiler::lowerToLlvm(Program &program) {
                        "convert-func-to-llvm, convert-to-llvm, "
                        "reconcile-unrealized-casts")))
     return failure();
+  module.walk(loadWholeByte);
   return failure(module.walk(checkLowered).wasInterrupted());
 }
