@@ -3,7 +3,8 @@
 include "raise/Reductions.td"
 
 def Centred : Fragment<(ins $x, $axes), (sum $x, (minus (MeanAlong $x, $axes)))>;
-def MeanSquare : Fragment<(ins $x, $axes), (MeanAlong (Squared $x), $axes)>;
+def MeanSquare : Fragment<(ins $x, $axes),
+  (oneOf (MeanAlong (Squared $x), $axes), (PlainSum (Arith_MulFOp (Arith_DivFOp $x, (count $axes)), $x), $axes))>;
 
 // mean((x - mean)^2) = mean(x^2) - mean^2. The second can cancel, to below zero too.
 def Moments : Fragment<(ins $x, $axes), (sum (MeanSquare $x, $axes), (minus (Squared (MeanAlong $x, $axes))))>;
@@ -38,6 +39,9 @@ def ScaleOfLayerNorm : Rule<
 def BiasOfLayerNorm : Rule<
   (Arith_AddFOp (Up_LayerNormOp $x, $scale, NoBias, $epsilon, $axes), (Parameter $bias, $axes)),
   (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes), Rounding>;
+// Centring twice takes out the rounding of the first mean, which the op does too.
+def LayerNormOfCentred : Rule<(Up_LayerNormOp (Centred $x, $axes), $scale, $bias, $epsilon, $axes),
+                              (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes), Rounding>;
 def LayerNormThroughF32 : ThroughF32<
   (Up_LayerNormOp (InF32 $wide, $x), (Extended $scale), (Extended $bias), $epsilon, $axes),
   (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes)>;

@@ -31,17 +31,10 @@ void Row::pad(const Real &value) {
     emit.store(value, memory, at(length), width);
 }
 
-Real Row::count() {
+Real Row::sum(Type type,
+              function_ref<Real(const Real &, const Indices &)> term) {
   ImplicitLocOpBuilder &builder = emit.builder;
-  Value whole = builder.createOrFold<arith::IndexCastOp>(builder.getI64Type(),
-                                                         emit.index(length));
-  return {builder,
-          builder.createOrFold<arith::SIToFPOp>(builder.getF32Type(), whole)};
-}
-
-Real Row::sum(function_ref<Real(const Real &, const Indices &)> term) {
-  ImplicitLocOpBuilder &builder = emit.builder;
-  Value zero = emit.spread(constant(0), width);
+  Value zero = emit.spread(constant(0).as(type), width);
   auto add = [&](Value a, Value b) -> Value { return Real(builder, a) + b; };
   auto sumOf = [&](const Interval &range) {
     return emit.loop(range, zero, [&](const Poly &i, ValueRange sofar) {
@@ -63,18 +56,27 @@ Real Row::sum(function_ref<Real(const Real &, const Indices &)> term) {
   return {builder, acrossLanes(builder, total, add)};
 }
 
+Real Row::wideMean(function_ref<Real(const Real &)> term) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  Type f64 = builder.getF64Type();
+  Value count = builder.createOrFold<arith::IndexCastOp>(builder.getI64Type(),
+                                                         emit.index(length));
+  Real total =
+      sum(f64, [&](const Real &x, const Indices &) { return term(x.as(f64)); });
+  return total / builder.createOrFold<arith::SIToFPOp>(f64, count);
+}
+
 Real Row::mean() {
   pad(constant(0));
-  return sum([](const Real &x, const Indices &) { return x; }) / count();
+  return wideMean([](const Real &x) { return x; });
 }
 
 Real Row::spreadAround(const Real &centre) {
   pad(centre);
-  return sum([&](const Real &x, const Indices &) {
-           Real difference = x - centre;
-           return difference * difference;
-         }) /
-         count();
+  return wideMean([&](const Real &x) {
+    Real difference = x - centre;
+    return difference * difference;
+  });
 }
 
 Row::Exponentials Row::exponentiate(bool allowsEmpty, bool keeps) {
@@ -95,8 +97,8 @@ Row::Exponentials Row::exponentiate(bool allowsEmpty, bool keeps) {
   if (allowsEmpty)
     shift = shift.select(Predicate::OEQ, lowest, constant(0), shift);
 
-  Real total = sum([&](const Real &x, const Indices &place) {
-    Real term = ((x - shift) * llvm::numbers::log2e).exp2();
+  Real total = sum(memory.element, [&](const Real &x, const Indices &place) {
+    Real term = ((x - shift) * llvm::numbers::log2e).exp2OfNegative();
     if (keeps)
       emit.store(term, memory, place, width);
     return term;

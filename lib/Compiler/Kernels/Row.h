@@ -16,8 +16,10 @@ public:
   /// The row is the last dimension of `memory`, at the indices `outer`.
   Row(Emitter &emit, const StoredTensor &memory, Indices outer, Poly length);
 
+  // These two are f64, in which no sum overflows, and that of a constant row is
+  // exact.
   Real mean();
-  /// The mean of the squared differences from `centre`.
+  /// The mean of the squared differences from the f32 `centre`.
   Real spreadAround(const Real &centre);
 
   struct Exponentials {
@@ -34,8 +36,9 @@ public:
 private:
   Indices at(const Poly &position) const;
   void pad(const Real &value);
-  Real sum(llvm::function_ref<Real(const Real &, const Indices &)> term);
-  Real count();
+  Real sum(mlir::Type type,
+           llvm::function_ref<Real(const Real &, const Indices &)> term);
+  Real wideMean(llvm::function_ref<Real(const Real &)> term);
 
   Emitter &emit;
   const StoredTensor &memory;

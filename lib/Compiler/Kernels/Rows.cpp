@@ -22,7 +22,7 @@ private:
   using Mapping = std::function<Real(const Real &, const Indices &, int64_t)>;
 
   Mapping summarize(Row &row);
-  Mapping normalizing(Row &row, const Real &centre, Value epsilon, Value scale,
+  Mapping normalizing(Row &row, const Real &mean, Value epsilon, Value scale,
                       Value bias);
   void buildRow(const Poly &number);
 
@@ -47,7 +47,7 @@ RowsBuilder::RowsBuilder(const Kernel &kernel)
   flat = emit.scratch(emit.builder.getF32Type(), {product(counts) + rowSlack});
 }
 
-RowsBuilder::Mapping RowsBuilder::normalizing(Row &row, const Real &centre,
+RowsBuilder::Mapping RowsBuilder::normalizing(Row &row, const Real &mean,
                                               Value epsilon, Value scale,
                                               Value bias) {
   auto parameter = [this](Value operand, const Indices &at, int64_t lanes) {
@@ -55,10 +55,13 @@ RowsBuilder::Mapping RowsBuilder::normalizing(Row &row, const Real &centre,
         rows.size(), SmallVector<unsigned>(axes), op->getContext());
     return kernel.evaluator().operandElement(operand, map, at, lanes);
   };
-  Real variance = row.spreadAround(centre) + parameter(epsilon, {}, 1);
+  // A mean that is large beside the deviations needs two f32 numbers.
+  Real centre = mean.as(flat.element), rest = mean - centre;
+  Real variance = (row.spreadAround(centre) - rest * rest).as(flat.element) +
+                  parameter(epsilon, {}, 1);
   Real factor = variance.like(1) / variance.apply<math::SqrtOp>();
   return [=](const Real &x, const Indices &at, int64_t lanes) {
-    Real scaled = (x - centre) * factor * parameter(scale, at, lanes);
+    Real scaled = (x - centre - rest) * factor * parameter(scale, at, lanes);
     return bias ? scaled + parameter(bias, at, lanes) : scaled;
   };
 }

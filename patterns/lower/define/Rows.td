@@ -25,17 +25,17 @@ def LogShare : Fragment<(ins $d, $axes), (Arith_SubFOp $d, (Math_LogOp (Total (M
 def DefineLogSoftmax : Rule<(Up_LogSoftmaxOp $x, $axes),
                             (Arith_TruncFOp (LogShare (Shifted_maximum (Wide $x), $axes), $axes))>;
 
-// d * rsqrt(mean(d^2) + epsilon) * scale
+// d * rsqrt(mean(d^2) + epsilon) * scale. Each term is divided, so the sum overflows only if the mean does.
+def MeanSquare : Fragment<(ins $d, $axes), (Total (Arith_MulFOp (Arith_DivFOp $d, (count $axes)), $d), $axes)>;
 def Normalized : Fragment<(ins $d, $scale, $epsilon, $axes),
-  (Arith_MulFOp (Arith_MulFOp $d, (Math_RsqrtOp (Arith_AddFOp (Mean (Arith_MulFOp $d, $d), $axes),
-                                                              (WideLike $epsilon, $d)))),
+  (Arith_MulFOp (Arith_MulFOp $d, (Math_RsqrtOp (Arith_AddFOp (MeanSquare $d, $axes), (WideLike $epsilon, $d)))),
                 (WideLike $scale, $d))>;
 def DefineRmsNorm : Rule<(Up_RmsNormOp $x, $scale, $epsilon, $axes),
                          (Arith_TruncFOp (Normalized (Wide $x), $scale, $epsilon, $axes))>;
 
-// The same for d = x - mean(x), plus the bias.
+// The same for d = x - mean(x), plus the bias. A second mean takes out the rounding of the first.
 def Deviation : Fragment<(ins $x, $axes), (Arith_SubFOp $x, (Mean $x, $axes))>;
 def DefineLayerNorm : Rule<
   (Up_LayerNormOp $x, $scale, $bias, $epsilon, $axes),
-  (Arith_TruncFOp (Arith_AddFOp (Normalized (Deviation (Wide $x), $axes), $scale, $epsilon, $axes),
+  (Arith_TruncFOp (Arith_AddFOp (Normalized (Deviation (Deviation (Wide $x), $axes), $axes), $scale, $epsilon, $axes),
                                 (WideLike $bias, $x)))>;
