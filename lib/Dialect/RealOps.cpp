@@ -50,10 +50,11 @@ LogicalResult RmsNormOp::verify() {
 
 static LogicalResult verifyMask(AttentionOp op) {
   Masking masking = op.getMasking();
-  bool isCausal =
-      masking == Masking::AddCausal || masking == Masking::FillCausal;
+  bool isCausal = llvm::is_contained(
+      {Masking::AddCausal, Masking::FillCausal, Masking::SkipCausal}, masking);
+  bool isEmpty = masking == Masking::None || masking == Masking::SkipCausal;
   // One letter for each operand: f for floats, and b for booleans.
-  StringRef expected = masking == Masking::None              ? ""
+  StringRef expected = isEmpty                               ? ""
                        : masking == Masking::Add || isCausal ? "f"
                                                              : "bf";
   if (!llvm::equal(op.getMask().getTypes(), expected, [](Type type, char kind) {

@@ -15,10 +15,12 @@ defvar Scores = (where (product (Dots $q, $k, $inner, $depth, $r), (rest $outer)
 // sum(softmax(masked) v)
 def Weights : Fragment<(ins $scores, $keys, $rows),
   (Extended (Truncated (Up_SoftmaxOp (Extended $scores), $keys, (attr "masked_rows", $rows))))>;
-class Attention<dag masked, dag mask, list<dag> queries = []> : Rule<
-  (element:$r (Truncated (PlainSum (Arith_MulFOp (Weights masked, $keys, $rows), (Fitting $v, $r)), $keys))),
+class Summed<dag term, dag mask, list<dag> queries> : Rule<
+  (element:$r (Truncated (PlainSum term, $keys))),
   (Up_AttentionOp $q, $k, $v, (Arith_MulFOp (constant $inner), (constant $outer), (atLeastF32 $r)),
                   $masking, mask, $rows, $keys, $depth, queries), Rounding>;
+class Attention<dag masked, dag mask, list<dag> queries = []>
+    : Summed<(Arith_MulFOp (Weights masked, $keys, $rows), (Fitting $v, $r)), mask, queries>;
 
 def AttentionUnmasked : Attention<(with $masking, "unmasked", Scores), (variadic)>;
 def AttentionBiased : Attention<(with $masking, "add", (Arith_AddFOp Scores, (Fitting $bias, $r))), (variadic $bias)>;
@@ -57,3 +59,11 @@ def AttentionCausal : Attention<
   (oneOf !foreach(shows, [0, 1],
                   (Hiding<"causal", shows> $masking, (InTime<shows> $keys, $queries), Scores, $fill, $r))),
   (variadic $fill), [(attr "queries", $queries)]>;
+
+// Later keys are left out of the sum too, so their values may be anything.
+def IfEarly : Fragment<(ins $early, $late, $keys, $queries),
+  (oneOf (SelectOp (InTime<1> $keys, $queries), $early, $late), (SelectOp (InTime<0> $keys, $queries), $late, $early))>;
+defvar EarlyWeights = (Weights (IfEarly Scores, Real<"-inf">, $keys, $queries), $keys, $rows);
+def AttentionSkippingCausal : Summed<
+  (with $masking, "skip_causal", (IfEarly (Arith_MulFOp EarlyWeights, (Fitting $v, $r)), (Zero), $keys, $queries)),
+  (variadic), [(attr "queries", $queries)]>;

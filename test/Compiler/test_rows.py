@@ -50,6 +50,8 @@ def inputs_for(mlir):
         ((3, 19, 33, 16, 16), "add_unless", ""),
         ((2, 150, 150, 8, 8), "fill_causal", ""),
         ((2, 9, 20, 8, 8), "add_causal", ""),
+        *(((2, 150, 131, 8, 21), "skip_causal", cpu) for cpu in CPUS),
+        ((1, 1, 9, 4, 4), "skip_causal", ""),
     ],
 )
 def test_attention(sizes, masking, cpu):

@@ -1,5 +1,7 @@
 """Attention on random shapes, with each mask, and what only looks like it."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -189,6 +191,34 @@ def test_each_spelling_of_a_causal_mask():
     sources = [plain.replace(f"%early = {early}", f"{parts}\n%early = {test}") for test in tests]
     for test, raised in zip(tests, raise_and_compare([(SQUARE, s) for s in sources]), strict=True):
         assert "fill_causal" in raised, test
+
+
+def skipping(fill="0xFF800000", summed="ule"):
+    """A causal attention whose second product leaves out some keys."""
+    t = "tensor<9x3x3xf32>"
+    maps = ", ".join(f"affine_map<(h, m, v, n) -> (h, {at})>" for at in ("m, n", "n, v", "m, v"))
+    product = f"""%out_m = linalg.generic {{indexing_maps = [{maps}],
+        iterator_types = ["parallel", "parallel", "parallel", "reduction"]}}
+        ins(%weights_3, %v_3 : {t}, {t}) outs(%out_0 : {t}) {{
+      ^bb0(%weight: f32, %value: f32, %sum: f32):
+        %i = linalg.index 1 : index
+        %j = linalg.index 3 : index
+        %early = arith.cmpi {summed}, %j, %i : index
+        %product = arith.mulf %weight, %value : f32
+        %term = arith.select %early, %product, %zero : f32
+        %total = arith.addf %sum, %term : f32
+        linalg.yield %total : f32
+      }} -> {t}
+      %out ="""
+    source = attention(SQUARE, "fill_causal").replace("-1.0e4", fill)
+    return re.sub(r"%out_m = .*?%out =", product, source, flags=re.DOTALL)
+
+
+def test_keys_that_are_left_out_of_both_sums_are_skipped():
+    sources = [skipping(), skipping(fill="-1.0"), skipping(summed="ult")]
+    raised = raise_and_compare([(SQUARE, source) for source in sources])
+    assert ["skip_causal" in each for each in raised] == [True, False, False]
+    assert "skip_causal" in opt_each(opt_each(raised[:1], "--up-expand"), "--up-raise")[0]
 
 
 @pytest.mark.parametrize("early", ["ult", "uge", "eq"])

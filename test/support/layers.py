@@ -195,9 +195,9 @@ def attention(heads, queries, keys, depth, columns, masking):
         operands["%mask"] = tensor(queries, keys), "i, j"
     elif masking.endswith(("where", "unless")):
         operands["%mask"] = tensor(heads, keys, element="i1"), "h, j"
-    if "_" in masking:
+    if masking.startswith(("add_", "fill_")):
         operands["%fill"] = "f32", ""
-    mask = f"({', '.join(list(operands)[4:])})" if masking != "unmasked" else ""
+    mask = f"({', '.join(list(operands)[4:])})" if len(operands) > 4 else ""
     maps = ", ".join(f"affine_map<(h, i, c, j, d) -> ({at})>" for _, at in operands.values())
     arguments = ", ".join(f"{name}: {t}" for name, (t, _) in operands.items() if t != "f32")
     result = tensor(heads, queries, columns)

@@ -72,7 +72,8 @@ def Up_Shift : Up_Enum<"Shift", "what is subtracted before exp, against overflow
   I32EnumAttrCase<"None", 1, "none">]>;
 
 // An `add_` case adds a fill to each hidden score, and a `fill_` case puts it in
-// the score's place. They differ where the score is NaN or infinite.
+// the score's place. They differ where the score is NaN or infinite. Both
+// multiply a hidden value by its weight of zero, and `skip_causal` leaves it out.
 def Up_Masking : Up_Enum<"Masking", "how scores are hidden", [
   I32EnumAttrCase<"None", 0, "unmasked">,
   I32EnumAttrCase<"Add", 1, "add">,
@@ -81,7 +82,8 @@ def Up_Masking : Up_Enum<"Masking", "how scores are hidden", [
   I32EnumAttrCase<"FillWhere", 4, "fill_where">,
   I32EnumAttrCase<"FillUnless", 5, "fill_unless">,
   I32EnumAttrCase<"AddCausal", 6, "add_causal">,
-  I32EnumAttrCase<"FillCausal", 7, "fill_causal">]>;
+  I32EnumAttrCase<"FillCausal", 7, "fill_causal">,
+  I32EnumAttrCase<"SkipCausal", 8, "skip_causal">]>;
 
 def Up_NanResult : Up_Enum<"NanResult", "the integer that NaN becomes", [
   I32EnumAttrCase<"Lowest", 0, "lowest">,

@@ -58,6 +58,7 @@ def Up_AttentionOp : Up_Op<"attention", [Pure, Up_ComputesWide]> {
 
     `mask` is empty, a bias to add, a condition and a fill, or for a causal mask
     a fill. That hides each key whose index is above the one along `queries`.
+    `skip_causal` has no fill: neither those keys nor their values are read.
   }];
   let arguments = (ins Up_Floats:$query, Up_Floats:$key, Up_Floats:$value, Up_Floats:$scale,
                        Up_Masking:$masking,

@@ -31,7 +31,12 @@ private:
             unsigned across);
   Product productWith(const StoredTensor &left, const StoredTensor &right,
                       const PanelPart &panel) const;
-  void sweep(const StoredTensor &packed,
+  bool skipsKeys() const {
+    return up::AttentionOp(roles.op).getMasking() == up::Masking::SkipCausal;
+  }
+  /// How many keys count for a row of the present queries.
+  Poly keysOf(const Poly &row) const;
+  void sweep(const StoredTensor &packed, const Poly &columns,
              function_ref<void(const PanelPart &)> body);
   Value masked(const Real &scores, const Indices &loops, int64_t lanes) const;
   void weigh(const Poly &row);
@@ -119,11 +124,21 @@ Product AttentionBuilder::productWith(const StoredTensor &left,
   return tiles;
 }
 
-void AttentionBuilder::sweep(const StoredTensor &packed,
+Poly AttentionBuilder::keysOf(const Poly &row) const {
+  const Poly &length = roles.extents[roles.key];
+  if (!skipsKeys())
+    return length;
+  ArrayRef<int64_t> along = *up::AttentionOp(roles.op).getQueries();
+  Indices loops = loopsAt({{roles.query, {firstQuery + row}}});
+  return emit.min((along.empty() ? 0 : loops[along.front()].base) + 1, length);
+}
+
+/// Visits the panels that hold the first `columns`.
+void AttentionBuilder::sweep(const StoredTensor &packed, const Poly &columns,
                              function_ref<void(const PanelPart &)> body) {
   int64_t width = packed.layout.panelWidth;
   PanelSweep{packed.sizes[1], width, 1, 1, 0, 0, 0}.build(
-      emit, {0, emit.ceilDiv(packed.sizes[1], width)}, body);
+      emit, {0, emit.ceilDiv(columns, width)}, body);
 }
 
 Value AttentionBuilder::masked(const Real &score, const Indices &loops,
@@ -166,8 +181,8 @@ Value AttentionBuilder::masked(const Real &score, const Indices &loops,
 
 /// Turns a row of scores into weights, but for a factor.
 void AttentionBuilder::weigh(const Poly &row) {
-  const Poly &length = roles.extents[roles.key];
-  if (roles.op.getMasking() != up::Masking::None)
+  Poly length = keysOf(row);
+  if (!roles.op.getMask().empty())
     emit.runs(length, kernel.target.lanes, [&](const Lanes &run) {
       Indices at{{row}, run.index};
       Real score(emit.builder, emit.load(scores, at, run.count));
@@ -185,12 +200,20 @@ void AttentionBuilder::finishRows(const PanelPart &panel, const Poly &first,
                                   const Poly &count) {
   emit.loop(count, [&](const Poly &row) {
     Value scale = emit.load(scales, Index{first + row}, 1);
+    Interval ownKeys{keysOf(first), keysOf(first + row)};
     emit.runs(panel.columns, kernel.target.lanes, [&](const Lanes &run) {
-      Indices at =
-          loopsAt({{roles.query, {firstQuery + first + row}},
-                   {roles.column, Index{panel.firstColumn} + run.index}});
+      Index column = Index{panel.firstColumn} + run.index;
+      Indices at = loopsAt(
+          {{roles.query, {firstQuery + first + row}}, {roles.column, column}});
       at.resize(roles.op.getType().getRank());
-      Real sum(emit.builder, emit.load(sums, {{row}, run.index}, run.count));
+      // The tile has summed only the keys that all its rows have.
+      auto addKey = [&](const Poly &key, ValueRange sofar) {
+        Real value(emit.builder, emit.load(values, {{key}, column}, run.count));
+        return Emitter::Values{
+            value * emit.load(scores, {{first + row}, {key}}, 1) + sofar[0]};
+      };
+      Value common = emit.load(sums, {{row}, run.index}, run.count);
+      Real sum(emit.builder, emit.loop(ownKeys, common, addKey)[0]);
       kernel.finish(at, run.count,
                     (sum * scale).as(roles.op.getType().getElementType()));
     });
@@ -206,7 +229,7 @@ void AttentionBuilder::buildQueries() {
                 return Value(element(evaluator, Query, loops, lanes) *
                              element(evaluator, Scale, loops, lanes));
               });
-  sweep(keys, [&](const PanelPart &panel) {
+  sweep(keys, keysOf(numQueries - 1), [&](const PanelPart &panel) {
     Product tiles = productWith(queries, keys, panel);
     tiles.sums = scores;
     tiles.sumsAt = [&](const Poly &first, int64_t row) -> Indices {
@@ -215,8 +238,9 @@ void AttentionBuilder::buildQueries() {
     tiles.build(kernel);
   });
   emit.loop(numQueries, [&](const Poly &row) { weigh(row); });
-  sweep(values, [&](const PanelPart &panel) {
+  sweep(values, values.sizes[1], [&](const PanelPart &panel) {
     Product tiles = productWith(scores, values, panel);
+    tiles.stepsAt = [&](const Poly &first) { return keysOf(first); };
     tiles.sums = sums;
     tiles.sumsAt = [](const Poly &, int64_t row) -> Indices {
       return {{row}, {0}};

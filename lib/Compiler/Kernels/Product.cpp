@@ -33,7 +33,7 @@ private:
 
   // Where the code being written is.
   Poly tile;
-  Sizes rows, depth;
+  Sizes rows, depth, extents;
 };
 
 } // namespace
@@ -95,6 +95,9 @@ void TileBuilder::buildTile(const Poly &firstRow, int64_t count) {
     for (const Lanes &vector : vectors)
       sums.push_back(emit.spread(zero, vector.count));
   }
+  extents = product.depths;
+  if (product.stepsAt)
+    extents.back() = product.stepsAt(firstRow);
   sums = sumOver(0, sums);
 
   auto store = [&](bool continues) {
@@ -119,7 +122,7 @@ void TileBuilder::buildTile(const Poly &firstRow, int64_t count) {
 
 /// Adds the loop at `level`, and all loops inside it.
 Values TileBuilder::sumOver(size_t level, ValueRange sums) {
-  const Poly &extent = product.depths[level];
+  const Poly &extent = extents[level];
   if (level + 1 < depth.size())
     return emit.loop({0, extent}, sums, [&](const Poly &i, ValueRange sofar) {
       depth[level] = i;

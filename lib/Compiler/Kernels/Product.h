@@ -25,6 +25,8 @@ struct Product {
   int64_t columns = 0;
   /// The extents of the loops that are summed over, outermost first.
   Sizes depths;
+  /// If set, a tile takes only so many steps of the innermost of them.
+  std::function<Poly(const Poly &firstRow)> stepsAt;
 
   std::function<mlir::Value(const Poly &row, llvm::ArrayRef<Poly> depth)> left;
   /// May be asked for columns up to the end of a vector.

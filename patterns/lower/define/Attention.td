@@ -7,12 +7,13 @@ defvar Scores = (reduce Arith_AddFOp,
   (Arith_MulFOp (Arith_MulFOp (WideLike $q, $r), (WideLike $scale, $r)), (WideLike $k, $r)), $depth, 0);
 
 // sum(softmax(masked scores) * v)
-class DefineAttention<string masking, dag mask, dag masked, list<dag> queries = []> : Rule<
+def Weighted : Fragment<(ins $scores, $v, $keys, $rows, $r),
+  (Arith_MulFOp (Up_SoftmaxOp $scores, $keys, (attr "masked_rows", $rows)), (WideLike $v, $r))>;
+class DefineSum<string masking, dag mask, dag term, list<dag> queries> : Rule<
   (Up_AttentionOp:$r $q, $k, $v, $scale, masking, mask, $rows, $keys, $depth, queries),
-  (Arith_TruncFOp
-    (reduce Arith_AddFOp,
-            (Arith_MulFOp (Up_SoftmaxOp masked, $keys, (attr "masked_rows", $rows)), (WideLike $v, $r)),
-            $keys, 0))>;
+  (Arith_TruncFOp (reduce Arith_AddFOp, term, $keys, 0))>;
+class DefineAttention<string masking, dag mask, dag masked, list<dag> queries = []>
+    : DefineSum<masking, mask, (Weighted masked, $v, $keys, $rows, $r), queries>;
 
 def DefineAttention_unmasked : DefineAttention<"unmasked", (variadic), Scores>;
 def DefineAttention_add
@@ -28,5 +29,9 @@ multiclass DefineHiding<string kind, Fragment choose, dag test, dag mask, list<d
 }
 defm DefineAttention_where : DefineHiding<"where", Hidden_where, (same $test), (variadic $test, $fill)>;
 defm DefineAttention_unless : DefineHiding<"unless", Hidden_unless, (same $test), (variadic $test, $fill)>;
-defm DefineAttention_causal : DefineHiding<"causal", Hidden_where,
-  (Arith_CmpIOp "ugt", (index $keys), (index $queries)), (variadic $fill), [(attr "queries", $queries)]>;
+
+defvar IsLate = (Arith_CmpIOp "ugt", (index $keys), (index $queries));
+defvar Queries = [(attr "queries", $queries)];
+defm DefineAttention_causal : DefineHiding<"causal", Hidden_where, IsLate, (variadic $fill), Queries>;
+def DefineAttention_causal_skip : DefineSum<"skip_causal", (variadic),
+  (SelectOp IsLate, 0, (Weighted (SelectOp IsLate, Real<"-inf">, Scores), $v, $keys, $rows, $r)), Queries>;

@@ -8,11 +8,13 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from upraise._errors import Unsupported
-from upraise._ir.scalars import scalar, select
+from upraise._ir import tensors
+from upraise._ir.scalars import Scalar, scalar, select
 from upraise._ir.symbols import same
 from upraise._ops.build import aten, elementwise, generate, opmath, static
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
+from upraise._trace.values import value_of, wrap
 
 
 def _repeat_heads(x: Tensor, heads: Any) -> Tensor:
@@ -34,19 +36,41 @@ def _scores(q: Tensor, k: Tensor, mask: Any, dropout: float, is_causal: bool, sc
         raise Unsupported("dropout, which draws random numbers")
     q, k = q.to(opmath(q.dtype)), k.to(opmath(k.dtype))
     scale = 1 / math.sqrt(max(static(q.shape[-1]), 1)) if scale is None else scale
-    scores = torch.matmul(q, k.transpose(-1, -2)) * scale
-    if is_causal:
-        scores = _masked(scores, mask)
-        mask = generate(scores.shape[-2:], torch.bool, lambda at: at[1] <= at[0])
-    return _masked(scores, mask)
+    scores = _masked(torch.matmul(q, k.transpose(-1, -2)) * scale, mask)
+    if not is_causal:
+        return scores
+    return generate(
+        scores.shape, scores.dtype, lambda at, s: select(at[-1] <= at[-2], s, -math.inf), scores
+    )
+
+
+def _attended(scores: Tensor, v: Tensor, is_causal: bool) -> Tensor:
+    weights, v = aten._safe_softmax(scores, -1), v.to(scores.dtype)
+    if not is_causal:
+        return torch.matmul(weights, v)
+    # A matmul would multiply hidden values by zero, and they may be NaN.
+    heads = list(torch.broadcast_shapes(weights.shape[:-2], v.shape[:-2]))
+    query, column, key = range(len(heads), len(heads) + 3)
+
+    def read(x: Tensor, *last: int) -> tensors.Access:
+        value, loops = tensors.broadcast_access(value_of(x), [*heads, *x.shape[-2:]])
+        return value, [*loops[:-2], *last]
+
+    def add(weight: Scalar, value: Scalar, total: Scalar) -> Scalar:
+        is_early = tensors.loop_index(key) <= tensors.loop_index(query)
+        return total + select(is_early, weight * value, 0)
+
+    zeros = tensors.filled([*heads, weights.shape[-2], v.shape[-1]], v.dtype, 0)
+    inputs = [read(weights, query, key), read(v, key, column)]
+    return wrap(tensors.generic(key + 1, inputs, [(zeros, range(key))], add)[0])
 
 
 @lowers("scaled_dot_product_attention")
 def _attention(out: Tensor, q: Tensor, k: Tensor, v: Tensor, *rest: Any) -> Any:
-    if rest[-1]:
+    mask, dropout, is_causal, scale, shares_heads = rest
+    if shares_heads:
         k, v = _repeat_heads(k, q.shape[-3]), _repeat_heads(v, q.shape[-3])
-    scores = _scores(q, k, *rest[:-1])
-    return torch.matmul(aten._safe_softmax(scores, -1), v.to(scores.dtype))
+    return _attended(_scores(q, k, mask, dropout, is_causal, scale), v, is_causal)
 
 
 @lowers("_scaled_dot_product_flash_attention_for_cpu")
@@ -55,8 +79,7 @@ def _flash_attention(out: Any, q: Tensor, k: Tensor, v: Tensor, *rest: Any) -> A
     k, v = _repeat_heads(k, q.shape[-3]), _repeat_heads(v, q.shape[-3])
     scores = _scores(q, k, mask, dropout, is_causal, scale)
     totals = scores.logsumexp(-1)
-    attended = torch.matmul(aten._safe_softmax(scores, -1), v.to(scores.dtype))
-    return attended, torch.where(totals == -math.inf, 0, totals)
+    return _attended(scores, v, is_causal), torch.where(totals == -math.inf, 0, totals)
 
 
 @lowers("_native_multi_head_attention.default")

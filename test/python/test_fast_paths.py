@@ -1,0 +1,117 @@
+"""Inputs on which a fused kernel or a folded weight could change more than the rounding."""
+
+import math
+
+import pytest
+import torch
+import torch.nn.functional as F
+from eager import assert_agree, check
+from torch import nn
+from torch.export import Dim
+
+import upraise
+
+
+def kernels(compiled):
+    return [step["kernel"] for step in compiled.report.steps]
+
+
+def test_padding_of_a_dynamic_image():
+    """The first lane of a vector is padding, and the others are not."""
+    model = nn.Sequential(nn.Conv2d(33, 1, 3, padding=1), nn.ZeroPad2d(1))
+    sizes = [{0: Dim("n", max=4), 2: Dim("h", max=64), 3: Dim("w", max=64)}]
+    compiled = upraise.compile(model, (torch.randn(2, 33, 28, 28),), dynamic_shapes=sizes)
+    for side in (3, 8, 12, 35):
+        assert_agree(compiled, model, torch.randn(2, 33, side, side + 2))
+
+
+def test_a_hole_in_a_mask_sums_to_zero():
+    conv = nn.Conv2d(16, 16, 3, padding=1, bias=False)
+    nn.init.ones_(conv.weight)
+    mask = torch.ones(1, 16, 32, 32)
+    mask[..., 9:22, 9:22] = 0
+    compiled = upraise.compile(conv, (mask,))
+    assert kernels(compiled) == ["winograd"]
+    assert torch.equal(compiled(mask) == 0, conv(mask) == 0)
+
+
+def test_a_scale_that_is_not_finite_stays_out_of_the_weights():
+    class Head(nn.Linear):
+        def forward(self, x):
+            y = super().forward
+            return y(x) / self.std, y(x + 1) * self.gain + 1, y(x + 2) + 1 / self.std
+
+    head = Head(8, 4)
+    head.register_buffer("std", torch.tensor([1, 0, -0.0, 2]))
+    head.register_buffer("gain", torch.tensor([math.inf, math.nan, 3e38, 0]))
+    with torch.no_grad():
+        head.weight[2] = torch.tensor([4.0, -4, 0, 0, 0, 0, 0, 0])
+    x = torch.randn(3, 8)
+    x[:, 1] = x[:, 0] = 0.5
+    check(head, x)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64], ids=str)
+@pytest.mark.parametrize("dim", [-1, 0])
+def test_norms_of_constant_rows_large_means_and_extreme_scales(dim, dtype):
+    """Along the first dimension there is no kernel, and the op's definition runs."""
+
+    def norms(x):
+        x = x.movedim(dim, -1)
+        return F.layer_norm(x, [768], eps=1e-12), F.rms_norm(x[3:], [768], eps=1e-12)
+
+    constant = torch.tensor([[0.1], [1234.567], [3e18]], dtype=dtype).repeat(1, 768)
+    noise = torch.randn(768, dtype=dtype)
+    x = torch.cat([constant, torch.stack([noise + 1e5, noise * 5e18, noise * 1e-30])])
+    x = x.movedim(-1, dim).contiguous()
+    compiled = upraise.compile(norms, (x,))
+    assert compiled.report.named_ops == {"up.layer_norm": 1, "up.rms_norm": 1}
+    for actual, expected in zip(compiled(x), norms(x.double()), strict=True):
+        torch.testing.assert_close(actual, expected.to(dtype), rtol=1e-5, atol=1e-5)
+
+
+def test_softmax_keeps_subnormal_probabilities():
+    x = torch.tensor([[0, 1, -90, -95, -102, -110, -math.inf]])
+    check(lambda x: (x.softmax(-1), x.exp(), x.exp2()), x, rtol=2e-5, atol=3e-45)
+
+
+def attend_row_by_row(q, k, v):
+    rows = [
+        F.scaled_dot_product_attention(
+            q[:, :, i, None], k[:, :, : i + 1], v[:, :, : i + 1], enable_gqa=True
+        )
+        for i in range(q.shape[2])
+    ]
+    return torch.cat(rows, 2)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "shared_heads", "is_dynamic"),
+    [(torch.float32, 4, False), (torch.float32, 2, True), (torch.float64, 4, False)],
+    ids=str,
+)
+def test_keys_behind_a_causal_mask_cannot_reach_a_result(dtype, shared_heads, is_dynamic):
+    def attend(q, k, v):
+        return F.scaled_dot_product_attention(q, k, v, is_causal=True, enable_gqa=True)
+
+    def inputs(queries, keys):
+        k, v = torch.randn(2, 2, shared_heads, keys, 20, dtype=dtype)
+        k[0, :, 4:], v[1, 0, 2, 3], v[1, 1, 65:] = math.nan, math.inf, math.nan
+        return torch.randn(2, 4, queries, 20, dtype=dtype), k, v
+
+    n, m = Dim("n", max=128), Dim("m", max=128)
+    sizes = [{2: n}, {2: m}, {2: m}] if is_dynamic else None
+    compiled = upraise.compile(attend, inputs(71, 90), dynamic_shapes=sizes)
+    assert compiled.report.named_ops == {"up.attention": 1}
+    for lengths in [(71, 90), (2, 128), (128, 5)] if is_dynamic else [(71, 90)]:
+        assert_agree(compiled, attend_row_by_row, *inputs(*lengths))
+
+
+def test_attention_written_by_hand_keeps_its_nans():
+    def attend(q, k, v):
+        is_late = torch.ones(9, 9, dtype=torch.bool).triu(1)
+        return (q @ k.mT).masked_fill(is_late, -math.inf).softmax(-1) @ v
+
+    q, k, v = torch.randn(3, 2, 9, 8)
+    v[0, 8, 0] = math.nan
+    assert kernels(check(attend, q, k, v))[-1] == "attention"
