@@ -86,7 +86,11 @@ func.func @attention(%x: tensor<?x8xf32>, %s: f32) -> tensor<?x8xf32> {
   %0 = up.attention %x, %x, %x, %s fill_causal(%s) masked_rows zero keys [2] depth [3] queries [0]
       maps [#query, #key, #value, #scalar, #scalar]
       : (tensor<?x8xf32>, tensor<?x8xf32>, tensor<?x8xf32>, f32, f32) -> tensor<?x8xf32>
-  return %0 : tensor<?x8xf32>
+  // CHECK: up.attention %0, %arg0, %arg0, %arg1 skip_causal masked_rows nan keys [2] depth [3] queries [0] maps [
+  %1 = up.attention %0, %x, %x, %s skip_causal masked_rows nan keys [2] depth [3] queries [0]
+      maps [#query, #key, #value, #scalar]
+      : (tensor<?x8xf32>, tensor<?x8xf32>, tensor<?x8xf32>, f32) -> tensor<?x8xf32>
+  return %1 : tensor<?x8xf32>
 }
 
 // EXPANDED:      @group

@@ -13,7 +13,7 @@ import upraise
 
 
 def kernels(compiled):
-    return [step["kernel"] for step in compiled.report.steps]
+    return [step.kernel for step in compiled.report.steps]
 
 
 def test_padding_of_a_dynamic_image():

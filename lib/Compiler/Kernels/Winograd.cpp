@@ -19,8 +19,9 @@ using namespace upraise::compiler;
 using Reals = SmallVector<Real, 6>;
 using Values = Emitter::Values;
 
-/// The most that a tile's largest input may be, over the largest of any of its
-/// windows.
+/// The most that a tile's largest input may be, over the largest of any square
+/// of 2 x 2 pixels. Each window holds such squares, and unlike the windows of a
+/// small tile, they have no pixel in common.
 constexpr double maxContrast = 16;
 
 // Along one axis, by interpolation at 0, 1, -1, for m = 4 also 2 and -2, and
@@ -350,31 +351,30 @@ void WinogradBuilder::measurePixels(const Lanes &channels) {
 
 Value WinogradBuilder::isEven(const Poly &tile) {
   ImplicitLocOpBuilder &builder = emit.builder;
-  // A window outside the result counts as the last one inside.
-  auto windows = [&](unsigned loop, ArrayRef<Magnitude> line) {
+  // A pair that no output inside the result reads counts as the one before. A
+  // single output has only two pairs, so the first leaves out their middle.
+  auto pairs = [&](unsigned loop, ArrayRef<Magnitude> line) {
     Poly inside = outputsAlong(tile, loop);
     SmallVector<Magnitude> found;
-    for (int64_t i = 0; i < side; ++i) {
-      Magnitude own = line[i].max(line[i + 1]).max(line[i + 2]);
-      if (i > 0)
-        own = {builder, builder.createOrFold<arith::SelectOp>(
-                            emit.isAtMost(i + 1, inside), own, found.back())};
-      found.push_back(own);
-    }
+    for (int64_t i = 0; i + 1 < span; ++i)
+      found.emplace_back(builder, builder.createOrFold<arith::SelectOp>(
+                                      emit.isAtMost(i == 0 ? 2 : i, inside),
+                                      line[i].max(line[i + 1]),
+                                      i == 0 ? line[0] : found.back()));
     return found;
   };
-  SmallVector<SmallVector<Magnitude>> columns(side);
+  SmallVector<SmallVector<Magnitude>> columns(span - 1);
   for (int64_t y = 0; y < span; ++y) {
     auto row = llvm::map_to_vector(llvm::seq(span), [&](int64_t x) {
       return Magnitude(builder,
                        emit.load(levels, inputAt(tile, y, x, {{0}, 1}), 1));
     });
-    for (auto [column, level] : llvm::zip(columns, windows(right.row, row)))
+    for (auto [column, level] : llvm::zip(columns, pairs(right.row, row)))
       column.push_back(level);
   }
   std::optional<Magnitude> loudest, quietest;
   for (ArrayRef<Magnitude> column : columns) {
-    for (const Magnitude &level : windows(down.row, column)) {
+    for (const Magnitude &level : pairs(down.row, column)) {
       loudest = loudest ? level.max(*loudest) : level;
       quietest = quietest ? level.min(*quietest) : level;
     }
