@@ -1,30 +1,15 @@
 """Each kernel at each remainder of its vectors, on tensors that touch memory it may not."""
 
-import ctypes
 import functools
-import mmap
 
 import numpy as np
 import pytest
 
 from support.layers import CPUS, Network, attention
-from support.runtime import Model
+from support.runtime import Model, fenced
 from support.values import assert_close, random_array, signature
 
 LANES = {"x86-64": 4, "x86-64-v3": 8, "": 16}
-PROT_NONE = 0
-
-
-def fenced(shape, dtype, side):
-    """An array that starts, or ends, at a page that can be neither read nor written."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    inner = -(-size // mmap.PAGESIZE) * mmap.PAGESIZE
-    memory = np.frombuffer(mmap.mmap(-1, inner + 2 * mmap.PAGESIZE), np.uint8)
-    for offset in (0, mmap.PAGESIZE + inner):
-        page = ctypes.c_void_p(memory.ctypes.data + offset)
-        assert ctypes.CDLL(None).mprotect(page, ctypes.c_size_t(mmap.PAGESIZE), PROT_NONE) == 0
-    start = mmap.PAGESIZE + (inner - size if side == "end" else 0)
-    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def copies(arrays, side):

@@ -17,17 +17,23 @@ BATCH = 50
 
 
 def hunt_programs(pool, seeds, options):
+    hunt, suffix = functools.partial(programs.hunt, route=options.target), "mlir"
+    if options.target == "models":
+        # The other targets should not wait for PyTorch.
+        from fuzz import models
+
+        hunt, suffix = models.hunt, "py"
     batches = [seeds[i : i + BATCH] for i in range(0, len(seeds), BATCH)]
-    count = failures = 0
-    hunt = functools.partial(programs.hunt, route=options.target)
+    counts, failures = Counter(), 0
     for batch, findings in zip(batches, pool.map(hunt, batches), strict=True):
-        count, failures = count + findings.programs, failures + len(findings.files)
+        counts, failures = counts + findings.counts, failures + len(findings.files)
         for i, text in enumerate(findings.files):
             options.output.mkdir(parents=True, exist_ok=True)
-            path = options.output / f"{options.target}-{batch.start}-{i}.mlir"
+            path = options.output / f"{options.target}-{batch.start}-{i}.{suffix}"
             path.write_text(text)
             print(f"{path}: error: a program that Upraise gets wrong")
-        print(f"Up to seed {batch.stop}: {count} valid programs, {failures} faults", flush=True)
+        listing = "".join(f"{count} {what}, " for what, count in sorted(counts.items()))
+        print(f"Up to seed {batch.stop}: {listing}{failures} faults", flush=True)
     return failures
 
 
@@ -53,7 +59,7 @@ def hunt_readers(pool, _seeds, options):
 
 def main():
     parser = argparse.ArgumentParser("./dev fuzz", description=__doc__)
-    parser.add_argument("target", choices=[*programs.ROUTES, "mutants", "readers"])
+    parser.add_argument("target", choices=[*programs.ROUTES, "models", "mutants", "readers"])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1000, help="how many seeds")
     parser.add_argument("--seconds", type=int, default=60, help="for each reader")

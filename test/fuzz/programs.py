@@ -3,6 +3,7 @@
 import functools
 import re
 import subprocess
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -162,7 +163,7 @@ def shrink(program, message, find_faults):
 
 @dataclass
 class Findings:
-    programs: int = 0
+    counts: Counter = field(default_factory=Counter)
     files: list = field(default_factory=list)
     """For each fault, a small program under a comment that describes it."""
 
@@ -170,7 +171,7 @@ class Findings:
 def hunt(seeds, route):
     samples = valid([sample(seed) for seed in seeds])
     find_faults = functools.partial(faults, route=route)
-    findings = Findings(len(samples))
+    findings = Findings(Counter(programs=len(samples)))
     for fault in find_faults(samples):
         program, message = shrink(*fault, find_faults)
         comment = "".join(f"// {line}\n" for line in [repr(program), *message.splitlines()[:12]])

@@ -15,7 +15,7 @@ from support.tools import opt_each
 @pytest.mark.parametrize(("route", "count"), [("raising", 400), ("back-end", 100)])
 def test_random_programs_keep_their_values(route, count):
     findings = programs.hunt(range(count), route)
-    assert findings.programs > count / 2
+    assert findings.counts["programs"] > count / 2
     assert not findings.files, findings.files[0]
 
 

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import json
+import mmap
 import tempfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from support.values import DTYPES
 
 NAMES = {dtype: name.encode() for name, dtype in DTYPES.items()}
 INPUT, WEIGHT, OUTPUT = range(3)
+PROT_NONE = 0
 
 
 class Tensor(ctypes.Structure):
@@ -49,6 +51,18 @@ def runtime():
     library.upraiseLastError.restype = ctypes.c_char_p
     library.upraiseDescribe.restype = Tensor
     return library
+
+
+def fenced(shape, dtype, side):
+    """An array that starts, or ends, at a page that can be neither read nor written."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    inner = -(-size // mmap.PAGESIZE) * mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, inner + 2 * mmap.PAGESIZE), np.uint8)
+    for offset in (0, mmap.PAGESIZE + inner):
+        page = ctypes.c_void_p(memory.ctypes.data + offset)
+        assert ctypes.CDLL(None).mprotect(page, ctypes.c_size_t(mmap.PAGESIZE), PROT_NONE) == 0
+    start = mmap.PAGESIZE + (inner - size if side == "end" else 0)
+    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def _pass(arrays):
