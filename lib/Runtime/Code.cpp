@@ -79,8 +79,11 @@ void *runtime::loadCode(const std::string &path, std::string &error) {
   // A debugger would take "self" for its own process.
   char descriptors[PATH_MAX];
   if (realpath("/proc/thread-self/fd", descriptors) && copyAll(file, copy))
-    return load(copy, descriptors + ("/" + std::to_string(copy.descriptor)),
-                error);
-  // A jail may have no /proc.
+    if (std::string ignored;
+        void *library =
+            load(copy, descriptors + ("/" + std::to_string(copy.descriptor)),
+                 ignored))
+      return library;
+  // A jail may have no /proc, or forbid code in memory files.
   return load(file, path, error);
 }
