@@ -43,9 +43,8 @@ def _compile(mlir: str, options: Options) -> tuple[bytes, Report]:
 def build(program: Program, options: Options) -> Built:
     # Without a fingerprint, only its IR tells one program from another.
     traced = None if program.fingerprint else trace(program, options.fallback)
-    key = _cache.key_of(
-        f"{traced.mlir}{traced.interface}" if traced else program.fingerprint, options
-    )
+    graph = f"{traced.mlir}{traced.interface}" if traced else program.fingerprint
+    key = _cache.key_of(graph, options)
     if not options.print_after and (entry := _cache.find(key)):
         library, (interface, report) = entry
         # A callback is a closure, which no file can hold.
@@ -56,6 +55,7 @@ def build(program: Program, options: Options) -> Built:
     traced = traced or trace(program, options.fallback)
     library, report = _compile(traced.mlir, options)
     report = replace(report, callbacks=[each.op for each in traced.callbacks])
-    if not options.print_after:
+    # A rule file may have been edited meanwhile.
+    if not options.print_after and key == _cache.key_of(graph, options):
         _cache.store(key, library, (traced.interface, report))
     return Built(library, traced.interface, report, traced.callbacks)

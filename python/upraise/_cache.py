@@ -22,7 +22,7 @@ from typing import Any
 
 import torch
 
-from upraise._native import COMPILER, built_file
+from upraise._native import COMPILER, built_file, dependencies
 from upraise._options import Options
 
 _MAX_BYTES = 2**30
@@ -53,26 +53,24 @@ def _front_end_version() -> list[Any]:
     return [digest, torch.__version__, torch_mlir]
 
 
-def _rule_texts(path: Path, texts: dict[Path, bytes]) -> None:
-    """Adds the file and what it includes from beside it. Other includes go with the compiler."""
-    if path.is_file() and path.resolve() not in texts:
-        text = texts[path.resolve()] = path.read_bytes()
-        for name in re.findall(rb'include\s+"([^"]+)"', text):
-            for folder in dict.fromkeys(each.parent for each in list(texts)):
-                _rule_texts(folder / os.fsdecode(name), texts)
+@functools.cache
+def _binaries(compiler: Path, _search_path: str | None) -> list[Path]:
+    return [compiler, *dependencies()]
+
+
+def _back_end_version() -> list[Any]:
+    """Of the compiler, MLIR, LLVM and lld. A distribution's patch keeps their numbers."""
+    binaries = _binaries(built_file(COMPILER), os.environ.get("LD_LIBRARY_PATH"))
+    # The compiler says what to install if the linker is missing.
+    return [
+        (each.st_size, each.st_mtime_ns) for each in map(os.stat, filter(Path.exists, binaries))
+    ]
 
 
 def key_of(graph: str, options: Options) -> str:
-    compiler = built_file(COMPILER)
-    binaries = [compiler, *sorted(compiler.parents[1].glob("lib/libUpraise*.so"))]
-    rules: dict[Path, bytes] = {}
-    for file in options.rules:
-        _rule_texts(Path(file), rules)
-    version = [
-        _front_end_version(),
-        [(each.st_size, each.st_mtime_ns) for each in map(os.stat, binaries)],
-    ]
-    text = repr([graph, options, list(rules.values()), _host(), version])
+    rules = dependencies(options.rules) if options.rules else []
+    texts = [hashlib.sha256(file.read_bytes()).hexdigest() for file in rules]
+    text = repr([graph, options, texts, _host(), _front_end_version(), _back_end_version()])
     return hashlib.sha256(text.encode()).hexdigest()
 
 

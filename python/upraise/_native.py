@@ -9,6 +9,8 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -72,29 +74,40 @@ def _flags(options: Options) -> list[str]:
     return flags if options.winograd else [*flags, "--winograd=false"]
 
 
-def _failure(done: subprocess.CompletedProcess[str]) -> str:
-    if advice := missing_system_file(done.stderr):
+def _failure(status: int, errors: str) -> str:
+    if advice := missing_system_file(errors):
         return advice
-    if done.returncode < 0:
-        said = "".join(f": {line}" for line in re.findall("LLVM ERROR: (.*)", done.stderr)[:1])
-        return f"upraise-compile ended with {signal.Signals(-done.returncode).name}{said}"
-    lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
+    if status < 0:
+        said = "".join(f": {line}" for line in re.findall("LLVM ERROR: (.*)", errors)[:1])
+        return f"upraise-compile ended with {signal.Signals(-status).name}{said}"
+    lines = errors.strip().splitlines() or [f"exit status {status}"]
     first = next((i for i, line in enumerate(lines) if "error:" in line), 0)
     return "\n".join(line[:300] for line in lines[first : first + 12])
 
 
+def _run_compiler(flags: Sequence[str | Path], mlir: str = "", shows_errors: bool = False) -> bytes:
+    command = [built_file(COMPILER), "-", *flags]
+    # A pipe would stay open in a child that another thread forks meanwhile.
+    with tempfile.TemporaryFile() as source:
+        source.write(mlir.encode(errors="replace"))
+        source.seek(0)
+        done = subprocess.run(command, stdin=source, capture_output=True, check=False)
+    errors = done.stderr.decode(errors="replace")
+    if shows_errors:
+        sys.stderr.write(errors)
+    if done.returncode != 0:
+        raise CompileError(_failure(done.returncode, errors))
+    return done.stdout
+
+
 def compile_library(mlir: str, options: Options, library: Path) -> dict[str, Any]:
     """Returns the compiler's report."""
-    done = subprocess.run(
-        [built_file(COMPILER), "-", "-o", library, "--report", *_flags(options)],
-        input=mlir,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
-    if options.print_after:
-        sys.stderr.write(done.stderr)
-    if done.returncode != 0:
-        raise CompileError(_failure(done))
-    return dict(json.loads(done.stdout))
+    flags: list[str | Path] = ["-o", library, "--report", *_flags(options)]
+    report = _run_compiler(flags, mlir, shows_errors=bool(options.print_after))
+    return dict(json.loads(report.decode(errors="replace")))
+
+
+def dependencies(rules: Sequence[str] = ()) -> list[Path]:
+    """The compiler's libraries and linker; or if there are `rules`, them and their includes."""
+    paths = _run_compiler(["-o=-", "--print-dependencies", *(f"--rules={each}" for each in rules)])
+    return [Path(os.fsdecode(path)) for path in paths.split(b"\0")[:-1]]

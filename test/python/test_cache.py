@@ -14,6 +14,7 @@ from torch import nn
 
 import upraise
 from upraise import _build, _cache
+from upraise._options import Options
 
 
 @pytest.fixture(autouse=True)
@@ -48,11 +49,50 @@ def test_the_key_has_the_graph_the_options_the_cpu_and_the_version(monkeypatch):
     assert is_hit(nn.LeakyReLU(0.1))
 
 
-def test_the_key_has_the_text_of_the_rules_and_of_their_includes(tmp_path):
-    (rules := tmp_path / "Mine.td").write_text('include "Part.td"\n')
-    for text, hits in (("", False), ("", True), ("// Changed.\n", False)):
-        (tmp_path / "Part.td").write_text(f'include "upraise/Rules.td"\n{text}')
-        assert is_hit(nn.ReLU(), rules=rules) == hits
+@pytest.mark.parametrize("name", ["libLLVM", "libMLIR", "ld.lld"])
+def test_the_key_has_the_versions_of_llvm_and_lld(name, monkeypatch):
+    def key():
+        return _cache.key_of("graph", Options())
+
+    def upgraded(path, stat=os.stat, **options):
+        return stat(__file__ if name in str(path) else path, **options)
+
+    before = key()
+    assert key() == before
+    monkeypatch.setattr(os, "stat", upgraded)
+    assert key() != before
+
+
+def test_the_key_has_the_text_of_the_rules_and_of_their_includes(tmp_path, monkeypatch):
+    def times(factor):
+        return f'include "upraise/Rules.td"\ndef R : Rule<(Math_SinOp $x), (Arith_MulFOp $x, {factor})>;'
+
+    (rules := tmp_path / "Mine.td").write_text('include /* not\n"That.td" */ "Part.td"\n', "utf-16")
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)
+    # TableGen looks in the working directory first.
+    for folder, factor, hits in [
+        (tmp_path, 2, False),
+        (tmp_path, 2, True),
+        (tmp_path, 3, False),
+        (here, 4, False),
+    ]:
+        (folder / "Part.td").write_text(times(factor))
+        compiled = upraise.compile(torch.sin, (torch.ones(1),), rules=rules)
+        assert (compiled(torch.ones(1)), compiled.report.cached) == (factor, hits)
+
+
+def test_nothing_is_stored_if_the_rules_change_while_they_are_compiled(
+    tmp_path, cache, monkeypatch
+):
+    def edit_first(*arguments, compile_library=_build.compile_library):
+        rules.write_text('include "upraise/Rules.td" // Edited.\n')
+        return compile_library(*arguments)
+
+    (rules := tmp_path / "Mine.td").write_text('include "upraise/Rules.td"\n')
+    monkeypatch.setattr(_build, "compile_library", edit_first)
+    assert not is_hit(nn.ReLU(), rules=rules)
+    assert not cache.exists()
 
 
 def test_a_hit_has_its_own_callbacks():
