@@ -1,11 +1,11 @@
 """The C runtime, on torch tensors."""
 
+import contextlib
 import ctypes
 import functools
 import itertools
 import math
 import os
-import struct
 import tempfile
 import weakref
 from array import array
@@ -16,6 +16,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from upraise._errors import CompileError
 from upraise._ir.text import ELEMENTS
 from upraise._native import RUNTIME, built_file, missing_system_file
 from upraise._trace.callbacks import Callback
@@ -23,11 +24,16 @@ from upraise._trace.callbacks import Callback
 # By UpraiseStatus.
 _ERRORS = {1: TypeError, 2: ValueError, 3: RuntimeError}
 _OUTPUT_ROLE = 2
+_CPU = torch.device("cpu")
 _NAMES = {dtype: ctypes.create_string_buffer(name.encode()) for dtype, name in ELEMENTS.items()}
 _NAME_ADDRESSES = {dtype: ctypes.addressof(name) for dtype, name in _NAMES.items()}
-# UpraiseOptions: threads, seconds, callback and context.
-_OPTIONS = struct.Struct("qPPP")
-_loads = itertools.count()
+# What upraiseAdvance returns at a pause. Its last argument, an UpraiseProgress, has five words.
+_PAUSED = -1
+_PROGRESS_BYTES = 40
+
+
+class AutocastError(RuntimeError):
+    """Under autocast, a callback has given another dtype than its fake implementation."""
 
 
 class _Tensor(ctypes.Structure):
@@ -37,10 +43,6 @@ class _Tensor(ctypes.Structure):
         ("shape", ctypes.POINTER(ctypes.c_int64)),
         ("data", ctypes.c_void_p),
     ]
-
-
-_TENSORS: list[Any] = [ctypes.POINTER(_Tensor), ctypes.c_int64]
-_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_char_p, *_TENSORS, *_TENSORS)
 
 
 @functools.cache
@@ -57,12 +59,22 @@ def _runtime() -> ctypes.CDLL:
         "upraiseDescribe": (_Tensor, [pointer, ctypes.c_int, count]),
         "upraisePrepare": (ctypes.c_int, [pointer, pointer, count]),
         "upraiseOutputSizes": (ctypes.c_int, [pointer, pointer, count, pointer]),
-        "upraiseRunWith": (ctypes.c_int, [pointer, pointer, count, pointer, count, pointer]),
+        "upraiseAdvance": (ctypes.c_int, [pointer, pointer, count, pointer, count, pointer]),
+        "upraiseAbandon": (None, [pointer, pointer]),
     }
     for name, (result, arguments) in signatures.items():
         function = getattr(runtime, name)
         function.restype, function.argtypes = result, arguments
     return runtime
+
+
+def _load_before_fork() -> None:
+    """The runtime sees to it that a child can use threads, if it is there at the fork."""
+    with contextlib.suppress(CompileError, RuntimeError):
+        _runtime()
+
+
+os.register_at_fork(before=_load_before_fork)
 
 
 def _error(status: int) -> Exception:
@@ -77,8 +89,8 @@ def dense(tensor: Tensor) -> Tensor:
     return tensor.detach().resolve_conj().resolve_neg().contiguous()
 
 
-def _describe(tensors: Sequence[Tensor]) -> "array[int]":
-    """An array of UpraiseTensor, followed by the sizes that it points to.
+def _describe(tensors: Sequence[Tensor], *more: int) -> "array[int]":
+    """An array of UpraiseTensor, followed by the sizes that it points to, and by `more`.
 
     Plain words cost a fifth of what ctypes structures do. `tensors` must outlive the result.
     """
@@ -88,7 +100,7 @@ def _describe(tensors: Sequence[Tensor]) -> "array[int]":
         shape = tensor.shape
         words += (_NAME_ADDRESSES[tensor.dtype], len(shape), len(sizes), tensor.data_ptr())
         sizes += shape
-    result = array("Q", words + sizes)
+    result = array("Q", [*words, *sizes, *more])
     start = result.buffer_info()[0] + 8 * len(words)
     for i in range(2, len(words), 4):
         result[i] = start + 8 * words[i]
@@ -103,20 +115,27 @@ def _borrow(tensor: _Tensor, dtype: torch.dtype) -> Tensor:
     return torch.frombuffer(memory, dtype=dtype).view(shape)
 
 
-def _answer(callback: Callback, operands: Any, results: Any) -> None:
-    given = callback.run([_borrow(operands[i], dtype) for i, dtype in enumerate(callback.operands)])
+def _answer(callback: Callback, address: int) -> None:
+    """At `address` are the operands, and then the results."""
+    dtypes = callback.operands + callback.results
+    tensors = list(map(_borrow, (_Tensor * len(dtypes)).from_address(address), dtypes))
+    autocast = torch.autocast("cpu", callback.autocast, enabled=callback.autocast is not None)
+    with torch.no_grad(), autocast:
+        given = callback.run(tensors[: len(callback.operands)])
     if len(given) != len(callback.results):
         raise RuntimeError(
             f"'{callback.op}' gave {len(given)} tensors, not {len(callback.results)}"
         )
-    for i, (value, dtype) in enumerate(zip(given, callback.results, strict=True)):
-        target = _borrow(results[i], dtype)
-        if value.shape != target.shape or value.dtype != dtype:
-            raise RuntimeError(
+    for value, target in zip(given, tensors[len(callback.operands) :], strict=True):
+        if value.shape != target.shape or value.dtype != target.dtype:
+            message = (
                 f"'{callback.op}' gave a {value.dtype} tensor of shape {tuple(value.shape)}, but "
-                f"was declared to give a {dtype} tensor of shape {tuple(target.shape)}"
+                f"was declared to give a {target.dtype} tensor of shape {tuple(target.shape)}"
             )
-        target.copy_(value)
+            if value.dtype == callback.autocast != target.dtype:
+                raise AutocastError(f"{message}; give it a rule by torch.library.register_autocast")
+            raise RuntimeError(message)
+        target.copy_(value.detach())
 
 
 class Library:
@@ -131,8 +150,7 @@ class Library:
     ) -> None:
         runtime = self._runtime = _runtime()
         with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
-            # The loader knows a library by its path, even after the file is gone.
-            path = Path(directory) / f"model{next(_loads)}.so"
+            path = Path(directory) / "model.so"
             path.write_bytes(code)
             self._handle = runtime.upraiseLoad(os.fsencode(path))
         if not self._handle:
@@ -160,39 +178,29 @@ class Library:
         rest = iter(sizes)
         return [tuple(itertools.islice(rest, len(shape))) for shape in self._shapes]
 
-    def _trampoline(self, raised: list[BaseException]) -> Any:
-        def call(_: Any, name: bytes, operands: Any, _n: int, results: Any, _m: int) -> int:
-            try:
-                with torch.no_grad(), torch.autocast("cpu", enabled=False):
-                    _answer(self._callbacks[name], operands, results)
-            except BaseException as error:  # It cannot pass through the compiled code.
-                raised.append(error)
-            return len(raised)
-
-        return _CALLBACK(call)
-
     def run(self, inputs: Sequence[Tensor], seconds: "array[float] | None" = None) -> list[Tensor]:
         """`seconds` gets the time of each step."""
         inputs = [dense(tensor) for tensor in inputs]
         shapes = self._output_shapes(inputs) if self._is_dynamic else self._shapes
         outputs = [
-            torch.empty(shape, dtype=dtype, device="cpu")
+            torch.empty(size=shape, dtype=dtype, device=_CPU)
             for shape, dtype in zip(shapes, self._dtypes, strict=True)
         ]
-        raised: list[BaseException] = []
-        trampoline = self._trampoline(raised) if self._callbacks else None
-        options = _OPTIONS.pack(
-            torch.get_num_threads(),
-            seconds.buffer_info()[0] if seconds else 0,
-            ctypes.cast(trampoline, ctypes.c_void_p).value if trampoline else 0,
-            0,
-        )
-        words = _describe([*inputs, *outputs])
-        first, count = words.buffer_info()[0], len(inputs)
-        if status := self._runtime.upraiseRunWith(
-            self._handle, first, count, first + 32 * count, len(outputs), options
-        ):
-            raise raised.pop() if raised else _error(status)
+        times = seconds.buffer_info()[0] if seconds else 0
+        words = _describe([*inputs, *outputs], torch.get_num_threads(), times, 0, 0, 0)
+        (first, length), count = words.buffer_info(), len(inputs)
+        progress = first + 8 * length - _PROGRESS_BYTES
+        call = self._handle, first, count, first + 32 * count, len(outputs), progress
+        try:
+            # At each pause, Python runs its signal handlers.
+            while (status := self._runtime.upraiseAdvance(*call)) == _PAUSED:
+                if (name := words[-2]) != 0:
+                    _answer(self._callbacks[ctypes.string_at(name)], words[-1])
+        except BaseException:
+            self._runtime.upraiseAbandon(self._handle, progress)
+            raise
+        if status:
+            raise _error(status)
         return outputs
 
     def __reduce__(self) -> str:

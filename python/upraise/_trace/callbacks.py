@@ -1,5 +1,7 @@
 """Ops that the compiled code hands back to PyTorch."""
 
+import contextlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -25,6 +27,8 @@ class Callback:
     results: list[torch.dtype]
     run: Callable[[Sequence[Tensor]], list[Tensor]]
     """From operands, which it leaves as they are, to results."""
+    autocast: torch.dtype | None
+    """The dtype of the autocast that it runs under."""
 
 
 def tensors_in(tree: Any) -> list[Tensor]:
@@ -34,6 +38,32 @@ def tensors_in(tree: Any) -> list[Tensor]:
 def _as_tensor(leaf: Any) -> Any:
     dtype = NUMBERS.get(type(plain(leaf)))
     return wrap(tensors.filled([], dtype, leaf)) if dtype else plain(leaf)
+
+
+def _strides_of(tensor: Tensor) -> list[Any] | None:
+    """None for row-major order. A stride that varies is a tensor."""
+    row_major = [math.prod(tensor.shape[i + 1 :]) for i in range(tensor.dim())]
+    if all(map(same, tensor.stride(), row_major)):
+        return None
+    return [_as_tensor(stride) for stride in tensor.stride()]
+
+
+def _copy(tensor: Tensor, strides: Sequence[int] | None) -> Tensor:
+    if strides is None:
+        return tensor.clone()
+    copy = torch.empty_strided(tensor.shape, strides, dtype=tensor.dtype, device="cpu")
+    once = tuple(slice(None if stride else 1) for stride in strides)
+    copy[once] = tensor[once]
+    return copy
+
+
+def _autocast() -> torch.dtype | None:
+    # PyTorch switches autocast off for the time that the tracer handles an op.
+    is_in_tracer = torch._C._dispatch_tls_is_dispatch_key_excluded(
+        torch._C.DispatchKey.PythonTLSSnapshot
+    )
+    with torch.overrides.enable_reentrant_dispatch() if is_in_tracer else contextlib.nullcontext():
+        return torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
 
 
 def _result_type(result: Tensor, inputs: list[Value]) -> str:
@@ -65,6 +95,8 @@ def call_back(
     given, tree = pytree.tree_flatten(arguments)
     leaves = [_as_tensor(leaf) for leaf in given]
     operands = list({id(tensor): tensor for tensor in tensors_in(leaves)}.values())
+    layouts = [_strides_of(tensor) for tensor in operands]
+    operands += tensors_in(layouts)
     slots = {id(tensor): i for i, tensor in enumerate(operands)}
     changed = [slots[id(tensor)] for tensor in written]
     roots = [binding_of(tensor).root() for tensor in operands]
@@ -79,10 +111,18 @@ def call_back(
         else (None, False, leaf)
         for leaf, was in zip(leaves, given, strict=True)
     ]
+    stride_sources = [
+        layout
+        and [(slots.get(id(stride)), stride if isinstance(stride, int) else 0) for stride in layout]
+        for layout in layouts
+    ]
 
     def run(given: Sequence[Tensor]) -> list[Tensor]:
         # The operands are the model's own memory, which no op may change or keep.
-        own = [tensor.clone() for tensor in given]
+        own = [
+            _copy(tensor, strides and [n if i is None else int(given[i]) for i, n in strides])
+            for tensor, strides in zip(given, stride_sources, strict=False)
+        ]
         values = [
             constant if i is None else own[i].item() if is_number else own[i]
             for i, is_number, constant in sources
@@ -107,4 +147,4 @@ def call_back(
             write(result, wrap(value))
     declaration = f"func.func private @{symbol}({takes}) -> ({declared}) attributes {{up.callback}}"
     dtypes = [[tensor.dtype for tensor in group] for group in (operands, results)]
-    return Callback(symbol, name, declaration, dtypes[0], dtypes[1], run)
+    return Callback(symbol, name, declaration, dtypes[0], dtypes[1], run, _autocast())
