@@ -10,15 +10,15 @@ import torch
 from torch import Tensor
 from torch._dynamo.symbolic_convert import InstructionTranslator
 from torch.fx import GraphModule
-from torch.utils import _pytree as pytree
 
-from upraise._build import Built, build
+from upraise._autograd import Run, as_in_eager, has_tangents, needs_gradients
+from upraise._build import build
 from upraise._dynamo import check_graph, dynamic_program, floats_of, is_symbolic, static_program
 from upraise._errors import CompileError
 from upraise._executable import Executable, SharedMemoryError
+from upraise._freeze import Frozen
 from upraise._options import Options
-
-Run = Callable[[Sequence[Any]], Any]
+from upraise._runtime import AutocastError
 
 # A graph that only compiles for fixed sizes gets a library for each of this many.
 _MAX_SHAPES = 32
@@ -26,39 +26,14 @@ _TRAINING = (
     "the model computes gradients, and upraise compiles for inference only\n"
     "    Call it under torch.no_grad() or torch.inference_mode()."
 )
+_FORWARD = "an input has a forward-mode gradient, and upraise compiles for inference only"
+_WATCHED = "a tracer, a tensor mode or a transform of torch.func needs to see each op"
 # What has been said to each call of torch.compile, whose graphs come one by one.
 _warned: "weakref.WeakKeyDictionary[Any, set[str]]" = weakref.WeakKeyDictionary()
 
 
-class _Frozen:
-    """Packs each set of weights once, and again when PyTorch counts a write to one."""
-
-    def __init__(self, built: Built) -> None:
-        self._built = built
-        self._packed: dict[tuple[int, ...], tuple[Any, Executable, Any]] = {}
-
-    def __call__(self, arguments: Sequence[Any]) -> Any:
-        weights = [arguments[i] for i in self._built.interface.weights]
-        key, packed = tuple(map(id, weights)), self._packed
-        state = [(w.data_ptr(), w.is_inference() or w._version) for w in weights]
-        entry = packed.get(key)
-        if entry is None or entry[0] != state:
-            watchers = [weakref.ref(w, lambda _: packed.pop(key, None)) for w in weights]
-            entry = packed[key] = state, Executable(self._built, arguments), watchers
-        return entry[1](arguments)
-
-
 def _is_weight(x: Any) -> bool:
     return isinstance(x, torch.nn.Parameter) or hasattr(x, "_dynamo_static_input_type")
-
-
-def _needs_gradients(graph: GraphModule) -> bool:
-    return any(
-        node.target == "requires_grad_" or getattr(value, "grad_fn", None) is not None
-        for node in graph.graph.nodes
-        if node.op != "placeholder"
-        for value in pytree.tree_leaves(node.meta.get("example_value"))
-    )
 
 
 class _Graph:
@@ -72,6 +47,7 @@ class _Graph:
         self._options = Options.of(**{"fallback": not self._is_strict, **given})
         self._floats = floats_of(graph)
         self._by_shape: dict[Any, Run] = {}
+        self._obstacle: Exception | None = None
         setters = graph.graph.find_nodes(op="call_function", target=torch._C._set_grad_enabled)
         self._grad_mode = setters[-1].args[0] if setters else None
 
@@ -98,10 +74,17 @@ class _Graph:
             self._warn(f"these ops have no lowering, and run in PyTorch: {', '.join(ours)}")
         if self._on_report:
             self._on_report(built.report)
-        run = _Frozen(built) if built.interface.weights else Executable(built, inputs)
+        run: Run = Frozen(built) if built.interface.weights else Executable(built, inputs)
+        run = as_in_eager(run, self._graph, built.interface)
         return functools.partial(self._run, run, numbers, built.interface.reads_strides)
 
     def _run(self, run: Run, numbers: list[int], reads_strides: bool, given: Sequence[Any]) -> Any:
+        if self._obstacle:
+            return self._give_up(self._obstacle)(given)
+        if torch._C._len_torch_dispatch_stack() or torch._C._are_functorch_transforms_active():
+            return self._give_up(CompileError(_WATCHED))(given)
+        if has_tangents(given):
+            return self._give_up(CompileError(_FORWARD))(given)
         if reads_strides and any(isinstance(x, Tensor) and x.storage_offset() for x in given):
             why = "the model calls as_strided, and an input has a storage offset"
             return self._give_up(ValueError(why))(given)
@@ -111,6 +94,9 @@ class _Graph:
         try:
             outputs = run(arguments)
         except SharedMemoryError as error:
+            return self._give_up(error)(given)
+        except AutocastError as error:
+            self._obstacle = AutocastError(*error.args)
             return self._give_up(error)(given)
         if self._grad_mode is not None:
             torch._C._set_grad_enabled(self._grad_mode)
@@ -131,7 +117,7 @@ class _Graph:
 
     def compile(self, inputs: Sequence[Any]) -> Run:
         try:
-            if _needs_gradients(self._graph):
+            if needs_gradients(self._graph):
                 raise CompileError(_TRAINING)
             check_graph(self._graph, inputs)
             if not is_symbolic(self._graph):

@@ -18,15 +18,18 @@ from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import body, is_static
 from upraise._ops.build import load
-from upraise._signature import TensorSpec
+from upraise._signature import TensorSpec, has_memory
 from upraise._trace.function import Program
 from upraise._trace.graphs import fingerprint, run_graph
 
-# They change the state of PyTorch, which compiled code cannot do.
-_STATEFUL = re.compile(r"functorch|_dual\b|_dual_level|saved_tensors|\._set_(?!grad_enabled)")
+# They change the state of PyTorch, or which memory a tensor has, which compiled code cannot do.
+_STATEFUL = re.compile(
+    r"functorch|_dual\b|_dual_level|saved_tensors|\._set_(?!grad_enabled)"
+    r"|_tensor_version|_version_counter|shallow_copy_data"
+)
 
 
-def _examples(graph: GraphModule) -> list[Any]:
+def examples_of(graph: GraphModule) -> list[Any]:
     return [node.meta["example_value"] for node in graph.graph.find_nodes(op="placeholder")]
 
 
@@ -48,6 +51,8 @@ def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
     for i, x in enumerate(inputs):
         if type(x) in (Tensor, torch.nn.Parameter):
             TensorSpec.of(f"input {i}", x)
+            if not has_memory(x):
+                raise CompileError(f"unsupported by backend contract: input {i} has no memory")
         elif not isinstance(x, int | torch.SymInt):
             raise CompileError(
                 f"unsupported by backend contract: input {i} is a {type(x).__name__}"
@@ -59,7 +64,7 @@ def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
 
 
 def is_symbolic(graph: GraphModule) -> bool:
-    return bool(floats_of(graph)) or any(free_symbols(example) for example in _examples(graph))
+    return bool(floats_of(graph)) or any(free_symbols(example) for example in examples_of(graph))
 
 
 def static_program(
@@ -85,7 +90,7 @@ def dynamic_program(
     graph: GraphModule, _inputs: Sequence[Any], weights: list[int]
 ) -> tuple[Program, list[int]]:
     """Also gives the ints that are no tensor's size. The caller passes those as tensors."""
-    examples = _examples(graph)
+    examples = examples_of(graph)
     fake_mode = detect_fake_mode(examples)
     if fake_mode is None:
         raise CompileError("the graph has no tensor among its inputs")

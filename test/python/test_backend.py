@@ -1,10 +1,12 @@
 """torch.compile(model, backend="upraise"). Nothing here imports upraise: the entry point does."""
 
+import sys
 import warnings
 
 import pytest
 import torch
 from torch import nn
+from torch._subclasses.fake_tensor import FakeTensorMode
 
 
 @pytest.fixture(autouse=True)
@@ -86,6 +88,7 @@ def test_weights_may_change(freeze):
     pairs = [(strict(model, freeze=freeze)[0], model) for model in models]
     changes = [
         lambda: models[0][0].weight.mul_(2),
+        lambda: models[0][4].weight.data.add_(1),
         lambda: models[1].load_state_dict(layers().state_dict()),
         lambda: setattr(models[0][4], "weight", nn.Parameter(torch.randn(2, 16))),
     ]
@@ -93,10 +96,48 @@ def test_weights_may_change(freeze):
         change()
         for compiled, model in pairs:
             torch.testing.assert_close(compiled(x), model(x))
-    # PyTorch does not count this write, so it shows whether the weights were packed ahead.
-    before = models[0](x)
-    models[0][4].weight.data.add_(1)
-    torch.testing.assert_close(pairs[0][0](x), before if freeze else models[0](x))
+
+
+def step(optimizer, model):
+    with torch.enable_grad():
+        model(torch.tensor([77, 77])).square().sum().backward()
+    optimizer([model[0].weight], lr=0.1, fused=True).step()
+
+
+def prune(weight):
+    weight[weight.abs() == weight.abs().min()] = 0
+
+
+@pytest.mark.parametrize("inference", [False, True])
+def test_freeze_packs_again_after_each_change_and_only_then(monkeypatch, inference):
+    with torch.inference_mode(inference):
+        model = nn.Sequential(nn.Embedding(999, 64), nn.Linear(64, 300), nn.BatchNorm1d(300)).eval()
+        model[1].weight = nn.Parameter(torch.randn(64, 900).T[::3])
+    weight = model[1].weight.data
+    changes = [
+        lambda: (model.train()(torch.arange(9)), model.eval()),
+        lambda: weight.clamp_(max=weight.max() - 0.01),
+        lambda: prune(weight),
+        lambda: weight[:, :32].neg_(),
+        lambda: weight.zero_()[123, 45].fill_(1),
+        lambda: weight.mul_(2),
+        lambda: model[1].bias.data.copy_(torch.randn(300)),
+    ]
+    if not inference:
+        changes[1:1] = [lambda: step(torch.optim.SGD, model), lambda: step(torch.optim.Adam, model)]
+    packs = []
+    compiled, x = strict(model, freeze=True)[0], torch.arange(70, 80)
+    compiled(x)
+    library = sys.modules["upraise._runtime"].Library
+    monkeypatch.setattr(
+        library, "__init__", lambda *given, init=library.__init__: packs.append(init(*given))
+    )
+    for count, change in enumerate(changes, 1):
+        with torch.inference_mode(inference), torch.no_grad():
+            change()
+        for _ in range(2):
+            torch.testing.assert_close(compiled(x), model(x), atol=1e-4, rtol=1e-4)
+        assert len(packs) == count
 
 
 @pytest.mark.parametrize("freeze", [False, True])
@@ -164,6 +205,15 @@ def test_autocast_and_grad_mode():
         ours = strict(function)[0](x)
         assert not torch.is_grad_enabled()
     torch.testing.assert_close(ours, function(x))
+
+
+def test_fake_tensors_and_transforms_see_eagers_ops():
+    compiled, x = torch.compile(lambda x: x * 2, backend="upraise"), torch.ones(3)
+    compiled(x)
+    with pytest.warns(UserWarning, match="see each op"), FakeTensorMode(allow_non_fake_inputs=True):
+        assert compiled(x).shape == (3,)
+    with pytest.warns(UserWarning, match="has no memory"):
+        assert torch.func.functionalize(compiled)(x).tolist() == [2, 2, 2]
 
 
 def test_an_unknown_option_is_named():
