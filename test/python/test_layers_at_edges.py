@@ -83,3 +83,15 @@ def test_margin_losses_skip_nans():
     x = torch.tensor([[NAN, 1, 2, 3], [0, NAN, 2, -INF], [INF, 0.5, INF, 1]])
     labels = torch.tensor([[1, -1, 0, 0], [1, 0, 0, -1], [0, 3, -1, 2]])
     check(function, x, labels, torch.tensor([1, 2, 3, 0.5]))
+
+
+def test_a_soft_margin_overflows_in_f16():
+    x = torch.tensor([-100, -12, 0, 3, NAN]).half()
+    check(lambda x, y: F.soft_margin_loss(x, y, reduction="none"), x, x.new_ones(5))
+
+
+def test_distances_between_rows_that_are_not_finite():
+    def function(x):
+        return [(torch.cdist(x, x, p), F.pdist(x, p)) for p in (0, 0.5, 1, 2, INF)]
+
+    check(function, torch.tensor([[NAN, 1, 0], [INF, 2, 0], [INF, -3, 0.5], [0, 1, 0], [4, 5, 6]]))

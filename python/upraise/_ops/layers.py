@@ -1,5 +1,6 @@
 """Layers, spelled so that the raising rules find them for static and dynamic sizes alike."""
 
+import math
 from typing import Any
 from unittest import mock
 
@@ -8,7 +9,7 @@ from torch import Tensor
 from torch._decomp import decomposition_table
 
 from upraise._ir.symbols import same
-from upraise._ops.build import aten, axes, opmath, require_all, static
+from upraise._ops.build import aten, axes, opmath, require_all
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
 
@@ -33,20 +34,32 @@ def _lstm(*arguments: Any) -> Any:
         return decomposition_table[aten.lstm.input](*arguments)
 
 
+def _distances(differences: Tensor, p: float) -> Tensor:
+    if p == 0:
+        # Unlike the norm, this keeps NaNs.
+        return differences.abs().ceil().clamp(max=1).sum(-1)
+    return torch.linalg.vector_norm(differences, p, dim=-1)
+
+
 @lowers("_cdist_forward")
 def _cdist(out: Tensor, a: Tensor, b: Tensor, p: float, mode: Any) -> Any:
     if same(a.shape[-1], 0):
         return torch.zeros(out.shape)
-    return torch.linalg.vector_norm(a.unsqueeze(-2) - b.unsqueeze(-3), p, dim=-1)
+    differences = a.unsqueeze(-2) - b.unsqueeze(-3)
+    if p == math.inf:
+        # Eager's maximum passes over NaNs here, but not in pdist.
+        differences = torch.where(differences.isnan(), 0, differences)
+    return _distances(differences, p)
 
 
 @lowers("_pdist_forward")
 def _pdist(out: Tensor, x: Tensor, p: float) -> Any:
     if same(x.shape[-1], 0):
         return torch.zeros(out.shape)
-    n = static(x.shape[0])
-    rows, columns = zip(*((i, j) for i in range(n) for j in range(i + 1, n)), strict=True)
-    return torch.linalg.vector_norm(x[torch.tensor(rows)] - x[torch.tensor(columns)], p, dim=-1)
+    rows, pairs = torch.arange(x.shape[0]), torch.arange(out.shape[0])
+    starts = rows * (2 * x.shape[0] - 1 - rows) // 2
+    first = torch.searchsorted(starts, pairs, right=True) - 1
+    return _distances(x[first] - x[first + 1 + pairs - starts[first]], p)
 
 
 def _reduced(out: Tensor, losses: Tensor, reduction: int) -> Tensor:
@@ -54,6 +67,12 @@ def _reduced(out: Tensor, losses: Tensor, reduction: int) -> Tensor:
     return (
         (losses.mean(), losses.sum())[reduction - 1] if reduction else reshaped(losses, out.shape)
     )
+
+
+@lowers("soft_margin_loss")
+def _soft_margin_loss(out: Tensor, x: Tensor, target: Tensor, reduction: int) -> Any:
+    """Each step rounds, and overflows, in the dtype of the result."""
+    return _reduced(out, (-x * target).to(out.dtype).exp().log1p(), reduction)
 
 
 @lowers("multi_margin_loss")
