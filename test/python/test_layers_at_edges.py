@@ -29,7 +29,7 @@ def test_norms_hold_far_from_one(sizes):
     for value in (0.1, 3.3, 1234.567):
         assert not any(y.any() for y in compiled(torch.full_like(noise, value)))
     # In f32, eager itself loses these.
-    for x in (noise + 1e5, noise * 1e-12):
+    for x in (noise + 1e5, noise * 1e19, noise * 1e-12):
         exact = [y.float() for y in norms(x.double())]
         torch.testing.assert_close(list(compiled(x)), exact)
     noise[0, 0, 5], noise[2, 3, 0] = INF, NAN
@@ -57,6 +57,15 @@ def test_an_infinite_weight_of_a_group_norm_is_refused():
     compiled = check(lambda x, w: F.group_norm(x, 2, w), x, torch.tensor([1, NAN, 0, -2]))
     with pytest.raises(RuntimeError, match=r"edges\.py:\d+.*a weight of this norm is infinite"):
         compiled(x, torch.tensor([1, INF, 0, -2]))
+
+
+def test_a_weight_of_a_transposed_convolution_does_not_spread():
+    x, weight = torch.randn(2, 3, 5, 5), torch.randn(3, 2, 3, 3)
+    unstrided = check(lambda x, w: F.conv_transpose2d(x, w, padding=1), x, weight)
+    weight[0, 0, 0, 0], weight[1, 1, 2, 1] = INF, NAN
+    check(lambda x, w: F.conv_transpose2d(x, w, stride=2, padding=1), x, weight)
+    with pytest.raises(RuntimeError, match=r"edges\.py:\d+.*a weight .* is not finite"):
+        unstrided(x, weight)
 
 
 def test_the_maximum_of_a_bag_keeps_only_a_first_nan():
@@ -95,3 +104,15 @@ def test_distances_between_rows_that_are_not_finite():
         return [(torch.cdist(x, x, p), F.pdist(x, p)) for p in (0, 0.5, 1, 2, INF)]
 
     check(function, torch.tensor([[NAN, 1, 0], [INF, 2, 0], [INF, -3, 0.5], [0, 1, 0], [4, 5, 6]]))
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda x, i: x.index_add(0, i, x[:2, :1]), r"a source of the shape \[2, 1\]"),
+        (lambda x, i: torch.bucketize(x, x), "boundaries of 2 dimensions"),
+    ],
+)
+def test_shapes_that_eager_rejects(function, message):
+    with pytest.raises(upraise.CompileError, match=rf"edges\.py:\d+.*{message}"):
+        upraise.compile(function, (torch.ones(3, 3), torch.tensor([0, 1])))

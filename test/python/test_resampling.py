@@ -90,6 +90,16 @@ def test_an_image_must_fill_one_window(function):
         compiled(torch.ones(1, 2, 1, 8))
 
 
+def test_antialiasing_to_one_column_is_refused_where_eager_is_wrong():
+    def function(x):
+        return F.interpolate(x, (8, 1), mode="bilinear", antialias=True)
+
+    x = torch.randn(1, 3, 10, 5)
+    check(function, x.contiguous(memory_format=torch.channels_last))
+    with pytest.raises(RuntimeError, match=r"test_resampling\.py:\d+.*more than one column"):
+        upraise.compile(function, (x,))(x)
+
+
 def test_unpooling_stays_in_its_channel():
     x, positions = torch.randn(1, 2, 1, 1), torch.tensor([3, 0]).view(1, 2, 1, 1)
     compiled = check(lambda x, i: F.max_unpool2d(x, i, 2), x, positions)

@@ -195,14 +195,24 @@ def _along(x: Tensor, dim: int, positions: Tensor) -> Tensor:
     return lined.expand(replaced(x.shape, dim, positions.numel()))
 
 
+def _along_with(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> Tensor:
+    """As `_along`, for a source with one slice for each position."""
+    positions = _along(x, dim, positions)
+    given, wanted = at_least_1d(new).shape, positions.shape
+    if given != wanted:
+        raise Unsupported(f"a source of the shape {list(given)}", f"It must be {list(wanted)}.")
+    return positions
+
+
 @lowers("index_add.default")
 def _index_add(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, alpha: Any) -> Any:
-    return _scatter(x, dim, _along(x, dim, at), new if alpha == 1 else new * alpha, "add")
+    at = _along_with(x, dim, at, new)
+    return _scatter(x, dim, at, new if alpha == 1 else new * alpha, "add")
 
 
 @lowers("index_copy.default")
 def _index_copy(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor) -> Any:
-    return _scatter(x, dim, _along(x, dim, at), new, None)
+    return _scatter(x, dim, _along_with(x, dim, at, new), new, None)
 
 
 @lowers("index_fill.int_Scalar index_fill.int_Tensor")
@@ -212,8 +222,8 @@ def _index_fill(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Any) -> Any:
 
 
 @lowers("index_reduce")
-def _index_reduce(out: Tensor, x: Tensor, dim: int, at: Tensor, *rest: Any) -> Any:
-    return _scatter_reduce(out, x, dim, _along(x, dim, at), *rest)
+def _index_reduce(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, *rest: Any) -> Any:
+    return _scatter_reduce(out, x, dim, _along_with(x, dim, at, new), new, *rest)
 
 
 @lowers("put")

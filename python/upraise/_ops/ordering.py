@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from upraise._errors import Unsupported
 from upraise._ir.loops import Variable, grid, loop
 from upraise._ir.scalars import Scalar, call, index, minimum, scalar, select
 from upraise._ir.symbols import same
@@ -137,4 +138,6 @@ def _search(out: Tensor, lines: Tensor, x: Any, _: bool, right: bool, side: Any,
 
 @lowers("bucketize")
 def _bucketize(out: Tensor, x: Any, boundaries: Tensor, narrow: bool, right: bool) -> Any:
+    if boundaries.dim() != 1:
+        raise Unsupported(f"boundaries of {boundaries.dim()} dimensions", "Eager takes only one.")
     return _search(out, boundaries, x, narrow, right, None, None)

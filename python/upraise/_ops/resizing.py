@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from upraise._errors import Unsupported
-from upraise._ir.scalars import Scalar, call, index, maximum, minimum, scalar, select
+from upraise._ir.scalars import Scalar, call, check, index, maximum, minimum, scalar, select
 from upraise._ir.symbols import require_positive, same
 from upraise._ir.text import Size, is_static
 from upraise._ops.build import generate, load, opmath, replaced
@@ -69,10 +69,18 @@ def _sides(out: Tensor, x: Tensor, aligns_corners: bool, factors: Any) -> list[_
     return [_Side(d, x.shape[d], out.shape[d], factors[d], aligns_corners) for d in range(-rank, 0)]
 
 
+def _is_channels_last(x: Tensor) -> bool:
+    return (
+        x.dim() > 3
+        and not same(x.shape[1], 1)
+        and same(x.stride(1), 1)
+        and not same(x.stride(-1), 1)
+    )
+
+
 def _takes_whole_pixels(x: Tensor, sides: list[_Side]) -> Scalar:
     """Whether eager would run its channels-last kernel, which rounds in another way."""
-    is_channels_last = len(sides) > 1 and same(x.stride(1), 1)
-    takes = (index(x.shape[1]) > 3) & is_channels_last
+    takes = (index(x.shape[1]) > 3) & _is_channels_last(x)
     return takes | (index(sides[0].wanted + sides[1].wanted) <= 128) if len(sides) == 2 else takes
 
 
@@ -219,9 +227,12 @@ def _interpolate(taps: Callable[..., Taps], count: int, out: Tensor, x: Tensor, 
 
 def _antialias(profile: Any, radius: int, out: Tensor, x: Tensor, *rest: Any) -> Any:
     _require_floats(x)
-    for side in reversed(_sides(out, x, rest[1], rest[2:])):
-        x = _smooth(profile, radius, x, side)
-    return x
+    height, width = _sides(out, x, rest[1], rest[2:])
+    if not _is_channels_last(x):
+        # Eager takes the column for a row, and gives each pixel the weights of the first.
+        is_sound = height.is_kept() | index(height.wanted).eq(1) | index(width.wanted).ne(1)
+        check(is_sound, "with antialiasing, the sizes must give more than one column")
+    return _smooth(profile, radius, _smooth(profile, radius, x, width), height)
 
 
 def _smooth_cubic(distance: Scalar) -> Scalar:
