@@ -19,6 +19,8 @@ _EULER = 0.5772156649015329
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6)
 # How far a recurrence moves an argument before an asymptotic series takes it.
 _SHIFT = 12
+# From here on, the incomplete gamma function is nearly a normal distribution.
+_FAR = 1e6
 
 _exp, _log, _sqrt, _sin, _cos, _floor = (
     functools.partial(call, name) for name in ("exp", "log", "sqrt", "sin", "cos", "floor")
@@ -106,6 +108,8 @@ def _zeta(s: Scalar, q: Scalar) -> Scalar:
     for k, b in enumerate(_BERNOULLI, 1):
         value += factor * (b / math.factorial(2 * k))
         factor *= (s + (2 * k - 1)) * (s + 2 * k) / (z * z)
+    # Under a huge power the tail is nothing, though its factors overflow.
+    value = select(last.eq(0) & total.value.ne(0), total.value, value)
     value = select(_is_pole(q), math.inf, select((q <= 0) & s.ne(_floor(s)), math.nan, value))
     return select(s.eq(1), math.inf, select(s < 1, math.nan, value))
 
@@ -119,15 +123,23 @@ def _polygamma(out: Tensor, n: int, x: Tensor) -> Any:
         if n > 1:
             return _zeta(order, v) * ((-1) ** (n + 1) * math.gamma(n + 1))
         sine, value = _sin(v * math.pi), _zeta(order, select(v < 0.5, 1 - v, v))
-        return select(v < 0.5, math.pi**2 / (sine * sine) - value, value)
+        return select(v < 0.5, math.pi**2 / (sine * sine) - value, select(v.eq(math.inf), 0, value))
 
     return apply(out, compute, x, dtype=_F64)
+
+
+def _far_incomplete_gamma(a: Scalar, x: Scalar, upper: bool) -> Scalar:
+    """The first terms of Temme's expansion, for a large `a`."""
+    excess, sign = (x - a) / a, 1 if upper else -1
+    eta = call("copysign", _sqrt(2 * (excess - call("log1p", excess))), excess)
+    rest = _exp(-a * eta * eta / 2) * _polynomial(eta, [-1 / 3, 1 / 12, -2 / 135])
+    return call("erfc", eta * _sqrt(a / 2) * sign) / 2 + rest / _sqrt(2 * math.pi * a) * sign
 
 
 def _incomplete_gamma(a: Scalar, x: Scalar, upper: bool) -> Scalar:
     front = _exp(a * _log(x) - x - _log_gamma(a))
     # Near x = a, both forms need a number of terms that grows as the root of a.
-    terms = select(a < 1e12, _sqrt(maximum(a, 0)) * 10 + 150, 0)
+    terms = select(a < _FAR, _sqrt(maximum(a, 0)) * 10 + 150, 0)
     term, total, fraction = _real(1), _real(1), _real(0)
     for step in loop(1, terms):
         term.value *= x / (a + step)
@@ -137,6 +149,7 @@ def _incomplete_gamma(a: Scalar, x: Scalar, upper: bool) -> Scalar:
     by_series = x < a + 1
     part = select(by_series, front / a * total.value, front / (x + 1 - a + fraction.value))
     value = select(by_series ^ upper, part, 1 - part)
+    value = select(a < _FAR, value, _far_incomplete_gamma(a, x, upper))
     none, all_ = x.eq(0) | a.eq(math.inf), a.eq(0) | x.eq(math.inf)
     value = select(none, int(upper), select(all_, int(not upper), value))
     return select((none & all_) | ~((a >= 0) & (x >= 0)), math.nan, value)

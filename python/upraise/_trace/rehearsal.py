@@ -22,7 +22,7 @@ _ADVICE = "Convert the operands to a dtype that the op takes."
 # Any other complaint may be about the tiny sizes, or the elements.
 _ABOUT_DTYPES = re.compile(
     r"not implemented for|dtype|scalar ?type|(data|input|result) type|without overflow|"
-    r"bool|complex|floating|integral|integers",
+    r"\b(bool|boolean|complex|floating|integral|integers)\b",
     re.IGNORECASE,
 )
 _SYMBOLIC = {torch.SymInt: 1, torch.SymFloat: 1.0, torch.SymBool: True}
