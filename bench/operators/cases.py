@@ -12,6 +12,8 @@ from torch.utils import _pytree as pytree
 
 # Errors name the file of the line that called an op. Each case has its own, with this in front.
 FILE = "case-"
+# The product of its resized factors has a rank that rounding decides.
+_ILL_POSED_WHEN_RESIZED = ("linalg.pinv.singular",)
 
 
 def _copy(x: Tensor) -> Tensor:
@@ -73,6 +75,8 @@ class Case:
 
     def at_other_sizes(self) -> Iterator["Case"]:
         """Those that eager accepts. Sizes that are equal stay so."""
+        if self.op.full_name in _ILL_POSED_WHEN_RESIZED:
+            return
         sizes = sorted({size for x in self.tensors for size in x.shape if size > 1})
         changes = [{size: new} for size in sizes[:4] for new in (1, size + 3)]
         if len(sizes) > 1:

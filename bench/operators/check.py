@@ -99,7 +99,8 @@ def _compile(cases: list[Case], dynamic: bool) -> upraise.CompiledModel:
 
     shapes = [[[Dim.AUTO] * x.dim() for x in case.tensors] for case in cases]
     example = [case.inputs() for case in cases]
-    return upraise.compile(model, (example,), dynamic_shapes=[shapes] if dynamic else None)
+    varies = dynamic and any(shapes)
+    return upraise.compile(model, (example,), dynamic_shapes=[shapes] if varies else None)
 
 
 def _difference_at_other_sizes(compiled: upraise.CompiledModel, cases: list[Case], i: int) -> str:

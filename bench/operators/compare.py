@@ -67,6 +67,10 @@ def difference(case: Case, got: list[Any]) -> str:
         got, want = pytree.tree_map_only(Tensor, torch.zeros_like, (got, want))
     if case.op.name in _BROKEN_IN_16_BITS and case.dtype.itemsize == 2:
         want[0] = case([x.float() for x in case.tensors])[0].to(case.dtype)
+    if case.op.name == "linalg.cholesky_ex" and got[0].shape == want[0].shape:
+        # Of a matrix that has no factor, eager gives what LAPACK had reached.
+        has_failed = want[1][..., None, None] != 0
+        got[0], want[0] = got[0].masked_fill(has_failed, 0), want[0].masked_fill(has_failed, 0)
     if case.op.name in _ANY_OF_TIES:
         got, want = _looked_up(case, got), _looked_up(case, want)
     if all(_is_close(*pair, None) for pair in zip(got, want, strict=True)):

@@ -5,7 +5,7 @@ import math
 import pytest
 import torch
 import torch.nn.functional as F
-from eager import check
+from eager import assert_agree, check
 
 import upraise
 
@@ -86,6 +86,25 @@ def test_a_deviation_holds_at_any_scale_and_mean():
     check(lambda x: torch.std_mean(x, 1), x, rtol=1e-5, atol=0)
 
 
+def test_a_variance_along_a_dynamic_size():
+    def function(x):
+        return x.std(1, correction=0), torch.var_mean(x.double(), 1), x.half().var(0)
+
+    sizes = [[torch.export.Dim.DYNAMIC] * 2]
+    compiled = upraise.compile(function, (torch.ones(3, 4),), dynamic_shapes=sizes)
+    assert_agree(compiled, function, torch.randn(2, 33))
+    assert_agree(compiled, function, torch.full((5, 900), 0.1), **EXACT)
+
+
+def test_matrix_norms_and_factors_hold_at_any_scale():
+    def function(x):
+        values = torch.linalg.matrix_norm(x, 2), torch.linalg.eigvalsh(x)
+        return values, torch.linalg.qr(x), torch.linalg.pinv(x)
+
+    scales = torch.tensor([1e200, 1e-200, 0], dtype=torch.float64)[:, None, None]
+    check(function, torch.randn(3, 3, 3).double() * scales, rtol=1e-9, atol=0)
+
+
 def test_a_layer_norm_written_with_var_is_still_found():
     def function(x):
         variance, mean = torch.var_mean(x, -1, correction=0, keepdim=True)
@@ -103,3 +122,41 @@ def test_norms_and_gelu_tell_infinities_from_nans():
     x = torch.randn(4, 8)
     x[0, 0], x[1, 7], x[2, 3] = math.inf, -math.inf, math.nan
     check(function, x)
+
+
+def test_special_functions_at_extreme_arguments():
+    def function(a, x):
+        return torch.igamma(a, x), torch.igammac(a, x), x.mul(math.inf).polygamma(1)
+
+    a = torch.tensor([9e5, 2e6, 1e13, 1e30], dtype=torch.float64)[:, None]
+    check(function, a, a + a.sqrt() * torch.tensor([-2, 0, 1]), rtol=1e-6, atol=0)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32], ids=str)
+def test_relu_keeps_the_sign_of_zero(dtype):
+    def function(x):
+        return x.relu().signbit(), 1 / F.relu6(x), 1 / x.clone().relu_()
+
+    check(function, torch.tensor([-0.0, 0, -1, 1], dtype=dtype).repeat(9))
+
+
+def test_any_nonzero_byte_is_true():
+    def uses(m):
+        return m.int(), ~m, m.sum(), m[1:5].all(), m.cumsum(0), m.flip(0) & m, torch.where(m, 3, 7)
+
+    bytes_ = torch.tensor([0, 1, 2, 128, 254], dtype=torch.uint8).repeat(7)
+    weight, given = bytes_.clone().view(torch.bool), bytes_.clone().view(torch.bool)
+
+    def function(given, bytes_):
+        return uses(given), uses(weight), uses(bytes_.view(torch.bool))
+
+    results = upraise.compile(function, (given, bytes_))(given, bytes_)
+    torch.testing.assert_close(results, [uses(bytes_ != 0)] * 3)
+
+
+def test_no_nan_that_the_compiler_can_see_becomes_leftover_memory():
+    def function(x):
+        x = x * math.nan
+        return x.exp(), x.exp2(), x.sigmoid(), x.tanh(), x.erf(), x.softmax(0), F.gelu(x), x.int()
+
+    check(function, torch.ones(19))

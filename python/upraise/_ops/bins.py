@@ -95,6 +95,7 @@ def _segments(x: Tensor, how: str, lengths: Any, indices: Any, offsets: Any, *re
             require_all(offsets[..., -1] == x.shape[dim], "the lengths must add up to the size")
     offsets, count, units = offsets.long(), offsets.shape[-1] - 1, [1] * (x.dim() - dim - 1)
     sizes = reshaped(offsets.diff(), [*x.shape[:dim], count, *units])
+    require_all((offsets >= 0) & (offsets <= x.shape[dim]), "the size must cover all segments")
     require_all(sizes >= 0, "a segment has a negative length")
     # What lies before the first segment or after the last goes to a spare one.
     positions = torch.arange(x.shape[dim]).expand(x.shape[: dim + 1])

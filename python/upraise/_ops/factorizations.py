@@ -24,6 +24,17 @@ def wide(x: Tensor) -> Tensor:
     return x.double()
 
 
+def near_one(x: Tensor) -> tuple[Tensor, Tensor]:
+    """Matrices whose squares neither overflow nor vanish, and the factors that restore them."""
+    # Those of an f32 fit an f64.
+    if x.dtype != _F64 or same(x.numel(), 0):
+        return wide(x), torch.ones(1, 1, dtype=_F64)
+    largest = x.abs().amax((-2, -1), keepdim=True)
+    factor = largest.log2().floor().clamp(-1000, 1000).exp2()
+    factor = torch.where(largest.isfinite(), factor, 1)
+    return x / factor, factor
+
+
 def identity(like: Tensor, rows: Any, columns: Any) -> Tensor:
     return torch.eye(rows, columns, dtype=_F64).expand(*like.shape[:-2], rows, columns)
 
@@ -220,7 +231,8 @@ def _reflect(
 def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
     *batches, m, n = x.shape
     steps = torch.sym_min(m, n)
-    a, taus = variable(wide(x)), zeros([*batches, steps], _F64)
+    x, factor = near_one(x)
+    a, taus = variable(x), zeros([*batches, steps], _F64)
     for b in grid(batches):
         for k in loop(steps):
             head, squares = a[*b, k, k], Variable(scalar(0, _F64))
@@ -234,7 +246,8 @@ def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
                 for i in loop(k + 1, m):
                     a[*b, i, k] /= head - new
                 _reflect(a, b, a, k, tau, k + 1)
-    return wrap(a.value), wrap(taus.value)
+    packed = wrap(a.value)
+    return packed.triu() * factor + packed.tril(-1), wrap(taus.value)
 
 
 rewrites("geqrf.default")(lambda x: tuple(each.to(x.dtype) for each in _householder(x)))

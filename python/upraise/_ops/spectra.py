@@ -14,7 +14,7 @@ from upraise._ir.loops import Variable, grid, loop, when
 from upraise._ir.scalars import call, minimum, scalar, select
 from upraise._ir.symbols import same
 from upraise._ops.build import load, variable, zeros
-from upraise._ops.factorizations import identity, wide
+from upraise._ops.factorizations import identity, near_one, wide
 from upraise._trace.registry import lowers
 from upraise._trace.values import wrap
 
@@ -68,16 +68,18 @@ def _symmetric(x: Tensor, lower: bool = True) -> Tensor:
 @lowers("_linalg_svd")
 def _singular_values(out: Any, x: Tensor, full: bool, with_vectors: bool, driver: Any) -> Any:
     vectors = Unsupported("singular vectors, whose signs would differ from eager's")
+    x, factor = near_one(x)
     w, _ = _orthogonalize(x if x.shape[-2] >= x.shape[-1] else x.mT)
-    return vectors, _lengths(w).sort(descending=True)[0], vectors
+    return vectors, _lengths(w).sort(descending=True)[0] * factor[..., 0], vectors
 
 
 def _eigensystem(x: Tensor) -> tuple[Tensor, Tensor]:
     """Of a symmetric matrix, in no order."""
+    x, factor = near_one(x)
     # Once no eigenvalue is negative, they are the singular values.
     shift = _lengths(x.flatten(-2).unsqueeze(-1))
     w, v = _orthogonalize(x + shift.unsqueeze(-1) * identity(x, *x.shape[-2:]))
-    return _lengths(w) - shift, v
+    return (_lengths(w) - shift) * factor[..., 0], v
 
 
 @lowers("_linalg_eigh")
@@ -96,13 +98,15 @@ def _square_root(out: Tensor, x: Tensor) -> Any:
 def _pseudoinverse(out: Tensor, x: Tensor, atol: Any, rtol: Any, hermitian: bool) -> Any:
     if x.shape[-2] < x.shape[-1]:
         return _pseudoinverse(out, x.mT, atol, rtol, hermitian).mT
-    w, v = _orthogonalize(_symmetric(x) if hermitian else x)
+    x, factor = near_one(_symmetric(x) if hermitian else x)
+    w, v = _orthogonalize(x)
     values = _lengths(w)
     atol = torch.zeros((), dtype=_F64) if atol is None else atol.double()
     if rtol is None:
         rtol = (atol <= 0).double() * (torch.finfo(out.dtype).eps * x.shape[-2])
-    limit = torch.maximum(atol, rtol * values.amax(-1)).unsqueeze(-1)
-    return (v * torch.where(values > limit, 1 / (values * values), 0).unsqueeze(-2)) @ w.mT
+    limit = torch.maximum(atol / factor[..., 0, 0], rtol * values.amax(-1)).unsqueeze(-1)
+    inverses = torch.where(values > limit, 1 / (values * values), 0)
+    return (v * inverses.unsqueeze(-2)) @ w.mT / factor
 
 
 @lowers("linalg_matrix_exp")
