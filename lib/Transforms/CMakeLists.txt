@@ -9,7 +9,10 @@ add_library(UpraiseTransforms SHARED
   Raise.cpp
   RaiseRules.cpp
   Tosa/Builder.cpp
+  Tosa/Float8.cpp
+  Tosa/IgnoreNan.cpp
   Tosa/Lower.cpp
+  Tosa/Resize.cpp
   Tosa/TransposeConv.cpp
   Tosa/Verify.cpp
   TransformOps.cpp
@@ -25,6 +28,6 @@ set_source_files_properties(Pdl.cpp PROPERTIES
 upraise_add_rules(UpraiseTransforms RULES
   ${PROJECT_SOURCE_DIR}/patterns/raise/Raise.td
   ${PROJECT_SOURCE_DIR}/patterns/lower/Expand.td
-  ${PROJECT_SOURCE_DIR}/patterns/lower/TransposeConv.td)
+  ${PROJECT_SOURCE_DIR}/patterns/lower/Tosa.td)
 # Calls among the inline functions of Match/ then skip the PLT.
 target_link_options(UpraiseTransforms PRIVATE LINKER:-Bsymbolic-functions)

@@ -6,10 +6,13 @@ include "upraise/Rules.td"
 def Direct : Hook<"::upraise::tosa::buildDirect", "Tosa/TransposeConv.h">;
 def Decomposed : Hook<"::upraise::tosa::buildDecomposed", "Tosa/TransposeConv.h">;
 
+def paddingIsHarmless : Guard<"::upraise::tosa::paddingIsHarmless", [aValue], "Tosa/TransposeConv.h">;
+
 // With no stride there are no zeros to insert: it is a convolution with the reversed filter, and
-// needs no tensor of products.
+// needs no tensor of products. But it pads the image, and zero times an infinite weight is NaN.
 let priority = 2 in
-def DecomposeUnitStride : Rule<(Tosa_TransposeConv2DOp (attr "stride", (numbers 1, 1)), etc), (Decomposed)>;
+def DecomposeUnitStride : Rule<
+  (where (Tosa_TransposeConv2DOp:$op (attr "stride", (numbers 1, 1)), etc), (paddingIsHarmless $op)), (Decomposed)>;
 
 // For any image. Only transpose-conv=decompose leaves this on.
 let priority = 1 in

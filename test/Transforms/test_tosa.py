@@ -65,15 +65,32 @@ def test_an_infinite_tap_reaches_only_its_own_outputs():
     assert run(mlir, [x, w, np.float32([10])])[0].ravel().tolist() == [11, 11, INF, 12, INF]
 
 
+def with_constant_weight(mlir, values):
+    """The weight's argument stays, without a use."""
+    t = re.search(r"%w: (tensor<.*?>)", mlir)[1]
+    constant = f'%c = "tosa.const"() <{{values = dense<{values}> : {t}}}> : () -> {t}\n'
+    return mlir.replace("(%x, %w,", "(%x, %c,").replace("%xz = ", f"{constant}%xz = ")
+
+
+@pytest.mark.parametrize("is_constant", [False, True])
+def test_an_infinite_tap_meets_no_padding(is_constant):
+    mlir = transpose_conv([[1, 1, 2, 1], [1, 1, 3, 1], [1], [1, 1, 4, 1]], stride=(1, 1))
+    if is_constant:
+        mlir = with_constant_weight(mlir, "[[[[1.0], [1.0], [0x7F800000]]]]")
+    x, w = np.float32([1, 2]).reshape(1, 1, 2, 1), np.float32([1, 1, INF]).reshape(1, 1, 3, 1)
+    assert run(mlir, [x, w, np.float32([10])])[0].ravel().tolist() == [11, 13, INF, INF]
+
+
 @pytest.mark.parametrize(
-    ("stride", "side", "expected"), [(2, 18, ["tile", "loops"]), (1, 11, ["tile"])]
+    ("stride", "side", "is_constant", "expected"),
+    [(2, 18, False, ["tile", "loops"]), (1, 11, False, ["tile", "loops"]), (1, 11, True, ["tile"])],
 )
-def test_the_compiler_uses_the_register_tile(stride, side, expected):
+def test_the_compiler_uses_the_register_tile(stride, side, is_constant, expected):
     mlir = transpose_conv(
         [[1, 8, 8, 32], [16, 4, 4, 32], [16], [1, side, side, 16]], stride=[stride] * 2
     )
     marked = mlir.replace("<{sym_name", "<{arg_attrs = [{}, {up.weight}, {up.weight}], sym_name")
-    assert kernels(marked) == expected
+    assert kernels(with_constant_weight(marked, 0.5) if is_constant else marked) == expected
 
 
 GOOD = [1, 4, 4, 3], [5, 3, 3, 3], [5], [1, 9, 9, 5]

@@ -1,4 +1,5 @@
 #include "Tosa/Builder.h"
+#include "upraise/Match/detail/LoopBody.h"
 
 using namespace mlir;
 
@@ -43,6 +44,15 @@ Value Builder::add(Value a, Value b) {
                                : arith::AddIOp::create(*this, a, b);
 }
 
+Value Builder::multiply(Value a, Value b) {
+  return a.getType().isFloat() ? Value(arith::MulFOp::create(*this, a, b))
+                               : arith::MulIOp::create(*this, a, b);
+}
+
+Value Builder::asResultOf(Operation *op, Value tensor) {
+  return detail::castTo(*this, tensor, op->getResult(0).getType());
+}
+
 Value Builder::read(Value tensor, ArrayRef<Number> at) {
   return tensor::ExtractOp::create(*this, tensor,
                                    llvm::to_vector_of<Value>(at));
@@ -52,9 +62,13 @@ Value Builder::empty(ArrayRef<Number> sizes, Type element) {
   return tensor::EmptyOp::create(*this, mixed(sizes), element);
 }
 
+Value Builder::filled(ArrayRef<Number> sizes, Value scalar) {
+  Value init = empty(sizes, scalar.getType());
+  return linalg::FillOp::create(*this, scalar, init).getResult(0);
+}
+
 Value Builder::zeros(ArrayRef<Number> sizes, Type element) {
-  Value init = empty(sizes, element);
-  return linalg::FillOp::create(*this, zero(element), init).getResult(0);
+  return filled(sizes, zero(element));
 }
 
 Value Builder::transpose(Value tensor, ArrayRef<int64_t> order) {
@@ -71,8 +85,12 @@ Value Builder::collapse(Value tensor, ArrayRef<ReassociationIndices> groups) {
 
 Value Builder::generic(ValueRange inputs, Value init, ArrayRef<AffineMap> maps,
                        function_ref<Value(const Numbers &, ValueRange)> body) {
-  SmallVector loops(maps.back().getNumResults(), utils::IteratorType::parallel);
-  loops.resize(maps.back().getNumDims(), utils::IteratorType::reduction);
+  auto loops = llvm::map_to_vector(
+      llvm::seq(maps.back().getNumDims()), [&](unsigned loop) {
+        return maps.back().isFunctionOfDim(loop)
+                   ? utils::IteratorType::parallel
+                   : utils::IteratorType::reduction;
+      });
   auto op = linalg::GenericOp::create(*this, init.getType(), inputs, init, maps,
                                       loops);
   InsertionGuard guard(*this);

@@ -69,6 +69,7 @@ public:
   mlir::Value read(mlir::Value tensor, llvm::ArrayRef<Number> at);
 
   mlir::Value empty(llvm::ArrayRef<Number> sizes, mlir::Type element);
+  mlir::Value filled(llvm::ArrayRef<Number> sizes, mlir::Value scalar);
   mlir::Value zeros(llvm::ArrayRef<Number> sizes, mlir::Type element);
   mlir::Value transpose(mlir::Value tensor, llvm::ArrayRef<int64_t> order);
   mlir::Value collapse(mlir::Value tensor,
@@ -83,13 +84,22 @@ public:
                       llvm::ArrayRef<Number> window, mlir::Type element,
                       llvm::function_ref<mlir::Value(const Numbers &)> term);
   mlir::Value add(mlir::Value a, mlir::Value b);
+  mlir::Value multiply(mlir::Value a, mlir::Value b);
+  /// `tensor` with the type that `op` declares, which may say more or less.
+  mlir::Value asResultOf(mlir::Operation *op, mlir::Value tensor);
 
-private:
+  /// It reduces the loops that the last of `maps` leaves out.
   mlir::Value
   generic(mlir::ValueRange inputs, mlir::Value init,
           llvm::ArrayRef<mlir::AffineMap> maps,
           llvm::function_ref<mlir::Value(const Numbers &, mlir::ValueRange)>);
 };
+
+/// The op that a hook is to replace.
+template <typename OpTy>
+OpTy opAt(mlir::OpBuilder &builder) {
+  return llvm::cast<OpTy>(*builder.getInsertionPoint());
+}
 
 llvm::SmallVector<mlir::OpFoldResult> mixed(llvm::ArrayRef<Number> numbers);
 

@@ -14,7 +14,7 @@
 #include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/DialectConversion.h"
 
-#include "TransposeConvRules.h.inc"
+#include "TosaRules.h.inc"
 
 using namespace mlir;
 
@@ -115,7 +115,7 @@ void upraise::LowerTosaPass::runOnOperation() {
     return !isa<mlir::tosa::ConstShapeOp, mlir::tosa::ConstOp>(op);
   };
   if (scope->walk(check).wasInterrupted() ||
-      failed(applyRules<TransposeConvRules, SsaView>(scope, options)) ||
+      failed(applyRules<TosaRules, SsaView>(scope, options)) ||
       failed(convertExtrema(scope)) || failed(convert(scope, isNoConstant)) ||
       failed(convert(scope, isNoShape)))
     return signalPassFailure();

@@ -1,6 +1,6 @@
 #include "Tosa/TransposeConv.h"
 #include "Tosa/Builder.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "Tosa/Float8.h"
 #include "upraise/Transforms/Passes.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -124,33 +124,6 @@ LogicalResult Lowering::check() {
   return success();
 }
 
-/// LLVM has no 8-bit floats. Their bits make an f16 with the same digits.
-static Value eightBitsToF32(Builder &b, Value x) {
-  Type i16 = b.getI16Type(), f32 = b.getF32Type();
-  auto constant = [&](int64_t value) -> Value {
-    return arith::ConstantIntOp::create(b, i16, value);
-  };
-  auto real = [&](float value) -> Value {
-    return arith::ConstantOp::create(b, b.getF32FloatAttr(value));
-  };
-  auto asF32 = [&](Value bits) -> Value {
-    Value half = arith::BitcastOp::create(b, b.getF16Type(), bits);
-    return arith::ExtFOp::create(b, f32, half);
-  };
-  Value bits = arith::ExtSIOp::create(
-      b, i16, arith::BitcastOp::create(b, b.getI8Type(), x));
-  if (isa<Float8E5M2Type>(x.getType()))
-    return asF32(arith::ShLIOp::create(b, bits, constant(8)));
-  // One exponent bit fewer, no infinity, and NaN for all ones.
-  Value half = arith::AndIOp::create(
-      b, arith::ShLIOp::create(b, bits, constant(7)), constant(~0x4000));
-  Value isNan = arith::CmpIOp::create(
-      b, arith::CmpIPredicate::eq,
-      arith::AndIOp::create(b, bits, constant(0x7f)), constant(0x7f));
-  return arith::SelectOp::create(
-      b, isNan, real(NAN), arith::MulFOp::create(b, asF32(half), real(256)));
-}
-
 Value Lowering::widen(Value tensor, Value zeroPoint) {
   Type element = getElementTypeOrSelf(tensor);
   if (element.isF32())
@@ -182,7 +155,7 @@ Value Lowering::addBias(Value sums) {
         return b.add(convertScalarToDtype(b, b.getLoc(), sum, element, false),
                      b.read(op.getBias(), at[3] * step));
       });
-  return detail::castTo(b, result, op.getType());
+  return b.asResultOf(op, result);
 }
 
 Value Lowering::direct() {
@@ -292,18 +265,25 @@ LogicalResult checkOperands(TransposeConv2DOp op) {
   return Lowering(op).check();
 }
 
-static TransposeConv2DOp opAt(OpBuilder &builder) {
-  return cast<TransposeConv2DOp>(*builder.getInsertionPoint());
+bool paddingIsHarmless(TransposeConv2DOp op) {
+  DenseFPElementsAttr weights;
+  return !getElementTypeOrSelf(op.getWeight()).isFloat() ||
+         (matchPattern(op.getWeight(), m_Constant(&weights)) &&
+          llvm::all_of(weights, [](const APFloat &weight) {
+            return weight.isFinite();
+          }));
 }
 
 Value buildDirect(OpBuilder &builder, Location, ValueRange,
                   ArrayRef<Attribute>) {
-  return Lowering(opAt(builder), builder.getListener()).direct();
+  return Lowering(opAt<TransposeConv2DOp>(builder), builder.getListener())
+      .direct();
 }
 
 Value buildDecomposed(OpBuilder &builder, Location, ValueRange,
                       ArrayRef<Attribute>) {
-  return Lowering(opAt(builder), builder.getListener()).decomposed();
+  return Lowering(opAt<TransposeConv2DOp>(builder), builder.getListener())
+      .decomposed();
 }
 
 } // namespace upraise::tosa

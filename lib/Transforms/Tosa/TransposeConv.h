@@ -13,6 +13,13 @@ namespace upraise::tosa {
 /// what only a run can tell.
 mlir::LogicalResult checkOperands(mlir::tosa::TransposeConv2DOp op);
 
+/// Whether each weight times zero is sure to be zero.
+bool paddingIsHarmless(mlir::tosa::TransposeConv2DOp op);
+template <typename View, typename Term>
+bool paddingIsHarmless(View &, const Term &term) {
+  return paddingIsHarmless(llvm::cast<mlir::tosa::TransposeConv2DOp>(term.op));
+}
+
 /// One matmul of all pixels with all taps. Each output then adds up the
 /// products that land on it.
 mlir::Value buildDirect(mlir::OpBuilder &builder, mlir::Location loc,

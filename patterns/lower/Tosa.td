@@ -1,0 +1,35 @@
+// The TOSA ops that upstream's conversions leave out, or get wrong. These are the rules of
+// --up-lower-tosa.
+
+include "lower/TransposeConv.td"
+
+class Lowering<string function, string header> : Hook<"::upraise::tosa::" # function, "Tosa/" # header>;
+
+def Resize : Lowering<"buildResize", "Resize.h">;
+def Numbers : Fragment<(ins $x),
+  (oneOf (where $x, (isFloat $x), (less 8, (bitWidth $x))),
+         !foreach(type, ["i8", "i16", "i32", "i48"], (where $x, (hasType $x, type))))>;
+defvar Known = (Tosa_ConstShapeOp etc);
+def LowerResize : Rule<
+  (where (Tosa_ResizeOp:$r (Numbers $image), Known, Known, Known, $_), (equal (rank $image), 4), (less 0, (bitWidth $r))),
+  (Resize)>;
+
+def PoolIgnoringNan : Lowering<"buildPoolIgnoringNan", "IgnoreNan.h">;
+def ArgMaxIgnoringNan : Lowering<"buildArgMaxIgnoringNan", "IgnoreNan.h">;
+class IgnoringNan<Op op, Hook lowering> : Rule<
+  (where (op (anyOperand $x), (attr "nan_mode", "IGNORE")), (isFloat $x), (less 0, (rank $x))), (lowering)>;
+def LowerPoolIgnoringNan : IgnoringNan<Tosa_MaxPool2dOp, PoolIgnoringNan>;
+def LowerArgMaxIgnoringNan : IgnoringNan<Tosa_ArgMaxOp, ArgMaxIgnoringNan>;
+
+def Float8Cast : Lowering<"buildFloat8Cast", "Float8.h">;
+def InF32 : Lowering<"buildInF32", "Float8.h">;
+defvar Float8s = ["f8E4M3FN", "f8E5M2"];
+def Float8 : Fragment<(ins $x), (oneOf !foreach(type, Float8s, (where $x, (hasType $x, type))))>;
+def LowerFloat8Cast : Rule<
+  (where (oneOf (Tosa_CastOp (Float8 $x)), !foreach(type, Float8s, (where (Tosa_CastOp:$r $x), (hasType $r, type)))),
+         (lessOrEqual 0, (rank $x))),
+  (Float8Cast)>;
+let priority = 1 in
+foreach op = [Tosa_ArgMaxOp, Tosa_AvgPool2dOp, Tosa_Conv2DOp, Tosa_Conv3DOp, Tosa_DepthwiseConv2DOp,
+              Tosa_MatMulOp, Tosa_MaxPool2dOp] in
+  def Widen_ # op.opName : Rule<(op (anyOperand (Float8 $x))), (InF32)>;
