@@ -6,6 +6,7 @@ add_library(UpraiseTransforms SHARED
   InterpretSteps.cpp
   LoadRules.cpp
   Pdl.cpp
+  Preload.cpp
   Raise.cpp
   RaiseRules.cpp
   Tosa/Builder.cpp

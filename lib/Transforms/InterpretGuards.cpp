@@ -63,6 +63,7 @@ bool Machine::testGuard(const Step &step) {
        [&] { return isWiderBy(view, int64_t(number(0)), term(1), term(2)); }},
       {"holdsIntegersOf",
        [&] { return holdsIntegersOf(view, term(0), term(1)); }},
+      {"holdsFloatsOf", [&] { return holdsFloatsOf(view, term(0), term(1)); }},
       {"isSparse", [&] { return isSparse(view, term(0)); }},
       {"isFilled", [&] { return isFilled(view, term(0)); }},
       {"hasStaticShape", [&] { return hasStaticShape(view, term(0)); }},

@@ -32,6 +32,10 @@ bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
           upraise::detail::isBranchingSelect(op));
 }
 
+static Attribute attributeOf(Operation *op, const Step &step) {
+  return inLayoutOf(op, op->getAttr(step.argument->name));
+}
+
 /// Without its C++ class, an enum's own attribute can only be read as text.
 static std::optional<uint64_t> caseOf(Attribute attribute,
                                       const tblgen::Enum &enumeration) {
@@ -62,7 +66,7 @@ auto Machine::withFlat(Slot slot, Function function) const {
 bool Machine::test(const Step &step) {
   const std::vector<Slot> &ins = step.ins;
   auto term = [&](unsigned i) -> const Term & { return get<Term>(ins[i]); };
-  auto attribute = [&] { return term(0).op->getAttr(step.argument->name); };
+  auto attribute = [&] { return attributeOf(term(0).op, step); };
   switch (step.kind) {
   case Kind::IsOp:
     if (step.op == &tblgen::elementRoot()) {
@@ -182,7 +186,7 @@ Machine::Value Machine::load(const Step &step) {
   default:
     break;
   }
-  Attribute attribute = term.op->getAttr(step.argument->name);
+  Attribute attribute = attributeOf(term.op, step);
   if (step.argument->sort == Sort::Case)
     return caseOf(attribute, *step.argument->enumeration).value_or(0);
   if (step.argument->sort == Sort::Axes)

@@ -65,10 +65,19 @@ const Expr *buildResult(const tblgen::NormalRule &rule, const Match &match,
 /// A rule file, ready to run.
 class LoadedRules {
 public:
-  /// Returns null after reporting why the file cannot be used.
+  /// Returns null after reporting why the file cannot be used. It loads
+  /// dialects, so a pass takes the three steps below instead.
   static std::shared_ptr<LoadedRules>
   load(llvm::StringRef path, llvm::ArrayRef<std::string> includeDirs,
        mlir::MLIRContext *context);
+
+  /// Returns null after reporting what is wrong with the file.
+  static std::shared_ptr<LoadedRules>
+  read(llvm::StringRef path, llvm::ArrayRef<std::string> includeDirs);
+  /// Adds the dialects that the rules create ops of.
+  void getDependentDialects(mlir::DialectRegistry &registry) const;
+  /// Reports each rule that cannot run in `context`.
+  mlir::LogicalResult checkRunnable(mlir::MLIRContext *context) const;
 
   /// It refers to this object.
   RuleSet<> ruleSet() const;

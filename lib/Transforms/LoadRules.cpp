@@ -1,6 +1,7 @@
 // Compiles a rule file at run time, and walks its DAG.
 
 #include "Interpreter.h"
+#include "Preload.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -25,9 +26,8 @@ findHook(const std::vector<tblgen::Sequence> &sequences) {
   return nullptr;
 }
 
-/// Also loads the dialects that `rule` creates ops of.
-static LogicalResult checkRunnable(const tblgen::NormalRule &rule,
-                                   MLIRContext *context) {
+static LogicalResult checkRule(const tblgen::NormalRule &rule,
+                               MLIRContext *context) {
   auto error = [&] {
     return emitError(locationOf(rule.source->origin, context), "in '")
            << rule.source->origin.name << "': ";
@@ -38,7 +38,6 @@ static LogicalResult checkRunnable(const tblgen::NormalRule &rule,
     if (!instruction.op)
       continue;
     StringRef name = instruction.op->name;
-    context->getOrLoadDialect(name.split('.').first);
     if (!context->isOperationRegistered(name))
       return error() << "this tool does not know the op '" << name
                      << "'; load its dialect as a plugin";
@@ -53,21 +52,45 @@ static LogicalResult checkRunnable(const tblgen::NormalRule &rule,
 std::shared_ptr<LoadedRules>
 LoadedRules::load(StringRef path, ArrayRef<std::string> includeDirs,
                   MLIRContext *context) {
+  std::shared_ptr<LoadedRules> loaded = read(path, includeDirs);
+  if (!loaded)
+    return nullptr;
+  DialectRegistry registry;
+  loaded->getDependentDialects(registry);
+  registry.applyExtensions(context);
+  return succeeded(loaded->checkRunnable(context)) ? loaded : nullptr;
+}
+
+std::shared_ptr<LoadedRules>
+LoadedRules::read(StringRef path, ArrayRef<std::string> includeDirs) {
   auto loaded = std::make_shared<LoadedRules>();
   loaded->compiled = tblgen::compileRules(path, includeDirs);
   if (!loaded->compiled)
     return nullptr;
-  bool isRunnable = true;
   for (const tblgen::NormalRule &rule : loaded->rules()) {
     const tblgen::Rule &source = *rule.source;
-    isRunnable &= succeeded(checkRunnable(rule, context));
     loaded->table.push_back(
         {source.origin.name.c_str(),
          loaded->locations.emplace_back(source.origin.fileAndLine()).c_str(),
          source.isExact ? Fidelity::Exact : Fidelity::Rounding, source.priority,
          rule.numOps, !source.isMatchOnly});
   }
-  return isRunnable ? loaded : nullptr;
+  return loaded;
+}
+
+void LoadedRules::getDependentDialects(DialectRegistry &registry) const {
+  for (const tblgen::NormalRule &rule : rules())
+    for (const tblgen::Instruction &instruction : rule.result)
+      if (instruction.op)
+        preloadDialect(registry,
+                       StringRef(instruction.op->name).split('.').first);
+}
+
+LogicalResult LoadedRules::checkRunnable(MLIRContext *context) const {
+  bool isRunnable = true;
+  for (const tblgen::NormalRule &rule : rules())
+    isRunnable &= succeeded(checkRule(rule, context));
+  return success(isRunnable);
 }
 
 static void walk(const tblgen::DagNode &node, Machine &machine, Match &match,

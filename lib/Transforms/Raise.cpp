@@ -1,3 +1,4 @@
+#include "Expand.h"
 #include "Pdl.h"
 #include "RaiseRules.h"
 #include "Rule/Source.h"
@@ -22,25 +23,41 @@ namespace upraise {
 
 namespace {
 
+/// The files of the option `rules`.
+struct RuleFiles {
+  RuleFiles(ArrayRef<std::string> paths, ArrayRef<std::string> includeDirs) {
+    for (const std::string &path : paths) {
+      if (llvm::is_contained({".pdll", ".pdl", ".mlir"},
+                             llvm::sys::path::extension(path)))
+        pdl.emplace_back(path, includeDirs);
+      else if (auto file = LoadedRules::read(path, includeDirs))
+        tableGen.push_back(std::move(file));
+      else
+        hasErrors = true;
+    }
+  }
+
+  std::vector<std::shared_ptr<LoadedRules>> tableGen;
+  std::vector<PdlFile> pdl;
+  bool hasErrors = false;
+};
+
 class RaisePass : public upraise::impl::RaisePassBase<RaisePass> {
 public:
   using RaisePassBase::RaisePassBase;
 
-  void getDependentDialects(DialectRegistry &registry) const override {
-    addShippedDialects(registry);
-    if (!ruleFiles.empty())
-      registry.insert<pdl::PDLDialect, pdl_interp::PDLInterpDialect>();
-  }
-
+  void getDependentDialects(DialectRegistry &registry) const override;
   LogicalResult initialize(MLIRContext *context) override;
   void runOnOperation() override;
 
 private:
+  const RuleFiles &given() const;
   LogicalResult applyAll(const DriverOptions &options);
   LogicalResult loadShippedSource();
   bool isAskedAbout(Operation *op) const;
   RuleCounts reportMisses(const RuleFilter &filter);
 
+  mutable std::optional<RuleFiles> givenFiles;
   std::vector<RuleSet<>> sets;
   /// Those that `sets` refer to. To explain misses, the shipped ones too.
   std::vector<std::shared_ptr<LoadedRules>> files;
@@ -48,6 +65,14 @@ private:
 };
 
 } // namespace
+
+static DriverOptions raisingWith(Fidelity fidelity) {
+  DriverOptions options;
+  options.fidelity = fidelity;
+  options.canLower = canExpand;
+  options.filter = std::not_fn(upraise::detail::isOnStoredEntries);
+  return options;
+}
 
 /// Stock MLIR's sparsifier has to get code for stored entries without `up` ops.
 static LogicalResult expandOnStoredEntries(Operation *scope) {
@@ -62,22 +87,38 @@ static LogicalResult expandOnStoredEntries(Operation *scope) {
       holders, [](Operation *holder) { return succeeded(expand(holder)); }));
 }
 
-LogicalResult RaisePass::initialize(MLIRContext *context) {
-  sets.clear();
-  files.clear();
-  RewritePatternSet patterns(context);
-  for (const std::string &path : ruleFiles) {
-    if (llvm::is_contained({".pdll", ".pdl", ".mlir"},
-                           llvm::sys::path::extension(path))) {
-      if (failed(loadPdl(path, *includeDirs, patterns)))
-        return failure();
-    } else if (files.emplace_back(
-                   LoadedRules::load(path, *includeDirs, context))) {
-      sets.push_back(files.back()->ruleSet());
-    } else {
-      return failure();
-    }
+/// They are read before there is a context, to learn which dialects they need.
+const RuleFiles &RaisePass::given() const {
+  if (!givenFiles)
+    givenFiles.emplace(ruleFiles, includeDirs);
+  return *givenFiles;
+}
+
+void RaisePass::getDependentDialects(DialectRegistry &registry) const {
+  addShippedDialects(registry);
+  addExpansionDialects(registry);
+  for (const auto &file : given().tableGen)
+    file->getDependentDialects(registry);
+  for (const PdlFile &file : given().pdl) {
+    registry.insert<pdl::PDLDialect, pdl_interp::PDLInterpDialect>();
+    file.getDependentDialects(registry);
   }
+}
+
+LogicalResult RaisePass::initialize(MLIRContext *context) {
+  if (given().hasErrors)
+    return failure();
+  sets.clear();
+  files = given().tableGen;
+  for (const auto &file : files) {
+    if (failed(file->checkRunnable(context)))
+      return failure();
+    sets.push_back(file->ruleSet());
+  }
+  RewritePatternSet patterns(context);
+  for (const PdlFile &file : given().pdl)
+    if (failed(file.load(patterns)))
+      return failure();
   if (patterns.getPDLPatterns().getModule())
     pdl.emplace(std::move(patterns));
 
@@ -90,8 +131,8 @@ LogicalResult RaisePass::initialize(MLIRContext *context) {
 LogicalResult RaisePass::loadShippedSource() {
   if (!shipped || files.size() == sets.size())
     return success();
-  auto file = LoadedRules::load(
-      tblgen::shippedPatternsDir() + "/raise/Raise.td", {}, &getContext());
+  auto file =
+      LoadedRules::read(tblgen::shippedPatternsDir() + "/raise/Raise.td", {});
   if (!file)
     return failure();
   files.push_back(std::move(file));
@@ -165,10 +206,8 @@ RuleCounts RaisePass::reportMisses(const RuleFilter &filter) {
 void RaisePass::runOnOperation() {
   Location loc = getOperation()->getLoc();
   RuleCounts fired;
-  DriverOptions options;
-  options.fidelity = fp;
+  DriverOptions options = raisingWith(fp);
   options.disabled = *disabled;
-  options.filter = std::not_fn(upraise::detail::isOnStoredEntries);
   options.onRewrite = [&](const RuleInfo &rule) { ++fired[rule.name]; };
   if (failed(upraise::detail::checkDisabled<ElementView>(sets, options, loc)) ||
       failed(applyAll(options)) ||
@@ -184,8 +223,8 @@ void RaisePass::runOnOperation() {
   RuleCounts missed = reportMisses(options);
   total << remark::metric("ops", llvm::sum_of(llvm::make_second_range(missed)));
   if (summary) {
-    upraise::detail::emitSummary(fired, "fired: ", loc);
-    upraise::detail::emitSummary(missed, "nearly matched: ", loc);
+    upraise::detail::emitSummary(fired, "fired", loc);
+    upraise::detail::emitSummary(missed, "nearly matched", loc);
   }
 }
 
@@ -209,11 +248,9 @@ LogicalResult upraise::detail::raiseWith(ArrayRef<std::string> paths,
     sets.push_back(files.back()->ruleSet());
   }
   sets.push_back(shippedRules());
-  DriverOptions options;
-  options.fidelity = fidelity;
+  DriverOptions options = raisingWith(fidelity);
   if (counts)
     options.onRewrite = [&](const RuleInfo &rule) { ++(*counts)[rule.name]; };
-  options.filter = std::not_fn(isOnStoredEntries);
   return success(succeeded(applyRuleSets<ElementView>(sets, scope, options)) &&
                  succeeded(expandOnStoredEntries(scope)));
 }

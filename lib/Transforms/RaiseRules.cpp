@@ -1,6 +1,7 @@
 // The one place where the shipped raising rules are compiled, which is slow.
 
 #include "RaiseRules.h"
+#include "Expand.h"
 #include "upraise/Match/Patterns.h"
 #include "upraise/Transforms/Passes.h"
 
@@ -17,5 +18,7 @@ void upraise::addShippedDialects(DialectRegistry &registry) {
 
 void upraise::populateRaisePatterns(RewritePatternSet &patterns,
                                     Fidelity fidelity) {
-  populatePatterns<RaiseRules>(patterns, {fidelity});
+  RuleFilter filter{fidelity};
+  filter.canLower = canExpand;
+  populatePatterns<RaiseRules>(patterns, filter);
 }

@@ -169,8 +169,9 @@ static std::string whyNotFired(const LoadedRules &file, unsigned rank,
   Replacement replacement(view, op);
   const Expr *result = set.build(match, replacement);
   std::optional<upraise::detail::Naming> naming;
-  const char *why = upraise::detail::objectionTo(result, view, op, replacement,
-                                                 info, filter, naming);
+  upraise::detail::Verdicts verdicts;
+  const char *why = upraise::detail::objectionTo(
+      result, view, op, replacement, info, filter, naming, verdicts);
   return why ? why : "the body of a named linalg op is not rewritten";
 }
 

@@ -21,7 +21,8 @@ public:
       : context(mlir::MLIRContext::Threading::DISABLED) {
     context.loadDialect<mlir::arith::ArithDialect, mlir::func::FuncDialect,
                         mlir::linalg::LinalgDialect, mlir::math::MathDialect,
-                        mlir::tensor::TensorDialect, mlir::pdl::PDLDialect,
+                        mlir::tensor::TensorDialect,
+                        mlir::vector::VectorDialect, mlir::pdl::PDLDialect,
                         mlir::pdl_interp::PDLInterpDialect>();
     module = mlir::parseSourceString<mlir::ModuleOp>(text, &context);
     REQUIRE(bool(module));

@@ -85,3 +85,84 @@ TEST_CASE("the greedy and walk drivers match across linalg ops") {
   CHECK(isa<arith::MaxSIOp>(
       f.result().getDefiningOp()->getRegion(0).front().front()));
 }
+
+TEST_CASE("no driver builds a result that would not verify") {
+  for (std::string type : {"vector<4xindex>", "index", "tensor<4xindex>"}) {
+    for (int driver : {0, 1, 2}) {
+      Function f(type, "%r = arith.shrui %a, %a : !t");
+      ConversionTarget target(f.context);
+      target.addLegalDialect<vector::VectorDialect>();
+      ConversionConfig config;
+      config.foldingMode = DialectConversionFoldingMode::Never;
+      if (driver == 0)
+        f.apply<upraise::TestRules>();
+      else if (driver == 1)
+        walkAndApplyPatterns(f.op(), allPatterns(&f.context));
+      else
+        CHECK(succeeded(applyPartialConversion(
+            f.op(), target, allPatterns(&f.context), config)));
+      CHECK(f.expression() ==
+            (type[0] == 'v' ? "vector.step()" : "arith.shrui(a, a)"));
+    }
+  }
+}
+
+/// Each of the two maps is max(min(x, y), x), which is x.
+static constexpr const char *twoMaps = R"(
+  %first = linalg.map ins(%a, %b : !t, !t) outs(%c : !t) (%x: i32, %y: i32, %old: i32) {
+    %m = arith.minsi %x, %y : i32
+    %n = arith.maxsi %m, %x : i32
+    linalg.yield %n : i32
+  }
+  %r = linalg.map ins(%b, %first : !t, !t) outs(%c : !t) (%x: i32, %y: i32, %old: i32) {
+    %m = arith.minsi %x, %y : i32
+    %n = arith.maxsi %m, %x : i32
+    linalg.yield %n : i32
+  })";
+
+TEST_CASE("the strict greedy driver changes only the ops that it is given") {
+  Function f("tensor<4xi32>", twoMaps);
+  CHECK(succeeded(applyOpPatternsGreedily(
+      f.result().getDefiningOp(), allPatterns(&f.context),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingOps))));
+  CHECK(f.expression() == "b");
+  CHECK(f.expression(f.op().front().front().getResult(0)) ==
+        "linalg.map(a, b, c)");
+}
+
+TEST_CASE("the op that rules are applied to stays, and so do those outside") {
+  Function f("tensor<4xi32>", twoMaps);
+  Operation *scope = f.result().getDefiningOp();
+  bool isGeneric = false;
+  SUBCASE("named") {}
+  SUBCASE("generic") {
+    IRRewriter rewriter(&f.context);
+    scope = upraise::detail::toGeneric(rewriter, cast<linalg::LinalgOp>(scope));
+    isGeneric = true;
+  }
+  CHECK(succeeded(upraise::applyRules<upraise::TestRules>(scope)));
+  CHECK(succeeded(verify(f.op())));
+  CHECK(f.op().front().getOperations().size() == 3);
+  CHECK(f.expression() == (isGeneric
+                               ? "linalg.generic(b, c)"
+                               : "linalg.map(b, linalg.map(a, b, c), c)"));
+}
+
+TEST_CASE("a listener hears that a body has moved") {
+  struct Moves : RewriterBase::Listener {
+    void notifyBlockInserted(Block *block, Region *from,
+                             Region::iterator) override {
+      if (from)
+        moved.push_back(block);
+    }
+    SmallVector<Block *> moved;
+  } listener;
+  Function f("tensor<4xi32>", R"(
+    %s = linalg.add ins(%a, %b : !t, !t) outs(%c : !t) -> !t
+    %m = linalg.min ins(%b, %a : !t, !t) outs(%c : !t) -> !t
+    %r = linalg.sub ins(%s, %m : !t, !t) outs(%c : !t) -> !t)");
+  walkAndApplyPatterns(f.op(), allPatterns(&f.context), &listener);
+  REQUIRE(listener.moved.size() == 1);
+  CHECK(listener.moved[0]->getParentOp() == f.result().getDefiningOp());
+}

@@ -1,3 +1,4 @@
+include "mlir/Dialect/Vector/IR/VectorOps.td"
 include "upraise/Rules.td"
 
 def SumLessMin : Rule<(Arith_SubIOp (Arith_AddIOp $a, $b), (Arith_MinSIOp $a, $b)),
@@ -28,3 +29,6 @@ def Hooked : Rule<(where (Math_FPowIOp $x, 3), (hasOneUse $x)), (Cube $x)>;
 
 def Threshold : Matcher<(Arith_ExtUIOp (Arith_CmpFOp:$compare $predicate, (Math_ExpOp $x),
                                                       (Arith_ConstantOp $limit)))>;
+
+// The result takes only vectors.
+def Unchecked : Rule<(Arith_ShRUIOp $x, $x), (Vector_StepOp)>;

@@ -22,13 +22,16 @@ struct Folded {
   bool isConstant = false;
   /// Whether it is an f32 or an f64.
   bool isWideFloat = false;
+  /// Whether it has more digits than `real`.
+  bool isRounded = false;
 
   static Folded of(const std::optional<Constant> &constant) {
     if (!constant)
       return {};
     if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
-      return {detail::toDouble(*real),       &real->getSemantics(), 0, 0, true,
-              holdsF32(real->getSemantics())};
+      return {
+          detail::toDouble(*real),        &real->getSemantics(),   0, 0, true,
+          holdsF32(real->getSemantics()), !detail::isDouble(*real)};
     const auto &integer = std::get<llvm::APInt>(*constant);
     std::optional<int64_t> value = integer.trySExtValue();
     return {0, nullptr, value.value_or(0), value ? integer.getBitWidth() : 0,
@@ -105,7 +108,8 @@ private:
 
   LLVM_ATTRIBUTE_NOINLINE bool matchesInFull(const Folded &given) const {
     if (given.semantics)
-      return matches(given.real, *given.semantics, 1);
+      return (!given.isRounded || tolerance > 0) &&
+             matches(given.real, *given.semantics, 1);
     if (!whole || given.width == 0)
       return false;
     return given.integer == *whole ||
@@ -132,6 +136,8 @@ private:
   }
 
   std::optional<Constant> asFloat(const llvm::fltSemantics &semantics) const {
+    if (!detail::canRound(llvm::APFloat(value), semantics))
+      return std::nullopt;
     // Without infinities, an overflow would give a NaN or the largest number.
     if (!llvm::APFloat::semanticsHasInf(semantics) &&
         std::abs(value) >
@@ -171,9 +177,10 @@ inline std::optional<Constant> limitAs(Limit limit, mlir::Type of,
                           : llvm::APInt::getSignedMaxValue(width);
   if (auto real = llvm::dyn_cast<mlir::FloatType>(type)) {
     llvm::APFloat result(real.getFloatSemantics());
-    if (result.convertFromAPInt(value, isSigned,
+    if (!detail::canRound(llvm::APFloat(0.0), result.getSemantics()) ||
+        result.convertFromAPInt(value, isSigned,
                                 llvm::APFloat::rmNearestTiesToEven) !=
-        llvm::APFloat::opOK)
+            llvm::APFloat::opOK)
       return std::nullopt;
     return result;
   }
@@ -195,10 +202,10 @@ constantOf(View &view, const typename View::Term &term) {
 class FoldedAttributes {
 public:
   /// Each of these is valid until the next call.
-  const Folded &of(mlir::Attribute attribute) {
+  const Folded &of(mlir::arith::ConstantOp op) {
+    mlir::Attribute attribute = op.getProperties().value;
     const Entry *known = memo.find(attribute.getAsOpaquePointer());
-    return known && known->attribute == attribute ? known->folded
-                                                  : add(attribute);
+    return known && known->attribute == attribute ? known->folded : add(op);
   }
   template <typename View>
   LLVM_ATTRIBUTE_NOINLINE const Folded &compute(View &view,
@@ -212,7 +219,11 @@ private:
     Folded folded;
   };
 
-  LLVM_ATTRIBUTE_NOINLINE const Folded &add(mlir::Attribute attribute) {
+  LLVM_ATTRIBUTE_NOINLINE const Folded &add(mlir::arith::ConstantOp op) {
+    mlir::Attribute attribute = op.getValue();
+    // Another layout may read this one otherwise.
+    if (detail::largeIndexIn(attribute))
+      return computed = Folded::of(detail::readConstant(op.getOperation()));
     return memo
         .put(attribute.getAsOpaquePointer(),
              {attribute, Folded::of(detail::readConstant(attribute))})
@@ -239,8 +250,7 @@ template <typename View>
 LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &foldAnew(View &view,
                                                     Passed<View> term) {
   if (isOp<mlir::arith::ConstantOp>(term.op))
-    return view.attributes.of(
-        llvm::cast<mlir::arith::ConstantOp>(term.op).getProperties().value);
+    return view.attributes.of(llvm::cast<mlir::arith::ConstantOp>(term.op));
   if (canFold(term.op->getName()))
     return foldTree(view, term);
   return term.op->getNumOperands() == 0 ? view.attributes.compute(view, term)

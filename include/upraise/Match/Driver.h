@@ -20,6 +20,8 @@ struct DriverOptions : RuleFilter {
   std::function<bool(mlir::Operation *)> filter = nullptr;
   /// If set, is told of each rewrite.
   std::function<void(const RuleInfo &)> onRewrite = nullptr;
+  /// Whether MLIR's remarks hear of what fires and of what is declined.
+  bool emitsRemarks = true;
 };
 
 namespace detail {
@@ -93,10 +95,10 @@ private:
     if constexpr (std::is_same_v<View, ElementView>)
       view.forgetTerms();
     obstacles.hasDeclined = false;
-    const RuleInfo *rule =
-        rewrite(sets, view, op,
-                {rewriter, /*erasesProducers=*/true, nullptr, nullptr, &drafts},
-                allowed, &obstacles);
+    const RuleInfo *rule = rewrite(sets, view, op,
+                                   {rewriter, verdicts, nullptr, nullptr, scope,
+                                    &drafts, options.emitsRemarks},
+                                   allowed, &obstacles);
     // Whether a rewrite is declined depends on users too.
     if (remembers && !rule && !obstacles.hasDeclined)
       misses.add(number, before, after, visited);
@@ -113,6 +115,7 @@ private:
   /// The ops that the view has looked at in this try.
   llvm::SmallVector<mlir::Operation *> visited;
   Drafts drafts;
+  Verdicts verdicts;
   Obstacles obstacles;
   bool remembers = false;
   size_t budget = 0;
@@ -121,8 +124,9 @@ private:
 } // namespace detail
 
 /// Rewrites the ops inside `scope` until no rule applies. Consumers go first,
-/// so that an idiom is seen before its parts are raised. Fails, with an error,
-/// if the rules do not come to rest, or a search does not end.
+/// so that an idiom is seen before its parts are raised. Neither `scope` nor an
+/// op outside it is erased. Fails, with an error, if the rules do not come to
+/// rest, or a search does not end.
 template <typename View>
 mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
                                   mlir::Operation *scope,

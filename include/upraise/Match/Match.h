@@ -33,6 +33,9 @@ struct RuleFilter {
   std::vector<std::string> disabled = {};
   /// Whether to try the rules that are a last resort, and the others.
   bool allowsLastResort = true, allowsOthers = true;
+  /// If set, a rule fires only if this holds for each op that it would make.
+  /// The answer may depend on the op's name, attributes and types.
+  bool (*canLower)(mlir::Operation *) = nullptr;
 
   bool allows(const RuleInfo &rule) const {
     return (rule.priority > lastResort ? allowsOthers : allowsLastResort) &&

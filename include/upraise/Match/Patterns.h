@@ -16,10 +16,9 @@ template <typename View>
 mlir::LogicalResult convert(const RuleSet<View> &set, mlir::Operation *op,
                             mlir::ConversionPatternRewriter &rewriter,
                             const mlir::TypeConverter *converter,
-                            const RuleFilter &filter) {
+                            const RuleFilter &filter, Verdicts &verdicts) {
   mlir::Operation *parent = op->getParentOp();
-  if (llvm::isa<mlir::linalg::LinalgOp>(parent) &&
-      !llvm::isa<mlir::linalg::GenericOp>(parent))
+  if (asLinalg(parent) && !llvm::isa<mlir::linalg::GenericOp>(parent))
     return mlir::failure();
   auto convertType = [&](mlir::Type type) {
     return converter ? converter->convertType(type) : type;
@@ -31,7 +30,7 @@ mlir::LogicalResult convert(const RuleSet<View> &set, mlir::Operation *op,
   if constexpr (std::is_same_v<View, ElementView>)
     view.seesLoops = false;
   return mlir::success(rewrite<View>(
-      set, view, op, {rewriter, false, convertType, remap}, filter));
+      set, view, op, {rewriter, verdicts, convertType, remap}, filter));
 }
 
 /// All rules with one op at their root.
@@ -48,15 +47,16 @@ struct RootPattern : mlir::RewritePattern {
                   mlir::PatternRewriter &rewriter) const override {
     if (auto *conversion =
             dynamic_cast<mlir::ConversionPatternRewriter *>(&rewriter))
-      return convert(set, op, *conversion, nullptr, filter);
+      return convert(set, op, *conversion, nullptr, filter, verdicts);
     View view;
     return mlir::success(
-        !llvm::isa<mlir::linalg::LinalgOp>(op->getParentOp()) &&
-        rewrite<View>(set, view, op, {rewriter}, filter));
+        !asLinalg(op->getParentOp()) &&
+        rewrite<View>(set, view, op, {rewriter, verdicts}, filter));
   }
 
   RuleSet<View> set = RuleSet<View>::template of<Rules>();
   RuleFilter filter;
+  mutable Verdicts verdicts;
 };
 
 /// A rewrite inside a body can replace the linalg op around it, so for MLIR
@@ -75,12 +75,17 @@ struct BodyPattern : mlir::OpInterfaceRewritePattern<mlir::linalg::LinalgOp> {
       return mlir::failure();
     // The walk driver comes only once, so this does all that there is to do.
     constexpr unsigned maxRewrites = 256;
-    mlir::Operation *next = op->getNextNode();
+    mlir::Block *block = op->getBlock();
+    mlir::Operation *previous = op->getPrevNode(), *next = op->getNextNode();
     unsigned rewrites = 0;
-    while (op && rewrites < maxRewrites && rewriteInside(op, rewriter)) {
+    while (block && op && rewrites < maxRewrites &&
+           rewriteInside(op, rewriter)) {
       ++rewrites;
-      op = llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(
-          next ? next->getPrevNode() : nullptr);
+      // Only what now stands between the two neighbours is this pattern's.
+      mlir::Operation *last = next             ? next->getPrevNode()
+                              : block->empty() ? nullptr
+                                               : &block->back();
+      op = last == previous ? nullptr : asLinalg(last);
     }
     return mlir::success(rewrites > 0);
   }
@@ -89,13 +94,14 @@ struct BodyPattern : mlir::OpInterfaceRewritePattern<mlir::linalg::LinalgOp> {
                      mlir::PatternRewriter &rewriter) const {
     View view;
     for (mlir::Operation &scalar : llvm::reverse(*op.getBlock()))
-      if (rewrite<View>(set, view, &scalar, {rewriter}, filter))
+      if (rewrite<View>(set, view, &scalar, {rewriter, verdicts}, filter))
         return true;
-    return rewrite<View>(set, view, op, {rewriter}, filter);
+    return rewrite<View>(set, view, op, {rewriter, verdicts}, filter);
   }
 
   RuleSet<View> set = RuleSet<View>::template of<Rules>();
   RuleFilter filter;
+  mutable Verdicts verdicts;
 };
 
 template <typename Rules>
@@ -112,10 +118,11 @@ struct ConvertingPattern : mlir::ConversionPattern {
   matchAndRewrite(mlir::Operation *op, llvm::ArrayRef<mlir::Value>,
                   mlir::ConversionPatternRewriter &rewriter) const override {
     return convert(RuleSet<SsaView>::of<Rules>(), op, rewriter,
-                   getTypeConverter(), filter);
+                   getTypeConverter(), filter, verdicts);
   }
 
   RuleFilter filter;
+  mutable Verdicts verdicts;
 };
 
 } // namespace detail

@@ -30,12 +30,11 @@ mlir::LogicalResult checkDisabled(llvm::ArrayRef<RuleSet<View>> sets,
 
 inline void emitSummary(const std::map<std::string, unsigned> &counts,
                         llvm::StringRef what, mlir::Location loc) {
-  mlir::InFlightDiagnostic summary = mlir::emitRemark(loc, what);
+  mlir::InFlightDiagnostic summary = mlir::emitRemark(loc);
+  summary << (counts.empty() ? "nothing " + what : what + ": ");
   llvm::ListSeparator comma;
   for (const auto &[name, count] : counts)
     summary << llvm::StringRef(comma) << name << " x" << count;
-  if (counts.empty())
-    summary << "nothing";
 }
 
 } // namespace detail
@@ -75,7 +74,7 @@ public:
         failed(applyRuleSets<ElementView>(set, scope, options)))
       return this->signalPassFailure();
     if (summary)
-      detail::emitSummary(counts, "fired: ", scope->getLoc());
+      detail::emitSummary(counts, "fired", scope->getLoc());
   }
 
 private:

@@ -35,6 +35,7 @@ public:
   void insert(Axis axis) { bits |= bit(axis); }
   bool contains(Axis axis) const { return (bits & bit(axis)) != 0; }
   bool empty() const { return bits == 0; }
+  uint64_t asBits() const { return bits; }
   AxisSet operator|(AxisSet other) const { return AxisSet(bits | other.bits); }
   AxisSet operator&(AxisSet other) const { return AxisSet(bits & other.bits); }
   AxisSet operator-(AxisSet other) const { return AxisSet(bits & ~other.bits); }

@@ -7,9 +7,36 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 
 namespace upraise::detail {
+
+/// Whether the pure `op` may run where a branch would have kept it from
+/// running. MLIR also calls some divisions pure, and reads that may be out of
+/// bounds.
+inline bool cannotTrap(mlir::Operation *op) {
+  namespace arith = mlir::arith;
+  if (llvm::isa<arith::RemSIOp, arith::RemUIOp, arith::FloorDivSIOp>(op)) {
+    llvm::APInt divisor;
+    return matchPattern(op->getOperand(1), mlir::m_ConstantInt(&divisor)) &&
+           !divisor.isZero() && !divisor.isAllOnes();
+  }
+  if (auto extract = llvm::dyn_cast<mlir::tensor::ExtractOp>(op))
+    return llvm::all_of(extract.getTensor().getType().getShape(),
+                        [](int64_t size) { return size == 1; }) &&
+           llvm::all_of(extract.getIndices(), mlir::isZeroInteger);
+  // A negative power divides, and tensors may differ in their sizes.
+  if (op->hasTrait<mlir::OpTrait::Elementwise>())
+    return !llvm::isa<mlir::math::IPowIOp>(op) &&
+           llvm::none_of(op->getOperandTypes(),
+                         llvm::IsaPred<mlir::TensorType>);
+  return op->hasTrait<mlir::OpTrait::ConstantLike>() ||
+         llvm::isa<mlir::scf::IfOp, mlir::scf::YieldOp, mlir::linalg::IndexOp,
+                   mlir::vector::BroadcastOp>(op);
+}
 
 /// Whether `op` chooses between two numbers or vectors, both of which can be
 /// computed whatever its condition is.
@@ -19,7 +46,11 @@ LLVM_ATTRIBUTE_NOINLINE inline bool isBranchingSelect(mlir::Operation *op) {
          getElementTypeOrSelf(op->getResult(0)).isIntOrIndexOrFloat() &&
          !llvm::isa<mlir::TensorType, mlir::BaseMemRefType>(
              op->getResult(0).getType()) &&
-         isPure(op);
+         isPure(op) && !op->walk([](mlir::Operation *each) {
+                            return cannotTrap(each)
+                                       ? mlir::WalkResult::advance()
+                                       : mlir::WalkResult::interrupt();
+                          }).wasInterrupted();
 }
 
 /// The operands of a branching select: its condition, and what each arm yields.

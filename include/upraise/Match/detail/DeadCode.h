@@ -12,7 +12,14 @@ namespace upraise::detail {
 /// Collects ops that may have lost their last user, and erases those that have.
 class DeadCode {
 public:
-  explicit DeadCode(mlir::RewriterBase &rewriter) : rewriter(rewriter) {}
+  /// Whoever gave a `scope` may still hold it, and the ops outside it.
+  explicit DeadCode(mlir::RewriterBase &rewriter,
+                    mlir::Operation *scope = nullptr)
+      : rewriter(rewriter), scope(scope) {}
+
+  bool mayErase(mlir::Operation *op) const {
+    return !scope || scope->isProperAncestor(op);
+  }
 
   void suspect(mlir::Value value) {
     if (mlir::Operation *op = value.getDefiningOp())
@@ -33,6 +40,8 @@ public:
   void sweep() {
     while (!suspects.empty()) {
       mlir::Operation *op = suspects.pop_back_val();
+      if (!mayErase(op))
+        continue;
       if (llvm::all_of(op->getUsers(), llvm::IsaPred<mlir::tensor::DimOp>))
         for (mlir::Operation *user : llvm::to_vector(op->getUsers()))
           askOriginInstead(llvm::cast<mlir::tensor::DimOp>(user));
@@ -65,6 +74,7 @@ private:
   }
 
   mlir::RewriterBase &rewriter;
+  mlir::Operation *scope;
   llvm::SmallSetVector<mlir::Operation *, 16> suspects;
 };
 

@@ -77,7 +77,7 @@ public:
     std::optional<Rest> rest = fold(pick, none);
     mlir::Type type = whole().type();
     const llvm::fltSemantics *semantics = rest ? semanticsOf(type) : nullptr;
-    if (!semantics || !roundTo(rest->value, *semantics).isFinite())
+    if (!semantics || !std::isfinite(nearestIn(*semantics, rest->value)))
       return false;
     number = mlir::FloatAttr::get(mlir::Float64Type::get(type.getContext()),
                                   rest->value);

@@ -4,6 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_FOLD_H
 #define UPRAISE_MATCH_DETAIL_FOLD_H
 
+#include "upraise/Match/detail/IndexWidth.h"
 #include "upraise/Match/detail/OpKinds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -22,6 +23,13 @@ namespace detail {
 
 constexpr unsigned maxFoldDepth = 4;
 constexpr llvm::RoundingMode toNearest = llvm::APFloat::rmNearestTiesToEven;
+
+/// False for the few small formats in which `value` rounds to nothing.
+inline bool canRound(const llvm::APFloat &value,
+                     const llvm::fltSemantics &semantics) {
+  return llvm::APFloat::semanticsHasZero(semantics) &&
+         (value.isFinite() || llvm::APFloat::semanticsHasNaN(semantics));
+}
 
 inline llvm::APFloat roundTo(llvm::APFloat value,
                              const llvm::fltSemantics &semantics) {
@@ -42,12 +50,22 @@ inline double toDouble(const llvm::APFloat &value) {
   return roundTo(value, llvm::APFloat::IEEEdouble()).convertToDouble();
 }
 
-/// `value`, rounded to `semantics`. APFloat takes hundreds of instructions.
+/// False for most numbers of f80 and f128.
+inline bool isDouble(const llvm::APFloat &value) {
+  return llvm::APFloat::semanticsSizeInBits(value.getSemantics()) <= 64 ||
+         value.isNaN() ||
+         roundTo(toDouble(value), value.getSemantics()).bitwiseIsEqual(value);
+}
+
+/// `value`, rounded to `semantics`, or NaN. APFloat takes hundreds of
+/// instructions.
 inline double nearestIn(const llvm::fltSemantics &semantics, double value) {
   if (&semantics == &llvm::APFloat::IEEEsingle() && std::abs(value) > 1e-37 &&
       std::abs(value) < 1e38)
     return float(value);
-  return toDouble(roundTo(value, semantics));
+  return canRound(llvm::APFloat(value), semantics)
+             ? toDouble(roundTo(value, semantics))
+             : NAN;
 }
 
 /// Null if `type` is no float.
@@ -99,7 +117,7 @@ inline std::optional<Constant> readConstant(mlir::Operation *op) {
     attribute = constant.getValue();
   else
     matchPattern(op, mlir::m_Constant(&attribute));
-  return readConstant(attribute);
+  return readConstant(inLayoutOf(op, attribute));
 }
 
 template <typename... OpTys>
@@ -144,6 +162,9 @@ inline std::optional<Constant> foldOp(mlir::OperationName name, mlir::Type type,
                                       const Constant &rhs) {
   namespace arith = mlir::arith;
   namespace math = mlir::math;
+  if (const llvm::fltSemantics *format = semanticsOf(type);
+      format && !canRound(llvm::APFloat(NAN), *format))
+    return std::nullopt;
   if (const auto *integer = std::get_if<llvm::APInt>(&lhs))
     return foldInteger(name, type, *integer);
   const auto &a = std::get<llvm::APFloat>(lhs);

@@ -5,7 +5,7 @@
 #define UPRAISE_MATCH_DETAIL_GROUP_H
 
 #include "upraise/Match/detail/DeadCode.h"
-#include "upraise/Match/detail/Replacement.h"
+#include "upraise/Match/detail/InPlace.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -97,7 +97,7 @@ inline void replaceWithGroup(mlir::RewriterBase &rewriter, const Expr &group,
   state.addTypes(root->getResultTypes());
   state.addAttributes(group.attributes);
   rewriter.setInsertionPoint(root);
-  dead.replace(root, rewriter.create(state)->getResults());
+  dead.replace(root, createWithContents(rewriter, state)->getResults());
 }
 
 } // namespace upraise::detail

@@ -18,7 +18,7 @@ inline Number toNumber(const std::optional<Constant> &constant) {
   if (!constant)
     return Literal::nan;
   if (const auto *real = std::get_if<llvm::APFloat>(&*constant))
-    return toDouble(*real);
+    return isDouble(*real) ? toDouble(*real) : Literal::nan;
   const auto &integer = std::get<llvm::APInt>(*constant);
   if (integer.isSignedIntN(64))
     return Number(integer.getSExtValue());
@@ -134,8 +134,10 @@ template <typename View, typename Term>
 bool roundsTo(View &view, const Term &wide, const Term &narrow) {
   std::optional<Constant> from = constantOf(view, wide);
   std::optional<Constant> to = constantOf(view, narrow);
-  return from && to && wide.type().isFloat() && narrow.type().isFloat() &&
-         detail::haveSameBits(*detail::convertTo(*from, narrow.type()), *to);
+  if (!from || !to || !wide.type().isFloat() || !narrow.type().isFloat())
+    return false;
+  std::optional<Constant> rounded = detail::convertTo(*from, narrow.type());
+  return rounded && detail::haveSameBits(*rounded, *to);
 }
 
 template <typename View, typename Term>
@@ -206,9 +208,36 @@ bool isWiderBy(View &, int64_t bits, const Term &wide, const Term &narrow) {
 
 template <typename View, typename Term>
 bool holdsIntegersOf(View &, const Term &real, const Term &integer) {
-  auto type = llvm::dyn_cast<mlir::FloatType>(real.type());
-  return type && integer.type().isInteger() &&
-         type.getFPMantissaWidth() >= integer.type().getIntOrFloatBitWidth();
+  using llvm::APFloat;
+  const llvm::fltSemantics *format = detail::semanticsOf(real.type());
+  if (!format || !integer.type().isInteger())
+    return false;
+  unsigned width = integer.type().getIntOrFloatBitWidth();
+  return APFloat::semanticsHasSignedRepr(*format) &&
+         APFloat::semanticsPrecision(*format) >= width &&
+         APFloat::semanticsMaxExponent(*format) + 1 >= int(width);
+}
+
+template <typename View, typename Term>
+bool holdsFloatsOf(View &, const Term &wide, const Term &narrow) {
+  using llvm::APFloat;
+  const llvm::fltSemantics *to = detail::semanticsOf(wide.type()),
+                           *from = detail::semanticsOf(narrow.type());
+  if (!to || !from || !APFloat::semanticsHasSignedRepr(*to))
+    return to && to == from;
+  auto holds = [&](const APFloat &value) {
+    const llvm::fltSemantics &widest = APFloat::IEEEquad();
+    return detail::roundTo(detail::roundTo(value, *to), widest)
+        .bitwiseIsEqual(detail::roundTo(value, widest));
+  };
+  return APFloat::semanticsPrecision(*to) >=
+             APFloat::semanticsPrecision(*from) &&
+         (APFloat::semanticsHasInf(*to) || !APFloat::semanticsHasInf(*from)) &&
+         (APFloat::semanticsHasNaN(*to) || !APFloat::semanticsHasNaN(*from)) &&
+         holds(APFloat::getLargest(*from)) &&
+         holds(APFloat::getSmallest(*from)) &&
+         (!APFloat::semanticsHasZero(*from) ||
+          holds(APFloat::getZero(*from, /*Negative=*/true)));
 }
 
 template <typename View, typename Term>

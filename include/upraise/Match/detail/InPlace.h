@@ -36,6 +36,22 @@ inline bool inferTypes(mlir::OperationState &state) {
   return isInferred;
 }
 
+/// `builder.create`, for regions that are filled already. The builder alone
+/// would not tell its listener what is in them.
+inline mlir::Operation *createWithContents(mlir::OpBuilder &builder,
+                                           const mlir::OperationState &state) {
+  mlir::Operation *op = builder.create(state);
+  mlir::OpBuilder::Listener *listener = builder.getListener();
+  if (!listener || op->getNumRegions() == 0)
+    return op;
+  op->walk<mlir::WalkOrder::PreOrder>([&](mlir::Block *block) {
+    listener->notifyBlockInserted(block, nullptr, {});
+    for (mlir::Operation &nested : *block)
+      listener->notifyOperationInserted(&nested, {});
+  });
+  return op;
+}
+
 /// The results of the op `expr`. They have `types` if that lists each. If not,
 /// they have what the op infers, or else the one of `types`.
 inline llvm::SmallVector<mlir::Value, 2>
@@ -58,7 +74,7 @@ buildOp(mlir::OpBuilder &builder, mlir::Location loc, const Expr &expr,
     mlir::IRMapping copies;
     expr.region->cloneInto(state.addRegion(), copies);
   }
-  return builder.create(state)->getResults();
+  return createWithContents(builder, state)->getResults();
 }
 
 class InPlaceBuilder {
@@ -78,6 +94,25 @@ public:
                      rootTypes, false);
     return buildAll(expr->is(Expr::Kind::List) ? llvm::ArrayRef(expr->operands)
                                                : llvm::ArrayRef(expr));
+  }
+
+  mlir::Value build(const Expr *expr) {
+    if (expr->is(Expr::Kind::Bound))
+      return remap ? remap(expr->element.value) : expr->element.value;
+    if (expr->is(Expr::Kind::Along))
+      return build(expr->operands[0]);
+    if (expr->is(Expr::Kind::Result))
+      return build(expr->operands[0]).getDefiningOp()->getResult(expr->results);
+    if (mlir::Value known = built.lookup(expr))
+      return known;
+    auto operands = buildAll(expr->operands);
+    mlir::Type type = typeOf(expr, operands);
+    mlir::Value value =
+        expr->is(Expr::Kind::Constant)
+            ? buildConstant(builder, root->getLoc(), *expr, type)
+            : buildOp(builder, root->getLoc(), *expr, operands, type,
+                      !expr->hasGivenType && !expr->isElementwise())[0];
+    return built[expr] = value;
   }
 
 private:
@@ -100,25 +135,6 @@ private:
           model = type;
     auto shaped = llvm::dyn_cast<mlir::ShapedType>(model);
     return shaped ? shaped.clone(expr->type) : expr->type;
-  }
-
-  mlir::Value build(const Expr *expr) {
-    if (expr->is(Expr::Kind::Bound))
-      return remap ? remap(expr->element.value) : expr->element.value;
-    if (expr->is(Expr::Kind::Along))
-      return build(expr->operands[0]);
-    if (expr->is(Expr::Kind::Result))
-      return build(expr->operands[0]).getDefiningOp()->getResult(expr->results);
-    if (mlir::Value known = built.lookup(expr))
-      return known;
-    auto operands = buildAll(expr->operands);
-    mlir::Type type = typeOf(expr, operands);
-    mlir::Value value =
-        expr->is(Expr::Kind::Constant)
-            ? buildConstant(builder, root->getLoc(), *expr, type)
-            : buildOp(builder, root->getLoc(), *expr, operands, type,
-                      !expr->hasGivenType && !expr->isElementwise())[0];
-    return built[expr] = value;
   }
 
   mlir::OpBuilder &builder;

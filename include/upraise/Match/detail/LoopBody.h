@@ -11,16 +11,19 @@
 namespace upraise::detail {
 
 /// Turns `op` into a generic with the same body ops.
-inline mlir::linalg::GenericOp toGeneric(mlir::RewriterBase &rewriter,
-                                         mlir::linalg::LinalgOp op) {
+inline mlir::linalg::GenericOp
+toGeneric(mlir::RewriterBase &rewriter, mlir::linalg::LinalgOp op,
+          llvm::ArrayRef<mlir::NamedAttribute> annotations = {}) {
   if (auto generic = llvm::dyn_cast<mlir::linalg::GenericOp>(*op))
     return generic;
   mlir::OpBuilder::InsertionGuard guard(rewriter);
   rewriter.setInsertionPoint(op);
   auto generic = mlir::linalg::GenericOp::create(
       rewriter, op.getLoc(), op->getResultTypes(), op.getDpsInputs(),
-      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray());
-  generic.getRegion().takeBody(op->getRegion(0));
+      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray(),
+      /*bodyBuild=*/nullptr, annotations);
+  rewriter.inlineRegionBefore(op->getRegion(0), generic.getRegion(),
+                              generic.getRegion().end());
   rewriter.replaceOp(op, generic);
   return generic;
 }
@@ -118,10 +121,12 @@ public:
   }
 
   /// Drops unused inputs. If only a copy or one named op is left, that takes
-  /// the generic's place. Returns what now holds the first result.
+  /// the generic's place, if it may go. Returns what now holds the first
+  /// result.
   mlir::Value finish(DeadCode &dead) {
     dropUnusedInputs(dead);
-    mlir::Value simpler = isPointwise() ? simplify() : mlir::Value();
+    mlir::Value simpler =
+        dead.mayErase(generic) && isPointwise() ? simplify() : mlir::Value();
     if (!simpler)
       return generic->getResult(0);
     dead.replace(generic, simpler);

@@ -4,6 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_MATERIALIZER_H
 #define UPRAISE_MATCH_DETAIL_MATERIALIZER_H
 
+#include "upraise/Match/detail/Forms.h"
 #include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/LoopBody.h"
 
@@ -13,33 +14,24 @@ namespace upraise::detail {
 
 class Materializer {
 public:
+  /// A root in a body must be in a generic, which is the view's loop op.
   Materializer(mlir::RewriterBase &rewriter, ElementView &view,
-               mlir::Operation *root, DeadCode &dead)
-      : rewriter(rewriter), view(view), root(root), dead(dead),
-        loc(root->getLoc()) {}
+               mlir::Operation *root, const Replacement &replacement,
+               DeadCode &dead)
+      : rewriter(rewriter), view(view), root(root), replacement(replacement),
+        dead(dead), loc(root->getLoc()), anchor(view.loopOp()),
+        forms(view, root, replacement) {}
 
-  void replaceRoot(const Replacement &replacement, const Expr *expr) {
-    auto generic = llvm::dyn_cast<mlir::linalg::GenericOp>(root->getParentOp());
+  void replaceRoot(const Expr *expr) {
     if (expr->is(Expr::Kind::List))
       expr = expr->operands[0];
-    if (generic)
-      view.setLoopOp(generic);
-    for (Axis axis = 0; axis < view.numAxes(); ++axis)
-      extents.push_back(view.extentsOf(axis).front());
-    anchor = view.loopOp();
-    buildUniforms(replacement);
-    if (!generic) {
-      // Named ops may mix scalars with tensors, which their parts may not.
-      wantsLoops = isNamedOp(root) || !isElementwise(root) ||
-                   llvm::any_of(replacement.parts(), [](const Expr &part) {
-                     return part.needsTensors || part.region ||
-                            part.is(Expr::Kind::Result) ||
-                            part.is(Expr::Kind::Index);
-                   });
+    buildUniforms();
+    if (!forms.isInBody) {
       mlir::Value tensor = onTensors(expr, allAxes());
       return dead.replace(
           root, castTo(rewriter, tensor, root->getResult(0).getType()));
     }
+    auto generic = llvm::cast<mlir::linalg::GenericOp>(anchor);
     Body body(LoopBody(rewriter, generic, allAxes().list()));
     dead.replace(root, inBody(expr, body));
     eraseUnusedOps(*generic.getBody());
@@ -61,7 +53,7 @@ private:
     llvm::SmallVector<std::pair<Element, mlir::Value>> elements;
   };
 
-  AxisSet allAxes() const { return view.rootAxes(); }
+  AxisSet allAxes() const { return forms.rootAxes; }
 
   /// The root's generic may have gained operands since the view last looked.
   llvm::SmallVector<Element, 4> tensorsOf(const Element &element) {
@@ -91,14 +83,13 @@ private:
 
   /// `expr` as a scalar outside all loops, or null if it is not one.
   mlir::Value uniform(const Expr *expr) {
-    if (expr->is(Expr::Kind::Bound) && !expr->element.isTensor() &&
-        !expr->element.access.isKnown())
-      return expr->element.value;
-    return placed.lookup(expr);
+    return expr->is(Expr::Kind::Bound) && Forms::isUniform(expr)
+               ? expr->element.value
+               : placed.lookup(expr);
   }
 
   /// Builds the constants and counts first, where all later parts can use them.
-  void buildUniforms(const Replacement &replacement) {
+  void buildUniforms() {
     for (const Expr &part : replacement.parts()) {
       if (!part.is(Expr::Kind::Constant) && !part.is(Expr::Kind::Count))
         continue;
@@ -114,7 +105,7 @@ private:
     namespace arith = mlir::arith;
     mlir::Value total;
     for (Axis axis : expr->axes.list()) {
-      mlir::Value extent = extents[axis].build(rewriter, loc);
+      mlir::Value extent = forms.extents[axis].build(rewriter, loc);
       total =
           total ? arith::MulIOp::create(rewriter, loc, total, extent) : extent;
     }
@@ -129,23 +120,15 @@ private:
 
   /// A value that has its own, smaller loops is computed there once.
   bool deservesTensor(const Expr *expr, const Body &body) const {
-    if (expr->is(Expr::Kind::Reduce) || isWholeOp(expr))
+    if (expr->is(Expr::Kind::Reduce) || forms.isWholeOp(expr))
       return true;
     AxisSet idle = body.loops.axes() - expr->varies;
     bool isFactor = body.loops.op().getNumReductionLoops() > 0 &&
                     expr->is(Expr::Kind::Op) && !expr->varies.empty();
     return (expr->needsTensors || isFactor) &&
-           llvm::any_of(idle.list(),
-                        [&](Axis axis) { return extents[axis].constant != 1; });
-  }
-
-  bool isWholeOp(const Expr *expr) const {
-    return expr->hasAxes || (expr->is(Expr::Kind::Op) && anchor == root &&
-                             !expr->isElementwise());
-  }
-
-  AxisSet axesOfWhole(const Expr *expr) const {
-    return expr->hasAxes ? expr->varies : allAxes();
+           llvm::any_of(idle.list(), [&](Axis axis) {
+             return forms.extents[axis].constant != 1;
+           });
   }
 
   mlir::Value indexAlong(Axis axis, const Body &body) {
@@ -169,7 +152,8 @@ private:
       return known;
 
     if (!isBodysOwn && deservesTensor(expr, body)) {
-      AxisSet axes = isWholeOp(expr) ? axesOfWhole(expr) : expr->varies;
+      AxisSet axes =
+          forms.isWholeOp(expr) ? forms.axesOfWhole(expr) : expr->varies;
       mlir::Value tensor =
           before(body.loops.op(), [&] { return onTensors(expr, axes); });
       return body.exprs[expr] = body.loops.read(elementOf(tensor, axes));
@@ -196,7 +180,7 @@ private:
       return value;
     if (element.isTensor()) {
       mlir::OpBuilder outside(body.loops.op(), rewriter.getListener());
-      return body.loops.read(unmerged(outside, element, extents));
+      return body.loops.read(unmerged(outside, element, forms.extents));
     }
     if (llvm::isa<mlir::BlockArgument>(value))
       return inBody(leaveBody(element).value(), body);
@@ -220,20 +204,13 @@ private:
     return {tensor, Access::of(axes.list()).into(shapeOf(tensor))};
   }
 
-  mlir::RankedTensorType typeOver(AxisSet axes, mlir::Type element) const {
-    return mlir::RankedTensorType::get(
-        llvm::map_to_vector(axes.list(),
-                            [&](Axis axis) { return extents[axis].constant; }),
-        element);
-  }
-
   mlir::Value emptyOver(AxisSet axes, mlir::Type element) {
     llvm::SmallVector<mlir::Value> sizes;
     for (Axis axis : axes.list())
-      if (!extents[axis].isStatic())
-        sizes.push_back(extents[axis].build(rewriter, loc));
-    return mlir::tensor::EmptyOp::create(rewriter, loc, typeOver(axes, element),
-                                         sizes);
+      if (!forms.extents[axis].isStatic())
+        sizes.push_back(forms.extents[axis].build(rewriter, loc));
+    return mlir::tensor::EmptyOp::create(rewriter, loc,
+                                         forms.typeOver(axes, element), sizes);
   }
 
   /// The tensor that `expr` already is, if it has just the dimensions `axes`.
@@ -242,7 +219,7 @@ private:
       return expr->element.value;
     if (!expr->is(Expr::Kind::Bound))
       return {};
-    mlir::RankedTensorType type = typeOver(axes, expr->type);
+    mlir::RankedTensorType type = forms.typeOver(axes, expr->type);
     Access wanted = Access::of(axes.list()).into(type.getShape());
     auto holders = tensorsOf(expr->element);
     for (const Element &at : llvm::reverse(holders))
@@ -271,16 +248,17 @@ private:
   mlir::Value buildTensor(const Expr *expr, AxisSet axes) {
     if (mlir::Value tensor = existingTensor(expr, axes))
       return tensor;
-    mlir::RankedTensorType type = typeOver(axes, expr->type);
+    mlir::RankedTensorType type = forms.typeOver(axes, expr->type);
     bool isOwnShape = axes == expr->varies;
     if (expr->is(Expr::Kind::Reduce) && isOwnShape)
       return reduce(expr);
-    if (expr->is(Expr::Kind::Constant) && !wantsLoops && type.hasStaticShape())
+    if (expr->is(Expr::Kind::Constant) && !forms.wantsLoops &&
+        type.hasStaticShape())
       return buildConstant(rewriter, loc, *expr, type);
     if (expr->hasOperandMaps && isOwnShape)
       return buildWithMaps(expr, type);
-    if ((isWholeOp(expr) && axes == axesOfWhole(expr)) ||
-        (expr->is(Expr::Kind::Op) && !wantsLoops)) {
+    if ((forms.isWholeOp(expr) && axes == forms.axesOfWhole(expr)) ||
+        (expr->is(Expr::Kind::Op) && !forms.wantsLoops)) {
       llvm::SmallVector<mlir::Value> operands;
       for (const Expr *operand : expr->operands)
         operands.push_back(
@@ -298,26 +276,14 @@ private:
 
   /// The maps take in the transposes and broadcasts of the operands.
   mlir::Value buildWithMaps(const Expr *expr, mlir::Type type) {
-    llvm::SmallVector<Axis, 8> loops = expr->axes.list();
     llvm::SmallVector<mlir::Value> operands;
-    llvm::SmallVector<mlir::AffineMap> maps;
+    llvm::SmallVector<Access> accesses;
     for (const Expr *operand : expr->operands) {
       Element element = sourceOf(operand);
-      llvm::SmallVector<mlir::AffineExpr> indices;
-      for (unsigned i = 0; i < element.access.size(); ++i) {
-        const Axis *loop = llvm::find(loops, element.access[i]);
-        indices.push_back(
-            loop == loops.end()
-                ? rewriter.getAffineConstantExpr(0)
-                : rewriter.getAffineDimExpr(loop - loops.begin()));
-      }
       operands.push_back(element.value);
-      maps.push_back(
-          mlir::AffineMap::get(loops.size(), 0, indices, type.getContext()));
+      accesses.push_back(element.access);
     }
-    Expr mapped = *expr;
-    mapped.attributes.append(operandMapsName,
-                             rewriter.getAffineMapArrayAttr(maps));
+    Expr mapped = Forms::withMaps(*expr, accesses);
     return create(&mapped, operands, type);
   }
 
@@ -333,7 +299,7 @@ private:
       if (!at.access.hasMerged() && (expr->varies - at.access.axes()).empty())
         return at;
     if (!holders.empty())
-      return unmerged(rewriter, holders.front(), extents);
+      return unmerged(rewriter, holders.front(), forms.extents);
     return elementOf(onTensors(expr, expr->varies), expr->varies);
   }
 
@@ -389,13 +355,13 @@ private:
   mlir::RewriterBase &rewriter;
   ElementView &view;
   mlir::Operation *root;
+  const Replacement &replacement;
   DeadCode &dead;
   mlir::Location loc;
 
   /// The root, or the generic that it is in. New tensors go before it.
-  mlir::Operation *anchor = nullptr;
-  llvm::SmallVector<Extent> extents;
-  bool wantsLoops = true;
+  mlir::Operation *anchor;
+  Forms forms;
   llvm::SmallDenseMap<const Expr *, mlir::Value> placed;
   llvm::SmallVector<Built> tensors;
 };

@@ -9,10 +9,9 @@
 #include "upraise/Match/Fidelity.h"
 #include "upraise/Match/detail/DeadCode.h"
 #include "upraise/Match/detail/InPlace.h"
+#include "upraise/Match/detail/Quiet.h"
 #include "upraise/Match/detail/StructuredSteps.h"
 #include "upraise/Match/detail/UnitDims.h"
-
-#include "llvm/Support/Threading.h"
 
 namespace upraise::detail {
 
@@ -214,16 +213,7 @@ private:
 
   bool makeDraft() {
     mlir::Location loc = root.getLoc();
-    // A failure here is an answer. Other threads keep their diagnostics.
-    bool hasFailed = false;
-    mlir::ScopedDiagnosticHandler quiet(
-        builder.getContext(),
-        [&, thread = llvm::get_threadid()](mlir::Diagnostic &) {
-          if (thread != llvm::get_threadid())
-            return mlir::failure();
-          hasFailed = true;
-          return mlir::success();
-        });
+    Quiet quiet(builder.getContext());
     auto complain = [&] { return mlir::emitError(loc); };
 
     mlir::OperationState state(loc, *named.name);
@@ -231,7 +221,9 @@ private:
       mlir::Type type = operand->constant
                             ? operand->type
                             : dims.dropFrom(operand->element.value.getType());
-      if (!type)
+      // Linalg's builders take a vector for a container, and not for its
+      // element.
+      if (!type || llvm::isa<mlir::VectorType>(type))
         return false;
       state.addOperands(scratch->block.addArgument(type, loc));
     }
@@ -262,7 +254,8 @@ private:
       return false;
     if (buildBody)
       buildBody(inBody, *body, state.attributes.getAttrs(), complain);
-    return !hasFailed && succeeded(state.name.verifyInvariants(draft)) &&
+    return !quiet.hasHeardAny() &&
+           succeeded(state.name.verifyInvariants(draft)) &&
            succeeded(state.name.verifyRegionInvariants(draft));
   }
 

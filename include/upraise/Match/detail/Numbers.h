@@ -14,8 +14,10 @@ inline std::optional<Constant> convertTo(const Constant &constant,
     std::optional<int64_t> value = integer->trySExtValue();
     return value ? Literal::integer(*value).as(type) : std::nullopt;
   }
-  if (auto real = llvm::dyn_cast<mlir::FloatType>(type))
-    return roundTo(std::get<llvm::APFloat>(constant), real.getFloatSemantics());
+  const auto &real = std::get<llvm::APFloat>(constant);
+  if (const llvm::fltSemantics *to = semanticsOf(type);
+      to && canRound(real, *to))
+    return roundTo(real, *to);
   return std::nullopt;
 }
 

@@ -50,6 +50,11 @@ public:
 
   mlir::MLIRContext *context() const { return root->getContext(); }
   llvm::ArrayRef<mlir::Type> rootTypes() const { return resultTypes; }
+  bool isInConversion() const { return bool(convert); }
+  /// Null if there is none.
+  mlir::Type typeAfterConversion(mlir::Type type) const {
+    return convert ? convert(type) : type;
+  }
 
   NewType likeRoot() const {
     return {resultTypes.empty() ? mlir::NoneType::get(context())
@@ -338,14 +343,17 @@ private:
   }
 
   mlir::Type converted(mlir::Type type) {
-    mlir::Type result = convert ? convert(type) : type;
+    mlir::Type result = typeAfterConversion(type);
     return require(bool(result)) ? result : type;
   }
 
   mlir::TypedAttr toAttribute(const std::optional<Constant> &value,
                               mlir::Type type) {
-    return require(value.has_value()) ? detail::toAttribute(*value, type)
-                                      : nullptr;
+    if (!require(value.has_value()))
+      return nullptr;
+    mlir::TypedAttr attribute = detail::toAttribute(*value, type);
+    require(!type.isIndex() || detail::fitsLayoutAt(root, attribute));
+    return attribute;
   }
 
   std::optional<Constant> fold(mlir::OperationName kind, NewType type,

@@ -9,6 +9,7 @@
 #include "upraise/Match/detail/Group.h"
 #include "upraise/Match/detail/Materializer.h"
 #include "upraise/Match/detail/Naming.h"
+#include "upraise/Match/detail/Rehearsal.h"
 
 #include "mlir/IR/Remarks.h"
 
@@ -17,12 +18,15 @@ namespace upraise::detail {
 /// What the driver that runs a rewrite allows and needs.
 struct Host {
   mlir::RewriterBase &rewriter;
-  /// MLIR's drivers leave a pattern only its root to erase.
-  bool erasesProducers = false;
+  Verdicts &verdicts;
   Replacement::ConvertType convert = nullptr;
   InPlaceBuilder::Remap remap = nullptr;
+  /// If set, dead ops inside it are erased, and it stays. MLIR's drivers leave
+  /// a pattern only its root to erase.
+  mlir::Operation *scope = nullptr;
   /// If set, keeps named ops that have verified, for the next root like this.
   Drafts *drafts = nullptr;
+  bool emitsRemarks = true;
 };
 
 inline mlir::remark::RemarkOpts remarkOn(llvm::StringRef rule) {
@@ -48,17 +52,32 @@ inline const char *objectionTo(const Expr *result, const ElementView &view,
                                const Replacement &replacement,
                                const RuleInfo &rule, const RuleFilter &filter,
                                std::optional<Naming> &naming,
-                               Drafts *drafts = nullptr) {
+                               Verdicts &verdicts, Drafts *drafts = nullptr) {
   if (result->is(Expr::Kind::Named) && replacement.isPossible())
     return naming.emplace(root, *result).objection(filter.fidelity, drafts);
-  return RewriteCheck(view, root, replacement).objection(result, rule.fidelity);
+  if (const char *why = RewriteCheck(view, root, replacement)
+                            .objection(result, rule.fidelity))
+    return why;
+  bool hasNewOps = !result->is(Expr::Kind::Kernel) &&
+                   !result->is(Expr::Kind::Stored) &&
+                   !result->is(Expr::Kind::Group);
+  return hasNewOps ? verdicts.objectionTo(result, view, root, replacement, rule,
+                                          filter)
+                   : nullptr;
+}
+
+/// Whether `result` would take the place of the linalg op that `root` is in.
+inline bool replacesParent(mlir::Operation *root, const Expr *result) {
+  mlir::Operation *parent = root->getParentOp();
+  return (result->is(Expr::Kind::Group) && result->members.back() != root) ||
+         (!isOp<mlir::linalg::GenericOp>(parent) && asLinalg(parent));
 }
 
 inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
                     const Replacement &replacement, const Expr *result,
                     std::optional<Naming> &naming) {
   mlir::RewriterBase &rewriter = host.rewriter;
-  DeadCode dead(rewriter);
+  DeadCode dead(rewriter, host.scope);
   if (result->is(Expr::Kind::Kernel)) {
     rewriter.modifyOpInPlace(root, [&] {
       for (mlir::NamedAttribute attribute : result->attributes)
@@ -74,8 +93,10 @@ inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
   auto parent =
       llvm::dyn_cast_if_present<mlir::linalg::LinalgOp>(root->getParentOp());
   if (parent && !replacesLoops) {
-    mlir::NamedAttrList annotations = annotationsOf(parent);
-    toGeneric(rewriter, parent)->setDiscardableAttrs(annotations.getAttrs());
+    bool isInBody = view.loopOp() == parent;
+    auto generic = toGeneric(rewriter, parent, annotationsOf(parent));
+    if (isInBody)
+      view.setLoopOp(generic);
   }
   for (const Expr &part : replacement.parts())
     if (part.is(Expr::Kind::Bound))
@@ -88,11 +109,11 @@ inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
   else if (result->is(Expr::Kind::Group))
     replaceWithGroup(rewriter, *result, dead);
   else if (view.loopOp())
-    Materializer(rewriter, view, root, dead).replaceRoot(replacement, result);
+    Materializer(rewriter, view, root, replacement, dead).replaceRoot(result);
   else
     dead.replace(root, InPlaceBuilder(rewriter, root, replacement, host.remap)
                            .buildResults(result));
-  if (host.erasesProducers)
+  if (host.scope)
     dead.sweep();
 }
 
@@ -168,12 +189,16 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
     const RuleInfo &rule = best.info();
     mlir::Location loc = op->getLoc();
     std::optional<Naming> naming;
-    if (const char *why = objectionTo(result, elements, op, replacement, rule,
-                                      filter, naming, host.drafts)) {
+    const char *why = objectionTo(result, elements, op, replacement, rule,
+                                  filter, naming, host.verdicts, host.drafts);
+    if (!why && op->getParentOp() == host.scope && replacesParent(op, result))
+      why = "it would replace the op that the rules are applied to";
+    if (why) {
       // That an op keeps the name it has is no news, whoever uses it.
       if (!naming || isUnnamed(op)) {
-        mlir::remark::missed(loc, remarkOn(rule.name))
-            << mlir::remark::reason("{0}", why);
+        if (host.emitsRemarks)
+          mlir::remark::missed(loc, remarkOn(rule.name))
+              << mlir::remark::reason("{0}", why);
         if (obstacles)
           obstacles->hasDeclined = true;
       }
@@ -185,8 +210,9 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
     elements.forget();
     replace(host, elements, op, replacement, result, naming);
     elements.forget();
-    mlir::remark::passed(loc, remarkOn(rule.name))
-        << mlir::remark::metric("rule", llvm::StringRef(rule.location));
+    if (host.emitsRemarks)
+      mlir::remark::passed(loc, remarkOn(rule.name))
+          << mlir::remark::metric("rule", llvm::StringRef(rule.location));
     return &rule;
   }
 }

@@ -1,0 +1,82 @@
+// For a root that has loops, decides which parts of a result are built on
+// tensors and which on single elements, and what types they get.
+
+#ifndef UPRAISE_MATCH_DETAIL_FORMS_H
+#define UPRAISE_MATCH_DETAIL_FORMS_H
+
+#include "upraise/Match/detail/Replacement.h"
+
+namespace upraise::detail {
+
+class Forms {
+public:
+  Forms(const ElementView &view, mlir::Operation *root,
+        const Replacement &replacement)
+      : rootAxes(view.rootAxes()), isInBody(view.loopOp() != root) {
+    for (Axis axis = 0; axis < view.numAxes(); ++axis)
+      extents.push_back(view.extentsOf(axis).front());
+    // Named ops may mix scalars with tensors, which their parts may not.
+    wantsLoops = isInBody || isNamedOp(root) || !isElementwise(root) ||
+                 llvm::any_of(replacement.parts(), [](const Expr &part) {
+                   return part.needsTensors || part.region ||
+                          part.is(Expr::Kind::Result) ||
+                          part.is(Expr::Kind::Index);
+                 });
+  }
+
+  /// Whether `expr` is one scalar outside all loops.
+  static bool isUniform(const Expr *expr) {
+    return expr->is(Expr::Kind::Constant) || expr->is(Expr::Kind::Count) ||
+           (expr->is(Expr::Kind::Bound) && !expr->element.isTensor() &&
+            !expr->element.access.isKnown());
+  }
+
+  bool isWholeOp(const Expr *expr) const {
+    return expr->hasAxes ||
+           (expr->is(Expr::Kind::Op) && !isInBody && !expr->isElementwise());
+  }
+
+  AxisSet axesOfWhole(const Expr *expr) const {
+    return expr->hasAxes ? expr->varies : rootAxes;
+  }
+
+  mlir::RankedTensorType typeOver(AxisSet axes, mlir::Type element) const {
+    return mlir::RankedTensorType::get(
+        llvm::map_to_vector(axes.list(),
+                            [&](Axis axis) { return extents[axis].constant; }),
+        element);
+  }
+
+  /// `op`, whose maps make it read each operand at one of `accesses`.
+  static Expr withMaps(const Expr &op, llvm::ArrayRef<Access> accesses) {
+    mlir::Builder builder(op.type.getContext());
+    llvm::SmallVector<Axis, 8> loops = op.axes.list();
+    llvm::SmallVector<mlir::AffineMap> maps;
+    for (const Access &access : accesses) {
+      llvm::SmallVector<mlir::AffineExpr> indices;
+      for (unsigned i = 0; i < access.size(); ++i) {
+        const Axis *loop = llvm::find(loops, access[i]);
+        indices.push_back(loop == loops.end()
+                              ? builder.getAffineConstantExpr(0)
+                              : builder.getAffineDimExpr(loop - loops.begin()));
+      }
+      maps.push_back(
+          mlir::AffineMap::get(loops.size(), 0, indices, builder.getContext()));
+    }
+    Expr mapped = op;
+    mapped.attributes.append(operandMapsName,
+                             builder.getAffineMapArrayAttr(maps));
+    return mapped;
+  }
+
+  AxisSet rootAxes;
+  llvm::SmallVector<Extent> extents;
+  /// Whether the root is a scalar op in a linalg body.
+  bool isInBody;
+  /// If not, elementwise ops are built on tensors.
+  bool wantsLoops;
+};
+
+} // namespace upraise::detail
+
+#endif // UPRAISE_MATCH_DETAIL_FORMS_H
