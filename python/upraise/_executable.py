@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from upraise._build import Built
+from upraise._layout import repeats_elements
 from upraise._runtime import Library
 from upraise._signature import Constant, NumberSpec, Output, TensorSpec, find_overlap
 
@@ -41,12 +42,18 @@ class Executable:
                 "the model writes to a tensor that shares memory with another input; "
                 "pass a clone of one of them"
             )
+        written = [arguments[i] for i in interface.updates]
+        if any(not x.is_contiguous() and repeats_elements(x) for x in written):
+            raise SharedMemoryError(
+                "the model writes to an input whose elements share memory; pass a clone of it"
+            )
         results = iter(self._library.run(inputs, seconds))
         bases = [*arguments, *(next(results) for _ in range(interface.bases))]
         outputs = [_take(spec, results, bases) for spec in interface.outputs]
-        with torch.inference_mode():
-            for i, value in zip(interface.updates, results, strict=True):
-                arguments[i].copy_(value)
+        if written:
+            # In one call, so that Ctrl-C cannot come between two writes.
+            with torch.inference_mode():
+                torch._foreach_copy_(written, list(results))
         return outputs
 
 

@@ -5,22 +5,27 @@ import itertools
 import traceback
 import types
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from unittest import mock
 
 import torch
 from torch import Tensor
 from torch._subclasses.fake_tensor import DataDependentOutputException, DynamicOutputShapeException
-from torch.export import Dim, ExportedProgram
-from torch.export.dynamic_shapes import _combine_args, _tree_map_with_path
 from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
-from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError, first_line, quietly
+from upraise._example import Example, Position
 from upraise._exported import read_program
-from upraise._signature import TensorSpec
+from upraise._likeness import are_alike, writes
 from upraise._source import Source
+from upraise._state.buffers import Home
+from upraise._state.first_call import FirstCall, Watcher, watching
+from upraise._state.later_calls import Settled, check_later_calls
+from upraise._state.snapshot import Slot, Snapshot
+from upraise._state.tensors import TensorUses
 from upraise._trace.graphs import is_users, place_in
 
 
@@ -50,49 +55,13 @@ def _recording_each_frame() -> Iterator[None]:
         yield
 
 
-def _attributes(module: torch.nn.Module) -> dict[str, Any]:
-    """What could be state, though it is neither a parameter nor a buffer."""
-    return {
-        f"{path}.{name}".lstrip("."): value
-        for path, each in module.named_modules()
-        for name, value in vars(each).items()
-        if isinstance(value, Tensor) or type(value) in (int, float)
-    }
-
-
-@contextlib.contextmanager
-def _watching_attributes(module: torch.nn.Module) -> Iterator[list[str]]:
-    """Collects the ones that `forward` assigns to. Export takes them for constants."""
-    before, changed = _attributes(module), list[str]()
-
-    def compare(*_: Any) -> None:
-        for name, new in _attributes(module).items():
-            old = before.get(name, new)
-            if old is not new and (isinstance(old, Tensor) or old != new):
-                changed.append(name)
-
-    with module.register_forward_hook(compare):
-        yield changed
-
-
-def _check_attributes(
-    module: torch.nn.Module, changed: list[str], program: ExportedProgram
-) -> None:
-    attributes, signature = _attributes(module), program.graph_signature
-    inputs = zip(signature.input_specs, program.graph.find_nodes(op="placeholder"), strict=True)
-    read = {spec.target for spec, node in inputs if node.users}
-    for name in changed:
-        advice = "To keep state between calls, use register_buffer."
-        if name in read:
-            raise CompileError(f"the model assigns to '{name}', which is no buffer\n    {advice}")
-        if not isinstance(attributes[name], Tensor):
-            message = f"the model changes the number '{name}', and the compiled model will not"
-            warnings.warn(f"{message}. {advice}", stacklevel=1)
-
-
 def _export_error(error: Exception) -> CompileError:
     frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
-    place = place_in(frames)
+    # Export enters the model through code that it generates.
+    place = place_in([frame for frame in frames if frame != ("<string>", 1)])
+    where = f"{place.file}:{place.line}: " if place and is_users(place.file) else ""
+    if isinstance(error, CompileError):
+        return CompileError(f"{where}{error}")
     why = "\n    ".join(str(error).strip().splitlines()[:8]) or first_line(error)
     if isinstance(error, DynamicOutputShapeException):
         why = f"'{error.func.overloadpacket}' has a size that depends on the values in a tensor"
@@ -101,57 +70,98 @@ def _export_error(error: Exception) -> CompileError:
             "Python code here depends on the values in a tensor\n"
             "    Use torch.where or torch.cond, or torch.compile, which splits the graph here."
         )
-    where = f"{place.file}:{place.line}: " if place and is_users(place.file) else ""
     return CompileError(f"{where}torch.export cannot trace the model: {why}")
 
 
-def _grow_unit_sizes(module: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> Any:
-    """Export takes a size of 1 for a fixed one, though a batch of one is the usual example."""
-    grown = {}
-
-    def grow(_: Any, x: Any, shape: Any) -> None:
-        if isinstance(x, Tensor) and isinstance(shape, dict | list | tuple):
-            sizes = list(x.shape)
-            for dim, each in shape.items() if isinstance(shape, dict) else enumerate(shape):
-                is_dynamic = isinstance(each, Dim) or each == Dim.DYNAMIC
-                sizes[dim] = 2 if is_dynamic and sizes[dim] == 1 else sizes[dim]
-            grown[id(x)] = x if sizes == list(x.shape) else x.expand(sizes).contiguous()
-
-    named: Any = _combine_args(module, args, kwargs)
-    if isinstance(dynamic_shapes, dict):
-        _tree_map_with_path(grow, named, {name: dynamic_shapes.get(name) for name in named})
-    elif isinstance(dynamic_shapes, tuple | list):
-        _tree_map_with_path(grow, list(named.values()), list(dynamic_shapes))
-    return pytree.tree_map_only(Tensor, lambda x: grown.get(id(x), x), (args, kwargs))
+def as_module(model: Callable[..., Any]) -> torch.nn.Module:
+    return model if isinstance(model, torch.nn.Module) else _Function(model)
 
 
-def _export_program(
-    model: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any], dynamic_shapes: Any
-) -> ExportedProgram:
-    module = model if isinstance(model, torch.nn.Module) else _Function(model)
-    for i, leaf in enumerate(pytree.tree_leaves((args, kwargs))):
-        if isinstance(leaf, Tensor):
-            TensorSpec.of(f"input {i}", leaf)
-    # Export would take one tensor, given twice, for one argument.
-    args, kwargs = pytree.tree_map_only(Tensor, lambda t: t.detach().clone(), (args, kwargs))
+def _export_program(model: Any, example: Example, watcher: Watcher, state: Snapshot) -> Any:
+    module = as_module(model)
+    args, kwargs, dynamic_shapes = example.for_export()
     try:
         with (
             torch.no_grad(),
             quietly(),
             _recording_each_frame(),
-            _watching_attributes(module) as changed,
+            watching(module, watcher),
             warnings.catch_warnings(),
         ):
             warnings.simplefilter("ignore", FutureWarning)
-            if dynamic_shapes:
-                # Export itself explains what is wrong with a malformed one.
-                with contextlib.suppress(Exception):
-                    args, kwargs = _grow_unit_sizes(module, args, kwargs, dynamic_shapes)
-            program = torch.export.export(module, args, kwargs, dynamic_shapes=dynamic_shapes)
+            warnings.filterwarnings("ignore", "The tensor attributes? .* assigned during export")
+            return torch.export.export(module, args, kwargs, dynamic_shapes=dynamic_shapes)
+    except Settled:
+        raise
     except Exception as error:
         raise _export_error(error) from error
-    _check_attributes(module, changed, program)
-    return program
+    finally:
+        state.restore()
+
+
+class Export:
+    """A model's graph, once it is known to hold for every call."""
+
+    def __init__(
+        self,
+        model: Callable[..., Any],
+        example: Example,
+        ones: Collection[Position] = (),
+        denies_contiguity: bool = False,
+    ) -> None:
+        """The model's Python code is told that the dynamic sizes at `ones` are 1."""
+        self._model, self.example, self._state = model, example, Snapshot(model)
+        call = self.call = FirstCall(model, ones, TensorUses(denies_contiguity))
+        self._program = _export_program(model, example, call, self._state)
+        if call.may_differ:
+            try:
+                _export_program(model, example, partial(check_later_calls, model), self._state)
+            except Settled as settled:
+                for name in settled.counters:
+                    message = (
+                        f"the model changes the number '{name}', and the compiled model will not"
+                    )
+                    warnings.warn(message, stacklevel=1)
+
+    def is_like(self, other: "Export", copies_matter: bool = True) -> bool:
+        """Whether they do the same, at the sizes of 1 that this one was told of."""
+        ones = self.call.questions.ones if self.call.questions else ()
+        return (
+            self.call.changed == other.call.changed
+            and self.call.assigned == other.call.assigned
+            and are_alike(self._program, other._program, ones, copies_matter)
+        )
+
+    def _depends_on_strides(self) -> bool:
+        """`if not x.is_contiguous(): x = x.contiguous()` does not, unless there are writes."""
+        if self.call.uses.reads_strides or not self.call.uses.asks_contiguity:
+            return self.call.uses.reads_strides
+        try:
+            other = Export(self._model, self.example, denies_contiguity=True)
+        except CompileError:
+            return True
+        return not self.is_like(other, copies_matter=writes(self._program))
+
+    def source(self) -> Source:
+        questions = self.call.questions
+        assumed = questions.open_relations() if questions else []
+        source = read_program(self._program, self.example.leaves, assumed)
+        slots: dict[int, Slot] = {}
+        for slot in self._state.slots():
+            if isinstance(slot.old, Tensor) and (slot.holder.members or id(slot.old) not in slots):
+                slots[id(slot.old)] = slot
+        places = [slots.get(id(tensor)) for tensor in source.state]
+        return replace(
+            source,
+            homes={i: Home(source.state[i], slot) for i, slot in enumerate(places) if slot},
+            assigned={
+                i
+                for i, slot in enumerate(places)
+                if slot and (id(slot.holder.owner), slot.key) in self.call.assigned
+            },
+            baked=self.call.uses.baked,
+            needs_layout=self._depends_on_strides(),
+        )
 
 
 def export(
@@ -160,5 +170,5 @@ def export(
     kwargs: dict[str, Any] | None = None,
     dynamic_shapes: Any = None,
 ) -> Source:
-    program = _export_program(model, args, kwargs or {}, dynamic_shapes)
-    return read_program(program, pytree.tree_leaves((args, kwargs or {})))
+    example = Example.of(as_module(model), args, kwargs or {}, dynamic_shapes)
+    return Export(model, example.grown(but=example.automatic_ones())).source()

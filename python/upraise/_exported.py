@@ -36,8 +36,13 @@ def _state(program: ExportedProgram, spec: Any) -> Tensor:
     return tensor
 
 
-def read_program(program: ExportedProgram, given: Sequence[Any] = ()) -> Source:
-    """`given` has the leaves of the user's example, if `program` was exported from a grown one."""
+def read_program(
+    program: ExportedProgram, given: Sequence[Any] = (), assumed: Sequence[Any] = ()
+) -> Source:
+    """If we have exported it, `given` has the leaves of the user's example.
+
+    `assumed` then has what the model's Python code was told about the sizes.
+    """
     graph, signature = program.graph_module, program.graph_signature
     if any(spec.kind == InputKind.TOKEN for spec in signature.input_specs):
         raise CompileError("the program passes effect tokens; export it without decompositions")
@@ -88,8 +93,11 @@ def read_program(program: ExportedProgram, given: Sequence[Any] = ()) -> Source:
         if isinstance(x, Tensor)
         for size, actual in zip(traced.shape, x.shape, strict=True)
     }
-    key = fingerprint(
-        graph, examples, shape_env, [tied, writes, ranges, typical, program._guards_code]
+    offsets = [int(tensor.storage_offset()) for tensor in state]
+    facts = [tied, writes, ranges, typical, offsets, assumed, program._guards_code, bool(has_code)]
+    key = fingerprint(graph, examples, shape_env, facts)
+    weights = range(len(state))
+    lowered = Program(
+        run, examples, weights, shape_env, ranges, key, typical, offsets=offsets, assumed=assumed
     )
-    lowered = Program(run, examples, range(len(state)), shape_env, ranges, key, typical)
     return Source(lowered, state, names, program.call_spec.in_spec, program.call_spec.out_spec)

@@ -1,60 +1,112 @@
 """upraise.compile, and what it returns."""
 
 import contextlib
+import functools
 import os
 import statistics
-import threading
 from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
+from torch.compiler import is_dynamo_compiling
 
-from upraise._build import build
+from upraise._example import Example
 from upraise._executable import Executable
-from upraise._export import export
+from upraise._export import as_module
 from upraise._files import read
+from upraise._locks import new_lock
 from upraise._options import File, Options
 from upraise._report import Profile
-from upraise._source import Source
+from upraise._state.buffers import Home
+from upraise._transforms import refuse_transforms
+from upraise._variants import Variant, Variants, compile_variants
 
 _PROFILE_RUNS = 9
 # torch.export changes the state of the whole process while it runs.
-_compiling = threading.RLock()
+_compiling = new_lock()
+
+
+class _Runner:
+    """One variant, loaded."""
+
+    def __init__(self, variant: Variant, homes: dict[int, Home]) -> None:
+        """The variants share `homes`, which goes by the id of a tensor."""
+        source, interface = variant.source, variant.built.interface
+        self.report, self.signature = variant.built.report, source.signature(interface)
+        self.executable = Executable(variant.built, source.state)
+        self._weights: list[Any] = [None] * len(source.state)
+        # Only what the model writes to stays shared with the module.
+        self.state = [
+            (i, homes.setdefault(id(x), source.homes.get(i) or Home(x)), source.spec(i, interface))
+            for i, x in enumerate(source.state)
+            if i in interface.inputs
+        ]
+        self._assigned = [(i, home) for i, home, _ in self.state if i in source.assigned]
+
+    def arguments(self, leaves: list[Any]) -> list[Any]:
+        arguments = self._weights + leaves
+        for i, home, spec in self.state:
+            arguments[i] = home.find(spec)
+        return arguments
+
+    def __call__(self, leaves: list[Any]) -> Any:
+        arguments = self.arguments(leaves)
+        # The model leaves the old tensor alone, so the run writes to a copy that takes its place.
+        for i, home in self._assigned:
+            arguments[i] = arguments[i].detach().clone()
+            home.replace(arguments[i])
+        return self.signature.nest(self.executable(arguments))
 
 
 class CompiledModel:
     """Call it as the module is called. Its results carry no gradients."""
 
-    def __init__(self, source: Source, options: Options) -> None:
-        built = build(source.program, options)
-        source.check_state(built.interface)
-        self.report = built.report
-        self._signature = source.signature(built.interface)
-        self._executable = Executable(built, source.state)
-        # Only what the model writes to stays shared with the module.
-        updates = built.interface.updates
-        self._state = [tensor if i in updates else None for i, tensor in enumerate(source.state)]
-        has_state = any(tensor is not None for tensor in self._state)
-        self._lock = threading.RLock() if has_state else contextlib.nullcontext()
+    def __init__(self, variants: Variants) -> None:
+        homes: dict[int, Home] = {}
+        load = functools.cache(lambda variant: _Runner(variant, homes))
+        self._positions = variants.positions
+        self._choices = {
+            ones: each if isinstance(each, str) else load(each)
+            for ones, each in variants.choices.items()
+        }
+        self._general = load(variants.choices[frozenset()])
+        self.report = load(variants.first).report
+        self._lock = new_lock() if homes else contextlib.nullcontext()
+
+    def _choose(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[_Runner, list[Any]]:
+        refuse_transforms((args, kwargs))
+        leaves = self._general.signature.leaves(args, kwargs)
+        if not self._positions:
+            return self._general, leaves
+        ones = frozenset((i, dim) for i, dim in self._positions if leaves[i].shape[dim] == 1)
+        runner = self._choices.get(ones, "too many of its sizes choose a path")
+        if isinstance(runner, str):
+            sizes = " and ".join(f"size {dim} of input {i}" for i, dim in sorted(ones))
+            raise ValueError(f"{sizes} must not be 1, where the model takes another path: {runner}")
+        return runner, leaves if runner is self._general else runner.signature.leaves(args, kwargs)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        arguments = self._state + self._signature.leaves(args, kwargs)
+        if is_dynamo_compiling():
+            return torch.compiler.disable(self.__call__)(*args, **kwargs)
+        runner, leaves = self._choose(args, kwargs)
         with self._lock:
-            return self._signature.nest(self._executable(arguments))
+            return runner(leaves)
 
     def profile(self, /, *args: Any, **kwargs: Any) -> Profile:
         """Times each kernel on these arguments. It changes neither them nor the module."""
+        runner, leaves = self._choose(args, kwargs)
         with self._lock:
-            arguments = self._state + self._signature.leaves(args, kwargs)
+            arguments = runner.arguments(leaves)
             arguments = [x.clone() if isinstance(x, torch.Tensor) else x for x in arguments]
-        runs = [array("d", [0]) * len(self.report.steps) for _ in range(_PROFILE_RUNS)]
+        runs = [array("d", [0]) * len(runner.report.steps) for _ in range(_PROFILE_RUNS)]
         for seconds in runs:
-            self._executable(arguments, seconds)
-        return Profile(self.report, [statistics.median(times) for times in zip(*runs, strict=True)])
+            runner.executable(arguments, seconds)
+        medians = [statistics.median(times) for times in zip(*runs, strict=True)]
+        return Profile(runner.report, medians)
 
 
-def _read(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> Source:
+def _compile(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any, options: Options) -> Variants:
     if isinstance(args, torch.Tensor):
         args = (args,)
     if isinstance(args, dict) and kwargs is None:
@@ -68,7 +120,8 @@ def _read(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> Source:
             raise TypeError(
                 "an exported program or a file fixes its own keywords and dynamic sizes"
             )
-        return read(model, args)
+        only = Variant.of(read(model, args), options)
+        return Variants(only, (), {frozenset(): only})
     if not callable(model):
         raise TypeError(
             "module must be a torch.nn.Module, a function, an ExportedProgram or a path, "
@@ -76,7 +129,8 @@ def _read(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> Source:
         )
     if args is None and kwargs is None:
         raise TypeError("a module needs example_inputs")
-    return export(model, tuple(args or ()), kwargs, dynamic_shapes)
+    example = Example.of(as_module(model), tuple(args or ()), kwargs or {}, dynamic_shapes)
+    return compile_variants(model, example, options)
 
 
 def compile(
@@ -109,4 +163,4 @@ def compile(
     """
     options = Options.of(rules, print_after, fallback=fallback, fp=fp, winograd=winograd)
     with _compiling:
-        return CompiledModel(_read(module, example_inputs, kwargs, dynamic_shapes), options)
+        return CompiledModel(_compile(module, example_inputs, kwargs, dynamic_shapes, options))

@@ -1,6 +1,6 @@
 """What a compiled model takes and gives, and the checks on a call."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.text import ELEMENTS, is_static, plain
+from upraise._layout import extent
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class TensorSpec:
     dtype: torch.dtype
     strides: tuple[int, ...] | None = None
     """Set if the model reads its input by `as_strided`."""
+    order: Sequence[int] | None = None
+    """The dimensions from the outermost in memory, if other strides would give other results."""
 
     @staticmethod
     def of(name: str, tensor: torch.Tensor) -> "TensorSpec":
@@ -48,6 +51,11 @@ class TensorSpec:
             raise ValueError(
                 f"{self.name} must have the strides {self.strides} and no storage offset, "
                 "because the model calls as_strided"
+            )
+        if self.order is not None and not value.permute(self.order).is_contiguous():
+            raise ValueError(
+                f"{self.name} must lie in memory as the example does, with no gaps, but has the "
+                f"strides {value.stride()}; the model would do something else with those"
             )
 
 
@@ -90,6 +98,17 @@ Output = TensorSpec | NumberSpec | Constant | ViewSpec
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A trace may not hold if all of `ones` are 1, and none of `others` is. They name symbols."""
+
+    ones: frozenset[str]
+    others: frozenset[str]
+
+    def applies(self, ones: Collection[str]) -> bool:
+        return self.ones.issubset(ones) and self.others.isdisjoint(ones)
+
+
+@dataclass(frozen=True)
 class Interface:
     """How the arguments and outputs of a program map to those of @main.
 
@@ -107,6 +126,10 @@ class Interface:
     """The arguments that the program writes to."""
     results: list[torch.dtype]
     reads_strides: bool
+    laid_out: list[int]
+    """The arguments whose strides decide whether a write reaches another tensor."""
+    doubts: Collection[Doubt]
+    """The sizes of 1 that @main may refuse."""
 
 
 def _is_dense(tensor: torch.Tensor) -> bool:
@@ -150,8 +173,7 @@ class Signature:
 
 
 def _span(tensor: torch.Tensor) -> range:
-    last = sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride(), strict=True))
-    size = (last + 1) * tensor.element_size() if tensor.numel() else 0
+    size = tensor.nbytes if tensor.is_contiguous() else len(extent(tensor)) * tensor.element_size()
     return range(tensor.data_ptr(), tensor.data_ptr() + size)
 
 

@@ -1,15 +1,17 @@
 """A model that has been read, whether from Python or from a file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+import torch
 from torch import Tensor
 from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.text import is_static
+from upraise._layout import dense_order
 from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
+from upraise._state.buffers import Home
 from upraise._torch_mlir import to_linalg
 from upraise._trace.function import Program, trace
 
@@ -24,6 +26,14 @@ class Source:
     input_tree: pytree.TreeSpec
     output_tree: pytree.TreeSpec | None = None
     """If None, the outputs nest as the program's do."""
+    homes: Mapping[int, Home] = field(default_factory=dict)
+    """Where the user's model keeps its tensors."""
+    assigned: Collection[int] = ()
+    """The buffers that the model replaces. The program writes to them instead."""
+    baked: Sequence[Tensor] = ()
+    """The tensors whose elements Python has read while it was traced."""
+    needs_layout: bool = False
+    """Whether Python has branched on strides."""
 
     @property
     def mlir(self) -> str:
@@ -39,10 +49,15 @@ class Source:
                 f"the model writes to '{written}', which shares memory with '{other}'\n"
                 "    Keep only the whole tensor in the module, and take the view in forward."
             )
+        for i in (i for i in interface.updates if i < len(self.state)):
+            if any(torch._C._is_alias_of(self.state[i], each) for each in self.baked):
+                raise CompileError(
+                    f"the model writes to '{self.names[i]}', and uses it as a Python value\n"
+                    "    Make it a buffer of the module that you compile, and keep it a tensor."
+                )
 
     def signature(self, interface: Interface) -> Signature:
-        pairs = list(zip(self.names, self.program.arguments, strict=True))[len(self.state) :]
-        inputs = [_input(f"input '{name}'", like, interface.reads_strides) for name, like in pairs]
+        inputs = [self.spec(i, interface) for i in range(len(self.state), len(self.names))]
         tree = (
             pytree.tree_structure(interface.nesting)
             if self.output_tree is None
@@ -50,11 +65,20 @@ class Source:
         )
         return Signature(inputs, self.input_tree, tree)
 
-
-def _input(name: str, example: Any, reads_strides: bool) -> Input:
-    if not isinstance(example, Tensor):
-        return Constant(name, example)
-    spec = TensorSpec.of(name, example)
-    if reads_strides and not is_static(example.shape):
-        raise CompileError(f"the model calls as_strided, so {name} must have a static shape")
-    return replace(spec, strides=example.stride()) if reads_strides else spec
+    def spec(self, i: int, interface: Interface) -> Input:
+        name = f"{'input' if i >= len(self.state) else 'state'} '{self.names[i]}'"
+        example = self.program.arguments[i]
+        if not isinstance(example, Tensor):
+            return Constant(name, example)
+        spec = TensorSpec.of(name, example)
+        if interface.reads_strides:
+            if not is_static(example.shape):
+                raise CompileError(
+                    f"the model calls as_strided, so {name} must have a static shape"
+                )
+            return replace(spec, strides=example.stride())
+        if self.needs_layout or i in interface.laid_out:
+            if (order := dense_order(example)) is None:
+                raise CompileError(f"the model depends on the strides of {name}, which has gaps")
+            return replace(spec, order=order)
+        return spec

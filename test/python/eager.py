@@ -6,6 +6,20 @@ from torch.utils import _pytree as pytree
 import upraise
 
 
+class Holding(torch.nn.Module):
+    """`step(self, *inputs)` as a module. The tensors among `members` are its buffers."""
+
+    def __init__(self, step, **members):
+        super().__init__()
+        self.step = step
+        for name, value in members.items():
+            is_tensor = isinstance(value, torch.Tensor)
+            (self.register_buffer if is_tensor else self.__setattr__)(name, value)
+
+    def forward(self, *inputs):
+        return self.step(self, *inputs)
+
+
 def cloned(tree):
     return pytree.tree_map_only(torch.Tensor, torch.clone, tree)
 

@@ -7,6 +7,7 @@ from typing import Any
 import sympy
 import torch
 from torch import Tensor
+from torch.fx.experimental.symbolic_shapes import guard_or_false, statically_known_true
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
@@ -33,6 +34,15 @@ def _reshape(out: Tensor, x: Tensor, *_: Any) -> Any:
     return reshaped(x, out.shape)
 
 
+@rewrites("squeeze")
+def _squeeze(x: Tensor, dims: Any = None) -> Any:
+    """Only asks for the dynamic sizes, which PyTorch takes for more than 1 without a record."""
+    for dim in range(x.dim()) if dims is None else [dims] if isinstance(dims, int) else dims:
+        if x.dim():
+            guard_or_false(x.shape[dim] == 1)
+    return NotImplemented
+
+
 @inverts(_RESHAPES)
 def _reshape_back(new: Tensor, base: Tensor, *_: Any) -> Any:
     return reshaped(new, base.shape)
@@ -42,6 +52,11 @@ def _reshape_back(new: Tensor, base: Tensor, *_: Any) -> Any:
 def _bitcast(out: Tensor, x: Tensor, dtype: torch.dtype) -> Any:
     if dtype.itemsize != x.dtype.itemsize or dtype.is_complex or x.dtype.is_complex:
         raise Unsupported(f"a view of {x.dtype} as {dtype}")
+    root = binding_of(x).root()
+    if x.dtype == torch.bool and root.tensor.dtype in (torch.int8, torch.uint8):
+        # A bool has lost the byte that it stands for.
+        start = root.offset + x.storage_offset()
+        return root.tensor.as_strided(x.shape, x.stride(), start).view(dtype)
     if torch.bool in (dtype, x.dtype):
         return x.to(dtype)
     return elementwise(out.shape, dtype, lambda v: v.bitcast(dtype), x)
@@ -49,6 +64,8 @@ def _bitcast(out: Tensor, x: Tensor, dtype: torch.dtype) -> Any:
 
 @inverts("view.dtype")
 def _bitcast_back(new: Tensor, base: Tensor, dtype: torch.dtype) -> Any:
+    if dtype == torch.bool:
+        return torch.where(new == base.bool(), base, new.to(base.dtype))
     return new.view(base.dtype)
 
 
@@ -89,6 +106,12 @@ def _slice_start(start: Any, size: Size, count: Size, step: Size) -> Any:
 @lowers("slice.Tensor")
 def _slice(out: Tensor, x: Tensor, dim: int, start: Any, end: Any, step: Size) -> Any:
     dim = axis(x, dim)
+    # Where PyTorch has found that a bound lies inside, a size of 1 may cut the slice short.
+    for bound in (start, end):
+        if bound is not None:
+            statically_known_true(bound <= x.shape[dim])
+            statically_known_true(-bound <= x.shape[dim])
+    statically_known_true(out.shape[dim] >= 0)
     if same(out.shape[dim], x.shape[dim]):
         return x
     start = _slice_start(start, x.shape[dim], out.shape[dim], step)
@@ -263,9 +286,11 @@ def memory_order(root: Tensor) -> list[int]:
 @rewrites("as_strided")
 def _as_strided(x: Tensor, shape: list[Size], strides: list[Size], offset: Any) -> Any:
     """A view of the memory under `x`, and not of `x`."""
+    root = binding_of(x).root()
+    if offset is not None and (offset := offset - root.offset) < 0:
+        raise Unsupported("a view that reaches outside its tensor", "Pass the whole tensor.")
     with untraced():
         out = aten.as_strided(x, shape, strides, offset)
-    root = binding_of(x).root()
     if root.tensor.dtype != x.dtype or x.is_conj() or x.is_neg():
         raise Unsupported("a view that changes the meaning of its memory")
     order, start = memory_order(root.tensor), out.storage_offset()
@@ -292,7 +317,7 @@ def _as_strided(x: Tensor, shape: list[Size], strides: list[Size], offset: Any) 
 
 @lowers("as_strided_scatter")
 def _as_strided_scatter(out: Tensor, x: Tensor, part: Tensor, *where: Any) -> Any:
-    if binding_of(x).view:
+    if binding_of(x).view or binding_of(x).offset:
         raise Unsupported("a scatter into the memory under a view", "Call .clone() first.")
     copy = x.clone()
     copy.as_strided(*where).copy_(part)

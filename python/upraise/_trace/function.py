@@ -1,10 +1,12 @@
 """From a program on tensors to the text of @main."""
 
+import contextlib
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import sympy
 import torch
 from torch import Tensor
 from torch._dispatch.python import enable_python_dispatcher
@@ -14,11 +16,12 @@ from torch.utils import _pytree as pytree
 
 import upraise._ops  # noqa: F401  It registers the lowerings.
 from upraise._errors import Unsupported, contract_error, first_line, quietly
-from upraise._ir.symbols import same
+from upraise._ir.symbols import expression_of, same
 from upraise._ir.text import Value, body, braces, commas, plain, terminate, writing
 from upraise._signature import Interface
 from upraise._trace import values
-from upraise._trace.callbacks import Callback
+from upraise._trace.callbacks import Callback, tensors_in
+from upraise._trace.copies import Copies
 from upraise._trace.results import Results
 from upraise._trace.sizes import Sizes
 from upraise._trace.tracer import Tracer
@@ -44,6 +47,10 @@ class Program:
     """Whether outputs have eager's strides, and share memory as eager's do."""
     is_guarded: bool = False
     """Whether the caller checks all that the trace assumes of the sizes."""
+    offsets: Sequence[int] = ()
+    """The storage offsets of the first arguments, which `as_strided` counts in."""
+    assumed: Sequence[Any] = ()
+    """Relations among the sizes that each run must check."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,11 @@ class Traced:
     """Ops of the torch dialect, among upstream ones."""
     interface: Interface
     callbacks: list[Callback]
+
+
+def _geometry(tensor: Tensor) -> list[Any]:
+    pairs = zip(tensor.shape, tensor.stride(), strict=True)
+    return [same(n, 1) or (expression_of(n), expression_of(stride)) for n, stride in pairs]
 
 
 class _Function:
@@ -67,13 +79,24 @@ class _Function:
                     fake = torch.empty_strided(shape, like.stride(), dtype=like.dtype, device="cpu")
                 self.arguments[i], self.initial[i] = fake, Value(f"%arg{i}", shape, like.dtype)
                 self.bindings[i] = values.bind(fake, self.initial[i])
+        for i, offset in enumerate(program.offsets):
+            self.bindings[i].offset = offset
+        if not program.keeps_views:
+            tracer.copies = Copies({i: self.arguments[i] for i in self.initial})
         self.sizes = Sizes(list(self.initial.values()), shape_env)
         if not program.may_fix_sizes:
             tracer.fixed_symbols = self.sizes.fixed
 
+    def _check_shapes(self) -> None:
+        for i, binding in self.bindings.items():
+            if _geometry(self.arguments[i]) != _geometry(binding.tensor):
+                raise Unsupported("an input whose shape changes in place", "Take a view instead.")
+
     def trace(self) -> None:
         start = len(body().lines)
-        outputs = self.program.run(self.tracer, self.arguments)
+        questions = self.sizes.questions
+        with contextlib.nullcontext() if self.program.is_guarded else questions.listening():
+            outputs = self.program.run(self.tracer, self.arguments)
         if self.tracer.causes:
             return
         body().source = ""
@@ -81,12 +104,14 @@ class _Function:
         results.add(pytree.tree_leaves(outputs), self.program.keeps_views)
         self.nesting = pytree.tree_map(lambda _: 0, outputs)
         self.updates = [i for i, each in self.bindings.items() if each.value is not self.initial[i]]
-        for i, binding in self.bindings.items():
-            fake, shape = self.arguments[i], self.initial[i].shape
-            if fake.dim() != len(shape) or not all(map(same, fake.shape, shape)):
-                raise Unsupported("an input whose shape changes in place", "Take a view instead.")
-            if i in self.updates:
-                results.values.append(values.value_of(binding.tensor))
+        self._check_shapes()
+        results.values += [values.value_of(self.bindings[i].tensor) for i in self.updates]
+        if copies := self.tracer.copies:
+            copies.read(tensors_in((outputs, self.arguments)))
+            for size in copies.deciding_sizes:
+                questions.assume(sympy.Ne(expression_of(size), 1))
+        for relation in self.program.assumed:
+            questions.assume(relation)
         terminate("return", results.values)
         # The checks on sizes go first, since the ops rely on them.
         lines, end = body().lines, len(body().lines)
@@ -124,6 +149,8 @@ class _Function:
             updates,
             dtypes,
             self.tracer.reads_strides,
+            self.tracer.copies.deciding_inputs if self.tracer.copies else [],
+            self.sizes.doubts,
         )
         return Traced(mlir, interface, callbacks)
 

@@ -3,17 +3,32 @@
 import functools
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir.symbols import same
-from upraise._trace.registry import call_with
+from upraise._layout import extent, places, repeats_elements
+from upraise._trace.callbacks import tensors_in
+from upraise._trace.registry import all_arguments, call_with
 from upraise._trace.values import bind, binding_of, share, untraced, value_of, write
 
 
 def is_written(argument: Any) -> bool:
     return argument.alias_info is not None and bool(argument.alias_info.is_write)
+
+
+def writes_elements(op: Any) -> bool:
+    return op._schema.is_mutable and torch.Tag.inplace_view not in op.tags
+
+
+def written_by(op: Any, args: Any, kwargs: dict[str, Any]) -> list[Tensor]:
+    """The operands whose elements the op changes."""
+    if not writes_elements(op):
+        return []
+    pairs = zip(op._schema.arguments, all_arguments(op, args, kwargs), strict=True)
+    return tensors_in([value for each, value in pairs if is_written(each)])
 
 
 def _signature(op: Any) -> list[str]:
@@ -66,6 +81,28 @@ def _fill_out(target: Tensor, result: Tensor) -> None:
         raise Unsupported("a write that resizes its tensor", "Assign the result to a new name.")
 
 
+def _reads_own_writes(target: Tensor, operand: Tensor, is_copy: bool) -> bool:
+    """Whether a loop over the elements would read one that it has changed before."""
+    ours, theirs = extent(target), extent(operand)
+    if operand is target or max(ours.start, theirs.start) >= min(ours.stop, theirs.stop):
+        return False
+    written, read = np.broadcast_arrays(places(target), places(operand))
+    changed = written[written != read] if is_copy else written
+    return bool(np.isin(read[read < written], changed).any())
+
+
+def _check_overlaps(op: Any, target: Tensor, operands: list[Tensor]) -> None:
+    """Where elements share memory, eager's answer depends on the order of its loops."""
+    name = functional_form(op).overloadpacket.__name__
+    if name not in ("fill", "zero") and repeats_elements(target):
+        raise Unsupported("a write to a view whose elements share memory", "Call .clone() first.")
+    if name == "copy" or torch.Tag.pointwise in functional_form(op).tags:
+        for operand in operands:
+            is_alias = torch._C._is_alias_of(target, operand) and operand.dtype == target.dtype
+            if is_alias and _reads_own_writes(target, operand, name == "copy"):
+                raise Unsupported("a write that overlaps its own operand", "Clone the operand.")
+
+
 def apply_mutation(op: Any, arguments: list[Any]) -> Any:
     if torch.Tag.inplace_view in op.tags:
         if not functional_form(op).is_view:
@@ -73,12 +110,14 @@ def apply_mutation(op: Any, arguments: list[Any]) -> Any:
         return _change_shape(op, arguments)
     pairs = list(zip(op._schema.arguments, arguments, strict=True))
     targets = [value for each, value in pairs if is_written(each)]
-    results = call_with(functional_form(op), [value for each, value in pairs if not each.is_out])
+    operands = [value for each, value in pairs if not each.is_out]
+    results = call_with(functional_form(op), operands)
     # The foreach ops write to a list.
     written = targets[0] if isinstance(targets[0], list) else targets
     for target, result in zip(
         written, [results] if isinstance(results, Tensor) else results, strict=True
     ):
+        _check_overlaps(op, target, [each for each in operands if isinstance(each, Tensor)])
         _fill_out(target, result)
     if not op._schema.returns:
         return None

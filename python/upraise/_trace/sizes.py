@@ -2,22 +2,41 @@
 
 import re
 from collections.abc import Sequence
+from types import FrameType
 from typing import Any
 
 import sympy
+from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.utils._python_dispatch import _get_current_dispatch_mode
 
 from upraise._errors import Unsupported
 from upraise._ir.scalars import Scalar, check, index
 from upraise._ir.symbols import evaluate, expression_of, require
 from upraise._ir.text import Value, body, commas, emit, is_static
+from upraise._signature import Doubt
+from upraise._trace.questions import Questions, decide, doubts_about, is_models
 
 _UNBOUNDED = 2**31
 # Where the shapes and strides of results are worked out.
 _SHAPE_CODE = re.compile(r"/torch/_(refs|prims|subclasses|decomp|meta_|ops\.py)|/upraise/_trace/")
+# Where a question only leads to a shortcut, or to strides that no value depends on.
+_SHORTCUTS = re.compile(
+    r"/torch/_prims_common/|:(_broadcast_shapes|_maybe_broadcast|_max_unpoolnd|should_fold|isin|"
+    r"vector_norm|channel_shuffle|memory_order)\b"
+)
+
+
+def _shapes_values(frame: FrameType) -> bool:
+    """Whether the ops that this code goes on to emit may be wrong for another answer."""
+    if is_models(frame):
+        return True
+    is_traced = not isinstance(_get_current_dispatch_mode(), FakeTensorMode | None)
+    code = frame.f_code
+    return is_traced and not _SHORTCUTS.search(f"{code.co_filename}:{code.co_qualname}")
 
 
 def _is_idle(guard: Any) -> bool:
-    """Whether the trace holds for sizes that break the guard too."""
+    """Whether the trace holds for sizes that break the guard, unless it is a question too."""
     relation = guard.expr
     # PyTorch traces as if no size were 1, and lets a 1 pass all the same.
     if isinstance(relation, sympy.Ne) and relation.rhs == 1:
@@ -35,6 +54,8 @@ class Sizes:
     def __init__(self, arguments: Sequence[Value], shape_env: Any) -> None:
         """Emits the ops that read each symbol from an argument."""
         self._shape_env = shape_env
+        self.questions = Questions(shape_env, _shapes_values)
+        self.doubts: set[Doubt] = set()
         self._dims: list[tuple[Any, Any, Scalar]] = []
         for argument in arguments:
             for dim, size in enumerate(argument.shape):
@@ -61,9 +82,13 @@ class Sizes:
     def check_assumptions(self) -> None:
         """Emits a check for each branch on sizes that the trace has taken."""
         known = set(body().symbols)
-        guards = (guard.expr for guard in self._shape_env.guards if not _is_idle(guard))
-        for relation in dict.fromkeys(guards):
+        guards = [guard.expr for guard in self._shape_env.guards if not _is_idle(guard)]
+        for relation in dict.fromkeys([*guards, *self.questions.relations()]):
             if relation.free_symbols and relation.free_symbols <= known:
+                doubts = set(doubts_about(self._shape_env, relation))
+                self.doubts |= doubts
+                if relation not in guards and not doubts and decide(self._shape_env, relation):
+                    continue
                 try:
                     require(relation, f"the sizes must satisfy {relation}")
                 except Unsupported as fault:

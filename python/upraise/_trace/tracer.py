@@ -21,8 +21,10 @@ from upraise._ir import tensors
 from upraise._ir.symbols import same
 from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
 from upraise._trace.callbacks import Callback, call_back, tensors_in
-from upraise._trace.mutation import apply_mutation, functional_form, is_written
+from upraise._trace.copies import Copies
+from upraise._trace.mutation import apply_mutation, functional_form, written_by
 from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
+from upraise._trace.rehearsal import check_dtypes
 from upraise._trace.values import View, assuming_nothing, bind, binding_of, untraced, value_of
 
 aten = torch.ops.aten
@@ -77,6 +79,8 @@ class Tracer(TorchDispatchMode):
         """The dynamic sizes that the ops so far have forced to one value."""
         self.reads_strides = False
         """Whether the results depend on how the inputs lie in memory."""
+        self.copies: Copies | None = None
+        """Set if the caller may pass other strides than the example's."""
         self._stack: list[Any] = []
 
     def note(self, fault: Unsupported) -> None:
@@ -93,7 +97,12 @@ class Tracer(TorchDispatchMode):
         self._stack.append(op)
         try:
             with self:
-                return (self._users_op if is_users else self._lower)(op, args, kwargs)
+                if not is_users:
+                    return self._lower(op, args, kwargs)
+                result = self._users_op(op, args, kwargs)
+                if self.copies and not self.causes:
+                    return self.copies.follow(op, args, kwargs, result)
+                return result
         finally:
             self._stack.pop()
 
@@ -116,6 +125,7 @@ class Tracer(TorchDispatchMode):
                 value_of(operand)
             start = len(body().lines), len(self.callbacks)
             result = self._lower(op, args, kwargs)
+            check_dtypes(op, args, kwargs, result)
             # A result that no lowering computes is this op's fault, and not its user's.
             for i, each in enumerate(result if isinstance(result, tuple | list) else [result]):
                 if isinstance(each, Tensor) and i not in body().unused:
@@ -173,9 +183,7 @@ class Tracer(TorchDispatchMode):
 
     def _call_back(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         out = self._shapes(op, args, kwargs)
-        arguments = all_arguments(op, args, kwargs)
-        pairs = zip(op._schema.arguments, arguments, strict=True)
-        written = tensors_in([value for each, value in pairs if is_written(each)])
+        arguments, written = all_arguments(op, args, kwargs), written_by(op, args, kwargs)
         self.call_back(name_of(op), lambda *given: call_with(op, [*given]), arguments, out, written)
         if op.is_view:
             for tensor in tensors_in(out):

@@ -18,6 +18,7 @@ from torch.utils._python_dispatch import _disable_current_modes
 from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.text import Value
+from upraise._layout import repeats_elements
 
 VALUE_SEMANTICS = (
     "A mutable tensor (!torch.tensor) is memory that ops overwrite; a value tensor "
@@ -44,9 +45,15 @@ class Binding:
     depth: int
     """The number of branches around its definition."""
     view: View | None = None
+    offset: int = 0
+    """For a weight: how much of its storage lies before it. Its fake tensor starts at 0."""
 
     def root(self) -> "Binding":
         return self.view.base.root() if self.view else self
+
+    def is_view_of_repeats(self) -> bool:
+        base = self.view.base if self.view else None
+        return base is not None and (repeats_elements(base.tensor) or base.is_view_of_repeats())
 
 
 @dataclass
@@ -149,6 +156,9 @@ def write(tensor: Tensor, new: Tensor) -> None:
         raise Unsupported("a mutable tensor that only one branch overwrites", VALUE_SEMANTICS)
     if isinstance(tensor, FakeTensor):
         tensor.constant = None
+    if binding.is_view_of_repeats():
+        # Such a base would get the new element in one place, and keep the old one in another.
+        binding = binding_of(tensor.as_strided(tensor.shape, tensor.stride()))
     if view := binding.view:
         write(view.base.tensor, view.put(view.base.tensor, wrap(value_of(new))))
     else:

@@ -1,0 +1,1 @@
+"""What a model changes in Python, where torch.export does not look."""

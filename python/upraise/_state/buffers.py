@@ -1,0 +1,73 @@
+"""The tensors that a model keeps its state in."""
+
+import weakref
+from itertools import dropwhile
+from typing import Any
+
+from torch import Tensor
+from torch.nn import Module
+from torch.utils import _pytree as pytree
+
+from upraise._signature import Input
+from upraise._state.snapshot import ABSENT, Slot, Snapshot
+
+
+def take_assignments(snapshot: Snapshot) -> list[tuple[Slot, Tensor]]:
+    """Undoes each `self.buffer = x` that a write to the buffer can stand for, and gives the x."""
+    found = []
+    for slot in snapshot.changes():
+        old, new = slot.old, slot.new
+        if (
+            slot.holder.members == "_buffers"
+            and isinstance(old, Tensor)
+            and isinstance(new, Tensor)
+            and (old.dtype, str(old.shape)) == (new.dtype, str(new.shape))
+            and sum(each.old is old for each in snapshot.slots()) == 1
+        ):
+            found.append((slot, new))
+            slot.assign(old)
+    return found
+
+
+def write_assignments(assignments: list[tuple[Slot, Tensor]], outputs: Any) -> Any:
+    if not assignments:
+        return outputs
+    # An assignment leaves the old tensor as it was, for whatever still refers to it.
+    outputs = pytree.tree_map_only(Tensor, Tensor.clone, outputs)
+    for buffer, new in [(slot.old, new.clone()) for slot, new in assignments]:
+        buffer.copy_(new)
+    return outputs
+
+
+class Home:
+    """Where the model finds a tensor that it writes to. The user may put another one there."""
+
+    def __init__(self, tensor: Tensor, slot: Slot | None = None) -> None:
+        self._tensor = tensor
+        path = slot.path if slot else []
+        in_module = [*dropwhile(lambda each: not isinstance(each.holder.owner, Module), path)]
+        self._steps = [(holder.kind, key) for holder, key in in_module or path]
+        root = (in_module or path)[0].holder.owner if path else None
+        # Its weights go when the user deletes a module.
+        self._root: Any = weakref.ref(root) if in_module else lambda: root
+
+    def _follow(self, steps: list[Any]) -> Any:
+        value = self._root()
+        try:
+            for kind, key in steps:
+                value = kind.read(value)[key]
+        except (KeyError, TypeError):
+            return ABSENT
+        return value if self._steps else ABSENT
+
+    def find(self, spec: Input) -> Tensor:
+        found = self._follow(self._steps)
+        if found is not self._tensor and found is not ABSENT:
+            spec.check(found)
+            self._tensor = found
+        return self._tensor
+
+    def replace(self, tensor: Tensor) -> None:
+        self._tensor = tensor
+        if (buffers := self._follow(self._steps[:-1])) is not ABSENT:
+            buffers[self._steps[-1][1]] = tensor

@@ -1,0 +1,87 @@
+"""Watches the model while export runs it."""
+
+import contextlib
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+from unittest import mock
+
+import torch
+from torch.export.dynamic_shapes import _combine_args
+
+from upraise._errors import CompileError
+from upraise._state.buffers import take_assignments, write_assignments
+from upraise._state.kinds import Variable
+from upraise._state.later_calls import may_differ
+from upraise._state.snapshot import Snapshot
+from upraise._state.tensors import TensorUses
+from upraise._trace.callbacks import tensors_in
+from upraise._trace.questions import Questions, asked_by_model
+
+Watcher = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
+"""It gets a function that calls the model, and the fake arguments."""
+
+
+@contextlib.contextmanager
+def watching(module: torch.nn.Module, watcher: Watcher) -> Iterator[None]:
+    """A hook would miss what the module's other hooks and its own `__call__` do."""
+    cls, is_inside = type(module), False
+    name = "_call_impl" if cls.__call__ is torch.nn.Module.__call__ else "__call__"
+    usual = getattr(cls, name)
+
+    def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        nonlocal is_inside
+        if is_inside or self is not module:
+            return usual(self, *args, **kwargs)
+        is_inside = True
+        for each in module.modules():
+            # It keeps a list of its weights, which export has just replaced.
+            if isinstance(each, torch.nn.RNNBase):
+                each._update_flat_weights()
+        return watcher(usual.__get__(self), args, kwargs)
+
+    # Export sees only the assignments to the outermost module's own buffers.
+    with (
+        mock.patch.object(cls, name, call),
+        mock.patch("torch.export._trace.register_buffer_assignment_hook", lambda *_: None),
+    ):
+        yield
+
+
+class FirstCall:
+    """A `Watcher` that notes what the graph leaves out."""
+
+    def __init__(self, model: Any, ones: Collection[tuple[int, int]], uses: TensorUses) -> None:
+        self._model, self._ones, self.uses = model, ones, uses
+        self.questions: Questions | None = None
+        self.assigned: set[tuple[int, str]] = set()
+        """The buffers, each by the id of its dict and its key."""
+        self.changed: set[str] = set()
+        """The names of the other things that it changes."""
+        self.may_differ = False
+        """Whether a later call may do something else."""
+
+    def __call__(self, forward: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        named = _combine_args(forward.__self__, args, kwargs)
+        state, given = Snapshot(self._model), Snapshot([Variable(name, named) for name in named])
+        ranks = [(x, x.dim()) for x in tensors_in(named)]
+        try:
+            with asked_by_model((args, kwargs), self._ones) as self.questions, self.uses.watching():
+                outputs = forward(*args, **kwargs)
+            assignments = take_assignments(state)
+            changes = state.changes()
+            self.may_differ = may_differ(state, changes)
+            # The tracer finds the other changes of shape. At this one, export would break.
+            if any(x.dim() != rank for x, rank in ranks):
+                raise CompileError(
+                    "the model changes the rank of an input\n    Take a view instead."
+                )
+            for slot in given.changes():
+                raise CompileError(
+                    f"the model changes its argument '{slot.name}', and compiled code cannot\n"
+                    "    Return the new value, or write into the tensor with .copy_()."
+                )
+        finally:
+            state.restore()
+        self.assigned = {(id(slot.holder.owner), slot.key) for slot, _ in assignments}
+        self.changed = {slot.name for slot in changes}
+        return write_assignments(assignments, outputs)

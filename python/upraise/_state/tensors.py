@@ -1,0 +1,114 @@
+"""The uses of tensors that export would record wrongly, or not at all."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from typing import Any
+from unittest import mock
+
+import torch
+from torch import Tensor
+from torch._subclasses.fake_tensor import FakeTensor
+from torch.fx.experimental import proxy_tensor
+from torch.overrides import TorchFunctionMode
+from torch.utils.weak import WeakTensorKeyDictionary
+
+from upraise._errors import CompileError
+from upraise._state.kinds import untraced
+from upraise._trace.callbacks import tensors_in
+from upraise._trace.graphs import is_users
+from upraise._trace.mutation import written_by
+
+aten = torch.ops.aten
+
+_DATA: Any = vars(torch._C.TensorBase)["data"]
+_READ_ELEMENTS = (Tensor.tolist, Tensor.numpy, Tensor.__array__)
+_READ_STRIDES = (Tensor.stride, Tensor.storage_offset, Tensor.dim_order)
+
+
+def _is_same_view(a: Tensor, b: Any) -> bool:
+    def geometry(x: Tensor) -> str:
+        return str((x.shape, x.stride(), x.storage_offset(), x.dtype))
+
+    return isinstance(b, Tensor) and torch._C._is_alias_of(a, b) and geometry(a) == geometry(b)
+
+
+def _is_users_question(tensor: Tensor) -> bool:
+    """A real tensor is a weight, whose strides stay."""
+    return isinstance(tensor, FakeTensor) and is_users(sys._getframe(2).f_code.co_filename)
+
+
+@contextlib.contextmanager
+def _keeping(tensors: list[Tensor]) -> Iterator[None]:
+    """Export really runs `x += 1` if `x` is no buffer of the module."""
+    with untraced() if tensors else contextlib.nullcontext():
+        copies = [tensor.clone() for tensor in tensors]
+    try:
+        yield
+    finally:
+        for tensor, copy in zip(tensors, copies, strict=True):
+            with untraced(), torch.inference_mode():
+                tensor.copy_(copy)
+
+
+class TensorUses(TorchFunctionMode):
+    def __init__(self, denies_contiguity: bool = False) -> None:
+        super().__init__()
+        self._denies_contiguity = denies_contiguity
+        self.baked: list[Tensor] = []
+        """Those that Python has read the elements of, which are constants in the graph."""
+        self._folded = WeakTensorKeyDictionary()
+        self.reads_strides = self.asks_contiguity = False
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if torch.compiler.is_dynamo_compiling():
+            return func(*args, **kwargs)
+        if getattr(func, "__self__", None) is _DATA:
+            return self._data(*args)
+        if func is Tensor.contiguous or (func is Tensor.to and "memory_format" in kwargs):
+            # With other strides it copies, so the graph must have it, and a name for its result.
+            func = aten.contiguous if func is Tensor.contiguous else func
+            return func(aten.alias(args[0]), *args[1:], **kwargs)
+        if func in _READ_ELEMENTS:
+            self.baked += self._sources(args[0])
+        if func in _READ_STRIDES and _is_users_question(args[0]):
+            self.reads_strides = True
+        if func is Tensor.is_contiguous and _is_users_question(args[0]):
+            self.asks_contiguity = True
+            return not self._denies_contiguity and func(*args, **kwargs)
+        return func(*args, **kwargs)
+
+    def _sources(self, tree: Any) -> list[Tensor]:
+        """The real tensors that these are, or that PyTorch has worked them out from."""
+        return [
+            source
+            for x in tensors_in(tree)
+            for source in (self._folded.get(x, ()) if isinstance(x, FakeTensor) else [x])
+        ]
+
+    def _data(self, tensor: Tensor, *new: Any) -> Any:
+        view = tensor.detach()
+        # `x.data += 1` writes through the view, and then assigns it.
+        if new and not _is_same_view(view, *new):
+            raise CompileError("the model assigns to the .data of a tensor\n    Use .copy_().")
+        return None if new else view
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator["TensorUses"]:
+        record = proxy_tensor.proxy_call
+
+        def on_op(mode: Any, op: Any, pre_dispatch: bool, args: Any, kwargs: Any) -> Any:
+            # An index or a size may come from a tensor, with no call of `item` in the model.
+            if torch.Tag.data_dependent_output in op.tags:
+                self.baked += self._sources(args)
+            with _keeping(
+                [x for x in written_by(op, args, kwargs) if not isinstance(x, FakeTensor)]
+            ):
+                result = record(mode, op, pre_dispatch, args, kwargs)
+            if isinstance(result, FakeTensor) and result.constant is not None:
+                self._folded[result] = self._sources((args, kwargs))
+            return result
+
+        with mock.patch.object(proxy_tensor, "proxy_call", on_op), self:
+            yield self
