@@ -36,6 +36,16 @@ def test_norms_hold_far_from_one(sizes):
     assert_agree(compiled, norms, noise)
 
 
+def test_a_norm_of_a_dynamic_image_is_one_op():
+    def function(x):
+        return norms(x[..., 1:, 2:])
+
+    sizes = [dict.fromkeys((0, 2, 3), Dim.AUTO)]
+    compiled = upraise.compile(function, (torch.ones(2, 4, 6, 7),), dynamic_shapes=sizes)
+    assert compiled.report.named_ops == {"up.layer_norm": 3}
+    assert_agree(compiled, function, torch.randn(3, 4, 9, 5))
+
+
 def test_running_statistics_of_any_kind():
     def function(x, mean, variance, weight, bias):
         return F.batch_norm(x, mean, variance, weight, bias, eps=2**-10)

@@ -76,6 +76,21 @@ void Resolver::replaceNumber(Operation *op, const Poly &number) {
   rewriter.replaceAllOpUsesWith(op, value);
 }
 
+static bool endsInFloats(Operation *op, unsigned depth = 6) {
+  return depth > 0 && llvm::all_of(op->getUsers(), [&](Operation *user) {
+           return isa<arith::SIToFPOp>(user) ||
+                  (isa<arith::MulIOp, arith::IndexCastOp>(user) &&
+                   endsInFloats(user, depth - 1));
+         });
+}
+
+/// Rules know the divisor of a mean over several axes by its factors.
+static bool isCountOfElements(Operation *op) {
+  Operation *source =
+      isa<arith::IndexCastOp>(op) ? op->getOperand(0).getDefiningOp() : op;
+  return isa_and_present<arith::MulIOp>(source) && endsInFloats(op);
+}
+
 void Resolver::resolveNumbers() {
   SmallVector<Operation *> replaced;
   main.getBody().walk([&](Operation *op) {
@@ -83,7 +98,8 @@ void Resolver::resolveNumbers() {
     if (op->getNumResults() != 1 || isa<arith::ConstantOp>(op) ||
         op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>() != main)
       return;
-    if (std::optional<Poly> number = inference.numberOf(op->getResult(0))) {
+    std::optional<Poly> number = inference.numberOf(op->getResult(0));
+    if (number && (number->constant() || !isCountOfElements(op))) {
       replaceNumber(op, *number);
       replaced.push_back(op);
     }

@@ -6,20 +6,36 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from upraise._ir.scalars import Scalar, scalar
 from upraise._ir.symbols import same
-from upraise._ops.build import aten, opmath, require_all
+from upraise._ir.text import is_static
+from upraise._ops.build import aten, elementwise, opmath, require_all
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
+
+
+def _mean(x: Tensor, dims: list[int]) -> Tensor:
+    sizes = [x.shape[dim] for dim in dims]
+    if is_static(sizes):
+        return x.mean(dims, keepdim=True)
+
+    # PyTorch would multiply the count out, and the rules look for its factors.
+    def divide(total: Scalar) -> Scalar:
+        return total / math.prod(scalar(size, torch.int64) for size in sizes)
+
+    totals = x.sum(dims, keepdim=True)
+    mean: Tensor = elementwise(totals.shape, x.dtype, divide, totals)
+    return mean
 
 
 class _Standardized:
     def __init__(self, x: Tensor, dims: list[int], eps: float) -> None:
         x = x.to(opmath(x.dtype))
-        self.mean = x.mean(dims, keepdim=True)
+        self.mean = _mean(x, dims)
         # The second mean is what rounding took from the first.
         centred = x - self.mean
-        centred = centred - centred.mean(dims, keepdim=True)
-        self.scale = torch.rsqrt((centred * centred).mean(dims, keepdim=True) + eps)
+        centred = centred - _mean(centred, dims)
+        self.scale = torch.rsqrt(_mean(centred * centred, dims) + eps)
         self.result = centred * self.scale
 
 
