@@ -22,6 +22,7 @@ from upraise._signature import Interface, ViewSpec
 Run = Callable[[Sequence[Any]], Any]
 
 _CHANGES_HISTORY = {"requires_grad_", "detach_", "retain_grad", "register_hook"}
+_GET_DATA = torch._C._autograd._get_data_attr  # type: ignore[attr-defined]
 _SETS_MODE = (torch._C._set_grad_enabled, _enter_inference_mode)
 
 
@@ -134,7 +135,7 @@ class _AsInEager:
         # Such as a write through `.data`, or to the statistics of a batch norm.
         self._uncounted = [i for i in interface.updates if not _is_counted_as_written(examples[i])]
         self._ends_inference = any(map(_ends_inference_mode, graph.graph.nodes))
-        reads = graph.graph.find_nodes(op="call_function", target=torch._C._autograd._get_data_attr)
+        reads = graph.graph.find_nodes(op="call_function", target=_GET_DATA)
         data = set(map(id, _tensors(*reads)))
         recorded = set(map(id, _tensors(*_in_grad_mode(graph))))
         self._families: dict[int, _Family] = {}

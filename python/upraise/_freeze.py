@@ -23,7 +23,7 @@ _NEIGHBOURS = np.arange(4)
 
 def _memory(address: int, size: int, width: int) -> np.ndarray:
     """As unsigned words of `width` bytes. It keeps nothing alive."""
-    return np.frombuffer((ctypes.c_char * size).from_address(address), f"u{width}")
+    return np.frombuffer(memoryview((ctypes.c_char * size).from_address(address)), f"u{width}")
 
 
 def _sampled_addresses(weight: Tensor, width: int) -> np.ndarray:
@@ -41,7 +41,7 @@ def _sampled_addresses(weight: Tensor, width: int) -> np.ndarray:
         # Clamping, pruning and scaling change the largest or the smallest floats of some sign, even
         # where they change few others.
         views = words, words.view(f"i{width}")
-        extremes = [find(view) for view in views for find in (np.argmin, np.argmax)]
+        extremes = [int(find(view)) for view in views for find in (np.argmin, np.argmax)]
         places = np.append(starts[:, None] + _NEIGHBOURS, [*extremes, words.size - 1])
     return weight.data_ptr() + np.dot(strides, np.unravel_index(places, shape))
 
