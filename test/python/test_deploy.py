@@ -200,6 +200,16 @@ def test_so_is_one_whose_op_the_command_does_not_know(tmp_path):
     )
 
 
+def test_a_model_that_needs_other_strides_than_c_gives_is_refused(tmp_path):
+    class Module(nn.Module):
+        def forward(self, x):
+            return x.reshape(-1).relu_()
+
+    torch.export.save(torch.export.export(Module(), (torch.ones(3, 3).T,)), tmp_path / "m.pt2")
+    with pytest.raises(SystemExit, match="depends on the strides of 'x'"):
+        command(tmp_path / "m.pt2", "-o", tmp_path / "model")
+
+
 def test_a_damaged_archive_is_refused(tmp_path, capfd):
     (archive := tmp_path / "model.pt2").write_bytes(b"PK, and no more")
     with pytest.raises(SystemExit, match=r"model\.pt2: torch\.export\.load cannot read it"):

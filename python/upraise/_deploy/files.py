@@ -84,9 +84,13 @@ def deploy(source: Source, options: Options, directory: Path) -> Report:
             f"the model needs a callback into PyTorch for {ops}, so it cannot be deployed"
             "\n    Write it with other ops, or run the model by upraise.compile."
         )
-    examples = [source.program.arguments[i] for i in interface.inputs]
-    if interface.reads_strides and not all(x.is_contiguous() for x in examples):
-        raise CompileError("the model calls as_strided; export it with contiguous inputs")
+    for i in interface.inputs:
+        needs_strides = interface.reads_strides or i in interface.laid_out
+        if needs_strides and not source.program.arguments[i].is_contiguous():
+            raise CompileError(
+                f"the model depends on the strides of '{source.names[i]}'; "
+                "export it with contiguous inputs"
+            )
     tensors = [(-1, source.state[i]) for i in interface.weights]
     tensors += [
         (s, source.state[i]) for s, i in enumerate(interface.inputs) if i < len(source.state)
