@@ -62,7 +62,8 @@ class Example:
         with contextlib.suppress(Exception):
             if isinstance(dynamic_shapes, ShapesCollection | AdditionalInputs):
                 dynamic_shapes = dynamic_shapes.dynamic_shapes(module, args, kwargs)
-            dims = _dims(module, *tree.unflatten(leaves), dynamic_shapes)
+            args, kwargs = tree.unflatten(leaves)
+            dims = _dims(module, args, kwargs, dynamic_shapes)
         return Example(leaves, tree, dynamic_shapes, dims)
 
     def size(self, position: Position) -> int:
@@ -72,7 +73,7 @@ class Example:
         return {
             position
             for position, dim in self.dims.items()
-            if isinstance(dim, _DimHint) and dim.type == Dim.AUTO.type and self.size(position) == 1  # type: ignore[attr-defined]
+            if isinstance(dim, _DimHint) and dim.type == Dim.AUTO.type and self.size(position) == 1
         }
 
     def grown(self, but: Collection[Position]) -> "Example":

@@ -32,11 +32,9 @@ from upraise._trace.graphs import is_users, place_in
 class _Function(torch.nn.Module):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__()
-        # PyTorch's own functions have no signature for export to read.
-        is_builtin = isinstance(function, types.BuiltinFunctionType)
-        self.forward = (
-            (lambda *args, **kwargs: function(*args, **kwargs)) if is_builtin else function
-        )
+        # PyTorch's own functions, and other objects, have no code for export to read.
+        has_code = isinstance(function, types.FunctionType | types.MethodType | partial)
+        self.forward = function if has_code else lambda *args, **kwargs: function(*args, **kwargs)
 
 
 @contextlib.contextmanager
@@ -111,7 +109,7 @@ class Export:
     ) -> None:
         """The model's Python code is told that the dynamic sizes at `ones` are 1."""
         self._model, self.example, self._state = model, example, Snapshot(model)
-        call = self.call = FirstCall(model, ones, TensorUses(denies_contiguity))
+        call = self.call = FirstCall(model, as_module(model), ones, TensorUses(denies_contiguity))
         self._program = _export_program(model, example, call, self._state)
         if call.may_differ:
             try:
@@ -125,7 +123,7 @@ class Export:
 
     def is_like(self, other: "Export", copies_matter: bool = True) -> bool:
         """Whether they do the same, at the sizes of 1 that this one was told of."""
-        ones = self.call.questions.ones if self.call.questions else ()
+        ones = self.call.questions.ones
         return (
             self.call.changed == other.call.changed
             and self.call.assigned == other.call.assigned
@@ -143,8 +141,7 @@ class Export:
         return not self.is_like(other, copies_matter=writes(self._program))
 
     def source(self) -> Source:
-        questions = self.call.questions
-        assumed = questions.open_relations() if questions else []
+        assumed = self.call.questions.open_relations()
         source = read_program(self._program, self.example.leaves, assumed)
         slots: dict[int, Slot] = {}
         for slot in self._state.slots():

@@ -1,9 +1,9 @@
 """How the elements of a tensor lie in memory. A dynamic size counts as its example."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from torch import SymInt, Tensor
 
 
@@ -14,6 +14,11 @@ def _example(number: Any) -> int:
 def _steps(tensor: Tensor) -> list[tuple[int, int]]:
     """The stride and the size of each dimension."""
     return [(_example(s), _example(n)) for s, n in zip(tensor.stride(), tensor.shape, strict=True)]
+
+
+def are_aliases(a: Tensor, b: Tensor) -> bool:
+    """Whether they have one storage."""
+    return bool(torch._C._is_alias_of(a, b))  # type: ignore[attr-defined]
 
 
 def extent(tensor: Tensor) -> range:
@@ -43,7 +48,7 @@ def repeats_elements(tensor: Tensor) -> bool:
     return False
 
 
-def dense_order(tensor: Tensor) -> Sequence[int] | None:
+def dense_order(tensor: Tensor) -> list[int] | None:
     """The dimensions from the outermost in memory, or None if there are gaps or repeats."""
     steps = _steps(tensor)
     order, inner = sorted(range(len(steps)), key=lambda dim: -steps[dim][0]), 1

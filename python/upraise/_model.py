@@ -1,6 +1,5 @@
 """upraise.compile, and what it returns."""
 
-import contextlib
 import functools
 import os
 import statistics
@@ -24,7 +23,7 @@ from upraise._variants import Variant, Variants, compile_variants
 
 _PROFILE_RUNS = 9
 # torch.export changes the state of the whole process while it runs.
-_compiling = new_lock()
+_compiling = new_lock(delays_forks=True)
 
 
 class _Runner:
@@ -35,7 +34,7 @@ class _Runner:
         source, interface = variant.source, variant.built.interface
         self.report, self.signature = variant.built.report, source.signature(interface)
         self.executable = Executable(variant.built, source.state)
-        self._weights: list[Any] = [None] * len(source.state)
+        self.weights: list[Any] = [None] * len(source.state)
         # Only what the model writes to stays shared with the module.
         self.state = [
             (i, homes.setdefault(id(x), source.homes.get(i) or Home(x)), source.spec(i, interface))
@@ -45,12 +44,12 @@ class _Runner:
         self._assigned = [(i, home) for i, home, _ in self.state if i in source.assigned]
 
     def arguments(self, leaves: list[Any]) -> list[Any]:
-        arguments = self._weights + leaves
+        arguments = self.weights + leaves
         for i, home, spec in self.state:
             arguments[i] = home.find(spec)
         return arguments
 
-    def __call__(self, leaves: list[Any]) -> Any:
+    def run_with_state(self, leaves: list[Any]) -> Any:
         arguments = self.arguments(leaves)
         # The model leaves the old tensor alone, so the run writes to a copy that takes its place.
         for i, home in self._assigned:
@@ -72,7 +71,7 @@ class CompiledModel:
         }
         self._general = load(variants.choices[frozenset()])
         self.report = load(variants.first).report
-        self._lock = new_lock() if homes else contextlib.nullcontext()
+        self._lock = new_lock()
 
     def _choose(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[_Runner, list[Any]]:
         refuse_transforms((args, kwargs))
@@ -90,8 +89,10 @@ class CompiledModel:
         if is_dynamo_compiling():
             return torch.compiler.disable(self.__call__)(*args, **kwargs)
         runner, leaves = self._choose(args, kwargs)
+        if not runner.state:
+            return runner.signature.nest(runner.executable(runner.weights + leaves))
         with self._lock:
-            return runner(leaves)
+            return runner.run_with_state(leaves)
 
     def profile(self, /, *args: Any, **kwargs: Any) -> Profile:
         """Times each kernel on these arguments. It changes neither them nor the module."""

@@ -20,7 +20,7 @@ class TensorSpec:
     dtype: torch.dtype
     strides: tuple[int, ...] | None = None
     """Set if the model reads its input by `as_strided`."""
-    order: Sequence[int] | None = None
+    order: list[int] | None = None
     """The dimensions from the outermost in memory, if other strides would give other results."""
 
     @staticmethod

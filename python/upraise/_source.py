@@ -3,13 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-import torch
 from torch import Tensor
 from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.text import is_static
-from upraise._layout import dense_order
+from upraise._layout import are_aliases, dense_order
 from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
 from upraise._state.buffers import Home
 from upraise._torch_mlir import to_linalg
@@ -50,7 +49,7 @@ class Source:
                 "    Keep only the whole tensor in the module, and take the view in forward."
             )
         for i in (i for i in interface.updates if i < len(self.state)):
-            if any(torch._C._is_alias_of(self.state[i], each) for each in self.baked):
+            if any(are_aliases(self.state[i], each) for each in self.baked):
                 raise CompileError(
                     f"the model writes to '{self.names[i]}', and uses it as a Python value\n"
                     "    Make it a buffer of the module that you compile, and keep it a tensor."

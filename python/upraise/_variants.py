@@ -50,7 +50,7 @@ class Variant:
 @dataclass(frozen=True)
 class Variants:
     first: Variant
-    """The one that takes the example."""
+    """The one that takes the example, or else the general one."""
     positions: Collection[Position]
     """The sizes that choose a variant."""
     choices: dict[Ones, Variant | str]
@@ -84,16 +84,12 @@ class _Path:
         return {position for position, size in self.variant.sizes().items() if str(size) in names}
 
 
-def _doubts(export: Export) -> Collection[Doubt]:
-    return export.call.questions.doubts() if export.call.questions else ()
-
-
 class _Search:
     def __init__(self, model: Callable[..., Any], example: Example, options: Options) -> None:
         self._model, self._options = model, options
         export = Export(model, example)
         general = Variant.of(export.source(), options)
-        self._paths = [_Path(frozenset(), _doubts(export), export, general)]
+        self._paths = [_Path(frozenset(), export.call.questions.doubts(), export, general)]
         self._sizes = general.sizes()
 
     def _with_equals(self, positions: Collection[Position]) -> Ones:
@@ -106,9 +102,8 @@ class _Search:
         with contextlib.suppress(CompileError):
             varying = [position for position in ones if sizes[position].is_Symbol]
             export = Export(self._model, base.export.example, varying)
-            questions = export.call.questions
-            if questions and not questions.is_unsure and export.is_like(base.export):
-                return replace(base, ones=ones, doubts=_doubts(export))
+            if not export.call.questions.is_unsure and export.is_like(base.export):
+                return replace(base, ones=ones, doubts=export.call.questions.doubts())
         return None
 
     def _compile(self, ones: Ones) -> _Path:
@@ -120,7 +115,9 @@ class _Search:
         export = Export(self._model, general.example.fixing(fixed))
         for name in sorted(export.call.changed ^ general.call.changed):
             raise CompileError(f"the model changes '{name}' for some sizes only")
-        return _Path(ones, _doubts(export), export, Variant.of(export.source(), self._options))
+        return _Path(
+            ones, export.call.questions.doubts(), export, Variant.of(export.source(), self._options)
+        )
 
     def _variant(self, ones: Ones) -> Variant:
         for path in self._paths:
@@ -159,7 +156,9 @@ class _Search:
             except CompileError as error:
                 choices[ones] = str(error)
         if isinstance(first := choices[examples], str):
-            raise CompileError(first)
+            if example.automatic_ones() & example.sizes.keys():
+                raise CompileError(first)
+            first = self._paths[0].variant
         variants = {path.variant for path in self._paths}
         _share_state(variants, self._options)
         return Variants(first, doubted, choices)

@@ -99,6 +99,21 @@ def in_a_set(m, x):
     return x * is_new
 
 
+def in_turn(m, x):
+    m.h.move_to_end(first := next(iter(m.h)))
+    return x * m.h[first]
+
+
+def spelled(m, x):
+    m.h += 1
+    return x * (f"{m.h}" == "7")
+
+
+def on_a_tensor(m, x):
+    m.total.n = getattr(m.total, "n", 0) + 1
+    return x * m.total.n
+
+
 def created(m, x):
     m.h.sum = getattr(m.h, "sum", 0) + x
     return m.h.sum * 1
@@ -122,6 +137,9 @@ def created(m, x):
         (nested, {"a": (Slotted(),)}, "h['a'][0].n"),
         (in_an_array, np.zeros(2), "h"),
         (in_a_set, set(), "h"),
+        (in_turn, collections.OrderedDict(a=1, b=2), "h['b']"),
+        (spelled, 0, "h"),
+        (on_a_tensor, None, "total.n"),
         (created, types.SimpleNamespace(), "h.sum"),
     ],
     ids=lambda each: getattr(each, "__name__", ""),
@@ -132,6 +150,25 @@ def test_an_attribute_that_later_calls_depend_on_is_refused_and_left_as_it_was(s
     with pytest.raises(upraise.CompileError, match=f"^{message}"):
         upraise.compile(nn.Sequential(module), torch.ones(3))
     assert module.h is start and repr(start) == before
+
+
+def test_a_module_in_two_places_is_watched():
+    def step(m, x):
+        m.total = m.total + x
+        return m.total * 1
+
+    module, x = nn.Sequential(*[Holding(step, total=torch.zeros(3))] * 2), torch.randn(3)
+    compiled, twin = upraise.compile(module, x), copy.deepcopy(module)
+    torch.testing.assert_close([compiled(x), compiled(x)], [twin(x), twin(x)])
+    with pytest.raises(upraise.CompileError, match=r"assigns to '0\.h'"):
+        upraise.compile(nn.Sequential(*[Holding(counting, h=0)] * 2), x)
+
+
+def test_the_leaves_of_a_graph_module_are_watched():
+    graph = torch.fx.symbolic_trace(nn.Sequential(nn.Identity()))
+    graph.add_module("0", Holding(counting, h=0))
+    with pytest.raises(upraise.CompileError, match=r"assigns to '0\.h'"):
+        upraise.compile(graph, torch.ones(3))
 
 
 def test_closures_globals_classes_and_defaults_are_state_too():
@@ -221,6 +258,15 @@ def test_an_assignment_to_data_is_refused_at_its_line():
     line = step.__code__.co_firstlineno + 1
     with pytest.raises(upraise.CompileError, match=rf"test_state\.py:{line}: .* the \.data of"):
         upraise.compile(Holding(step, total=torch.zeros(2)), torch.ones(2))
+
+
+def test_a_buffer_may_not_become_the_alias_of_a_written_one():
+    def step(m, x):
+        result, m.a = m.b.add_(x) + m.a, m.b
+        return result
+
+    with pytest.raises(upraise.CompileError, match="makes the buffer 'a' share memory"):
+        upraise.compile(Holding(step, a=torch.zeros(2), b=torch.zeros(2)), torch.ones(2))
 
 
 def test_a_buffer_that_grows_is_refused():

@@ -8,6 +8,8 @@ from torch import Tensor
 from torch.nn import Module
 from torch.utils import _pytree as pytree
 
+from upraise._errors import CompileError
+from upraise._layout import are_aliases
 from upraise._signature import Input
 from upraise._state.snapshot import ABSENT, Slot, Snapshot
 
@@ -27,6 +29,24 @@ def take_assignments(snapshot: Snapshot) -> list[tuple[Slot, Tensor]]:
             found.append((slot, new))
             slot.assign(old)
     return found
+
+
+def check_sharing(
+    assignments: list[tuple[Slot, Tensor]], kept: list[Tensor], written: list[Tensor]
+) -> None:
+    """A buffer gets a copy, so it must not matter that eager's would share its memory."""
+    replaced = {id(slot.old) for slot, _ in assignments}
+    for slot, new in assignments:
+        others = [x for x in kept if id(x) not in replaced]
+        others += [x for each, x in assignments if each is not slot]
+        sharing = [x for x in others if are_aliases(x, new)]
+        is_kept = any(x is each for x in sharing for each in kept)
+        memories = [slot.old, new] if is_kept else [slot.old] if sharing else []
+        if any(are_aliases(x, each) for x in memories for each in written):
+            raise CompileError(
+                f"the model makes the buffer '{slot.name}' share memory with another tensor, and "
+                "writes to one of them\n    Assign a clone."
+            )
 
 
 def write_assignments(assignments: list[tuple[Slot, Tensor]], outputs: Any) -> Any:

@@ -9,7 +9,7 @@ import torch
 from torch.export.dynamic_shapes import _combine_args
 
 from upraise._errors import CompileError
-from upraise._state.buffers import take_assignments, write_assignments
+from upraise._state.buffers import check_sharing, take_assignments, write_assignments
 from upraise._state.kinds import Variable
 from upraise._state.later_calls import may_differ
 from upraise._state.snapshot import Snapshot
@@ -24,13 +24,16 @@ Watcher = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 @contextlib.contextmanager
 def watching(module: torch.nn.Module, watcher: Watcher) -> Iterator[None]:
     """A hook would miss what the module's other hooks and its own `__call__` do."""
-    cls, is_inside = type(module), False
+    cls: Any = type(module)
     name = "_call_impl" if cls.__call__ is torch.nn.Module.__call__ else "__call__"
-    usual = getattr(cls, name)
+    if is_interpreted := isinstance(module, torch.fx.GraphModule):
+        cls, name = torch.fx.Interpreter, "run"
+    usual, is_inside = getattr(cls, name), False
 
     def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         nonlocal is_inside
-        if is_inside or self is not module:
+        # If the model has one module in two places, export calls a proxy with the same attributes.
+        if is_inside or vars(self.module if is_interpreted else self) is not vars(module):
             return usual(self, *args, **kwargs)
         is_inside = True
         for each in module.modules():
@@ -50,9 +53,16 @@ def watching(module: torch.nn.Module, watcher: Watcher) -> Iterator[None]:
 class FirstCall:
     """A `Watcher` that notes what the graph leaves out."""
 
-    def __init__(self, model: Any, ones: Collection[tuple[int, int]], uses: TensorUses) -> None:
-        self._model, self._ones, self.uses = model, ones, uses
-        self.questions: Questions | None = None
+    def __init__(
+        self,
+        model: Any,
+        module: torch.nn.Module,
+        ones: Collection[tuple[int, int]],
+        uses: TensorUses,
+    ) -> None:
+        """`module` is what export gets for `model`."""
+        self._model, self._module, self._ones, self.uses = model, module, ones, uses
+        self.questions: Questions
         self.assigned: set[tuple[int, str]] = set()
         """The buffers, each by the id of its dict and its key."""
         self.changed: set[str] = set()
@@ -61,13 +71,15 @@ class FirstCall:
         """Whether a later call may do something else."""
 
     def __call__(self, forward: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        named = _combine_args(forward.__self__, args, kwargs)
+        named = _combine_args(self._module, args, kwargs)
         state, given = Snapshot(self._model), Snapshot([Variable(name, named) for name in named])
         ranks = [(x, x.dim()) for x in tensors_in(named)]
         try:
             with asked_by_model((args, kwargs), self._ones) as self.questions, self.uses.watching():
                 outputs = forward(*args, **kwargs)
-            assignments = take_assignments(state)
+            if assignments := take_assignments(state):
+                held = [slot.old for slot in state.slots() if isinstance(slot.old, torch.Tensor)]
+                check_sharing(assignments, held + tensors_in(named), self.uses.written)
             changes = state.changes()
             self.may_differ = may_differ(state, changes)
             # The tracer finds the other changes of shape. At this one, export would break.

@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch._subclasses.fake_tensor import FakeTensor
 from torch.utils._python_dispatch import _disable_current_modes
 
 Contents = Mapping[Any, Any]
@@ -28,6 +29,7 @@ _MACHINERY = {
     "_io", "_pytest", "abc", "asyncio", "concurrent", "enum", "logging", "multiprocessing", "numpy",
     "sympy", "threading", "torch", "typing", "unittest", "upraise", "weakref",
 }  # fmt: skip
+_OF_FAKE_TENSORS = {*FakeTensor.__annotations__, *dir(FakeTensor)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +66,18 @@ def _write_variable(variable: Variable, contents: Contents) -> None:
         del scope.cell_contents
 
 
+def _base_of(mapping: Any) -> Any:
+    """A subclass may forbid the methods of a dict, or give them another meaning."""
+    return collections.OrderedDict if isinstance(mapping, collections.OrderedDict) else dict
+
+
 def _read_dict(mapping: Any) -> Contents:
-    return mapping if type(mapping) is dict else dict(dict.items(mapping))
+    return mapping if type(mapping) is dict else dict(_base_of(mapping).items(mapping))
 
 
 def _write_dict(mapping: Any, contents: Contents) -> None:
-    # A subclass may forbid these methods, or give them another meaning.
-    base: Any = collections.OrderedDict if isinstance(mapping, collections.OrderedDict) else dict
-    if list(dict.keys(mapping)) != list(contents):
+    base = _base_of(mapping)
+    if list(base.keys(mapping)) != list(contents):
         base.clear(mapping)
     for key, value in contents.items():
         base.__setitem__(mapping, key, value)
@@ -111,6 +117,12 @@ def _read_slots(owner: Any) -> Contents:
 
 def _read_class(cls: type) -> Contents:
     return {name: value for name, value in vars(cls).items() if not name.startswith("__")}
+
+
+def _read_tensor(tensor: torch.Tensor) -> Contents:
+    """Only the attributes that a user has given it."""
+    given = (name for name in vars(tensor) if name[0] != "_" and name not in _OF_FAKE_TENSORS)
+    return {name: vars(tensor)[name] for name in given}
 
 
 def _sample(elements: Any) -> slice:
@@ -173,6 +185,7 @@ VARIABLE = Kind(_read_variable, _write_variable, "{1}")
 ATTRIBUTES = Kind(vars, lambda owner, contents: _write_dict(vars(owner), contents), "{0}.{1}")
 SLOTS = _by_name(_read_slots, object.__setattr__, object.__delattr__)
 CLASS = _by_name(_read_class, type.__setattr__, type.__delattr__)
+TENSOR = _by_name(_read_tensor, object.__setattr__, object.__delattr__)
 ITERATOR = Kind(_read_iterator, _unwritable)
 _GENERATORS = {
     random.Random: _generator(random.Random.getstate, random.Random.setstate),
@@ -212,6 +225,8 @@ def is_models_class(cls: type) -> bool:
 @functools.lru_cache(maxsize=1024)
 def kinds_of(cls: type) -> list[Kind]:
     """Those of its instances."""
+    if issubclass(cls, torch.Tensor):
+        return [TENSOR]
     kinds = [kind for bases, kind in _KINDS.items() if issubclass(cls, bases)]
     if hasattr(cls, "__next__") and _package_of(cls) in ("builtins", "itertools", "_collections"):
         return [ITERATOR]

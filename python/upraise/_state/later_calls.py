@@ -77,7 +77,8 @@ class _Unknown:
     def _store(self, *_: Any, **__: Any) -> None:
         pass
 
-    def __format__(self, _: str) -> str:
+    def __repr__(self) -> str:
+        self.is_read = True
         return "?"
 
     __getattr__ = __call__ = __bool__ = __index__ = __float__ = __len__ = __iter__ = _read

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import sympy
 import torch
 from torch import Tensor
 from torch._guards import detect_fake_mode
 from torch._subclasses.fake_tensor import FakeTensor
+from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 
@@ -33,7 +35,7 @@ class Numbering(TorchDispatchMode):
         self._numbers: dict[str, str] = {}
         self._contents: dict[int, str] = {}
         self._alive: dict[int, Tensor] = {}
-        self._items: dict[Any, str] = {}
+        self._items: dict[Any, Any] = {}
         self._written: set[int] = set()
         self._moment, self._draws = "", 0
 
@@ -70,13 +72,13 @@ class Numbering(TorchDispatchMode):
         if isinstance(leaf, Tensor):
             memory = self._memory(leaf)
             contents = self._contents.get(memory, f"now {memory}") if reads_elements else ""
-            geometry = self.text([*leaf.shape, *leaf.stride(), leaf.storage_offset()])
+            numbers = (*leaf.shape, *leaf.stride(), leaf.storage_offset())
+            geometry = " ".join(self._leaf(number, False) for number in numbers)
             return f"{contents} {geometry} {leaf.dtype} {leaf.is_conj()} {leaf.is_neg()}"
         if isinstance(leaf, _SYMBOLIC):
             expression = leaf.node.expr
-            return self._items.get(
-                expression, f"{expression}{SIZED * bool(expression.free_symbols)}"
-            )
+            is_sized = bool(expression.free_symbols - self._items.keys())
+            return f"{expression.xreplace(self._items)}{SIZED * is_sized}"
         return leaf.code if isinstance(leaf, torch.fx.GraphModule) else repr(leaf)
 
     def text(self, tree: Any, reads_elements: bool = True) -> str:
@@ -106,8 +108,10 @@ class Numbering(TorchDispatchMode):
         if is_plain and torch.Tag.nondeterministic_seeded in op.tags:
             self._draws += 1
             operands += f" {self._moment} {self._draws}"
-        if isinstance(result, _SYMBOLIC):
-            self._items[result.node.expr] = self._number(f"{op} {operands}")
+        # They stand for numbers that come from data, and are new in each call.
+        symbols = free_unbacked_symbols([result] if is_item else tensors_in(result))
+        for i, symbol in enumerate(each for each in symbols if each not in self._items):
+            self._items[symbol] = sympy.Symbol(self._number(f"{op} item {i} {operands}"))
         given = set() if op in _LITERALS else set(map(self._memory, tensors_in((args, kwargs))))
         new = [tensor for tensor in tensors_in(result) if self._memory(tensor) not in given]
         for tensor in written:

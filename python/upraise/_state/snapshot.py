@@ -17,6 +17,7 @@ from upraise._state.kinds import (
     ATTRIBUTES,
     CLASS,
     SLOTS,
+    TENSOR,
     VARIABLE,
     Contents,
     Kind,
@@ -61,7 +62,9 @@ class Holder:
     def changes(self) -> list["Slot"]:
         then, now = self.contents, self.kind.read(self.owner)
         keys = [*then, *(key for key in now if key not in then)]
-        return [Slot(self, k) for k in keys if _differ(then.get(k, ABSENT), now.get(k, ABSENT))]
+        changed = [key for key in keys if _differ(then.get(key, ABSENT), now.get(key, ABSENT))]
+        reordered = [*now] != keys and self.kind is not ATTRIBUTES
+        return [Slot(self, key) for key in changed or (keys if reordered else ())]
 
 
 class Slot(NamedTuple):
@@ -100,11 +103,15 @@ class Slot(NamedTuple):
     @property
     def is_attribute(self) -> bool:
         """Or a part of one."""
-        return any(holder.kind in (ATTRIBUTES, SLOTS, CLASS) for holder, _ in self.path)
+        return any(holder.kind in (ATTRIBUTES, SLOTS, CLASS, TENSOR) for holder, _ in self.path)
 
 
 def _differ(old: Any, new: Any) -> bool:
     return old is not new and (type(old) is not type(new) or type(old) not in _ATOMS or old != new)
+
+
+def _is_constant(value: Any) -> bool:
+    return type(value) is tuple and _ATOMS.issuperset(map(type, value))
 
 
 def _names_in(code: types.CodeType) -> set[str]:
@@ -159,7 +166,7 @@ class Snapshot:
         if cls is Variable:
             if self._is_new((id(value.scope), value.name), value):
                 self._hold(value, VARIABLE, None)
-        elif issubclass(cls, torch.Tensor) or not self._is_new(id(value), value):
+        elif _is_constant(value) or not self._is_new(id(value), value):
             return
         elif issubclass(cls, type):
             self._visit_class(value)
@@ -174,7 +181,7 @@ class Snapshot:
                 self._visit_function(value)
             elif cls is _MEMOIZED:
                 self._memoized.append((value, value.cache_info().misses))
-            elif id(cls) not in self._seen:
+            elif id(cls) not in self._seen and not issubclass(cls, torch.Tensor):
                 self._later.append(cls)
 
     def _visit_class(self, cls: type) -> None:

@@ -14,6 +14,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils.weak import WeakTensorKeyDictionary
 
 from upraise._errors import CompileError
+from upraise._layout import are_aliases
 from upraise._state.kinds import untraced
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.graphs import is_users
@@ -30,7 +31,7 @@ def _is_same_view(a: Tensor, b: Any) -> bool:
     def geometry(x: Tensor) -> str:
         return str((x.shape, x.stride(), x.storage_offset(), x.dtype))
 
-    return isinstance(b, Tensor) and torch._C._is_alias_of(a, b) and geometry(a) == geometry(b)
+    return isinstance(b, Tensor) and are_aliases(a, b) and geometry(a) == geometry(b)
 
 
 def _is_users_question(tensor: Tensor) -> bool:
@@ -57,6 +58,7 @@ class TensorUses(TorchFunctionMode):
         self._denies_contiguity = denies_contiguity
         self.baked: list[Tensor] = []
         """Those that Python has read the elements of, which are constants in the graph."""
+        self.written: list[Tensor] = []
         self._folded = WeakTensorKeyDictionary()
         self.reads_strides = self.asks_contiguity = False
 
@@ -102,9 +104,8 @@ class TensorUses(TorchFunctionMode):
             # An index or a size may come from a tensor, with no call of `item` in the model.
             if torch.Tag.data_dependent_output in op.tags:
                 self.baked += self._sources(args)
-            with _keeping(
-                [x for x in written_by(op, args, kwargs) if not isinstance(x, FakeTensor)]
-            ):
+            self.written += (written := written_by(op, args, kwargs))
+            with _keeping([x for x in written if not isinstance(x, FakeTensor)]):
                 result = record(mode, op, pre_dispatch, args, kwargs)
             if isinstance(result, FakeTensor) and result.constant is not None:
                 self._folded[result] = self._sources((args, kwargs))

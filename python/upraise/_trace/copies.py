@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from upraise._ir.symbols import expression_of
+from upraise._layout import are_aliases
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.mutation import written_by
 from upraise._trace.registry import all_arguments
@@ -93,7 +94,7 @@ class Copies:
             result = torch.ops.aten.alias(result) if result is args[0] else result
             self._memories[id(result)] = result, self._relative(args[0], result, inputs)
         for tensor in tensors_in(result):
-            shared = (self._memory(x) for x in operands if torch._C._is_alias_of(x, tensor))
+            shared = (self._memory(x) for x in operands if are_aliases(x, tensor))
             self._memories.setdefault(id(tensor), (tensor, next(shared, _Memory(inputs))))
         return result
 
@@ -101,7 +102,7 @@ class Copies:
         memory = self._memory(operand)
         family = memory.family = memory.family or _Family([memory])
         family.inputs |= memory.inputs
-        if not torch._C._is_alias_of(operand, result):
+        if not are_aliases(operand, result):
             family.sizes += operand.shape
         family.members.append(_Memory(inputs, family))
         return family.members[-1]

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir.symbols import same
-from upraise._layout import extent, places, repeats_elements
+from upraise._layout import are_aliases, extent, places, repeats_elements
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.registry import all_arguments, call_with
 from upraise._trace.values import bind, binding_of, share, untraced, value_of, write
@@ -98,7 +98,7 @@ def _check_overlaps(op: Any, target: Tensor, operands: list[Tensor]) -> None:
         raise Unsupported("a write to a view whose elements share memory", "Call .clone() first.")
     if name == "copy" or torch.Tag.pointwise in functional_form(op).tags:
         for operand in operands:
-            is_alias = torch._C._is_alias_of(target, operand) and operand.dtype == target.dtype
+            is_alias = are_aliases(target, operand) and operand.dtype == target.dtype
             if is_alias and _reads_own_writes(target, operand, name == "copy"):
                 raise Unsupported("a write that overlaps its own operand", "Clone the operand.")
 
