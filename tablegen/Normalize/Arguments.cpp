@@ -56,8 +56,20 @@ OpArguments upraise::tblgen::pairArguments(const Node &node) {
   // Before `etc` come attributes only.
   SmallVector<const OpArgument *> expected;
   for (const OpArgument &argument : op.arguments)
-    if (!result.given(argument) && (argument.isAttribute() || !result.rest))
+    if (!result.given(argument))
       expected.push_back(&argument);
+  if (result.rest) {
+    for (auto [child, argument] : zip(positional, expected))
+      if (!argument->isAttribute() && !child->is(Kind::String) &&
+          !child->is(Kind::Numbers) && result.error.empty())
+        result.error = "only attributes can come before '" + result.rest->text +
+                       "', but " + child->str() + " stands where '" + op.name +
+                       "' has the operand '" + argument->name +
+                       "'; list all arguments, or use (anyOperand ...) or "
+                       "(attr \"name\", ...)";
+    erase_if(expected,
+             [](const OpArgument *each) { return !each->isAttribute(); });
+  }
   for (auto [child, argument] : zip(positional, expected))
     result.matched.push_back({child, argument});
 

@@ -147,6 +147,13 @@ FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
     return origin.error("a result cannot create '" + op.name +
                         "', which has regions or variadic results; use " +
                         "'asNamed' for a linalg op, or a Hook");
+  if (op.hasSuccessors)
+    return origin.error("a result cannot create '" + op.name +
+                        "', which has successors");
+  if (!op.requiredProperties.empty())
+    return origin.error("'" + op.name + "' needs the property '" +
+                        op.requiredProperties[0] +
+                        "', which a result cannot give; use a Hook");
   OpArguments arguments = pairArguments(node);
   if (arguments.rest)
     return origin.error("'" + arguments.rest->text +

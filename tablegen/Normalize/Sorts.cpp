@@ -3,6 +3,7 @@
 #include "Normalize/Passes.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace upraise::tblgen;
@@ -155,6 +156,34 @@ LogicalResult Inference::visitNumber(const Node &node, const Node &guard) {
                       node.str());
 }
 
+/// What a guard of the language needs in place of `text`, if it cannot read
+/// that.
+static StringRef expectedWord(StringRef guard, StringRef text) {
+  if (guard.starts_with("never"))
+    return text == "signed" || text == "unsigned"
+               ? ""
+               : "\"signed\" or \"unsigned\"";
+  if (guard == "hasFastMath") {
+    SmallVector<StringRef> flags;
+    text.split(flags, ',');
+    return all_of(flags,
+                  [](StringRef flag) {
+                    return is_contained({"none", "reassoc", "nnan", "ninf",
+                                         "nsz", "arcp", "contract", "afn",
+                                         "fast"},
+                                        flag.trim());
+                  })
+               ? ""
+               : "a fast-math flag";
+  }
+  // A type with parameters, or of a dialect, is compared as MLIR prints it.
+  static const Regex type(
+      "^([su]?i[0-9]+|index|none|b?f16|t?f32|f64|f80|f128|"
+      "f4E2M1FN|f6E2M3FN|f6E3M2FN|f8E3M4|f8E8M0FNU|f8E5M2(FNUZ)?|"
+      "f8E4M3(FN|FNUZ|B11FNUZ)?)$|[!<(]");
+  return type.match(text) ? "" : "a type as MLIR spells it";
+}
+
 LogicalResult Inference::visitGuard(const Node &node) {
   using Takes = Guard::Takes;
   if (node.is(Kind::Not))
@@ -168,6 +197,10 @@ LogicalResult Inference::visitGuard(const Node &node) {
         return origin.error("'" + node.text + "' needs " +
                             (isInteger ? "an integer" : "a string") +
                             " in place of " + child.str());
+      if (!isInteger && node.guard->isBuiltin)
+        if (StringRef word = expectedWord(node.text, child.text); !word.empty())
+          return origin.error("'" + node.text + "' needs " + word +
+                              " in place of " + child.str());
     } else if (failed(takes == Takes::Number
                           ? visitNumber(child, node)
                           : expectName(child, node,

@@ -150,6 +150,7 @@ const Op &OpTable::get(const Record &def) {
     op.resultTypes.push_back(classify(result.constraint));
   op.hasVariadicResults = source.getNumVariableLengthResults() > 0;
   op.hasRegions = source.getNumRegions() > 0;
+  op.hasSuccessors = source.getNumSuccessors() > 0;
   op.isCommutative = source.getTrait("::mlir::OpTrait::IsCommutative") &&
                      source.getNumOperands() == 2 &&
                      source.getNumVariableLengthOperands() == 0;
@@ -169,7 +170,10 @@ const Op &OpTable::get(const Record &def) {
     }
     auto *named = dyn_cast<ods::NamedAttribute *>(argument);
     if (!named) {
-      op.properties.push_back(cast<ods::NamedProperty *>(argument)->name.str());
+      const auto &[name, property] = *cast<ods::NamedProperty *>(argument);
+      op.properties.push_back(name.str());
+      if (!property.hasDefaultValue())
+        op.requiredProperties.push_back(name.str());
       continue;
     }
     // The rewriter fills these in, and the view follows them.

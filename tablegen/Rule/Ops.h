@@ -83,6 +83,8 @@ struct Op {
   std::vector<OpArgument> namedAttributes;
   /// Properties that are not attributes, which a rule cannot test.
   std::vector<std::string> properties;
+  /// Those of them without a default, which a new op would need.
+  std::vector<std::string> requiredProperties;
 
   unsigned numOperandGroups = 0;
   /// A bit for each group of operands that is variadic or optional.
@@ -91,6 +93,7 @@ struct Op {
   std::vector<unsigned> resultTypes;
   bool hasVariadicResults = false;
   bool hasRegions = false;
+  bool hasSuccessors = false;
   bool isCommutative = false;
   /// The result is i1, whatever the operands are.
   bool isComparison = false;

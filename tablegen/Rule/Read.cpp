@@ -11,6 +11,8 @@
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 
+#include <set>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
@@ -200,14 +202,17 @@ void Reader::readTypeConstraint(const Record &def, Node &node) {
   test.kind = Kind::Guard;
   test.children = {value};
   StringRef name = def.getName();
-  bool isScalar = Regex("^((S|U)?I[0-9]+|B?F(16|32|64)|Index)$").match(name);
+  bool isSmallFloat = Regex("^F[468]E[0-9A-Z]+$").match(name);
+  bool isScalar =
+      isSmallFloat || Regex("^([SU]?I|[BT]?F)[0-9]+$|^Index$").match(name);
   StringRef builtin = isScalar               ? "hasType"
                       : name == "AnyFloat"   ? "isFloat"
                       : name == "AnyInteger" ? "isInteger"
                                              : "";
   if (isScalar) {
     test.children.emplace_back().kind = Kind::String;
-    test.children.back().text = name.lower();
+    test.children.back().text =
+        isSmallFloat ? "f" + name.drop_front().str() : name.lower();
   }
   if (!builtin.empty()) {
     test.guard = readGuard(*def.getRecords().getDef(builtin));
@@ -300,6 +305,8 @@ LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
     return origin.error("it has more than " + Twine(maxRuleNodes) + " nodes");
   // A list is spliced in, so that !foreach can make alternatives.
   if (const auto *list = dyn_cast<ListInit>(&argument)) {
+    if (!name.empty())
+      return origin.error("a list cannot have the name $" + name);
     for (const Init *element : *list)
       if (failed(readArgument(origin, *element, "", nodes)))
         return failure();
@@ -364,6 +371,9 @@ LogicalResult Reader::readDag(const Origin &origin, const DagInit &dag,
         dag.getNumArgs() ? dyn_cast<DefInit>(dag.getArg(first++)) : nullptr;
     if (!combiner || !combiner->getDef()->isSubClassOf("Op"))
       return origin.error("'reduce' must start with the op that combines");
+    if (dag.getArgName(0))
+      return origin.error(
+          "the op that 'reduce' combines with cannot have a name");
     node.op = &file.ops.get(*combiner->getDef());
     if (!node.op->isCommutative)
       return origin.error("'reduce' needs a commutative op, which '" +
@@ -380,7 +390,11 @@ void Reader::readRule(const Record &def) {
   Rule rule;
   numNodes = 0;
   rule.origin = originOf(def);
-  rule.isExact = def.getValueAsDef("fidelity")->getName() == "Exact";
+  StringRef fidelity = def.getValueAsDef("fidelity")->getName();
+  rule.isExact = fidelity == "Exact";
+  if (!rule.isExact && fidelity != "Rounding")
+    return (void)rule.origin.error("a rule is Exact or Rounding, not " +
+                                   fidelity);
   LogicalResult pattern =
       readDag(rule.origin, *def.getValueAsDag("pattern"), rule.pattern);
   rule.isMatchOnly = def.isSubClassOf("Matcher");
@@ -406,6 +420,38 @@ static std::unique_ptr<Op> eitherOf(StringRef name, StringRef a, StringRef b) {
   return op;
 }
 
+/// The file in which `def` was instantiated.
+static unsigned fileOf(const Record *def) {
+  return SrcMgr.FindBufferContainingLoc(def->getLoc().back());
+}
+
+/// Those that come with the definitions of included ops are the dialect's own.
+static void refuseDrrPatterns(const RecordKeeper &records) {
+  std::vector<const Record *> patterns =
+      records.getAllDerivedDefinitionsIfDefined("Pattern").vec();
+  if (patterns.empty())
+    return;
+  llvm::sort(patterns, LessRecordByID());
+  std::set<unsigned> opFiles;
+  for (const Record *op : records.getAllDerivedDefinitionsIfDefined("Op"))
+    opFiles.insert(fileOf(op));
+  for (const Record *rule : records.getAllDerivedDefinitionsIfDefined("Rule"))
+    opFiles.erase(fileOf(rule));
+  auto comesWithOps = [&](unsigned file) {
+    for (; file != SrcMgr.getMainFileID();
+         file =
+             SrcMgr.FindBufferContainingLoc(SrcMgr.getParentIncludeLoc(file)))
+      if (opFiles.count(file))
+        return true;
+    return false;
+  };
+  for (const Record *pattern : patterns)
+    if (pattern->getValue("sourcePattern") && !comesWithOps(fileOf(pattern)))
+      (void)originOf(*pattern).error(
+          "it is a DRR pattern, which Upraise does not compile; write it as a "
+          "Rule, or move it to a file for mlir-tblgen");
+}
+
 RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   std::vector<const Record *> defs =
       records.getAllDerivedDefinitionsIfDefined("Rule").vec();
@@ -417,6 +463,7 @@ RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   for (const Record *def : records.getAllDerivedDefinitionsIfDefined("Header"))
     file.headers.push_back(def->getValueAsString("path").str());
 
+  refuseDrrPatterns(records);
   Reader reader(file);
   for (const Record *def : defs)
     reader.readRule(*def);
