@@ -34,6 +34,8 @@ def sameType : BuiltinGuard<[aValue, aValue]>;
 def isWiderBy : BuiltinGuard<[anInteger, aValue, aValue]>;
 // (holdsIntegersOf $float, $integer): the one type has each value of the other.
 def holdsIntegersOf : BuiltinGuard<[aValue, aValue]>;
+// (holdsFloatsOf $wide, $narrow): the same for two floats. Among small floats, more bits are not enough.
+def holdsFloatsOf : BuiltinGuard<[aValue, aValue]>;
 
 // The op of the value has a sparse operand, or is in the body of one that has. It is no accumulator.
 def isSparse : BuiltinGuard<[aValue]>;

@@ -66,6 +66,10 @@ int main(int argc, char **argv) {
   cl::opt<bool> usesOnlyZ3(
       "z3-only", cl::desc("Give Z3 the queries that decision diagrams answer"),
       cl::cat(category));
+  cl::opt<bool> isExhaustive(
+      "exhaustive",
+      cl::desc("Prove even a large rule in all its typings with rare types"),
+      cl::cat(category));
   cl::list<std::string> only(
       "only", cl::CommaSeparated, cl::value_desc("names"),
       cl::desc("Prove or measure only these rules"), cl::cat(category));
@@ -101,6 +105,7 @@ int main(int argc, char **argv) {
         measures,
         allowsUnproved,
         usesOnlyZ3,
+        isExhaustive,
         std::chrono::milliseconds(std::lround(timeout * 1000)),
         {only.begin(), only.end()}};
     raw_ostream &report = emits && output == "-" ? errs() : outs();

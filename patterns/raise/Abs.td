@@ -50,7 +50,7 @@ def AbsByParts : Rule<
   (oneOf (where (Math_CopySignOp $x, $sign), (less 0, $sign)), (Math_CopySignOp $x, 0),
          (Arith_MulFOp $x, (Math_CopySignOp 1, $x)),
          (Arith_AddFOp (Up_ReluOp $order, (Given<KeepingNan> $order, $x)), (Up_ReluOp $order, (Negated $x))),
-         (where (Arith_BitcastOp:$r (Arith_AndIOp:$bits (Arith_BitcastOp $x), (signedMax $bits))),
+         (where (Arith_BitcastOp:$r (Arith_AndIOp:$bits (Arith_BitcastOp (FullFloat $x)), (signedMax $bits))),
                 (sameType $x, $r), (isFloat $x))),
   (Math_AbsFOp $x)>;
 

@@ -56,6 +56,11 @@ class CmpF<string kind, string relation, bit holds> : Fragment<(ins $a, $b),
 class Differ<bit holds> : Fragment<(ins $p, $q),
   !if(holds, (oneOf (Arith_XOrIOp $p, $q), (Arith_CmpIOp "ne", $p, $q)), (Arith_CmpIOp "eq", $p, $q))>;
 
+// An extension that rounds nothing, as one between small floats may.
+def ExactlyExtended : Fragment<(ins $x), (where (Arith_ExtFOp:$wide $x), (holdsFloatsOf $wide, $x))>;
+// $x, if it is no small float. Those may lack infinities, -0 or a whole number at their end.
+def FullFloat : Fragment<(ins $x), (where $x, (less 8, (bitWidth $x)))>;
+
 def AnyZero : Fragment<(ins), (oneOf 0, Real<"-0">)>;
 
 class IsNan<bit holds> : Fragment<(ins $x),

@@ -46,7 +46,7 @@ foreach to = [Signed, Unsigned] in foreach round = Roundings in
 
 // What the conversion does anyway.
 def CastOfExact : Rule<
-  (Up_CastSatOp "float", $to, (oneOf (Math_TruncOp $x), (Arith_ExtFOp $x)), (attr "nan", $nan)),
+  (Up_CastSatOp "float", $to, (oneOf (Math_TruncOp $x), (ExactlyExtended $x)), (attr "nan", $nan)),
   (Up_CastSatOp "float", $to, $x, (attr "nan", $nan))>;
 
 // isnan(x) ? 0 : convert(x), as Rust and fptosi.sat have it.

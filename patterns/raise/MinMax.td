@@ -86,7 +86,7 @@ def ReluByProduct : Rule<
          (hasFastMath $product, "nnan"), (hasFastMath $product, "nsz")),
   (Up_ReluOp "propagate_nan", $x)>;
 def HalfOf : Fragment<(ins $x), (oneOf (Arith_MulFOp $x, Real<"0.5">), (Arith_DivFOp $x, 2))>;
-def ReluByAbs : Rule<(HalfOf (where (Arith_AddFOp:$sum $x, (Math_AbsFOp $x)), (hasFastMath $sum, "ninf"))),
+def ReluByAbs : Rule<(HalfOf (where (Arith_AddFOp:$sum $x, (Math_AbsFOp (FullFloat $x))), (hasFastMath $sum, "ninf"))),
                      (Up_ReluOp "propagate_nan", $x)>;
 
 // Against a constant that is no zero, ties cannot show and only x can be NaN,

@@ -17,7 +17,7 @@ def RoundTowardZero : Rule<
 def IsEven : Fragment<(ins $n),
   (Arith_CmpFOp "oeq", $n, (Arith_MulFOp (Math_FloorOp (Arith_MulFOp $n, Real<"0.5">)), 2))>;
 def RoundHalfToEven : Rule<
-  (When (Math_FloorOp:$floor $x), (Math_CeilOp $x),
+  (When (Math_FloorOp:$floor $x), (Math_CeilOp (FullFloat $x)),
         (AtLeastOne (Arith_CmpFOp "olt", (Arith_SubFOp:$fraction $x, $floor), Real<"0.5">),
                 (Both (Arith_CmpFOp "oeq", $fraction, Real<"0.5">), (IsEven $floor)))),
   (Math_RoundEvenOp $x)>;

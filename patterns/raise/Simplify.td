@@ -38,7 +38,7 @@ foreach range = [Signed, Unsigned] in {
 }
 
 def ComparePromotedFloats : Rule<
-  (where (SelectOp:$r (Arith_CmpFOp $p, (Arith_ExtFOp $a), (Arith_ExtFOp $b)), $yes, $no),
+  (where (SelectOp:$r (Arith_CmpFOp $p, (ExactlyExtended $a), (ExactlyExtended $b)), $yes, $no),
          (sameType $a, $r), (sameType $b, $r)),
   (SelectOp (Arith_CmpFOp $p, $a, $b), $yes, $no)>;
 let priority = 1 in def ComparePromotedWithZero : Rule<
@@ -55,7 +55,7 @@ def Passing : Fragment<(ins $x, $c),
          (where (Larger:$max $x, $lo), (less $lo, $c), (not (hasFastMath $max, "ninf"))),
          (where (Up_ReluOp $_, $x), (less 0, $c)))>;
 def ComparePromotedWithArm : Rule<
-  (where (ArmsOf (Arith_CmpFOp $p, (Arith_ExtFOp $x), $k), $c,
+  (where (ArmsOf (Arith_CmpFOp $p, (ExactlyExtended $x), $k), $c,
                  (oneOf (where $_, (equal $k, $c)), (Passing $x, $c)), $yes, $no),
          (sameType $x, $c), (roundsTo $k, $c), (isNonzeroNumber $c)),
   (SelectOp (Arith_CmpFOp $p, $x, $c), $yes, $no)>;

@@ -65,6 +65,12 @@ std::string StepText::getter(const Step &step, StringRef suffix) {
                  step.argument->getter, suffix);
 }
 
+/// An index in it has the width that the data layout gives.
+static std::string attributeOf(const Step &step) {
+  return "inLayoutOf(" + name(step.ins[0]) + ".op, " + getter(step, "Attr") +
+         ")";
+}
+
 static std::string guardArgument(Guard::Takes takes,
                                  const GuardOperand &operand) {
   using Operand = GuardOperand::Kind;
@@ -111,9 +117,8 @@ std::string StepText::condition(const Step &step) {
   case Kind::HasOperands:
     return formatv("{0}.size == {1}", name(ins[0]), step.number);
   case Kind::AttributeHolds:
-    return formatv("holdsNumbers({0}, {1}, /*isList=*/{2})",
-                   getter(step, "Attr"), cppLiterals(step.literals),
-                   step.number != 0);
+    return formatv("holdsNumbers({0}, {1}, /*isList=*/{2})", attributeOf(step),
+                   cppLiterals(step.literals), step.number != 0);
   case Kind::AttributeDefault:
     return formatv("hasDefault({0}.op, {1})", name(ins[0]),
                    cppString(step.argument->name));
@@ -205,7 +210,7 @@ void StepText::emitLoad(const Step &step, Code &code) {
             ? "view.axesAt(" + name(step.ins[0]) + ", dimensionsIn(present(" +
                   getter(step) + ")))"
         : out.sort == Sort::Case ? "present(" + getter(step) + ")"
-                                 : getter(step, "Attr");
+                                 : attributeOf(step);
     code.line("const " + declaration(out) + " = " + value + ";");
   }
 }

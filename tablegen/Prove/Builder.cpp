@@ -40,9 +40,13 @@ bool Builder::isWellTyped(const Op &op, const Meanings &arguments,
     return given == arguments.end() ? ArrayRef<const Term *>()
                                     : ArrayRef(given->second.terms);
   };
+  auto fits = [&](Type given, unsigned classes, const std::string &name) {
+    return given.isIn(classes) &&
+           !(given.isIndex && library.refusesIndex(op, name));
+  };
   for (const OpArgument &argument : op.arguments)
     for (const Term *term : termsOf(argument.name))
-      if (!term->type.isIn(argument.types))
+      if (!fits(term->type, argument.types, argument.name))
         return false;
   for (const Tie &tie : library.tiesOf(op)) {
     SmallVector<Type> types(is_contained(tie, "") ? 1 : 0, type);
@@ -53,7 +57,7 @@ bool Builder::isWellTyped(const Op &op, const Meanings &arguments,
       return false;
   }
   Type boolean = Type::integer(1);
-  return type.isIn(op.resultTypes[0]) &&
+  return fits(type, op.resultTypes[0], "") &&
          (!op.isComparison || type == boolean) &&
          (op.name != "arith.select" ||
           termsOf("condition")[0]->type == boolean);

@@ -2,6 +2,7 @@
 # upraise-tblgen needs Z3 and MPFR.
 add_library(UpraiseProver STATIC
   Builder.cpp
+  Candidates.cpp
   Circuits.cpp
   Diagrams.cpp
   Evaluate.cpp
@@ -20,6 +21,7 @@ add_library(UpraiseProver STATIC
   Samples.cpp
   Solver.cpp
   SymbolicFloats.cpp
+  SymbolicFormats.cpp
   SymbolicGuards.cpp
   SymbolicIntegers.cpp
   Term.cpp

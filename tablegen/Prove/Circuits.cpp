@@ -2,6 +2,8 @@
 
 #include "Prove/Symbolic.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace llvm;
 using namespace upraise::tblgen::proof;
 using z3::expr;
@@ -220,12 +222,60 @@ static std::vector<Edge> constantBits(const expr &value) {
   return bits;
 }
 
+static bool isCompare(const expr &value) {
+  return value.num_args() == 2 && value.arg(0).is_bv() &&
+         is_contained({Z3_OP_EQ, Z3_OP_DISTINCT, Z3_OP_ULT, Z3_OP_SLT,
+                       Z3_OP_UGT, Z3_OP_SGT, Z3_OP_ULEQ, Z3_OP_SLEQ, Z3_OP_UGEQ,
+                       Z3_OP_SGEQ},
+                      value.decl().decl_kind());
+}
+
+/// `value` as a choice, if it is a wide one, or one with more or fewer bits.
+static std::optional<expr> asWideChoice(const expr &value) {
+  if (value.is_ite())
+    return widthOf(value) >= 16 ? std::optional(value) : std::nullopt;
+  z3::func_decl op = value.decl();
+  if (!is_contained({Z3_OP_EXTRACT, Z3_OP_ZERO_EXT, Z3_OP_SIGN_EXT},
+                    op.decl_kind()))
+    return std::nullopt;
+  std::optional<expr> inner = asWideChoice(value.arg(0));
+  if (!inner)
+    return std::nullopt;
+  return ite(inner->arg(0), op(inner->arg(1)), op(inner->arg(2)));
+}
+
+/// A compare of a wide choice, as a choice of compares. Each bit of the former
+/// would have its own copy of the condition.
+static std::optional<expr> withChoiceOutside(const expr &value) {
+  if (!value.is_bool() || !isCompare(value))
+    return std::nullopt;
+  expr a = value.arg(0), b = value.arg(1);
+  z3::func_decl compare = value.decl();
+  if (std::optional<expr> left = asWideChoice(a))
+    return ite(left->arg(0), compare(left->arg(1), b),
+               compare(left->arg(2), b));
+  if (std::optional<expr> right = asWideChoice(b))
+    return ite(right->arg(0), compare(a, right->arg(1)),
+               compare(a, right->arg(2)));
+  return std::nullopt;
+}
+
 /// Null if it has an unknown op.
 const Circuits::Bits *Circuits::bitsOf(const expr &value) {
   if (auto found = known.find(value.id()); found != known.end())
     return found->second.second.empty() ? nullptr : &found->second.second;
   if (!value.is_app() || (!value.is_bool() && !value.is_bv()))
     return nullptr;
+  auto keep = [&](Bits bits) {
+    const Bits &kept = known.try_emplace(value.id(), value, std::move(bits))
+                           .first->second.second;
+    return kept.empty() ? nullptr : &kept;
+  };
+  if (std::optional<expr> choice =
+          splitsChoices ? withChoiceOutside(value) : std::nullopt) {
+    const Bits *chosen = bitsOf(*choice);
+    return keep(chosen ? *chosen : Bits());
+  }
   Bits bits;
   std::vector<const Bits *> operands;
   bool isOnBits = true;
@@ -241,16 +291,14 @@ const Circuits::Bits *Circuits::bitsOf(const expr &value) {
     bits = apply(value, operands);
   else if (value.arg(0).is_fpa())
     bits = constantBits(value.simplify());
-  const Bits &kept = known.try_emplace(value.id(), value, std::move(bits))
-                         .first->second.second;
-  return kept.empty() ? nullptr : &kept;
+  return keep(std::move(bits));
 }
 
 z3::check_result Circuits::solve(const expr &formula, unsigned steps,
                                  z3::model *model) {
   if (diagrams.stepsLeft == 0 || diagrams.size() > maxNodes ||
       known.size() > maxExpressions)
-    *this = Circuits();
+    *this = Circuits(splitsChoices);
   diagrams.stepsLeft = steps;
   const Bits *bits = bitsOf(formula);
   hasUnknownOp = !bits;

@@ -14,6 +14,10 @@ namespace upraise::tblgen::proof {
 
 class Circuits {
 public:
+  /// `splitsChoices` pays where each choice is a select of a rule, and not in
+  /// the long chains that Z3 makes of floats.
+  explicit Circuits(bool splitsChoices) : splitsChoices(splitsChoices) {}
+
   /// Unknown if `formula` takes more than `steps`, or has an op that is not on
   /// bits. Adds a solution to `model`, if it is given and there is one.
   z3::check_result solve(const z3::expr &formula, unsigned steps,
@@ -36,6 +40,7 @@ private:
   Edge isLess(const Bits &a, const Bits &b, bool isSigned);
   void addSolution(Edge edge, z3::model &model) const;
 
+  bool splitsChoices;
   Diagrams diagrams;
   std::vector<z3::expr> variables;
   /// By Z3's id, which stays taken while the expression is held.

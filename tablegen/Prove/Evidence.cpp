@@ -75,7 +75,8 @@ static Verdict judge(const NormalRule &normal, const Library &library,
   // The order of its terms must not make a measurement depend on other rules.
   Terms ownTerms;
   Instances instances =
-      instancesOf(normal, library, rule.isExact ? exactTerms : ownTerms);
+      instancesOf(normal, library, rule.isExact ? exactTerms : ownTerms,
+                  options.isExhaustive);
   Verdict verdict =
       rule.isExact ? prove(instances) : measure(instances, rule.ulps);
   if (verdict.kind != Kind::False && !instances.invalid.empty())

@@ -13,7 +13,7 @@ namespace upraise::tblgen::proof {
 struct EvidenceOptions {
   /// Whether to prove the exact rules, and to measure the others.
   bool proves = false, measures = false;
-  bool allowsUnproved = false, usesOnlyZ3 = false;
+  bool allowsUnproved = false, usesOnlyZ3 = false, isExhaustive = false;
   std::chrono::milliseconds timeout{};
   /// The names of the rules to check. Without any, all are checked.
   std::vector<std::string> only;

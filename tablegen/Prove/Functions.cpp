@@ -114,14 +114,16 @@ Function proof::functionOf(const Term &term) {
 }
 
 Real proof::ulpOf(Real value, Type type) {
-  int highest = type.maxExponent();
-  int exponent = std::clamp(std::ilogb(value), 1 - highest, highest);
+  int exponent =
+      std::clamp(std::ilogb(value), type.minExponent(), type.maxExponent());
   return std::ldexp(1.0, exponent + 1 - int(type.precision));
 }
 
 Real proof::roundTo(Real value, Type type) {
-  if (type.width > 16)
+  if (type.width >= 32)
     return type.width == 64 ? Real(double(value)) : Real(float(value));
+  if (type.width != 16)
+    return type.toDouble(type.bitsOf(double(value)));
   double unit = ulpOf(value, type);
   double rounded = std::rint(double(value) / unit) * unit;
   double overflow = type == Type::f16() ? 0x1p16 : 0x1p128;

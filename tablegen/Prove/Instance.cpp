@@ -1,6 +1,7 @@
 #include "Prove/Instance.h"
 
 #include "Normalize/Passes.h"
+#include "Prove/Candidates.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,6 +13,9 @@ using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 
 constexpr unsigned maxVariants = 200000;
+/// From so many pairs of a variant and a typing with a rare type, some are
+/// drawn.
+constexpr size_t maxRarePairs = 16384, numRareDraws = 1024;
 /// A measurement takes samples anyway, so past these it draws.
 constexpr unsigned maxMeasuredVariants = 1000, maxMeasuredTypings = 16,
                    maxMeasuredInstances = 400;
@@ -110,8 +114,151 @@ static void sortByWidth(std::vector<Instance> &list) {
     list.push_back(std::move(instance));
 }
 
+namespace {
+
+class Collector {
+public:
+  Collector(const NormalRule &rule, const Library &library, Terms &terms,
+            Instances &all)
+      : rule(rule), builder(terms, library), all(all) {}
+
+  void addUsualTypings();
+  /// Adds all of them, if there are fewer than `limit`.
+  bool addRareTypings(const std::set<Type> &rare, size_t limit);
+  void drawRareTypings(const std::set<Type> &rare);
+  void finish();
+
+private:
+  /// Whether the variant rewrites anything in these types.
+  bool add(const Variant &variant, const Typing &typing);
+  void endBatch();
+
+  const NormalRule &rule;
+  Builder builder;
+  Instances &all;
+  std::mt19937 random;
+  std::vector<Instance> batch;
+  std::set<std::array<std::vector<const Term *>, 3>> seen;
+  std::set<const Variant *> used;
+};
+
+} // namespace
+
+bool Collector::add(const Variant &variant, const Typing &typing) {
+  std::optional<Instance> one = instantiate(rule, variant, typing, builder);
+  const Obstacle &obstacle = builder.obstacle;
+  if (!one && obstacle.kind == Obstacle::Kind::Unknown)
+    all.gap = "it uses " + obstacle.what;
+  if (!one && obstacle.kind == Obstacle::Kind::Invalid && all.invalid.empty())
+    all.invalid = describeInvalid(variant, typing, obstacle.what);
+  if (!one)
+    return false;
+  used.insert(&variant);
+  if (seen.insert({one->sources, one->targets, one->conditions}).second) {
+    one->variant = &variant;
+    one->typing = typing;
+    batch.push_back(std::move(*one));
+  }
+  return true;
+}
+
+void Collector::endBatch() {
+  sortByWidth(batch);
+  std::move(batch.begin(), batch.end(), std::back_inserter(all.list));
+  batch.clear();
+}
+
+static void cover(const Typing &typing, Coverage &coverage) {
+  std::vector<Type> distinct;
+  for (Type type : typing)
+    if (!is_contained(distinct, type))
+      distinct.push_back(type);
+  // Whether a variant has a condition makes no other typing of it.
+  erase(distinct, Type::integer(1));
+  coverage.types.insert(distinct.begin(), distinct.end());
+  if (distinct.empty())
+    coverage.types.insert(Type::integer(1));
+  coverage.typings.insert(std::move(distinct));
+}
+
+void Collector::addUsualTypings() {
+  bool isMeasured = !rule.source->isExact;
+  for (const Variant &variant : all.variants) {
+    std::vector<Typing> possible = typingsOf(variant, builder.library);
+    if (isMeasured)
+      all.isDrawn |= thin(possible, maxMeasuredTypings, random);
+    for (const Typing &typing : possible)
+      if (add(variant, typing))
+        cover(typing, all.coverage);
+  }
+  if (isMeasured)
+    all.isDrawn |= thin(batch, maxMeasuredInstances, random);
+  endBatch();
+}
+
+bool Collector::addRareTypings(const std::set<Type> &rare, size_t limit) {
+  std::vector<std::vector<Typing>> typings;
+  for (const Variant &variant : all.variants) {
+    typings.push_back(rareTypingsOf(variant, builder.library, rare, limit));
+    if (typings.back().size() == limit)
+      return false;
+    limit -= typings.back().size();
+  }
+  for (auto [variant, its] : zip(all.variants, typings))
+    for (const Typing &typing : its)
+      if (add(variant, typing))
+        cover(typing, all.coverage);
+  endBatch();
+  return true;
+}
+
+/// With floats, a proof costs about the square of the widest type.
+static unsigned costOf(const Typing &typing) {
+  if (none_of(typing, [](Type type) { return type.isFloat(); }))
+    return 1;
+  unsigned words = 1;
+  for (Type type : typing)
+    words = std::max(words, type.width / 32);
+  return words * words;
+}
+
+void Collector::drawRareTypings(const std::set<Type> &rare) {
+  Coverage &coverage = all.coverage;
+  std::set<std::pair<const Variant *, Typing>> drawn;
+  for (size_t i = 0; i < maxRarePairs && coverage.numDraws < numRareDraws;
+       ++i) {
+    const Variant &variant = all.variants[random() % all.variants.size()];
+    for (const Typing &typing :
+         rareTypingsOf(variant, builder.library, rare, 1, &random)) {
+      if (random() % costOf(typing) != 0 ||
+          !drawn.emplace(&variant, typing).second || !add(variant, typing))
+        continue;
+      ++coverage.numDraws;
+      for (Type type : typing)
+        if (!coverage.types.count(type) && type != Type::integer(1))
+          coverage.drawnTypes.insert(type);
+    }
+  }
+  // Neighbours with the same types share their circuits.
+  llvm::stable_sort(batch, [](const Instance &a, const Instance &b) {
+    return std::set(a.typing.begin(), a.typing.end()) <
+           std::set(b.typing.begin(), b.typing.end());
+  });
+  endBatch();
+}
+
+void Collector::finish() {
+  all.numVariants = used.size();
+  // The matcher declines such a result, which is a fault only if it always
+  // does.
+  if (!all.list.empty())
+    all.invalid.clear();
+  else if (all.gap.empty())
+    all.gap = "it rewrites none of the types that are checked";
+}
+
 Instances proof::instancesOf(const NormalRule &rule, const Library &library,
-                             Terms &terms) {
+                             Terms &terms, bool isExhaustive) {
   Instances all;
   // Unlike rule.inlined, this has each compare once, as it was written.
   all.inlined = std::make_unique<Rule>(*rule.source);
@@ -132,47 +279,13 @@ Instances proof::instancesOf(const NormalRule &rule, const Library &library,
   }
 
   all.variants = std::move(*variants);
-
-  std::mt19937 random;
-  Builder builder(terms, library);
-  std::set<std::array<std::vector<const Term *>, 3>> seen;
-  std::set<std::vector<Type>> typings;
-  for (const Variant &variant : all.variants) {
-    bool isUsed = false;
-    std::vector<Typing> possible = typingsOf(variant, library);
-    if (!inlined.isExact)
-      all.isDrawn |= thin(possible, maxMeasuredTypings, random);
-    for (const Typing &typing : possible) {
-      std::optional<Instance> one = instantiate(rule, variant, typing, builder);
-      const Obstacle &obstacle = builder.obstacle;
-      if (!one && obstacle.kind == Obstacle::Kind::Unknown)
-        all.gap = "it uses " + obstacle.what;
-      if (!one && obstacle.kind == Obstacle::Kind::Invalid &&
-          all.invalid.empty())
-        all.invalid = describeInvalid(variant, typing, obstacle.what);
-      if (!one)
-        continue;
-      isUsed = true;
-      std::vector<Type> distinct;
-      for (Type type : typing)
-        if (!is_contained(distinct, type))
-          distinct.push_back(type);
-      // Whether a variant has a condition makes no other typing of it.
-      erase(distinct, Type::integer(1));
-      typings.insert(distinct);
-      if (!seen.insert({one->sources, one->targets, one->conditions}).second)
-        continue;
-      one->variant = &variant;
-      one->typing = typing;
-      all.list.push_back(std::move(*one));
-    }
-    all.numVariants += isUsed;
+  Collector collector(rule, library, terms, all);
+  collector.addUsualTypings();
+  if (inlined.isExact) {
+    std::set<Type> rare = rareTypesOf(inlined);
+    if (!collector.addRareTypings(rare, isExhaustive ? SIZE_MAX : maxRarePairs))
+      collector.drawRareTypings(rare);
   }
-  all.numTypings = typings.size();
-  if (all.list.empty() && all.gap.empty())
-    all.gap = "it rewrites none of the types that are checked";
-  if (!inlined.isExact)
-    all.isDrawn |= thin(all.list, maxMeasuredInstances, random);
-  sortByWidth(all.list);
+  collector.finish();
   return all;
 }

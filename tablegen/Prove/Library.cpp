@@ -39,6 +39,12 @@ ArrayRef<Tie> Library::tiesOf(const Op &op) const {
   return found == facts.ties.end() ? ArrayRef<Tie>() : ArrayRef(found->second);
 }
 
+bool Library::refusesIndex(const Op &op, const std::string &operand) const {
+  auto found = facts.withoutIndex.find(op.name);
+  return found != facts.withoutIndex.end() &&
+         is_contained(found->second, operand);
+}
+
 bool Library::converts(const Op &op) const {
   return none_of(tiesOf(op),
                  [](const Tie &tie) { return is_contained(tie, ""); });

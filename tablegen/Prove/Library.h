@@ -23,6 +23,8 @@ public:
   static std::unique_ptr<Library> load();
 
   llvm::ArrayRef<Tie> tiesOf(const Op &op) const;
+  /// Whether an operand, or for "" the result, takes integers but no index.
+  bool refusesIndex(const Op &op, const std::string &operand) const;
   /// Whether the type of the result is not tied to that of an operand.
   bool converts(const Op &op) const;
   /// The case that an enum attribute has if it is left out, or nothing.

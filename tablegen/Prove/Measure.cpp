@@ -25,7 +25,7 @@ struct Findings {
   /// For each type of the root, the most that the result adds to the error.
   std::map<Type, Real> added;
   Real worst = 0;
-  std::string worstInput, lostNan;
+  std::string worstInput, lostNan, newNan;
   std::set<std::string> changes;
 };
 
@@ -147,6 +147,8 @@ void Meter::checkFinite(const Sample &sample) {
   Real estimate = addedError(sample, /*isPrecise=*/false);
   bool isOutOfRange = std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW);
   for (auto [old, now, real] : zip(before, after, reference)) {
+    if (std::isnan(now) && !std::isnan(old) && findings.newNan.empty())
+      findings.newNan = describe(sample, /*withReference=*/false);
     if (!std::isnan(old) || std::isnan(now))
       continue;
     // An overflow on the way is no part of the function, unlike log(-1).
@@ -205,6 +207,9 @@ std::string Meter::run(unsigned stride) {
       return "it uses the op '" + side->unknownOp + "'";
   if (!type.isFloat() || instance.sources.size() > 1)
     return "its root does not give one float";
+  for (const Term *term : instance.allTerms())
+    if (term->type.isFloat() && term->type.width > 64)
+      return "it computes in " + term->type.str();
   bool hasSamples = false;
   sampler.forEach(stride, [&](const Sample &sample) {
     hasSamples = true;
@@ -232,6 +237,8 @@ static std::string findUnknownCondition(const Instance &instance) {
 }
 
 static std::string objectionTo(const Findings &findings, int64_t ulps) {
+  if (!findings.newNan.empty())
+    return "counterexample: the result makes a NaN" + findings.newNan;
   if (findings.worst > ulps)
     return formatv(
         "counterexample: the result adds {0} ulps of error, but may "

@@ -209,11 +209,20 @@ const Term *PatternTerms::flattened(const Part &part) {
 }
 
 const Term *PatternTerms::literal(const Literal &literal, Type type) {
-  const Term *term = terms.literal(literal, type);
-  // An integer matches only a float that is not rounded.
-  if (!term || (literal.isInteger && type.toDouble(term->bits) != term->real))
-    return builder.fail(Why::Declined);
-  return term;
+  if (!type.isFloat()) {
+    const Term *term = terms.literal(literal, type);
+    return term ? term : builder.fail(Why::Declined);
+  }
+  // No rounding may change a sign or make a NaN, and an integer allows none.
+  const Term *term =
+      terms.real(std::strtod(literal.text.c_str(), nullptr), type);
+  double wanted = term->real, held = type.toDouble(term->bits);
+  bool matches = std::isnan(wanted) || std::isnan(held)
+                     ? std::isnan(wanted) == std::isnan(held)
+                 : literal.isInteger || std::isinf(wanted)
+                     ? held == wanted
+                     : std::signbit(held) == std::signbit(wanted);
+  return matches ? term : builder.fail(Why::Declined);
 }
 
 const Term *PatternTerms::termOf(const Part &part) {

@@ -5,6 +5,7 @@
 #include "Prove/Rewrite.h"
 #include "Prove/Verdict.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <random>
@@ -47,6 +48,11 @@ private:
 
 static std::string spellBits(const expr &bits, Type type) {
   APInt value(type.width, Z3_get_numeral_string(bits.ctx(), bits), 10);
+  if (type.isFloat() && type.width > 64 && type.toQuad(value).isFinite()) {
+    SmallString<64> text;
+    type.toQuad(value).toString(text);
+    return text.str().str();
+  }
   if (type.isFloat())
     return spellFloat(type.toDouble(value), type);
   if (type.width == 1)
@@ -202,7 +208,7 @@ bool Prover::proveGoal(const Instance &goal) {
 bool Prover::proveByGoals(const Instance &instance) {
   if (solver.hasTimedOut)
     return false;
-  Instance plain = withoutIdlePoison(instance, terms);
+  Instance plain = withoutIdlePoison(withoutIndex(instance, terms), terms);
   if (std::optional<Instance> ranked = withRanks(plain, terms))
     return proveGoal(*ranked);
   return all_of(lemmas.splitByGuards(withIntegerSums(plain, terms)),
@@ -233,11 +239,30 @@ bool Prover::mayApply(const Instance &instance) {
   return !solver.isImpossible(Query(context, instance).isAssumed);
 }
 
+static std::string spellTypes(const std::set<Type> &types) {
+  SmallVector<std::string> names;
+  for (bool areFloats : {false, true})
+    for (Type type : types)
+      if (type.isFloat() == areFloats)
+        names.push_back(type.str());
+  return join(names, " ");
+}
+
+static std::string spellCoverage(const Instances &instances) {
+  const auto &[typings, types, drawnTypes, numDraws] = instances.coverage;
+  std::string text = counted(instances.numVariants, "variant") + ", " +
+                     counted(typings.size(), "typing");
+  if (!types.empty())
+    text += ", in " + spellTypes(types);
+  if (numDraws > 0)
+    text += "; " + counted(numDraws, "drawn pair") +
+            " of a variant and a typing with " + spellTypes(drawnTypes);
+  return text;
+}
+
 Verdict Prover::prove(const Instances &instances) {
   solver.hasTimedOut = false;
-  Verdict verdict{Kind::Proved, counted(instances.numVariants, "variant") +
-                                    ", " +
-                                    counted(instances.numTypings, "typing")};
+  Verdict verdict{Kind::Proved, spellCoverage(instances)};
   if (!instances.gap.empty())
     verdict = {Kind::Unproved, instances.gap};
   try {

@@ -45,7 +45,9 @@ SymbolicValue Query::encodeOp(const Term &term, Side &side) {
   expr no = context.bool_val(false), nan = no;
   if (term.type.isFloat()) {
     expr any = variable(term, "nan", context.bv_sort(term.type.width));
-    nan = any | SymbolicFloat{any, term.type}.constant(NAN);
+    nan = SymbolicFloat{any, term.type}.constant(NAN);
+    if (term.type.hasMinusZero())
+      nan = any | nan;
   }
   auto choose = [&] {
     expr choice(context,

@@ -32,7 +32,8 @@ static bool seesOnlyOrder(const Term *term) {
     return is_contained<StringRef>({"select", "cmpf", "isnan", "maximumf",
                                     "minimumf", "maxnumf", "minnumf", "clampf"},
                                    term->name) ||
-           (term->isOp("extf") && !term->flags);
+           (term->isOp("extf") && !term->flags &&
+            term->type.holds(term->operands[0]->type));
   if (!term->is(Kind::Guard))
     return term->is(Kind::Input) || term->is(Kind::Constant) ||
            term->is(Kind::Same);
@@ -45,10 +46,6 @@ static bool seesOnlyOrder(const Term *term) {
                 [](const Term *each) { return isFloat(each) || isZero(each); });
 }
 
-static bool isRanked(double value) {
-  return value != 0 && std::isfinite(value);
-}
-
 namespace {
 
 /// Gives a term the tiny type.
@@ -56,22 +53,22 @@ struct Ranking {
   Terms &terms;
   /// There is room for all inputs between any two constants.
   unsigned spacing;
-  std::set<double> magnitudes = {};
+  std::set<APFloat> magnitudes = {};
   Type type = {};
 
   const Term *operator()(Term term) const {
     Type from = std::exchange(term.type, type);
     if (!term.is(Kind::Constant))
       return terms.get(std::move(term));
-    double value = from.toDouble(term.bits);
-    if (isRanked(value)) {
-      size_t rank =
-          spacing * std::distance(magnitudes.begin(),
-                                  magnitudes.upper_bound(std::abs(value)));
+    // Of the integers, only a zero in a guard comes here.
+    APFloat value = from.isFloat() ? from.toQuad(term.bits) : APFloat(0.0);
+    if (value.isFiniteNonZero()) {
+      size_t rank = spacing * std::distance(magnitudes.begin(),
+                                            magnitudes.upper_bound(abs(value)));
       term.bits = APInt(term.type.width, rank);
-      term.bits.setBitVal(term.type.width - 1, value < 0);
+      term.bits.setBitVal(term.type.width - 1, value.isNegative());
     } else {
-      term.bits = term.type.bitsOf(value);
+      term.bits = term.type.bitsOf(from.toDouble(term.bits));
     }
     term.real = 0;
     return terms.get(std::move(term));
@@ -80,8 +77,8 @@ struct Ranking {
 
 } // namespace
 
-/// What is left of "k rounds to c": both are NaN or neither is, and no other
-/// value of c's type is as near to k.
+/// What is left of "k rounds to c": c is NaN if k is, and with infinities only
+/// then, and no other value of c's type is as near to k.
 static void assumeNearest(const Term &guard, ArrayRef<const Term *> all,
                           Instance &goal, const Ranking &rankOf) {
   Terms &terms = rankOf.terms;
@@ -97,7 +94,9 @@ static void assumeNearest(const Term &guard, ArrayRef<const Term *> all,
     goal.conditions.push_back(
         terms.get({Kind::Never, boolean, "", {terms.op(op, boolean, {p, q})}}));
   };
-  exclude("xori", compare("uno", k, k), compare("uno", c, c));
+  exclude("andi", compare("uno", k, k), compare("ord", c, c));
+  if (guard.operands[1]->type.hasInfinities())
+    exclude("andi", compare("ord", k, k), compare("uno", c, c));
   for (const Term *leaf : all) {
     if (!leaf->operands.empty() || leaf->type != guard.operands[1]->type)
       continue;
@@ -118,8 +117,9 @@ std::optional<Instance> proof::withRanks(const Instance &instance,
   Ranking rankOf{terms, numInputs + 1};
   for (const Term *term : all)
     if (term->is(Kind::Constant) && isFloat(term))
-      if (double value = term->type.toDouble(term->bits); isRanked(value))
-        rankOf.magnitudes.insert(std::abs(value));
+      if (APFloat value = term->type.toQuad(term->bits);
+          value.isFiniteNonZero())
+        rankOf.magnitudes.insert(abs(value));
   rankOf.type =
       typeWithRanks(rankOf.spacing * rankOf.magnitudes.size() + numInputs);
   std::optional<Instance> goal =

@@ -69,6 +69,21 @@ Instance proof::withoutIdlePoison(const Instance &instance, Terms &terms) {
   return rewrite(instance, mark).value_or(instance);
 }
 
+Instance proof::withoutIndex(const Instance &instance, Terms &terms) {
+  if (none_of(instance.typing, [](Type type) { return type.isIndex; }))
+    return instance;
+  // These guards are false of an index, whatever its value.
+  if (any_of(instance.conditions, [](const Term *guard) {
+        return StringRef(guard->name).starts_with("never");
+      }))
+    return instance;
+  auto asInteger = [&](const Term &, Term copy) {
+    copy.type.isIndex = false;
+    return terms.get(std::move(copy));
+  };
+  return rewrite(instance, asInteger).value_or(instance);
+}
+
 /// The integer that `term` converts without rounding, and its extension.
 static std::pair<const Term *, StringRef> exactInteger(const Term &term) {
   if ((!term.isOp("sitofp") && !term.isOp("uitofp")) || term.flags)
@@ -79,7 +94,7 @@ static std::pair<const Term *, StringRef> exactInteger(const Term &term) {
     extension = integer->name;
     integer = integer->operands[0];
   }
-  if (integer->type.width > term.type.precision)
+  if (!term.type.holds(integer->type))
     return {};
   return {integer, extension};
 }

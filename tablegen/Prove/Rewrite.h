@@ -19,6 +19,9 @@ rewrite(const Instance &instance,
 /// Marks the inputs that are no poison in any counterexample.
 Instance withoutIdlePoison(const Instance &instance, Terms &terms);
 
+/// Gives each index the integer type of its width.
+Instance withoutIndex(const Instance &instance, Terms &terms);
+
 /// Adds and subtracts exactly converted integers before their conversion.
 Instance withIntegerSums(const Instance &instance, Terms &terms);
 

@@ -8,6 +8,7 @@ using namespace upraise::tblgen::proof;
 using Kind = Term::Kind;
 
 constexpr unsigned numRandomElements = 4096, numRandomBlocks = 128;
+constexpr unsigned numCoincidentElements = 8192, numCoincidentBlocks = 256;
 
 Sampler::Sampler(const Instance &instance, unsigned seed)
     : instance(instance), seed(seed), random(seed),
@@ -73,11 +74,11 @@ bool Sampler::meetsGuards() const {
   return true;
 }
 
-bool Sampler::chooseConstants() {
+bool Sampler::chooseConstants(ArrayRef<Real> values) {
   constexpr unsigned numTries = 200;
   for (unsigned i = 0; i < numTries; ++i) {
     for (const Term *constant : constants) {
-      Real value = plausible[random() % plausible.size()];
+      Real value = values[random() % values.size()];
       sample[constant].assign(block.size(), constant->type.isFloat()
                                                 ? roundTo(value, constant->type)
                                                 : std::ceil(value));
@@ -116,20 +117,73 @@ Real Sampler::anyFloat(Type type) {
 }
 
 static std::array<Real, 11> specialValues(Type type) {
-  Real largest = APFloat::getLargest(type.semantics()).convertToDouble();
-  Real least = ulpOf(0, type);
+  Real largest = type.largest(), least = ulpOf(0, type);
   return {NAN, INFINITY, -INFINITY, 0,     -0.0,  1,
           -1,  largest,  -largest,  least, -least};
+}
+
+/// Where a difference vanishes, a compare turns or a range ends.
+std::vector<Real> Sampler::notableValues(Type type) const {
+  if (block.rank > 0)
+    return {0, 1, -1};
+  auto specials = specialValues(type);
+  std::vector<Real> values(specials.begin(), specials.end());
+  for (const Term *term : instance.allTerms())
+    if (term->is(Kind::Constant) && std::isnormal(term->real))
+      for (Real value : {term->real, -term->real, 1 / term->real})
+        if (!is_contained(values, value))
+          values.push_back(value);
+  return values;
+}
+
+/// Each input is a notable value, or one shared number or its negation, so that
+/// several are special or equal at once. In a block, each is the same
+/// throughout.
+void Sampler::visitCoincidences(unsigned stride,
+                                function_ref<void(const Sample &)> visit) {
+  std::map<const Term *, std::vector<Real>> choices;
+  double numCombinations = 1;
+  for (const Term *input : data) {
+    choices[input] = notableValues(input->type);
+    numCombinations *= choices[input].size() + 2;
+  }
+  std::vector<Real> forConstants = plausible;
+  if (block.rank == 0)
+    append_range(forConstants, ArrayRef<Real>({0, -0.5, -1, -2}));
+  size_t limit =
+      (block.rank ? numCoincidentBlocks : numCoincidentElements) / stride + 1;
+  bool takesAll = numCombinations <= double(limit);
+  // Each round has other constants, integers and shared numbers.
+  constexpr unsigned numRounds = 32;
+  limit = size_t(std::min<double>(limit, numRounds * numCombinations));
+  for (size_t i = 0; i < limit; ++i) {
+    bool hasConstants = chooseConstants(forConstants);
+    Real shared = moderate();
+    if (hasConstants && !constants.empty() && block.rank == 0 && random() % 2)
+      shared = sample.at(constants[random() % constants.size()])[0];
+    size_t digits = i;
+    std::map<const Term *, Real> chosen;
+    for (const Term *input : data) {
+      std::vector<Real> &values = choices[input];
+      size_t index = (takesAll ? digits : random()) % (values.size() + 2);
+      digits /= values.size() + 2;
+      chosen[input] = index < values.size()    ? values[index]
+                      : index == values.size() ? shared
+                                               : -shared;
+    }
+    fillAll([&](const Term *input) { return chosen[input]; });
+    if (hasConstants)
+      visit(sample);
+  }
 }
 
 void Sampler::forEach(unsigned stride,
                       function_ref<void(const Sample &)> visit) {
   auto emit = [&](function_ref<Real(const Term *)> next) {
     fillAll(next);
-    if (chooseConstants())
+    if (chooseConstants(plausible))
       visit(sample);
   };
-  auto moderate = [&] { return 2 * (uniform() + uniform() - 1); };
   // Of a block, all elements of one input are special, or about a quarter.
   for (const Term *special : data) {
     auto values = specialValues(special->type);
@@ -145,11 +199,13 @@ void Sampler::forEach(unsigned stride,
       Real scale = std::exp2(block.rank > 1 ? -uniform() : 12 * uniform() - 6);
       emit([&](const Term *) { return scale * moderate(); });
     }
-  } else if (data.size() == 1 && data[0]->type.width == 16) {
-    for (unsigned bits = seed % stride; bits < 1U << 16; bits += stride)
-      emit([&](const Term *x) { return x->type.toDouble(APInt(16, bits)); });
+  } else if (data.size() == 1 && data[0]->type.width <= 16) {
+    unsigned width = data[0]->type.width;
+    for (unsigned bits = seed % stride; bits < 1U << width; bits += stride)
+      emit([&](const Term *x) { return x->type.toDouble(APInt(width, bits)); });
   } else {
     for (unsigned i = 0; i <= numRandomElements / stride; ++i)
       emit([&](const Term *input) { return anyFloat(input->type); });
   }
+  visitCoincidences(stride, visit);
 }

@@ -23,11 +23,15 @@ public:
 
 private:
   Real uniform() { return std::ldexp(Real(random()), -64); }
+  Real moderate() { return 2 * (uniform() + uniform() - 1); }
   Real anyFloat(Type type);
   bool meetsGuards() const;
-  bool chooseConstants();
+  bool chooseConstants(llvm::ArrayRef<Real> values);
   void fill(const Term *input, llvm::function_ref<Real()> next);
   void fillAll(llvm::function_ref<Real(const Term *)> next);
+  std::vector<Real> notableValues(Type type) const;
+  void visitCoincidences(unsigned stride,
+                         llvm::function_ref<void(const Sample &)> visit);
 
   const Instance &instance;
   unsigned seed;

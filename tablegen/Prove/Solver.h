@@ -37,7 +37,7 @@ private:
   unsigned maxSteps;
   bool usesDiagrams;
   /// For formulas in `context`, and for those in `scratch`.
-  Circuits circuits, scratchCircuits;
+  Circuits circuits{/*splitsChoices=*/true}, scratchCircuits{false};
 };
 
 } // namespace upraise::tblgen::proof

@@ -38,16 +38,28 @@ struct SymbolicFloat {
   }
   z3::expr fraction() const { return bits.extract(type.precision - 2, 0); }
   z3::expr isNegative() const { return signBit() == 1; }
-  z3::expr isZero() const { return magnitude() == 0; }
-  z3::expr isFinite() const { return ~exponent() != 0; }
-  z3::expr isInfinite() const { return !isFinite() && fraction() == 0; }
-  z3::expr isNan() const { return !isFinite() && fraction() != 0; }
+  z3::expr isZero() const;
+  z3::expr isFinite() const;
+  z3::expr isInfinite() const;
+  z3::expr isNan() const;
   /// These two are false for a NaN.
   z3::expr isLess(const SymbolicFloat &other) const;
   z3::expr isEqual(const SymbolicFloat &other) const;
-  /// In Z3's theory of floats.
+  /// In Z3's theory of floats, and widened if it is small.
   z3::expr number() const;
+
+  /// The bits with another sign bit, where the type has them.
+  z3::expr withSign(const z3::expr &sign) const;
+  /// The bits in `to`, in a rounding mode of arith.truncf. A NaN is `nan`.
+  z3::expr converted(Type to, const z3::expr &nan,
+                     llvm::StringRef mode = "") const;
+  /// In a type that holds each value of this one.
+  SymbolicFloat widened(Type to) const;
 };
+
+z3::sort floatSort(z3::context &context, Type type);
+/// The bits of a float of Z3's theory. A NaN is `nan`.
+z3::expr bitsOfNumber(const z3::expr &number, const z3::expr &nan);
 
 /// One op: what it is given, and what it does besides giving a value.
 struct SymbolicOp {

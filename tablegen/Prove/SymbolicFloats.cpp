@@ -9,93 +9,53 @@ using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 using z3::expr;
 
-static z3::sort sortOf(z3::context &context, Type type) {
-  return context.fpa_sort(type.exponentWidth(), type.precision);
-}
-
-expr SymbolicFloat::constant(double value) const {
-  return numeral(bits.ctx(), type.bitsOf(value));
-}
-
-expr SymbolicFloat::isLess(const SymbolicFloat &other) const {
-  expr ifNegative = !other.isNegative() || ult(other.magnitude(), magnitude());
-  expr ifPositive = !other.isNegative() && ult(magnitude(), other.magnitude());
-  return !isNan() && !other.isNan() && !(isZero() && other.isZero()) &&
-         ite(isNegative(), ifNegative, ifPositive);
-}
-
-expr SymbolicFloat::isEqual(const SymbolicFloat &other) const {
-  return !isNan() && (bits == other.bits || (isZero() && other.isZero()));
-}
-
-expr SymbolicFloat::number() const {
-  z3::context &context = bits.ctx();
-  return {context, Z3_mk_fpa_to_fp_bv(context, bits, sortOf(context, type))};
-}
-
 namespace {
 
 class FloatEncoder {
 public:
   explicit FloatEncoder(SymbolicOp &op)
       : op(op), context(op.context()), name(op.term.name), type(op.term.type),
-        nearest(context, Z3_mk_fpa_rne(context)) {}
+        nan(op.nan), nearest(context, Z3_mk_fpa_rne(context)) {}
 
   std::optional<expr> encode();
 
 private:
   SymbolicFloat operand(unsigned index) const {
-    return {op.operands[index], op.term.operands[index]->type};
+    SymbolicFloat given{op.operands[index], op.term.operands[index]->type};
+    return type == op.term.type ? given : given.widened(type);
   }
-  expr bitsOf(Z3_ast made) const;
-  expr roundingMode(StringRef keyword) const;
+  expr bitsOf(Z3_ast made) const { return bitsOfNumber({context, made}, nan); }
   expr withEitherZero(const SymbolicFloat &value) const;
   expr compare() const;
   expr extremum() const;
-  expr extend() const;
+  expr convert(const SymbolicFloat &a);
   expr toInteger();
   expr toWhole() const;
-  expr remainder() const;
+  expr remainder();
   expr unknownFunction() const;
   expr power() const;
   std::optional<expr> withUnit() const;
   std::optional<expr> arithmetic() const;
+  std::optional<expr> rounding();
   std::optional<expr> value();
 
   SymbolicOp &op;
   z3::context &context;
   StringRef name;
+  /// That of the result, or a wider one in which it is computed.
   Type type;
-  expr nearest;
+  expr nan, nearest;
 };
 
 } // namespace
-
-expr FloatEncoder::bitsOf(Z3_ast made) const {
-  expr number(context, made);
-  expr isNan(context, Z3_mk_fpa_is_nan(context, number));
-  return ite(isNan, op.nan,
-             expr(context, Z3_mk_fpa_to_ieee_bv(context, number)));
-}
-
-/// For a rounding mode of arith.truncf.
-expr FloatEncoder::roundingMode(StringRef keyword) const {
-  auto *make = StringSwitch<decltype(&Z3_mk_fpa_rne)>(keyword)
-                   .Case("downward", Z3_mk_fpa_rtn)
-                   .Case("upward", Z3_mk_fpa_rtp)
-                   .Case("toward_zero", Z3_mk_fpa_rtz)
-                   .Case("to_nearest_away", Z3_mk_fpa_rna)
-                   .Default(Z3_mk_fpa_rne);
-  return {context, make(context)};
-}
 
 /// Under nsz, the sign of a zero is the op's choice.
 expr FloatEncoder::withEitherZero(const SymbolicFloat &value) const {
   const Term *flags = op.term.flags;
   if (!flags || !((flags->bits.getZExtValue() | flags->number) & Nsz))
     return value.bits;
-  return ite(op.has(Nsz) && value.isZero(),
-             concat(bitOf(op.choose()), value.magnitude()), value.bits);
+  return ite(op.has(Nsz) && value.isZero(), value.withSign(bitOf(op.choose())),
+             value.bits);
 }
 
 expr FloatEncoder::compare() const {
@@ -126,11 +86,10 @@ expr FloatEncoder::extremum() const {
   SymbolicFloat a = operand(0), b = operand(1);
   if (name == "clampf")
     return propagatingExtremum(
-        true, {propagatingExtremum(false, a, operand(2), op.nan), type}, b,
-        op.nan);
+        true, {propagatingExtremum(false, a, operand(2), nan), type}, b, nan);
   bool isMax = name.starts_with("max");
   if (!name.ends_with("numf"))
-    return propagatingExtremum(isMax, a, b, op.nan);
+    return propagatingExtremum(isMax, a, b, nan);
   expr takesB = a.isNan() || (isMax ? a.isLess(b) : b.isLess(a));
   expr areZeros = a.isZero() && b.isZero();
   if (!areZeros.simplify().is_false())
@@ -138,28 +97,11 @@ expr FloatEncoder::extremum() const {
   return ite(takesB, b.bits, a.bits);
 }
 
-/// Nothing is rounded, so the bits only move.
-expr FloatEncoder::extend() const {
-  SymbolicFloat a = operand(0);
-  unsigned point = a.type.precision - 1, exponentWidth = type.exponentWidth();
-  int rebias = type.maxExponent() - a.type.maxExponent();
-  expr fraction = concat(a.fraction(),
-                         context.bv_val(0, type.precision - a.type.precision));
-  expr normal =
-      concat(resize(a.exponent(), exponentWidth, false) + rebias, fraction);
-  // With more exponents, the highest bit of a subnormal becomes the hidden one.
-  expr small = context.bv_val(0, type.width - 1);
-  for (int bit = 0; bit < int(point); ++bit) {
-    int distance = int(point) - bit;
-    small = ite(a.fraction().extract(bit, bit) == 1,
-                concat(context.bv_val(rebias + 1 - distance, exponentWidth),
-                       shl(fraction, distance)),
-                small);
-  }
-  expr infinity = numeral(context, type.bitsOf(INFINITY).trunc(type.width - 1));
-  expr finite = rebias == 0 ? normal : ite(a.exponent() == 0, small, normal);
-  return ite(a.isNan(), op.nan,
-             concat(a.signBit(), ite(a.isFinite(), finite, infinity)));
+/// A NaN that the type does not have is poison.
+expr FloatEncoder::convert(const SymbolicFloat &a) {
+  if (!type.hasNan())
+    op.poisonIf(a.isNan());
+  return a.converted(type, nan, op.term.predicate);
 }
 
 /// The significand, shifted by the exponent.
@@ -170,7 +112,7 @@ static expr wholePart(const SymbolicFloat &a, unsigned width, unsigned depth) {
                wholePart({a.bits.arg(1), a.type}, width, depth - 1),
                wholePart({a.bits.arg(2), a.type}, width, depth - 1));
   unsigned point = a.type.precision - 1, wide = std::max(point + width, 16U);
-  expr exponent = resize(a.exponent(), wide, false) - a.type.maxExponent();
+  expr exponent = resize(a.exponent(), wide, false) - a.type.bias;
   expr significand =
       resize(concat(a.bits.ctx().bv_val(1, 1), a.fraction()), wide, false);
   expr whole =
@@ -182,20 +124,22 @@ static expr wholePart(const SymbolicFloat &a, unsigned width, unsigned depth) {
 expr FloatEncoder::toInteger() {
   constexpr unsigned maxDepth = 6;
   SymbolicFloat a = operand(0);
-  // The first float outside the range, in each direction.
-  auto outside = [&](const APInt &magnitude, bool isNegative) {
+  // Compares with the first float outside the range, in one direction.
+  auto isInside = [&](const APInt &magnitude, bool isNegative) {
+    if (magnitude.roundToDouble() > a.type.largest())
+      return a.isFinite();
     APFloat number(a.type.semantics());
     number.convertFromAPInt(magnitude, /*IsSigned=*/false,
                             APFloat::rmTowardPositive);
     if (isNegative)
       number.changeSign();
-    return SymbolicFloat{numeral(context, number.bitcastToAPInt()), a.type};
+    SymbolicFloat outside{numeral(context, number.bitcastToAPInt()), a.type};
+    return isNegative ? outside.isLess(a) : a.isLess(outside);
   };
   bool isSigned = name == "fptosi";
   APInt beyond = APInt::getOneBitSet(type.width + 1, type.width - isSigned);
   APInt below = isSigned ? beyond + 1 : APInt(1, 1);
-  op.poisonIf(!outside(below, true).isLess(a) ||
-              !a.isLess(outside(beyond, false)));
+  op.poisonIf(!isInside(below, true) || !isInside(beyond, false));
   return wholePart(a, type.width, maxDepth);
 }
 
@@ -209,7 +153,7 @@ expr FloatEncoder::toWhole() const {
   expr zero = magnitudeOf(0), magnitude = a.magnitude(), behind = zero;
   for (unsigned i = 0; i < point; ++i)
     behind =
-        ite(a.exponent() == int(type.maxExponent() + i),
+        ite(a.exponent() == int(type.bias + i),
             numeral(context, APInt::getLowBitsSet(width, point - i)), behind);
   expr isSmall = ult(magnitude, magnitudeOf(1));
   expr unit = (shl(behind, 1) | 1) & ~behind;
@@ -226,16 +170,19 @@ expr FloatEncoder::toWhole() const {
   expr whole = ite(goesAway && rest != 0,
                    ite(isSmall, magnitudeOf(1), (magnitude | behind) + 1),
                    ite(isSmall, zero, magnitude & ~behind));
-  return ite(a.isNan(), op.nan, concat(a.signBit(), whole));
+  return ite(a.isNan(), nan, concat(a.signBit(), whole));
 }
 
 /// Its digits are left open, because a circuit for them is too large.
-expr FloatEncoder::remainder() const {
+expr FloatEncoder::remainder() {
   SymbolicFloat a = operand(0), b = operand(1);
   SymbolicFloat digits{op.uninterpreted({a.magnitude(), b.magnitude()}), type};
-  return ite(!a.isFinite() || b.isNan() || b.isZero(), op.nan,
+  SymbolicFloat size{concat(context.bv_val(0, 1), digits.magnitude()), type};
+  if (!type.hasNan())
+    op.poisonIf(b.isZero());
+  return ite(!a.isFinite() || b.isNan() || b.isZero(), nan,
              ite(ult(a.magnitude(), b.magnitude()), a.bits,
-                 concat(a.signBit(), digits.magnitude())));
+                 size.withSign(a.signBit())));
 }
 
 expr FloatEncoder::unknownFunction() const {
@@ -272,12 +219,12 @@ std::optional<expr> FloatEncoder::withUnit() const {
     return std::nullopt;
   SymbolicFloat a = operand(0), b = operand(1);
   if (name == "subf")
-    b.bits = concat(~b.signBit(), b.magnitude());
+    b.bits = b.withSign(~b.signBit());
   const SymbolicFloat &other = isUnit(0) ? b : a;
   expr sign = name == "mulf" ? a.signBit() ^ b.signBit()
                              : ite(other.isZero(), a.signBit() & b.signBit(),
                                    other.signBit());
-  return ite(other.isNan(), op.nan, concat(sign, other.magnitude()));
+  return ite(other.isNan(), nan, other.withSign(sign));
 }
 
 /// The ops that round, which are left to Z3's theory.
@@ -286,22 +233,22 @@ std::optional<expr> FloatEncoder::arithmetic() const {
     // Z3 mishandles very narrow integers.
     expr wide = resize(op.operands[0], op.term.operands[0]->type.width + 2,
                        name == "sitofp");
-    return bitsOf(
-        Z3_mk_fpa_to_fp_signed(context, nearest, wide, sortOf(context, type)));
+    return bitsOf(Z3_mk_fpa_to_fp_signed(context, nearest, wide,
+                                         floatSort(context, type)));
   }
   expr a = operand(0).number();
-  if (name == "truncf")
-    return bitsOf(Z3_mk_fpa_to_fp_float(
-        context, roundingMode(op.term.predicate), a, sortOf(context, type)));
   if (name == "sqrt")
     return bitsOf(Z3_mk_fpa_sqrt(context, nearest, a));
   if (name == "fma")
     return bitsOf(Z3_mk_fpa_fma(context, nearest, a, operand(1).number(),
                                 operand(2).number()));
   if (name == "divf")
-    return bitsOf(Z3_mk_fpa_div(
-        context, nearest, a,
-        SymbolicFloat{withEitherZero(operand(1)), type}.number()));
+    return bitsOf(Z3_mk_fpa_div(context, nearest, a,
+                                SymbolicFloat{op.term.type.hasMinusZero()
+                                                  ? withEitherZero(operand(1))
+                                                  : operand(1).bits,
+                                              type}
+                                    .number()));
   auto *make = StringSwitch<decltype(&Z3_mk_fpa_add)>(name)
                    .Case("addf", Z3_mk_fpa_add)
                    .Case("subf", Z3_mk_fpa_sub)
@@ -312,15 +259,31 @@ std::optional<expr> FloatEncoder::arithmetic() const {
   return bitsOf(make(context, nearest, a, operand(1).number()));
 }
 
+/// A small float, with at most 5 digits, computes in a type so wide that
+/// rounding twice is like rounding once.
+std::optional<expr> FloatEncoder::rounding() {
+  if (!type.isSmall())
+    return is_contained({"floor", "ceil", "trunc", "round", "roundeven"}, name)
+               ? toWhole()
+               : arithmetic();
+  FloatEncoder wide(op);
+  wide.type = name == "fma"                               ? Type::f64()
+              : name.ends_with("itofp") || name == "sqrt" ? Type::f32()
+                                                          : Type::tf32();
+  wide.nan = numeral(context, wide.type.bitsOf(NAN));
+  std::optional<expr> result = wide.rounding();
+  return result ? std::optional(convert({*result, wide.type})) : std::nullopt;
+}
+
 std::optional<expr> FloatEncoder::value() {
   SymbolicFloat a = operand(0);
   if (name == "negf")
-    return concat(~a.signBit(), a.magnitude());
+    return a.withSign(~a.signBit());
   if (name == "absf")
-    return concat(context.bv_val(0, 1), a.magnitude());
+    return a.withSign(context.bv_val(0, 1));
   if (name == "copysign")
-    return concat(SymbolicFloat{withEitherZero(operand(1)), type}.signBit(),
-                  a.magnitude());
+    return a.withSign(
+        SymbolicFloat{withEitherZero(operand(1)), type}.signBit());
   if (name == "cmpf")
     return bitOf(compare());
   if (name == "isnan" || name == "isinf")
@@ -331,12 +294,10 @@ std::optional<expr> FloatEncoder::value() {
   if (is_contained({"maximumf", "minimumf", "maxnumf", "minnumf", "clampf"},
                    name))
     return extremum();
-  if (name == "extf")
-    return extend();
+  if (name == "extf" || name == "truncf")
+    return convert(a);
   if (name == "fptosi" || name == "fptoui")
     return toInteger();
-  if (is_contained({"floor", "ceil", "trunc", "round", "roundeven"}, name))
-    return toWhole();
   if (name == "remf")
     return remainder();
   if (name == "powf" || name == "fpowi")
@@ -350,7 +311,7 @@ std::optional<expr> FloatEncoder::value() {
     return unknownFunction();
   if (std::optional<expr> simple = withUnit())
     return simple;
-  return arithmetic();
+  return rounding();
 }
 
 std::optional<expr> FloatEncoder::encode() {

@@ -7,6 +7,9 @@ using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 using z3::expr;
 
+/// The matcher reads no number above the doubles.
+constexpr int maxSummedExponent = 1023;
+
 namespace {
 
 struct Number {
@@ -25,14 +28,15 @@ static void adaptConstant(Number &number, Type type) {
       (!term.type.isFloat() && !term.bits.isSignedIntN(53)))
     return;
   double value = term.type.toDouble(term.bits);
-  if (type.nearest(value).convertToDouble() == value)
+  if (type.toDouble(type.bitsOf(value)) == value &&
+      (!term.type.isFloat() || term.type.bitsOf(value) == term.bits))
     number = {&term, SymbolicFloat{number.bits, type}.constant(value), type};
 }
 
 /// As a float that holds each value of each type.
-static expr widened(const Number &number) {
+static expr widened(const Number &number, unsigned digits) {
   z3::context &context = number.bits.ctx();
-  z3::sort wide = context.fpa_sort(15, std::max(number.type.width, 128U));
+  z3::sort wide = context.fpa_sort(15, digits);
   expr mode(context, Z3_mk_fpa_rne(context));
   if (number.type.isFloat())
     return {context,
@@ -40,7 +44,7 @@ static expr widened(const Number &number) {
                 context, mode, SymbolicFloat{number.bits, number.type}.number(),
                 wide)};
   return {context, Z3_mk_fpa_to_fp_signed(
-                       context, mode, resize(number.bits, 128, true), wide)};
+                       context, mode, resize(number.bits, digits, true), wide)};
 }
 
 /// Whether `a` is less than `b`, and whether they are equal.
@@ -56,7 +60,8 @@ static std::pair<expr, expr> compare(Number a, Number b) {
     SymbolicFloat x{a.bits, a.type}, y{b.bits, b.type};
     return {x.isLess(y), x.isEqual(y)};
   }
-  expr x = widened(a), y = widened(b);
+  unsigned digits = std::max({a.type.width, b.type.width, 128U});
+  expr x = widened(a, digits), y = widened(b, digits);
   z3::context &context = x.ctx();
   expr isLess(context, Z3_mk_fpa_lt(context, x, y));
   return {isLess, expr(context, Z3_mk_fpa_eq(context, x, y))};
@@ -78,11 +83,13 @@ static expr asInteger(const Number &number, int scale, unsigned width,
   expr isNormal = real.exponent() != 0, one = context.bv_val(1, 1);
   expr exponent = ite(isNormal, resize(real.exponent(), width, false),
                       context.bv_val(1, width)) +
-                  (scale - real.type.maxExponent());
+                  (scale - real.type.bias);
   expr digits = concat(ite(isNormal, one, ~one), real.fraction());
   expr fixedPoint = shl(resize(digits, width, false), exponent);
   areWhole = areWhole && real.isFinite() && (real.isZero() || exponent >= 0) &&
              fixedPoint.extract(point - 1, 0) == 0;
+  if (real.type.maxExponent() > maxSummedExponent)
+    areWhole = areWhole && exponent <= maxSummedExponent + scale;
   expr whole = lshr(fixedPoint, point);
   return ite(real.isNegative(), -whole, whole);
 }
@@ -91,7 +98,9 @@ static expr asInteger(const Number &number, int scale, unsigned width,
 static expr isSum(const Number &total, unsigned exponent,
                   ArrayRef<Number> addends) {
   auto widthOf = [](Type type) {
-    return type.isFloat() ? type.maxExponent() + type.width : type.width;
+    return type.isFloat()
+               ? std::min(type.maxExponent(), maxSummedExponent) + type.width
+               : type.width;
   };
   unsigned width = widthOf(total.type) + exponent;
   for (const Number &addend : addends)
@@ -122,12 +131,10 @@ static expr roundsTo(const Number &wide, const Number &narrow) {
   z3::context &context = wide.bits.ctx();
   if (!wide.type.isFloat() || !narrow.type.isFloat())
     return context.bool_val(false);
-  expr mode(context, Z3_mk_fpa_rne(context));
-  expr from = SymbolicFloat{wide.bits, wide.type}.number(),
-       to = SymbolicFloat{narrow.bits, narrow.type}.number();
-  z3::sort sort = to.get_sort();
-  expr rounded(context, Z3_mk_fpa_to_fp_float(context, mode, from, sort));
-  return {context, Z3_mk_eq(context, rounded, to)};
+  SymbolicFloat from{wide.bits, wide.type}, to{narrow.bits, narrow.type};
+  SymbolicFloat rounded{from.converted(to.type, to.constant(NAN)), to.type};
+  return ite(from.isNan() || rounded.isNan(), to.isNan(),
+             rounded.bits == to.bits);
 }
 
 expr proof::encodeGuard(const Term &guard, const std::vector<expr> &operands) {

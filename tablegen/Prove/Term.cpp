@@ -58,6 +58,8 @@ size_t Terms::Hash::operator()(const Term &term) const {
   size_t hash = hash_value(StringRef(term.name));
   auto mix = [&](size_t more) { hash = (hash ^ more) * 0x9e3779b97f4a7c15; };
   mix(term.type.width);
+  mix(term.type.precision + term.type.bias + unsigned(term.type.specials));
+  mix(term.number);
   mix(bit_cast<uint64_t>(term.real) >> 32);
   for (char letter : term.predicate)
     mix(letter);
@@ -130,8 +132,13 @@ const Term *Terms::real(double value, Type type) {
 }
 
 const Term *Terms::literal(const Literal &literal, Type type) {
-  if (type.isFloat())
-    return real(std::strtod(literal.text.c_str(), nullptr), type);
+  if (type.isFloat()) {
+    double value = std::strtod(literal.text.c_str(), nullptr);
+    bool fits = std::isnan(value)
+                    ? type.hasNan()
+                    : type.hasInfinities() || std::abs(value) <= type.largest();
+    return fits ? real(value, type) : nullptr;
+  }
   if (!literal.isInteger)
     return nullptr;
   int64_t value = std::stoll(literal.text);
@@ -149,10 +156,13 @@ const Term *Terms::limit(StringRef which, Type of, Type type) {
                                        : APInt::getSignedMaxValue(of.width);
   if (type.isFloat()) {
     APFloat number(type.semantics());
-    bool isExact =
-        number.convertFromAPInt(value, isSigned,
-                                APFloat::rmNearestTiesToEven) == APFloat::opOK;
-    return isExact ? real(number.convertToDouble(), type) : nullptr;
+    if (number.convertFromAPInt(value, isSigned,
+                                APFloat::rmNearestTiesToEven) != APFloat::opOK)
+      return nullptr;
+    Term term{Kind::Constant, type};
+    term.bits = number.bitcastToAPInt();
+    term.real = type.toDouble(term.bits);
+    return get(term);
   }
   if (!type.isInteger() || type.width < of.width)
     return nullptr;

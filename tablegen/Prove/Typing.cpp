@@ -1,9 +1,9 @@
 #include "Prove/Typing.h"
 
+#include "Prove/Candidates.h"
+
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
-
-#include <set>
 
 using namespace llvm;
 using namespace upraise::tblgen;
@@ -52,7 +52,7 @@ std::optional<bool> proof::decideByTypes(const Node &guard, TypeOf typeOf) {
     types.push_back(*type);
   }
   if (name == "hasType")
-    return types[0].str() == guard.children[1].text;
+    return types[0].name() == guard.children[1].text;
   if (name == "isFloat")
     return types[0].isFloat();
   if (name == "isInteger")
@@ -64,7 +64,9 @@ std::optional<bool> proof::decideByTypes(const Node &guard, TypeOf typeOf) {
            types[0].width >=
                types[1].width + std::stoll(guard.children[0].literal.text);
   if (name == "holdsIntegersOf")
-    return types[1].isInteger() && types[0].precision >= types[1].width;
+    return types[1].isInteger() && types[0].holds(types[1]);
+  if (name == "holdsFloatsOf")
+    return types[1].isFloat() && types[0].holds(types[1]);
   return std::nullopt;
 }
 
@@ -75,12 +77,13 @@ namespace {
 class Search {
 public:
   Search(const Variant &variant, const Library &library);
-  std::vector<Typing> run();
+  void requireOneOf(const std::set<Type> &rare);
+  /// The first ones, in a random order if there is a `shuffler`.
+  std::vector<Typing> find(size_t most, std::mt19937 *shuffler = nullptr);
 
 private:
   void constrainOp(const Part &part);
   void constrain(const Part &part);
-  void addTypesNamedBy(const Node &guard);
   bool isConsistent(unsigned newest) const;
   void extend();
 
@@ -90,12 +93,13 @@ private:
   /// For each place, its TypeClasses, and its type if only one is possible.
   std::vector<unsigned> allowed;
   std::vector<std::optional<Type>> fixed;
-  /// i7 and i9 are next to i8, where a guard on spare bits is tight.
-  std::set<Type> candidates = {
-      Type::integer(1),  Type::integer(7),  Type::integer(8),  Type::integer(9),
-      Type::integer(16), Type::integer(32), Type::integer(64), Type::f16(),
-      Type::bf16(),      Type::f32(),       Type::f64()};
+  std::vector<bool> refusesIndex;
+  std::set<Type> usual;
+  std::vector<Type> candidates;
+  bool needsRareType = false;
 
+  size_t limit = 0;
+  std::mt19937 *random = nullptr;
   std::vector<Type> chosen;
   std::vector<Typing> found;
 };
@@ -104,11 +108,11 @@ private:
 
 Search::Search(const Variant &variant, const Library &library)
     : variant(variant), library(library), classes(variant.numPlaces),
-      allowed(variant.numPlaces, AnyType), fixed(variant.numPlaces) {
+      allowed(variant.numPlaces, AnyType), fixed(variant.numPlaces),
+      refusesIndex(variant.numPlaces), usual(usualTypesOf(variant)),
+      candidates(usual.begin(), usual.end()) {
   for (const Part &part : variant.parts)
     constrain(part);
-  for (const Node *guard : variant.guards)
-    addTypesNamedBy(*guard);
   classes.compress();
 }
 
@@ -119,11 +123,14 @@ void Search::constrainOp(const Part &part) {
     fixed[part.place] = Type::integer(1);
   if (op.name == "arith.select")
     fixed[part.operands[0]] = Type::integer(1);
-  if (StringRef(op.name).starts_with("arith.index_cast"))
-    candidates.insert(Type::index());
+  refusesIndex[part.place] =
+      refusesIndex[part.place] || library.refusesIndex(op, "");
   for (const Use &use : part.uses)
-    for (unsigned place : use.places)
+    for (unsigned place : use.places) {
       allowed[place] &= use.argument->types;
+      refusesIndex[place] =
+          refusesIndex[place] || library.refusesIndex(op, use.argument->name);
+    }
   for (const Tie &tie : library.tiesOf(op)) {
     SmallVector<unsigned> places;
     if (is_contained(tie, ""))
@@ -140,10 +147,8 @@ void Search::constrain(const Part &part) {
   const Node &node = *part.node;
   if (node.is(Kind::Op))
     return constrainOp(part);
-  if (node.is(Kind::Index)) {
+  if (node.is(Kind::Index))
     fixed[part.place] = Type::index();
-    candidates.insert(Type::index());
-  }
   if (node.is(Kind::Reduce))
     allowed[part.place] &= node.op->resultTypes[0];
   if (node.is(Kind::Product) || node.is(Kind::Sum))
@@ -157,30 +162,17 @@ void Search::constrain(const Part &part) {
     classes.join(part.place, operand);
 }
 
-/// A rule for i24 only is checked in i24, and one for fewer than 12 bits in
-/// i11.
-void Search::addTypesNamedBy(const Node &guard) {
-  bool isAboutWidth = any_of(
-      guard.children, [](const Node &each) { return each.is(Kind::BitWidth); });
-  for (const Node &child : guard.children) {
-    if (guard.is(Kind::Not))
-      addTypesNamedBy(child);
-    if (std::optional<Type> type = Type::parse(child.text))
-      candidates.insert(*type);
-    if (!isAboutWidth || !child.literal.isInteger)
-      continue;
-    int64_t named = std::stoll(child.literal.text);
-    for (int64_t width = std::clamp<int64_t>(named, 2, 129) - 1;
-         width <= 128 && width - 1 <= named; ++width)
-      candidates.insert(Type::integer(width));
-  }
-}
-
 bool Search::isConsistent(unsigned newest) const {
   Type type = chosen[newest];
+  // A target has one width of index.
+  if (type.isIndex && any_of(chosen, [&](Type other) {
+        return other.isIndex && other != type;
+      }))
+    return false;
   for (unsigned place = 0; place < variant.numPlaces; ++place)
     if (classes[place] == newest &&
-        (!type.isIn(allowed[place]) || fixed[place].value_or(type) != type))
+        (!type.isIn(allowed[place]) || (type.isIndex && refusesIndex[place]) ||
+         fixed[place].value_or(type) != type))
       return false;
   for (const Part &part : variant.parts) {
     if (!part.node->is(Kind::Op) || !part.node->op->isCast)
@@ -203,12 +195,20 @@ bool Search::isConsistent(unsigned newest) const {
 
 void Search::extend() {
   if (chosen.size() == classes.getNumClasses()) {
+    if (needsRareType &&
+        all_of(chosen, [&](Type type) { return usual.count(type); }))
+      return;
     Typing &typing = found.emplace_back();
     for (unsigned place = 0; place < variant.numPlaces; ++place)
       typing.push_back(chosen[classes[place]]);
     return;
   }
-  for (Type type : candidates) {
+  std::vector<Type> order = candidates;
+  if (random)
+    llvm::shuffle(order.begin(), order.end(), *random);
+  for (Type type : order) {
+    if (found.size() == limit)
+      return;
     chosen.push_back(type);
     if (isConsistent(chosen.size() - 1))
       extend();
@@ -216,12 +216,30 @@ void Search::extend() {
   }
 }
 
-std::vector<Typing> Search::run() {
+void Search::requireOneOf(const std::set<Type> &rare) {
+  needsRareType = true;
+  for (Type type : rare)
+    if (!usual.count(type))
+      candidates.push_back(type);
+}
+
+std::vector<Typing> Search::find(size_t most, std::mt19937 *shuffler) {
+  limit = most;
+  random = shuffler;
   extend();
-  return std::move(found);
+  return std::exchange(found, {});
 }
 
 std::vector<Typing> proof::typingsOf(const Variant &variant,
                                      const Library &library) {
-  return Search(variant, library).run();
+  return Search(variant, library).find(SIZE_MAX);
+}
+
+std::vector<Typing> proof::rareTypingsOf(const Variant &variant,
+                                         const Library &library,
+                                         const std::set<Type> &rare,
+                                         size_t limit, std::mt19937 *random) {
+  Search search(variant, library);
+  search.requireOneOf(rare);
+  return search.find(limit, random);
 }

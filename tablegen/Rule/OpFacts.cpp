@@ -28,6 +28,12 @@ static Tie tieOf(const mlir::tblgen::Operator &op, const Record &trait) {
   return tie;
 }
 
+static bool refusesIndex(const mlir::tblgen::NamedTypeConstraint &value) {
+  StringRef summary = value.constraint.getSummary();
+  return summary.contains("integer") &&
+         !StringRef(value.constraint.getConditionTemplate()).contains("Index");
+}
+
 std::optional<OpFacts> upraise::tblgen::readOpFacts(StringRef path) {
   RecordKeeper records;
   if (failed(parseRuleFile(path, {}, records)))
@@ -41,6 +47,11 @@ std::optional<OpFacts> upraise::tblgen::readOpFacts(StringRef path) {
       if (attribute.hasDefaultValue())
         facts.defaults[op.getOperationName() + " " + name.str()] =
             attribute.getDefaultValue();
+    if (refusesIndex(op.getResult(0)))
+      facts.withoutIndex[op.getOperationName()].emplace_back();
+    for (const auto &operand : op.getOperands())
+      if (refusesIndex(operand))
+        facts.withoutIndex[op.getOperationName()].push_back(operand.name.str());
     for (const mlir::tblgen::Trait &trait : op.getTraits())
       if (Tie tie = tieOf(op, trait.getDef()); !tie.empty())
         facts.ties[op.getOperationName()].push_back(std::move(tie));

@@ -17,6 +17,9 @@ using Tie = std::vector<std::string>;
 
 struct OpFacts {
   llvm::StringMap<std::vector<Tie>> ties;
+  /// The operands of each op, named as in a Tie, that take integers but no
+  /// index.
+  llvm::StringMap<std::vector<std::string>> withoutIndex;
   /// The C++ text of each default, by "op attribute".
   llvm::StringMap<std::string> defaults;
 };
