@@ -1,6 +1,6 @@
 // Sigmoid and silu, and their piecewise linear twins.
 
-include "raise/Reals.td"
+include "raise/Nans.td"
 
 def OnePlusExp : Fragment<(ins $x), (sum 1, (Math_ExpOp $x))>;
 
@@ -28,21 +28,33 @@ def Silu : Rule<(oneOf (product $x, (Up_SigmoidOp $x)), (Logistic<[(product $x)]
 defvar Sixth = Roughly<"0.16666666666666666">;
 def Rising : Fragment<(ins $x),
   (oneOf (sum (product $x, Sixth), Real<"0.5">), (product (sum $x, 3), Sixth))>;
-def SixfoldRamp : Fragment<(ins $x), (oneOf (Clamped (sum $x, 3), (Zero), 6), (sum (Clamped $x, -3, 3), 3))>;
+def ClampedAs : Fragment<(ins $nan, $x, $lo, $hi),
+  (oneOf (with $nan, "nan", (ClampKeepingNan $x, $lo, $hi)), (with $nan, "lowest", (ClampLoweringNan $x, $lo, $hi)),
+         (with $nan, "highest", (ClampRaisingNan $x, $lo, $hi)))>;
 def Hardsigmoid : Rule<
-  (oneOf (product (SixfoldRamp $x), Sixth), (Clamped (Rising $x), (Zero), 1), (Rising (Clamped $x, -3, 3))),
-  (Up_HardsigmoidOp $x), Rounding>;
+  (oneOf (product (oneOf (ClampedAs $nan, (sum $x, 3), (Zero), 6), (sum (ClampedAs $nan, $x, -3, 3), 3)), Sixth),
+         (ClampedAs $nan, (Rising $x), (Zero), 1), (Rising (ClampedAs $nan, $x, -3, 3))),
+  (Up_HardsigmoidOp $x, AsNan), Rounding>;
 
+// The factor x keeps a NaN, whatever the clamp does.
+def SixfoldRamp : Fragment<(ins $x), (oneOf (Clamped (sum $x, 3), (Zero), 6), (sum (Clamped $x, -3, 3), 3))>;
 def Hardswish : Rule<
-  (oneOf (product $x, (Up_HardsigmoidOp $x)), (product $x, (SixfoldRamp $x), Sixth)),
+  (oneOf (product $x, (Up_HardsigmoidOp $x, AsNan)), (product $x, (SixfoldRamp $x), Sixth)),
   (Up_HardswishOp $x), Rounding>;
 
 // x < -3 ? 0 : x > 3 ? x : x (x + 3) / 6, with the tests in either order
 def Bowl : Fragment<(ins $x), (oneOf (product $x, (sum $x, 3), Sixth), (product $x, (Rising $x)))>;
+def OffTheFloor : Fragment<(ins $nan, $x, $above),
+  (oneOf (with $nan, "nan", (PastWithNanAbove $x, -3, $above, (Zero))),
+         (with $nan, "lowest", (PastWithNanBelow $x, -3, $above, (Zero))))>;
 def HardswishByPieces : Rule<
-  (oneOf (Past $x, -3, (Past $x, 3, $x, (Bowl $x)), (Zero)),
-         (Past $x, 3, $x, (Past $x, -3, (Bowl $x), (Zero)))),
-  (Up_HardswishOp $x), Rounding>;
+  (oneOf (OffTheFloor $nan, $x, (Past $x, 3, $x, (Bowl $x))),
+         (PastWithNanBelow $x, 3, $x, (OffTheFloor $nan, $x, (Bowl $x))),
+         (with $nan, "nan", (PastWithNanAbove $x, 3, $x, (Past $x, -3, (Bowl $x), (Zero))))),
+  (Up_HardswishOp $x, AsNan, (attr "pieces", "gt")), Rounding>;
 
-foreach op = [Up_SigmoidOp, Up_SiluOp, Up_HardsigmoidOp, Up_HardswishOp] in
-  def ThroughF32_ # op.opName : ThroughF32<(op (InF32 $wide, $x)), (op $x)>;
+class CurveThroughF32<Op op, list<dag> options = []> : ThroughF32<(op (InF32 $wide, $x), options), (op $x, options)>;
+def ThroughF32_sigmoid : CurveThroughF32<Up_SigmoidOp>;
+def ThroughF32_silu : CurveThroughF32<Up_SiluOp>;
+def ThroughF32_hardsigmoid : CurveThroughF32<Up_HardsigmoidOp, [AsNan]>;
+def ThroughF32_hardswish : CurveThroughF32<Up_HardswishOp, [AsNan, InPieces]>;

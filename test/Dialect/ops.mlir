@@ -64,7 +64,8 @@ func.func @activations(%t: tensor<?xf16>, %s: f32) -> tensor<?xf16> {
   %3 = up.sigmoid %2 : tensor<?xf16>
   %4 = up.silu %3 : tensor<?xf16>
   %5 = up.hardsigmoid %4 : tensor<?xf16>
-  %6 = up.hardswish %5 : tensor<?xf16>
+  // CHECK: up.hardswish %{{.*}} nan as lowest pieces gt : tensor<?xf16>
+  %6 = up.hardswish %5 nan as lowest pieces gt : tensor<?xf16>
   %7 = up.mish %6 : tensor<?xf16>
   // CHECK: up.softmax %7 along [0] masked_rows zero shift none : tensor<?xf16>
   %8 = up.softmax %7 along [0] masked_rows zero shift none : tensor<?xf16>

@@ -1,5 +1,6 @@
 """Each rule for an activation, in each form and type, executed before and after."""
 
+import itertools
 import re
 
 import numpy as np
@@ -9,7 +10,7 @@ from support import spelling
 from support.activations import CASES, SOFTPLUS
 from support.stock import Stock
 from support.tools import TESTS, opt, opt_each, run
-from support.values import convert, numbers
+from support.values import convert, every_combination, numbers
 
 UNUSUAL = [0.0, -0.0, np.nan, np.inf, -np.inf]
 EPSILON = {"f16": 2**-10, "bf16": 2**-7, "f32": 2**-23, "f64": 2**-52}
@@ -21,13 +22,10 @@ def inputs_in(element):
 
 
 def assert_as_close(actual, expected, element, name):
-    """Close where the input is finite. A NaN stays one, and no finite result changes far."""
+    """Close, with the same NaNs and infinities."""
     actual, expected = (numbers(each).astype(np.float64) for each in (actual, expected))
-    finite, tolerance = slice(-3), 8 * EPSILON[element]
-    np.testing.assert_allclose(actual[finite], expected[finite], tolerance, tolerance, err_msg=name)
-    assert np.isnan(actual[np.isnan(expected)]).all(), name
-    known = ~np.isnan(actual)
-    np.testing.assert_allclose(actual[known], expected[known], tolerance, tolerance, err_msg=name)
+    tolerance = 8 * EPSILON[element]
+    np.testing.assert_allclose(actual, expected, tolerance, tolerance, err_msg=name)
 
 
 def compare(expressions, element, forms, *, compiles=False):
@@ -65,6 +63,50 @@ def test_each_spelling_is_raised_whole(element):
 @pytest.mark.parametrize("element", ["bf16", "f32", "f64"])
 def test_compiled_activations(element):
     compare([expression for _, expression, _, _ in CASES], element, ["chain"], compiles=True)
+
+
+def side(kind, x, bound):
+    """A maximum or minimum in each way of treating a NaN in `x`."""
+    test = {"max": "gt", "min": "lt"}[kind]
+    return [
+        *(f"({kind}{suffix} {x} {bound})" for suffix in ("imumf", "numf")),
+        *(f"(select (cmpf.{nan}{test} {x} {bound}) {x} {bound})" for nan in "ou"),
+        *(f"(select (cmpf.{nan}{test} {bound} {x}) {bound} {x})" for nan in "ou"),
+    ]
+
+
+def test_a_nan_that_the_source_drops_stays_dropped():
+    ramp, bowl, curve = "(addf a 3)", "(divf (mulf a (addf a 3)) 6)", "(mulf 2 (expm1 {}))".format
+    clamps = [both for one in side("max", ramp, 0) for both in side("min", one, 6)]
+    clamps += [both for one in side("min", ramp, 6) for both in side("max", one, 0)]
+    parts = list(itertools.product(side("max", "a", 0), side("min", "a", 0)))
+    tests = list(itertools.product(["ogt", "uge"], repeat=2))
+    spellings = {
+        "hardsigmoid": [f"(divf {each} 6)" for each in clamps],
+        "leaky_relu": [f"(addf {high} (mulf {low} 0.25))" for high, low in parts],
+        "elu": [f"(addf {high} {curve(low)})" for high, low in parts]
+        + [above(0, "a", curve(above(0, 0, "a", q)), p) for p, q in tests],
+        "hardswish": [above(3, "a", above(-3, bowl, 0, q), p) for p, q in tests]
+        + [above(-3, above(3, "a", bowl, q), 0, p) for p, q in tests],
+    }
+    for op, expressions in spellings.items():
+        for text, expression in zip(raised(expressions, "f32", ["body"]), expressions, strict=True):
+            assert f"up.{op} " in text, expression
+    compare([each for some in spellings.values() for each in some], "f32", ["body"])
+
+
+def test_a_slope_that_is_not_finite_reaches_only_its_own_side():
+    expressions = [
+        *(above(0, "a", "(mulf a b)", p) for p in ("ogt", "uge")),
+        *(f"(mulf a {above(0, 1, 'b', p)})" for p in ("ugt", "oge")),
+        "(addf (maxnumf a 0) (mulf (minnumf a 0) b))",
+    ]
+    inputs = every_combination(["f32"] * 2)
+    inputs.append(inputs[0])
+    source = spelling.module(expressions, "f32", len(inputs[0]), ["body"])
+    assert opt(source, "--up-raise").count("up.leaky_relu ") == len(expressions)
+    expanded = Stock(opt(source, "--up-raise", "--up-expand"))
+    np.testing.assert_array_equal(expanded(*inputs), Stock(source)(*inputs))
 
 
 def test_near_misses():

@@ -198,6 +198,8 @@ def test_a_nan_of_the_source_stays(name, unusual):
     expected = numbers(compiled()[name](*inputs)[0])
     actual = numbers(compiled("--up-raise", "--up-expand")[name](*inputs)[0])
     assert np.isnan(actual[np.isnan(expected)]).all()
+    if np.isnan(unusual):
+        assert np.isnan(expected[np.isnan(actual)]).all()
     both = np.isfinite(actual) & np.isfinite(expected)
     np.testing.assert_allclose(actual[both], expected[both], rtol=0.1, atol=0.1)
 

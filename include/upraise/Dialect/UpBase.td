@@ -91,6 +91,19 @@ def Up_NanResult : Up_Enum<"NanResult", "the integer that NaN becomes", [
   I32EnumAttrCase<"Zero", 2, "zero">,
   I32EnumAttrCase<"Poison", 3, "poison">]>;
 
+def Up_NanInput : Up_Enum<"NanInput", "what a NaN input counts as", [
+  I32EnumAttrCase<"Nan", 0, "nan">,
+  I32EnumAttrCase<"Zero", 1, "zero">,
+  I32EnumAttrCase<"Lowest", 2, "lowest">,
+  I32EnumAttrCase<"Highest", 3, "highest">]>;
+
+// One formula for all inputs multiplies by zero where a select does not, so the
+// two differ for an infinite factor.
+def Up_Pieces : Up_Enum<"Pieces", "the test that chooses the upper piece of a curve", [
+  I32EnumAttrCase<"None", 0, "none">,
+  I32EnumAttrCase<"Greater", 1, "gt">,
+  I32EnumAttrCase<"GreaterOrEqual", 2, "ge">]>;
+
 // Rules bind an attribute of this class to the axes of a reduction.
 class AxisListAttr
     : ConfinedAttr<DenseI64ArrayAttr, [DenseArrayStrictlySorted<DenseI64ArrayAttr>]>;

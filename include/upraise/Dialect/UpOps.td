@@ -24,8 +24,8 @@ class Up_ElementwiseOp<string mnemonic, list<Trait> traits = [SameOperandsAndRes
     : Up_Op<mnemonic, !listconcat([Pure], ElementwiseMappable.traits, traits)>;
 
 // Attributes, operands, and then one type if all agree, or else a function type.
-class Up_Format<string attributes, list<string> operands> {
-  string text = attributes # " " # !interleave(operands, " `,` ") #
+class Up_Format<string attributes, list<string> operands, string options = ""> {
+  string text = attributes # " " # !interleave(operands, " `,` ") # options #
                 " attr-dict `:` custom<Types>(type($result), " #
                 !interleave(!foreach(name, operands, "type(" # name # ")"), ", ") # ")";
 }

@@ -27,6 +27,27 @@ def Ramp : Fragment<(ins $x),
 def DefineHardsigmoid : DefineCurve<Up_HardsigmoidOp, Ramp>;
 def DefineHardswish : DefineCurve<Up_HardswishOp, Fragment<(ins $x), (Arith_MulFOp $x, (Ramp $x))>>;
 
+// With pieces, a select chooses the side of the bend.
+foreach test = ["gt", "ge"] in {
+  def DefineLeakyRelu_ # test : Rule<(Up_LeakyReluOp $x, $slope, (attr "pieces", test)),
+    (Arith_TruncFOp (SelectOp (Arith_CmpFOp "u" # test, (Wide $x), 0), (Wide $x),
+                              (Arith_MulFOp (Wide $x), (WideLike $slope, $x))))>;
+  def DefineHardswish_ # test : Rule<(Up_HardswishOp $x, (attr "pieces", test)),
+    (Arith_TruncFOp (SelectOp (Arith_CmpFOp "u" # test, (Wide $x), -3), (Arith_MulFOp (Wide $x), (Ramp (Wide $x))), 0))>;
+}
+
+// The same op, on a number in the place of a NaN.
+foreach row = [["zero", "0"], ["lowest", "-inf"], ["highest", "inf"]] in {
+  defvar nan = (attr "nan", row[0]);
+  defvar pieces = (attr "pieces", $pieces);
+  defvar number = (SelectOp (Arith_CmpFOp "uno", $x, $x), Real<row[1]>, $x);
+  def DefineLeakyRelu_ # row[0]
+      : Rule<(Up_LeakyReluOp $x, $slope, nan, pieces), (Up_LeakyReluOp number, $slope, pieces)>;
+  def DefineElu_ # row[0] : Rule<(Up_EluOp $x, $alpha, nan), (Up_EluOp number, $alpha)>;
+  def DefineHardsigmoid_ # row[0] : Rule<(Up_HardsigmoidOp $x, nan), (Up_HardsigmoidOp number)>;
+  def DefineHardswish_ # row[0] : Rule<(Up_HardswishOp $x, nan, pieces), (Up_HardswishOp number, pieces)>;
+}
+
 // log(1 + exp(x)) = max(x, 0) + log(1 + exp(-|x|)), which cannot overflow
 def Smooth : Fragment<(ins $x),
   (Arith_AddFOp (Up_ReluOp "nan_lhs_tie_rhs", $x), (Math_Log1pOp (Math_ExpOp (Arith_NegFOp (Math_AbsFOp $x)))))>;
