@@ -101,12 +101,14 @@ std::optional<Poly> SizeInference::arithmetic(Operation *op, const Poly &a,
     return a - b;
   if (isa<MulIOp>(op))
     return a * b;
-  if (std::optional<int64_t> mask = b.constant(); mask && isa<AndIOp>(op)) {
+  if (std::optional<int64_t> mask = b.constant();
+      mask && isa<AndIOp, OrIOp, XOrIOp>(op)) {
     int64_t unit = *mask < 0 ? -*mask : *mask + 1;
     if (!llvm::isPowerOf2_64(unit))
       return std::nullopt;
     Poly rounded = symbols.quotient(a, unit) * unit;
-    return *mask < 0 ? rounded : a - rounded;
+    Poly common = *mask < 0 ? rounded : a - rounded;
+    return isa<AndIOp>(op) ? common : a + b - common * (isa<OrIOp>(op) ? 1 : 2);
   }
   if (isa<FloorDivSIOp>(op) && y.high < 0)
     return symbols.quotient(0 - a, 0 - b);
