@@ -160,3 +160,39 @@ def test_no_nan_that_the_compiler_can_see_becomes_leftover_memory():
         return x.exp(), x.exp2(), x.sigmoid(), x.tanh(), x.erf(), x.softmax(0), F.gelu(x), x.int()
 
     check(function, torch.ones(19))
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda x: F.gelu(x.long()), "not implemented for 'Long'"),
+        (lambda x: x.gcd(x), "not implemented for 'Float'"),
+        (lambda x: x.half().masked_fill(x > 0, -1e9), "without overflow"),
+        (lambda x: x.byte().clamp(max=300), "without overflow"),
+        (lambda x: x.long().mul_(0.5), "can't be cast"),
+        (lambda x: x.index_select(0, x), "Expected dtype"),
+    ],
+)
+def test_what_eager_rejects_does_not_compile(function, message):
+    with pytest.raises(RuntimeError, match=message):
+        function(torch.zeros(3))
+    where = r"test_dtypes\.py:\d+: .* operands that eager rejects"
+    with pytest.raises(upraise.CompileError, match=f"{where} .*{message}"):
+        upraise.compile(function, (torch.zeros(3),))
+
+
+def test_a_complaint_about_other_sizes_rejects_nothing():
+    def function(x):
+        return x.stft(8, window=torch.ones(8), return_complex=True), x.half().topk(5).values
+
+    check(function, torch.randn(16))
+
+
+def test_a_result_that_is_traced_in_the_wrong_dtype_does_not_compile():
+    def function(gradient, x):
+        return torch.ops.aten.threshold_backward(gradient, x, 0.5)
+
+    message = r"test_dtypes\.py:\d+: .* traces as torch.int64, but runs as torch.float32"
+    with pytest.raises(upraise.CompileError, match=message):
+        upraise.compile(function, (torch.arange(4), torch.rand(4)))
+    check(function, torch.randn(4), torch.rand(4))

@@ -6,6 +6,8 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -75,6 +77,34 @@ def test_a_child_calls_and_compiles_on_several_threads():
 
     assert passes_in_a_child(work)
     work()
+
+
+def test_a_child_is_not_held_up_by_the_other_threads_of_its_parent():
+    x, arrived = torch.ones(LARGE), threading.Semaphore(0)
+    forking, finished = threading.Event(), threading.Event()
+    compiled = upraise.compile(Total(), (x,))
+
+    def linger(until):
+        arrived.release()
+        until.wait()
+
+    def work():
+        visitors.clear()
+        assert compiled(x).unique().tolist() == [3]
+        check(nn.Linear(4, 3), x[:4])
+
+    visitors.append(lambda _: linger(finished))
+    os.register_at_fork(before=forking.set)
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            pool.submit(compiled, x)
+            assert arrived.acquire(timeout=120)
+            pool.submit(upraise.compile, lambda x: linger(forking) or x + 1, (x,))
+            assert arrived.acquire(timeout=120)
+            assert passes_in_a_child(work)
+        finally:
+            forking.set()
+            finished.set()
 
 
 LATE = """
