@@ -65,8 +65,7 @@ std::string StepText::getter(const Step &step, StringRef suffix) {
                  step.argument->getter, suffix);
 }
 
-/// An index in it has the width that the data layout gives.
-static std::string attributeOf(const Step &step) {
+std::string StepText::attributeOf(const Step &step) {
   return "inLayoutOf(" + name(step.ins[0]) + ".op, " + getter(step, "Attr") +
          ")";
 }

@@ -31,6 +31,8 @@ public:
 
 private:
   std::string getter(const Step &step, llvm::StringRef suffix = "");
+  /// An index in it has the width that the data layout gives.
+  std::string attributeOf(const Step &step);
 
   /// By name.
   std::map<std::string, std::string> constants;
