@@ -49,6 +49,11 @@ def test_uneven_inputs_and_weights(shape, cpu):
     w = net.weights[0].data.astype(np.float32)
     for x in images(net.rng, shape):
         assert_right_in_each_window(model, x, w)
+    # A mask hides the pixels to come, whatever their size.
+    masked = w * np.float32([[1, 1, 1], [1, 0, 0], [0, 0, 0]])
+    x = net.arrays()[0].copy()
+    x[..., :3, :] *= np.arange(shape[3]) % 5 > 2
+    assert_right_in_each_window(model, x, masked)
     for value in (np.inf, np.nan, 1e37):
         w[18, 2, 1, 1] = value
         assert_right_in_each_window(model, net.arrays()[0], w)

@@ -7,7 +7,7 @@
 //
 // The transforms spread the rounding error of each input over its whole tile.
 // So a tile whose inputs are not finite, or differ too much in size, is summed
-// directly.
+// directly. So are all tiles, if the same holds for the taps of the filter.
 
 #include "Kernels/Blocks.h"
 #include "Kernels/Magnitude.h"
@@ -23,6 +23,9 @@ using Values = Emitter::Values;
 /// of 2 x 2 pixels. Each window holds such squares, and unlike the windows of a
 /// small tile, they have no pixel in common.
 constexpr double maxContrast = 16;
+/// The same for the nine taps of a filter, each over all channels. A masked
+/// filter must not see the pixels that it hides.
+constexpr double maxTapContrast = 64;
 
 // Along one axis, by interpolation at 0, 1, -1, for m = 4 also 2 and -2, and
 // infinity.
@@ -85,7 +88,7 @@ static StoredTensor asPoints(const StoredTensor &filter) {
 }
 
 /// Where a filter keeps the size of input from which its transformed sums could
-/// overflow. With a weight that is not finite, no input is below it.
+/// overflow. If its taps are uneven or not finite, no input is below it.
 static StoredTensor ceilingOf(const StoredTensor &points) {
   return {points.memory,
           points.element,
@@ -94,22 +97,41 @@ static StoredTensor ceilingOf(const StoredTensor &points) {
           {0 - points.layout.numElements(points.sizes)}};
 }
 
-static void storeCeiling(const Kernel &kernel, const StoredTensor &points) {
-  Emitter &emit = kernel.emit;
-  Sizes count{points.layout.numElements(points.sizes)};
-  StoredTensor flat{points.memory, points.element, count, Layout::rowMajor(1)};
+static Magnitude largestWeight(Emitter &emit, const StoredTensor &points,
+                               const Poly &tap) {
   int64_t width = points.layout.panelWidth;
-  auto step = [&](const Poly &i, ValueRange sofar) {
-    Value weights = emit.load(flat, Index{i * width, 1}, width);
-    return Values{Magnitude::of(emit.builder, weights).max(sofar[0])};
+  auto readPanel = [&](const Poly &panel, ValueRange before) {
+    auto readChannel = [&](const Poly &channel, ValueRange sofar) {
+      Value weights = emit.load(
+          points, {{panel * width, 1}, {points.sizes[1] - 9 + tap}, {channel}},
+          width);
+      return Values{Magnitude::of(emit.builder, weights).max(sofar[0])};
+    };
+    return emit.loop({0, points.sizes[2]}, before, readChannel);
   };
   Value none = emit.spread(Magnitude::zero(emit.builder), width);
-  Magnitude largest(emit.builder, emit.loop({0, emit.ceilDiv(count[0], width)},
-                                            none, step)[0]);
-  // The two transforms together grow a sum by less than 1e5.
-  Real growth =
-      largest.ofAllLanes().real() * double(*points.sizes[2].constant()) + 1.0;
-  emit.store(growth.like(1e33) / growth, ceilingOf(points), Index{0}, 1);
+  Interval panels{0, emit.ceilDiv(points.sizes[0], width)};
+  return Magnitude(emit.builder, emit.loop(panels, none, readPanel)[0])
+      .ofAllLanes();
+}
+
+static void storeCeiling(Emitter &emit, const StoredTensor &points) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  Value first = largestWeight(emit, points, 0);
+  auto addTap = [&](const Poly &tap, ValueRange sofar) {
+    Magnitude level = largestWeight(emit, points, tap);
+    return Values{level.max(sofar[0]), level.min(sofar[1])};
+  };
+  Values levels = emit.loop({1, 9}, Values{first, first}, addTap);
+  Real loudest = Magnitude(builder, levels[0]).real();
+  Real quietest = Magnitude(builder, levels[1]).real();
+  // The transforms together grow a sum by less than 1e5.
+  Real growth = loudest * double(*points.sizes[2].constant()) + 1.0;
+  Value isEven = arith::CmpFOp::create(builder, arith::CmpFPredicate::OLE,
+                                       loudest, quietest * maxTapContrast);
+  Value ceiling = arith::SelectOp::create(
+      builder, isEven, growth.like(1e33) / growth, growth.like(0));
+  emit.store(ceiling, ceilingOf(points), Index{0}, 1);
 }
 
 void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
@@ -144,7 +166,7 @@ void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
       emit.loop(points.sizes[2],
                 [&](const Poly &channel) { transformAt(columns, channel); });
     });
-    storeCeiling(kernel, points);
+    storeCeiling(emit, points);
   });
 }
 
