@@ -28,6 +28,22 @@ static const OpArgument *findAttribute(const Op &op, StringRef name) {
   return nullptr;
 }
 
+/// Describes an argument that reads as an operand, but would be taken for the
+/// next attribute.
+static std::string findOperandBefore(const Node &rest, const Op &op,
+                                     ArrayRef<const Node *> given,
+                                     ArrayRef<const OpArgument *> expected) {
+  for (auto [child, argument] : zip(given, expected))
+    if (!argument->isAttribute() && !child->is(Kind::String) &&
+        !child->is(Kind::Numbers))
+      return "only attributes can come before '" + rest.text + "', but " +
+             child->str() + " stands where '" + op.name +
+             "' has the operand '" + argument->name +
+             "'; list all arguments, or use (anyOperand ...) or "
+             "(attr \"name\", ...)";
+  return "";
+}
+
 OpArguments upraise::tblgen::pairArguments(const Node &node) {
   const Op &op = *node.op;
   OpArguments result;
@@ -58,18 +74,11 @@ OpArguments upraise::tblgen::pairArguments(const Node &node) {
   for (const OpArgument &argument : op.arguments)
     if (!result.given(argument))
       expected.push_back(&argument);
-  if (result.rest) {
-    for (auto [child, argument] : zip(positional, expected))
-      if (!argument->isAttribute() && !child->is(Kind::String) &&
-          !child->is(Kind::Numbers) && result.error.empty())
-        result.error = "only attributes can come before '" + result.rest->text +
-                       "', but " + child->str() + " stands where '" + op.name +
-                       "' has the operand '" + argument->name +
-                       "'; list all arguments, or use (anyOperand ...) or "
-                       "(attr \"name\", ...)";
+  if (result.rest && !result.rest->isImplied && result.error.empty())
+    result.error = findOperandBefore(*result.rest, op, positional, expected);
+  if (result.rest)
     erase_if(expected,
              [](const OpArgument *each) { return !each->isAttribute(); });
-  }
   for (auto [child, argument] : zip(positional, expected))
     result.matched.push_back({child, argument});
 

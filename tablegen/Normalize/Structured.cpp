@@ -136,6 +136,7 @@ LogicalResult upraise::tblgen::addOperandsToNamedOp(Rule &rule) {
   Node &rest = op.children.emplace_back();
   rest.kind = Kind::Etc;
   rest.text = "etc";
+  rest.isImplied = true;
   OpArguments given = pairArguments(op);
   if (!given.error.empty())
     return origin.error(given.error + "; 'asNamed' adds the operands");

@@ -130,6 +130,8 @@ struct Node {
   const Fragment *fragment = nullptr;
   const Guard *guard = nullptr;
   std::vector<Node> children;
+  /// Whether the rule compiler has added it to what the author wrote.
+  bool isImplied = false;
 
   bool is(Kind other) const { return kind == other; }
   bool isLimit() const {
