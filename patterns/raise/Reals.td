@@ -16,7 +16,9 @@ def Magnitude : Fragment<(ins $x), (oneOf (Math_AbsFOp $x), (Up_AbsOp $_, $x))>;
 def Extended : MaybeCast<[Arith_ExtFOp]>;
 def Truncated : MaybeCast<[Arith_TruncFOp]>;
 
-class Power<int n> : Fragment<(ins $x), (oneOf (Math_FPowIOp $x, n), (Math_PowFOp $x, n))>;
+// For 2 and 3, which as exponents of two bits are negative.
+class Power<int n> : Fragment<(ins $x),
+  (oneOf (where (Math_FPowIOp $x, n:$exponent), (less 2, (bitWidth $exponent))), (Math_PowFOp $x, n))>;
 def Squared : Fragment<(ins $x), (oneOf (Arith_MulFOp $x, $x), (Power<2> $x))>;
 
 // An infinity, or the finite value that TOSA puts in its place.

@@ -120,7 +120,7 @@ const Term *Terms::op(StringRef name, Type type,
 const Term *Terms::integer(const APInt &value, Type type) {
   Term term{Kind::Constant, type};
   term.bits = value;
-  term.real = value.signedRoundToDouble();
+  term.real = type.toDouble(value);
   return get(term);
 }
 

@@ -147,9 +147,14 @@ APFloat Type::toQuad(const APInt &bits) const {
 }
 
 double Type::toDouble(const APInt &bits) const {
-  return isFloat() ? roundTo(APFloat(semantics(), bits), APFloat::IEEEdouble())
-                         .convertToDouble()
-                   : bits.signedRoundToDouble();
+  if (isFloat())
+    return roundTo(APFloat(semantics(), bits), APFloat::IEEEdouble())
+        .convertToDouble();
+  // APInt's own conversion is wrong for small numbers of more than 64 bits.
+  APFloat number(APFloat::IEEEdouble());
+  number.convertFromAPInt(bits, /*IsSigned=*/true,
+                          APFloat::rmNearestTiesToEven);
+  return number.convertToDouble();
 }
 
 bool proof::canCast(StringRef name, Type from, Type to) {
