@@ -12,8 +12,12 @@ from torch.utils import _pytree as pytree
 
 # Errors name the file of the line that called an op. Each case has its own, with this in front.
 FILE = "case-"
-# The product of its resized factors has a rank that rounding decides.
-_ILL_POSED_WHEN_RESIZED = ("linalg.pinv.singular",)
+_ILL_POSED_WHEN_RESIZED = (
+    # The product of its resized factors has a rank that rounding decides.
+    "linalg.pinv.singular",
+    # For a window that holds only padding, eager writes outside its result. We fail a check.
+    "max_pool2d_with_indices_backward",
+)
 
 
 def _copy(x: Tensor) -> Tensor:
