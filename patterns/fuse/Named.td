@@ -2,7 +2,7 @@
 
 include "fuse/Groups.td"
 
-def RowOp : Fragment<(ins), (oneOf (Up_SoftmaxOp (attr "shift", "maximum"), etc), (Up_LogSoftmaxOp etc),
+def RowOp : Fragment<(ins), (oneOf (Up_SoftmaxOp (attr "shift", "maximum"), etc), (Up_LogSoftmaxOp $_, $_),
                                    (Up_LayerNormOp etc), (Up_RmsNormOp etc))>;
 
 def StartRows : Rule<(where (RowOp:$op), (hasContiguousRows $op)), (group "rows", $op), Rounding>;

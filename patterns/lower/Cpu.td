@@ -12,11 +12,16 @@ foreach row = [["propagate_nan", "nan_lhs_tie_rhs"], ["nan_any_tie_lhs", "nan_lh
 // Either zero will do, so clear the sign.
 def AbsOfEitherZero : Rule<(Up_AbsOp "either_zero", $x), (Math_AbsFOp $x)>;
 
+// Taken apart this early, its softmax gets a kernel.
+def LogOfSoftmax : Rule<(Up_LogSoftmaxOp $x, $axes, (attr "log_of", "quotient")), (Math_LogOp (Up_SoftmaxOp $x, $axes))>;
+
 // Upstream's own expansion of this op is wrong.
 def ClampF : Rule<(Math_ClampFOp $x, $lo, $hi), (Arith_MaximumFOp (Arith_MinimumFOp $x, $hi), $lo)>;
 
-def Square : Rule<(oneOf (Math_FPowIOp $x, 2), (Math_PowFOp $x, 2)), (Arith_MulFOp $x, $x)>;
-def Cube : Rule<(Math_FPowIOp $x, 3), (Arith_MulFOp (Arith_MulFOp $x, $x), $x), Rounding>;
+// The exponent is signed, so in two bits these are negative.
+class WholePower<int n> : Fragment<(ins $x), (where (Math_FPowIOp $x, n:$exponent), (less 2, (bitWidth $exponent)))>;
+def Square : Rule<(oneOf (WholePower<2> $x), (Math_PowFOp $x, 2)), (Arith_MulFOp $x, $x)>;
+def Cube : Rule<(WholePower<3> $x), (Arith_MulFOp (Arith_MulFOp $x, $x), $x), Rounding>;
 
 class F32Rule<dag from, dag to> : Rule<(where from, (hasType $x, "f32")), to, Rounding>;
 

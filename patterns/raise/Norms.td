@@ -40,8 +40,9 @@ def BiasOfLayerNorm : Rule<
   (Arith_AddFOp (Up_LayerNormOp $x, $scale, NoBias, $epsilon, $axes), (Parameter $bias, $axes)),
   (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes), Rounding>;
 // Centring twice takes out the rounding of the first mean, which the op does too.
-def LayerNormOfCentred : Rule<(Up_LayerNormOp (Centred $x, $axes), $scale, $bias, $epsilon, $axes),
-                              (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes), Rounding>;
+def LayerNormOfCentred : Rule<
+  (where (Up_LayerNormOp (Centred $x, $axes), $scale, $bias, $epsilon, $axes), (lessOrEqual 0, $epsilon)),
+  (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes), Rounding>;
 def LayerNormThroughF32 : ThroughF32<
   (Up_LayerNormOp (InF32 $wide, $x), (Extended $scale), (Extended $bias), $epsilon, $axes),
   (Up_LayerNormOp $x, (along $axes, $scale), (along $axes, $bias), $epsilon, $axes)>;

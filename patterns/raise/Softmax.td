@@ -21,24 +21,32 @@ def SoftmaxOfMaskedRows : Rule<
             (oneOf (Up_SoftmaxOp $x, $axes), (Share (Shifted $x, $axes), $axes))),
   (Up_SoftmaxOp $x, $axes, (attr "masked_rows", "zero")), Rounding>;
 
-// d - log(sum(exp(d))), where d = x - max(x), or x itself. The shift may have been guarded
-// against an infinite maximum, where the result is NaN either way.
+// d - log(sum(exp(d))), where d = x - max(x). The shift may have been guarded against an infinite
+// maximum, where the result is NaN either way.
 def LogTotal : Fragment<(ins $d, $axes), (Math_LogOp (SumAlong (Math_ExpOp $d), $axes))>;
 def FiniteMax : Fragment<(ins $x, $axes),
   (oneOf (MaxAlong $x, $axes),
          (SelectOp (Arith_CmpFOp "oeq", (Extended (Magnitude (MaxAlong:$peak $x, $axes))), Real<"inf">),
                    (Zero), $peak))>;
 def LogSoftmax : Rule<
-  (oneOf (sum $x, (minus (FiniteMax:$shift $x, $axes)), (minus (LogTotal (sum $x, (minus $shift)), $axes))),
-         (sum $x, (minus (LogTotal $x, $axes))),
-         (Math_LogOp (Up_SoftmaxOp $x, $axes))),
+  (sum $x, (minus (FiniteMax:$shift $x, $axes)), (minus (LogTotal (sum $x, (minus $shift)), $axes))),
   (Up_LogSoftmaxOp $x, $axes), Rounding>;
-def LogSoftmaxOfShifted : Rule<(Up_LogSoftmaxOp (Shifted $x, $axes), $axes), (Up_LogSoftmaxOp $x, $axes), Rounding>;
 
-def ExpOfLogSoftmax : Rule<(Math_ExpOp (Up_LogSoftmaxOp $x, $axes)), (Up_SoftmaxOp $x, $axes), Rounding>;
+// These give -inf where the sum overflows, and where a quotient underflows.
+defvar Unshifted = (attr "shift", "none");
+defvar OfQuotient = (attr "log_of", "quotient");
+def LogSoftmaxUnshifted : Rule<(sum $x, (minus (LogTotal $x, $axes))), (Up_LogSoftmaxOp $x, $axes, Unshifted), Rounding>;
+def LogOfSoftmax : Rule<(Math_LogOp (Up_SoftmaxOp $x, $axes)), (Up_LogSoftmaxOp $x, $axes, OfQuotient), Rounding>;
+
+def LogSoftmaxOfShifted : Rule<
+  (oneOf (Up_LogSoftmaxOp (Shifted $x, $axes), $axes), (Up_LogSoftmaxOp (Shifted $x, $axes), $axes, Unshifted)),
+  (Up_LogSoftmaxOp $x, $axes), Rounding>;
+
+def ExpOfLogSoftmax : Rule<(Math_ExpOp (Up_LogSoftmaxOp $x, $axes, (attr "log_of", $_))), (Up_SoftmaxOp $x, $axes), Rounding>;
 
 defvar AnyRows = (attr "masked_rows", $rows);
 def SoftmaxThroughF32
     : ThroughF32<(Up_SoftmaxOp (InF32 $wide, $x), $axes, AnyRows), (Up_SoftmaxOp $x, $axes, AnyRows)>;
+defvar AnyShift = (attr "shift", $shift);
 def LogSoftmaxThroughF32
-    : ThroughF32<(Up_LogSoftmaxOp (InF32 $wide, $x), $axes), (Up_LogSoftmaxOp $x, $axes)>;
+    : ThroughF32<(Up_LogSoftmaxOp (InF32 $wide, $x), $axes, AnyShift), (Up_LogSoftmaxOp $x, $axes, AnyShift)>;

@@ -69,8 +69,8 @@ func.func @activations(%t: tensor<?xf16>, %s: f32) -> tensor<?xf16> {
   %7 = up.mish %6 : tensor<?xf16>
   // CHECK: up.softmax %7 along [0] masked_rows zero shift none : tensor<?xf16>
   %8 = up.softmax %7 along [0] masked_rows zero shift none : tensor<?xf16>
-  // CHECK: up.log_softmax %8 along [0] : tensor<?xf16>
-  %9 = up.log_softmax %8 along [0] : tensor<?xf16>
+  // CHECK: up.log_softmax %8 along [0] shift none log_of quotient : tensor<?xf16>
+  %9 = up.log_softmax %8 along [0] shift none log_of quotient : tensor<?xf16>
   // CHECK: up.rms_norm %9, %arg0, %arg1 along [0] : tensor<?xf16>, tensor<?xf16>, f32
   %10 = up.rms_norm %9, %t, %s along [0] : tensor<?xf16>, tensor<?xf16>, f32
   return %10 : tensor<?xf16>

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support import spelling
-from support.activations import CASES, SOFTPLUS
+from support.activations import CASES, SOFTPLUS, above
 from support.stock import Stock
 from support.tools import TESTS, opt, opt_each, run
 from support.values import convert, every_combination, numbers

@@ -75,6 +75,23 @@ def test_softmax_keeps_subnormal_probabilities():
     check(lambda x: (x.softmax(-1), x.exp(), x.exp2()), x, rtol=2e-5, atol=3e-45)
 
 
+@pytest.mark.parametrize(
+    ("function", "op"),
+    [
+        (lambda x: x.exp().log1p(), "up.softplus"),
+        (lambda x: (1 + (2 * x).exp()).log() / 2, "up.softplus"),
+        (lambda x: x.relu() + (-x.abs()).exp().log1p(), "up.softplus"),
+        (lambda x: F.softplus(x, threshold=200), "up.softplus"),
+        (lambda x: x.softmax(1).log(), "up.log_softmax"),
+        (lambda x: x - x.exp().sum(1, keepdim=True).log(), "up.log_softmax"),
+        (lambda x: x.log_softmax(1), "up.log_softmax"),
+    ],
+)
+def test_a_raised_function_overflows_only_where_its_source_does(function, op):
+    x = torch.tensor([[100.0, 1, -120], [50, -200, 3], [0.5, -1, 2]])
+    assert check(function, x).report.named_ops[op] == 1
+
+
 def attend_row_by_row(q, k, v):
     rows = [
         F.scaled_dot_product_attention(

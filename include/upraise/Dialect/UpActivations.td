@@ -9,6 +9,8 @@ def Up_NanOption : Up_Option<(ins DefaultValuedAttr<Up_NanInput, "::upraise::up:
                              "`nan` `as` $nan">;
 def Up_PiecesOption : Up_Option<(ins DefaultValuedAttr<Up_Pieces, "::upraise::up::Pieces::None">:$pieces),
                                 "`pieces` $pieces">;
+def Up_ShiftOption : Up_Option<(ins DefaultValuedAttr<Up_Shift, "::upraise::up::Shift::Maximum">:$shift),
+                               "`shift` $shift">;
 
 // Types narrower than f32 compute in f32, and so may have parameters of f32.
 class Up_ActivationOp<string mnemonic, list<string> parameters = [], list<Up_Option> options = []>
@@ -35,7 +37,7 @@ def Up_HardsigmoidOp : Up_ActivationOp<"hardsigmoid", [], [Up_NanOption]> {
 def Up_HardswishOp : Up_ActivationOp<"hardswish", [], [Up_NanOption, Up_PiecesOption]> {
   let summary = "input * hardsigmoid(input)";
 }
-def Up_SoftplusOp : Up_ActivationOp<"softplus", ["beta", "threshold"]> {
+def Up_SoftplusOp : Up_ActivationOp<"softplus", ["beta", "threshold"], [Up_ShiftOption]> {
   let summary = "input * beta > threshold ? input : log(1 + exp(input * beta)) / beta";
 }
 def Up_MishOp : Up_ActivationOp<"mish"> { let summary = "input * tanh(log(1 + exp(input)))"; }

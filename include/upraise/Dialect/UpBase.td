@@ -71,6 +71,10 @@ def Up_Shift : Up_Enum<"Shift", "what is subtracted before exp, against overflow
   I32EnumAttrCase<"Maximum", 0, "maximum">,
   I32EnumAttrCase<"None", 1, "none">]>;
 
+def Up_LogOf : Up_Enum<"LogOf", "what the logarithm is taken of", [
+  I32EnumAttrCase<"Sum", 0, "sum">,
+  I32EnumAttrCase<"Quotient", 1, "quotient">]>;
+
 // An `add_` case adds a fill to each hidden score, and a `fill_` case puts it in
 // the score's place. They differ where the score is NaN or infinite. Both
 // multiply a hidden value by its weight of zero, and `skip_causal` leaves it out.

@@ -20,8 +20,12 @@ def Up_SoftmaxOp : Up_RowOp<"softmax"> {
 
 def Up_LogSoftmaxOp : Up_RowOp<"log_softmax"> {
   let summary = "the logarithm of a softmax";
-  let arguments = (ins Up_FloatTensor:$input, Up_Axes:$axes);
-  let assemblyFormat = "$input `along` $axes attr-dict `:` type($input)";
+  let arguments = (ins Up_FloatTensor:$input, Up_Axes:$axes,
+                       DefaultValuedAttr<Up_Shift, "::upraise::up::Shift::Maximum">:$shift,
+                       DefaultValuedAttr<Up_LogOf, "::upraise::up::LogOf::Sum">:$log_of);
+  let assemblyFormat = [{
+    $input `along` $axes (`shift` $shift^)? (`log_of` $log_of^)? attr-dict `:` type($input)
+  }];
 }
 
 def Up_LayerNormOp : Up_RowOp<"layer_norm"> {

@@ -51,11 +51,14 @@ foreach row = [["zero", "0"], ["lowest", "-inf"], ["highest", "inf"]] in {
 // log(1 + exp(x)) = max(x, 0) + log(1 + exp(-|x|)), which cannot overflow
 def Smooth : Fragment<(ins $x),
   (Arith_AddFOp (Up_ReluOp "nan_lhs_tie_rhs", $x), (Math_Log1pOp (Math_ExpOp (Arith_NegFOp (Math_AbsFOp $x)))))>;
-def SmoothBelow : Fragment<(ins $x, $beta, $threshold),
+def Overflowing : Fragment<(ins $x), (Math_Log1pOp (Math_ExpOp $x))>;
+class CurveBelow<Fragment curve> : Fragment<(ins $x, $beta, $threshold),
   (SelectOp (Arith_CmpFOp "ogt", (Arith_MulFOp $x, $beta), $threshold), $x,
-            (Arith_DivFOp (Smooth (Arith_MulFOp $x, $beta)), $beta))>;
-def DefineSoftplus : Rule<(Up_SoftplusOp $x, $beta, $threshold),
-  (Arith_TruncFOp (SmoothBelow (Wide $x), (WideLike $beta, $x), (WideLike $threshold, $x)))>;
+            (Arith_DivFOp (curve (Arith_MulFOp $x, $beta)), $beta))>;
+class DefineSoftplusBy<string shift, Fragment curve> : Rule<(Up_SoftplusOp $x, $beta, $threshold, (attr "shift", shift)),
+  (Arith_TruncFOp (CurveBelow<curve> (Wide $x), (WideLike $beta, $x), (WideLike $threshold, $x)))>;
+def DefineSoftplus : DefineSoftplusBy<"maximum", Smooth>;
+def DefineUnshiftedSoftplus : DefineSoftplusBy<"none", Overflowing>;
 def DefineMish : DefineCurve<Up_MishOp, Fragment<(ins $x), (Arith_MulFOp $x, (Math_TanhOp (Smooth $x)))>>;
 
 // x/2 * (1 + curve)

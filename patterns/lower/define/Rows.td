@@ -24,6 +24,10 @@ foreach shift = ["maximum", "none"] in {
 def LogShare : Fragment<(ins $d, $axes), (Arith_SubFOp $d, (Math_LogOp (Total (Math_ExpOp $d), $axes)))>;
 def DefineLogSoftmax : Rule<(Up_LogSoftmaxOp $x, $axes),
                             (Arith_TruncFOp (LogShare (Shifted_maximum (Wide $x), $axes), $axes))>;
+def DefineUnshiftedLogSoftmax : Rule<(Up_LogSoftmaxOp $x, $axes, (attr "shift", "none")),
+                                     (Arith_TruncFOp (LogShare (Wide $x), $axes))>;
+def DefineLogOfSoftmax : Rule<(Up_LogSoftmaxOp $x, $axes, (attr "shift", $shift), (attr "log_of", "quotient")),
+                              (Math_LogOp (Up_SoftmaxOp $x, $axes, (attr "shift", $shift)))>;
 
 // d * rsqrt(mean(d^2) + epsilon) * scale. Each term is divided, so the sum overflows only if the mean does.
 def MeanSquare : Fragment<(ins $d, $axes), (Total (Arith_MulFOp (Arith_DivFOp $d, (count $axes)), $d), $axes)>;
