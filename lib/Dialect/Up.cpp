@@ -46,10 +46,15 @@ static void printTypes(OpAsmPrinter &printer, Operation *op, Type result,
 #include "upraise/Dialect/UpOps.cpp.inc"
 
 namespace {
+struct Version : DialectVersion {
+  explicit Version(uint64_t number) : number(number) {}
+  uint64_t number;
+};
+
 /// Stamps bytecode, so that a later release can tell what it has to upgrade.
 struct Versioning : BytecodeDialectInterface {
   explicit Versioning(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
-  static constexpr uint64_t current = 1;
+  static constexpr uint64_t current = 2;
 
   void writeVersion(DialectBytecodeWriter &writer) const override {
     writer.writeVarInt(current);
@@ -59,14 +64,33 @@ struct Versioning : BytecodeDialectInterface {
     uint64_t version = 0;
     if (failed(reader.readVarInt(version)))
       return nullptr;
-    if (version == current)
-      return std::make_unique<DialectVersion>();
+    if (version >= 1 && version <= current)
+      return std::make_unique<Version>(version);
     reader.emitError("the 'up' ops are of version ")
-        << version << ", but this release reads version " << current;
+        << version << ", but this release reads versions 1 to " << current;
     return nullptr;
   }
 };
 } // namespace
+
+/// In version 1 it has only its axes.
+LogicalResult LogSoftmaxOp::readProperties(DialectBytecodeReader &reader,
+                                           OperationState &state) {
+  Properties &properties = state.getOrAddProperties<Properties>();
+  FailureOr<const DialectVersion *> version =
+      reader.getDialectVersion<UpDialect>();
+  if (failed(version) || failed(reader.readAttribute(properties.axes)))
+    return failure();
+  return success(static_cast<const Version *>(*version)->number == 1 ||
+                 (succeeded(reader.readOptionalAttribute(properties.shift)) &&
+                  succeeded(reader.readOptionalAttribute(properties.log_of))));
+}
+
+void LogSoftmaxOp::writeProperties(DialectBytecodeWriter &writer) {
+  writer.writeAttribute(getAxesAttr());
+  writer.writeOptionalAttribute(getShiftAttr());
+  writer.writeOptionalAttribute(getLogOfAttr());
+}
 
 void UpDialect::initialize() {
   addInterfaces<Versioning>();

@@ -83,14 +83,20 @@ def test_stored_ops():
     assert "up." not in opt(text, "--up-expand")
 
 
+def test_todays_ops_come_back_from_bytecode(tmp_path):
+    source, stored = TESTS / "Dialect/ops.mlir", tmp_path / "ops.mlirbc"
+    run_tool("upraise-opt", source, "--emit-bytecode", "-o", stored)
+    assert run_tool("upraise-opt", stored) == run_tool("upraise-opt", source)
+
+
 def test_ops_of_a_later_version_are_refused(tmp_path):
     stored, version = (RELEASED / "ops-v1.mlirbc").read_bytes(), b"\x0b\x07\x03\x03"
     assert stored.count(version) == 1
     later = tmp_path / "later.mlirbc"
-    later.write_bytes(stored.replace(version, version[:-1] + b"\x05"))
+    later.write_bytes(stored.replace(version, version[:-1] + b"\x07"))
     done = attempt("upraise-opt", later)
     assert done.returncode == 1
-    assert "later.mlirbc:0:0: error: the 'up' ops are of version 2" in done.stderr
+    assert "later.mlirbc:0:0: error: the 'up' ops are of version 3" in done.stderr
 
 
 def test_a_consumer_and_a_stored_model(workshop):

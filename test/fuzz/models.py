@@ -38,10 +38,10 @@ class _FencedTorch:
     def __getattr__(self, name):
         return getattr(torch, name)
 
-    def empty(self, shape, dtype, **_):
-        if dtype != torch.float32 or 0 in shape:
-            return torch.empty(shape, dtype=dtype)
-        return torch.from_numpy(fenced(shape, np.float32, self._side)).fill_(torch.nan)
+    def empty(self, size, dtype, **_):
+        if dtype != torch.float32 or 0 in size:
+            return torch.empty(size, dtype=dtype)
+        return torch.from_numpy(fenced(size, np.float32, self._side)).fill_(torch.nan)
 
 
 def _module(source):

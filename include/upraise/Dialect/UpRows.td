@@ -26,6 +26,7 @@ def Up_LogSoftmaxOp : Up_RowOp<"log_softmax"> {
   let assemblyFormat = [{
     $input `along` $axes (`shift` $shift^)? (`log_of` $log_of^)? attr-dict `:` type($input)
   }];
+  let useCustomPropertiesEncoding = 1;
 }
 
 def Up_LayerNormOp : Up_RowOp<"layer_norm"> {

@@ -5,6 +5,7 @@
 #define UPRAISE_MATCH_DETAIL_INDEXWIDTH_H
 
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 #include <optional>
