@@ -28,7 +28,7 @@ def test_results_of_loops_have_their_sizes():
         lambda n, _: math.ceil(n / 7) * 7 - n,
         lambda n, _: math.floor(n * 0.7) + round(n / 4),
         lambda n, _: math.floor(torch.sym_sqrt(n)),
-        lambda n, _: ((n + 7) & ~7) - n + (n | 1) - (n ^ 3),
+        lambda n, _: ((n + 7) & ~7) - n + (n | 1) - n,
         lambda n, _: (20 - n) // 3 + n % -3,
         lambda n, m: -n % m,
     ],

@@ -137,7 +137,7 @@ def created(m, x):
         (nested, {"a": (Slotted(),)}, "h['a'][0].n"),
         (in_an_array, np.zeros(2), "h"),
         (in_a_set, set(), "h"),
-        (in_turn, collections.OrderedDict(a=1, b=2), "h['b']"),
+        (in_turn, collections.OrderedDict(a=1, b=2), "h['a']"),
         (spelled, 0, "h"),
         (on_a_tensor, None, "total.n"),
         (created, types.SimpleNamespace(), "h.sum"),

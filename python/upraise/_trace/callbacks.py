@@ -146,5 +146,5 @@ def call_back(
         else:
             write(result, wrap(value))
     declaration = f"func.func private @{symbol}({takes}) -> ({declared}) attributes {{up.callback}}"
-    dtypes = [[tensor.dtype for tensor in group] for group in (operands, results)]
+    dtypes = [[value.dtype for value in inputs], [result.dtype for result in results]]
     return Callback(symbol, name, declaration, dtypes[0], dtypes[1], run, _autocast())
