@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+import sympy
 import torch
 from torch import Tensor
 from torch.utils import _pytree as pytree
@@ -18,6 +19,8 @@ _UNINITIALIZED = re.compile(r"(new_)?empty")
 _ANY_OF_TIES = ("topk", "kthvalue", "mode")
 # Eager gives NaNs for any matrix there, so its result in f32 is the reference.
 _BROKEN_IN_16_BITS = ("matrix_exp",)
+# Eager's are off by up to 1e-6 above 5, even in f64, so there SymPy is the reference.
+_BESSEL = re.compile(r"special\.bessel_([jy])([01])")
 
 
 def _is_close(got: Any, want: Any, exact: Any) -> bool:
@@ -39,7 +42,7 @@ def _is_close(got: Any, want: Any, exact: Any) -> bool:
 
 
 def _widened(x: Tensor) -> Tensor:
-    return x.cdouble() if x.is_complex() else x.double() if x.is_floating_point() else x
+    return x.to(torch.cdouble) if x.is_complex() else x.double() if x.is_floating_point() else x
 
 
 def _looked_up(case: Case, results: list[Any]) -> list[Any]:
@@ -58,6 +61,14 @@ def _looked_up(case: Case, results: list[Any]) -> list[Any]:
     return results
 
 
+def _bessel(kind: str, order: str, x: Tensor, eager: Tensor) -> Tensor:
+    function, exact = getattr(sympy, f"bessel{kind}"), eager.clone()
+    is_large = x.isfinite() & (x.abs() > 5) & ~eager.isnan()
+    values = [float(function(int(order), each)) for each in x[is_large].tolist()]
+    exact[is_large] = x.new_tensor(values)
+    return exact
+
+
 def difference(case: Case, got: list[Any]) -> str:
     """`got` has the results, and then the inputs. An empty text means that they are right."""
     want = case.in_eager()
@@ -67,6 +78,8 @@ def difference(case: Case, got: list[Any]) -> str:
         got, want = pytree.tree_map_only(Tensor, torch.zeros_like, (got, want))
     if case.op.name in _BROKEN_IN_16_BITS and case.dtype.itemsize == 2:
         want[0] = case([x.float() for x in case.tensors])[0].to(case.dtype)
+    if (bessel := _BESSEL.match(case.op.name)) and case.dtype == torch.float64:
+        want[0] = _bessel(bessel[1], bessel[2], case.tensors[0], want[0])
     if case.op.name == "linalg.cholesky_ex" and got[0].shape == want[0].shape:
         # Of a matrix that has no factor, eager gives what LAPACK had reached.
         has_failed = want[1][..., None, None] != 0

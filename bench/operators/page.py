@@ -28,6 +28,7 @@ plus a tenth of that times the median magnitude or 1, or else be at least as nea
 eager's result in f64. The bound is 1e-7 for f64, 1e-2 for f16 and 5e-2 for bf16. The `empty` family
 has only its shapes and dtypes compared, and `topk`, `kthvalue` and `mode` may point at any of
 several equal elements. `matrix_exp` of 16-bit floats, where eager gives NaNs, is compared with f32.
+The Bessel functions J and Y in f64, where eager is off by up to 1e-6, are compared with SymPy.
 
 - `--dtype all` takes each dtype that eager has for the entry.
 - `--dynamic` makes each size `Dim.AUTO`. The model is also called with sizes of 1 and with larger

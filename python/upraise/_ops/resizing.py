@@ -137,7 +137,7 @@ def _cubic_taps(side: _Side, i: Scalar, dtype: torch.dtype) -> Taps:
 
 def _blend(taps: Callable[..., Taps], count: int, x: Tensor, sides: list[_Side]) -> Any:
     """One pass, over any number of sides."""
-    dtype, shape = opmath(x.dtype), list(x.shape)
+    dtype, shape = opmath(x.dtype), list[Any](x.shape)
 
     def table(side: _Side, tap: int, part: int) -> Tensor:
         return side.table((torch.int64, dtype)[part], lambda i: taps(side, i, dtype)[tap][part])
