@@ -134,8 +134,11 @@ def test_special_functions_at_extreme_arguments():
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32], ids=str)
 def test_relu_keeps_the_sign_of_zero(dtype):
+    def odd(x):
+        return [f(x).signbit() & (x == 0) for f in (F.leaky_relu, F.elu, torch.erf, torch.tanh)]
+
     def function(x):
-        return x.relu().signbit(), 1 / F.relu6(x), 1 / x.clone().relu_()
+        return x.relu().signbit(), 1 / F.relu6(x), 1 / x.clone().relu_(), *odd(x)
 
     check(function, torch.tensor([-0.0, 0, -1, 1], dtype=dtype).repeat(9))
 

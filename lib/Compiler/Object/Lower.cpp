@@ -23,6 +23,15 @@ static void approximateExp(Operation *op) {
   op->erase();
 }
 
+/// Upstream's polynomial makes +0 of -0.
+static void keepSign(math::ErfOp op) {
+  OpBuilder builder(op->getContext());
+  builder.setInsertionPointAfter(op);
+  auto odd =
+      math::CopySignOp::create(builder, op.getLoc(), op, op.getOperand());
+  op.getResult().replaceAllUsesExcept(odd, odd);
+}
+
 /// exp, exp2, tanh and erf on f32 become polynomials, good to 5 ulp.
 static LogicalResult approximateMath(ModuleOp module) {
   SmallVector<Operation *> ops;
@@ -30,6 +39,8 @@ static LogicalResult approximateMath(ModuleOp module) {
     if (!isa<math::ExpOp, math::Exp2Op, math::TanhOp, math::ErfOp>(op) ||
         !getElementTypeOrSelf(op->getResult(0)).isF32())
       return;
+    if (auto erf = dyn_cast<math::ErfOp>(op))
+      keepSign(erf);
     // Upstream's exp flushes subnormal results to zero.
     if (isa<math::ExpOp, math::Exp2Op>(op))
       approximateExp(op);

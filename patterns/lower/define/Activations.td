@@ -5,10 +5,10 @@ include "lower/define/Wide.td"
 // The op `named`, with the fragment `curve` computed in the wide type.
 class DefineCurve<Op named, Fragment curve> : Rule<(named $x), (Arith_TruncFOp (curve (Wide $x)))>;
 
-// max(x, 0) + min(x, 0) * slope
+// max(x, 0) + min(x, 0) * slope, where a zero keeps its sign
 def DefineLeakyRelu : Rule<(Up_LeakyReluOp $x, $slope),
-  (Arith_TruncFOp (Arith_AddFOp (Up_ReluOp "nan_lhs_tie_rhs", (Wide $x)),
-                                (Arith_MulFOp (Up_MinOp "nan_lhs_tie_rhs", (Wide $x), 0), (WideLike $slope, $x))))>;
+  (Arith_TruncFOp (Arith_AddFOp (Up_ReluOp "nan_lhs_tie_lhs", (Wide $x)),
+                                (Arith_MulFOp (Up_MinOp "nan_lhs_tie_lhs", (Wide $x), 0), (WideLike $slope, $x))))>;
 
 // x > 0 ? x : (exp(x) - 1) * alpha
 def Rectified : Fragment<(ins $x, $below), (SelectOp (Arith_CmpFOp "ogt", $x, 0), $x, $below)>;
