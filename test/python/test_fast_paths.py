@@ -25,6 +25,23 @@ def test_padding_of_a_dynamic_image():
         assert_agree(compiled, model, torch.randn(2, 33, side, side + 2))
 
 
+@pytest.mark.parametrize(
+    "combine",
+    [
+        lambda y: y[:, 0] * y[:, 1],
+        lambda y: y[:, 2:] - y[:, :1].relu(),
+        lambda y: y[:, 1] * y[:, 1].sigmoid(),
+        lambda y: y[0, 0] + y[1, 0],
+        lambda y: torch.maximum(*y.transpose(0, 1)[1:]),
+    ],
+)
+def test_slices_of_one_result_that_meet_again(combine):
+    """An epilogue sees one element at a time."""
+    layer, x = nn.Linear(8, 15), torch.randn(2, 8)
+    check(lambda x: combine(layer(x).view(2, 3, 5)), x)
+    check(lambda x: combine(x.softmax(1)[:, :6].reshape(2, 3, 2)), x)
+
+
 def test_a_hole_in_a_mask_sums_to_zero():
     conv = nn.Conv2d(16, 16, 3, padding=1, bias=False)
     nn.init.ones_(conv.weight)

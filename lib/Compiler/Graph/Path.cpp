@@ -94,7 +94,7 @@ static std::optional<Indices> readerOf(linalg::LinalgOp op, OpOperand &operand,
 
 static std::optional<Indices> follow(OpOperand &use, ArrayRef<Index> at,
                                      IndexSpace &space, int64_t lanes,
-                                     Path &path) {
+                                     Bounds &bounds, bool &leavesGaps) {
   Operation *op = use.getOwner();
   if (isReshape(op))
     return space.reshape(at, sizesOf(use.get()), sizesOf(op->getResult(0)),
@@ -103,10 +103,10 @@ static std::optional<Indices> follow(OpOperand &use, ArrayRef<Index> at,
     Box box = *Box::of(use);
     if (!box.isDense())
       return std::nullopt;
-    return box.inside(at, sizesOf(use.get()), path.bounds);
+    return box.inside(at, sizesOf(use.get()), bounds);
   }
   if (isa<tensor::PadOp, tensor::ConcatOp, tensor::InsertSliceOp>(op)) {
-    path.leavesGaps = true;
+    leavesGaps = true;
     if (isa<tensor::InsertSliceOp>(op) && use.getOperandNumber() == 1)
       return Indices(at);
     return Box::of(use)->outside(at);
@@ -131,18 +131,25 @@ std::optional<Path> compiler::followTo(Operation *end, Value source,
   Block &contents = *source.getParentBlock();
   Path path;
   path.elements[source] = Indices(at);
+  llvm::SmallDenseMap<Value, Bounds> boundsOf;
   for (Operation &op : contents.without_terminator()) {
     for (OpOperand &operand : op.getOpOperands()) {
       auto from = path.elements.find(operand.get());
       if (from == path.elements.end() || &op == end)
         continue;
+      Bounds bounds = boundsOf.lookup(operand.get());
       std::optional<Indices> to =
-          follow(operand, from->second, space, lanes, path);
-      if (!to ||
-          path.elements.try_emplace(op.getResult(0), *to).first->second != *to)
+          follow(operand, from->second, space, lanes, bounds, path.leavesGaps);
+      // Ways through different slices, as in x[0] * x[1], can end at one index
+      // and still start from different elements.
+      Value next = op.getResult(0);
+      if (!to || path.elements.try_emplace(next, *to).first->second != *to ||
+          boundsOf.try_emplace(next, bounds).first->second != bounds)
         return std::nullopt;
     }
   }
+  for (Value tensor : end->getOperands())
+    llvm::append_range(path.bounds, boundsOf.lookup(tensor));
   // A table that a body looks up in may be read anywhere.
   for (Value tensor : llvm::make_first_range(path.elements))
     if (llvm::any_of(tensor.getUsers(), llvm::IsaPred<tensor::ExtractOp>))

@@ -20,6 +20,10 @@ bool onlyMoves(mlir::linalg::GenericOp op);
 struct Bound {
   Index index;
   Poly size;
+
+  bool operator==(const Bound &other) const {
+    return index == other.index && size == other.size;
+  }
 };
 using Bounds = llvm::SmallVector<Bound, 0>;
 
@@ -51,7 +55,7 @@ struct Path {
 };
 
 /// From the element `at` of `source` to the result of its group. Nothing if an
-/// element goes into several of any tensor on the way.
+/// element goes into several of any tensor on the way, or several into one.
 std::optional<Path> followToResult(mlir::Value source, llvm::ArrayRef<Index> at,
                                    IndexSpace &space, int64_t lanes);
 
