@@ -16,10 +16,12 @@ import numpy as np
 import torch
 import torch._dynamo
 from torch.export import Dim
+from torch.utils import _pytree as pytree
 
 import upraise
 from fuzz.networks import network
 from fuzz.programs import Findings
+from fuzz.tangles import tangle
 from support.layers import CPUS
 from support.runtime import fenced
 from upraise._options import Options
@@ -55,8 +57,8 @@ def _module(source):
 
 
 def _outcome(run, module, x):
-    """The result, and all that the module may have written to."""
-    return [run(x), x, *module.buffers()]
+    """The results, and all that the module may have written to."""
+    return [*pytree.tree_leaves(run(x)), x, *module.buffers()]
 
 
 def _assert_close(actual, eager, exact):
@@ -71,7 +73,7 @@ def _assert_close(actual, eager, exact):
 def _compile(net, module, door):
     if door == "torch.compile":
         torch._dynamo.reset()
-        options = {"strict": True, "freeze": net.seed % 2 == 0}
+        options = {"strict": True, "freeze": net.seed % 4 < 2}
         # By default, sizes become dynamic once they change.
         dynamic = True if net.dynamic and net.seed % 3 else None
         return torch.compile(module, backend="upraise", dynamic=dynamic, options=options)
@@ -98,9 +100,10 @@ def _compare(net, door):
         try:
             with mock.patch("upraise._runtime.torch", _FencedTorch(side)):
                 actual = _outcome(compiled, module, x)
-        except ValueError:
+        except (ValueError, RuntimeError) as error:
             # Export may narrow an automatic size, but never away from the example.
-            if shape == net.example:
+            is_refusal = isinstance(error, ValueError) or "the sizes must satisfy" in str(error)
+            if shape == net.example or not is_refusal:
                 raise
             counts["calls refused"] += 1
             continue
@@ -111,6 +114,10 @@ def _compare(net, door):
                 raise AssertionError(f"for the shape {shape}: {error}") from None
         counts["calls"] += 1
     return counts + Counter(programs=1)
+
+
+def _program(seed):
+    return tangle(seed) if seed % 2 else network(seed)
 
 
 def _setting(seed):
@@ -128,7 +135,7 @@ def _serve(pipe, seeds, cache):
         torch.manual_seed(seed)
         try:
             with mock.patch.object(Options, "of", functools.partial(Options.of, cpu=cpu)):
-                pipe.send(_compare(network(seed), door))
+                pipe.send(_compare(_program(seed), door))
         except Exception as error:
             refusal = REFUSAL.search(str(error))
             pipe.send(Counter([f"refused ({refusal[0]})"]) if refusal else traceback.format_exc())
@@ -155,7 +162,7 @@ def _answers(seeds, cache):
 
 
 def _reproducer(seed, fault):
-    net, (door, cpu) = network(seed), _setting(seed)
+    net, (door, cpu) = _program(seed), _setting(seed)
     facts = f"Seed {seed}, through {door}, for {cpu or 'the host'}: {net.example}, {net.dynamic}"
     return "".join(f"# {line}\n" for line in [facts, *fault.splitlines()]) + net.source
 

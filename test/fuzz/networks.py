@@ -148,16 +148,17 @@ class _Writer:
         result = self.pick([*steps, self.attention, self.activation])()
         self.lines.append(f"x = {result}")
 
-    def source(self):
-        def body(lines):
-            return "".join(f"        {line}\n" for line in lines if line != "x = x")
 
-        return (
-            "import torch\nimport torch.nn.functional as F\nfrom torch import nn\n\n\n"
-            "class Net(nn.Module):\n"
-            f"    def __init__(self):\n{body(['super().__init__()', *self.members])}\n"
-            f"    def forward(self, x):\n{body([*self.lines, 'return x'])}"
-        )
+def module_source(members, lines):
+    def body(lines):
+        return "".join(f"        {line}\n" for line in lines if line != "x = x")
+
+    return (
+        "import torch\nimport torch.nn.functional as F\nfrom torch import nn\n\n\n"
+        "class Net(nn.Module):\n"
+        f"    def __init__(self):\n{body(['super().__init__()', *members])}\n"
+        f"    def forward(self, x):\n{body(lines)}"
+    )
 
 
 def network(seed):
@@ -177,4 +178,5 @@ def network(seed):
 
     unit = rng.choice(dims or [None])
     shapes = [example, shape(odd), shape(dynamic.get), shape(lambda d: 1 if d == unit else odd(d))]
-    return Network(seed, writer.source(), example, dynamic, list(dict.fromkeys(shapes)))
+    source = module_source(writer.members, [*writer.lines, "return x"])
+    return Network(seed, source, example, dynamic, list(dict.fromkeys(shapes)))

@@ -10,9 +10,9 @@ from fuzz import models
 
 
 def test_random_modules_give_eagers_results():
-    findings = models.hunt(range(30))
+    findings = models.hunt(range(40))
     assert not findings.files, findings.files[0]
-    assert findings.counts["programs"] >= 25
+    assert findings.counts["programs"] >= 35
     assert findings.counts["calls"] >= 60
 
 
