@@ -266,7 +266,7 @@ const Circuits::Bits *Circuits::bitsOf(const expr &value) {
     return found->second.second.empty() ? nullptr : &found->second.second;
   if (!value.is_app() || (!value.is_bool() && !value.is_bv()))
     return nullptr;
-  auto keep = [&](Bits bits) {
+  auto keep = [&](Bits &&bits) {
     const Bits &kept = known.try_emplace(value.id(), value, std::move(bits))
                            .first->second.second;
     return kept.empty() ? nullptr : &kept;
@@ -274,7 +274,7 @@ const Circuits::Bits *Circuits::bitsOf(const expr &value) {
   if (std::optional<expr> choice =
           splitsChoices ? withChoiceOutside(value) : std::nullopt) {
     const Bits *chosen = bitsOf(*choice);
-    return keep(chosen ? *chosen : Bits());
+    return keep(chosen ? Bits(*chosen) : Bits());
   }
   Bits bits;
   std::vector<const Bits *> operands;
