@@ -21,6 +21,45 @@ def test_results_of_loops_have_their_sizes():
         assert_agree(compiled, function, torch.randint(-9, 9, shape))
 
 
+def test_a_computed_size_of_one_broadcasts():
+    def function(x):
+        one, rows = x.unflatten(0, (-1, 2))[:, 0], torch.tensor([2, 0, 1])
+        table = torch.arange(9.0).view(3, 3)
+        picked = table[(one[:, 0] * 0).long(), rows]
+        return (
+            one * table,
+            table.index_put([rows], one),
+            picked,
+            one[:, None] @ table.expand(4, 3, 3),
+        )
+
+    x = torch.randn(2, 3)
+    assert_agree(upraise.compile(function, (x,), dynamic_shapes=[{0: Dim.AUTO}]), function, x)
+
+
+def test_indexed_values_broadcast_or_fail_a_check():
+    def function(x):
+        return torch.zeros(4, 2).index_put([torch.tensor([3, 0, 1])], x)
+
+    compiled = upraise.compile(function, (torch.ones(3, 2),), dynamic_shapes=[{0: Dim.AUTO}])
+    for rows in (1, 3):
+        assert_agree(compiled, function, torch.randn(rows, 2))
+    with pytest.raises(RuntimeError, match=r"sizes\.py:\d+.* values do not broadcast"):
+        compiled(torch.ones(2, 2))
+
+
+@pytest.mark.parametrize(
+    "scatter", [lambda x, y: x.slice_scatter(y, 0), lambda x, y: x.select_scatter(y[:, 0], 1, 0)]
+)
+def test_a_scattered_slice_of_another_size_fails_a_check(scatter):
+    compiled = upraise.compile(
+        scatter, tuple(torch.ones(2, 4, 3)), dynamic_shapes=[{0: Dim.AUTO}] * 2
+    )
+    assert_agree(compiled, scatter, *torch.randn(2, 5, 3))
+    with pytest.raises(RuntimeError, match="must have the shape of the slice"):
+        compiled(torch.ones(3, 3), torch.ones(5, 3))
+
+
 @pytest.mark.parametrize(
     "amount",
     [

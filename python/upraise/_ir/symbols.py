@@ -117,6 +117,14 @@ def same(a: Any, b: Any) -> bool:
     return bool(sympy.expand(expression_of(a) - expression_of(b)) == 0)
 
 
+def stretches(size: Any, wanted: Any) -> bool:
+    """Whether `size` is a 1 that broadcasts. If it is computed, the trace has a guard for that."""
+    if same(size, 1):
+        return not same(wanted, 1)
+    example, other = (n if isinstance(n, int) else n.node.hint for n in (size, wanted))
+    return bool(example == 1 and other not in (1, None))
+
+
 def require(relation: Any, message: str) -> None:
     """Checks a sympy relation in each run, unless it always holds."""
     if relation != sympy.true:

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from upraise._ir.scalars import Scalar, index, scalar
-from upraise._ir.symbols import same
+from upraise._ir.symbols import same, stretches
 from upraise._ir.text import (
     Size,
     Value,
@@ -79,7 +79,7 @@ def generic(
 def broadcast_access(value: Value, shape: Sequence[Size], first_loop: int = 0) -> Access:
     skipped = len(shape) - len(value.shape)
     return value, [
-        None if same(size, 1) and not same(shape[i], 1) else first_loop + i
+        None if stretches(size, shape[i]) else first_loop + i
         for i, size in enumerate(value.shape, skipped)
     ]
 

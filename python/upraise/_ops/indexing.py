@@ -5,14 +5,15 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import sympy
 import torch
 from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir.loops import grid
 from upraise._ir.scalars import Scalar, maximum, minimum, select
-from upraise._ir.symbols import same
-from upraise._ir.text import Size
+from upraise._ir.symbols import expression_of, require, same
+from upraise._ir.text import Size, is_static
 from upraise._ops.build import (
     at_least_1d,
     axis,
@@ -113,8 +114,11 @@ def _index(out: Tensor, x: Tensor, indices: list[Tensor | None]) -> Any:
 
 
 def _broadcast_load(x: Tensor, at: list[Scalar]) -> Scalar:
-    tail = at[len(at) - x.dim() :]
-    return load(x, [0 if same(size, 1) else i for size, i in zip(x.shape, tail, strict=True)])
+    def place(size: Any, i: Scalar) -> Any:
+        # A dynamic size may turn out to be a 1 that broadcasts.
+        return 0 if same(size, 1) else i if is_static([size]) else minimum(i, size - 1)
+
+    return load(x, list(map(place, x.shape, at[len(at) - x.dim() :])))
 
 
 def _scatter_each(
@@ -147,6 +151,10 @@ def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate:
         return plan.source(at, [_broadcast_load(each, at) for each in plan.indices])
 
     new = reshaped(new, new.shape[max(new.dim() - len(plan.shape), 0) :])
+    # Export does not compare these.
+    for size, wanted in zip(reversed(new.shape), reversed(plan.shape), strict=False):
+        fits = (sympy.Eq(expression_of(size), expression_of(each)) for each in (1, wanted))
+        require(sympy.Or(*fits), "the values do not broadcast to the indexed elements")
     return _scatter_each(x, plan.shape, target, new, "add" if accumulate else None)
 
 

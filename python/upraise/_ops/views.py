@@ -1,7 +1,7 @@
 """Ops that move elements, and how a write to a view reaches its base."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy
@@ -118,9 +118,23 @@ def _slice(out: Tensor, x: Tensor, dim: int, start: Any, end: Any, step: Size) -
     return wrap(tensors.extract_slice(value_of(x), dim, start, out.shape[dim], step))
 
 
+def _require_shape(part: Tensor, view: Callable[[], Tensor]) -> None:
+    """Export does not compare them."""
+    with untraced():
+        wanted = view().shape
+    for size, other in zip(part.shape, wanted, strict=True):
+        if not same(size, other):
+            agree = sympy.Eq(expression_of(size), expression_of(other))
+            require(agree, "the source must have the shape of the slice")
+
+
 @lowers("slice_scatter")
 def _slice_scatter(out: Tensor, x: Tensor, part: Tensor, dim: int, start: Any, *rest: Any) -> Any:
-    dim, step = axis(x, dim), rest[1]
+    _require_shape(part, lambda: aten.slice(x, dim, start, *rest))
+    return _inserted(x, part, axis(x, dim), start, rest[1])
+
+
+def _inserted(x: Tensor, part: Tensor, dim: int, start: Any, step: Any) -> Any:
     if same(part.numel(), 0):
         return x
     if same(part.shape[dim], x.shape[dim]):
@@ -143,7 +157,8 @@ def _select(out: Tensor, x: Tensor, dim: int, position: Any) -> Any:
 
 @lowers("select_scatter")
 def _select_scatter(out: Tensor, x: Tensor, part: Tensor, dim: int, position: Any) -> Any:
-    return _slice_scatter(out, x, part.unsqueeze(axis(x, dim)), dim, position, None, 1)
+    _require_shape(part, lambda: x.select(dim, position))
+    return _inserted(x, part.unsqueeze(axis(x, dim)), axis(x, dim), position, 1)
 
 
 @inverts("select.int")
