@@ -42,6 +42,24 @@ public:
     return {*builder, mlir::vector::ReductionOp::create(
                           *builder, mlir::vector::CombiningKind::MAXSI, bits)};
   }
+  /// In lane i, the largest of `each[i]`. There is one, or as many as lanes, a
+  /// power of two. This takes a third of the instructions of doing each alone.
+  static Magnitude ofAllLanes(llvm::ArrayRef<Magnitude> each) {
+    if (each.size() == 1)
+      return each[0].ofAllLanes();
+    llvm::SmallVector<Magnitude> rest(each);
+    auto everySecond = [&](size_t pair, int64_t first) {
+      llvm::SmallVector<int64_t> lanes;
+      for (size_t i = 0; i < each.size(); ++i)
+        lanes.push_back(first + 2 * int64_t(i));
+      return Magnitude(*each[0].builder, mlir::vector::ShuffleOp::create(
+                                             *each[0].builder, rest[pair].bits,
+                                             rest[pair + 1].bits, lanes));
+    };
+    for (size_t pair = 0; pair + 1 < rest.size(); pair += 2)
+      rest.push_back(everySecond(pair, 0).max(everySecond(pair, 1)));
+    return rest.back();
+  }
   /// For one lane.
   Real real() const {
     return {*builder, mlir::arith::BitcastOp::create(

@@ -352,7 +352,7 @@ void WinogradBuilder::measurePixels(const Lanes &channels) {
       staged.memory, staged.element, {count, slice}, Layout::rowMajor(2)};
   StoredTensor flat{
       levels.memory, levels.element, {count}, Layout::rowMajor(1)};
-  emit.loop(count, [&](const Poly &pixel) {
+  auto levelsOf = [&](const Poly &pixel) {
     Magnitude level = Magnitude::zero(emit.builder);
     for (int64_t first = 0; first < channels.count; first += lanes) {
       // The last vector may overlap the one before.
@@ -361,13 +361,20 @@ void WinogradBuilder::measurePixels(const Lanes &channels) {
           emit.builder, emit.load(pixels, {{pixel}, run.index}, lanes));
       level = first == 0 ? own : own.max(level);
     }
-    level = level.ofAllLanes();
+    return level;
+  };
+  // So may the last group of pixels. Even one tile has a whole group.
+  int64_t group = lanes == kernel.target.lanes ? lanes : 1;
+  emit.loop(emit.ceilDiv(count, group), [&](const Poly &number) {
+    Poly first = emit.min(number * group, count - group);
+    Index at = Lanes::from(first, group).index;
+    Magnitude level = Magnitude::ofAllLanes(llvm::map_to_vector(
+        llvm::seq(group), [&](int64_t i) { return levelsOf(first + i); }));
     if (roles.extents[channel] != slice)
       level = level.max(emit.choose(
-          emit.isAtMost(channels.index.base, 0),
-          [&] { return Values{Magnitude::zero(emit.builder)}; },
-          [&] { return Values{emit.load(flat, Index{pixel}, 1)}; })[0]);
-    emit.store(level, flat, Index{pixel}, 1);
+          emit.isAtMost(channels.index.base, 0), [&] { return Values{level}; },
+          [&] { return Values{emit.load(flat, at, group)}; })[0]);
+    emit.store(level, flat, at, group);
   });
 }
 
