@@ -10,8 +10,9 @@ upraise_add_rules(toy RULES Raise.td Lower.td)
 # The dialect itself, and one DRR pattern.
 function(generate output input backend)
   add_custom_command(
-    OUTPUT ${output} DEPENDS ${input} Toy.td VERBATIM
+    OUTPUT ${output} DEPENDS ${input} Toy.td COMMAND_EXPAND_LISTS VERBATIM
     COMMAND mlir-tblgen ${backend} -I${MLIR_INCLUDE_DIR} -I${CMAKE_CURRENT_SOURCE_DIR}
+            "-I$<JOIN:$<TARGET_PROPERTY:Upraise::Match,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
             ${CMAKE_CURRENT_SOURCE_DIR}/${input} -o ${output})
   target_sources(toy PRIVATE ${output})
 endfunction()

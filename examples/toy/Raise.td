@@ -12,3 +12,6 @@ def UnwrapSum : Rule<(Toy_SumOp (Toy_SumOp $first, (variadic)), $rest), (Toy_Sum
 
 // (a mod b) mod b = a mod b, where divmod's second result is the inner one.
 def ModTwice : Rule<(Toy_ModOp (resultOf 1, (Toy_DivModOp $a, $b)), $b), (Toy_ModOp $a, $b)>;
+
+// e / sum(e), where e = exp(x), in linalg ops of any shape
+def Softmax : Rule<(Arith_DivFOp (Math_ExpOp:$e $x), (reduce Arith_AddFOp, $e, $axes, 0)), (Toy_SoftmaxOp $x, $axes), Rounding>;

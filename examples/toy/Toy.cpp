@@ -42,6 +42,9 @@ struct Raise : PassWrapper<Raise, OperationPass<>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Raise)
 
   StringRef getArgument() const override { return "toy-raise"; }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    upraise::RaiseRules::getDependentDialects(registry);
+  }
 
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());

@@ -1,6 +1,8 @@
 #ifndef TOY_H
 #define TOY_H
 
+#include "upraise/Match/Traits.h"
+
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"

@@ -2,6 +2,7 @@ include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "upraise/Traits.td"
 
 def Toy_Dialect : Dialect {
   let name = "toy";
@@ -37,3 +38,7 @@ def Toy_DivModOp : Toy_Op<"divmod", (ins Toy_Num:$lhs, Toy_Num:$rhs),
                           (outs Toy_Num:$quotient, Toy_Num:$remainder)>;
 def Toy_ModOp : Toy_Op<"mod", (ins Toy_Num:$lhs, Toy_Num:$rhs)>;
 def Toy_TouchOp : Toy_Op<"touch", (ins Toy_Num:$input), (outs), []>;
+
+// The traits tell the matcher that it works along `axes`, and must not run twice.
+def Toy_SoftmaxOp : Toy_Op<"softmax", (ins AnyRankedTensor:$input, AxisListAttr<>:$axes), (outs AnyRankedTensor:$result),
+                           [Pure, Upraise_Named, Upraise_Costly]>;

@@ -138,7 +138,7 @@ TEST_CASE("the op that rules are applied to stays, and so do those outside") {
   SUBCASE("named") {}
   SUBCASE("generic") {
     IRRewriter rewriter(&f.context);
-    scope = upraise::detail::toGeneric(rewriter, cast<linalg::LinalgOp>(scope));
+    scope = upraise::toGeneric(rewriter, cast<linalg::LinalgOp>(scope));
     isGeneric = true;
   }
   CHECK(succeeded(upraise::applyRules<upraise::TestRules>(scope)));

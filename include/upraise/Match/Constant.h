@@ -198,6 +198,11 @@ constantOf(View &view, const typename View::Term &term) {
   return detail::fold(view, term, detail::maxFoldDepth);
 }
 
+/// `constant`, which is of `type`, as an attribute.
+inline mlir::TypedAttr asAttribute(const Constant &constant, mlir::Type type) {
+  return detail::toAttribute(constant, type);
+}
+
 /// A view's memory of constants. Attributes live as long as their context.
 class FoldedAttributes {
 public:
@@ -278,6 +283,17 @@ LLVM_ATTRIBUTE_NOINLINE bool isLiteral(View &view, detail::Passed<View> term,
     return false;
   const Folded &folded = view.folded(term);
   return folded && literal.matches(folded);
+}
+
+/// Whether `term` is a constant, whose number is then `number`.
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE bool foldsToNumber(View &view,
+                                           const typename View::Term &term,
+                                           mlir::Attribute &number) {
+  std::optional<Constant> constant = constantOf(view, term);
+  if (constant)
+    number = asAttribute(*constant, term.type());
+  return constant.has_value();
 }
 
 /// Whether `term` is a limit of the integer type of `of`.

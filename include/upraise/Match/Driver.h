@@ -92,14 +92,18 @@ private:
       return nullptr;
     allowed.allowsOthers = options.allowsOthers && before == Tried::Nothing;
     visited.clear();
-    if constexpr (std::is_same_v<View, ElementView>)
+    if constexpr (std::is_same_v<View, ElementView>) {
       view.forgetTerms();
+      view.hasReadUsers = false;
+    }
     obstacles.hasDeclined = false;
     const RuleInfo *rule = rewrite(sets, view, op,
                                    {rewriter, verdicts, nullptr, nullptr, scope,
                                     &drafts, options.emitsRemarks},
                                    allowed, &obstacles);
     // Whether a rewrite is declined depends on users too.
+    if constexpr (std::is_same_v<View, ElementView>)
+      obstacles.hasDeclined |= view.hasReadUsers;
     if (remembers && !rule && !obstacles.hasDeclined)
       misses.add(number, before, after, visited);
     return rule;
@@ -132,6 +136,27 @@ mlir::LogicalResult applyRuleSets(llvm::ArrayRef<RuleSet<View>> sets,
                                   mlir::Operation *scope,
                                   const DriverOptions &options = {}) {
   return detail::Driver<View>(sets, scope, options).run();
+}
+
+/// Why the rule at position `rule` of `set`, which matches at `op`, would not
+/// fire there. Null if it would.
+inline const char *whyDeclined(const RuleSet<> &set, unsigned rule,
+                               mlir::Operation *op, const RuleFilter &filter,
+                               mlir::Operation *scope = nullptr) {
+  if (!detail::canBeRoot(op))
+    return "the body of a named linalg op is not rewritten";
+  ElementView view, onValues;
+  Match match = Match::only(set.rules, rule);
+  set.match(view, op, match);
+  if (!match)
+    return "the search for it gave up";
+  ElementView &elements = detail::elementsOf(view, match.info(), onValues);
+  Replacement replacement(elements, op);
+  std::optional<detail::Naming> naming;
+  detail::Verdicts verdicts;
+  return detail::objectionTo(set.build(match, replacement), elements, op,
+                             replacement, match.info(), filter, naming,
+                             verdicts, scope);
 }
 
 /// The same for one struct that upraise-tblgen has written.

@@ -2,8 +2,8 @@
 //
 // A term is one element of a value. Its op is the scalar op that computes it,
 // which the view finds by stepping through block arguments, yields, broadcasts,
-// transposes, reshapes, fills and splats. The view only reads the IR, and only
-// as far as a matcher asks.
+// transposes, reshapes, slices, fills and splats. The view only reads the IR,
+// and only as far as a matcher asks.
 //
 // Generated code calls the steps thousands of times, so they stay out of line.
 
@@ -12,7 +12,9 @@
 
 #include "upraise/Match/detail/Count.h"
 #include "upraise/Match/detail/Indexings.h"
-#include "upraise/Match/detail/Step.h"
+#include "upraise/Match/detail/Reduction.h"
+#include "upraise/Match/detail/Same.h"
+#include "upraise/Match/detail/Splice.h"
 #include "upraise/Match/detail/Terms.h"
 
 namespace upraise {
@@ -47,32 +49,67 @@ public:
     if (!isIrFixed)
       nests.clear();
     // An op may be the root of several groups of rules, one after the other.
-    else if (op == startedAt && frame.numAxes() == frame.rank)
-      return terms[0];
-    restore(seesLoops ? frameOf(op) : detail::Frame());
+    // What the earlier ones have bound needs the axes that they have added.
+    if (op == startedAt) {
+      if (isIrFixed)
+        return terms[0];
+      if (frame.numAxes() > frame.rank) {
+        terms.clear();
+        return rootTerm(op);
+      }
+    }
+    start(op, seesLoops ? frameOf(op) : detail::Frame());
     frame.root = op;
-    if (frame.op && detail::operandMapsOf(op))
+    if (frame.op && operandMapsOf(op))
       addOwnLoops(op);
     startedAt = op;
     return rootTerm(op);
   }
 
   /// Starts a match at what computes an element of the tensor that `op` makes,
-  /// if `op` is a linalg op that computes, or adds dimensions to a tensor.
+  /// if `op` is a linalg op that computes, adds dimensions to a tensor, or has
+  /// pieces.
   std::optional<Term> elementRoot(mlir::Operation *op) {
+    namespace tensor = mlir::tensor;
     if (!isIrFixed)
       nests.clear();
-    if (!seesLoops || op->getNumResults() != 1 ||
-        !(nests.of(op) || detail::isOp<mlir::tensor::ExpandShapeOp>(op)) ||
-        !detail::isPlainTensor(op->getResult(0).getType()))
+    bool needsPieces =
+        llvm::isa<tensor::CollapseShapeOp, tensor::ConcatOp, tensor::PadOp>(op);
+    if (!(needsPieces || nests.of(op) ||
+          detail::isOp<tensor::ExpandShapeOp>(op)) ||
+        !startAtElements(op))
       return std::nullopt;
-    restore({Kind::Element, op,
-             unsigned(detail::shapeOf(op->getResult(0)).size())});
     Term term = rootTerm(op);
     mlir::Operation *source = term.definition.value.getDefiningOp();
-    if (!source || (op->getNumRegions() > 0 && !op->isAncestor(source)))
+    if (!source || (op->getNumRegions() > 0 && !op->isAncestor(source)) ||
+        (needsPieces && !spliceOf(term)))
       return std::nullopt;
     return term;
+  }
+
+  /// The same, with one dimension of that tensor as two axes: where an op along
+  /// axes, at most a few ops away, has the one as its axis but not the other.
+  std::optional<Term> regroupedRoot(mlir::Operation *op) {
+    if (!isIrFixed)
+      nests.clear();
+    auto isReshape = [](mlir::Operation *each) {
+      return llvm::isa_and_present<mlir::tensor::CollapseShapeOp,
+                                   mlir::tensor::ExpandShapeOp>(each);
+    };
+    bool mayRegroup =
+        isReshape(op) ||
+        ((nests.of(op) || isElementwise(op)) &&
+         llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
+           return isReshape(detail::definingOp(operand));
+         }));
+    if (!mayRegroup || op->getNumResults() != 1 || !startAtElements(op))
+      return std::nullopt;
+    std::optional<detail::Digit> groups = findGroups(rootTerm(op), 3);
+    if (!groups || frame.rank == Access::maxRank ||
+        !Access::merge(AxisSet::of({groups->axis, groups->axis + 1})))
+      return std::nullopt;
+    restore(frame.split(groups->axis, groups->divisor));
+    return rootTerm(op);
   }
 
   /// The term that the match at `op` has started from.
@@ -81,7 +118,7 @@ public:
                    Access()};
     if (frame.op)
       result.access = frame.kind == Kind::Body ? Access::identity(frame.rank)
-                                               : identityInto(result.value);
+                                               : frame.resultAccess();
     return frame.kind == Kind::Element ? resolve(result)
                                        : terms[terms.add({result, result, op})];
   }
@@ -89,14 +126,19 @@ public:
   /// Starts a match at what the body of `op` yields first.
   Term yielded(mlir::linalg::LinalgOp op) {
     nests.clear();
-    restore(frameOfBody(op));
+    start(op, frameOfBody(op));
     return resolve(detail::operandElement(
         op.getBlock()->getTerminator()->getOperand(0), op.getBlock(),
         frame.op ? Access::identity(frame.rank) : Access()));
   }
 
   std::optional<Element> stepBack(const Element &element) const {
-    return detail::stepBack(element, frame, nests);
+    return detail::stepBack(element, indices(), nests);
+  }
+
+  detail::Indices indices() const { return indicesIn(frame); }
+  detail::Indices indicesIn(const detail::Frame &other) const {
+    return {other, formulas};
   }
 
   Term resolve(const Element &use) const { return terms[placeOf(use)]; }
@@ -129,6 +171,8 @@ public:
   bool isIrFixed = false;
   /// If set, gets each op that a match has looked at.
   llvm::SmallVectorImpl<mlir::Operation *> *footprint = nullptr;
+  /// Set by a guard on users, of which the footprint says nothing.
+  mutable bool hasReadUsers = false;
   /// If this is false, matches start outside all loops, and so stay on values.
   bool seesLoops = true;
   mutable FoldedAttributes attributes;
@@ -152,6 +196,18 @@ public:
     return detail::isBranchingSelect(term.op) ? 3 : term.op->getNumOperands();
   }
 
+  /// The pieces of a splice, or else the operands.
+  llvm::SmallVector<Term, 4> partsOf(const Term &term) const {
+    llvm::SmallVector<Term, 4> parts;
+    if (std::optional<detail::Splice> splice = spliceOf(term))
+      for (const detail::Piece &piece : splice->pieces)
+        parts.push_back(resolve(piece.element));
+    else
+      for (unsigned i = 0; i < numOperands(term); ++i)
+        parts.push_back(operand(term, i));
+    return parts;
+  }
+
   /// For a reduction: the combined value, then the initial one.
   LLVM_ATTRIBUTE_NOINLINE Term operand(const Term &term, unsigned index) const {
     return terms.operand(term, index, [&] { return findOperand(term, index); });
@@ -164,7 +220,7 @@ public:
       return AxisSet::of(dimensions);
     AxisSet axes;
     for (int64_t dimension : dimensions)
-      axes = axes | Access::axesIn(at.access[dimension]);
+      axes = axes | indices().axesIn(at.access[dimension]);
     return axes;
   }
 
@@ -172,7 +228,7 @@ public:
   /// one element of one value, or are computed alike from such terms.
   LLVM_ATTRIBUTE_NOINLINE bool same(const Term &a, const Term &b) const {
     unsigned budget = 64;
-    return same(a, b, budget);
+    return detail::areSame(*this, a, b, budget);
   }
 
   /// Whether `term` combines values with OpTy along whole axes, which are then
@@ -192,6 +248,74 @@ public:
 
   bool isReduction(const Term &term) const {
     return reductionOf(term).combiner != nullptr;
+  }
+
+  /// Whether `term` is the first of `count` values that a linalg op carries
+  /// along whole axes, which are then `axes`.
+  LLVM_ATTRIBUTE_NOINLINE bool isRecurrence(const Term &term, unsigned count,
+                                            AxisSet &axes) const {
+    std::optional<detail::Recurrence> recurrence = recurrenceOf(term);
+    if (!recurrence || recurrence->nest.op->getNumResults() != count ||
+        recurrence->nest.op->getResult(0) != term.definition.value ||
+        !recurrence->carriesAlike())
+      return false;
+    axes = recurrence->axes;
+    return true;
+  }
+
+  /// One side of the value `number` of such a recurrence.
+  LLVM_ATTRIBUTE_NOINLINE Term carried(const Term &term, unsigned number,
+                                       Carried side) const {
+    return resolve(recurrenceOf(term).value().carried(number, side));
+  }
+
+  std::optional<detail::Splice> spliceOf(const Term &term) const {
+    return detail::spliceAt(term.definition, indices());
+  }
+
+  /// Whether `term` is one of `count` pieces, by its position along `axes`.
+  LLVM_ATTRIBUTE_NOINLINE bool isSplice(const Term &term,
+                                        Arrangement arrangement, unsigned count,
+                                        bool ofOneSize, AxisSet &axes) const {
+    std::optional<detail::Splice> splice = spliceOf(term);
+    if (!splice || splice->arrangement != arrangement ||
+        splice->pieces.size() != count ||
+        (ofOneSize &&
+         !llvm::all_equal(llvm::map_range(
+             splice->pieces, [](auto &each) { return each.windows[0].size; }))))
+      return false;
+    axes = splice->axes;
+    return true;
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE Term piece(const Term &term, unsigned number) const {
+    return resolve(spliceOf(term).value().pieces[number].element);
+  }
+
+  /// One of two equal parts of `axes`, if they are one axis of an even size.
+  std::optional<detail::Window> halfOf(AxisSet axes, Arrangement arrangement,
+                                       unsigned number) const {
+    int64_t size = axes.list().size() == 1 ? staticCount(axes).value_or(0) : 0;
+    if (size <= 0 || size % 2 != 0)
+      return std::nullopt;
+    return detail::Window::part(arrangement, axes.list()[0], size, number, 2);
+  }
+
+  /// Whether `term` is from that half of a tensor, whose element at the present
+  /// position is then `whole`.
+  LLVM_ATTRIBUTE_NOINLINE bool isHalf(const Term &term, AxisSet axes,
+                                      Arrangement arrangement, unsigned number,
+                                      Term &whole) const {
+    std::optional<detail::Window> half = halfOf(axes, arrangement, number);
+    if (!half)
+      return false;
+    for (const Element &at : tensorsOf(term.use)) {
+      if (std::optional<Element> wide = detail::widened(at, *half, indices())) {
+        whole = resolve(*wide);
+        return true;
+      }
+    }
+    return false;
   }
 
   /// The number of iterations along `axes`, if it is a constant.
@@ -242,6 +366,61 @@ private:
     AxisSet axes;
     Element operands[2];
   };
+
+  /// What earlier rules have bound at `op` may refer to the formulas.
+  void start(mlir::Operation *op, detail::Frame first) {
+    if (std::exchange(formulasAt, op) != op)
+      formulas.clear();
+    restore(std::move(first));
+  }
+
+  bool startAtElements(mlir::Operation *op) {
+    if (!seesLoops || !hasResultsOfOneShape(op))
+      return false;
+    start(op, {Kind::Element, op,
+               unsigned(detail::shapeOf(op->getResult(0)).size())});
+    return true;
+  }
+
+  static bool hasResultsOfOneShape(mlir::Operation *op) {
+    return op->getNumResults() > 0 &&
+           llvm::all_of(op->getResults(), [&](mlir::Value result) {
+             return detail::isPlainTensor(result.getType()) &&
+                    detail::shapeOf(result) ==
+                        detail::shapeOf(op->getResult(0));
+           });
+  }
+
+  /// The quotient that numbers the groups of a named op at or below `term`.
+  std::optional<detail::Digit> findGroups(const Term &term,
+                                          unsigned depth) const {
+    const Element &at = term.definition;
+    if (term.op && depth > 0 && isElementwise(term.op))
+      for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
+        if (auto groups = findGroups(operand(term, i), depth - 1))
+          return groups;
+    mlir::Operation *op = detail::definingOp(at.value);
+    if (!op || !at.access.hasDerived() || !at.isTensor() || !isNamedOp(op) ||
+        op->getNumResults() != 1 || !op->hasAttr(axesName))
+      return std::nullopt;
+    auto axes = op->getAttrOfType<mlir::DenseI64ArrayAttr>(axesName);
+    AxisSet normalized;
+    for (int64_t dimension : axes.asArrayRef())
+      if (dimension < at.access.size())
+        normalized = normalized | indices().axesIn(at.access[dimension]);
+    for (auto [dimension, index] : llvm::enumerate(at.access.all())) {
+      if (!Access::isDerived(index) ||
+          llvm::is_contained(axes.asArrayRef(), int64_t(dimension)))
+        continue;
+      detail::Formula formula = indices().formulaOf(index).value();
+      for (const detail::Digit &digit : formula.digits)
+        if (int64_t size = indices().sizeOf(digit.axis);
+            digit.divisor > 1 && size > 0 && size % digit.divisor == 0 &&
+            normalized.contains(digit.axis))
+          return digit;
+    }
+    return std::nullopt;
+  }
 
   static Access identityInto(mlir::Value tensor) {
     llvm::ArrayRef<int64_t> shape = detail::shapeOf(tensor);
@@ -294,14 +473,14 @@ private:
   }
 
   detail::Frame frameOf(mlir::Operation *root) const {
-    if (root->getNumResults() != 1)
+    if (root->getNumResults() == 0 ||
+        (root->getNumResults() > 1 && !operandMapsOf(root)))
       return {};
     mlir::Value result = root->getResult(0);
     if (!detail::isShaped(result.getType()))
       return frameOfBody(root->getParentOp());
-    if (!(detail::isElementwise(root) || detail::isNamedOp(root)) ||
-        nests.of(root->getParentOp()) ||
-        !detail::isPlainTensor(result.getType()) ||
+    if (!(isElementwise(root) || isNamedOp(root)) ||
+        nests.of(root->getParentOp()) || !hasResultsOfOneShape(root) ||
         !detail::isOnPlainTensors(root))
       return {};
     return {Kind::Tensor, root, unsigned(detail::shapeOf(result).size())};
@@ -309,7 +488,7 @@ private:
 
   /// The loops of a root with operand maps are its axes, under their numbers.
   void addOwnLoops(mlir::Operation *root) {
-    unsigned loops = detail::mapAt(detail::operandMapsOf(root), 0).getNumDims();
+    unsigned loops = mapAt(operandMapsOf(root), 0).getNumDims();
     for (unsigned loop = frame.rank; frame.op && loop < loops; ++loop) {
       auto along = detail::dimensionAlong(root, loop);
       detail::Extent extent =
@@ -325,27 +504,45 @@ private:
            at.access == identityInto(at.value);
   }
 
-  /// Whether each element of the tensor is visited, and under one name.
-  static bool visitsAll(const Element &at) {
-    AxisSet seen;
+  /// Whether each element of a named op's result is visited, and under one
+  /// name. Dimensions that the op does not work along may be the parts of an
+  /// axis.
+  bool visitsAll(mlir::Operation *op, const Element &at) const {
+    auto along = op->getAttrOfType<mlir::DenseI64ArrayAttr>(axesName);
+    AxisSet seen, split;
+    int64_t parts = 1;
     for (auto [dimension, size] : llvm::enumerate(detail::shapeOf(at.value))) {
-      AxisSet axes = Access::axesIn(at.access[dimension]);
+      Axis index = at.access[dimension];
+      AxisSet axes = indices().axesIn(index);
+      if (Access::isDerived(index)) {
+        if (size <= 0 || !along ||
+            llvm::is_contained(along.asArrayRef(), int64_t(dimension)))
+          return false;
+        parts *= size;
+        split = split | axes;
+        continue;
+      }
       if (size != 1 && (axes.empty() || !(axes & seen).empty()))
         return false;
       seen = seen | axes;
     }
-    return true;
+    return (seen & split).empty() && staticCount(split) == parts;
   }
 
-  /// An op on whole tensors that is not ours is visible only where its result
-  /// lines up with the root, because its operands are then taken as they are.
+  /// An op on whole tensors that is no named op is visible only where its
+  /// result lines up with the root, because its operands are then taken as they
+  /// are.
   bool showsOp(mlir::Operation *op, const Element &at) const {
     if (!at.isTensor() || !at.access.isKnown() || op->getNumOperands() == 0)
       return true;
-    if (detail::isElementwise(op))
+    if (isElementwise(op))
       return detail::isOnPlainTensors(op);
-    if (detail::isNamedOp(op))
-      return !detail::operandMapsOf(op) && visitsAll(at);
+    if (isNamedOp(op)) {
+      mlir::ArrayAttr maps = operandMapsOf(op);
+      if (maps && mapAt(maps, 0).getNumDims() > at.access.size())
+        return false;
+      return (maps && !op->hasAttr(axesName)) || visitsAll(op, at);
+    }
     return op->getNumRegions() == 0 && frame.kind == Kind::Tensor &&
            linesUpWithRoot(at);
   }
@@ -354,15 +551,19 @@ private:
   Element tensorOperand(mlir::Operation *op, unsigned index,
                         const Access &result) const {
     mlir::Value value = op->getOperand(index);
-    if (mlir::ArrayAttr maps = detail::operandMapsOf(op))
-      return detail::readThrough(detail::mapAt(maps, index), value,
-                                 Access::identity(frame.numAxes()))
+    if (mlir::ArrayAttr maps = operandMapsOf(op)) {
+      detail::Indices own = indices();
+      return detail::readThrough(
+                 mapAt(maps, index), value,
+                 op == frame.op ? Access::identity(frame.numAxes()) : result,
+                 &own)
           .value_or(Element{value, Access()});
-    if (detail::isElementwise(op) || (detail::isNamedOp(op) && index == 0))
+    }
+    if (isElementwise(op) || (isNamedOp(op) && index == 0))
       return {value, result.into(detail::shapeOf(value))};
     // The other operands of a named op have a dimension for each of its axes.
-    auto axes = op->getAttrOfType<mlir::DenseI64ArrayAttr>("axes");
-    if (!detail::isNamedOp(op) || !axes)
+    auto axes = op->getAttrOfType<mlir::DenseI64ArrayAttr>(axesName);
+    if (!isNamedOp(op) || !axes)
       return {value, Access()};
     Access access = Access::zeros(axes.size());
     for (auto [position, dimension] : llvm::enumerate(axes.asArrayRef()))
@@ -370,121 +571,39 @@ private:
     return {value, access.into(detail::shapeOf(value))};
   }
 
-  /// Reduced loops take the places of the root's axes that the result is
-  /// constant along, if they fit them all. Nothing outside the reduction can
-  /// tell, and the max(x) of a softmax then has the same x as the rest of it.
-  llvm::SmallVector<Axis, 8> axesFor(llvm::ArrayRef<detail::Extents> loops,
-                                     AxisSet inUse) const {
-    llvm::SmallVector<Axis, 8> axes = (liveAxes() - inUse).list();
-    llvm::erase_if(axes,
-                   [&](Axis axis) { return detail::isUnit(extentsOf(axis)); });
-    if (frame.kind != Kind::Element && (inUse - rootAxes()).empty() &&
-        llvm::equal(loops, axes, [&](const auto &extents, Axis axis) {
-          return detail::agree(extents, extentsOf(axis));
-        }))
-      return axes;
-    axes.clear();
-    for (const detail::Extents &extents : loops) {
-      std::optional<Axis> axis = frame.innerAxis(extents, inUse);
-      if (!axis)
-        return {};
-      inUse.insert(axes.emplace_back(*axis));
-    }
-    return axes;
-  }
-
   const Reduction &reductionOf(const Term &term) const {
     static const Reduction none;
     if (term.op || !term.definition.access.isKnown())
       return none;
-    return terms.reduction(
-        term, [&] { return findReduction(term.definition).value_or(none); });
+    return terms.reduction(term,
+                           [&] { return findReduction(term).value_or(none); });
+  }
+
+  std::optional<detail::Recurrence> recurrenceOf(const Term &term) const {
+    const Element &at = term.definition;
+    if (term.op || !at.access.isKnown() || !at.isTensor())
+      return std::nullopt;
+    return detail::Recurrence::of(nests.of(detail::definingOp(at.value)), at,
+                                  indices());
   }
 
   LLVM_ATTRIBUTE_NOINLINE std::optional<Reduction>
-  findReduction(const Element &result) const {
-    detail::Nest nest = nests.of(detail::definingOp(result.value));
-    std::optional<detail::Iterations> writers = detail::writersOf(nest, result);
+  findReduction(const Term &term) const {
+    mlir::Value result = term.definition.value;
+    detail::Nest nest = nests.of(detail::definingOp(result));
     std::optional<detail::Accumulation> accumulation =
-        writers ? detail::accumulationOf(nest, result.value) : std::nullopt;
-    if (!writers || !accumulation)
+        nest.isTransparent ? detail::accumulationOf(nest, result)
+                           : std::nullopt;
+    std::optional<detail::Recurrence> recurrence =
+        accumulation ? recurrenceOf(term) : std::nullopt;
+    if (!recurrence || !accumulation)
       return std::nullopt;
-
-    llvm::SmallVector<unsigned, 8> loops;
-    llvm::SmallVector<detail::Extents, 2> extents;
-    for (unsigned loop : writers->open.list()) {
-      if (detail::isUnit(extents.emplace_back(detail::loopExtents(nest, loop))))
-        extents.pop_back();
-      else
-        loops.push_back(loop);
-    }
-    llvm::SmallVector<Axis, 8> axes = axesFor(extents, result.access.axes());
-    if (axes.size() != loops.size() ||
-        llvm::any_of(extents, [](auto &each) { return each.empty(); }))
-      return std::nullopt;
-    Reduction reduction;
-    for (auto [loop, axis] : llvm::zip(loops, axes)) {
-      writers->loops.set(loop, axis);
-      reduction.axes.insert(axis);
-    }
-
-    reduction.combiner = accumulation->combiner;
-    reduction.operands[0] = detail::operandElement(accumulation->value,
-                                                   nest.body(), writers->loops);
-    reduction.operands[1] = {nest.op->getOperand(nest.initOf(result.value)),
-                             result.access};
-    return reduction;
-  }
-
-  static bool computeAlike(mlir::Operation *a, mlir::Operation *b) {
-    return a->getName() == b->getName() && a->getNumRegions() == 0 &&
-           a->getNumResults() == 1 &&
-           a->getNumOperands() == b->getNumOperands() &&
-           (detail::isElementwise(a) || a->getNumOperands() > 0) &&
-           !llvm::isa<mlir::tensor::EmptyOp>(a) &&
-           a->getRawDictionaryAttrs() == b->getRawDictionaryAttrs() &&
-           a->getName().compareOpProperties(a->getPropertiesStorage(),
-                                            b->getPropertiesStorage()) &&
-           isMemoryEffectFree(a);
-  }
-
-  bool same(const Term &a, const Term &b, unsigned &budget) const {
-    if (a.definition == b.definition)
-      return true;
-    if (a.type() != b.type() || budget == 0)
-      return false;
-    --budget;
-    if (foldedOf(*this, a)) {
-      std::optional<Constant> x = constantOf(*this, a),
-                              y = constantOf(*this, b);
-      return x && y && detail::haveSameBits(*x, *y);
-    }
-    if (a.is<mlir::linalg::IndexOp>() && b.is<mlir::linalg::IndexOp>())
-      return a.definition.access.isKnown() && b.definition.access.isKnown() &&
-             detail::indexOf(a) == detail::indexOf(b);
-
-    unsigned operands = 2;
-    if (a.op && b.op) {
-      // A whole-tensor op's shape is not implied by its operands.
-      if (!computeAlike(a.op, b.op) ||
-          (!detail::isElementwise(a.op) &&
-           a.definition.value.getType() != b.definition.value.getType()))
-        return false;
-      // Alike ops along axes can be read along different ones.
-      if (!detail::isElementwise(a.op) && a.definition.isTensor() &&
-          !(a.definition.access == b.definition.access))
-        return false;
-      operands = a.op->getNumOperands();
-    } else {
-      AxisSet xAxes, yAxes;
-      mlir::Operation *x = combinerOf(a, xAxes), *y = combinerOf(b, yAxes);
-      if (!x || !y || xAxes != yAxes || !computeAlike(x, y))
-        return false;
-    }
-    for (unsigned i = 0; i < operands; ++i)
-      if (!same(operand(a, i), operand(b, i), budget))
-        return false;
-    return true;
+    return Reduction{
+        accumulation->combiner,
+        recurrence->axes,
+        {detail::operandElement(accumulation->value, nest.body(),
+                                recurrence->loops),
+         {nest.op->getOperand(nest.initOf(result)), recurrence->result}}};
   }
 
   AxisSet axesOf(const Term &term, unsigned &budget) const {
@@ -494,10 +613,9 @@ private:
     if (foldedOf(*this, term))
       return {};
     if (term.is<mlir::linalg::IndexOp>())
-      return Access::axesIn(detail::indexOf(term));
-    if (at.isTensor() || !term.op || !detail::isElementwise(term.op) ||
-        budget == 0)
-      return at.access.axes();
+      return indices().axesIn(detail::indexOf(term));
+    if (at.isTensor() || !term.op || !isElementwise(term.op) || budget == 0)
+      return indices().axesOf(at.access);
     --budget;
     AxisSet axes;
     for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
@@ -510,6 +628,8 @@ private:
   mlir::Operation *startedAt = nullptr;
   mutable detail::Terms<Term, Reduction> terms;
   mutable detail::Nests nests;
+  mutable detail::Formulas formulas;
+  mlir::Operation *formulasAt = nullptr;
 };
 
 } // namespace upraise

@@ -20,6 +20,8 @@ struct RuleInfo {
   unsigned numOps;
   /// False if it is match-only.
   bool rewrites;
+  /// Such a rule matches and builds plain values, in any view.
+  bool hasSeveralRoots = false;
 };
 
 /// Rules of this priority or less wait until no other rule applies.

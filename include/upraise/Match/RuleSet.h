@@ -14,16 +14,17 @@
 
 namespace upraise {
 
-/// Runs `rules`, whose roots are elements of the tensor that `op` makes. Only
-/// if one of them wins does `view` keep their axes.
-template <typename View, typename Rules>
+/// Runs `rules`, whose roots are elements of the tensor that `op` makes, if
+/// `isRegrouped` with one dimension as two axes. Only if one of them wins does
+/// `view` keep their axes.
+template <bool isRegrouped = false, typename View, typename Rules>
 void matchElements(View &view, mlir::Operation *op, Match &match, Rules rules) {
-  if (op->getNumResults() != 1 || op->getNumOperands() == 0 ||
+  if (op->getNumResults() == 0 || op->getNumOperands() == 0 ||
       !llvm::isa<mlir::RankedTensorType>(op->getResult(0).getType()))
     return;
   auto axes = view.save();
   unsigned before = match.standing();
-  if (std::optional<typename View::Term> root = view.elementRoot(op))
+  if (auto root = isRegrouped ? view.regroupedRoot(op) : view.elementRoot(op))
     rules(view, *root, match);
   if (match.standing() == before)
     view.restore(std::move(axes));

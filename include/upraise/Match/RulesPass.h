@@ -7,10 +7,7 @@
 
 #include "mlir/Pass/Pass.h"
 
-#include <map>
-
 namespace upraise {
-namespace detail {
 
 /// Fails if `filter` switches off a rule that none of `sets` has.
 template <typename View>
@@ -27,17 +24,6 @@ mlir::LogicalResult checkDisabled(llvm::ArrayRef<RuleSet<View>> sets,
              << name << "': there is no such rule";
   return mlir::success();
 }
-
-inline void emitSummary(const std::map<std::string, unsigned> &counts,
-                        llvm::StringRef what, mlir::Location loc) {
-  mlir::InFlightDiagnostic summary = mlir::emitRemark(loc);
-  summary << (counts.empty() ? "nothing " + what : what + ": ");
-  llvm::ListSeparator comma;
-  for (const auto &[name, count] : counts)
-    summary << llvm::StringRef(comma) << name << " x" << count;
-}
-
-} // namespace detail
 
 /// `Name` is the pass's flag, as a constant array with static storage.
 template <typename Rules, const char *Name>
@@ -64,20 +50,32 @@ public:
   void runOnOperation() override {
     mlir::Operation *scope = this->getOperation();
     auto set = RuleSet<>::of<Rules>();
+    if (expands) {
+      if constexpr (llvm::is_detected<DefinitionsOf, Rules>::value)
+        set = RuleSet<>::of<DefinitionsOf<Rules>>();
+      else
+        return;
+    }
     std::map<std::string, unsigned> counts;
     DriverOptions options;
     options.fidelity = fidelity;
     options.disabled.assign(disabled.begin(), disabled.end());
     options.onRewrite = [&](const RuleInfo &rule) { ++counts[rule.name]; };
-    if (failed(detail::checkDisabled<ElementView>(set, options,
-                                                  scope->getLoc())) ||
+    if (failed(checkDisabled<ElementView>(set, options, scope->getLoc())) ||
         failed(applyRuleSets<ElementView>(set, scope, options)))
       return this->signalPassFailure();
     if (summary)
-      detail::emitSummary(counts, "fired", scope->getLoc());
+      emitSummary(counts, "fired", scope->getLoc());
   }
 
 private:
+  template <typename Set>
+  using DefinitionsOf = typename Set::Definitions;
+
+  mlir::Pass::Option<bool> expands{
+      *this, "expand",
+      llvm::cl::desc(
+          "Replace the named ops of these rules with their definitions")};
   mlir::Pass::Option<Fidelity> fidelity{
       *this, "fp", llvm::cl::desc("How far float results may change"),
       llvm::cl::init(Fidelity::Rounding),

@@ -58,6 +58,16 @@ public:
 
   // There are no loops to see.
   static std::optional<Term> elementRoot(mlir::Operation *) { return {}; }
+  static std::optional<Term> regroupedRoot(mlir::Operation *) { return {}; }
+  static bool isRecurrence(const Term &, unsigned, AxisSet &) { return false; }
+  static Term carried(const Term &term, unsigned, Carried) { return term; }
+  static bool isSplice(const Term &, Arrangement, unsigned, bool, AxisSet &) {
+    return false;
+  }
+  static Term piece(const Term &term, unsigned) { return term; }
+  static bool isHalf(const Term &, AxisSet, Arrangement, unsigned, Term &) {
+    return false;
+  }
   static bool isIndex(const Term &, AxisSet &) { return false; }
   template <typename OpTy>
   static bool reduces(const Term &, AxisSet &) {

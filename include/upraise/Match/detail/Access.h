@@ -31,6 +31,7 @@ public:
   static AxisSet firstN(unsigned count) {
     return AxisSet((uint64_t(1) << count) - 1);
   }
+  static AxisSet only(Axis axis) { return AxisSet(bit(axis)); }
 
   void insert(Axis axis) { bits |= bit(axis); }
   bool contains(Axis axis) const { return (bits & bit(axis)) != 0; }
@@ -59,15 +60,21 @@ private:
 };
 
 /// For a tensor, the index into each dimension. For a scalar in a linalg body,
-/// the index of each loop of that op. Each index is an axis, `zero`, or several
-/// axes that a reshape has merged, the lowest outermost.
+/// the index of each loop of that op. Each index is `zero`, an axis, or several
+/// axes that a reshape has merged, the lowest outermost. Axes run through the
+/// whole dimension. Any other index is derived, and the view keeps its formula.
 ///
 /// An access that is not known stands for the value as a whole.
 class Access {
 public:
   static constexpr unsigned maxRank = 15;
   static constexpr Axis zero = 255;
+  static constexpr Axis firstDerived = maxRank + 1, endOfDerived = 128;
 
+  static bool isAxis(Axis index) { return index < firstDerived; }
+  static bool isDerived(Axis index) {
+    return index >= firstDerived && index < endOfDerived;
+  }
   static bool isMerged(Axis index) { return index > merged && index != zero; }
   /// The index that runs through all of `axes`, if there is one.
   static std::optional<Axis> merge(AxisSet axes) {
@@ -78,6 +85,7 @@ public:
     return axes.bits < zero - merged ? std::optional<Axis>(merged + axes.bits)
                                      : std::nullopt;
   }
+  /// For an index that is not derived.
   static AxisSet axesIn(Axis index) {
     return AxisSet(isMerged(index) ? index - merged : AxisSet::bit(index));
   }
@@ -107,15 +115,9 @@ public:
   Axis operator[](unsigned position) const { return indices[position]; }
   void set(unsigned position, Axis axis) { indices[position] = axis; }
 
-  AxisSet axes() const {
-    AxisSet set;
-    for (unsigned i = 0; i < size(); ++i)
-      set = set | axesIn(indices[i]);
-    return set;
-  }
-  bool hasMerged() const {
-    return std::any_of(indices.begin(), indices.begin() + size(), isMerged);
-  }
+  llvm::ArrayRef<uint8_t> all() const { return {indices.data(), size()}; }
+  bool hasMerged() const { return llvm::any_of(all(), isMerged); }
+  bool hasDerived() const { return llvm::any_of(all(), isDerived); }
 
   /// This access into a tensor of `shape`, where a dimension of size one can
   /// only have the index zero.
@@ -134,11 +136,19 @@ public:
 private:
   static constexpr uint8_t unknown = 255;
   /// Added to the bits of a set of axes.
-  static constexpr Axis merged = 128;
+  static constexpr Axis merged = endOfDerived;
 
   std::array<uint8_t, maxRank> indices = {};
   uint8_t count = unknown;
 };
+
+/// How pieces lie along an axis: one after the other, taking turns, or as a
+/// tensor within its fill.
+enum class Arrangement { Concat, Interleave, Pad };
+
+/// What a recurrence starts a value from, what it has so far, and what it makes
+/// next.
+enum class Carried { Start, Sofar, Next };
 
 /// A value, and which element of it.
 struct Element {

@@ -3,6 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_BRANCH_H
 #define UPRAISE_MATCH_DETAIL_BRANCH_H
 
+#include "upraise/Match/detail/Loads.h"
 #include "upraise/Match/detail/OpKinds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -46,11 +47,13 @@ LLVM_ATTRIBUTE_NOINLINE inline bool isBranchingSelect(mlir::Operation *op) {
          getElementTypeOrSelf(op->getResult(0)).isIntOrIndexOrFloat() &&
          !llvm::isa<mlir::TensorType, mlir::BaseMemRefType>(
              op->getResult(0).getType()) &&
-         isPure(op) && !op->walk([](mlir::Operation *each) {
-                            return cannotTrap(each)
-                                       ? mlir::WalkResult::advance()
-                                       : mlir::WalkResult::interrupt();
-                          }).wasInterrupted();
+         !op->walk([&](mlir::Operation *each) {
+              bool isSafe = (cannotTrap(each) &&
+                             (each->getNumRegions() > 0 || isPure(each))) ||
+                            rereads(each, op);
+              return isSafe ? mlir::WalkResult::advance()
+                            : mlir::WalkResult::interrupt();
+            }).wasInterrupted();
 }
 
 /// The operands of a branching select: its condition, and what each arm yields.

@@ -8,18 +8,21 @@
 
 namespace upraise::detail {
 
-/// Transcendentals, and the named ops that are made of them or of reductions.
+/// Transcendentals, and the ops that say so of themselves.
 inline bool isCostly(mlir::OperationName name) {
-  static constexpr llvm::StringLiteral cheap[] = {
-      "math.absf",      "math.absi",     "math.ceil",  "math.copysign",
-      "math.floor",     "math.fma",      "math.fpowi", "math.round",
-      "math.roundeven", "math.trunc",    "up.abs",     "up.add_sat",
-      "up.cast_sat",    "up.clamp",      "up.max",     "up.hardsigmoid",
-      "up.hardswish",   "up.leaky_relu", "up.min",     "up.relu",
-      "up.sub_sat"};
-  llvm::StringRef dialect = name.getDialectNamespace();
-  return (dialect == "math" || dialect == "up") &&
-         !llvm::is_contained(cheap, name.getStringRef());
+  namespace math = mlir::math;
+  return name.hasTrait<traits::Costly>() ||
+         (llvm::isa_and_present<math::MathDialect>(name.getDialect()) &&
+          !isOneOf<math::AbsFOp, math::AbsIOp, math::CeilOp, math::CopySignOp,
+                   math::FloorOp, math::FmaOp, math::FPowIOp, math::RoundOp,
+                   math::RoundEvenOp, math::TruncOp>(name));
+}
+
+/// Of ops in one block.
+inline mlir::Operation *firstOf(llvm::ArrayRef<mlir::Operation *> ops) {
+  return *llvm::min_element(ops, [](mlir::Operation *a, mlir::Operation *b) {
+    return a->isBeforeInBlock(b);
+  });
 }
 
 class RewriteCheck {
@@ -30,23 +33,24 @@ public:
 
   /// Why the rewrite is declined, or null.
   const char *objection(const Expr *result, Fidelity fidelity) {
-    constexpr const char *misfit =
-        "its result cannot be built for these types and shapes";
     constexpr const char *costly =
         "a costly op has another user, and would run twice";
     if (!replacement.isPossible())
-      return misfit;
+      return replacement.objection();
     if (fidelity != Fidelity::Exact && isSparseCode(root))
       return "it is a rounding rule, whose result might not sparsify";
     if (result->is(Expr::Kind::Kernel) || result->is(Expr::Kind::Stored) ||
         (result->is(Expr::Kind::Group) && !replacement.wrapsWholeOps()))
       return nullptr;
-    if (!fitsRoot(result) ||
-        (view.loopOp() && !(result->varies - view.rootAxes()).empty()))
-      return misfit;
+    if (result->is(Expr::Kind::Together))
+      return objectionToRoots(result);
+    if (const char *why = objectionToTypes(result))
+      return why;
+    if (view.loopOp() && !(result->varies - view.rootAxes()).empty())
+      return "its result varies along an axis that the root does not have";
     for (const Expr &part : replacement.parts()) {
-      if (!canBuild(part))
-        return misfit;
+      if (const char *why = objectionToPart(part))
+        return why;
       recomputes |=
           part.is(Expr::Kind::Reduce) || (part.name && isCostly(*part.name));
       buildsTensors |= part.needsTensors;
@@ -65,46 +69,75 @@ public:
   }
 
 private:
-  bool fitsRoot(const Expr *result) const {
+  const char *objectionToTypes(const Expr *result) const {
+    constexpr const char *otherType =
+        "its result has another type than the root";
     llvm::ArrayRef<mlir::Type> types = replacement.rootTypes();
-    if (result->is(Expr::Kind::Op))
-      return result->results == types.size() &&
-             (types.empty() || result->type == getElementTypeOrSelf(types[0]));
+    bool isOneOp =
+        result->is(Expr::Kind::Op) || result->is(Expr::Kind::Recurrence);
     llvm::ArrayRef<const Expr *> values = result->is(Expr::Kind::List)
                                               ? llvm::ArrayRef(result->operands)
                                               : llvm::ArrayRef(result);
-    return values.size() == types.size() &&
-           llvm::all_of(llvm::seq(types.size()), [&](size_t i) {
-             return fitsResult(values[i], root->getResult(i), types[i]);
-           });
-  }
-
-  bool fitsResult(const Expr *expr, mlir::Value old, mlir::Type type) const {
-    // The type of an op's later result is known only once the op is built.
-    if (expr->type != getElementTypeOrSelf(type) &&
-        !expr->is(Expr::Kind::Result))
-      return false;
-    mlir::Value value = expr->element.value;
-    return !expr->is(Expr::Kind::Bound) ||
-           (value.getDefiningOp() != root &&
-            (view.loopOp() || value.getType() == old.getType()));
-  }
-
-  bool canBuild(const Expr &part) const {
-    if (part.is(Expr::Kind::Bound) && usesRootItself(part))
-      return false;
-    if (view.loopOp()) {
-      // An elementwise op takes a whole tensor to have the root's shape.
-      if (part.hasAxes || !part.isElementwise())
-        return true;
-      return llvm::all_of(part.operands, [&](const Expr *operand) {
-        mlir::Value value = operand->element.value;
-        return !operand->isWholeTensor() ||
-               (isPlainTensor(value.getType()) &&
-                shapeOf(value).size() == view.rootAxes().list().size());
-      });
+    if ((isOneOp ? result->results : values.size()) != types.size() ||
+        (result->is(Expr::Kind::Op) && types.size() > 1 && view.loopOp() &&
+         !result->hasAxes))
+      return "it does not give one value for each result of the root";
+    for (auto [expr, old, type] :
+         llvm::zip(values, root->getResults(), types)) {
+      // The type of an op's later result is known only once the op is built.
+      if (expr->type != getElementTypeOrSelf(type) &&
+          !expr->is(Expr::Kind::Result))
+        return otherType;
+      if (!expr->is(Expr::Kind::Bound))
+        continue;
+      if (expr->element.value.getDefiningOp() == root)
+        return "its result is the root itself";
+      if (!view.loopOp() && expr->element.value.getType() != old.getType())
+        return otherType;
     }
-    return !part.is(Expr::Kind::Constant) || hasStaticShape(part.like);
+    return nullptr;
+  }
+
+  /// The new ops come before the first of the roots.
+  const char *objectionToRoots(const Expr *result) const {
+    if (result->operands.size() != replacement.rootTypes().size())
+      return "it does not give one value for each of its roots";
+    mlir::Operation *first = firstOf(result->members);
+    for (const Expr &part : replacement.parts()) {
+      if (const char *why = objectionToPart(part))
+        return why;
+      for (const Expr *operand : part.operands)
+        if (mlir::Operation *source =
+                operand->is(Expr::Kind::Bound)
+                    ? operand->element.value.getDefiningOp()
+                    : nullptr;
+            source && source->getBlock() == first->getBlock() &&
+            !source->isBeforeInBlock(first))
+          return "a value that it needs comes after the first of its roots";
+    }
+    return llvm::all_of(result->members, mlir::isMemoryEffectFree)
+               ? nullptr
+               : "one of its roots has side effects";
+  }
+
+  const char *objectionToPart(const Expr &part) const {
+    if (part.is(Expr::Kind::Bound) && usesRootItself(part))
+      return "its result uses the root itself";
+    if (!view.loopOp())
+      return !part.is(Expr::Kind::Constant) || hasStaticShape(part.like)
+                 ? nullptr
+                 : "a constant in its result would need a dynamic shape";
+    if (part.hasAxes || !part.isElementwise() || part.region)
+      return nullptr;
+    // An elementwise op takes a whole tensor to have the root's shape.
+    for (const Expr *operand : part.operands)
+      if (mlir::Value value = operand->element.value;
+          operand->isWholeTensor() &&
+          (!isPlainTensor(value.getType()) ||
+           shapeOf(value).size() != view.rootAxes().list().size()))
+        return "an elementwise op in its result gets a tensor that has "
+               "another rank than the root";
+    return nullptr;
   }
 
   /// Whether a splat can be made in the shape of `expr`, or of the root.
@@ -136,15 +169,20 @@ private:
       return llvm::is_contained(view.loopOp()->getOperands(), value);
     if (!element.access.isKnown() || element.isTensor() ||
         value.getDefiningOp() == root ||
-        (value.getParentBlock() == root->getBlock() && !buildsTensors))
+        (value.getParentBlock() == root->getBlock() && !buildsTensors &&
+         !element.access.hasDerived()))
       return true;
+    if (std::optional<Element> read = readBy(element, view.indices()))
+      return canCopy(*read);
     if (llvm::isa<mlir::BlockArgument>(value))
-      return leaveBody(element) && canCopy(*leaveBody(element));
-    if (!copied.insert(value).second)
+      return false;
+    if (llvm::is_contained(copied, element))
       return true;
+    copied.push_back(element);
     mlir::Operation *op = value.getDefiningOp();
     if (auto index = llvm::dyn_cast<mlir::linalg::IndexOp>(op))
-      return !Access::isMerged(element.access[index.getDim()]);
+      return Access::isAxis(element.access[index.getDim()]) ||
+             element.access[index.getDim()] == Access::zero;
     if (copied.size() > budget || op->getNumRegions() > 0 ||
         !isMemoryEffectFree(op) || (isCostly(op->getName()) && survives(value)))
       return false;
@@ -170,8 +208,7 @@ private:
 
   /// Whether a costly op between `term` and the leaves has another use.
   bool keepsCostlyOperand(const ElementView::Term &term) {
-    for (unsigned i = 0, end = view.numOperands(term); i < end; ++i) {
-      ElementView::Term operand = view.operand(term, i);
+    for (const ElementView::Term &operand : view.partsOf(term)) {
       mlir::Value value = operand.definition.value;
       if (visited.size() > budget || !visited.insert(value).second ||
           isLeaf(operand))
@@ -203,7 +240,8 @@ private:
       return true;
     }
     llvm::append_range(next, user->getResults());
-    return (user->getNumRegions() == 0 || isBranchingSelect(user)) &&
+    return (user->getNumRegions() == 0 || isBranchingSelect(user) ||
+            llvm::isa<mlir::tensor::PadOp>(user)) &&
            wouldOpBeTriviallyDead(user);
   }
 
@@ -231,7 +269,8 @@ private:
   mlir::Operation *root;
   const Replacement &replacement;
   bool recomputes = false, buildsTensors = false;
-  llvm::SmallDenseSet<mlir::Value, 16> copied, visited;
+  llvm::SmallVector<Element> copied;
+  llvm::SmallDenseSet<mlir::Value, 16> visited;
 };
 
 } // namespace upraise::detail

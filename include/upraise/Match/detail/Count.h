@@ -118,7 +118,7 @@ bool isIndex(const View &view, typename View::Term term, AxisSet &axes) {
     index = term.template is<mlir::linalg::IndexOp>()
                 ? indexOf(term)
                 : indexOfIota(term.definition);
-  if (!index || Access::isMerged(*index))
+  if (!index || !(*index == Access::zero || Access::isAxis(*index)))
     return false;
   axes = Access::axesIn(*index);
   return true;

@@ -4,31 +4,13 @@
 #ifndef UPRAISE_MATCH_DETAIL_EXTENT_H
 #define UPRAISE_MATCH_DETAIL_EXTENT_H
 
+#include "upraise/Match/Traits.h"
 #include "upraise/Match/detail/Branch.h"
 #include "upraise/Match/detail/Nest.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace upraise::detail {
-
-/// Whether `op` is one of the named ops that rules raise to.
-inline bool isNamedOp(mlir::Operation *op) {
-  mlir::Dialect *dialect = op->getDialect();
-  return op->getNumRegions() == 0 && dialect && dialect->getNamespace() == "up";
-}
-
-/// A named op whose operands are indexed by its result's dimensions and further
-/// loops has a map for each, under this name.
-constexpr llvm::StringLiteral operandMapsName = "operand_maps";
-
-inline mlir::ArrayAttr operandMapsOf(mlir::Operation *op) {
-  return isNamedOp(op) ? op->getAttrOfType<mlir::ArrayAttr>(operandMapsName)
-                       : nullptr;
-}
-
-inline mlir::AffineMap mapAt(mlir::ArrayAttr maps, unsigned index) {
-  return llvm::cast<mlir::AffineMapAttr>(maps[index]).getValue();
-}
 
 /// An operand of an op with operand maps, and its dimension along `loop`.
 inline std::optional<std::pair<mlir::Value, unsigned>>
@@ -40,10 +22,6 @@ dimensionAlong(mlir::Operation *op, unsigned loop) {
                 .getResultPosition(getAffineDimExpr(loop, op->getContext())))
       return std::pair(operand, *dimension);
   return std::nullopt;
-}
-
-inline bool isElementwise(mlir::Operation *op) {
-  return op->hasTrait<mlir::OpTrait::Elementwise>();
 }
 
 /// A constant, a dimension of the tensor `source`, or the index `source`.
@@ -64,6 +42,12 @@ struct Extent {
     if (source.getType().isIndex())
       return source;
     return mlir::tensor::DimOp::create(builder, loc, source, dimension);
+  }
+  mlir::OpFoldResult buildFolded(mlir::OpBuilder &builder,
+                                 mlir::Location loc) const {
+    if (isStatic())
+      return builder.getIndexAttr(constant);
+    return build(builder, loc);
   }
 };
 
@@ -171,6 +155,13 @@ private:
       });
       return ifRanked(collapse.getSrc(), group.size() == 1 ? group[0] : -1);
     }
+    if (auto slice = llvm::dyn_cast<tensor::ExtractSliceOp>(op))
+      return slice.getType().getRank() == slice.getSourceType().getRank()
+                 ? std::optional(extentOf(slice.getMixedSizes()[dimension]))
+                 : std::nullopt;
+    if (auto concat = llvm::dyn_cast<tensor::ConcatOp>(op))
+      return ifRanked(concat.getInputs()[0],
+                      concat.getDim() == dimension ? -1 : int64_t(dimension));
     if (auto linalg = llvm::dyn_cast<mlir::DestinationStyleOpInterface>(op))
       return ifRanked(linalg.getTiedOpOperand(result)->get(), dimension);
     if (auto branch = llvm::dyn_cast<mlir::scf::IfOp>(op)) {

@@ -1,4 +1,5 @@
-// Float sums and products, matched whatever their order and grouping.
+// Sums, products and chains of bitwise ops, matched whatever their order and
+// grouping.
 //
 // The tree of ops is listed once, each inner node along with its leaves. A
 // matcher picks parts that do not overlap, so a name can stand for a whole
@@ -25,19 +26,14 @@ struct Pick {
 
 namespace detail {
 
-template <typename View, bool isProduct>
-class Flat {
+/// A tree of ops as a list, from which a matcher picks.
+template <typename View>
+class Parts {
   using Term = typename View::Term;
 
 public:
   /// Past this many parts, a subtree stays one part.
   static constexpr unsigned maxParts = 17;
-
-  LLVM_ATTRIBUTE_NOINLINE Flat(View &view, const Term &root) : view(view) {
-    parts.push_back({root, 1, false});
-    for (unsigned i = 0; i < parts.size(); ++i)
-      split(i);
-  }
 
   const Term &whole() const { return parts[0].term; }
 
@@ -47,6 +43,61 @@ public:
   bool nextInverse(Pick &pick) const { return advance(pick, true); }
   const Term &operator[](const Pick &pick) const {
     return parts[pick.index].term;
+  }
+
+protected:
+  struct Part {
+    Term term;
+    /// A bit for this part and each part inside it.
+    uint32_t covers;
+    bool inverted;
+    /// Whether this inner part of a product changes its sign.
+    bool negates = false;
+    std::optional<double> constant = std::nullopt;
+  };
+
+  Parts(View &view, const Term &root) : view(view) {
+    parts.push_back({root, 1, false});
+  }
+
+  void addChild(unsigned parent, const Term &term, bool inverts) {
+    uint32_t bit = 1U << parts.size();
+    for (Part &part : parts)
+      if (part.covers & (1U << parent))
+        part.covers |= bit;
+    parts.push_back({term, bit, parts[parent].inverted != inverts});
+  }
+
+  /// Inner parts come first, so that a name takes in no constant needlessly.
+  LLVM_ATTRIBUTE_NOINLINE bool advance(Pick &pick, bool inverted) const {
+    if (pick.index < 0)
+      pick.index = parts.size();
+    while (--pick.index >= 0) {
+      const Part &part = parts[pick.index];
+      if (part.inverted == inverted && (part.covers & pick.before) == 0) {
+        pick.taken = pick.before | part.covers;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  View &view;
+  llvm::SmallVector<Part, maxParts> parts;
+};
+
+template <typename View, bool isProduct>
+class Flat : public Parts<View> {
+  using Term = typename View::Term;
+  using Parts<View>::view, Parts<View>::parts, Parts<View>::addChild;
+
+public:
+  using Parts<View>::whole, Parts<View>::maxParts;
+
+  LLVM_ATTRIBUTE_NOINLINE Flat(View &view, const Term &root)
+      : Parts<View>(view, root) {
+    for (unsigned i = 0; i < parts.size(); ++i)
+      split(i);
   }
 
   /// Whether what `pick` leaves is `expected`, divided by the number of
@@ -85,16 +136,6 @@ public:
   }
 
 private:
-  struct Part {
-    Term term;
-    /// A bit for this part and each part inside it.
-    uint32_t covers;
-    bool inverted;
-    /// Whether this inner part of a product changes its sign.
-    bool negates = false;
-    std::optional<double> constant = std::nullopt;
-  };
-
   struct Rest {
     double value = isProduct ? 1 : 0;
     unsigned roundings = 0;
@@ -157,34 +198,87 @@ private:
       addChild(index, view.operand(term, 1), term.template is<Inverse>());
     }
   }
-
-  void addChild(unsigned parent, const Term &term, bool inverts) {
-    uint32_t bit = 1U << parts.size();
-    for (Part &part : parts)
-      if (part.covers & (1U << parent))
-        part.covers |= bit;
-    parts.push_back({term, bit, parts[parent].inverted != inverts});
-  }
-
-  /// Inner parts come first, so that a name takes in no constant needlessly.
-  LLVM_ATTRIBUTE_NOINLINE bool advance(Pick &pick, bool inverted) const {
-    if (pick.index < 0)
-      pick.index = parts.size();
-    while (--pick.index >= 0) {
-      const Part &part = parts[pick.index];
-      if (part.inverted == inverted && (part.covers & pick.before) == 0) {
-        pick.taken = pick.before | part.covers;
-        return true;
-      }
-    }
-    return false;
-  }
-
-  View &view;
-  llvm::SmallVector<Part, maxParts> parts;
 };
 
 } // namespace detail
+
+enum class IntegerChain { Sum, Product, And, Or, Xor };
+
+/// Integers wrap, so each grouping gives the same bits.
+template <typename View>
+class FlatIntegers : public detail::Parts<View> {
+  using Term = typename View::Term;
+  using Base = detail::Parts<View>;
+  using Base::view, Base::parts, Base::addChild;
+
+public:
+  LLVM_ATTRIBUTE_NOINLINE FlatIntegers(View &view, const Term &root,
+                                       IntegerChain chain)
+      : Base(view, root), chain(chain) {
+    for (unsigned i = 0; i < parts.size() && parts.size() + 2 <= Base::maxParts;
+         ++i) {
+      const Term term = parts[i].term;
+      bool subtracts =
+          chain == IntegerChain::Sum && term.template is<mlir::arith::SubIOp>();
+      if (subtracts || isLink(term)) {
+        addChild(i, view.operand(term, 0), false);
+        addChild(i, view.operand(term, 1), subtracts);
+      }
+    }
+  }
+
+  /// Whether what `pick` leaves is `expected`.
+  LLVM_ATTRIBUTE_NOINLINE bool restIs(const Pick &pick,
+                                      Literal expected) const {
+    std::optional<llvm::APInt> rest = fold(pick);
+    return rest && expected.matches(Constant(*rest));
+  }
+
+  /// Whether `pick` leaves only constants, which then fold to `number`.
+  LLVM_ATTRIBUTE_NOINLINE bool restIsNumber(const Pick &pick,
+                                            mlir::Attribute &number) const {
+    std::optional<llvm::APInt> rest = fold(pick);
+    if (rest)
+      number = mlir::IntegerAttr::get(Base::whole().type(), *rest);
+    return rest.has_value();
+  }
+
+private:
+  bool isLink(const Term &term) const {
+    namespace arith = mlir::arith;
+    return chain == IntegerChain::Sum       ? term.template is<arith::AddIOp>()
+           : chain == IntegerChain::Product ? term.template is<arith::MulIOp>()
+           : chain == IntegerChain::And     ? term.template is<arith::AndIOp>()
+           : chain == IntegerChain::Or      ? term.template is<arith::OrIOp>()
+                                            : term.template is<arith::XOrIOp>();
+  }
+
+  std::optional<llvm::APInt> fold(const Pick &pick) const {
+    mlir::Type type = Base::whole().type();
+    if (!type.isIntOrIndex())
+      return std::nullopt;
+    llvm::APInt rest(detail::widthOf(type), chain == IntegerChain::Product);
+    if (chain == IntegerChain::And)
+      rest.setAllBits();
+    for (auto [i, part] : llvm::enumerate(parts)) {
+      if ((pick.taken & (1U << i)) || part.covers != 1U << i)
+        continue;
+      std::optional<Constant> constant = constantOf(view, part.term);
+      if (!constant)
+        return std::nullopt;
+      const auto &value = std::get<llvm::APInt>(*constant);
+      rest = chain == IntegerChain::Sum
+                 ? (part.inverted ? rest - value : rest + value)
+             : chain == IntegerChain::Product ? rest * value
+             : chain == IntegerChain::And     ? rest & value
+             : chain == IntegerChain::Or      ? rest | value
+                                              : rest ^ value;
+    }
+    return rest;
+  }
+
+  IntegerChain chain;
+};
 
 template <typename View>
 using FlatProduct = detail::Flat<View, true>;

@@ -6,6 +6,7 @@
 
 #include "upraise/Match/detail/IndexWidth.h"
 #include "upraise/Match/detail/OpKinds.h"
+#include "upraise/Match/detail/Quiet.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -186,6 +187,31 @@ inline std::optional<Constant> foldOp(mlir::OperationName name, mlir::Type type,
          : isOneOf<arith::DivFOp>(name) ? a / b
          : isOneOf<arith::NegFOp>(name) ? -a
                                         : roundTo(a, semantics);
+}
+
+/// What MLIR folds an integer op of arith to, given `operands`.
+inline std::optional<Constant>
+foldIntegerOp(mlir::OperationName name, mlir::Type type,
+              llvm::ArrayRef<mlir::Attribute> operands,
+              llvm::ArrayRef<mlir::NamedAttribute> attributes) {
+  mlir::OperationState state(mlir::UnknownLoc::get(type.getContext()), name);
+  mlir::Block block;
+  for (mlir::Attribute operand : operands)
+    state.addOperands(block.addArgument(
+        llvm::cast<mlir::TypedAttr>(operand).getType(), state.location));
+  state.addTypes(type);
+  state.addAttributes(attributes);
+  block.push_back(mlir::Operation::create(state));
+  mlir::Operation &op = block.front();
+  Quiet quiet(type.getContext());
+  llvm::SmallVector<mlir::OpFoldResult> results;
+  if (failed(name.verifyInvariants(&op)) ||
+      failed(op.fold(operands, results)) || results.empty())
+    return std::nullopt;
+  auto same = llvm::dyn_cast<mlir::Value>(results[0]);
+  return readConstant(
+      same ? operands[llvm::cast<mlir::BlockArgument>(same).getArgNumber()]
+           : llvm::cast<mlir::Attribute>(results[0]));
 }
 
 /// How a function takes a term: in registers, if it fits.

@@ -19,7 +19,7 @@ public:
     wantsLoops = isInBody || isNamedOp(root) || !isElementwise(root) ||
                  llvm::any_of(replacement.parts(), [](const Expr &part) {
                    return part.needsTensors || part.region ||
-                          part.is(Expr::Kind::Result) ||
+                          part.takesElements || part.is(Expr::Kind::Result) ||
                           part.is(Expr::Kind::Index);
                  });
   }
@@ -32,12 +32,15 @@ public:
   }
 
   bool isWholeOp(const Expr *expr) const {
+    if (expr->is(Expr::Kind::Result))
+      return expr->operands[0]->hasAxes;
     return expr->hasAxes ||
            (expr->is(Expr::Kind::Op) && !isInBody && !expr->isElementwise());
   }
 
   AxisSet axesOfWhole(const Expr *expr) const {
-    return expr->hasAxes ? expr->varies : rootAxes;
+    return expr->hasAxes || expr->is(Expr::Kind::Result) ? expr->varies
+                                                         : rootAxes;
   }
 
   mlir::RankedTensorType typeOver(AxisSet axes, mlir::Type element) const {
@@ -47,22 +50,23 @@ public:
         element);
   }
 
+  /// The type of each result of an op on tensors over `axes`.
+  llvm::SmallVector<mlir::Type, 1> typesOver(AxisSet axes,
+                                             const Expr &op) const {
+    llvm::SmallVector<mlir::Type, 1> types(op.results, typeOver(axes, op.type));
+    for (auto [type, given] : llvm::zip(types, op.givenTypes))
+      if (given)
+        type = typeOver(axes, getElementTypeOrSelf(given));
+    return types;
+  }
+
   /// `op`, whose maps make it read each operand at one of `accesses`.
-  static Expr withMaps(const Expr &op, llvm::ArrayRef<Access> accesses) {
+  static Expr withMaps(const Expr &op, llvm::ArrayRef<Access> accesses,
+                       const Indices &indices) {
     mlir::Builder builder(op.type.getContext());
-    llvm::SmallVector<Axis, 8> loops = op.axes.list();
-    llvm::SmallVector<mlir::AffineMap> maps;
-    for (const Access &access : accesses) {
-      llvm::SmallVector<mlir::AffineExpr> indices;
-      for (unsigned i = 0; i < access.size(); ++i) {
-        const Axis *loop = llvm::find(loops, access[i]);
-        indices.push_back(loop == loops.end()
-                              ? builder.getAffineConstantExpr(0)
-                              : builder.getAffineDimExpr(loop - loops.begin()));
-      }
-      maps.push_back(
-          mlir::AffineMap::get(loops.size(), 0, indices, builder.getContext()));
-    }
+    auto maps = llvm::map_to_vector(accesses, [&](const Access &access) {
+      return indices.mapOf(access, op.axes.list(), builder.getContext());
+    });
     Expr mapped = op;
     mapped.attributes.append(operandMapsName,
                              builder.getAffineMapArrayAttr(maps));

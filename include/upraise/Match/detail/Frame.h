@@ -27,11 +27,44 @@ public:
       : kind(Kind::Body), op(nest.op), rank(nest.numLoops), nest(nest) {}
 
   Extents extentsOf(Axis axis) const {
+    for (const auto &[own, extent] : llvm::reverse(resized))
+      if (own == axis)
+        return {extent};
     if (axis >= rank)
       return inner[axis - rank];
     if (kind == Kind::Body)
       return loopExtents(nest, axis);
     return {extentOf(op->getResult(0), axis)};
+  }
+
+  /// This frame, with fewer iterations along `axis`.
+  Frame narrowed(Axis axis, int64_t size) const {
+    Frame frame = *this;
+    frame.resized.emplace_back(axis, Extent{size});
+    return frame;
+  }
+
+  /// The frame of elements in which `axis` is two, the inner of `size`.
+  Frame split(Axis axis, int64_t size) const {
+    Frame frame(Kind::Element, op, rank + 1);
+    for (Axis old = 0; old < rank; ++old) {
+      Extent extent = extentsOf(old).front();
+      if (old == axis)
+        frame.resized.emplace_back(old, Extent{extent.constant / size});
+      frame.resized.emplace_back(frame.resized.size(),
+                                 old == axis ? Extent{size} : extent);
+    }
+    frame.splitAxis = axis;
+    return frame;
+  }
+
+  /// The root's result, for a frame that is not of a body.
+  Access resultAccess() const {
+    Access access = Access::identity(rank - splitAxis.has_value());
+    for (Axis i = splitAxis.value_or(rank); i < access.size(); ++i)
+      access.set(i, i > *splitAxis ? i + 1
+                                   : *Access::merge(AxisSet::of({i, i + 1})));
+    return access.into(shapeOf(op->getResult(0)));
   }
 
   /// For when a generic has taken the place of the op.
@@ -69,6 +102,8 @@ public:
   unsigned rank = 0;
   /// The op in the body that the match starts from, if it starts from one.
   mlir::Operation *root = nullptr;
+  /// This axis and the next are one dimension of the root.
+  std::optional<Axis> splitAxis;
 
 private:
   AxisSet findLiveAxes() const {
@@ -108,6 +143,7 @@ private:
   /// Filled as a matcher comes across reductions.
   mutable llvm::SmallVector<Extents, 0> inner;
   mutable std::optional<AxisSet> live;
+  llvm::SmallVector<std::pair<Axis, Extent>, 0> resized;
   Nest nest{nullptr};
 };
 

@@ -1,4 +1,4 @@
-// Builds an up.group. The op is made by name, so that nothing of the dialect
+// Builds a group. Its ops are made by name, so that nothing of their dialect
 // has to be linked.
 
 #ifndef UPRAISE_MATCH_DETAIL_GROUP_H
@@ -40,8 +40,8 @@ public:
                copies.lookup(contents.getTerminator()->getOperand(0)));
   }
 
-  void yield(mlir::Value value) {
-    mlir::OperationState state(value.getLoc(), "up.yield");
+  void yield(llvm::StringRef terminator, mlir::Value value) {
+    mlir::OperationState state(value.getLoc(), terminator);
     state.addOperands(copies.lookup(value));
     builder.create(state);
   }
@@ -88,11 +88,11 @@ private:
 inline void replaceWithGroup(mlir::RewriterBase &rewriter, const Expr &group,
                              DeadCode &dead) {
   mlir::Operation *root = group.members.back();
-  mlir::OperationState state(root->getLoc(), "up.group");
+  mlir::OperationState state(root->getLoc(), group.name.value());
   GroupBuilder builder(state.addRegion()->emplaceBlock(), root->getContext());
   for (mlir::Operation *member : group.members)
     builder.add(member);
-  builder.yield(root->getResult(0));
+  builder.yield(group.terminator, root->getResult(0));
   state.addOperands(builder.inputs());
   state.addTypes(root->getResultTypes());
   state.addAttributes(group.attributes);

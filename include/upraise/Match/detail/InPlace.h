@@ -74,7 +74,13 @@ buildOp(mlir::OpBuilder &builder, mlir::Location loc, const Expr &expr,
     mlir::IRMapping copies;
     expr.region->cloneInto(state.addRegion(), copies);
   }
-  return createWithContents(builder, state)->getResults();
+  if (expr.yielded)
+    state.addRegion();
+  mlir::Operation *op = createWithContents(builder, state);
+  // A rehearsal has heard the complaint, if there is one.
+  if (!expr.properties.empty())
+    (void)setProperties(op, expr.properties);
+  return op->getResults();
 }
 
 class InPlaceBuilder {
@@ -90,10 +96,10 @@ public:
   /// A value for each result of the root.
   llvm::SmallVector<mlir::Value, 2> buildResults(const Expr *expr) {
     if (expr->is(Expr::Kind::Op))
-      return buildOp(builder, root->getLoc(), *expr, buildAll(expr->operands),
-                     rootTypes, false);
-    return buildAll(expr->is(Expr::Kind::List) ? llvm::ArrayRef(expr->operands)
-                                               : llvm::ArrayRef(expr));
+      return create(*expr, buildAll(expr->operands), rootTypes, false);
+    bool isList = expr->is(Expr::Kind::List) || expr->is(Expr::Kind::Together);
+    return buildAll(isList ? llvm::ArrayRef(expr->operands)
+                           : llvm::ArrayRef(expr));
   }
 
   mlir::Value build(const Expr *expr) {
@@ -107,15 +113,51 @@ public:
       return known;
     auto operands = buildAll(expr->operands);
     mlir::Type type = typeOf(expr, operands);
+    if (expr->is(Expr::Kind::Constant))
+      return built[expr] = buildConstant(builder, root->getLoc(), *expr, type);
+    bool hasAll = !expr->givenTypes.empty() &&
+                  !llvm::is_contained(expr->givenTypes, mlir::Type());
     mlir::Value value =
-        expr->is(Expr::Kind::Constant)
-            ? buildConstant(builder, root->getLoc(), *expr, type)
-            : buildOp(builder, root->getLoc(), *expr, operands, type,
-                      !expr->hasGivenType && !expr->isElementwise())[0];
+        create(*expr, operands,
+               hasAll ? llvm::ArrayRef(expr->givenTypes) : llvm::ArrayRef(type),
+               !hasAll && !expr->hasGivenType && !expr->isElementwise())[0];
     return built[expr] = value;
   }
 
+  /// Those that it has built.
+  llvm::SmallVector<mlir::Operation *, 0> calls;
+
 private:
+  llvm::SmallVector<mlir::Value, 2> create(const Expr &expr,
+                                           mlir::ValueRange operands,
+                                           mlir::TypeRange types,
+                                           bool prefersInference) {
+    const Expr *yielded = expr.yielded;
+    mlir::Value last =
+        !yielded ? mlir::Value()
+        : yielded->constant
+            ? buildConstant(builder, root->getLoc(), *yielded, yielded->type)
+            : build(yielded);
+    auto results = buildOp(builder, root->getLoc(), expr, operands, types,
+                           prefersInference);
+    if (expr.isCall)
+      calls.push_back(results[0].getDefiningOp());
+    if (last)
+      fillRegion(results[0].getDefiningOp()->getRegion(0), last);
+    return results;
+  }
+
+  /// Gives `region` the arguments and the terminator of the root's.
+  void fillRegion(mlir::Region &region, mlir::Value yielded) {
+    mlir::Block &model = root->getRegion(0).front();
+    mlir::OpBuilder::InsertionGuard guard(builder);
+    builder.createBlock(&region, {}, model.getArgumentTypes(),
+                        llvm::SmallVector<mlir::Location>(
+                            model.getNumArguments(), root->getLoc()));
+    builder.create(root->getLoc(), model.back().getName().getIdentifier(),
+                   yielded);
+  }
+
   llvm::SmallVector<mlir::Value, 2>
   buildAll(llvm::ArrayRef<const Expr *> exprs) {
     return llvm::map_to_vector<2>(

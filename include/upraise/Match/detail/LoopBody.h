@@ -3,37 +3,13 @@
 #ifndef UPRAISE_MATCH_DETAIL_LOOPBODY_H
 #define UPRAISE_MATCH_DETAIL_LOOPBODY_H
 
+#include "upraise/Match/Linalg.h"
 #include "upraise/Match/detail/DeadCode.h"
 #include "upraise/Match/detail/Step.h"
 
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 
 namespace upraise::detail {
-
-/// Turns `op` into a generic with the same body ops.
-inline mlir::linalg::GenericOp
-toGeneric(mlir::RewriterBase &rewriter, mlir::linalg::LinalgOp op,
-          llvm::ArrayRef<mlir::NamedAttribute> annotations = {}) {
-  if (auto generic = llvm::dyn_cast<mlir::linalg::GenericOp>(*op))
-    return generic;
-  mlir::OpBuilder::InsertionGuard guard(rewriter);
-  rewriter.setInsertionPoint(op);
-  auto generic = mlir::linalg::GenericOp::create(
-      rewriter, op.getLoc(), op->getResultTypes(), op.getDpsInputs(),
-      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray(),
-      /*bodyBuild=*/nullptr, annotations);
-  rewriter.inlineRegionBefore(op->getRegion(0), generic.getRegion(),
-                              generic.getRegion().end());
-  rewriter.replaceOp(op, generic);
-  return generic;
-}
-
-inline mlir::Value castTo(mlir::OpBuilder &builder, mlir::Value tensor,
-                          mlir::Type type) {
-  if (tensor.getType() == type)
-    return tensor;
-  return mlir::tensor::CastOp::create(builder, tensor.getLoc(), type, tensor);
-}
 
 /// Whether the tensor of `element` has `shape`, given that its loops have. An
 /// index of zero says nothing about a dimension's size.
@@ -61,10 +37,7 @@ inline Element unmerged(mlir::OpBuilder &builder, const Element &element,
       group.push_back(indices.size());
       indices.push_back(index);
       shape.push_back(extent.constant);
-      if (extent.isStatic())
-        sizes.push_back(builder.getIndexAttr(extent.constant));
-      else
-        sizes.push_back(extent.build(builder, loc));
+      sizes.push_back(extent.buildFolded(builder, loc));
     };
     Axis index = element.access[dimension];
     if (!Access::isMerged(index))
@@ -82,15 +55,51 @@ inline Element unmerged(mlir::OpBuilder &builder, const Element &element,
           Access::of(indices)};
 }
 
+/// `element` in a slice of its tensor, in which an axis with an offset or a
+/// stride is a plain axis. No map can say that a loop is shorter than its
+/// dimension.
+inline Element sliced(mlir::OpBuilder &builder, Element element,
+                      const Indices &indices, llvm::ArrayRef<Extent> extents) {
+  mlir::Location loc = element.value.getLoc();
+  unsigned rank = element.access.size();
+  llvm::SmallVector<mlir::OpFoldResult> offsets(rank, builder.getIndexAttr(0)),
+      strides(rank, builder.getIndexAttr(1)), sizes(rank);
+  for (unsigned i = 0; i < rank; ++i) {
+    if (!Access::isDerived(element.access[i]))
+      continue;
+    Formula formula = indices.formulaOf(element.access[i]).value();
+    offsets[i] = builder.getIndexAttr(formula.offset);
+    if (formula.digits.empty()) {
+      sizes[i] = builder.getIndexAttr(1);
+      element.access.set(i, Access::zero);
+    } else if (const Digit &digit = formula.digits[0];
+               formula.digits.size() == 1 && digit.isWholeAxis()) {
+      sizes[i] = extents[digit.axis].buildFolded(builder, loc);
+      strides[i] = builder.getIndexAttr(digit.scale);
+      element.access.set(i, digit.axis);
+    } else {
+      offsets[i] = builder.getIndexAttr(0);
+    }
+  }
+  if (llvm::count(sizes, mlir::OpFoldResult()) == rank)
+    return element;
+  for (auto [dimension, size] : llvm::enumerate(sizes))
+    if (!size)
+      size = extentOf(element.value, dimension).buildFolded(builder, loc);
+  element.value = mlir::tensor::ExtractSliceOp::create(
+      builder, loc, element.value, offsets, sizes, strides);
+  return element;
+}
+
 class LoopBody {
 public:
   /// Loop i of `generic` runs along `loops[i]`.
   LoopBody(mlir::RewriterBase &rewriter, mlir::linalg::GenericOp generic,
-           llvm::ArrayRef<Axis> loops)
-      : rewriter(rewriter), generic(generic), loops(loops) {}
+           llvm::ArrayRef<Axis> loops, Indices indices)
+      : rewriter(rewriter), generic(generic), loops(loops), indices(indices) {}
 
   mlir::linalg::GenericOp op() const { return generic; }
-  AxisSet axes() const { return Access::of(loops).axes(); }
+  AxisSet axes() const { return indices.axesOf(Access::of(loops)); }
 
   /// The loop that runs along `axis`. An axis without one stays at zero.
   std::optional<unsigned> loopAlong(Axis axis) const {
@@ -136,18 +145,15 @@ public:
 private:
   mlir::AffineMap mapFor(const Element &element) {
     const Access &access = element.access;
-    llvm::SmallVector<mlir::AffineExpr> indices;
-    for (unsigned i = 0; i < access.size(); ++i) {
-      std::optional<unsigned> loop = loopAlong(access[i]);
-      // A unit loop reads as well as a zero, and can keep the map an identity.
-      if (!loop && access.size() == loops.size() &&
+    auto results = llvm::to_vector(
+        indices.mapOf(access, loops, generic.getContext()).getResults());
+    // A unit loop reads as well as a zero, and can keep the map an identity.
+    for (auto [i, index] : llvm::enumerate(results))
+      if (isZero(index) && access.size() == loops.size() &&
           shapeOf(element.value)[i] == 1 &&
           isUnit(loopExtents(Nest::of(generic), i)))
-        loop = i;
-      indices.push_back(loop ? rewriter.getAffineDimExpr(*loop)
-                             : rewriter.getAffineConstantExpr(0));
-    }
-    return mlir::AffineMap::get(loops.size(), 0, indices, generic.getContext());
+        index = rewriter.getAffineDimExpr(i);
+    return mlir::AffineMap::get(loops.size(), 0, results, generic.getContext());
   }
 
   void dropUnusedInputs(DeadCode &dead) {
@@ -210,8 +216,10 @@ private:
       return {};
     auto operands = llvm::map_to_vector(
         only->getOperands(), [&](mlir::Value value) { return outside(value); });
-    if (llvm::is_contained(operands, mlir::Value()) ||
-        llvm::none_of(operands, isTensor))
+    if (llvm::is_contained(operands, mlir::Value()))
+      return only->hasTrait<traits::OptionalMaps>() ? withMaps(only)
+                                                    : mlir::Value();
+    if (llvm::none_of(operands, isTensor))
       return {};
     // An activation has the type of its input, whatever its parameters are.
     if (llvm::isa<mlir::InferTypeOpInterface>(only) && !isTensor(operands[0]))
@@ -226,9 +234,40 @@ private:
         ->getResult(0);
   }
 
+  /// The only op of the body as an op on tensors, with the generic's maps.
+  mlir::Value withMaps(mlir::Operation *only) {
+    llvm::SmallVector<mlir::Value> operands;
+    llvm::SmallVector<mlir::AffineMap> maps;
+    for (mlir::Value scalar : only->getOperands()) {
+      mlir::OpOperand *read = scalar.getParentBlock() == generic.getBody()
+                                  ? generic.getMatchingOpOperand(
+                                        llvm::cast<mlir::BlockArgument>(scalar))
+                                  : nullptr;
+      operands.push_back(read ? read->get() : scalar);
+      maps.push_back(
+          read ? generic.getMatchingIndexingMap(read)
+               : mlir::AffineMap::get(loops.size(), 0, generic.getContext()));
+    }
+    // Only a loop of one iteration can do without an operand for its size.
+    auto type = llvm::cast<mlir::ShapedType>(generic.getType(0));
+    for (auto [loop, size] : llvm::enumerate(type.getShape()))
+      if (mlir::AffineExpr index = rewriter.getAffineDimExpr(loop);
+          size != 1 && llvm::none_of(maps, [&](mlir::AffineMap map) {
+            return map.getResultPosition(index);
+          }))
+        return {};
+    mlir::NamedAttrList attributes(only->getAttrDictionary());
+    attributes.set(operandMapsName, rewriter.getAffineMapArrayAttr(maps));
+    return rewriter
+        .create(only->getLoc(), only->getName().getIdentifier(), operands, type,
+                attributes)
+        ->getResult(0);
+  }
+
   mlir::RewriterBase &rewriter;
   mlir::linalg::GenericOp generic;
   llvm::SmallVector<Axis, 8> loops;
+  Indices indices;
 };
 
 } // namespace upraise::detail

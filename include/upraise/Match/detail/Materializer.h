@@ -4,11 +4,13 @@
 #ifndef UPRAISE_MATCH_DETAIL_MATERIALIZER_H
 #define UPRAISE_MATCH_DETAIL_MATERIALIZER_H
 
+#include "upraise/Match/detail/Callee.h"
 #include "upraise/Match/detail/Forms.h"
 #include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/LoopBody.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace upraise::detail {
 
@@ -23,22 +25,21 @@ public:
         forms(view, root, replacement) {}
 
   void replaceRoot(const Expr *expr) {
+    buildUniforms();
+    if (!forms.isInBody)
+      return dead.replace(root, buildResults(expr));
     if (expr->is(Expr::Kind::List))
       expr = expr->operands[0];
-    buildUniforms();
-    if (!forms.isInBody) {
-      mlir::Value tensor = onTensors(expr, allAxes());
-      return dead.replace(
-          root, castTo(rewriter, tensor, root->getResult(0).getType()));
-    }
     auto generic = llvm::cast<mlir::linalg::GenericOp>(anchor);
-    Body body(LoopBody(rewriter, generic, allAxes().list()));
+    Body body(LoopBody(rewriter, generic, allAxes().list(), view.indices()));
     dead.replace(root, inBody(expr, body));
     eraseUnusedOps(*generic.getBody());
     body.loops.finish(dead);
   }
 
 private:
+  using Values = llvm::SmallVector<mlir::Value, 2>;
+
   struct Built {
     const Expr *expr;
     AxisSet axes;
@@ -54,6 +55,24 @@ private:
   };
 
   AxisSet allAxes() const { return forms.rootAxes; }
+
+  /// A tensor for each result of the root.
+  llvm::SmallVector<mlir::Value, 2> buildResults(const Expr *expr) {
+    bool isList = expr->is(Expr::Kind::List);
+    auto tensors = llvm::map_to_vector<2>(
+        isList ? llvm::ArrayRef(expr->operands) : llvm::ArrayRef(expr),
+        [&](const Expr *each) { return onTensors(each, allAxes()); });
+    if (tensors.size() < root->getNumResults())
+      tensors = tensors[0].getDefiningOp()->getResults();
+    for (auto [tensor, old] : llvm::zip(tensors, root->getResults())) {
+      if (std::optional<Axis> split = view.save().splitAxis)
+        tensor = mlir::tensor::CollapseShapeOp::create(
+            rewriter, loc, tensor,
+            reassociationSplitting(*split, shapeOf(old).size()));
+      tensor = castTo(rewriter, tensor, old.getType());
+    }
+    return tensors;
+  }
 
   /// The root's generic may have gained operands since the view last looked.
   llvm::SmallVector<Element, 4> tensorsOf(const Element &element) {
@@ -76,9 +95,12 @@ private:
   }
 
   mlir::Value create(const Expr *expr, mlir::ValueRange operands,
-                     mlir::Type type) {
-    return buildOp(rewriter, loc, *expr, operands, type,
-                   /*prefersInference=*/false)[0];
+                     mlir::TypeRange types) {
+    mlir::Value result = buildOp(rewriter, loc, *expr, operands, types,
+                                 /*prefersInference=*/false)[0];
+    if (expr->isCall)
+      Callee(result.getDefiningOp()).declare(rewriter);
+    return result;
   }
 
   /// `expr` as a scalar outside all loops, or null if it is not one.
@@ -86,6 +108,17 @@ private:
     return expr->is(Expr::Kind::Bound) && Forms::isUniform(expr)
                ? expr->element.value
                : placed.lookup(expr);
+  }
+
+  /// The same, where it may be computed from such scalars.
+  mlir::Value scalar(const Expr *expr) {
+    if (mlir::Value known = uniform(expr))
+      return known;
+    return create(
+        expr,
+        llvm::map_to_vector(expr->operands,
+                            [&](const Expr *each) { return scalar(each); }),
+        expr->type);
   }
 
   /// Builds the constants and counts first, where all later parts can use them.
@@ -118,13 +151,19 @@ private:
     return arith::SIToFPOp::create(rewriter, loc, expr->type, total);
   }
 
-  /// A value that has its own, smaller loops is computed there once.
+  /// A value that has its own, smaller loops is computed there once. Not so an
+  /// extension of integers, which a contraction does for nothing.
   bool deservesTensor(const Expr *expr, const Body &body) const {
-    if (expr->is(Expr::Kind::Reduce) || forms.isWholeOp(expr))
+    if (expr->is(Expr::Kind::Reduce) || expr->is(Expr::Kind::Splice) ||
+        forms.isWholeOp(expr))
       return true;
     AxisSet idle = body.loops.axes() - expr->varies;
-    bool isFactor = body.loops.op().getNumReductionLoops() > 0 &&
-                    expr->is(Expr::Kind::Op) && !expr->varies.empty();
+    bool isFactor =
+        body.loops.op().getNumReductionLoops() > 0 &&
+        body.loops.op().getNumDpsInits() == 1 && expr->is(Expr::Kind::Op) &&
+        !expr->varies.empty() &&
+        !(expr->name &&
+          isOneOf<mlir::arith::ExtSIOp, mlir::arith::ExtUIOp>(*expr->name));
     return (expr->needsTensors || isFactor) &&
            llvm::any_of(idle.list(), [&](Axis axis) {
              return forms.extents[axis].constant != 1;
@@ -148,6 +187,8 @@ private:
       return inBody(expr->element, body);
     if (expr->is(Expr::Kind::Index))
       return indexAlong(expr->axes.list()[0], body);
+    if (expr->is(Expr::Kind::Carried))
+      return body.loops.op().getRegionOutputArgs()[expr->results];
     if (mlir::Value known = body.exprs.lookup(expr))
       return known;
 
@@ -162,13 +203,16 @@ private:
       return inBody(expr->operands[0], body, true)
           .getDefiningOp()
           ->getResult(expr->results);
-    bool readsElements = expr->isElementwise();
-    auto operands =
-        llvm::map_to_vector(expr->operands, [&](const Expr *operand) {
-          return operand->isWholeTensor() && !readsElements
-                     ? operand->element.value
-                     : inBody(operand, body);
-        });
+    llvm::SmallVector<mlir::Value> operands;
+    for (auto [number, operand] : llvm::enumerate(expr->operands)) {
+      std::optional<Element> holder =
+          expr->name && expr->name->hasTrait<traits::OptionalMaps>()
+              ? smallestHolder(operand)
+              : std::nullopt;
+      operands.push_back(holder                     ? body.loops.read(*holder)
+                         : expr->takesWhole(number) ? operand->element.value
+                                                    : inBody(operand, body));
+    }
     return body.exprs[expr] = create(expr, operands, expr->type);
   }
 
@@ -176,14 +220,16 @@ private:
   mlir::Value inBody(const Element &element, Body &body) {
     mlir::Value value = element.value;
     if (!element.access.isKnown() ||
-        value.getParentBlock() == body.loops.op().getBody())
+        (value.getParentBlock() == body.loops.op().getBody() &&
+         !element.access.hasDerived()))
       return value;
     if (element.isTensor()) {
       mlir::OpBuilder outside(body.loops.op(), rewriter.getListener());
-      return body.loops.read(unmerged(outside, element, forms.extents));
+      return body.loops.read(
+          mappable(outside, beforeBroadcast(element, body.loops.axes())));
     }
-    if (llvm::isa<mlir::BlockArgument>(value))
-      return inBody(leaveBody(element).value(), body);
+    if (std::optional<Element> read = readBy(element, view.indices()))
+      return inBody(*read, body);
     for (const auto &[known, copy] : body.elements)
       if (known == element)
         return copy;
@@ -198,6 +244,26 @@ private:
                         body));
     rewriter.clone(*op, copies);
     return body.elements.emplace_back(element, copies.lookup(value)).second;
+  }
+
+  /// `element` in a tensor that has no other axes than `loops`, if there is
+  /// one.
+  Element beforeBroadcast(const Element &element, AxisSet loops) {
+    auto fits = [&](const Element &at) {
+      return (view.indices().axesOf(at.access) - loops).empty();
+    };
+    if (fits(element))
+      return element;
+    auto holders = tensorsOf(element);
+    const Element *found = llvm::find_if(holders, fits);
+    return found != holders.end() ? *found : element;
+  }
+
+  /// `element` in a tensor that an affine map can reach it in.
+  Element mappable(mlir::OpBuilder &builder, const Element &element) const {
+    return unmerged(builder,
+                    sliced(builder, element, view.indices(), forms.extents),
+                    forms.extents);
   }
 
   static Element elementOf(mlir::Value tensor, AxisSet axes) {
@@ -252,30 +318,38 @@ private:
     bool isOwnShape = axes == expr->varies;
     if (expr->is(Expr::Kind::Reduce) && isOwnShape)
       return reduce(expr);
+    if (expr->is(Expr::Kind::Recurrence))
+      return recur(expr);
+    if (expr->is(Expr::Kind::Splice) && isOwnShape)
+      return splice(expr, type);
+    if (expr->is(Expr::Kind::Result) && forms.isWholeOp(expr) && isOwnShape)
+      return onTensors(expr->operands[0], axes)
+          .getDefiningOp()
+          ->getResult(expr->results);
     if (expr->is(Expr::Kind::Constant) && !forms.wantsLoops &&
         type.hasStaticShape())
       return buildConstant(rewriter, loc, *expr, type);
     if (expr->hasOperandMaps && isOwnShape)
-      return buildWithMaps(expr, type);
+      return buildWithMaps(expr);
     if ((forms.isWholeOp(expr) && axes == forms.axesOfWhole(expr)) ||
         (expr->is(Expr::Kind::Op) && !forms.wantsLoops)) {
       llvm::SmallVector<mlir::Value> operands;
       for (const Expr *operand : expr->operands)
         operands.push_back(
             tensorOperand(operand, axes, expr->hasAxes && !operands.empty()));
-      return create(expr, operands, type);
+      return create(expr, operands, forms.typesOver(axes, *expr));
     }
     if (mlir::Value scalar = uniform(expr))
       return mlir::linalg::FillOp::create(rewriter, loc, scalar,
                                           emptyOver(axes, expr->type))
           .getResult(0);
     return buildGeneric(axes, {}, emptyOver(axes, expr->type), [&](Body &body) {
-      return inBody(expr, body, expr->is(Expr::Kind::Op) && isOwnShape);
+      return Values{inBody(expr, body, expr->is(Expr::Kind::Op) && isOwnShape)};
     });
   }
 
   /// The maps take in the transposes and broadcasts of the operands.
-  mlir::Value buildWithMaps(const Expr *expr, mlir::Type type) {
+  mlir::Value buildWithMaps(const Expr *expr) {
     llvm::SmallVector<mlir::Value> operands;
     llvm::SmallVector<Access> accesses;
     for (const Expr *operand : expr->operands) {
@@ -283,23 +357,75 @@ private:
       operands.push_back(element.value);
       accesses.push_back(element.access);
     }
-    Expr mapped = Forms::withMaps(*expr, accesses);
-    return create(&mapped, operands, type);
+    // Only an operand's dimension can say how long a reduced loop is.
+    for (Axis axis : (expr->axes - expr->varies).list()) {
+      auto hasIt = [&](const Access &access) {
+        return llvm::is_contained(access.all(), axis);
+      };
+      for (auto [number, operand] : llvm::enumerate(expr->operands)) {
+        if (llvm::any_of(accesses, hasIt) || !operand->varies.contains(axis))
+          continue;
+        Element whole =
+            elementOf(onTensors(operand, operand->varies), operand->varies);
+        operands[number] = whole.value;
+        accesses[number] = whole.access;
+      }
+    }
+    Expr mapped = Forms::withMaps(*expr, accesses, view.indices());
+    return create(&mapped, operands, forms.typesOver(expr->varies, *expr));
   }
 
-  /// The scalar that `expr` is, or the first tensor that holds it.
+  llvm::SmallVector<Element, 4> holdersOf(const Expr *expr) {
+    if (!expr->is(Expr::Kind::Bound) || !expr->element.access.isKnown())
+      return {};
+    return tensorsOf(
+        expr->element.isTensor()
+            ? expr->element
+            : readBy(expr->element, view.indices()).value_or(Element()));
+  }
+
+  /// Whether each index is an axis, or a quotient or a remainder of one that
+  /// several iterations share.
+  bool isSimple(const Element &at) const {
+    Indices indices = view.indices();
+    AxisSet plain, shared;
+    for (auto [index, size] : llvm::zip(at.access.all(), shapeOf(at.value))) {
+      AxisSet axes = indices.axesIn(index);
+      if (Access::isMerged(index) || !(axes & shared).empty())
+        return false;
+      if (!Access::isDerived(index)) {
+        plain = plain | axes;
+        continue;
+      }
+      Formula formula = indices.formulaOf(index).value();
+      const Digit *digit = formula.soleDigit();
+      if (!digit || digit->isWholeAxis() || digit->shift != 0 ||
+          indices.countOf(*digit) != size)
+        return false;
+      shared = shared | axes;
+    }
+    return (plain & shared).empty();
+  }
+
+  /// The first tensor that holds `expr` at simple indices, before it is
+  /// broadcast, transposed or repeated.
+  std::optional<Element> smallestHolder(const Expr *expr) {
+    auto holders = holdersOf(expr);
+    for (const Element &at : llvm::reverse(holders))
+      if (isSimple(at) &&
+          (expr->varies - view.indices().axesOf(at.access)).empty())
+        return at;
+    return std::nullopt;
+  }
+
+  /// The scalar that `expr` is, or a tensor that holds it.
   Element sourceOf(const Expr *expr) {
     if (mlir::Value scalar = uniform(expr))
       return {scalar, Access()};
-    bool isHeld = expr->is(Expr::Kind::Bound) &&
-                  (expr->element.isTensor() ||
-                   llvm::isa<mlir::BlockArgument>(expr->element.value));
-    auto holders = tensorsOf(isHeld ? expr->element : Element());
-    for (const Element &at : llvm::reverse(holders))
-      if (!at.access.hasMerged() && (expr->varies - at.access.axes()).empty())
-        return at;
-    if (!holders.empty())
-      return unmerged(rewriter, holders.front(), forms.extents);
+    if (std::optional<Element> holder = smallestHolder(expr))
+      return *holder;
+    if (auto holders = holdersOf(expr); !holders.empty())
+      return mappable(rewriter, holders.front());
     return elementOf(onTensors(expr, expr->varies), expr->varies);
   }
 
@@ -318,14 +444,45 @@ private:
     return buildGeneric(expr->varies, expr->axes, start, [&](Body &body) {
       mlir::Value element = inBody(value, body);
       mlir::Value total = body.loops.op().getBody()->getArguments().back();
-      return create(expr, {total, element}, expr->type);
+      return Values{create(expr, {total, element}, expr->type)};
     });
   }
 
+  mlir::Value recur(const Expr *expr) {
+    llvm::ArrayRef<const Expr *> values = expr->operands;
+    auto starts = llvm::map_to_vector(
+        values.take_front(expr->results),
+        [&](const Expr *start) { return onTensors(start, expr->varies); });
+    return buildGeneric(expr->varies, expr->axes, starts, [&](Body &body) {
+      return llvm::map_to_vector<2>(
+          values.take_back(expr->results),
+          [&](const Expr *next) { return inBody(next, body); });
+    });
+  }
+
+  mlir::Value splice(const Expr *expr, mlir::RankedTensorType type) {
+    llvm::SmallVector<mlir::Value> pieces;
+    for (auto [piece, windows] : llvm::zip(expr->operands, expr->windows)) {
+      // A piece has loops of its own, which nothing built so far has.
+      llvm::SaveAndRestore outerExtents(forms.extents);
+      llvm::SaveAndRestore outerTensors(tensors, {});
+      Frame outer = view.save();
+      for (const Window &window : windows) {
+        view.restore(view.save().narrowed(window.axis, window.size));
+        forms.extents[window.axis] = {window.size};
+      }
+      pieces.push_back(windows.empty() ? scalar(piece)
+                                       : onTensors(piece, expr->varies));
+      view.restore(outer);
+    }
+    return buildSplice(rewriter, loc, *expr, expr->varies, type, pieces);
+  }
+
   /// A generic with parallel loops along `kept` and reductions along `reduced`,
-  /// whose body yields what `compute` returns.
-  mlir::Value buildGeneric(AxisSet kept, AxisSet reduced, mlir::Value init,
-                           llvm::function_ref<mlir::Value(Body &)> compute) {
+  /// whose body yields what `compute` returns. Gives its first result.
+  mlir::Value buildGeneric(AxisSet kept, AxisSet reduced,
+                           mlir::ValueRange inits,
+                           llvm::function_ref<Values(Body &)> compute) {
     using mlir::utils::IteratorType;
     llvm::SmallVector<Axis, 8> loops = (kept | reduced).list();
     llvm::SmallVector<IteratorType> iterators;
@@ -337,17 +494,23 @@ private:
         written.push_back(rewriter.getAffineDimExpr(loop));
     }
     // An unread input gives the loops their extents until real ones do.
-    mlir::Type type = getElementTypeOrSelf(init);
-    mlir::Value shape = emptyOver(kept | reduced, type);
-    llvm::SmallVector<mlir::AffineMap> maps{
-        rewriter.getMultiDimIdentityMap(loops.size()),
-        mlir::AffineMap::get(loops.size(), 0, written, rewriter.getContext())};
+    mlir::Value shape =
+        emptyOver(kept | reduced, getElementTypeOrSelf(inits[0]));
+    llvm::SmallVector<mlir::AffineMap> maps(
+        1 + inits.size(),
+        mlir::AffineMap::get(loops.size(), 0, written, rewriter.getContext()));
+    maps[0] = rewriter.getMultiDimIdentityMap(loops.size());
     auto generic = mlir::linalg::GenericOp::create(
-        rewriter, loc, init.getType(), shape, init, maps, iterators);
+        rewriter, loc, inits.getTypes(), shape, inits, maps, iterators);
 
     mlir::OpBuilder::InsertionGuard guard(rewriter);
-    rewriter.createBlock(&generic.getRegion(), {}, {type, type}, {loc, loc});
-    Body body{LoopBody(rewriter, generic, loops)};
+    auto types =
+        llvm::map_to_vector(generic->getOperands(), [](mlir::Value each) {
+          return getElementTypeOrSelf(each);
+        });
+    rewriter.createBlock(&generic.getRegion(), {}, types,
+                         llvm::SmallVector<mlir::Location>(types.size(), loc));
+    Body body{LoopBody(rewriter, generic, loops, view.indices())};
     mlir::linalg::YieldOp::create(rewriter, loc, compute(body));
     return body.loops.finish(dead);
   }

@@ -7,6 +7,7 @@
 #define UPRAISE_MATCH_DETAIL_NAMING_H
 
 #include "upraise/Match/Fidelity.h"
+#include "upraise/Match/Linalg.h"
 #include "upraise/Match/detail/DeadCode.h"
 #include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/Quiet.h"
@@ -14,10 +15,6 @@
 #include "upraise/Match/detail/UnitDims.h"
 
 namespace upraise::detail {
-
-inline bool isUnnamed(mlir::Operation *op) {
-  return llvm::isa<mlir::linalg::GenericOp, mlir::linalg::MapOp>(op);
-}
 
 /// The discardable attributes of a linalg op, without its cache.
 inline mlir::NamedAttrList annotationsOf(mlir::Operation *op) {
@@ -48,7 +45,12 @@ public:
 
   /// Why the rewrite is declined, or null. `known` is for one fidelity.
   const char *objection(Fidelity fidelity, Drafts *known = nullptr) {
-    if (root->getName() == named.name)
+    if (root->getName() == named.name &&
+        llvm::all_of(named.operands, [&](const Expr *operand) {
+          return operand->constant ||
+                 llvm::is_contained(root->getOperands(),
+                                    operand->element.value);
+        }))
       return "the op has its name already";
     if (root->hasAttr("library_call"))
       return "the op stands for a library call";

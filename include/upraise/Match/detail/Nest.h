@@ -59,13 +59,6 @@ inline bool isSparseCode(mlir::Operation *op) {
   return llvm::any_of(op->getOperandTypes(), isSparse);
 }
 
-/// Whether `op` is in a region that the sparsifier copies as it is.
-inline bool isOnStoredEntries(mlir::Operation *op) {
-  mlir::Operation *parent = op->getParentOp();
-  return parent && !isOp<mlir::linalg::GenericOp>(parent) &&
-         parent->getName().getDialectNamespace() == "sparse_tensor";
-}
-
 /// The loops of a linalg op. For any other op, `maps` is empty.
 struct Nest {
   mlir::Operation *op;

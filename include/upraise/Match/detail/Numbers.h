@@ -44,6 +44,10 @@ inline mlir::Type elementOfFormat(llvm::StringRef format,
   return mlir::IntegerType::get(context, width, signedness);
 }
 
+inline bool isListFormat(llvm::StringRef format) {
+  return format.starts_with("[") || format.starts_with("array<");
+}
+
 /// `elements` have the element type of `format`.
 inline mlir::Attribute inFormat(llvm::StringRef format,
                                 llvm::ArrayRef<mlir::Attribute> elements,

@@ -5,12 +5,14 @@
 #define UPRAISE_MATCH_DETAIL_REHEARSAL_H
 
 #include "upraise/Match/Match.h"
+#include "upraise/Match/detail/Callee.h"
 #include "upraise/Match/detail/Forms.h"
 #include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/Quiet.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <mutex>
@@ -33,11 +35,25 @@ public:
   }
 
   /// Why the rewrite is declined, or null.
-  const char *objection(const Expr *result, const RuleFilter &filter) {
+  const char *objection(const Expr *result, const RuleFilter &filter,
+                        mlir::Operation *scope) {
     Quiet quiet(root->getContext());
     findUnforeseen();
     bool fitsRoot = view.loopOp() ? draftInLoops(result) : draftInPlace(result);
-    if (!fitsRoot || !llvm::all_of(drafts, [&](mlir::Operation *draft) {
+    if (!fitsRoot)
+      return "its result has another type than the root";
+    if (quiet.hasHeardAny())
+      return "an op of its result cannot take the properties that it is given";
+    for (mlir::Operation *call : calls)
+      if (const char *why = Callee(call).objection(scope))
+        return why;
+    if (!llvm::all_of(calls, [&](mlir::Operation *call) {
+          return llvm::all_of(calls, [&](mlir::Operation *other) {
+            return Callee(call).agreesWith(Callee(other));
+          });
+        }))
+      return "it calls one function with two types";
+    if (!llvm::all_of(drafts, [&](mlir::Operation *draft) {
           // What a terminator ends may not have been converted yet.
           return (replacement.isInConversion() && isTerminator(draft)) ||
                  succeeded(mlir::verify(draft));
@@ -55,7 +71,9 @@ private:
 
   void notifyOperationInserted(mlir::Operation *op,
                                mlir::OpBuilder::InsertPoint) override {
-    if (op->getBlock() == builder.getInsertionBlock())
+    // What is in a draft's region goes with it.
+    if (op->getBlock() == builder.getInsertionBlock() &&
+        !llvm::is_contained(drafts, op->getParentOp()))
       drafts.push_back(op);
   }
 
@@ -84,6 +102,8 @@ private:
                                                                 : standIn(type);
     };
     InPlaceBuilder inPlace(builder, root, replacement, remap);
+    llvm::scope_exit keepCalls(
+        [&] { llvm::append_range(calls, inPlace.calls); });
     if (!unforeseen.contains(result))
       return mlir::ValueRange(inPlace.buildResults(result)).getTypes() ==
                  replacement.rootTypes() &&
@@ -100,7 +120,8 @@ private:
     for (const Expr &part : replacement.parts()) {
       if (unforeseen.contains(&part))
         continue;
-      bool isOnTensors = part.is(Expr::Kind::Op) && part.results == 1 &&
+      bool isOnTensors = part.is(Expr::Kind::Op) &&
+                         (part.results == 1 || part.hasAxes) &&
                          (forms.isWholeOp(&part) || !forms.wantsLoops);
       builder.setInsertionPointAfter(isOnTensors ? view.loopOp() : root);
       if (isOnTensors)
@@ -126,16 +147,19 @@ private:
       buildConstant(builder, root->getLoc(), part, part.type);
     if (!part.is(Expr::Kind::Op) && !part.is(Expr::Kind::Reduce))
       return;
-    auto operands = llvm::map_to_vector(part.operands, [&](const Expr *each) {
-      bool isAsItIs = each->isWholeTensor() ? !part.isElementwise()
-                                            : each->is(Expr::Kind::Bound) &&
-                                                  Forms::isUniform(each);
-      return isAsItIs ? each->element.value : standIn(elementOf(each));
-    });
+    llvm::SmallVector<mlir::Value> operands;
+    for (auto [number, each] : llvm::enumerate(part.operands))
+      operands.push_back(
+          part.takesWhole(number) ||
+                  (each->is(Expr::Kind::Bound) && Forms::isUniform(each))
+              ? each->element.value
+              : standIn(elementOf(each)));
     auto results = buildOp(builder, root->getLoc(), part, operands, part.type,
                            /*prefersInference=*/false);
     if (!results.empty())
       scalarOps[&part] = results[0].getDefiningOp();
+    if (part.isCall)
+      calls.push_back(results[0].getDefiningOp());
   }
 
   void draftOnTensors(const Expr &op, const Forms &forms) {
@@ -158,15 +182,16 @@ private:
       accesses.push_back(Access::of(own.list()));
     }
     buildOp(builder, root->getLoc(),
-            op.hasOperandMaps ? Forms::withMaps(op, accesses) : op, operands,
-            forms.typeOver(axes, op.type), /*prefersInference=*/false);
+            op.hasOperandMaps ? Forms::withMaps(op, accesses, view.indices())
+                              : op,
+            operands, forms.typesOver(axes, op), /*prefersInference=*/false);
   }
 
   const ElementView &view;
   mlir::Operation *root;
   const Replacement &replacement;
   mlir::OpBuilder builder;
-  llvm::SmallVector<mlir::Operation *> drafts;
+  llvm::SmallVector<mlir::Operation *> drafts, calls;
   llvm::SmallPtrSet<const Expr *, 4> unforeseen;
   llvm::SmallDenseMap<const Expr *, mlir::Operation *> scalarOps;
 };
@@ -177,7 +202,8 @@ public:
   /// What a rehearsal of `result` gives.
   const char *objectionTo(const Expr *result, const ElementView &view,
                           mlir::Operation *root, const Replacement &replacement,
-                          const RuleInfo &rule, const RuleFilter &filter) {
+                          const RuleInfo &rule, const RuleFilter &filter,
+                          mlir::Operation *scope) {
     Key key = keyOf(view, root, replacement, rule);
     llvm::StringRef bytes(reinterpret_cast<const char *>(key.data()),
                           key.size_in_bytes());
@@ -187,7 +213,7 @@ public:
         return entry->second;
     }
     const char *why =
-        Rehearsal(view, root, replacement).objection(result, filter);
+        Rehearsal(view, root, replacement).objection(result, filter, scope);
     std::scoped_lock lock(mutex);
     return known[bytes] = why;
   }
@@ -210,8 +236,9 @@ private:
       add(type);
     bool needsTensors = false;
     for (const Expr &part : replacement.parts()) {
-      if (part.name && !part.isElementwise() &&
-          part.name->getDialectNamespace() != "up")
+      if (part.isCall || !part.properties.empty() ||
+          (part.name && !part.isElementwise() &&
+           !part.name->hasTrait<traits::Named>()))
         return {};
       key.append({uint64_t(part.kind), part.operands.size(),
                   part.varies.asBits(), part.axes.asBits()});

@@ -3,6 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_REWRITE_H
 #define UPRAISE_MATCH_DETAIL_REWRITE_H
 
+#include "upraise/Match/Remarks.h"
 #include "upraise/Match/RuleSet.h"
 #include "upraise/Match/SsaView.h"
 #include "upraise/Match/detail/Cost.h"
@@ -10,8 +11,6 @@
 #include "upraise/Match/detail/Materializer.h"
 #include "upraise/Match/detail/Naming.h"
 #include "upraise/Match/detail/Rehearsal.h"
-
-#include "mlir/IR/Remarks.h"
 
 namespace upraise::detail {
 
@@ -28,10 +27,6 @@ struct Host {
   Drafts *drafts = nullptr;
   bool emitsRemarks = true;
 };
-
-inline mlir::remark::RemarkOpts remarkOn(llvm::StringRef rule) {
-  return mlir::remark::RemarkOpts::name(rule).category("upraise");
-}
 
 /// The body of a named contraction or window is part of what the name means.
 inline bool canBeRoot(mlir::Operation *op) {
@@ -52,7 +47,8 @@ inline const char *objectionTo(const Expr *result, const ElementView &view,
                                const Replacement &replacement,
                                const RuleInfo &rule, const RuleFilter &filter,
                                std::optional<Naming> &naming,
-                               Verdicts &verdicts, Drafts *drafts = nullptr) {
+                               Verdicts &verdicts, mlir::Operation *scope,
+                               Drafts *drafts = nullptr) {
   if (result->is(Expr::Kind::Named) && replacement.isPossible())
     return naming.emplace(root, *result).objection(filter.fidelity, drafts);
   if (const char *why = RewriteCheck(view, root, replacement)
@@ -62,7 +58,7 @@ inline const char *objectionTo(const Expr *result, const ElementView &view,
                    !result->is(Expr::Kind::Stored) &&
                    !result->is(Expr::Kind::Group);
   return hasNewOps ? verdicts.objectionTo(result, view, root, replacement, rule,
-                                          filter)
+                                          filter, scope)
                    : nullptr;
 }
 
@@ -71,6 +67,25 @@ inline bool replacesParent(mlir::Operation *root, const Expr *result) {
   mlir::Operation *parent = root->getParentOp();
   return (result->is(Expr::Kind::Group) && result->members.back() != root) ||
          (!isOp<mlir::linalg::GenericOp>(parent) && asLinalg(parent));
+}
+
+inline void replaceInPlace(const Host &host, mlir::Operation *root,
+                           const Replacement &replacement, const Expr *result,
+                           DeadCode &dead) {
+  llvm::ArrayRef<mlir::Operation *> others;
+  if (result->is(Expr::Kind::Together)) {
+    host.rewriter.setInsertionPoint(firstOf(result->members));
+    others = llvm::ArrayRef(result->members).drop_front();
+  }
+  InPlaceBuilder builder(host.rewriter, root, replacement, host.remap);
+  auto values = builder.buildResults(result);
+  for (mlir::Operation *call : builder.calls)
+    Callee(call).declare(host.rewriter);
+  for (mlir::Operation *other : llvm::reverse(others)) {
+    host.rewriter.replaceAllOpUsesWith(other, values.pop_back_val());
+    dead.suspect(other->getResult(0));
+  }
+  dead.replace(root, values);
 }
 
 inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
@@ -111,8 +126,7 @@ inline void replace(const Host &host, ElementView &view, mlir::Operation *root,
   else if (view.loopOp())
     Materializer(rewriter, view, root, replacement, dead).replaceRoot(result);
   else
-    dead.replace(root, InPlaceBuilder(rewriter, root, replacement, host.remap)
-                           .buildResults(result));
+    replaceInPlace(host, root, replacement, result, dead);
   if (host.scope)
     dead.sweep();
 }
@@ -159,11 +173,13 @@ bestMatch(llvm::ArrayRef<RuleSet<View>> sets, View &view, mlir::Operation *op,
   return best;
 }
 
-/// Results are built with an element view, which for the SSA view has no loops.
-inline ElementView &elementsOf(ElementView &view, ElementView &) {
-  return view;
+/// Results are built with an element view. For plain values it has no loops.
+template <typename View>
+ElementView &elementsOf(View &view, const RuleInfo &rule, ElementView &empty) {
+  if constexpr (std::is_same_v<View, ElementView>)
+    return rule.hasSeveralRoots ? empty : view;
+  return empty;
 }
-inline ElementView &elementsOf(SsaView &, ElementView &empty) { return empty; }
 
 /// Returns the rule that fired. If none does, the IR is untouched. One `view`
 /// may serve for many ops.
@@ -183,14 +199,15 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
     const auto &[best, winner] = *found;
 
     ElementView onValues;
-    ElementView &elements = elementsOf(view, onValues);
+    ElementView &elements = elementsOf(view, best.info(), onValues);
     Replacement replacement(elements, op, host.convert);
     const Expr *result = sets[winner].build(best, replacement);
     const RuleInfo &rule = best.info();
     mlir::Location loc = op->getLoc();
     std::optional<Naming> naming;
-    const char *why = objectionTo(result, elements, op, replacement, rule,
-                                  filter, naming, host.verdicts, host.drafts);
+    const char *why =
+        objectionTo(result, elements, op, replacement, rule, filter, naming,
+                    host.verdicts, host.scope, host.drafts);
     if (!why && op->getParentOp() == host.scope && replacesParent(op, result))
       why = "it would replace the op that the rules are applied to";
     if (why) {
@@ -209,7 +226,8 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
     // The view is still asked while the IR changes.
     elements.forget();
     replace(host, elements, op, replacement, result, naming);
-    elements.forget();
+    if constexpr (std::is_same_v<View, ElementView>)
+      view.forget();
     if (host.emitsRemarks)
       mlir::remark::passed(loc, remarkOn(rule.name))
           << mlir::remark::metric("rule", llvm::StringRef(rule.location));

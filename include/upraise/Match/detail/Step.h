@@ -3,7 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_STEP_H
 #define UPRAISE_MATCH_DETAIL_STEP_H
 
-#include "upraise/Match/detail/Frame.h"
+#include "upraise/Match/detail/Moves.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -28,44 +28,63 @@ inline Element operandElement(mlir::Value value, mlir::Block *block,
   return {value, isLocal ? user : Access()};
 }
 
-/// The element of `value` that `map` picks in the iteration `loops`.
-inline std::optional<Element>
-readThrough(mlir::AffineMap map, mlir::Value value, const Access &loops) {
+/// The element of `value` that `map` picks in the iteration `loops`. Without
+/// `indices`, each index has to be a loop or zero.
+inline std::optional<Element> readThrough(mlir::AffineMap map,
+                                          mlir::Value value,
+                                          const Access &loops,
+                                          const Indices *indices) {
   if (!llvm::isa<mlir::TensorType>(value.getType()))
     return Element{value, Access()};
   Access access = Access::zeros(map.getNumResults());
   for (auto [dimension, index] : llvm::enumerate(map.getResults())) {
-    if (auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index))
+    if (auto dim = llvm::dyn_cast<mlir::AffineDimExpr>(index)) {
       access.set(dimension, loops[dim.getPosition()]);
-    else if (!isZero(index))
-      return std::nullopt;
+    } else if (!isZero(index)) {
+      auto formula = indices ? indices->evaluate(index, loops) : std::nullopt;
+      if (!formula || formula->offset < 0 ||
+          !setIndex(access, dimension, value, *formula, *indices))
+        return std::nullopt;
+    }
   }
   return Element{value, access.into(shapeOf(value))};
 }
 
 inline std::optional<Element> readOperand(const Nest &nest, unsigned operand,
-                                          const Access &loops) {
+                                          const Access &loops,
+                                          const Indices *indices = nullptr) {
   mlir::Value value = nest.op->getOperand(operand);
   if (nest.isIdentity(operand) && loops.size() == nest.numLoops &&
       llvm::isa<mlir::RankedTensorType>(value.getType()))
     return Element{value, loops.into(shapeOf(value))};
-  return readThrough(nest.map(operand), value, loops);
+  return readThrough(nest.map(operand), value, loops, indices);
 }
 
 /// From an argument of a linalg body to the operand that it stands for.
-inline std::optional<Element> leaveBody(const Element &element, Nests &nests) {
+inline std::optional<Element> leaveBody(const Element &element, Nests &nests,
+                                        const Indices *indices) {
   auto argument = llvm::cast<mlir::BlockArgument>(element.value);
   Nest nest = nests.of(argument.getOwner()->getParentOp());
   unsigned operand = argument.getArgNumber();
   // An output that is visited more than once holds an accumulator.
   if (operand >= nest.numInputs && !nest.map(operand).isPermutation())
     return std::nullopt;
-  return readOperand(nest, operand, element.access);
+  return readOperand(nest, operand, element.access, indices);
 }
 
-inline std::optional<Element> leaveBody(const Element &element) {
+inline std::optional<Element> leaveBody(const Element &element,
+                                        const Indices *indices = nullptr) {
   Nests nests;
-  return leaveBody(element, nests);
+  return leaveBody(element, nests, indices);
+}
+
+/// The element of a tensor or the outer scalar that a scalar in a body reads.
+inline std::optional<Element> readBy(const Element &scalar,
+                                     const Indices &indices) {
+  if (llvm::isa<mlir::BlockArgument>(scalar.value))
+    return leaveBody(scalar, &indices);
+  auto extract = scalar.value.getDefiningOp<mlir::tensor::ExtractOp>();
+  return extract ? stepThrough(extract, scalar.access, indices) : std::nullopt;
 }
 
 /// The iterations of a linalg op that write one element of a result.
@@ -97,119 +116,10 @@ inline std::optional<Iterations> writersOf(const Nest &nest,
   return iterations;
 }
 
-/// Whether `value`, in the body of `nest`, may depend on an output's old value.
-inline bool readsOutputs(const Nest &nest, mlir::Value value) {
-  llvm::SmallVector<mlir::Value, 16> pending{value};
-  llvm::SmallPtrSet<mlir::Operation *, 16> seen;
-  while (!pending.empty()) {
-    mlir::Value next = pending.pop_back_val();
-    if (next.getParentBlock() != nest.body())
-      continue;
-    if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(next)) {
-      if (argument.getArgNumber() >= nest.numInputs)
-        return true;
-    } else if (mlir::Operation *def = next.getDefiningOp();
-               seen.insert(def).second) {
-      if (def->getNumRegions() > 0)
-        return true;
-      llvm::append_range(pending, def->getOperands());
-    }
-  }
-  return false;
-}
-
-/// A result that is combine(accumulator, value), where `value` is free of
-/// accumulators.
-struct Accumulation {
-  mlir::Operation *combiner;
-  mlir::Value value;
-};
-
-inline std::optional<Accumulation> accumulationOf(const Nest &nest,
-                                                  mlir::Value result) {
-  mlir::Operation *combiner = nest.yieldedFor(result).getDefiningOp();
-  if (!combiner || combiner->getNumOperands() != 2 ||
-      !combiner->hasTrait<mlir::OpTrait::IsCommutative>())
-    return std::nullopt;
-  unsigned position = nest.initOf(result);
-  if (position >= nest.body()->getNumArguments())
-    return std::nullopt;
-  for (unsigned side : {0, 1}) {
-    mlir::Value other = combiner->getOperand(1 - side);
-    if (combiner->getOperand(side) == nest.body()->getArgument(position) &&
-        !readsOutputs(nest, other))
-      return Accumulation{combiner, other};
-  }
-  return std::nullopt;
-}
-
-/// The dimensions of `shape` in a group of a reshape whose size is not one.
-inline llvm::SmallVector<unsigned, 4>
-widerThanOne(mlir::Attribute group, llvm::ArrayRef<int64_t> shape) {
-  llvm::SmallVector<unsigned, 4> dimensions;
-  for (auto member :
-       llvm::cast<mlir::ArrayAttr>(group).getAsRange<mlir::IntegerAttr>())
-    if (shape[member.getInt()] != 1)
-      dimensions.push_back(member.getInt());
-  return dimensions;
-}
-
-/// Dimensions that were one have to run along ascending axes.
-inline std::optional<Element> stepThrough(mlir::tensor::ExpandShapeOp op,
-                                          const Access &access) {
-  Access result = Access::zeros(op.getSrcType().getRank());
-  for (auto [narrow, group] : llvm::enumerate(op.getReassociation())) {
-    auto dimensions = widerThanOne(group, shapeOf(op));
-    std::optional<Axis> index =
-        dimensions.empty() ? Access::zero : access[dimensions[0]];
-    for (unsigned dimension :
-         llvm::ArrayRef(dimensions).drop_front(dimensions.empty() ? 0 : 1)) {
-      AxisSet outer = Access::axesIn(*index),
-              next = Access::axesIn(access[dimension]);
-      if (outer.empty() || next.empty() ||
-          outer.list().back() >= next.list().front())
-        return std::nullopt;
-      if (index = Access::merge(outer | next); !index)
-        return std::nullopt;
-    }
-    result.set(narrow, *index);
-  }
-  return Element{op.getSrc(), result.into(shapeOf(op.getSrc()))};
-}
-
-/// A dimension splits only into the axes that it was merged from.
-inline std::optional<Element> stepThrough(mlir::tensor::CollapseShapeOp op,
-                                          const Access &access,
-                                          const Frame &frame) {
-  mlir::Value source = op.getSrc();
-  Access result = Access::zeros(shapeOf(source).size());
-  for (auto [narrow, group] : llvm::enumerate(op.getReassociation())) {
-    auto dimensions = widerThanOne(group, shapeOf(source));
-    if (dimensions.size() == 1)
-      result.set(dimensions[0], access[narrow]);
-    if (dimensions.size() <= 1)
-      continue;
-    auto axes = Access::axesIn(access[narrow]).list();
-    // The products of the sizes agree, so one size follows from positive
-    // others.
-    bool isImplied = llvm::count_if(dimensions, [&](unsigned dimension) {
-                       return shapeOf(source)[dimension] <= 0;
-                     }) == 1;
-    if (!llvm::equal(dimensions, axes, [&](unsigned dimension, Axis axis) {
-          return (isImplied && shapeOf(source)[dimension] < 0) ||
-                 agree({extentOf(source, dimension)}, frame.extentsOf(axis));
-        }))
-      return std::nullopt;
-    for (auto [dimension, axis] : llvm::zip(dimensions, axes))
-      result.set(dimension, axis);
-  }
-  return Element{source, result};
-}
-
 /// From an element of a tensor that `op` defines to the same number elsewhere.
 inline std::optional<Element> stepThroughTensorOp(mlir::Operation *op,
                                                   const Element &element,
-                                                  const Frame &frame,
+                                                  const Indices &indices,
                                                   Nests &nests) {
   namespace tensor = mlir::tensor;
   if (Nest nest = nests.of(op)) {
@@ -219,12 +129,9 @@ inline std::optional<Element> stepThroughTensorOp(mlir::Operation *op,
     return operandElement(nest.yieldedFor(element.value), nest.body(),
                           writers->loops);
   }
-  if (auto expand = llvm::dyn_cast<tensor::ExpandShapeOp>(op))
-    return isOnPlainTensors(op) ? stepThrough(expand, element.access)
-                                : std::nullopt;
-  if (auto collapse = llvm::dyn_cast<tensor::CollapseShapeOp>(op))
-    return isOnPlainTensors(op) ? stepThrough(collapse, element.access, frame)
-                                : std::nullopt;
+  if (llvm::isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp,
+                tensor::ExtractSliceOp, tensor::ConcatOp, tensor::PadOp>(op))
+    return stepThroughMove(op, element.access, indices);
   if (auto branch = llvm::dyn_cast<mlir::scf::IfOp>(op))
     if (std::optional<Stretch> stretch = stretchOf(branch);
         stretch && ExtentTracer().isIdle(*stretch))
@@ -251,18 +158,23 @@ inline std::optional<Element> stepIntoSingleton(mlir::Operation *op) {
 
 /// One step toward the op that computes `element`, if the view has one.
 inline std::optional<Element> stepBack(const Element &element,
-                                       const Frame &frame, Nests &nests) {
+                                       const Indices &indices, Nests &nests) {
   mlir::Operation *op = definingOp(element.value);
   if (!element.access.isKnown()) {
     // Lanes are not tracked, so only a constant may turn into a scalar.
     auto splat = llvm::dyn_cast_if_present<mlir::vector::BroadcastOp>(op);
     if (splat && matchPattern(splat.getSource(), mlir::m_Constant()))
       return Element{splat.getSource(), Access()};
-    return frame.op ? stepIntoSingleton(op) : std::nullopt;
+    return indices.frame.op ? stepIntoSingleton(op) : std::nullopt;
   }
   if (element.isTensor())
-    return op ? stepThroughTensorOp(op, element, frame, nests) : std::nullopt;
-  return op ? stepIntoSingleton(op) : leaveBody(element, nests);
+    return op ? stepThroughTensorOp(op, element, indices, nests) : std::nullopt;
+  if (!op)
+    return leaveBody(element, nests, &indices);
+  if (!isOp<mlir::tensor::ExtractOp>(op))
+    return std::nullopt;
+  std::optional<Element> only = stepIntoSingleton(op);
+  return only ? only : readBy(element, indices);
 }
 
 } // namespace upraise::detail

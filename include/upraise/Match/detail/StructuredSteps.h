@@ -52,13 +52,14 @@ inline mlir::OpOperand *operandBehind(mlir::Value value) {
              : nullptr;
 }
 
+} // namespace detail
+
+/// Whether the body of `op` computes `value`, and not as a constant.
 inline bool isComputedIn(mlir::Operation *op, mlir::Value value) {
-  mlir::Operation *source = definingOp(value);
-  return source && source->getBlock() == &bodyOf(op) &&
+  mlir::Operation *source = detail::definingOp(value);
+  return source && source->getBlock() == &detail::bodyOf(op) &&
          !matchPattern(value, mlir::m_Constant());
 }
-
-} // namespace detail
 
 /// The whole value that `term` is an element of.
 template <typename View, typename Term>
@@ -105,7 +106,7 @@ matchIndexing(View &view, llvm::StringRef spelling, mlir::Operation *op,
         return {};
   llvm::SmallVector<mlir::OpOperand *, 4> operands;
   for (mlir::Value element : elements) {
-    if (detail::isComputedIn(op, element))
+    if (isComputedIn(op, element))
       return {};
     operands.push_back(detail::operandBehind(element));
   }

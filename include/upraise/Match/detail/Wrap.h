@@ -9,10 +9,6 @@
 
 namespace upraise::detail {
 
-inline bool isGroup(mlir::Operation *op) {
-  return op->getName().getStringRef() == "up.group";
-}
-
 class Wrapper {
   using Term = ElementView::Term;
 
@@ -30,21 +26,23 @@ public:
                          root->getBlock()->getTerminator()->getOperand(0) ==
                              root->getResult(0));
     if (!isAllOfLast || last->getNumResults() != 1 || !findLeaves(rootTerm()) ||
-        (last != root && !hasReduction) || !collect(last))
+        (last != root && !hasAxes) || !collect(last))
       return {};
     return {ops.begin(), ops.end()};
   }
 
   /// Fills `block` with the scalar ops of the match. The leaves are its
   /// arguments.
-  bool copyScalarOps(mlir::Block &block) {
+  bool copyScalarOps(mlir::Block &block, llvm::StringRef terminator) {
     for (const Element &leaf : leaves)
-      block.addArgument(leaf.type(), leaf.value.getLoc());
+      block.addArgument(leaf.access.isKnown() ? leaf.type()
+                                              : leaf.value.getType(),
+                        leaf.value.getLoc());
     mlir::OpBuilder builder(root->getContext());
     builder.setInsertionPointToEnd(&block);
     mlir::Value result = copy(rootTerm(), builder);
     if (result)
-      builder.create(root->getLoc(), builder.getStringAttr("up.yield"), result);
+      builder.create(root->getLoc(), builder.getStringAttr(terminator), result);
     return bool(result);
   }
 
@@ -60,20 +58,34 @@ private:
     return std::nullopt;
   }
 
+  /// Whether `term` is another element of a leaf, as in a half of an axis.
+  bool isElsewhereInLeaf(const Term &term) const {
+    return hasAxes && llvm::any_of(leaves, [&](const Element &leaf) {
+             return view.resolve(leaf).definition.value ==
+                    term.definition.value;
+           });
+  }
+
   bool findLeaves(const Term &term) {
-    if (leafOf(term)) {
+    bool isLeaf = leafOf(term).has_value();
+    if (isLeaf || isElsewhereInLeaf(term)) {
       std::optional<Element> at = term.use;
       while (at && at->access.isKnown() && !at->isTensor())
         at = view.stepBack(*at);
       if (at)
-        stops.insert(at->value);
+        stops.insert(isLeaf || !at->access.isKnown()
+                         ? at->value
+                         : view.tensorsOf(*at).back().value);
       return at.has_value();
     }
-    hasReduction |= view.isReduction(term);
-    return ++visited <= maxOps &&
-           llvm::all_of(llvm::seq(view.numOperands(term)), [&](unsigned i) {
-             return findLeaves(view.operand(term, i));
-           });
+    if (llvm::is_contained(visited, term.definition))
+      return true;
+    visited.push_back(term.definition);
+    hasAxes |= view.isReduction(term) || view.spliceOf(term) ||
+               term.is<mlir::linalg::IndexOp>();
+    return visited.size() <= maxOps &&
+           llvm::all_of(view.partsOf(term),
+                        [&](const Term &part) { return findLeaves(part); });
   }
 
   bool collect(mlir::Operation *op) {
@@ -81,12 +93,24 @@ private:
       return true;
     if (++collected > maxOps || (op != root && !isMemoryEffectFree(op)))
       return false;
-    for (mlir::Value operand : op->getOperands())
+    auto operands = llvm::to_vector(op->getOperands());
+    op->walk([&](mlir::tensor::ExtractOp read) {
+      if (!op->isAncestor(read.getTensor().getParentBlock()->getParentOp()))
+        operands.push_back(read.getTensor());
+    });
+    for (mlir::Value operand : operands)
       if (mlir::Operation *producer = operand.getDefiningOp())
         if (!stops.contains(operand) && !collect(producer))
           return false;
     ops.insert(op);
     return true;
+  }
+
+  /// An op without operands may be an index, which needs its loops around it.
+  static bool worksOnScalars(const Term &term) {
+    return isElementwise(term.op) || term.is<mlir::arith::SelectOp>() ||
+           (!term.definition.isTensor() && term.op->getNumRegions() == 0 &&
+            term.op->getNumOperands() > 0 && isMemoryEffectFree(term.op));
   }
 
   mlir::Value copy(const Term &term, mlir::OpBuilder &builder) {
@@ -100,17 +124,19 @@ private:
       value = mlir::arith::ConstantOp::create(
           builder, root->getLoc(), toAttribute(*constant, term.type()));
     } else {
-      if (!term.op || !isElementwise(term.op) ||
-          term.op->getNumResults() != 1 || copies.size() > maxOps)
+      if (!term.op || !worksOnScalars(term) || term.op->getNumResults() != 1 ||
+          copies.size() > maxOps)
         return {};
-      llvm::SmallVector<mlir::Value> operands;
-      for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
-        if (!operands.emplace_back(copy(view.operand(term, i), builder)))
+      mlir::OperationState state(term.op->getLoc(),
+                                 term.is<mlir::arith::SelectOp>()
+                                     ? mlir::arith::SelectOp::getOperationName()
+                                     : term.op->getName().getStringRef());
+      for (unsigned i = 0; i < view.numOperands(term); ++i)
+        if (!state.operands.emplace_back(copy(view.operand(term, i), builder)))
           return {};
-      value = builder
-                  .create(term.op->getLoc(), term.op->getName().getIdentifier(),
-                          operands, term.type(), term.op->getAttrs())
-                  ->getResult(0);
+      state.addTypes(term.type());
+      state.addAttributes(term.op->getAttrs());
+      value = builder.create(state)->getResult(0);
     }
     return copies.emplace_back(term, value).second;
   }
@@ -119,8 +145,11 @@ private:
   mlir::Operation *root;
   llvm::ArrayRef<Element> leaves;
 
-  bool hasReduction = false;
-  unsigned visited = 0, collected = 0;
+  /// Whether the match has a reduction, a splice or an index, which no scalar
+  /// op can hold.
+  bool hasAxes = false;
+  unsigned collected = 0;
+  llvm::SmallVector<Element, 16> visited;
   llvm::SmallDenseSet<mlir::Value, 8> stops;
   llvm::SmallSetVector<mlir::Operation *, 16> ops;
   llvm::SmallVector<std::pair<Term, mlir::Value>, 8> copies;

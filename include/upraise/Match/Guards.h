@@ -1,11 +1,11 @@
-// The guards that Guards.td declares.
+// The guards that are part of the language.
 
-#ifndef UPRAISE_MATCH_DETAIL_GUARDS_H
-#define UPRAISE_MATCH_DETAIL_GUARDS_H
+#ifndef UPRAISE_MATCH_GUARDS_H
+#define UPRAISE_MATCH_GUARDS_H
 
+#include "upraise/Match/ElementView.h"
 #include "upraise/Match/detail/Numbers.h"
 #include "upraise/Match/detail/Range.h"
-#include "upraise/Match/detail/Step.h"
 
 namespace upraise {
 
@@ -32,6 +32,27 @@ inline Number toNumber(const std::optional<Constant> &constant) {
                     int(exponent));
 }
 
+/// The loops that a scalar in a linalg body may change along. It stands in for
+/// the axes where the view has none, as on buffers.
+inline AxisSet loopsOf(mlir::Value value, unsigned depth = 4) {
+  Nest nest =
+      Nest::of(value ? value.getParentRegion()->getParentOp() : nullptr);
+  AxisSet loops;
+  if (!nest)
+    return loops;
+  if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(value)) {
+    for (unsigned loop = 0; loop < nest.numLoops; ++loop)
+      if (nest.map(argument.getArgNumber()).isFunctionOfDim(loop))
+        loops.insert(loop);
+    return loops;
+  }
+  if (depth == 0)
+    return AxisSet::firstN(std::min(nest.numLoops, 63U));
+  for (mlir::Value operand : value.getDefiningOp()->getOperands())
+    loops = loops | loopsOf(operand, depth - 1);
+  return loops;
+}
+
 /// For an argument of a linalg body, that is the shape of the op's operand.
 inline std::optional<llvm::ArrayRef<int64_t>>
 shapeAround(const Element &element) {
@@ -43,6 +64,12 @@ shapeAround(const Element &element) {
   if (!shaped)
     return llvm::ArrayRef<int64_t>();
   return shaped.hasRank() ? std::optional(shaped.getShape()) : std::nullopt;
+}
+
+template <typename View>
+void noteUsersRead(View &view) {
+  if constexpr (std::is_same_v<std::remove_const_t<View>, ElementView>)
+    view.hasReadUsers = true;
 }
 
 } // namespace detail
@@ -277,7 +304,36 @@ bool isUniformAlong(View &view, const Term &term, AxisSet axes) {
 }
 
 template <typename View, typename Term>
-bool isOnlyUsedBy(View &, const Term &producer, const Term &consumer) {
+bool variesWithin(View &view, const Term &part, const Term &whole) {
+  Element at = part.element();
+  if (!at.access.isKnown() && !at.isTensor())
+    return (detail::loopsOf(at.value) - detail::loopsOf(whole.element().value))
+        .empty();
+  return variesOnlyAlong(view, part, view.axesOf(whole));
+}
+
+template <typename View, typename Term>
+bool isUsedOnce(View &view, const Term &term) {
+  detail::noteUsersRead(view);
+  std::optional<Element> at = term.element();
+  if constexpr (std::is_same_v<std::remove_const_t<View>, ElementView>)
+    while (at && at->value.hasOneUse() && !(*at == term.source()))
+      at = view.stepBack(*at);
+  return at && at->value && at->value.hasOneUse();
+}
+
+template <typename View, typename Term>
+bool isResultUnused(View &view, const Term &term, int64_t number) {
+  detail::noteUsersRead(view);
+  mlir::Value value = term.source().value;
+  mlir::Operation *op = value ? value.getDefiningOp() : nullptr;
+  return op && uint64_t(number) < op->getNumResults() &&
+         op->getResult(number).use_empty();
+}
+
+template <typename View, typename Term>
+bool isOnlyUsedBy(View &view, const Term &producer, const Term &consumer) {
+  detail::noteUsersRead(view);
   mlir::Value value = producer.element().value;
   return llvm::all_of(value.getUsers(), [&](mlir::Operation *user) {
     return user == consumer.op;
@@ -287,4 +343,4 @@ bool isOnlyUsedBy(View &, const Term &producer, const Term &consumer) {
 } // namespace guards
 } // namespace upraise
 
-#endif // UPRAISE_MATCH_DETAIL_GUARDS_H
+#endif // UPRAISE_MATCH_GUARDS_H
