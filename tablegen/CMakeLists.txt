@@ -1,20 +1,36 @@
 add_library(UpraiseRuleCompiler STATIC
   Rule/Files.cpp
+  Rule/Forms.cpp
   Rule/OpFacts.cpp
   Rule/Ops.cpp
+  Rule/Origins.cpp
+  Rule/Print.cpp
   Rule/Read.cpp
   Rule/Rule.cpp
+  Rule/Slips.cpp
   Rule/Source.cpp
+  Rule/Vocabulary.cpp
+  Rule/Written.cpp
   Normalize/Arguments.cpp
+  Normalize/Attributes.cpp
+  Normalize/Axes.cpp
+  Normalize/Chains.cpp
+  Normalize/Choices.cpp
+  Normalize/Classes.cpp
   Normalize/Compares.cpp
   Normalize/Describe.cpp
   Normalize/Fragments.cpp
+  Normalize/Links.cpp
+  Normalize/NamedOps.cpp
+  Normalize/Nodes.cpp
   Normalize/Normalize.cpp
   Normalize/Pattern.cpp
   Normalize/Result.cpp
   Normalize/Roots.cpp
   Normalize/Sorts.cpp
+  Normalize/SpellOut.cpp
   Normalize/Structured.cpp
+  Normalize/Waiting.cpp
   Check/Circles.cpp
   Check/Overlaps.cpp
   Check/Shape.cpp

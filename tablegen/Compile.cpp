@@ -16,13 +16,13 @@ static bool readOnlyOperands(const std::vector<Sequence> &sequences) {
   return all_of(sequences, [](const Sequence &sequence) {
     return all_of(sequence.steps, [](const Step &step) {
       const Guard *guard = step.guard;
-      return (!guard || (guard->isBuiltin && guard->name != "isOnlyUsedBy")) &&
+      return (!guard || guard->isBuiltin) && step.kind != Step::Kind::Sibling &&
              readOnlyOperands(step.alternatives);
     });
   });
 }
 
-bool CompiledRules::readsOnlyOperands() const {
+bool RuleList::readsOnlyOperands() const {
   return all_of(rules, [](const NormalRule &rule) {
     return readOnlyOperands(rule.variants);
   });
@@ -47,13 +47,24 @@ upraise::tblgen::compileRecords(StringRef name, const RecordKeeper &records) {
   compiled->name = name.str();
   compiled->sources = parsedFiles();
   compiled->file = readRules(records);
-  compiled->rules = normalize(compiled->file);
-  checkTypes(compiled->rules);
-  sortBySpecificity(compiled->rules);
-  checkOverlaps(compiled->rules);
-  checkCircles(compiled->rules);
+  RuleFile &file = compiled->file;
+  defineNamedOps(file);
+  std::vector<NormalRule> &rules = compiled->rules;
+  for (const Rule &rule : file.rules)
+    if (std::optional<NormalRule> normal = normalize(rule, file))
+      rules.push_back(std::move(*normal));
+  checkTypes(rules);
+  // A definition has the faults of the rule that it comes from, and may have
+  // more.
+  for (const Rule &rule : file.definitions)
+    if (auto normal = ErrorsPrinted == 0 ? normalize(rule, file) : std::nullopt)
+      compiled->definitions.rules.push_back(std::move(*normal));
+  sortBySpecificity(rules, file.firstRuleWins);
+  checkOverlaps(rules, file.firstRuleWins);
+  checkCircles(rules);
   if (ErrorsPrinted > 0)
     return nullptr;
-  compiled->dag = buildDag(compiled->rules);
+  compiled->dag = buildDag(rules);
+  compiled->definitions.dag = buildDag(compiled->definitions.rules);
   return compiled;
 }

@@ -9,18 +9,25 @@
 
 namespace upraise::tblgen {
 
+/// Rules that run as one set.
+struct RuleList {
+  std::vector<NormalRule> rules;
+  Dag dag;
+
+  /// False if a guard is C++, or a rule has several roots. Either may look at
+  /// users, and cannot tell the driver that it has.
+  bool readsOnlyOperands() const;
+};
+
 /// A rule file after all stages but the last. Its parts refer to each other.
-struct CompiledRules {
+struct CompiledRules : RuleList {
   /// The file's name, without directory and extension.
   std::string name;
   /// It, and all that it includes.
   std::vector<std::string> sources;
   RuleFile file;
-  std::vector<NormalRule> rules;
-  Dag dag;
-
-  /// False if a guard looks at a value's users, or is C++ and so may.
-  bool readsOnlyOperands() const;
+  /// The rules that expand its named ops.
+  RuleList definitions;
 };
 
 /// Returns null after reporting each rule that is wrong, on stderr.

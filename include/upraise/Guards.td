@@ -1,4 +1,4 @@
-// The guards that are part of the language. Match/detail/Guards.h has their code.
+// The guards that are part of the language. Match/Guards.h has their code.
 
 #ifndef UPRAISE_GUARDS_TD
 #define UPRAISE_GUARDS_TD

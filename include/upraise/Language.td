@@ -75,11 +75,11 @@ class Real<string text, string tolerance = "0"> {
 // In patterns.
 def oneOf : Form;      // (oneOf pattern...): any of the alternatives.
 def where : Form;      // (where pattern, guard...): the pattern, if all guards hold.
-def not : Form;        // (not guard)
+def not : Form;        // (not guard), or (not test): its opposite, however that is spelled.
 def with : Form;       // (with $name, "case", pattern): also binds $name to the case.
-def product : Form;    // (product factor...): floats multiplied in any order and grouping.
+def product : Form;    // (product factor...): numbers multiplied in any order and grouping.
 def over : Form;       // (over factor): a divisor in a product.
-def sum : Form;        // (sum term...): floats added in any order and grouping.
+def sum : Form;        // (sum term...): numbers added in any order and grouping.
 def minus : Form;      // (minus term): a subtracted term in a sum.
 def rest : Form;       // (rest $c): what the other constants of a sum or product fold to.
 def element : Form;    // (element pattern): as the root, a tensor whose elements fit.
@@ -98,13 +98,13 @@ def index : Form;       // (index $axes): the position along one axis.
 def signedMin : Form;   // (signedMin $x): a limit of the integer type of $x.
 def signedMax : Form;
 def unsignedMax : Form;
+def constant : Form;    // (constant $attribute): a value with that number.
 
 // In results.
 def same : Form;        // (same $x): the bound value, as a whole result.
-def constant : Form;    // (constant $attribute): its number, as a value.
 def valueOf : Form;     // (valueOf $constant): its number, as an attribute.
 def along : Form;       // (along $axes, value): an operand with only those dimensions.
-def typeOf : Form;      // (Op ..., (typeOf $x)): a last argument sets the element type.
+def typeOf : Form;      // (Op ..., (typeOf $x)): a last argument sets the element type; also (typeOf I32).
 def twiceAsWide : Form;
 def atLeastF32 : Form;
 def group : Form;       // (group "kind", $op...): these ops, or all matched ones, in an up.group.
@@ -137,7 +137,7 @@ class Guard<string cppFunction, list<GuardArgument> takes, string cppHeader> {
 }
 
 class BuiltinGuard<list<GuardArgument> takes>
-    : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/detail/Guards.h">;
+    : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/Guards.h">;
 
 include "upraise/Guards.td"
 

@@ -13,11 +13,12 @@ void checkTypes(const std::vector<NormalRule> &rules);
 
 /// Sorts `rules` into the order in which they win: by priority, by the number
 /// of ops that they match, by their other tests, and then as they were defined.
-void sortBySpecificity(std::vector<NormalRule> &rules);
+/// If `firstRuleWins`, only the first and the last of these count.
+void sortBySpecificity(std::vector<NormalRule> &rules, bool firstRuleWins);
 
 /// Reports each of the sorted `rules` that can never fire, or that ties with
-/// another on some input.
-void checkOverlaps(const std::vector<NormalRule> &rules);
+/// another on some input although ties are not allowed.
+void checkOverlaps(const std::vector<NormalRule> &rules, bool allowsTies);
 
 /// Reports rules whose results lead back to their own patterns.
 void checkCircles(const std::vector<NormalRule> &rules);

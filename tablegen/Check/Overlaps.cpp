@@ -96,7 +96,8 @@ static bool overlap(const Entry &a, const Entry &b) {
 }
 
 /// What is wrong with `later`, given that `earlier` has its turn first.
-static std::string conflict(const Entry &earlier, const Entry &later) {
+static std::string conflict(const Entry &earlier, const Entry &later,
+                            bool allowsTies) {
   const Rule &first = *earlier.rule.source, &second = *later.rule.source;
   auto other = [&] { return "'" + first.origin.name + "'"; };
   // With rounding rules switched off, an exact rule still has its turn.
@@ -106,19 +107,21 @@ static std::string conflict(const Entry &earlier, const Entry &later) {
     return covers(later, earlier)
                ? "it is a duplicate of " + other() + ", so it can never fire"
                : "it is shadowed by " + other() + ", so it can never fire";
-  if (first.priority == second.priority &&
+  if (!allowsTies && first.priority == second.priority &&
       earlier.rule.numOps == later.rule.numOps && !covers(later, earlier) &&
       overlap(earlier, later))
     return "it is ambiguous with " + other() +
            ": both match some inputs, and neither is "
-           "more specific; give one a higher priority";
+           "more specific; give one a higher priority, or add "
+           "'def : FirstRuleWins;'";
   return "";
 }
 
 /// Reports the first of `rivals` that conflicts with `entry`.
-static bool reportConflict(ArrayRef<const Entry *> rivals, const Entry &entry) {
+static bool reportConflict(ArrayRef<const Entry *> rivals, const Entry &entry,
+                           bool allowsTies) {
   for (const Entry *rival : rivals) {
-    std::string message = conflict(*rival, entry);
+    std::string message = conflict(*rival, entry, allowsTies);
     if (message.empty())
       continue;
     const Origin &other = rival->rule.source->origin;
@@ -129,7 +132,8 @@ static bool reportConflict(ArrayRef<const Entry *> rivals, const Entry &entry) {
   return false;
 }
 
-void upraise::tblgen::checkOverlaps(const std::vector<NormalRule> &rules) {
+void upraise::tblgen::checkOverlaps(const std::vector<NormalRule> &rules,
+                                    bool allowsTies) {
   std::deque<Entry> entries;
   std::map<std::string, std::vector<const Entry *>> byRoot;
   for (const NormalRule &rule : rules) {
@@ -143,7 +147,7 @@ void upraise::tblgen::checkOverlaps(const std::vector<NormalRule> &rules) {
       std::vector<const Entry *> &sameRoot = byRoot[instance.shape.label];
       if (!sameRoot.empty() && sameRoot.back() == &entry)
         continue;
-      isReported = isReported || reportConflict(sameRoot, entry);
+      isReported = isReported || reportConflict(sameRoot, entry, allowsTies);
       sameRoot.push_back(&entry);
     }
   }

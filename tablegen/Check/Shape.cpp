@@ -5,11 +5,13 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <set>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
 
-constexpr size_t maxInstances = 128;
+constexpr size_t maxInstances = 128, maxShapeSize = 10000;
 
 namespace {
 
@@ -88,6 +90,12 @@ Drafts Shaper::ofOp(const Node &node) {
                               : Drafts{{{"absent"}}});
     }
   }
+  for (const Node &child : node.children)
+    if (child.argument)
+      parts.push_back(draftsOf(child.children[1]));
+  if (node.op->hasRegions)
+    parts.push_back(arguments.yields ? draftsOf(*arguments.yields)
+                                     : anything());
   if (!arguments.rest)
     parts.push_back(
         combine({"operands", {}, false, node.op->isCommutative}, operands));
@@ -100,7 +108,7 @@ Drafts Shaper::ofOp(const Node &node) {
 Drafts Shaper::ofForm(const Node &node) {
   // What is inside these is not rewritten again, or is not known.
   if (!inPattern && is_contained({Kind::Group, Kind::Wrap, Kind::Kernel,
-                                  Kind::Hook, Kind::AsNamed},
+                                  Kind::Hook, Kind::AsNamed, Kind::Call},
                                  node.kind))
     return {{{node.text}}};
   std::vector<Drafts> children;
@@ -113,11 +121,12 @@ Drafts Shaper::ofForm(const Node &node) {
       append_range(all, alternative);
     return all;
   }
-  bool isFlat = node.is(Kind::Product) || node.is(Kind::Sum);
+  bool isFlat = node.isChain();
   // With the indexing in the label, most rules on linalg ops never meet.
   std::string detail = node.is(Kind::Structured) ? node.children[0].text
-                       : node.op                 ? node.op->name
-                                                 : "";
+                       : isFlat && node.types == Integers ? "s of integers"
+                       : node.op                          ? node.op->name
+                                                          : "";
   Drafts drafts = combine({node.text + detail, {}, false, isFlat}, children);
   for (Draft &draft : drafts) {
     std::vector<Shape> parts = draft.shape.children;
@@ -129,7 +138,7 @@ Drafts Shaper::ofForm(const Node &node) {
       draft.equate(parts[1], parts[2]);
     if (node.is(Kind::Where) || node.is(Kind::Then) || node.is(Kind::Same))
       draft.shape = parts.front();
-    if (node.is(Kind::With))
+    if (node.is(Kind::With) || node.is(Kind::Without))
       draft.shape = parts.back();
   }
   return drafts;
@@ -156,20 +165,43 @@ Drafts Shaper::draftsOf(const Node &node) {
   return drafts;
 }
 
+/// Whether `shape` is within `budget` once each name is spelled out. Shared
+/// values can make that exponential in the size of the rule.
+static bool fits(const Shape &shape, const Draft &draft,
+                 std::set<size_t> &entered, size_t &budget) {
+  if (budget == 0)
+    return false;
+  --budget;
+  size_t equation = shape.isVariable
+                        ? find(draft.left, shape) - draft.left.begin()
+                        : draft.left.size();
+  if (equation == draft.left.size() || !entered.insert(equation).second)
+    return all_of(shape.children, [&](const Shape &child) {
+      return fits(child, draft, entered, budget);
+    });
+  bool isSmall = fits(draft.right[equation], draft, entered, budget);
+  entered.erase(equation);
+  return isSmall;
+}
+
 Instances upraise::tblgen::instancesOf(const Node &pattern,
                                        const std::string &prefix) {
   Shaper shaper(prefix, /*inPattern=*/true);
   Instances instances;
   for (const Draft &draft : shaper.draftsOf(pattern)) {
-    instances.isComplete &= unify(
-        {"", draft.left}, {"", draft.right}, [&](const Substitution &names) {
-          Instance &instance = instances.list.emplace_back();
-          instance.shape = substitute(draft.shape, names);
-          for (const Shape &guard : draft.guards)
-            instance.guards.push_back(substitute(guard, names));
-          instance.names = names;
-          return true;
-        });
+    std::set<size_t> entered;
+    size_t budget = maxShapeSize;
+    instances.isComplete &=
+        fits(draft.shape, draft, entered, budget) &&
+        unify({"", draft.left}, {"", draft.right},
+              [&](const Substitution &names) {
+                Instance &instance = instances.list.emplace_back();
+                instance.shape = substitute(draft.shape, names);
+                for (const Shape &guard : draft.guards)
+                  instance.guards.push_back(substitute(guard, names));
+                instance.names = names;
+                return true;
+              });
   }
   instances.isComplete &= shaper.isComplete;
   return instances;

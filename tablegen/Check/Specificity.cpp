@@ -21,7 +21,8 @@ static Specificity specificity(const Sequence &sequence) {
       tests += least.second;
     } else if (step.matchesOp()) {
       ++ops;
-    } else if (step.kind <= Step::Kind::RestIs) {
+    } else if (step.kind <= Step::Kind::RestIs &&
+               (step.ins.empty() || step.ins[0].enumeration != &polarity())) {
       ++tests;
     }
   }
@@ -35,12 +36,14 @@ static Specificity leastSpecific(const std::vector<Sequence> &alternatives) {
   return least;
 }
 
-void upraise::tblgen::sortBySpecificity(std::vector<NormalRule> &rules) {
+void upraise::tblgen::sortBySpecificity(std::vector<NormalRule> &rules,
+                                        bool firstRuleWins) {
   std::unordered_map<const Rule *, std::pair<int64_t, Specificity>> scores;
   for (NormalRule &rule : rules) {
     Specificity least = leastSpecific(rule.variants);
     rule.numOps = least.first;
-    scores[rule.source] = {rule.source->priority, least};
+    scores[rule.source] = {rule.source->priority,
+                           firstRuleWins ? Specificity() : least};
   }
   llvm::stable_sort(rules, [&](const NormalRule &a, const NormalRule &b) {
     return scores[a.source] > scores[b.source];

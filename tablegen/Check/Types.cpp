@@ -44,15 +44,20 @@ FailureOr<unsigned> TypeCheck::own(const Node &node, unsigned needed,
                                             : unsigned(AnyType);
   case Kind::Product:
   case Kind::Sum:
-  case Kind::Over:
-  case Kind::Minus:
-    for (const Node &child : node.children)
-      if (failed(check(child, Floats, "a part of a sum or product")))
+  case Kind::Bitwise: {
+    Parts parts;
+    collectParts(node, parts);
+    for (const Node *part : make_first_range(parts))
+      if (failed(check(*part, node.types, "a part of '" + node.text + "'")))
         return failure();
-    return unsigned(Floats);
+    return node.types;
+  }
   case Kind::OneOf: {
     unsigned types = 0;
     for (const Node &child : node.children) {
+      // A mask that the rule compiler has added does not match floats.
+      if (child.isImplied)
+        continue;
       FailureOr<unsigned> alternative =
           TypeCheck(*this).check(child, AnyType, user);
       if (failed(alternative))
@@ -62,7 +67,8 @@ FailureOr<unsigned> TypeCheck::own(const Node &node, unsigned needed,
     return types;
   }
   case Kind::With:
-    return check(node.children[2], needed, user);
+  case Kind::Without:
+    return check(node.children.back(), needed, user);
   case Kind::Then:
     if (failed(check(node.children[2], AnyType, user)))
       return failure();
@@ -86,8 +92,9 @@ FailureOr<unsigned> TypeCheck::check(const Node &node, unsigned needed,
   if (auto known = names.find(node.name); known != names.end())
     *types &= known->second;
   if ((*types & needed) == 0)
-    return origin.error("type clash: " + user + " must be " + describe(needed) +
-                        ", but " + node.str() + " is " + describe(*types));
+    return origin.error(node, "type clash: " + user + " must be " +
+                                  describe(needed) + ", but " + node.str() +
+                                  " is " + describe(*types));
   if (!node.name.empty())
     names[node.name] = *types & needed;
   return *types & needed;
@@ -95,15 +102,16 @@ FailureOr<unsigned> TypeCheck::check(const Node &node, unsigned needed,
 
 static void checkResultCount(const NormalRule &rule) {
   const Node &result = rule.inlined.result;
-  size_t given = result.is(Kind::Results) ? result.children.size()
-                 : result.is(Kind::Op)    ? result.op->resultTypes.size()
-                                          : 1;
+  size_t given = result.is(Kind::Results)      ? result.children.size()
+                 : result.is(Kind::Recurrence) ? result.children.size() - 1
+                 : result.is(Kind::Op)         ? result.op->resultTypes.size()
+                                               : 1;
   for (const Sequence &variant : rule.variants) {
     const Op &root = *variant.steps.front().op;
     if (!root.hasVariadicResults && root.resultTypes.size() != given)
       return (void)rule.source->origin.error(
-          "'" + root.name + "' has " + Twine(root.resultTypes.size()) +
-          " result(s), but is replaced with " + Twine(given));
+          result, "'" + root.name + "' has " + Twine(root.resultTypes.size()) +
+                      " result(s), but is replaced with " + Twine(given));
   }
 }
 

@@ -30,17 +30,17 @@ struct Uses {
 };
 } // namespace
 
-static void emitTable(const CompiledRules &compiled, Code &code) {
+static void emitTable(const RuleList &compiled, Code &code) {
   code.comment("In the order in which they win.");
   code.open(formatv("static constexpr ::std::array<RuleInfo, {0}> rules = {{",
                     compiled.rules.size()));
   for (const NormalRule &rule : compiled.rules) {
     const Rule &source = *rule.source;
-    code.line(formatv("{{{0}, {1}, Fidelity::{2}, {3}, {4}, {5}},",
-                      cppString(source.origin.name),
-                      cppString(source.origin.fileAndLine()),
-                      source.isExact ? "Exact" : "Rounding", source.priority,
-                      rule.numOps, !source.isMatchOnly));
+    code.line(formatv(
+        "{{{0}, {1}, Fidelity::{2}, {3}, {4}, {5}, {6}},",
+        cppString(source.origin.name), cppString(source.origin.fileAndLine()),
+        source.isExact ? "Exact" : "Rounding", source.priority, rule.numOps,
+        !source.isMatchOnly, rule.hasSeveralRoots()));
   }
   code.close("};");
   code.blank();
@@ -49,8 +49,11 @@ static void emitTable(const CompiledRules &compiled, Code &code) {
   for (const Branch &root : compiled.dag.branches) {
     const Op *op = root.step->op;
     roots.insert(op->members.begin(), op->members.end());
-    if (op->members.empty() && (!op->isWildcard || op == &elementRoot()))
-      roots.insert(op == &elementRoot() ? "tensor.expand_shape" : op->name);
+    if (op->members.empty() && !op->isWildcard)
+      roots.insert(op->name);
+    if (isAboutElements(op))
+      roots.insert({"tensor.collapse_shape", "tensor.concat",
+                    "tensor.expand_shape", "tensor.pad"});
     if (op->name == "arith.select")
       roots.insert("scf.if");
   }
@@ -72,13 +75,35 @@ static void emitDialects(const Uses &uses, Code &code) {
   code.close();
 }
 
+static void emitMembers(const RuleList &list, const Uses &uses, Code &code) {
+  emitTable(list, code);
+  code.line(formatv("static constexpr bool readsOnlyOperands = {0};",
+                    list.readsOnlyOperands()));
+  code.blank();
+  emitDialects(uses, code);
+  code.blank();
+  emitMatcher(list.rules, list.dag, code);
+  code.blank();
+  emitResults(list.rules, code);
+}
+
+static void emitFragments(const RuleFile &file, Code &code) {
+  std::vector<const Node *> sides;
+  for (const Rule &rule : file.rules)
+    sides.insert(sides.end(), {&rule.pattern, &rule.result});
+  for (const Fragment *fragment : fragmentsIn(sides)) {
+    code.comment(fragment->origin.fileAndLine() + ": " + fragment->str());
+    code.blank();
+  }
+}
+
 void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
                                   raw_ostream &os) {
-  const std::vector<NormalRule> &rules = compiled.rules;
   Uses uses;
   uses.headers.insert(compiled.file.headers.begin(),
                       compiled.file.headers.end());
-  for (const NormalRule &rule : rules) {
+  for (const NormalRule &rule :
+       concat<const NormalRule>(compiled.rules, compiled.definitions.rules)) {
     uses.add(rule.variants);
     for (const Instruction &instruction : rule.result)
       uses.add(instruction.op, instruction.hook);
@@ -99,17 +124,17 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   code.blank();
   code.line("namespace upraise {");
   code.blank();
+  emitFragments(compiled.file, code);
   code.open("struct " + name);
-  emitTable(compiled, code);
-  code.line(formatv("static constexpr bool readsOnlyOperands = {0};",
-                    compiled.readsOnlyOperands()));
-  code.blank();
-  emitDialects(uses, code);
-  code.blank();
-  emitMatcher(rules, compiled.dag, code);
-  code.blank();
-  emitResults(rules, code);
-  emitMatchOnly(rules, name, code);
+  emitMembers(compiled, uses, code);
+  emitMatchOnly(compiled.rules, name, code);
+  if (!compiled.definitions.rules.empty()) {
+    code.blank();
+    code.comment("The rules that expand the named ops.");
+    code.open("struct Definitions");
+    emitMembers(compiled.definitions, uses, code);
+    code.close(";");
+  }
   code.close(";");
   code.blank();
   code.line("} // namespace upraise");

@@ -308,7 +308,7 @@ static std::string functionFor(const Branch &root) {
 }
 
 void MatcherEmitter::emitRoot(const Branch &root) {
-  bool isElement = root.step->op == &elementRoot();
+  bool isElement = isAboutElements(root.step->op);
   code.blank();
   code.line("template <typename View>");
   code.open(formatv(
@@ -350,11 +350,9 @@ void MatcherEmitter::emitEntry(const DagNode &dag) {
   code.close();
 
   // These can hold besides one of the above.
-  const Branch *elements = nullptr;
   for (const Branch &root : dag.branches) {
     const Op *op = root.step->op;
-    elements = op == &elementRoot() ? &root : elements;
-    if (op->isExclusive() || op == &elementRoot())
+    if (op->isExclusive() || isAboutElements(op))
       continue;
     code.line(op->name == "arith.select"
                   ? "if (" + isWanted(root) + " && View::template shows<" +
@@ -363,10 +361,12 @@ void MatcherEmitter::emitEntry(const DagNode &dag) {
                         op->cppClass + ">(op))");
     enter(root);
   }
-  if (elements) {
-    code.line("if (" + isWanted(*elements) + ")");
-    code.line(formatv("  matchElements(view, op, match, {0}<View>);",
-                      functionFor(*elements)));
+  for (const Branch &root : dag.branches) {
+    if (!isAboutElements(root.step->op))
+      continue;
+    code.line("if (" + isWanted(root) + ")");
+    code.line(formatv("  matchElements<{0}>(view, op, match, {1}<View>);",
+                      root.step->op == &regroupedRoot(), functionFor(root)));
   }
   code.close();
 }

@@ -113,10 +113,15 @@ void upraise::tblgen::emitCatalogueWithNotes(const CompiledRules &compiled,
                                              const RuleNotes &notes,
                                              raw_ostream &os) {
   os << "# The rules of " << compiled.name << ".td\n";
+  constexpr unsigned width = 100;
+  std::vector<const Node *> sides;
   for (const Rule &rule : compiled.file.rules) {
+    sides.insert(sides.end(), {&rule.pattern, &rule.result});
     os << "\n## " << rule.origin.name << "\n\n";
     if (!rule.summary.empty())
       os << "> " << rule.summary << "\n\n";
+    if (rule.defines)
+      os << "Defines the op `" << rule.defines->opName << "`. ";
     os << (rule.isMatchOnly ? "Match only"
            : rule.isExact   ? "Exact"
                             : "Rounding");
@@ -125,12 +130,23 @@ void upraise::tblgen::emitCatalogueWithNotes(const CompiledRules &compiled,
     if (rule.priority != 0)
       os << ", priority " << rule.priority;
     os << ". `" << rule.origin.fileAndLine() << "`\n\n    "
-       << rule.pattern.str() << '\n';
+       << rule.pattern.wrapped(4, width) << '\n';
     if (!rule.isMatchOnly)
-      os << "    -> " << rule.result.str() << '\n';
+      os << "    -> " << rule.result.wrapped(7, width) << '\n';
     if (auto note = notes.find(&rule); note != notes.end())
       os << '\n' << note->second;
   }
+  std::vector<const Fragment *> fragments = fragmentsIn(sides);
+  llvm::stable_sort(fragments, [](const Fragment *a, const Fragment *b) {
+    return StringRef(a->origin.name).compare_insensitive(b->origin.name) < 0;
+  });
+  if (!fragments.empty())
+    os << "\n# Fragments\n\nWhere several have one name, all but the first "
+          "have a number too.\n";
+  for (const Fragment *fragment : fragments)
+    os << "\n    " << fragment->head() << "    // "
+       << fragment->origin.fileAndLine()
+       << "\n    = " << fragment->body.wrapped(6, width) << '\n';
 }
 
 static std::string escapeForMake(StringRef path) {

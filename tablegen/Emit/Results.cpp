@@ -2,6 +2,7 @@
 // local variable vN.
 
 #include "Emit/Text.h"
+#include "Rule/Forms.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,9 @@ static std::string values(ArrayRef<unsigned> instructions) {
 }
 
 static std::string type(const TypeSource &source) {
+  if (!source.name.empty())
+    return formatv("r.typeNamed({0}, {1})", cppString(source.name),
+                   type({source.instruction}));
   std::string of = source.instruction ? value(*source.instruction) : "";
   switch (source.change) {
   case TypeSource::Change::None:
@@ -40,6 +44,12 @@ static std::string attributeValue(const NormalRule &rule,
   using Source = AttributeSource::Kind;
   if (!source.argument)
     return cppBinding(rule, source.index);
+  if (source.kind == Source::Calculated)
+    return formatv("r.calculate(Calculation::{0}, {1}, {2})", source.text,
+                   attributeValue(rule, source.operands[0]),
+                   attributeValue(rule, source.operands[1]));
+  if (source.kind == Source::Text && source.argument->isSymbol)
+    return "r.symbol(" + cppString(source.text) + ")";
   if (source.kind == Source::Numbers || source.kind == Source::Constant)
     return formatv("r.numbers({0}, {1})",
                    cppString(source.argument->numberFormat),
@@ -58,12 +68,24 @@ static std::string attributeValue(const NormalRule &rule,
 static std::string attributes(const NormalRule &rule,
                               const Instruction &instruction) {
   SmallVector<std::string> each;
-  for (const AttributeSource &source : instruction.attributes)
-    each.push_back(
-        formatv("r.attribute({0}, {1})",
-                cppString(source.argument ? source.argument->name : "hook"),
-                attributeValue(rule, source)));
-  return each.empty() ? "" : ", {" + join(each, ", ") + "}";
+  for (const AttributeSource &source : instruction.attributes) {
+    const OpArgument *argument = source.argument;
+    std::string text = attributeValue(rule, source);
+    if (source.kind == AttributeSource::Kind::Calculated)
+      text = formatv("r.calculated({0}, {1})",
+                     cppString(argument->numberFormat), text);
+    text = formatv("r.attribute({0}, {1})",
+                   cppString(argument ? argument->name : "hook"), text);
+    each.push_back(argument && argument->isProperty ? "r.property(" + text + ")"
+                                                    : text);
+  }
+  return each.empty() && !instruction.extra ? ""
+                                            : ", {" + join(each, ", ") + "}";
+}
+
+static std::string groupOps(const Instruction &group) {
+  return formatv("{{{0}, {1}}", cppString(group.op->name),
+                 cppString(group.op->terminator));
 }
 
 static std::string expression(const NormalRule &rule, const Instruction &i) {
@@ -81,9 +103,30 @@ static std::string expression(const NormalRule &rule, const Instruction &i) {
   case Kind::Index:
     return "r.index(" + cppBinding(rule, i.binding) + ")";
   case Kind::Op:
-    return formatv("r.op({0}, {1}, {2}, {3}{4})", cppString(i.op->name),
+    return formatv("r.op({0}, {1}, {2}, {3}{4}{5})", cppString(i.op->name),
                    i.op->resultTypes.size(), type(i.type), values(i.operands),
-                   attributes(rule, i));
+                   attributes(rule, i), i.extra ? ", " + value(*i.extra) : "");
+  case Kind::Call:
+    return formatv("r.call({0}, {1}, {2}, {3})", cppString(i.op->name),
+                   cppString(i.text), type(i.type), values(i.operands));
+  case Kind::Results:
+    return formatv("r.results({0}, {1})",
+                   values(ArrayRef(i.operands).drop_back(i.binding)),
+                   values(ArrayRef(i.operands).take_back(i.binding)));
+  case Kind::Splice:
+    return formatv("r.splice({0}, {1}, {2}{3})", cppArrangement(i.text),
+                   cppBinding(rule, i.binding), values(i.operands),
+                   i.extra ? ", " + cppBinding(rule, *i.extra) : "");
+  case Kind::Half:
+    return formatv("r.half({0}, {1}, {2}, {3})", cppArrangement(i.text),
+                   numberOfHalf(i.text), value(i.operands[0]),
+                   cppBinding(rule, i.binding));
+  case Kind::Carried:
+    return formatv("r.carried({0}, {1})", i.extra.value_or(0),
+                   cppBinding(rule, i.binding));
+  case Kind::Recurrence:
+    return formatv("r.recurrence({0}, {1})", cppBinding(rule, i.binding),
+                   values(i.operands));
   case Kind::Named:
     return formatv("r.named({0}, {1}, {2}{3})", cppString(i.op->name),
                    cppBinding(rule, i.binding), values(i.operands),
@@ -101,7 +144,8 @@ static std::string expression(const NormalRule &rule, const Instruction &i) {
     return formatv("r.constant({0}, {1})", cppBinding(rule, i.binding),
                    type(i.type));
   case Kind::Wrap:
-    return formatv("r.wrap({0}, {1})", cppString(i.text), values(i.operands));
+    return formatv("r.wrap({0}, {1}, {2})", groupOps(i), cppString(i.text),
+                   values(i.operands));
   case Kind::Reduce:
     return formatv("r.reduce({0}, {1}, {2}, {3})", cppString(i.op->name),
                    value(i.operands[0]), cppBinding(rule, i.binding),
@@ -110,7 +154,8 @@ static std::string expression(const NormalRule &rule, const Instruction &i) {
     return formatv("r.along({0}, {1})", cppBinding(rule, i.binding),
                    value(i.operands[0]));
   case Kind::Group:
-    return formatv("r.group({0}, {1})", cppString(i.text), values(i.operands));
+    return formatv("r.group({0}, {1}, {2})", groupOps(i), cppString(i.text),
+                   values(i.operands));
   case Kind::Stored:
     return "r.stored()";
   case Kind::Kernel:
@@ -133,17 +178,21 @@ static SmallVector<std::string> statementsOf(const NormalRule &rule) {
   return lines;
 }
 
-static void emitResult(const NormalRule &rule, unsigned rank, Code &code) {
-  const Rule &source = *rule.source;
+static void emitResult(const std::vector<NormalRule> &rules,
+                       ArrayRef<unsigned> ranks, Code &code) {
   code.blank();
-  code.comment(source.origin.name + ", " + source.origin.fileAndLine());
-  code.comment(source.pattern.str());
-  code.comment("-> " + source.result.str());
+  for (unsigned rank : ranks) {
+    const Rule &source = *rules[rank].source;
+    code.comment(source.origin.name + ", " + source.origin.fileAndLine());
+    code.comment(source.pattern.str());
+    code.comment("-> " + source.result.str());
+  }
+  const NormalRule &rule = rules[ranks[0]];
   // It runs once for each rewrite, so its size matters more than its speed.
   code.open(formatv(
       "[[clang::minsize]] static const Expr *{0}([[maybe_unused]] const Match "
       "&match, Replacement &r)",
-      functionFor(rule, rank)));
+      functionFor(rule, ranks[0])));
   for (const std::string &line : statementsOf(rule))
     code.line(line);
   code.close();
@@ -172,5 +221,5 @@ void upraise::tblgen::emitResults(const std::vector<NormalRule> &rules,
   code.line("}");
   code.close();
   for (ArrayRef<unsigned> ranks : make_second_range(ranksByResult))
-    emitResult(rules[ranks[0]], ranks[0], code);
+    emitResult(rules, ranks, code);
 }

@@ -1,4 +1,5 @@
 #include "Emit/Steps.h"
+#include "Rule/Forms.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -66,6 +67,9 @@ std::string StepText::getter(const Step &step, StringRef suffix) {
 }
 
 std::string StepText::attributeOf(const Step &step) {
+  if (step.argument->getter.empty())
+    return formatv("attributeNamed({0}.op, {1})", name(step.ins[0]),
+                   cppString(step.argument->name));
   return "inLayoutOf(" + name(step.ins[0]) + ".op, " + getter(step, "Attr") +
          ")";
 }
@@ -122,12 +126,30 @@ std::string StepText::condition(const Step &step) {
     return formatv("hasDefault({0}.op, {1})", name(ins[0]),
                    cppString(step.argument->name));
   case Kind::AttributeIs:
-    return getter(step) + " == " +
-           (step.argument->enumeration
-                ? step.argument->enumeration->find(step.text)->cppName
-                : cppString(step.text));
+    if (const Enum *enumeration = step.argument->enumeration)
+      return getter(step) + " == " + enumeration->find(step.text)->cppName;
+    return formatv("holdsText({0}, {1})", attributeOf(step),
+                   cppString(step.text));
   case Kind::AttributeAbsent:
-    return (step.negated ? "" : "!") + getter(step, "Attr");
+    return (step.negated ? "" : "!") + (step.argument->getter.empty()
+                                            ? attributeOf(step)
+                                            : getter(step, "Attr"));
+  case Kind::YieldsValue:
+    return "yieldsValue(" + name(ins[0]) + ".op)";
+  case Kind::Number:
+    return formatv("::mlir::Attribute {0}; foldsToNumber(view, {1}, {0})",
+                   name(step.outs[0]), name(ins[0]));
+  case Kind::Splice:
+    return formatv("AxisSet {0}; view.isSplice({1}, {2}, {3}, {4}, {0})",
+                   name(step.outs[0]), name(ins[0]), cppArrangement(step.text),
+                   step.number, step.negated);
+  case Kind::Half:
+    return formatv("typename View::Term {0}; view.isHalf({1}, {2}, {3}, {0})",
+                   name(step.outs[0]), names(ins), cppArrangement(step.text),
+                   numberOfHalf(step.text));
+  case Kind::Recurrence:
+    return formatv("AxisSet {0}; view.isRecurrence({1}, {2}, {0})",
+                   name(step.outs[0]), name(ins[0]), step.number);
   case Kind::CaseIs:
     return name(ins[0]) + " == " + ins[0].enumeration->find(step.text)->cppName;
   case Kind::Same:
@@ -198,6 +220,20 @@ void StepText::emitLoad(const Step &step, Code &code) {
   } else if (StringRef function = termLoader(step.kind); !function.empty()) {
     code.line(formatv("const auto {0} = {1}(view, {2});", name(out), function,
                       name(step.ins[0])));
+  } else if (step.kind == Kind::Piece) {
+    code.line(formatv("const auto {0} = view.piece({1}, {2});", name(out),
+                      name(step.ins[0]), step.number));
+  } else if (step.kind == Kind::Carried) {
+    code.line(formatv("const auto {0} = view.carried({1}, {2}, Carried::{3});",
+                      name(out), name(step.ins[0]), step.number, step.text));
+  } else if (step.kind == Kind::Nothing) {
+    code.line((out.sort == Sort::Value ? "" : "const ") + declaration(out) +
+              " = {};");
+  } else if (step.kind == Kind::Flatten && step.number) {
+    code.line(formatv(
+        "const FlatIntegers<View> {0}(view, {1}, IntegerChain::{2}{3});",
+        name('f', out), name(step.ins[0]), toUpper(step.text[0]),
+        step.text.substr(1)));
   } else if (step.kind == Kind::Flatten) {
     code.line(formatv("const Flat{0}<View> {1}(view, {2});",
                       step.text == "sum" ? "Sum" : "Product", name('f', out),
@@ -225,6 +261,13 @@ void StepText::openLoop(const Step &step, Code &code) {
                       index, op));
     code.line(formatv("const auto {0} = view.operand({1}, {2});",
                       name(step.outs[0]), op, index));
+  } else if (step.kind == Kind::Sibling) {
+    std::string value = name('v', step.outs[0]);
+    code.open(formatv(
+        "for (::mlir::Value {0} : siblingsOf({1}.op, {2}.element().value))",
+        value, name(step.ins[0]), name(step.ins[1])));
+    code.line(formatv("const auto {0} = view.resolve({{{1}, Access()});",
+                      name(step.outs[0]), value));
   } else if (step.kind == Kind::AnyInput) {
     std::string index = name('i', step.outs[0]), op = name(step.ins[0]);
     code.open(formatv("for (unsigned {0} = 0; {0} < numInputsOf({1}); ++{0})",

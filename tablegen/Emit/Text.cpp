@@ -1,4 +1,5 @@
 #include "Emit/Text.h"
+#include "Rule/Forms.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -85,8 +86,13 @@ std::string upraise::tblgen::cppLimit(StringRef name) {
   return ("Limit::" + Twine(toUpper(name[0])) + name.drop_front()).str();
 }
 
+std::string upraise::tblgen::cppArrangement(StringRef form) {
+  return ("Arrangement::" + arrangementOf(form)).str();
+}
+
 std::string upraise::tblgen::cppLiterals(ArrayRef<Literal> literals) {
-  return "{" + join(map_to_vector(literals, cppLiteral), ", ") + "}";
+  return (literals.empty() ? "::llvm::ArrayRef<Literal>{" : "{") +
+         join(map_to_vector(literals, cppLiteral), ", ") + "}";
 }
 
 std::string upraise::tblgen::cppBinding(const NormalRule &rule,

@@ -37,6 +37,8 @@ std::string cppLiteral(const Literal &literal);
 /// The enumerator of upraise::Limit for the form `name`.
 std::string cppLimit(llvm::StringRef name);
 
+/// The enumerator of upraise::Arrangement for a splice or a half.
+std::string cppArrangement(llvm::StringRef form);
 std::string cppLiterals(llvm::ArrayRef<Literal> literals);
 /// How the Match called `match` gives a binding of `rule`.
 std::string cppBinding(const NormalRule &rule, unsigned index);

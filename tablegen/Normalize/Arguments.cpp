@@ -49,12 +49,19 @@ OpArguments upraise::tblgen::pairArguments(const Node &node) {
   OpArguments result;
   SmallVector<const Node *> positional;
   for (const Node &child : node.children) {
+    if (child.is(Kind::Yields) && !result.yields && op.hasRegions) {
+      result.yields = &child;
+      continue;
+    }
     if (!child.is(Kind::Attr)) {
       positional.push_back(&child);
       continue;
     }
     const std::string &name = child.children[0].text;
-    const OpArgument *attribute = findAttribute(op, name);
+    const OpArgument *attribute =
+        child.argument ? child.argument : findAttribute(op, name);
+    if (!attribute || result.given(*attribute))
+      result.fault = &child;
     if (!attribute)
       result.error =
           "'" + op.name + "' has no attribute " + child.children[0].str();

@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
 
-static bool isFixedCompare(const Node &node) {
+bool upraise::tblgen::isFixedCompare(const Node &node) {
   return node.is(Kind::Op) &&
          (node.op->name == "arith.cmpi" || node.op->name == "arith.cmpf") &&
          node.children.size() >= 3 && node.children[0].is(Kind::String) &&
@@ -32,8 +32,7 @@ static Node mirrored(Node compare) {
   return compare;
 }
 
-/// For floats, the negation of an ordered compare is an unordered one.
-static Node negated(Node compare) {
+Node upraise::tblgen::negatedCompare(Node compare) {
   static constexpr std::pair<StringLiteral, StringLiteral> floats[] = {
       {"oeq", "une"}, {"ogt", "ule"}, {"oge", "ult"}, {"olt", "uge"},
       {"ole", "ugt"}, {"one", "ueq"}, {"ord", "uno"}, {"true", "false"}};
@@ -93,12 +92,13 @@ void Spellings::expand(Node &node) {
   choice.kind = Kind::OneOf;
   choice.text = "oneOf";
   choice.name = name;
+  choice.loc = node.loc;
   if (!isSelect) {
     choice.children = {node, mirrored(node)};
   } else {
     Node swapped = node;
     std::swap(swapped.children[1], swapped.children[2]);
-    swapped.children[0] = negated(compare);
+    swapped.children[0] = negatedCompare(compare);
     for (const Node &select : {node, swapped}) {
       choice.children.push_back(select);
       choice.children.emplace_back(select).children[0] =

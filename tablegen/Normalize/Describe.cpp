@@ -33,6 +33,9 @@ std::string Step::describe() const {
   case Kind::AttributeDefault:
     return "'" + argument->name + "' to have its default";
   case Kind::CaseIs:
+    if (ins[0].enumeration == &polarity())
+      return text == "holds" ? "the arms in the other order"
+                             : "the arms as written";
     return "the case \"" + text + "\"";
   case Kind::Same:
     return "the same as for the first use of the name";
@@ -67,7 +70,7 @@ std::string Step::describe() const {
   case Kind::Whole:
     return "as a whole";
   case Kind::Yielded:
-    return "what the body yields";
+    return "what its region yields";
   case Kind::Accumulator:
     return "the output's element";
   case Kind::Indexing:
@@ -75,6 +78,29 @@ std::string Step::describe() const {
            (number ? ", and no others" : "");
   case Kind::AnyInput:
     return "an input";
+  case Kind::YieldsValue:
+    return "a region that yields a value";
+  case Kind::Number:
+    return "a constant";
+  case Kind::Nothing:
+    return "nothing";
+  case Kind::Splice:
+    return text == "padded"
+               ? "a pad of static sizes"
+               : "a '" + text + "' of " + std::to_string(number) +
+                     " pieces of " +
+                     (negated ? "one static size" : "static sizes");
+  case Kind::Piece:
+    return "piece " + std::to_string(number);
+  case Kind::Half:
+    return "the '" + text + "' of a tensor";
+  case Kind::Recurrence:
+    return "a reduction with " + std::to_string(number) +
+           " result(s) along whole axes";
+  case Kind::Carried:
+    return StringRef(text).lower() + " of value " + std::to_string(number);
+  case Kind::Sibling:
+    return "another user";
   case Kind::Swap:
     return "either order";
   case Kind::AnyOperand:

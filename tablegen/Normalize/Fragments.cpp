@@ -9,41 +9,6 @@ using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
 
-Node upraise::tblgen::variable(std::string name) {
-  Node node;
-  node.name = std::move(name);
-  return node;
-}
-
-Node upraise::tblgen::then(Node first, const std::string &name, Node second) {
-  Node node;
-  node.kind = Kind::Then;
-  node.text = "then";
-  node.children.push_back(std::move(first));
-  node.children.push_back(variable(name));
-  node.children.push_back(std::move(second));
-  return node;
-}
-
-Node upraise::tblgen::withName(Node node, const std::string &name) {
-  if (name.empty())
-    return node;
-  if (node.name.empty()) {
-    node.name = name;
-    return node;
-  }
-  std::string existing = node.name;
-  return then(std::move(node), existing, variable(name));
-}
-
-void upraise::tblgen::countNames(const Node &node,
-                                 std::map<std::string, unsigned> &counts) {
-  if (!node.name.empty())
-    ++counts[node.name];
-  for (const Node &child : node.children)
-    countNames(child, counts);
-}
-
 static unsigned sizeOf(const Node &node) {
   unsigned size = 1;
   for (const Node &child : node.children)
@@ -70,84 +35,25 @@ static bool needsName(const Node &node, StringRef name) {
   });
 }
 
-namespace {
-
-class Inliner {
-public:
-  explicit Inliner(bool inPattern) : inPattern(inPattern) {}
-
-  /// What the names of the fragment being inlined stand for.
-  struct Scope {
-    std::map<std::string, Node> arguments;
-    std::string suffix;
-  };
-
-  Node expand(const Node &node, const Scope &scope);
-  bool isTooLarge() const { return nodes > maxRuleNodes; }
-  bool isTooDeep = false;
-
-private:
-  Node expandCall(Node call);
-  Node lookUp(const std::string &name, const Scope &scope);
-  std::string freshSuffix() { return "." + std::to_string(++suffixes); }
-
-  bool inPattern;
-  unsigned suffixes = 0;
-  unsigned nodes = 0, nesting = 0;
-};
-
-} // namespace
-
-Node Inliner::lookUp(const std::string &name, const Scope &scope) {
-  if (name == "_")
-    return variable(name + freshSuffix());
-  auto argument = scope.arguments.find(name);
-  if (argument == scope.arguments.end())
-    return variable(name + scope.suffix);
-  nodes += sizeOf(argument->second);
-  return argument->second;
-}
-
-Node Inliner::expand(const Node &node, const Scope &scope) {
-  isTooDeep |= nesting > maxRuleNesting;
-  SaveAndRestore outer(nesting, nesting + 1);
-  if (++nodes > maxRuleNodes || isTooDeep)
-    return variable("_");
-  if (node.is(Kind::Variable))
-    return lookUp(node.name, scope);
-
-  Node copy{node.kind,     "",         node.text, node.literal, node.op,
-            node.fragment, node.guard, {}};
-  for (const Node &child : node.children)
-    copy.children.push_back(expand(child, scope));
-  if (copy.is(Kind::Fragment))
-    copy = expandCall(std::move(copy));
-  if (node.name.empty())
-    return copy;
-  return withName(std::move(copy), lookUp(node.name, scope).name);
-}
-
-Node Inliner::expandCall(Node call) {
-  const Fragment &fragment = *call.fragment;
-  std::map<std::string, unsigned> uses;
-  countNames(fragment.body, uses);
-
-  // A sub-pattern that the body would repeat is matched once, afterwards.
-  Scope scope{{}, freshSuffix()};
-  std::vector<std::pair<std::string, Node>> deferred;
-  for (auto [name, argument] : zip(fragment.parameters, call.children)) {
-    bool isName = argument.is(Kind::Variable) || argument.is(Kind::String);
-    bool repeats = uses[name] > 1 && !argument.is(Kind::Literal);
-    if (inPattern && !isName && (repeats || needsName(fragment.body, name)))
-      deferred.emplace_back(name + scope.suffix, std::move(argument));
-    else
-      scope.arguments[name] = std::move(argument);
+/// Whether `name` is chosen by or negated, here or in a fragment.
+static bool isTest(const Node &node, StringRef name) {
+  for (auto [index, child] : enumerate(node.children)) {
+    if (!child.is(Kind::Variable) ? isTest(child, name)
+        : child.name != name      ? false
+        : node.is(Kind::Fragment)
+            ? isTest(node.fragment->body, node.fragment->parameters[index])
+            : index == 0 && (node.is(Kind::Choose) || node.is(Kind::Not)))
+      return true;
   }
-  Node body = expand(fragment.body, scope);
-  for (auto &[name, argument] : deferred)
-    body = then(std::move(body), name, std::move(argument));
-  isTooDeep |= nesting + depthOf(body) > maxRuleNesting + 1;
-  return body;
+  return false;
+}
+
+static unsigned usesPerMatch(const Node &node, StringRef name) {
+  unsigned uses = 0;
+  for (const Node &child : node.children)
+    uses = node.is(Kind::OneOf) ? std::max(uses, usesPerMatch(child, name))
+                                : uses + usesPerMatch(child, name);
+  return uses + (node.name == name);
 }
 
 /// Settles each `with` whose name was given a case. False if `node` cannot
@@ -174,9 +80,140 @@ static bool prune(Node &node) {
   return true;
 }
 
-LogicalResult upraise::tblgen::inlineFragments(Rule &rule) {
+static void setCase(Node &node, StringRef name, const Node &keyword) {
+  if (node.is(Kind::With) && node.children[0].name == name)
+    node.children[0] = keyword;
+  for (Node &child : node.children)
+    setCase(child, name, keyword);
+}
+
+/// `body` without the alternatives that the cases given in `call` rule out.
+static Node specialized(const Node &body, const Node &call) {
+  Node rest = body;
+  for (auto [name, argument] : zip(call.fragment->parameters, call.children))
+    if (argument.is(Kind::String))
+      setCase(rest, name, argument);
+  Node pruned = rest;
+  return prune(pruned) ? pruned : rest;
+}
+
+static bool isOnlyInGuards(const Node &node, StringRef name) {
+  return node.is(Kind::Guard) ||
+         (node.name != name && all_of(node.children, [&](const Node &child) {
+            return isOnlyInGuards(child, name);
+          }));
+}
+
+namespace {
+
+class Inliner {
+public:
+  Inliner(const Origin &origin, bool inPattern, NamedOps reading)
+      : origin(origin), inPattern(inPattern), reading(reading) {}
+
+  /// What the names of the fragment being inlined stand for.
+  struct Scope {
+    std::map<std::string, Node> arguments;
+    std::string suffix;
+    /// If set, the place of each node: its author has written only that.
+    SMLoc loc = {};
+  };
+
+  Node expand(const Node &node, const Scope &scope);
+  bool isTooLarge() const { return nodes > maxRuleNodes; }
+  bool isTooDeep = false;
+
+private:
+  Node expandCall(Node call);
+  Node lookUp(const Node &node, const Scope &scope);
+  std::string freshSuffix() { return "." + std::to_string(++suffixes); }
+
+  const Origin &origin;
+  bool inPattern;
+  NamedOps reading;
+  unsigned suffixes = 0;
+  unsigned nodes = 0, nesting = 0;
+};
+
+} // namespace
+
+Node Inliner::lookUp(const Node &node, const Scope &scope) {
+  if (auto argument = scope.arguments.find(node.name);
+      argument != scope.arguments.end()) {
+    nodes += sizeOf(argument->second);
+    return argument->second;
+  }
+  Node own =
+      variable(node.name + (node.name == "_" ? freshSuffix() : scope.suffix));
+  own.loc = scope.loc.isValid() ? scope.loc : node.loc;
+  return own;
+}
+
+Node Inliner::expand(const Node &node, const Scope &scope) {
+  isTooDeep |= nesting > maxRuleNesting;
+  SaveAndRestore outer(nesting, nesting + 1);
+  if (++nodes > maxRuleNodes || isTooDeep)
+    return variable("_");
+  if (node.is(Kind::Variable))
+    return lookUp(node, scope);
+
+  Node copy{node.kind,      "",
+            node.text,      node.literal,
+            node.op,        node.fragment,
+            node.guard,     {},
+            node.isImplied, scope.loc.isValid() ? scope.loc : node.loc,
+            node.types,     node.argument};
+  for (const Node &child : node.children)
+    copy.children.push_back(expand(child, scope));
+  if (copy.is(Kind::Fragment))
+    copy = expandCall(std::move(copy));
+  // A named op's meaning has been given a number for an attribute.
+  if (reading == NamedOps::AsMeanings &&
+      (copy.is(Kind::Constant) || copy.is(Kind::Rest)) &&
+      !copy.children[0].is(Kind::Variable)) {
+    Node number = std::move(copy.children[0]);
+    copy = number.is(Kind::ValueOf) ? std::move(number.children[0]) : number;
+  }
+  if (node.name.empty())
+    return copy;
+  return withName(std::move(copy), lookUp(node, scope).name);
+}
+
+Node Inliner::expandCall(Node call) {
+  const Fragment &fragment = *call.fragment;
+  bool takesMeaning =
+      !fragment.opName.empty() && reading == NamedOps::AsMeanings;
+  Node written =
+      specialized(takesMeaning ? fragment.meaning : fragment.body, call);
+  Counts uses;
+  countNames(written, uses);
+
+  // A sub-pattern that the body would repeat is matched once, afterwards.
+  Scope scope{{},
+              freshSuffix(),
+              fragment.origin.file == origin.file ? SMLoc() : call.loc};
+  std::vector<std::pair<std::string, Node>> deferred;
+  for (auto [name, argument] : zip(fragment.parameters, call.children)) {
+    bool isName = argument.is(Kind::Variable) || argument.is(Kind::String) ||
+                  (argument.is(Kind::Literal) && isOnlyInGuards(written, name));
+    // A test has to stay in its choice, to be negated there.
+    bool repeats = uses[name] > 1 && !argument.is(Kind::Literal) &&
+                   !(isTest(written, name) && usesPerMatch(written, name) == 1);
+    if (inPattern && !isName && (repeats || needsName(written, name)))
+      deferred.emplace_back(name + scope.suffix, std::move(argument));
+    else
+      scope.arguments[name] = std::move(argument);
+  }
+  Node body = expand(written, scope);
+  for (auto &[name, argument] : deferred)
+    body = then(std::move(body), name, std::move(argument));
+  isTooDeep |= nesting + depthOf(body) > maxRuleNesting + 1;
+  return body;
+}
+
+LogicalResult upraise::tblgen::inlineFragments(Rule &rule, NamedOps reading) {
   for (Node *side : {&rule.pattern, &rule.result}) {
-    Inliner inliner(side == &rule.pattern);
+    Inliner inliner(rule.origin, side == &rule.pattern, reading);
     *side = inliner.expand(*side, {});
     if (inliner.isTooLarge())
       return rule.origin.error("its fragments expand to more than " +
@@ -185,7 +222,7 @@ LogicalResult upraise::tblgen::inlineFragments(Rule &rule) {
       return rule.origin.error("its fragments are nested more than " +
                                Twine(maxRuleNesting) + " deep");
   }
-  if (!prune(rule.pattern))
+  if (!prune(rule.pattern) || !prune(rule.result))
     return rule.origin.error("the cases given to a fragment rule out all of "
                              "its alternatives");
   return success();

@@ -21,7 +21,7 @@ bool Step::operator==(const Step &other) const {
 bool Instruction::operator==(const Instruction &other) const {
   auto fields = [](const Instruction &i) {
     return std::tie(i.kind, i.op, i.binding, i.type, i.operands, i.attributes,
-                    i.integers, i.text, i.literal, i.hook);
+                    i.integers, i.text, i.literal, i.hook, i.extra);
   };
   return fields(*this) == fields(other);
 }
@@ -56,22 +56,29 @@ static LogicalResult checkLength(const NormalRule &rule) {
                                    " steps, of which an op has about four");
 }
 
-std::vector<NormalRule> upraise::tblgen::normalize(const RuleFile &file) {
-  std::vector<NormalRule> rules;
-  for (const Rule &source : file.rules) {
-    Sorts sorts;
-    NormalRule normal{&source, source, {}, {}, {}};
-    Rule &rule = normal.inlined;
-    if (failed(inlineFragments(rule)) || failed(addOperandsToNamedOp(rule)) ||
-        failed(inferSorts(rule, sorts)))
-      continue;
-    addLeavesToGroup(rule, sorts);
-    expandCompares(rule);
-    if (succeeded(inferSorts(rule, sorts)) &&
-        succeeded(normalizeResult(rule, sorts, normal)) &&
-        succeeded(normalizePattern(rule, sorts, file, normal)) &&
-        succeeded(checkLength(normal)))
-      rules.push_back(std::move(normal));
-  }
-  return rules;
+std::optional<NormalRule> upraise::tblgen::normalize(const Rule &source,
+                                                     const RuleFile &file,
+                                                     NamedOps reading) {
+  Sorts sorts;
+  NormalRule normal{&source, source};
+  Rule &rule = normal.inlined;
+  if (failed(inlineFragments(rule, reading)) ||
+      failed(addOperandsToNamedOp(rule)) || failed(inferSorts(rule, sorts)) ||
+      failed(checkStandardOps(rule, file)))
+    return std::nullopt;
+  inferClasses(rule);
+  turnTypesIntoGuards(rule.pattern, file);
+  if (failed(linkResult(rule, sorts)))
+    return std::nullopt;
+  spellOutResult(rule.result, file);
+  spellOutPattern(normal.plain = rule.pattern, file);
+  expandChoices(rule.pattern, file);
+  spellOutPattern(normal.withChoices = rule.pattern, file);
+  expandCompares(rule);
+  if (failed(inferSorts(rule, sorts)) ||
+      failed(normalizeResult(rule, sorts, normal)) ||
+      failed(normalizePattern(rule, sorts, file, normal)) ||
+      failed(checkLength(normal)))
+    return std::nullopt;
+  return normal;
 }

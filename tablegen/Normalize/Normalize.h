@@ -8,6 +8,8 @@
 
 #include "Rule/Rule.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <optional>
 
 namespace upraise::tblgen {
@@ -63,6 +65,7 @@ struct Step {
     Same,             // ins[0] and ins[1] agree.
     IsLiteral,        // ins[0] is `literal`.
     IsLimit,          // ins[0] is the limit `text` of the type of ins[1].
+    YieldsValue,      // The first region of ins[0] yields a value.
     IsCount,          // ins[0] is the number of elements along ins[1].
     Guard,            // `guard` holds of `operands`, or not.
     /// What pick ins[1] leaves of the flattened ins[0] is `literal`, divided
@@ -78,16 +81,29 @@ struct Step {
     Reduction,    // Fails unless ins[0] reduces with `op`; loads its axes.
     Index,        // Fails unless ins[0] is an index; loads its axes.
     Rest,    // Fails unless pick ins[1] leaves constants of ins[0]; folds them.
-    Flatten, // ins[0] as the sum or product `text`.
+    Flatten, // ins[0] as the chain `text`, of integers if `number`.
     Whole,   // The whole value that ins[0] is an element of.
-    Yielded, // What the body of the linalg op ins[0] yields.
+    Yielded, // What the first region of ins[0] yields.
     Accumulator, // That body's argument for the output.
     /// Fails unless the linalg op ins[0] indexes the other ins as `text` says,
     /// and if `number` reads no others. Loads their maps.
     Indexing,
+    Number,  // Fails unless ins[0] is a constant; loads it as an attribute.
+    Nothing, // What a name is that an alternative goes without.
+    /// Fails unless ins[0] is the splice `text` of `number` pieces, of one size
+    /// if `negated`. Loads its axes.
+    Splice,
+    Piece, // Piece `number` of the splice ins[0].
+    Half,  // Fails unless ins[0] is the half `text` along ins[1]; loads the
+           // whole.
+    /// Fails unless ins[0] is the first of `number` carried values; loads the
+    /// axes.
+    Recurrence,
+    Carried, // The side `text` of the value `number` that ins[0] carries.
     // Generators.
     Swap,       // False, then true: for the operands of ins[0].
     AnyOperand, // Each operand of ins[0].
+    Sibling,    // Each other op beside ins[0] that uses ins[1].
     AnyInput,   // The argument for each input of the linalg op ins[0].
     /// Each part of the flattened ins[0] that pick ins[1], if any, has left.
     /// Fills a pick and a term. If `negated`, parts that divide or subtract.
@@ -111,12 +127,16 @@ struct Step {
 
   bool isGenerator() const { return kind >= Kind::Swap; }
   bool isTest() const {
-    return kind <= Kind::RestIs || kind == Kind::Reduction ||
-           kind == Kind::Index || kind == Kind::Rest || kind == Kind::Indexing;
+    return kind <= Kind::RestIs ||
+           llvm::is_contained({Kind::Reduction, Kind::Index, Kind::Rest,
+                               Kind::Indexing, Kind::Number, Kind::Splice,
+                               Kind::Half, Kind::Recurrence},
+                              kind);
   }
   /// Each part of a sum or product but the first stands for one op.
   bool matchesOp() const {
     return kind == Kind::IsOp || kind == Kind::Reduction ||
+           kind == Kind::Splice || kind == Kind::Recurrence ||
            (kind == Kind::Pick && ins.size() > 1);
   }
   /// For a test, what it expects.
@@ -131,19 +151,24 @@ struct TypeSource {
   enum class Change { None, Exactly, Bool, TwiceAsWide, AtLeastF32 };
   std::optional<unsigned> instruction;
   Change change = Change::None;
+  /// If not empty, the element type, as in "i32". The rest gives only the
+  /// shape.
+  std::string name = {};
 
   bool operator==(const TypeSource &other) const {
-    return instruction == other.instruction && change == other.change;
+    return instruction == other.instruction && change == other.change &&
+           name == other.name;
   }
 };
 
 /// An attribute of a new op.
 struct AttributeSource {
   enum class Kind {
-    Bound,    // The attribute, case or axes `index` of the bindings.
-    Text,     // The case or string `text`.
-    Numbers,  // `literals`.
-    Constant, // The constant that instruction `index` is.
+    Bound,      // The attribute, case or axes `index` of the bindings.
+    Text,       // The case or string `text`.
+    Numbers,    // `literals`.
+    Constant,   // The constant that instruction `index` is.
+    Calculated, // The upraise::Calculation `text` of `operands`.
   };
   Kind kind;
   /// Null for a hook's.
@@ -151,11 +176,12 @@ struct AttributeSource {
   unsigned index = 0;
   std::string text = {};
   std::vector<Literal> literals = {};
+  std::vector<AttributeSource> operands = {};
 
   bool operator==(const AttributeSource &other) const {
     return kind == other.kind && argument == other.argument &&
            index == other.index && text == other.text &&
-           literals == other.literals;
+           literals == other.literals && operands == other.operands;
   }
 };
 
@@ -172,7 +198,8 @@ struct Instruction {
     Along,    // operands[0], with a dimension for each axis of `binding`.
     Group,    // The ops of `operands`, as a group of the kind `text`.
     Wrap,     // What lies between the root and `operands`, as a group `text`.
-    List,     // `operands`, as a variadic group or as the root's results.
+    List,     // `operands`, as a variadic group.
+    Results,  // `operands`, for the root and for the last `binding` of them.
     Range,    // The operands of `binding`, as a list.
     Result,   // Result `binding` of the op of operands[0].
     Constant, // The number in the attribute `binding`.
@@ -180,6 +207,11 @@ struct Instruction {
     Stored,   // The root, on stored entries only.
     Kernel,   // The root, marked with the kernel `text` and `integers`.
     Named,    // The root as the linalg `op`, with the maps `binding`.
+    Call,     // `op`, which calls the function `text` on `operands`.
+    Splice,   // The splice `text` of `operands` along `binding`, like `extra`.
+    Half,     // operands[0] in the half `text` along `binding`.
+    Carried,  // The value `extra` of the recurrence along `binding`, so far.
+    Recurrence, // Along `binding`: the starts, and then the next values.
   };
 
   Kind kind;
@@ -192,6 +224,9 @@ struct Instruction {
   Literal literal = {};
   TypeSource type = {};
   const Guard *hook = nullptr;
+  /// For an op, the instruction that its region yields. For a splice, a
+  /// binding.
+  std::optional<unsigned> extra = std::nullopt;
 
   bool operator==(const Instruction &other) const;
 };
@@ -204,24 +239,33 @@ struct Binding {
   /// For a value that is one op's result in all alternatives.
   const Op *op = nullptr;
   std::string cppAttribute = "::mlir::Attribute";
+  /// Whether an alternative goes without it.
+  bool isOptional = false;
 };
 
 struct NormalRule {
   const Rule *source;
-  /// With its fragments inlined, and its compares spelled out.
+  /// With its fragments inlined, and each spelling of its tests.
   Rule inlined;
+  /// The pattern with one spelling of each test, which stands for the others.
+  Node plain = {};
+  /// The same with each way to choose and to negate, but no mirrored compares.
+  Node withChoices = {};
   /// One for each alternative at the root. Each starts by testing the root's
   /// op, and yields `bindings`.
-  std::vector<Sequence> variants;
-  std::vector<Binding> bindings;
+  std::vector<Sequence> variants = {};
+  std::vector<Binding> bindings = {};
   /// The last one is the value that replaces the root.
-  std::vector<Instruction> result;
+  std::vector<Instruction> result = {};
   /// The fewest ops that it matches. Set when the rules are sorted.
   unsigned numOps = 0;
 
   /// A match keeps its values, and its other bindings, in a list each. This is
   /// where a binding is in its list.
   unsigned positionOf(unsigned binding) const;
+  bool hasSeveralRoots() const {
+    return inlined.result.is(Node::Kind::Together);
+  }
 };
 
 /// What `structured` tests for. Unlike other ops, it overlaps with them.
@@ -229,8 +273,19 @@ const Op &anyStructuredOp();
 /// The same, in a rule whose result is `asNamed`.
 const Op &anyRenamableOp();
 
-/// Reports and leaves out each rule that makes no sense.
-std::vector<NormalRule> normalize(const RuleFile &file);
+/// Whether a test stands in a choice as written, or negated.
+const Enum &polarity();
+
+/// Gives each named op of `file` its body, and its two rules. Reports and
+/// leaves out those that make no sense.
+void defineNamedOps(RuleFile &file);
+
+/// What a named op stands for in a rule.
+enum class NamedOps { AsOps, AsMeanings };
+
+/// Null after reporting why `source` makes no sense.
+std::optional<NormalRule> normalize(const Rule &source, const RuleFile &file,
+                                    NamedOps reading = NamedOps::AsOps);
 
 } // namespace upraise::tblgen
 

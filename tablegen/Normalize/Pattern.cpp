@@ -12,74 +12,6 @@ using Kind = Node::Kind;
 /// A variant's number shares a word with its rule's.
 constexpr unsigned maxVariants = 256;
 
-/// Constants fail soonest, and names are cheapest to compare once sub-patterns
-/// have bound them.
-static unsigned testOrder(const Node &node) {
-  return node.is(Kind::Literal) ? 0 : node.is(Kind::Variable) ? 2 : 1;
-}
-
-void PatternBuilder::bind(const std::string &name, Slot slot) {
-  auto [entry, isNew] = bound.try_emplace(name, slot);
-  if (!isNew && entry->second.number != slot.number)
-    add(Step::Kind::Same, {entry->second, slot});
-  runWaitingTests();
-}
-
-const Node *PatternBuilder::findUnbound(const Node &node) const {
-  for (const Node &child : node.children) {
-    if (child.is(Kind::Variable) && !bound.count(child.name))
-      return &child;
-    if (const Node *unbound = findUnbound(child))
-      return unbound;
-  }
-  return nullptr;
-}
-
-GuardOperand PatternBuilder::guardOperand(const Node &node) const {
-  using Operand = GuardOperand::Kind;
-  switch (node.kind) {
-  case Kind::Variable:
-    return {Operand::Slot, bound.at(node.name)};
-  case Kind::Literal:
-    return {Operand::Literal, {}, node.literal};
-  case Kind::String:
-    return {Operand::String, {}, {node.text}};
-  default:
-    return {node.is(Kind::Rank)  ? Operand::Rank
-            : node.is(Kind::Dim) ? Operand::Dim
-                                 : Operand::BitWidth,
-            bound.at(node.children[0].name), node.children.back().literal};
-  }
-}
-
-void PatternBuilder::addGuard(const Node &node) {
-  if (node.is(Kind::Not)) {
-    addGuard(node.children[0]);
-    steps.back().negated ^= true;
-    return;
-  }
-  Step &step = add(Step::Kind::Guard, {});
-  step.guard = node.guard;
-  for (const Node &child : node.children) {
-    step.operands.push_back(guardOperand(child));
-    if (!child.is(Kind::Literal) && !child.is(Kind::String))
-      step.ins.push_back(step.operands.back().slot);
-  }
-}
-
-void PatternBuilder::runWaitingTests() {
-  for (auto [node, subject] : std::exchange(waiting, {})) {
-    if (findUnbound(*node))
-      waiting.push_back({node, subject});
-    else if (node->is(Kind::Guard) || node->is(Kind::Not))
-      addGuard(*node);
-    else
-      add(node->isLimit() ? Step::Kind::IsLimit : Step::Kind::IsCount,
-          {subject, bound.at(node->children[0].name)})
-          .text = node->text;
-  }
-}
-
 LogicalResult PatternBuilder::matchAttribute(OpArguments::Matched matched,
                                              Slot subject) {
   const auto &[node, argument] = matched;
@@ -93,7 +25,7 @@ LogicalResult PatternBuilder::matchAttribute(OpArguments::Matched matched,
     if (isWildcard(*node))
       break;
     // An attribute can be null, but a case has to be one.
-    if (argument->sort != Sort::Attribute &&
+    if ((argument->sort != Sort::Attribute || argument->getter.empty()) &&
         argument->presence == OpArgument::Presence::Optional)
       addStep(Step::Kind::AttributeAbsent).negated = true;
     bind(node->name, fill(addStep(Step::Kind::Attribute), argument->sort,
@@ -114,7 +46,7 @@ LogicalResult PatternBuilder::matchAttribute(OpArguments::Matched matched,
       steps.back().literals.push_back(number.literal);
     break;
   default:
-    return origin.error("'" + node->text + "' cannot stand here in a pattern");
+    return misplaced(*node);
   }
   return success();
 }
@@ -182,8 +114,7 @@ LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
   const Op &op = *node.op;
   OpArguments arguments = pairArguments(node);
   if (arguments.type)
-    return origin.error("'" + arguments.type->text +
-                        "' cannot stand here in a pattern");
+    return misplaced(*arguments.type);
   add(Step::Kind::IsOp, {subject}).op = &op;
   if (op.resultTypes.size() > 1 || op.hasVariadicResults)
     add(Step::Kind::IsResult, {subject});
@@ -191,6 +122,12 @@ LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
     if (matched.argument->isAttribute() &&
         failed(matchAttribute(matched, subject)))
       return failure();
+  if (arguments.yields) {
+    add(Step::Kind::YieldsValue, {subject});
+    if (failed(match(arguments.yields->children[0],
+                     fill(add(Step::Kind::Yielded, {subject})))))
+      return failure();
+  }
   if (arguments.rest)
     return arguments.rest->is(Kind::Etc)
                ? success()
@@ -198,17 +135,19 @@ LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
                        fill(add(Step::Kind::AnyOperand, {subject})));
 
   // What a rule does not mention must not change what the op means.
-  if (!op.properties.empty())
-    return origin.error("'" + op.name + "' depends on the property '" +
-                        op.properties[0] + "', which a pattern cannot test");
   using Presence = OpArgument::Presence;
-  for (const OpArgument &attribute : op.namedAttributes)
-    if (!arguments.given(attribute) && attribute.presence != Presence::Ignored)
-      add(attribute.presence == Presence::Optional
-              ? Step::Kind::AttributeAbsent
-              : Step::Kind::AttributeDefault,
-          {subject})
-          .argument = &attribute;
+  for (const OpArgument &attribute : op.namedAttributes) {
+    if (arguments.given(attribute) || attribute.presence == Presence::Ignored)
+      continue;
+    if (attribute.presence == Presence::Required)
+      return origin.error(
+          node, "'" + op.name + "' depends on the property '" + attribute.name +
+                    "'; give it with (attr \"" + attribute.name + "\", ...)");
+    add(attribute.presence == Presence::Optional ? Step::Kind::AttributeAbsent
+                                                 : Step::Kind::AttributeDefault,
+        {subject})
+        .argument = &attribute;
+  }
 
   SmallVector<const Node *> operands;
   for (OpArguments::Matched matched : arguments.matched) {
@@ -220,79 +159,6 @@ LogicalResult PatternBuilder::matchOp(const Node &node, Slot subject) {
       return failure();
   }
   return matchOperands(node, operands, {subject});
-}
-
-LogicalResult PatternBuilder::matchReduce(const Node &node, Slot subject) {
-  Step &step = add(Step::Kind::Reduction, {subject});
-  step.op = node.op;
-  bind(node.children[1].name, fill(step, Sort::Axes));
-  return matchOperands(node, {node.children.data(), &node.children[2]},
-                       {subject});
-}
-
-/// Lists the parts of a sum or product, and whether each is inverted.
-static void
-collectParts(const Node &node, Kind kind, bool inverted,
-             SmallVectorImpl<std::pair<const Node *, bool>> &parts) {
-  Kind inverse = kind == Kind::Product ? Kind::Over : Kind::Minus;
-  for (const Node &child : node.children) {
-    if (child.name.empty() && (child.is(kind) || child.is(inverse)))
-      collectParts(child, kind, inverted != child.is(inverse), parts);
-    else
-      parts.emplace_back(&child, inverted);
-  }
-}
-
-LogicalResult PatternBuilder::matchFlattened(const Node &node, Slot subject) {
-  if (node.op)
-    add(Step::Kind::IsOp, {subject}).op = node.op;
-  Step &flatten = add(Step::Kind::Flatten, {subject});
-  flatten.text = node.text;
-  std::vector<Slot> state{fill(flatten)};
-
-  SmallVector<std::pair<const Node *, bool>> parts;
-  collectParts(node, node.kind, false, parts);
-  llvm::stable_sort(parts, [](auto a, auto b) {
-    return testOrder(*a.first) < testOrder(*b.first);
-  });
-  const Node *constant = nullptr, *count = nullptr;
-  for (auto [part, inverted] : parts) {
-    if (part->is(Kind::Literal) || part->is(Kind::Rest)) {
-      if (constant || inverted || !part->name.empty())
-        return origin.error("a " + node.text +
-                            " takes one plain constant; "
-                            "fold " +
-                            part->str() + " into it");
-      constant = part;
-    } else if (part->is(Kind::Count) && inverted && !count &&
-               node.is(Kind::Product)) {
-      count = part;
-    } else {
-      Step &pick = add(Step::Kind::Pick, state);
-      pick.negated = inverted;
-      state = {state[0], fill(pick)};
-      if (failed(match(*part, fill(pick))))
-        return failure();
-    }
-  }
-  if (state.size() == 1)
-    return origin.error("a " + node.text + " needs more than constants");
-  if (constant && constant->is(Kind::Rest)) {
-    if (count)
-      return origin.error("a product cannot have both 'rest' and 'count'");
-    bind(constant->children[0].name,
-         fill(add(Step::Kind::Rest, state), Sort::Attribute));
-    return success();
-  }
-  if (count && findUnbound(*count))
-    return origin.error(count->str() + " needs an earlier reduction that "
-                                       "binds its axes");
-  if (count)
-    state.push_back(bound.at(count->children[0].name));
-  add(Step::Kind::RestIs, state).literal =
-      constant ? constant->literal
-               : Literal{node.is(Kind::Product) ? "1" : "0", 0, true};
-  return success();
 }
 
 LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
@@ -312,21 +178,22 @@ LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
   for (const Node &alternative : node.children)
     collect(collect, alternative);
 
-  if (node.op)
-    add(Step::Kind::IsOp, {subject}).op = node.op;
   Step choice{Step::Kind::Choice, {subject}};
   for (const std::string &name : names)
     fill(choice, sorts.at(name).sort, sorts.at(name).enumeration);
   // What follows runs while an alternative's slots are still in use.
   unsigned end = slots;
   for (const Node &alternative : node.children) {
-    PatternBuilder nested(origin, sorts, inPattern, uses);
+    PatternBuilder nested(origin, sorts, inPattern, uses, needsEvenSplices);
+    for (const auto &[name, count] : inside)
+      nested.uses[name] -= count;
+    countNames(alternative, nested.uses);
     nested.bound = bound;
     nested.slots = slots;
     if (failed(nested.match(alternative, subject)))
       return failure();
     FailureOr<Sequence> sequence = nested.finish(
-        names,
+        names, alternative,
         "is used outside a oneOf, but not bound by all its alternatives");
     if (failed(sequence))
       return failure();
@@ -342,23 +209,52 @@ LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
 }
 
 LogicalResult PatternBuilder::matchWith(const Node &node, Slot subject) {
-  if (failed(match(node.children[2], subject)))
-    return failure();
   const std::string &name = node.children[0].name;
-  const std::string &keyword = node.children[1].text;
   if (bound.count(name)) {
-    add(Step::Kind::CaseIs, {bound[name]}).text = keyword;
-    return success();
+    add(Step::Kind::CaseIs, {bound[name]}).text = node.children[1].text;
+    return match(node.children[2], subject);
   }
+  // The later the case is bound, the more steps rules have in common.
+  Counts inside;
+  countNames(node.children[2], inside);
+  bool comesLast = !inside.count(name);
+  if (comesLast && failed(match(node.children[2], subject)))
+    return failure();
   Step &step = add(Step::Kind::Case, {});
-  step.text = keyword;
+  step.text = node.children[1].text;
   bind(name, fill(step, Sort::Case, sorts.at(name).enumeration));
+  return comesLast ? success() : match(node.children[2], subject);
+}
+
+LogicalResult PatternBuilder::matchTogether(const Node &node, Slot subject) {
+  if (!node.op)
+    return origin.error(node, "'together' must be at the root of a pattern");
+  add(Step::Kind::IsOp, {subject}).op = node.op;
+  if (failed(match(node.children[0], fill(add(Step::Kind::Whole, {subject})))))
+    return failure();
+  for (const Node &sibling : drop_begin(node.children)) {
+    auto shared = find_if(sibling.children, [&](const Node &operand) {
+      return operand.is(Kind::Variable) && bound.count(operand.name) &&
+             bound[operand.name].sort == Sort::Value;
+    });
+    if (!sibling.is(Kind::Op) || shared == sibling.children.end())
+      return origin.error(sibling, "each further root must be an op, with an "
+                                   "operand that an earlier root has named");
+    if (failed(match(sibling, fill(add(Step::Kind::Sibling,
+                                       {subject, bound[shared->name]})))))
+      return failure();
+  }
   return success();
 }
 
 LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
   if (!node.name.empty())
     bind(node.name, subject);
+  return success(succeeded(matchForm(node, subject)) &&
+                 succeeded(runWaitingPatterns()));
+}
+
+LogicalResult PatternBuilder::matchForm(const Node &node, Slot subject) {
   const std::vector<Node> &children = node.children;
   switch (node.kind) {
   case Kind::Variable:
@@ -375,16 +271,45 @@ LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
   case Kind::Index:
     bind(children[0].name, fill(add(Step::Kind::Index, {subject}), Sort::Axes));
     return success();
+  case Kind::Constant:
+    bind(children[0].name,
+         fill(add(Step::Kind::Number, {subject}), Sort::Attribute));
+    return success();
+  case Kind::Splice:
+    return matchSplice(node, subject);
+  case Kind::Recurrence:
+    return matchRecurrence(node, subject);
+  case Kind::Together:
+    return matchTogether(node, subject);
+  case Kind::Without:
+    if (failed(match(children[1], subject)))
+      return failure();
+    if (bound.count(children[0].name))
+      return origin.error(
+          node, children[0].str() +
+                    " is bound already, so 'without' cannot leave it out");
+    bind(children[0].name,
+         fill(add(Step::Kind::Nothing, {}), sorts.at(children[0].name).sort));
+    return success();
   case Kind::Element:
+  case Kind::Regrouped:
     if (!node.op)
-      return origin.error("'element' must be at the root of a pattern");
+      return origin.error(node, "'" + node.text +
+                                    "' must be at the root of a pattern");
     add(Step::Kind::IsOp, {subject}).op = node.op;
     return match(children[0], subject);
   case Kind::Product:
   case Kind::Sum:
+  case Kind::Bitwise:
     return matchFlattened(node, subject);
   case Kind::OneOf:
-    return matchChoice(node, subject);
+    // The DAG is entered by the root's op, so that test cannot wait.
+    if (node.op)
+      add(Step::Kind::IsOp, {subject}).op = node.op;
+    [[fallthrough]];
+  case Kind::Half:
+    waiting.insert(waiting.begin(), {&node, subject, needsOf(node)});
+    return success();
   case Kind::With:
     return matchWith(node, subject);
   case Kind::Structured:
@@ -392,54 +317,28 @@ LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
   case Kind::Then:
     if (failed(match(children[0], subject)))
       return failure();
-    if (!bound.count(children[1].name))
-      return origin.error("a fragment never binds its parameter " +
-                          displayName(children[1].name));
-    return match(children[2], bound[children[1].name]);
+    waiting.push_back({&node, subject, {children[1].name}});
+    return success();
   case Kind::Where:
     if (failed(match(children[0], subject)))
       return failure();
     for (const Node &guard : drop_begin(children))
-      waiting.push_back({&guard, subject});
+      waiting.push_back({&guard, subject, needsOf(guard)});
     break;
   case Kind::Count:
   case Kind::SignedMin:
   case Kind::SignedMax:
   case Kind::UnsignedMax:
     if (!children[0].is(Kind::Variable))
-      return origin.error("'" + node.text + "' needs a $name in a pattern");
-    waiting.push_back({&node, subject});
+      return origin.error(node,
+                          "'" + node.text + "' needs a $name in a pattern");
+    waiting.push_back({&node, subject, needsOf(node)});
     break;
   default:
-    return origin.error("'" + node.text + "' cannot stand here in a pattern");
+    return misplaced(node);
   }
   runWaitingTests();
   return success();
-}
-
-FailureOr<Sequence> PatternBuilder::finish(ArrayRef<std::string> names,
-                                           const Twine &user) {
-  if (!waiting.empty())
-    return origin.error(findUnbound(*waiting[0].node)->str() + " in " +
-                        waiting[0].node->str() + " is not bound");
-  Sequence sequence{std::move(steps), {}};
-  for (const std::string &name : names) {
-    if (!bound.count(name))
-      return origin.error(displayName(name) + " " + user);
-    sequence.yields.push_back(bound[name]);
-  }
-  return sequence;
-}
-
-/// A part of `node` that matches floats only up to rounding.
-static const Node *findInexact(const Node &node) {
-  if (node.is(Kind::Product) || node.is(Kind::Sum) ||
-      node.literal.tolerance > 0)
-    return &node;
-  for (const Node &child : node.children)
-    if (const Node *found = findInexact(child))
-      return found;
-  return nullptr;
 }
 
 LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
@@ -449,9 +348,9 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
   if (const Node *inexact = rule.isExact && !rule.isMatchOnly
                                 ? findInexact(rule.pattern)
                                 : nullptr)
-    return rule.origin.error(inexact->str() +
-                             " matches only up to rounding, "
-                             "so the rule must be marked Rounding");
+    return rule.origin.error(
+        *inexact, inexact->str() + " matches only up to rounding, "
+                                   "so the rule must be marked Rounding");
   std::vector<Node> variants;
   if (failed(splitRoot(rule.origin, file, rule.pattern, variants)))
     return failure();
@@ -468,17 +367,24 @@ LogicalResult upraise::tblgen::normalizePattern(const Rule &rule,
     Counts uses = inPattern;
     for (const std::string &name : results)
       ++uses[name];
-    PatternBuilder builder(rule.origin, sorts, inPattern, uses);
+    PatternBuilder builder(rule.origin, sorts, inPattern, uses, rule.defines);
     if (failed(builder.match(variant, Slot{})))
       return failure();
     FailureOr<Sequence> sequence = builder.finish(
-        results, rule.isMatchOnly
-                     ? "is not bound by all alternatives"
-                     : "is used in the result, but not bound by the pattern");
+        results, rule.result,
+        rule.isMatchOnly
+            ? "is not bound by all alternatives"
+            : "is used in the result, but not bound by the pattern");
     if (failed(sequence))
       return failure();
-    if (Step &root = sequence->steps.front();
-        rule.result.is(Kind::AsNamed) && root.op == &anyStructuredOp())
+    // The DAG is entered by the root's op.
+    auto entry =
+        find_if(sequence->steps, [](const Step &step) { return step.op; });
+    std::rotate(sequence->steps.begin(), entry, std::next(entry));
+    // With the inputs that it has, only an op that lacks a name gains one.
+    if (Step &root = sequence->steps.front(); rule.result.is(Kind::AsNamed) &&
+                                              rule.result.isImplied &&
+                                              root.op == &anyStructuredOp())
       root.op = &anyRenamableOp();
     normal.variants.push_back(std::move(*sequence));
   }

@@ -7,26 +7,35 @@
 
 namespace upraise::tblgen {
 
-using Counts = std::map<std::string, unsigned>;
-
-/// A test that waits for the names in `node` to be bound.
+/// What waits for names to be bound: a guard, a limit, a count, a half, a
+/// choice, or the second part of a `then`.
 struct Waiting {
   const Node *node;
   Slot subject;
+  std::vector<std::string> needs;
 };
+
+/// Constants fail soonest, and names are cheapest to compare once sub-patterns
+/// have bound them.
+inline unsigned testOrder(const Node &node) {
+  return node.is(Node::Kind::Literal)    ? 0
+         : node.is(Node::Kind::Variable) ? 2
+                                         : 1;
+}
 
 /// Appends the steps of patterns to a sequence. Each alternative of a choice
 /// works on a copy.
 class PatternBuilder {
 public:
   PatternBuilder(const Origin &origin, const Sorts &sorts,
-                 const Counts &inPattern, const Counts &uses)
-      : origin(origin), sorts(sorts), inPattern(inPattern), uses(uses) {}
+                 const Counts &inPattern, Counts uses, bool needsEvenSplices)
+      : origin(origin), sorts(sorts), inPattern(inPattern),
+        uses(std::move(uses)), needsEvenSplices(needsEvenSplices) {}
 
   llvm::LogicalResult match(const Node &node, Slot subject);
   /// Ends the sequence with the slots of `names`.
   llvm::FailureOr<Sequence> finish(llvm::ArrayRef<std::string> names,
-                                   const llvm::Twine &user);
+                                   const Node &asker, const llvm::Twine &user);
 
 private:
   Step &add(Step::Kind kind, std::vector<Slot> ins) {
@@ -41,8 +50,13 @@ private:
   }
 
   void bind(const std::string &name, Slot slot);
-  const Node *findUnbound(const Node &node) const;
+  /// Those that `node` uses, and that only other parts of the pattern bind.
+  std::vector<std::string> needsOf(const Node &node) const;
+  bool areBound(llvm::ArrayRef<std::string> names) const;
   void runWaitingTests();
+  llvm::LogicalResult runWaitingPatterns();
+  llvm::LogicalResult resume(const Node &node, Slot subject);
+  llvm::LogicalResult matchForm(const Node &node, Slot subject);
   void addGuard(const Node &node);
   GuardOperand guardOperand(const Node &node) const;
   llvm::LogicalResult matchAttribute(OpArguments::Matched matched,
@@ -59,11 +73,23 @@ private:
   llvm::LogicalResult matchChoice(const Node &node, Slot subject);
   llvm::LogicalResult matchWith(const Node &node, Slot subject);
   llvm::LogicalResult matchStructured(const Node &node, Slot subject);
+  llvm::LogicalResult matchSplice(const Node &node, Slot subject);
+  llvm::LogicalResult matchHalf(const Node &node, Slot subject);
+  llvm::LogicalResult matchRecurrence(const Node &node, Slot subject);
+  llvm::LogicalResult matchTogether(const Node &node, Slot subject);
+  llvm::LogicalResult misplaced(const Node &node) const {
+    return origin.error(node,
+                        "'" + node.text + "' cannot stand here in a pattern");
+  }
 
   const Origin &origin;
   const Sorts &sorts;
-  /// How often each name occurs in the pattern, and in the whole rule.
-  const Counts &inPattern, &uses;
+  /// How often each name occurs in the pattern.
+  const Counts &inPattern;
+  /// And in the whole rule, but for alternatives that have not been taken.
+  Counts uses;
+  /// A named op does not keep where its pieces meet.
+  bool needsEvenSplices;
 
   std::vector<Step> steps;
   std::vector<Waiting> waiting;

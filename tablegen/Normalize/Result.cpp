@@ -1,45 +1,15 @@
 // Turns a rule's result into instructions, each distinct value once.
 
-#include "Normalize/Passes.h"
+#include "Normalize/ResultBuilder.h"
+#include "Rule/Forms.h"
 
 #include "llvm/ADT/STLExtras.h"
-
-#include <set>
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
 using Change = TypeSource::Change;
-
-namespace {
-
-class ResultBuilder {
-public:
-  ResultBuilder(const Rule &rule, const Sorts &sorts, NormalRule &normal)
-      : origin(rule.origin), root(rule.result), sorts(sorts), normal(normal) {}
-
-  /// The instruction for `node`. A constant gets the type `context`.
-  FailureOr<unsigned> build(const Node &node, TypeSource context);
-
-private:
-  unsigned bind(const Node &variable);
-  unsigned add(Instruction instruction);
-  LogicalResult buildOperands(ArrayRef<const Node *> nodes, TypeSource context,
-                              Instruction &instruction);
-  LogicalResult addAttribute(OpArguments::Matched matched,
-                             Instruction &instruction);
-  FailureOr<unsigned> buildHook(const Node &node, TypeSource context);
-  FailureOr<unsigned> buildOp(const Node &node, TypeSource context);
-  FailureOr<unsigned> buildNamed(const Node &node);
-  FailureOr<unsigned> buildForm(const Node &node, TypeSource context);
-
-  const Origin &origin;
-  const Node &root;
-  const Sorts &sorts;
-  NormalRule &normal;
-};
-
-} // namespace
 
 /// Whether `node` takes its type from its surroundings.
 static bool isUntyped(const Node &node) {
@@ -64,6 +34,36 @@ unsigned ResultBuilder::add(Instruction instruction) {
   return index;
 }
 
+/// A list and a commutative op pass over what is absent. Any other op is then
+/// absent itself.
+static bool takesAbsent(const Instruction &instruction) {
+  return instruction.kind == Instruction::Kind::List ||
+         instruction.kind == Instruction::Kind::Op;
+}
+
+bool ResultBuilder::mayBeAbsent(const Instruction &instruction) const {
+  if (instruction.kind == Instruction::Kind::Bound ||
+      instruction.kind == Instruction::Kind::Constant)
+    return normal.bindings[instruction.binding].isOptional;
+  if (instruction.kind != Instruction::Kind::Op)
+    return false;
+  size_t absent = count_if(instruction.operands, [&](unsigned i) {
+    return mayBeAbsent(normal.result[i]);
+  });
+  return absent >
+         (instruction.op->isCommutative && instruction.operands.size() == 2);
+}
+
+FailureOr<unsigned> ResultBuilder::buildPresent(const Node &node,
+                                                TypeSource context) {
+  FailureOr<unsigned> value = build(node, std::move(context));
+  if (succeeded(value) && mayBeAbsent(normal.result[*value]))
+    return origin.error(
+        node, node.str() + " may be absent, so it must end in an attribute, a "
+                           "variadic group, or an operand of a commutative op");
+  return value;
+}
+
 /// Constants take the type of the last typed operand, which for a select is an
 /// arm. That is also the instruction's type, unless it says otherwise.
 LogicalResult ResultBuilder::buildOperands(ArrayRef<const Node *> nodes,
@@ -75,48 +75,20 @@ LogicalResult ResultBuilder::buildOperands(ArrayRef<const Node *> nodes,
     for (auto [i, node] : enumerate(nodes)) {
       if (isUntyped(*node) != untyped)
         continue;
-      FailureOr<unsigned> operand = build(*node, instruction.type);
+      FailureOr<unsigned> operand = takesAbsent(instruction)
+                                        ? build(*node, instruction.type)
+                                        : buildPresent(*node, instruction.type);
       if (failed(operand))
         return failure();
       instruction.operands[i] = *operand;
       bool isCondition =
           i == 0 && instruction.op && instruction.op->name == "arith.select";
-      bool isEmpty = node->is(Kind::Variadic) && node->children.empty();
+      bool isEmpty = (node->is(Kind::Variadic) && node->children.empty()) ||
+                     mayBeAbsent(normal.result[*operand]);
       if (!untyped && !isCondition && !isEmpty)
         instruction.type = {*operand};
     }
   }
-  return success();
-}
-
-LogicalResult ResultBuilder::addAttribute(OpArguments::Matched matched,
-                                          Instruction &instruction) {
-  using Source = AttributeSource::Kind;
-  const auto &[node, argument] = matched;
-  std::vector<AttributeSource> &attributes = instruction.attributes;
-  if (node->is(Kind::Absent))
-    return success();
-  if (node->is(Kind::Variable) || node->is(Kind::String)) {
-    attributes.push_back(
-        node->is(Kind::String)
-            ? AttributeSource{Source::Text, argument, 0, node->text}
-            : AttributeSource{Source::Bound, argument, bind(*node)});
-    return success();
-  }
-  StringRef format = argument->numberFormat;
-  bool isList = format.contains('<') || format.contains('[');
-  if (format.empty() || isList != node->is(Kind::Numbers))
-    return origin.error("cannot make '" + argument->name + "' of '" +
-                        instruction.op->name + "' from " + node->str());
-  if (node->is(Kind::ValueOf)) {
-    FailureOr<unsigned> constant = build(node->children[0], {});
-    if (succeeded(constant))
-      attributes.push_back({Source::Constant, argument, *constant});
-    return constant;
-  }
-  attributes.push_back({Source::Numbers, argument});
-  for (const Node &number : isList ? ArrayRef(node->children) : ArrayRef(*node))
-    attributes.back().literals.push_back(number.literal);
   return success();
 }
 
@@ -140,26 +112,95 @@ FailureOr<unsigned> ResultBuilder::buildHook(const Node &node,
   return add(std::move(instruction));
 }
 
+FailureOr<TypeSource> ResultBuilder::buildType(const Node &form,
+                                               TypeSource context) {
+  const Node &of = form.children[0];
+  if (of.is(Kind::Type))
+    return TypeSource{context.instruction, Change::None, of.text};
+  FailureOr<unsigned> source = buildPresent(of, context);
+  if (failed(source))
+    return failure();
+  return TypeSource{*source, form.is(Kind::TypeOf)        ? Change::Exactly
+                             : form.is(Kind::TwiceAsWide) ? Change::TwiceAsWide
+                                                          : Change::AtLeastF32};
+}
+
+/// A type that is given by its name takes the shape of the operands.
+static TypeSource withShapeOf(TypeSource given, const TypeSource &operands) {
+  if (!given.name.empty())
+    given.instruction = operands.instruction;
+  return given;
+}
+
+FailureOr<unsigned> ResultBuilder::buildCall(const Node &node,
+                                             TypeSource context) {
+  Instruction instruction{Instruction::Kind::Call};
+  instruction.op = node.op;
+  instruction.text = node.children[0].text;
+  auto operands = to_vector(make_pointer_range(drop_begin(node.children)));
+  const Node *type = !operands.empty() && isTypeForm(*operands.back())
+                         ? operands.pop_back_val()
+                         : nullptr;
+  FailureOr<TypeSource> given = type ? buildType(*type, context) : context;
+  if (failed(given) || failed(buildOperands(operands, context, instruction)))
+    return failure();
+  if (type || &node == &root)
+    instruction.type =
+        type ? withShapeOf(*given, instruction.type) : TypeSource();
+  return add(std::move(instruction));
+}
+
+FailureOr<unsigned> ResultBuilder::buildRecurrence(const Node &node) {
+  if (&node != &root)
+    return origin.error(node, "'recurrence' must be the whole result");
+  ArrayRef<Node> carries = ArrayRef(node.children).drop_front();
+  Instruction recurrence{Instruction::Kind::Recurrence},
+      sofar{Instruction::Kind::Carried};
+  recurrence.binding = sofar.binding = bind(node.children[0]);
+  for (auto [number, carry] : enumerate(carries)) {
+    sofar.extra = number;
+    sofar.text = displayName(carry.children[0].name);
+    carried[carry.children[0].name] = add(sofar);
+  }
+  for (unsigned side : {1, 2}) {
+    for (const Node &carry : carries) {
+      FailureOr<unsigned> value =
+          buildPresent(carry.children[side], {carried[carry.children[0].name]});
+      if (failed(value))
+        return failure();
+      recurrence.operands.push_back(*value);
+    }
+  }
+  return add(std::move(recurrence));
+}
+
 FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
                                            TypeSource context) {
   const Op &op = *node.op;
-  if (op.hasRegions || op.hasVariadicResults)
-    return origin.error("a result cannot create '" + op.name +
-                        "', which has regions or variadic results; use " +
-                        "'asNamed' for a linalg op, or a Hook");
-  if (op.hasSuccessors)
-    return origin.error("a result cannot create '" + op.name +
-                        "', which has successors");
-  if (!op.requiredProperties.empty())
-    return origin.error("'" + op.name + "' needs the property '" +
-                        op.requiredProperties[0] +
-                        "', which a result cannot give; use a Hook");
   OpArguments arguments = pairArguments(node);
+  // In the place of an op like itself, it keeps that op's region and types.
+  bool isLikeRoot = &node == &root && op.hasRegions && op.terminator.empty() &&
+                    rootFormOf(pattern).op == &op;
+  if (!isLikeRoot &&
+      ((op.hasRegions && !arguments.yields) || op.hasVariadicResults))
+    return origin.error(
+        node, "a result cannot create '" + op.name +
+                  "', which has regions or variadic results; use " +
+                  "'asNamed' for a linalg op, 'call', 'yields' or a Hook");
+  if (op.hasSuccessors)
+    return origin.error(node, "a result cannot create '" + op.name +
+                                  "', which has successors");
+  for (const OpArgument &property : op.namedAttributes)
+    if (property.presence == OpArgument::Presence::Required &&
+        !arguments.given(property))
+      return origin.error(node, "'" + op.name + "' needs the property '" +
+                                    property.name + "'; give it with (attr \"" +
+                                    property.name + "\", ...)");
   if (arguments.rest)
-    return origin.error("'" + arguments.rest->text +
-                        "' cannot stand here in a result");
-  if (op.resultTypes.empty() && &node != &root)
-    return origin.error("'" + op.name + "' has no result to use");
+    return origin.error(*arguments.rest, "'" + arguments.rest->text +
+                                             "' cannot stand here in a result");
+  if (op.resultTypes.empty() && (&node != &root || arguments.yields))
+    return origin.error(node, "'" + op.name + "' has no result to use");
   Instruction instruction{Instruction::Kind::Op};
   instruction.op = &op;
   SmallVector<const Node *> operands;
@@ -169,33 +210,34 @@ FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
     else if (failed(addAttribute(matched, instruction)))
       return failure();
   }
-  if (const Node *form = arguments.type) {
-    FailureOr<unsigned> source = build(form->children[0], context);
-    if (failed(source))
+  if (arguments.yields) {
+    FailureOr<unsigned> yielded =
+        buildPresent(arguments.yields->children[0], {});
+    if (failed(yielded))
       return failure();
-    context = {*source, form->is(Kind::TypeOf)        ? Change::Exactly
-                        : form->is(Kind::TwiceAsWide) ? Change::TwiceAsWide
-                                                      : Change::AtLeastF32};
+    instruction.extra = *yielded;
   }
-  if (failed(buildOperands(operands, context, instruction)))
+  FailureOr<TypeSource> given =
+      arguments.type ? buildType(*arguments.type, context) : context;
+  if (failed(given) || failed(buildOperands(operands, *given, instruction)))
     return failure();
 
   if (arguments.type) {
-    instruction.type = context;
+    instruction.type = withShapeOf(*given, instruction.type);
   } else if (&node == &root) {
     instruction.type = {};
   } else if (op.isComparison) {
     instruction.type = {std::nullopt, Change::Bool};
   } else if (op.isCast) {
-    return origin.error("the type of '" + op.name +
-                        "' is unknown; end it with (typeOf $name)");
+    return origin.error(node, "the type of '" + op.name +
+                                  "' is unknown; end it with (typeOf $name)");
   }
   return add(std::move(instruction));
 }
 
 FailureOr<unsigned> ResultBuilder::buildNamed(const Node &node) {
   if (&node != &root)
-    return origin.error("'" + node.text + "' must be the whole result");
+    return origin.error(node, "'" + node.text + "' must be the whole result");
   Instruction instruction{Instruction::Kind::Named};
   instruction.op = node.children[0].op;
   instruction.binding = bind(node.children[1]);
@@ -228,8 +270,31 @@ FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
     break;
   case Kind::Variadic:
   case Kind::Results:
-    instruction.kind = Instruction::Kind::List;
+    instruction.kind = node.is(Kind::Results) ? Instruction::Kind::Results
+                                              : Instruction::Kind::List;
     operands = to_vector(make_pointer_range(children));
+    break;
+  case Kind::Together:
+    if (!children[0].is(Kind::Results))
+      return origin.error(node, "'together' cannot stand here in a result");
+    instruction.kind = Instruction::Kind::Results;
+    instruction.binding = children.size() - 1;
+    operands = to_vector(make_pointer_range(children[0].children));
+    append_range(operands, make_pointer_range(drop_begin(children)));
+    break;
+  case Kind::Splice:
+    instruction.kind = Instruction::Kind::Splice;
+    instruction.text = node.text;
+    instruction.binding = bind(children[0]);
+    if (!node.name.empty())
+      instruction.extra = bind(node);
+    operands = to_vector(make_pointer_range(drop_begin(children)));
+    break;
+  case Kind::Half:
+    instruction.kind = Instruction::Kind::Half;
+    instruction.text = node.text;
+    instruction.binding = bind(children[1]);
+    operands = {children.data()};
     break;
   case Kind::Result:
     instruction.kind = Instruction::Kind::Result;
@@ -253,19 +318,22 @@ FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
     for (const Node &child : drop_begin(children))
       instruction.integers.push_back(child.literal.text);
   }
-  if (is_contained(
-          {Kind::Group, Kind::Wrap, Kind::Kernel, Kind::Results, Kind::Stored},
-          node.kind) &&
+  if (is_contained({Kind::Group, Kind::Wrap, Kind::Kernel, Kind::Results,
+                    Kind::Stored, Kind::Together},
+                   node.kind) &&
       &node != &root)
-    return origin.error("'" + node.text + "' must be the whole result");
+    return origin.error(node, "'" + node.text + "' must be the whole result");
   if (failed(buildOperands(operands, context, instruction)))
     return failure();
   return add(std::move(instruction));
 }
 
 FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
-  if (!node.is(Kind::Variable) && !node.name.empty())
-    return origin.error("a result cannot bind " + displayName(node.name));
+  if (auto known = carried.find(node.name);
+      known != carried.end() && node.is(Kind::Variable))
+    return known->second;
+  if (!node.is(Kind::Variable) && !node.is(Kind::Splice) && !node.name.empty())
+    return origin.error(node, "a result cannot bind " + displayName(node.name));
   Instruction instruction{Instruction::Kind::Bound};
   switch (node.kind) {
   case Kind::Variable:
@@ -285,6 +353,13 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
     return buildOp(node, context);
   case Kind::AsNamed:
     return buildNamed(node);
+  case Kind::Call:
+    return buildCall(node, context);
+  case Kind::Recurrence:
+    return buildRecurrence(node);
+  case Kind::Splice:
+  case Kind::Half:
+  case Kind::Together:
   case Kind::Reduce:
   case Kind::Along:
   case Kind::Group:
@@ -308,7 +383,7 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
   case Kind::SignedMin:
   case Kind::SignedMax:
   case Kind::UnsignedMax: {
-    FailureOr<unsigned> of = build(node.children[0], context);
+    FailureOr<unsigned> of = buildPresent(node.children[0], context);
     if (failed(of))
       return failure();
     instruction.kind = Instruction::Kind::Limit;
@@ -317,39 +392,11 @@ FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
     break;
   }
   default:
-    return origin.error("'" + node.text + "' cannot stand here in a result");
+    return origin.error(node,
+                        "'" + node.text + "' cannot stand here in a result");
   }
   instruction.type = context;
   return add(std::move(instruction));
-}
-
-/// Calls `visit` on each node that matches IR, parents first.
-static void walkPattern(const Node &node,
-                        function_ref<void(const Node &)> visit) {
-  if (node.is(Kind::Guard))
-    return;
-  visit(node);
-  for (const Node &child : node.children)
-    walkPattern(child, visit);
-}
-
-void upraise::tblgen::addLeavesToGroup(Rule &rule, const Sorts &sorts) {
-  Node &group = rule.result;
-  if (!group.is(Kind::Group) || group.children.size() > 1)
-    return;
-  std::set<std::string> seen;
-  walkPattern(rule.pattern, [&](const Node &node) {
-    if (!node.is(Kind::Variable))
-      seen.insert(node.name);
-    if (node.is(Kind::Then) && !node.children[2].is(Kind::Variable))
-      seen.insert(node.children[1].name);
-  });
-  group.kind = Kind::Wrap;
-  walkPattern(rule.pattern, [&](const Node &node) {
-    if (node.is(Kind::Variable) && sorts.at(node.name).sort == Sort::Value &&
-        seen.insert(node.name).second)
-      group.children.push_back(node);
-  });
 }
 
 /// Binds each name that the rule itself, and no fragment, has written.
@@ -375,7 +422,7 @@ LogicalResult upraise::tblgen::normalizeResult(const Rule &rule,
                                                const Sorts &sorts,
                                                NormalRule &normal) {
   if (!rule.isMatchOnly)
-    return ResultBuilder(rule, sorts, normal).build(rule.result, {});
+    return ResultBuilder(rule, sorts, normal).buildPresent(rule.result, {});
   bindAllNames(rule, sorts, normal);
   return success();
 }

@@ -9,9 +9,17 @@ using namespace upraise::tblgen;
 using Kind = Node::Kind;
 
 static const Op *rootOf(const Node &variant) {
-  if (variant.is(Kind::With))
-    return rootOf(variant.children[2]);
+  if (variant.is(Kind::With) || variant.is(Kind::Without))
+    return rootOf(variant.children.back());
   return variant.op ? variant.op : rootOf(variant.children[0]);
+}
+
+/// What stands for the ops that can be at the top of `chain`.
+static const Op *topOf(const Node &chain, const RuleFile &file) {
+  if (chain.types == Floats)
+    return (chain.is(Kind::Sum) ? file.sum : file.product).get();
+  return chain.is(Kind::Sum) ? file.integerSum.get()
+                             : file.standardOps.at(linkOf(chain, false).str());
 }
 
 /// Makes one choice of the variants that have the same root, so that they share
@@ -45,22 +53,27 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
     return success();
   case Kind::Product:
   case Kind::Sum:
-    variants.emplace_back(node).op =
-        (node.is(Kind::Sum) ? file.sum : file.product).get();
+  case Kind::Bitwise:
+    variants.emplace_back(node).op = topOf(node, file);
     return success();
   case Kind::Element:
-    variants.push_back(node);
-    variants.back().op = &elementRoot();
+  case Kind::Regrouped:
+    variants.emplace_back(node).op =
+        node.is(Kind::Element) ? &elementRoot() : &regroupedRoot();
     return success();
   case Kind::Reduce:
-    variants.push_back({Kind::Element,
-                        "",
-                        "element",
-                        {},
-                        &elementRoot(),
-                        nullptr,
-                        nullptr,
-                        {node}});
+  case Kind::Splice:
+  case Kind::Recurrence:
+    return splitRoot(origin, file, form("element", {node}), variants);
+  case Kind::Together:
+    if (failed(splitRoot(origin, file, node.children[0], inner)))
+      return failure();
+    for (Node &variant : inner) {
+      if (rootOf(variant)->isWildcard)
+        return origin.error(variant, "'together' needs plain ops as its roots");
+      variants.emplace_back(node).op = rootOf(variant);
+      variants.back().children[0] = std::move(variant);
+    }
     return success();
   case Kind::Structured:
     variants.emplace_back(node).op = &anyStructuredOp();
@@ -73,9 +86,10 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
       variants.push_back(withName(std::move(variant), node.name));
     return success();
   case Kind::With:
+  case Kind::Without:
   case Kind::Where:
   case Kind::Then: {
-    unsigned index = node.is(Kind::With) ? 2 : 0;
+    unsigned index = node.is(Kind::With) ? 2 : node.is(Kind::Without);
     if (failed(splitRoot(origin, file, node.children[index], inner)))
       return failure();
     if (node.is(Kind::Then) && !node.children[2].children.empty())
@@ -87,7 +101,7 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
     return success();
   }
   default:
-    return origin.error("a pattern must have an op at its root, but has " +
-                        node.str());
+    return origin.error(
+        node, "a pattern must have an op at its root, but has " + node.str());
   }
 }

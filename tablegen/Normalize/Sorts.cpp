@@ -5,6 +5,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
+#include <mutex>
+#include <set>
+
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
@@ -33,16 +36,17 @@ struct Inference {
   /// Each `with`, to be checked once the enum of its name is known.
   SmallVector<const Node *> cases = {};
   /// Names that must turn out to be values or attributes.
-  SmallVector<const Node *> numbers = {};
+  SmallVector<const Node *> numbers = {}, optional = {};
 
-  LogicalResult use(const std::string &name, Sort sort,
+  LogicalResult use(const Node &node, Sort sort,
                     const Enum *enumeration = nullptr);
   LogicalResult expectName(const Node &node, const Node &parent, Sort sort);
-  LogicalResult checkCase(const Enum &enumeration, StringRef keyword);
+  LogicalResult checkCase(const Enum &enumeration, const Node &string);
   LogicalResult visitGroup(const Node &node);
   LogicalResult visitNumber(const Node &node, const Node &guard);
   LogicalResult visitAttribute(const Node &parent,
                                OpArguments::Matched matched);
+  LogicalResult visitCalculation(const Node &node);
   LogicalResult visitOp(const Node &node);
   LogicalResult visitGuard(const Node &node);
   LogicalResult visitChild(const Node &node, unsigned index);
@@ -51,15 +55,16 @@ struct Inference {
 
 } // namespace
 
-LogicalResult Inference::use(const std::string &name, Sort sort,
+LogicalResult Inference::use(const Node &node, Sort sort,
                              const Enum *enumeration) {
+  const std::string &name = node.name;
   Binding &known =
       sorts.try_emplace(name, Binding{name, sort, enumeration}).first->second;
   if (known.sort != sort ||
       (enumeration && known.enumeration && enumeration != known.enumeration))
-    return origin.error(displayName(name) + " is used both as " +
-                        describe(known.sort, known.enumeration) + " and as " +
-                        describe(sort, enumeration));
+    return origin.error(node, displayName(name) + " is used both as " +
+                                  describe(known.sort, known.enumeration) +
+                                  " and as " + describe(sort, enumeration));
   if (enumeration)
     known.enumeration = enumeration;
   return success();
@@ -68,18 +73,42 @@ LogicalResult Inference::use(const std::string &name, Sort sort,
 LogicalResult Inference::expectName(const Node &node, const Node &parent,
                                     Sort sort) {
   if (!node.is(Kind::Variable))
-    return origin.error("'" + parent.text + "' needs the $name of " +
-                        describe(sort, nullptr) + " in place of " + node.str());
-  return use(node.name, sort);
+    return origin.error(node, "'" + parent.text + "' needs the $name of " +
+                                  describe(sort, nullptr) + " in place of " +
+                                  node.str());
+  return use(node, sort);
 }
 
-LogicalResult Inference::checkCase(const Enum &enumeration, StringRef keyword) {
+LogicalResult Inference::checkCase(const Enum &enumeration,
+                                   const Node &string) {
+  StringRef keyword = string.text;
   if (enumeration.find(keyword))
     return success();
   auto keywords = map_range(enumeration.cases,
                             [](const EnumCase &each) { return each.keyword; });
-  return origin.error("\"" + keyword + "\" is not one of " +
-                      join(to_vector(keywords), ", "));
+  return origin.error(string, "\"" + keyword + "\" is not one of " +
+                                  join(to_vector(keywords), ", "));
+}
+
+LogicalResult Inference::visitCalculation(const Node &node) {
+  if (node.is(Kind::Variable))
+    return use(node, Sort::Attribute);
+  if (node.is(Kind::ValueOf))
+    return visitValue(node.children[0]);
+  if (node.name.empty() &&
+      (node.literal.isInteger ||
+       (node.is(Kind::Numbers) && all_of(node.children, [](const Node &each) {
+          return each.literal.isInteger;
+        }))))
+    return success();
+  if (!node.name.empty() || !(isCalculation(node) || node.is(Kind::Minus)))
+    return origin.error(
+        node,
+        "a calculation on attributes takes names and integers, but is given " +
+            node.str());
+  return success(all_of(node.children, [&](const Node &child) {
+    return succeeded(visitCalculation(child));
+  }));
 }
 
 LogicalResult Inference::visitAttribute(const Node &parent,
@@ -87,7 +116,7 @@ LogicalResult Inference::visitAttribute(const Node &parent,
   const auto &[node, argument] = matched;
   if (node->is(Kind::Variable)) {
     bool isNew = sorts.count(node->name) == 0;
-    if (failed(use(node->name, argument->sort, argument->enumeration)))
+    if (failed(use(*node, argument->sort, argument->enumeration)))
       return failure();
     std::string &type = sorts.at(node->name).cppAttribute;
     type = isNew || type == argument->cppAttribute ? argument->cppAttribute
@@ -95,9 +124,11 @@ LogicalResult Inference::visitAttribute(const Node &parent,
     return success();
   }
   if (node->is(Kind::String) && argument->enumeration && node->name.empty())
-    return checkCase(*argument->enumeration, node->text);
+    return checkCase(*argument->enumeration, *node);
   if (node->is(Kind::ValueOf) && argument->sort == Sort::Attribute)
     return visitValue(node->children[0]);
+  if (isCalculation(*node) && argument->sort == Sort::Attribute)
+    return visitCalculation(*node);
   auto isNumber = [](const Node &each) {
     return each.is(Kind::Literal) && each.name.empty();
   };
@@ -109,19 +140,20 @@ LogicalResult Inference::visitAttribute(const Node &parent,
        (node->is(Kind::Absent) &&
         argument->presence != OpArgument::Presence::Required)))
     return success();
-  return origin.error("'" + argument->name + "' of '" + parent.op->name +
-                      "' is " +
-                      describe(argument->sort, argument->enumeration) +
-                      ", but is given " + node->str());
+  return origin.error(
+      *node, "'" + argument->name + "' of '" + parent.op->name + "' is " +
+                 describe(argument->sort, argument->enumeration) +
+                 ", but is given " + node->str());
 }
 
 LogicalResult Inference::visitGroup(const Node &node) {
   if (node.is(Kind::Variable))
-    return use(node.name, Sort::Operands);
+    return use(node, Sort::Operands);
   if (!node.is(Kind::Variadic) || !node.name.empty())
     return origin.error(
+        node,
         "variadic operands are a $name or (variadic ...), but are given " +
-        node.str());
+            node.str());
   return success(all_of(node.children, [&](const Node &child) {
     return succeeded(visitValue(child));
   }));
@@ -130,14 +162,15 @@ LogicalResult Inference::visitGroup(const Node &node) {
 LogicalResult Inference::visitOp(const Node &node) {
   OpArguments arguments = pairArguments(node);
   if (!arguments.error.empty())
-    return origin.error(arguments.error);
+    return origin.error(arguments.fault ? *arguments.fault : node,
+                        arguments.error);
   for (OpArguments::Matched matched : arguments.matched)
     if (failed(matched.argument->isAttribute() ? visitAttribute(node, matched)
                : matched.argument->sort == Sort::Operands
                    ? visitGroup(*matched.node)
                    : visitValue(*matched.node)))
       return failure();
-  for (const Node *other : {arguments.rest, arguments.type})
+  for (const Node *other : {arguments.rest, arguments.type, arguments.yields})
     if (other && failed(visitValue(*other)))
       return failure();
   return success();
@@ -152,8 +185,8 @@ LogicalResult Inference::visitNumber(const Node &node, const Node &guard) {
   if (node.is(Kind::Rank) || node.is(Kind::BitWidth) ||
       (node.is(Kind::Dim) && node.children[1].literal.isInteger))
     return expectName(node.children[0], node, Sort::Value);
-  return origin.error("'" + guard.text + "' needs a number in place of " +
-                      node.str());
+  return origin.error(node, "'" + guard.text + "' needs a number in place of " +
+                                node.str());
 }
 
 /// What a guard of the language needs in place of `text`, if it cannot read
@@ -189,18 +222,18 @@ LogicalResult Inference::visitGuard(const Node &node) {
   if (node.is(Kind::Not))
     return visitGuard(node.children[0]);
   if (!node.is(Kind::Guard))
-    return origin.error("expected a guard, but got " + node.str());
+    return origin.error(node, "expected a guard, but got " + node.str());
   for (auto [takes, child] : zip(node.guard->arguments, node.children)) {
     if (takes == Takes::Integer || takes == Takes::String) {
       bool isInteger = takes == Takes::Integer;
       if (isInteger ? !child.literal.isInteger : !child.is(Kind::String))
-        return origin.error("'" + node.text + "' needs " +
-                            (isInteger ? "an integer" : "a string") +
-                            " in place of " + child.str());
+        return origin.error(child, "'" + node.text + "' needs " +
+                                       (isInteger ? "an integer" : "a string") +
+                                       " in place of " + child.str());
       if (!isInteger && node.guard->isBuiltin)
         if (StringRef word = expectedWord(node.text, child.text); !word.empty())
-          return origin.error("'" + node.text + "' needs " + word +
-                              " in place of " + child.str());
+          return origin.error(child, "'" + node.text + "' needs " + word +
+                                         " in place of " + child.str());
     } else if (failed(takes == Takes::Number
                           ? visitNumber(child, node)
                           : expectName(child, node,
@@ -219,13 +252,16 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   auto expectString = [&] {
     return child.is(Kind::String)
                ? success()
-               : origin.error("'" + node.text +
-                              "' needs a string in place of " + child.str());
+               : origin.error(child, "'" + node.text +
+                                         "' needs a string in place of " +
+                                         child.str());
   };
   switch (node.kind) {
   case Kind::Where:
     return index == 0 ? visitValue(child) : visitGuard(child);
   case Kind::With:
+    if (index == 0 && node.enumeration)
+      return use(child, Sort::Case, node.enumeration);
     return index == 0   ? expectName(child, node, Sort::Case)
            : index == 1 ? expectString()
                         : visitValue(child);
@@ -234,20 +270,47 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   case Kind::Count:
   case Kind::Index:
   case Kind::Along:
+  case Kind::Splice:
     return index == 0 ? expectName(child, node, Sort::Axes) : visitValue(child);
+  case Kind::Half:
+    return index == 1 ? expectName(child, node, Sort::Axes) : visitValue(child);
+  case Kind::Recurrence:
+    if (index == 0)
+      return expectName(child, node, Sort::Axes);
+    if (!child.is(Kind::Carry) || !child.name.empty())
+      return origin.error(
+          child, "'recurrence' needs (carry $name, start, next) in place of " +
+                     child.str());
+    return success(
+        succeeded(expectName(child.children[0], child, Sort::Value)) &&
+        succeeded(visitValue(child.children[1])) &&
+        succeeded(visitValue(child.children[2])));
+  case Kind::Without:
+    if (index == 1)
+      return visitValue(child);
+    if (!child.is(Kind::Variable))
+      return expectName(child, node, Sort::Value);
+    numbers.push_back(&child);
+    optional.push_back(&child);
+    return success();
+  case Kind::Call:
+    if (index == 0 && child.is(Kind::String) && child.text.empty())
+      return origin.error(child, "'call' needs the name of a function");
+    return index == 0 ? expectString() : visitValue(child);
   case Kind::Constant:
   case Kind::Rest:
     return expectName(child, node, Sort::Attribute);
   case Kind::Result:
     if (index == 0 &&
         (!child.literal.isInteger || child.literal.text[0] == '-'))
-      return origin.error("'resultOf' needs a result's number in place of " +
-                          child.str());
+      return origin.error(child,
+                          "'resultOf' needs a result's number in place of " +
+                              child.str());
     if (index == 1 && child.is(Kind::Op) && !child.op->hasVariadicResults &&
         std::stoull(node.children[0].literal.text) >=
             child.op->resultTypes.size())
-      return origin.error("'" + child.op->name + "' has no result " +
-                          node.children[0].str());
+      return origin.error(node, "'" + child.op->name + "' has no result " +
+                                    node.children[0].str());
     return index == 0 ? success() : visitValue(child);
   case Kind::Hook:
     if (child.is(Kind::Variable))
@@ -258,19 +321,17 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
     return index == 0 ? expectString() : expectName(child, node, Sort::Value);
   case Kind::Structured:
     if (index > 0)
-      return index + 1 < node.children.size()
-                 ? expectName(child, node, Sort::Value)
-                 : visitValue(child);
+      return visitValue(child);
     return success(
         succeeded(checkStructured(origin, node)) &&
-        (child.name.empty() || succeeded(use(child.name, Sort::Attribute))));
+        (child.name.empty() || succeeded(use(child, Sort::Attribute))));
   case Kind::AsNamed:
     // The pattern has bound the maps and the operands.
-    return index == 0 ? visitValue(child) : success();
+    return index == 1 ? success() : visitValue(child);
   case Kind::Kernel:
     if (index > 0 && !child.literal.isInteger)
-      return origin.error("a kernel's parameters are integers, but got " +
-                          child.str());
+      return origin.error(
+          child, "a kernel's parameters are integers, but got " + child.str());
     return index == 0 ? expectString() : success();
   default:
     return visitValue(child);
@@ -278,10 +339,13 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
 }
 
 LogicalResult Inference::visitValue(const Node &node) {
-  if (node.is(Kind::String) || node.is(Kind::Guard) || node.is(Kind::Not) ||
-      node.is(Kind::Variadic))
-    return origin.error("expected a value, but got " + node.str());
-  if (!node.name.empty() && failed(use(node.name, Sort::Value)))
+  if (double number = 0; node.is(Kind::String) && to_float(node.text, number))
+    return origin.error(node,
+                        "expected a value, but got a string; write Real<" +
+                            node.str() + ">");
+  if (node.is(Kind::String) || node.is(Kind::Guard) || node.is(Kind::Variadic))
+    return origin.error(node, "expected a value, but got " + node.str());
+  if (!node.name.empty() && failed(use(node, Sort::Value)))
     return failure();
   if (node.is(Kind::Op))
     return visitOp(node);
@@ -291,6 +355,27 @@ LogicalResult Inference::visitValue(const Node &node) {
     if (failed(visitChild(node, i)))
       return failure();
   return success();
+}
+
+/// For a name that no op has as an attribute, and that only ties some
+/// alternatives to others: the cases that it is given. One alone is a slip.
+static const Enum *ownEnum(StringRef name, ArrayRef<const Node *> withs) {
+  std::set<std::string> keywords;
+  for (const Node *with : withs)
+    if (with->children[0].name == name)
+      keywords.insert(with->children[1].text);
+  if (keywords.size() < 2)
+    return nullptr;
+  static std::mutex mutex;
+  static std::map<std::set<std::string>, Enum> known;
+  std::lock_guard lock(mutex);
+  auto [entry, isNew] =
+      known.try_emplace(keywords, Enum{"int", "", {}, 32, "", ""});
+  if (isNew)
+    for (auto [value, keyword] : enumerate(keywords))
+      entry->second.cases.push_back(
+          {keyword, std::to_string(value), int64_t(value)});
+  return &entry->second;
 }
 
 LogicalResult upraise::tblgen::inferSorts(const Rule &rule, Sorts &sorts) {
@@ -303,17 +388,22 @@ LogicalResult upraise::tblgen::inferSorts(const Rule &rule, Sorts &sorts) {
         sorts.try_emplace(name->name, Binding{name->name, Sort::Value, nullptr})
             .first->second.sort;
     if (sort != Sort::Value && sort != Sort::Attribute)
-      return rule.origin.error(name->str() + " is " + describe(sort, nullptr) +
-                               ", but a value or an attribute is needed");
+      return rule.origin.error(*name,
+                               name->str() + " is " + describe(sort, nullptr) +
+                                   ", but a value or an attribute is needed");
   }
+  for (const Node *name : inference.optional)
+    sorts.at(name->name).isOptional = true;
   for (const Node *with : inference.cases) {
     const std::string &name = with->children[0].name;
-    const Enum *enumeration = sorts.at(name).enumeration;
+    const Enum *&enumeration = sorts.at(name).enumeration;
     if (!enumeration)
-      return rule.origin.error(displayName(name) +
-                               " is never an op's "
-                               "attribute, so its enum is unknown");
-    if (failed(inference.checkCase(*enumeration, with->children[1].text)))
+      enumeration = ownEnum(name, inference.cases);
+    if (!enumeration)
+      return rule.origin.error(*with, displayName(name) +
+                                          " is never an op's "
+                                          "attribute, so its enum is unknown");
+    if (failed(inference.checkCase(*enumeration, with->children[1])))
       return failure();
   }
   return success();

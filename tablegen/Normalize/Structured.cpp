@@ -49,9 +49,10 @@ LogicalResult upraise::tblgen::checkStructured(const Origin &origin,
                                                const Node &form) {
   const Node &indexing = form.children[0];
   if (!indexing.is(Kind::String) || !StringRef(indexing.text).contains("->"))
-    return origin.error("'structured' must start with an indexing such as "
+    return origin.error(indexing,
+                        "'structured' must start with an indexing such as "
                         "\"mk,kn->mn\", but has " +
-                        indexing.str());
+                            indexing.str());
   auto [inputs, output] = StringRef(indexing.text).split("->");
   ArrayRef<Node> operands = operandsOf(form);
   SmallVector<StringRef> terms;
@@ -59,23 +60,26 @@ LogicalResult upraise::tblgen::checkStructured(const Origin &origin,
     inputs.split(terms, ',');
   terms.push_back(output);
   if (terms.size() != operands.size())
-    return origin.error(indexing.str() + " indexes " + Twine(terms.size()) +
-                        " operand(s), but 'structured' lists " +
-                        Twine(operands.size()));
+    return origin.error(indexing, indexing.str() + " indexes " +
+                                      Twine(terms.size()) +
+                                      " operand(s), but 'structured' lists " +
+                                      Twine(operands.size()));
   if (operands.size() > maxOperands)
     return origin.error("'structured' takes at most " + Twine(maxOperands) +
                         " operands");
   for (StringRef term : terms)
     for (StringRef alternative : split(term, '|'))
       if (!isSubscripts(alternative))
-        return origin.error("'" + alternative + "' in " + indexing.str() +
-                            " is not like mk, n(w+p)c, a1b, BMK, {BMK} or *");
+        return origin.error(
+            indexing, "'" + alternative + "' in " + indexing.str() +
+                          " is not like mk, n(w+p)c, a1b, BMK, {BMK} or *");
   if (output.contains('*'))
-    return origin.error("the output in " + indexing.str() +
-                        " must name its loops");
+    return origin.error(indexing, "the output in " + indexing.str() +
+                                      " must name its loops");
   for (const Node &operand : operands.drop_back())
     if (operand.is(Kind::Variable) && operand.name == operands.back().name)
-      return origin.error(operand.str() + " is both an input and the output");
+      return origin.error(operand,
+                          operand.str() + " is both an input and the output");
   return success();
 }
 
@@ -89,7 +93,8 @@ static bool findRootForms(Node &node, SmallVectorImpl<Node *> &forms) {
     return all_of(node.children,
                   [&](Node &child) { return findRootForms(child, forms); });
   case Kind::With:
-    return findRootForms(node.children[2], forms);
+  case Kind::Without:
+    return findRootForms(node.children.back(), forms);
   case Kind::Where:
   case Kind::Then:
     return findRootForms(node.children[0], forms);
@@ -102,14 +107,41 @@ static LogicalResult checkNamedOp(const Origin &origin, const Node &node) {
   if (!node.is(Kind::Op) || !node.op->hasRegions ||
       !StringRef(node.op->name).starts_with("linalg.") ||
       node.op->name == "linalg.generic")
-    return origin.error("'asNamed' needs a named linalg op in place of " +
-                        node.str());
+    return origin.error(node, "'asNamed' needs a named linalg op in place of " +
+                                  node.str());
   return success();
+}
+
+/// An operand that is a pattern becomes a name, against which the pattern is
+/// matched afterwards.
+static void nameOperands(Node &node, unsigned &names) {
+  for (Node &child : node.children)
+    nameOperands(child, names);
+  if (!node.is(Kind::Structured))
+    return;
+  std::vector<std::pair<std::string, Node>> patterns;
+  for (Node &operand :
+       MutableArrayRef(node.children).drop_front().drop_back()) {
+    if (operand.is(Kind::Variable))
+      continue;
+    // A guard or a fragment may stand between the operand and its name.
+    const Node *named = &operand;
+    while (named->name.empty() &&
+           (named->is(Kind::Where) || named->is(Kind::Then)))
+      named = named->children.data();
+    std::string name =
+        named->name.empty() ? "_.o" + std::to_string(++names) : named->name;
+    patterns.emplace_back(name, std::exchange(operand, variable(name)));
+  }
+  for (auto &[name, pattern] : patterns)
+    node = then(std::move(node), name, std::move(pattern));
 }
 
 LogicalResult upraise::tblgen::addOperandsToNamedOp(Rule &rule) {
   const Origin &origin = rule.origin;
   Node &result = rule.result;
+  unsigned names = 0;
+  nameOperands(rule.pattern, names);
   if (!result.is(Kind::AsNamed))
     return success();
   SmallVector<Node *> forms;
@@ -144,8 +176,16 @@ LogicalResult upraise::tblgen::addOperandsToNamedOp(Rule &rule) {
     if (argument.sort == Sort::Case && !given.given(argument))
       return origin.error("'" + op.op->name + "' needs its '" + argument.name +
                           "'");
-  result.children.push_back(variable(forms[0]->children[0].name));
-  append_range(result.children, operandsOf(*forms[0]));
+  ArrayRef<Node> operands = operandsOf(*forms[0]);
+  size_t numInputs = result.children.size() - 1;
+  if (numInputs != 0 && numInputs != operands.size() - 1)
+    return origin.error(
+        result, "'asNamed' takes no inputs, or one for each of the root's " +
+                    Twine(operands.size() - 1));
+  result.isImplied = numInputs == 0;
+  result.children.insert(result.children.begin() + 1,
+                         variable(forms[0]->children[0].name));
+  append_range(result.children, operands.drop_front(numInputs));
   return success();
 }
 

@@ -1,6 +1,7 @@
 #include "Prove/Builder.h"
 
 #include "Prove/Typing.h"
+#include "Rule/Forms.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -151,6 +152,8 @@ std::optional<Meanings> Builder::match(const Definition &definition,
     names[name].terms = {values[place]};
   for (const auto &[name, keyword] : variant.cases)
     names[name].keyword = keyword;
+  for (const std::string &name : variant.absent)
+    names[name].isAbsent = true;
   auto typeOf = [&](const std::string &name) -> std::optional<Type> {
     auto place = variant.places.find(name);
     if (place == variant.places.end())
@@ -209,7 +212,7 @@ const Term *Builder::expandOnce(const Op &op, const Meanings &arguments,
   }
   size_t numAssumptions = assumptions.size();
   const Term *term = expand(op, arguments, type);
-  if (assumptions.size() == numAssumptions)
+  if (assumptions.size() == numAssumptions && op.resultTypes.size() == 1)
     expansions.try_emplace(std::move(key), term, obstacle);
   return term;
 }
@@ -224,6 +227,8 @@ const Term *Builder::apply(const Op &op, const Meanings &arguments, Type type) {
 const Term *Builder::otherResult(const Term *first, unsigned number) {
   if (number == 0)
     return first;
+  if (number < recurring.size() && first == recurring[0])
+    return recurring[number];
   if (!first->is(Term::Kind::Op))
     return fail(Why::Unknown, "'resultOf' on a value of any op");
   Term term = *first;
@@ -245,4 +250,64 @@ const Term *Builder::alongAxes(Term::Kind kind, unsigned axes, Type type) {
   Term term{kind, type};
   term.axes = axes;
   return terms.get(std::move(term));
+}
+
+const Term *Builder::spliced(StringRef form, unsigned axes, const Term *first,
+                             const Term *second) {
+  std::string place = arrangementOf(form) == "Concat" ? "in the first piece"
+                                                      : "at an even place";
+  const Term *isFirst = terms.get(
+      {Term::Kind::Input, Type::integer(1), place + std::string(axes, '\'')});
+  return terms.op("select", first->type, {isFirst, first, second});
+}
+
+const Term *Builder::halfOf(StringRef form, unsigned axes, const Term *whole) {
+  if (whole->isOp("select") &&
+      whole == spliced(form, axes, whole->operands[1], whole->operands[2]))
+    return whole->operands[1 + numberOfHalf(form)];
+  if (whole->is(Term::Kind::Reduce) || whole->is(Term::Kind::Index))
+    return fail(Why::Unknown, "'" + form + "' of a value along axes");
+  Term half = *whole;
+  if (half.is(Term::Kind::Input))
+    half.name += "[" + std::to_string(numberOfHalf(form)) + "]";
+  for (const Term *&operand : half.operands)
+    if (operand = halfOf(form, axes, operand); !operand)
+      return nullptr;
+  return terms.get(std::move(half));
+}
+
+const Term *Builder::position(Type type) {
+  Term term{Term::Kind::Input, type, "the position"};
+  term.number = 1;
+  return terms.get(term);
+}
+
+const Term *Builder::recurrence(ArrayRef<const Term *> sides) {
+  Type boolean = Type::integer(1);
+  auto choice = [&](const char *name, const Term *yes, const Term *no) {
+    Term test{Term::Kind::Input, boolean, name};
+    test.number = 1;
+    return terms.op("select", yes->type, {terms.get(test), yes, no});
+  };
+  recurring.clear();
+  for (; !sides.empty(); sides = sides.drop_front(3)) {
+    const Term *sofar = sides[0], *start = sides[1], *next = sides[2];
+    recurring.push_back(
+        choice("at the start", start, choice("before a step", sofar, next)));
+    // What starts at 0, and only ever moves to the position, is not past that.
+    const Term *here = position(sofar->type);
+    if (!sofar->type.isInteger() || !next->isOp("select") ||
+        start != terms.integer(APInt(start->type.width, 0), start->type) ||
+        !is_contained(next->operands, sofar) ||
+        !is_contained(next->operands, here))
+      continue;
+    for (auto [low, high] : {std::pair(start, sofar), {sofar, here}})
+      assumptions.push_back(terms.get(
+          {Term::Kind::Same,
+           boolean,
+           "",
+           {terms.get({Term::Kind::Op, boolean, "cmpi", {low, high}, "sle"}),
+            terms.integer(APInt(1, 1), boolean)}}));
+  }
+  return recurring[0];
 }

@@ -16,6 +16,7 @@ struct Meaning {
   /// An enum case or a string.
   std::string keyword = {};
   unsigned axes = 0;
+  bool isAbsent = false;
 };
 using Meanings = std::map<std::string, Meaning>;
 
@@ -43,6 +44,18 @@ public:
   const Term *reduce(const Op &combiner, const Term *value, const Term *init,
                      unsigned axes);
   const Term *alongAxes(Term::Kind kind, unsigned axes, Type type);
+  /// `first` or `second`, by which piece of the splice or half `form` along
+  /// `axes` the position is in. That is an input like any other.
+  const Term *spliced(llvm::StringRef form, unsigned axes, const Term *first,
+                      const Term *second);
+  /// One piece of what `spliced` has made.
+  const Term *halfOf(llvm::StringRef form, unsigned axes, const Term *whole);
+  /// The first result of a recurrence, given what each of its values is so far,
+  /// at the start and next. Two recurrences agree, by induction, if all of
+  /// those do.
+  const Term *recurrence(llvm::ArrayRef<const Term *> sides);
+  /// Which step of a recurrence it is.
+  const Term *position(Type type);
   /// The attribute `argument` of an op of `type`, as a rule spells it.
   std::optional<Meaning> attribute(const OpArgument &argument, Type type,
                                    const std::string &text,
@@ -63,6 +76,10 @@ public:
   Obstacle obstacle;
   /// Conditions without which the matcher declines the results built so far.
   std::vector<const Term *> assumptions;
+  /// What the pattern's recurrence carries, by name.
+  std::map<std::string, const Term *> carried;
+  /// The results of the last recurrence.
+  llvm::SmallVector<const Term *, 2> recurring;
 
 private:
   bool isWellTyped(const Op &op, const Meanings &arguments, Type type) const;

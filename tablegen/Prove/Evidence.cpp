@@ -1,5 +1,6 @@
 #include "Prove/Evidence.h"
 
+#include "Normalize/Passes.h"
 #include "Prove/Verdict.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,7 +34,12 @@ static std::string findStructure(const Node &node, bool allowsAxes) {
     return "it chooses a kernel";
   if (node.is(Node::Kind::Group) || node.is(Node::Kind::Wrap))
     return "it makes a group";
-  for (StringRef form : {"structured", "asNamed", "stored"})
+  if (node.is(Node::Kind::Call))
+    return "it calls a function";
+  if (node.is(Node::Kind::Splice) && node.children.size() > 3)
+    return "it has more than two pieces";
+  for (StringRef form :
+       {"structured", "asNamed", "stored", "together", "padded"})
     if (!node.guard && !node.is(Node::Kind::String) && node.text == form)
       return "it is structured, with '" + node.text + "'";
   bool hasAxes = node.is(Node::Kind::Reduce) || node.is(Node::Kind::Count) ||
@@ -58,8 +64,16 @@ static std::string findStructure(const Node &node, bool allowsAxes) {
 static std::string whyOutOfScope(const Rule &rule) {
   if (rule.isMatchOnly)
     return "it only matches";
-  std::string reason = findStructure(rule.result, !rule.isExact);
-  return reason.empty() ? findStructure(rule.pattern, !rule.isExact) : reason;
+  bool hasRecurrence = false, hasReduction = false;
+  walkPattern(rule.pattern, [&](const Node &node) {
+    hasRecurrence |= node.is(Node::Kind::Recurrence);
+    hasReduction |= node.is(Node::Kind::Reduce) || node.is(Node::Kind::Count);
+  });
+  if (hasRecurrence && (hasReduction || !rule.isExact))
+    return "it is structured, with 'recurrence'";
+  bool allowsAxes = !rule.isExact || hasRecurrence;
+  std::string reason = findStructure(rule.result, allowsAxes);
+  return reason.empty() ? findStructure(rule.pattern, allowsAxes) : reason;
 }
 
 static Verdict judge(const NormalRule &normal, const Library &library,
@@ -119,10 +133,20 @@ LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
   std::array<unsigned, labels.size()> counts{};
   bool passes = true;
   Terms terms;
+  std::deque<NormalRule> meanings;
   auto prove = makeProver(terms, options.timeout, !options.usesOnlyZ3);
   for (const NormalRule *normal : rules) {
     const Rule &rule = *normal->source;
-    Verdict verdict = judge(*normal, library, options, terms, prove);
+    // A named op means what its definition says.
+    const NormalRule *meant = normal;
+    if (!compiled.file.definitions.empty()) {
+      std::optional<NormalRule> again =
+          normalize(rule, compiled.file, NamedOps::AsMeanings);
+      if (!again)
+        return failure();
+      meant = &meanings.emplace_back(std::move(*again));
+    }
+    Verdict verdict = judge(*meant, library, options, terms, prove);
     StringRef label = labels[unsigned(verdict.kind)];
     ++counts[unsigned(verdict.kind)];
     report << rule.origin.name << ": " << label << ": "

@@ -260,10 +260,9 @@ void Collector::finish() {
 Instances proof::instancesOf(const NormalRule &rule, const Library &library,
                              Terms &terms, bool isExhaustive) {
   Instances all;
-  // Unlike rule.inlined, this has each compare once, as it was written.
-  all.inlined = std::make_unique<Rule>(*rule.source);
+  all.inlined = std::make_unique<Rule>(rule.inlined);
   Rule &inlined = *all.inlined;
-  (void)inlineFragments(inlined);
+  inlined.pattern = isExhaustive ? rule.withChoices : rule.plain;
   if (std::string form = findUnknownForm(inlined.pattern); !form.empty()) {
     all.gap = "it uses " + form;
     return all;

@@ -1,6 +1,5 @@
 #include "Prove/Library.h"
 
-#include "Normalize/Passes.h"
 #include "Rule/Source.h"
 
 using namespace llvm;
@@ -10,10 +9,9 @@ using namespace upraise::tblgen::proof;
 constexpr unsigned maxVariantsOfDefinition = 4096;
 
 void Library::addDefinitions(const NormalRule &rule) {
-  Rule &copy = inlined.emplace_back(*rule.source);
-  if (failed(inlineFragments(copy)) || !findUnknownForm(copy.pattern).empty())
+  if (!findUnknownForm(rule.plain).empty())
     return;
-  for (Variant &variant : variantsOf(copy.pattern, maxVariantsOfDefinition)
+  for (Variant &variant : variantsOf(rule.plain, maxVariantsOfDefinition)
                               .value_or(std::vector<Variant>())) {
     // One that looks below the op is a special case of another.
     if (variant.parts.size() == 1 && variant.parts[0].node->is(Node::Kind::Op))

@@ -36,7 +36,6 @@ private:
   void addDefinitions(const NormalRule &rule);
 
   std::unique_ptr<CompiledRules> expansions;
-  std::deque<Rule> inlined;
   OpFacts facts;
   llvm::StringMap<std::vector<Definition>> definitions;
 };

@@ -3,6 +3,7 @@
 #include "Prove/Instance.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace upraise::tblgen;
@@ -63,8 +64,10 @@ std::vector<unsigned> PatternTerms::reusedPlaces() const {
   std::vector<unsigned> places;
   for (unsigned index : used)
     if (rule.result[index].kind == Instruction::Kind::Bound)
-      places.push_back(
-          variant.places.at(rule.bindings[rule.result[index].binding].name));
+      if (auto known = variant.places.find(
+              rule.bindings[rule.result[index].binding].name);
+          known != variant.places.end())
+        places.push_back(known->second);
   return places;
 }
 
@@ -90,7 +93,15 @@ const Term *PatternTerms::input(unsigned place) {
   std::string name = displayName(variant.nameOf(place));
   while (!inputNames.insert(name).second)
     name += '\'';
-  return terms.get({Term::Kind::Input, typing[place], name});
+  auto named = [&](const std::string &text) {
+    return terms.get({Term::Kind::Input, typing[place], text});
+  };
+  // A tensor that is taken in halves is one of them, by the position.
+  for (const Part &part : variant.parts)
+    if (part.node->is(Kind::Half) && part.operands[0] == place)
+      return builder.spliced(part.node->text, axesOf(part.node->children[1]),
+                             named(name + "[0]"), named(name + "[1]"));
+  return named(name);
 }
 
 std::optional<Meaning> PatternTerms::attribute(const Use &use, Type type) {
@@ -236,9 +247,11 @@ const Term *PatternTerms::termOf(const Part &part) {
     const Term *limit = terms.limit(node.text, of, type);
     return limit ? limit : builder.fail(Why::Declined);
   }
+  if (node.is(Kind::Index) && rule.source->isExact)
+    return builder.position(type);
   if (node.is(Kind::Index))
     return builder.alongAxes(Term::Kind::Index, axesOf(node.children[0]), type);
-  if (node.is(Kind::Rest)) {
+  if (node.is(Kind::Rest) || node.is(Kind::Constant)) {
     const Term *rest = values[part.operands[0]];
     instance.conditions.push_back(
         terms.get({Term::Kind::Guard, Type::integer(1), "isConstant", {rest}}));
@@ -255,6 +268,19 @@ const Term *PatternTerms::termOf(const Part &part) {
   case Kind::Reduce:
     return builder.reduce(*node.op, values[part.operands[0]],
                           values[part.operands[1]], axesOf(node.children[1]));
+  case Kind::Recurrence:
+    axesOf(node.children[0]);
+    for (auto [i, carry] : enumerate(drop_begin(node.children)))
+      builder.carried[displayName(carry.children[0].name)] =
+          values[part.operands[3 * i]];
+    return builder.recurrence(map_to_vector(
+        part.operands, [&](unsigned place) { return values[place]; }));
+  case Kind::Splice:
+    return builder.spliced(node.text, axesOf(node.children[0]),
+                           values[part.operands[0]], values[part.operands[1]]);
+  case Kind::Half:
+    return builder.halfOf(node.text, axesOf(node.children[1]),
+                          values[part.operands[0]]);
   case Kind::Count:
     return builder.alongAxes(Term::Kind::Count, axesOf(node.children[0]), type);
   case Kind::Product:
@@ -314,7 +340,7 @@ void PatternTerms::addGuard(const Node &node, bool isNegated) {
   StringRef name = node.guard->isBuiltin ? StringRef(node.text) : "";
   // These say nothing about the value of an element.
   if (is_contained({"hasStaticShape", "sameShape", "isOnlyUsedBy", "isSparse",
-                    "isFilled"},
+                    "isFilled", "isUsedOnce", "isResultUnused", "variesWithin"},
                    name))
     return;
   Term term{Term::Kind::Guard, Type::integer(1), node.text};
@@ -346,11 +372,15 @@ void PatternTerms::addGuard(const Node &node, bool isNegated) {
 }
 
 std::optional<Instance> PatternTerms::build() {
+  builder.carried.clear();
+  builder.recurring.clear();
   std::vector<unsigned> reused = reusedPlaces();
   for (unsigned place : reused)
     markReused(place);
   for (const auto &[name, keyword] : variant.cases)
     names[name].keyword = keyword;
+  for (const std::string &name : variant.absent)
+    names[name].isAbsent = true;
   for (unsigned place = 0; place < variant.numPlaces; ++place) {
     if (valueAt(place))
       continue;
@@ -371,6 +401,9 @@ std::optional<Instance> PatternTerms::build() {
       addGuard(*guard, false);
 
   instance.sources = {values[0]};
+  if (const Part *root = variant.partAt(0);
+      root && root->node->is(Kind::Recurrence))
+    instance.sources.assign(builder.recurring.begin(), builder.recurring.end());
   if (const Part *root = variant.partAt(0); root && root->node->is(Kind::Op))
     for (unsigned i = 1; i < root->node->op->resultTypes.size(); ++i)
       instance.sources.push_back(builder.otherResult(values[0], i));

@@ -218,7 +218,15 @@ bool Prover::proveByGoals(const Instance &instance) {
 }
 
 std::optional<Verdict> Prover::check(const Instance &instance) {
-  if (instance.sources == instance.targets || proveByGoals(instance))
+  if (instance.sources == instance.targets)
+    return std::nullopt;
+  if (std::optional<Instance> simpler =
+          withSharedFloatsAsInputs(instance, terms);
+      simpler && proveByGoals(*simpler))
+    return std::nullopt;
+  if (Instance inner = withoutSharedEnd(instance);
+      (inner.sources != instance.sources && proveByGoals(inner)) ||
+      proveByGoals(instance))
     return std::nullopt;
   Query query(context, instance);
   if (!query.gap.empty())

@@ -31,6 +31,8 @@ private:
   const Term *convert(const Term *number, Type type);
   const Term *runOp(const Instruction &instruction, Type type);
   const Term *runValue(const Instruction &instruction);
+  const Term *runRecurrence(const Instruction &instruction);
+  std::optional<Meaning> passOverAbsent(const Instruction &instruction) const;
 
   Builder &builder;
   Terms &terms;
@@ -44,6 +46,8 @@ private:
 } // namespace
 
 std::optional<Type> ResultRunner::typeOf(const TypeSource &source) const {
+  if (!source.name.empty())
+    return Type::parse(source.name);
   Type type = rootType;
   if (source.instruction && !values[*source.instruction].terms.empty())
     type = values[*source.instruction].terms[0]->type;
@@ -99,6 +103,9 @@ const Term *ResultRunner::convert(const Term *number, Type type) {
 
 const Term *ResultRunner::runOp(const Instruction &instruction, Type type) {
   const Op &op = *instruction.op;
+  if (op.isCast && operand(instruction, 0)->is(Term::Kind::Index) &&
+      !builder.carried.empty())
+    return builder.position(type);
   if (op.isCast) {
     Type from = operand(instruction, 0)->type;
     // A truncf only undoes the widening of a definition, if there was any.
@@ -117,6 +124,11 @@ const Term *ResultRunner::runOp(const Instruction &instruction, Type type) {
     using Kind = AttributeSource::Kind;
     const OpArgument &argument = *source.argument;
     std::optional<Meaning> meaning;
+    if (source.kind == Kind::Calculated)
+      return builder.fail(Why::Unknown, "a calculation on attributes");
+    if ((source.kind == Kind::Bound && bound(source.index).isAbsent) ||
+        (source.kind == Kind::Constant && values[source.index].isAbsent))
+      continue;
     if (source.kind == Kind::Bound)
       meaning = bound(source.index);
     else if (source.kind != Kind::Constant)
@@ -134,6 +146,16 @@ const Term *ResultRunner::runOp(const Instruction &instruction, Type type) {
   if (op.name == "math.fpowi")
     type = operand(instruction, 0)->type;
   return builder.apply(op, arguments, type);
+}
+
+const Term *ResultRunner::runRecurrence(const Instruction &instruction) {
+  SmallVector<const Term *> sides;
+  unsigned count = instruction.operands.size() / 2;
+  for (auto [each, value] : zip(rule.result, values))
+    if (each.kind == Instruction::Kind::Carried && each.extra)
+      sides.append({value.terms[0], operand(instruction, *each.extra),
+                    operand(instruction, count + *each.extra)});
+  return builder.recurrence(sides);
 }
 
 const Term *ResultRunner::runValue(const Instruction &instruction) {
@@ -166,6 +188,21 @@ const Term *ResultRunner::runValue(const Instruction &instruction) {
     return builder.reduce(*instruction.op, operand(instruction, 0),
                           operand(instruction, 1),
                           bound(instruction.binding).axes);
+  case Kind::Splice:
+    return builder.spliced(instruction.text, bound(instruction.binding).axes,
+                           operand(instruction, 0), operand(instruction, 1));
+  case Kind::Half:
+    return builder.halfOf(instruction.text, bound(instruction.binding).axes,
+                          operand(instruction, 0));
+  case Kind::Carried:
+    if (auto known = builder.carried.find(instruction.text);
+        known != builder.carried.end())
+      return known->second;
+    return builder.fail(Why::Unknown, "a recurrence that carries " +
+                                          instruction.text +
+                                          ", which the pattern does not");
+  case Kind::Recurrence:
+    return runRecurrence(instruction);
   case Kind::Along:
     return operand(instruction, 0);
   case Kind::Result:
@@ -176,12 +213,32 @@ const Term *ResultRunner::runValue(const Instruction &instruction) {
   }
 }
 
+/// What `instruction` is if a name or an operand that it has is absent.
+std::optional<Meaning>
+ResultRunner::passOverAbsent(const Instruction &instruction) const {
+  using Kind = Instruction::Kind;
+  if ((instruction.kind == Kind::Bound || instruction.kind == Kind::Constant) &&
+      bound(instruction.binding).isAbsent)
+    return bound(instruction.binding);
+  const std::vector<unsigned> &operands = instruction.operands;
+  if (instruction.kind == Kind::Op)
+    for (auto [side, operand] : enumerate(operands))
+      if (values[operand].isAbsent)
+        return values[instruction.op->isCommutative && operands.size() == 2
+                          ? operands[1 - side]
+                          : operand];
+  return std::nullopt;
+}
+
 std::vector<const Term *> ResultRunner::run() {
   for (const Instruction &instruction : rule.result) {
     Meaning value;
-    if (instruction.kind == Instruction::Kind::Range) {
+    if (std::optional<Meaning> passed = passOverAbsent(instruction)) {
+      value = *passed;
+    } else if (instruction.kind == Instruction::Kind::Range) {
       value = bound(instruction.binding);
-    } else if (instruction.kind == Instruction::Kind::List) {
+    } else if (instruction.kind == Instruction::Kind::List ||
+               instruction.kind == Instruction::Kind::Results) {
       for (unsigned element : instruction.operands)
         append_range(value.terms, values[element].terms);
     } else if (const Term *term = runValue(instruction)) {
@@ -198,6 +255,8 @@ std::vector<const Term *> ResultRunner::run() {
     return {};
   }
   const Instruction &last = rule.result.back();
+  if (last.kind == Instruction::Kind::Recurrence)
+    results.assign(builder.recurring.begin(), builder.recurring.end());
   if (last.kind == Instruction::Kind::Op)
     for (unsigned i = 1; i < last.op->resultTypes.size(); ++i)
       results.push_back(builder.otherResult(results[0], i));

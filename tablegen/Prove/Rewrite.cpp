@@ -120,3 +120,75 @@ Instance proof::withIntegerSums(const Instance &instance, Terms &terms) {
   };
   return rewrite(instance, convertLast).value_or(instance);
 }
+
+/// The float products and quotients of inputs that both sides compute, and what
+/// both make of them.
+static std::set<const Term *> findSharedFloats(const Instance &instance) {
+  std::vector<const Term *> inTargets = termsBelow(instance.targets);
+  std::set<const Term *> varying, shared;
+  for (const Term *term : termsBelow(instance.sources)) {
+    auto uses = [&](const std::set<const Term *> &set) {
+      return any_of(term->operands,
+                    [&](const Term *each) { return set.count(each); });
+    };
+    if (term->is(Kind::Input) || uses(varying))
+      varying.insert(term);
+    if (varying.count(term) && is_contained(inTargets, term) &&
+        term->type.isFloat() &&
+        (term->isOp("mulf") || term->isOp("divf") ||
+         (uses(shared) &&
+          is_contained({"addf", "subf", "round", "roundeven"}, term->name))))
+      shared.insert(term);
+  }
+  return shared;
+}
+
+std::optional<Instance>
+proof::withSharedFloatsAsInputs(const Instance &instance, Terms &terms) {
+  std::set<const Term *> shared = findSharedFloats(instance);
+  if (shared.empty())
+    return std::nullopt;
+  // Numbered from the top, so that the goal does not depend on what is below.
+  std::vector<const Term *> byAge(shared.begin(), shared.end());
+  llvm::sort(byAge, [](const Term *a, const Term *b) { return a->id > b->id; });
+  std::optional<Instance> goal =
+      rewrite(instance, [&](const Term &old, Term copy) {
+        size_t number = find(byAge, &old) - byAge.begin();
+        return terms.get(number == byAge.size()
+                             ? std::move(copy)
+                             : Term{Kind::Input, old.type,
+                                    "shared " + std::to_string(number)});
+      });
+  if (!goal)
+    return goal;
+  // Assuming less keeps it a goal.
+  std::vector<const Term *> kept = termsBelow(
+      to_vector(concat<const Term *const>(goal->sources, goal->targets)));
+  auto isGone = [&](const Term *term) {
+    return term->is(Kind::Input) && !is_contained(kept, term);
+  };
+  erase_if(goal->conditions, [&](const Term *condition) {
+    return any_of(termsBelow(condition), isGone);
+  });
+  erase_if(goal->reused, isGone);
+  return goal;
+}
+
+Instance proof::withoutSharedEnd(Instance instance) {
+  while (instance.sources.size() == 1) {
+    const Term *&source = instance.sources[0], *&target = instance.targets[0];
+    if (!source->is(Kind::Op) ||
+        !is_contained({"addf", "subf", "mulf", "divf"}, source->name) ||
+        !target->isOp(source->name) || source->flags || target->flags)
+      break;
+    auto from = source->operands, to = target->operands;
+    if (from[0] != to[0] && from[1] != to[1] &&
+        (source->isOp("addf") || source->isOp("mulf")))
+      std::swap(to[0], to[1]);
+    if ((from[0] == to[0]) == (from[1] == to[1]))
+      break;
+    source = from[from[0] == to[0]];
+    target = to[from[0] == to[0]];
+  }
+  return instance;
+}

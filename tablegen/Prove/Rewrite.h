@@ -25,6 +25,15 @@ Instance withoutIndex(const Instance &instance, Terms &terms);
 /// Adds and subtracts exactly converted integers before their conversion.
 Instance withIntegerSums(const Instance &instance, Terms &terms);
 
+/// Puts an input in the place of each float product or quotient that both
+/// sides compute, and of what both make of it. Nothing if there is none.
+std::optional<Instance> withSharedFloatsAsInputs(const Instance &instance,
+                                                 Terms &terms);
+
+/// Where both sides end in the same float arithmetic, the operands in which
+/// they differ.
+Instance withoutSharedEnd(Instance instance);
+
 /// If floats are only compared and chosen, the same in a Type::ranks.
 std::optional<Instance> withRanks(const Instance &instance, Terms &terms);
 

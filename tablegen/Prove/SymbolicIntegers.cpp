@@ -79,6 +79,15 @@ static expr division(SymbolicOp &op, const expr &a, const expr &b) {
          ~b == 0);
   expr quotient = isSigned ? a / b : udiv(a, b);
   expr remainder = isSigned ? srem(a, b) : urem(a, b);
+  // Shifts suit the decision diagrams, where a division would go to Z3.
+  if (const Term *by = op.term.operands[1]; by->is(Term::Kind::Constant) &&
+                                            by->bits.isPowerOf2() &&
+                                            !by->bits.isNegative()) {
+    expr bits = a.ctx().bv_val(by->bits.logBase2(), widthOf(a));
+    quotient =
+        isSigned ? ashr(ite(a < 0, a + (b - 1), a), bits) : lshr(a, bits);
+    remainder = a - shl(quotient, bits);
+  }
   if (op.flags)
     op.poisonIf(op.has(Exact) && remainder != 0);
   expr isNegative = isSigned ? (a < 0) != (b < 0) : a.ctx().bool_val(false);

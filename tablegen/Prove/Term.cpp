@@ -92,6 +92,23 @@ const Term *Terms::get(Term term) {
     term.name = "mulf";
     operands[1] = operands[0];
   }
+  // An extension keeps the number that is converted.
+  if ((term.isOp("sitofp") || term.isOp("uitofp")) && !term.flags &&
+      !operands[0]->flags &&
+      (operands[0]->isOp("extui") ||
+       (operands[0]->isOp("extsi") && term.isOp("sitofp")))) {
+    term.name = operands[0]->isOp("extui") ? "uitofp" : "sitofp";
+    operands[0] = operands[0]->operands[0];
+  }
+  // a + -b = a - b, and a - -b = a + b
+  for (unsigned side : {1, 0}) {
+    if (!(term.isOp("addf") || (term.isOp("subf") && side == 1)) ||
+        term.flags || !operands[side]->isOp("negf") || operands[side]->flags)
+      continue;
+    term.name = term.name == "addf" ? "subf" : "addf";
+    operands = {operands[1 - side], operands[side]->operands[0]};
+    break;
+  }
   if (term.is(Kind::Op) && commutes(term.name) &&
       operands[0]->id > operands[1]->id)
     std::swap(operands[0], operands[1]);

@@ -148,7 +148,17 @@ void Search::constrain(const Part &part) {
   if (node.is(Kind::Op))
     return constrainOp(part);
   if (node.is(Kind::Index))
-    fixed[part.place] = Type::index();
+    fixed[part.place] =
+        any_of(variant.parts,
+               [](const Part &each) { return each.node->is(Kind::Recurrence); })
+            ? Type::integer(32)
+            : Type::index();
+  if (node.is(Kind::Recurrence)) {
+    classes.join(part.place, part.operands[0]);
+    for (auto [i, operand] : enumerate(part.operands))
+      classes.join(part.operands[i - i % 3], operand);
+    return;
+  }
   if (node.is(Kind::Reduce))
     allowed[part.place] &= node.op->resultTypes[0];
   if (node.is(Kind::Product) || node.is(Kind::Sum))

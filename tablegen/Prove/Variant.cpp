@@ -31,16 +31,18 @@ std::string Variant::nameOf(unsigned place) const {
 
 std::string proof::findUnknownForm(const Node &node) {
   static constexpr Kind known[] = {
-      Kind::Variable,    Kind::Literal,    Kind::String,    Kind::Op,
-      Kind::Guard,       Kind::Then,       Kind::OneOf,     Kind::Where,
-      Kind::Not,         Kind::With,       Kind::Product,   Kind::Over,
-      Kind::Sum,         Kind::Minus,      Kind::Attr,      Kind::Absent,
-      Kind::Variadic,    Kind::Result,     Kind::Results,   Kind::Rank,
-      Kind::Dim,         Kind::BitWidth,   Kind::Constant,  Kind::ValueOf,
-      Kind::Reduce,      Kind::Count,      Kind::SignedMin, Kind::SignedMax,
-      Kind::UnsignedMax, Kind::Same,       Kind::Along,     Kind::TypeOf,
-      Kind::TwiceAsWide, Kind::AtLeastF32, Kind::Index,     Kind::Rest,
-      Kind::Element,     Kind::Etc,        Kind::AnyOperand};
+      Kind::Variable,    Kind::Literal,    Kind::String,     Kind::Op,
+      Kind::Guard,       Kind::Then,       Kind::OneOf,      Kind::Where,
+      Kind::Not,         Kind::With,       Kind::Product,    Kind::Over,
+      Kind::Sum,         Kind::Minus,      Kind::Attr,       Kind::Absent,
+      Kind::Variadic,    Kind::Result,     Kind::Results,    Kind::Rank,
+      Kind::Dim,         Kind::BitWidth,   Kind::Constant,   Kind::ValueOf,
+      Kind::Reduce,      Kind::Count,      Kind::SignedMin,  Kind::SignedMax,
+      Kind::UnsignedMax, Kind::Same,       Kind::Along,      Kind::TypeOf,
+      Kind::TwiceAsWide, Kind::AtLeastF32, Kind::Index,      Kind::Rest,
+      Kind::Element,     Kind::Etc,        Kind::AnyOperand, Kind::Type,
+      Kind::Splice,      Kind::Half,       Kind::Without,    Kind::Regrouped,
+      Kind::Recurrence,  Kind::Carry};
   if (node.is(Kind::Hook))
     return "the C++ hook '" + node.text + "'";
   if (!is_contained(known, node.kind))
@@ -158,12 +160,27 @@ void VariantBuilder::visit(const Node &node, unsigned place) {
   if (!node.name.empty())
     equal.join(placeOf(node.name), place);
   const std::vector<Node> &children = node.children;
-  if (node.is(Kind::Element))
-    return visit(children[0], place);
   Part part{&node, place};
-  if (node.is(Kind::Rest))
-    part.operands = {visitOperand(children[0])};
   switch (node.kind) {
+  case Kind::Element:
+  case Kind::Regrouped:
+    return visit(children[0], place);
+  case Kind::Without:
+    variant.absent.push_back(children[0].name);
+    return visit(children[1], place);
+  case Kind::Rest:
+  case Kind::Constant:
+  case Kind::Half:
+    part.operands = {visitOperand(children[0])};
+    break;
+  case Kind::Splice:
+    part.operands = {visitOperand(children[1]), visitOperand(children[2])};
+    break;
+  case Kind::Recurrence:
+    for (const Node &carry : drop_begin(children))
+      for (const Node &side : carry.children)
+        part.operands.push_back(visitOperand(side));
+    break;
   case Kind::Variable:
     return;
   case Kind::OneOf:

@@ -34,6 +34,8 @@ struct Variant {
   std::map<std::string, unsigned> places;
   std::map<std::string, std::string> cases;
   std::vector<const Node *> guards;
+  /// The names that it goes without.
+  std::vector<std::string> absent;
   /// Names for the arguments that `etc` leaves out.
   std::vector<std::shared_ptr<Node>> unlisted;
 

@@ -1,5 +1,6 @@
 #include "Rule/Files.h"
 #include "Rule/Rule.h"
+#include "Rule/Written.h"
 
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
@@ -35,25 +36,6 @@ struct MendedFile : vfs::File {
 };
 
 } // namespace
-
-/// Where the comment, string or code block that `text` starts with ends, or 0.
-static size_t opaqueLength(StringRef text) {
-  auto through = [&](StringRef end) {
-    return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
-  };
-  if (text.starts_with("//"))
-    return std::min(text.find_first_of("\r\n"), text.size());
-  if (text.starts_with("/*"))
-    return through("*/");
-  if (text.starts_with("[{"))
-    return through("}]");
-  if (!text.starts_with("\""))
-    return 0;
-  size_t end = 1;
-  while (end < text.size() && text[end] != '"')
-    end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
-}
 
 static bool checkBrackets(const MemoryBuffer &buffer) {
   unsigned open = 0;
@@ -119,6 +101,77 @@ RuleFiles::openFileForRead(const Twine &path) {
       std::make_unique<MendedFile>(*this, std::move(*file)));
 }
 
+/// Calls `visit` on the rest of `text` at each name that may be a record's.
+static void forEachName(StringRef text, function_ref<void(StringRef)> visit) {
+  for (char previous = ' '; !text.empty();) {
+    size_t length = opaqueLength(text);
+    if (length == 0 && (length = leadingName(text).size()) > 0 &&
+        !StringRef("$.!").contains(previous))
+      visit(text);
+    length = std::max<size_t>(length, 1);
+    previous = text[length - 1];
+    text = text.drop_front(length);
+  }
+}
+
+/// A name of `length` letters that no other private fragment has, if one is
+/// left. Its length keeps all places in the file where they are.
+std::string RuleFiles::freshName(size_t length) {
+  constexpr StringLiteral digits =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+  std::string name(length, '_');
+  size_t number = namesOfLength[length]++;
+  for (char &digit : drop_begin(name)) {
+    digit = digits[number % digits.size()];
+    number /= digits.size();
+  }
+  return number == 0 ? name : "";
+}
+
+/// TableGen has one scope for all records, so private ones get other names.
+RuleFiles::Buffer
+RuleFiles::hidePrivateNames(std::unique_ptr<MemoryBuffer> file) {
+  StringRef text = file->getBuffer();
+  if (!text.contains("Private"))
+    return file;
+  StringMap<std::string> names;
+  bool followsKeyword = false;
+  forEachName(text, [&](StringRef at) {
+    StringRef name = leadingName(at);
+    StringRef rest = at.drop_front(leadingInstance(at).size()).ltrim();
+    StringRef parent = rest.consume_front(":") ? leadingName(rest.ltrim()) : "";
+    if (followsKeyword && (parent == "Private" || names.contains(parent)))
+      if (std::string fresh = freshName(name.size()); !fresh.empty())
+        writtenNames[names[name] = fresh] = name.str();
+    followsKeyword = name == "def" || name == "class";
+  });
+  auto copy = WritableMemoryBuffer::getNewUninitMemBuffer(
+      text.size(), file->getBufferIdentifier());
+  char *start = copy->getBufferStart();
+  llvm::copy(text, start);
+  forEachName(text, [&](StringRef at) {
+    llvm::copy(names.lookup(leadingName(at)),
+               start + (at.data() - text.data()));
+  });
+  hidden.emplace_back(start, std::move(file));
+  return copy;
+}
+
+void RuleFiles::showPrivateNames() {
+  for (const auto &[start, original] : hidden)
+    llvm::copy(original->getBuffer(), start);
+  hidden.clear();
+}
+
+std::string RuleFiles::asWritten(StringRef text) const {
+  std::string result = text.str();
+  forEachName(text, [&](StringRef at) {
+    llvm::copy(writtenNames.lookup(leadingName(at)),
+               result.begin() + (at.data() - text.data()));
+  });
+  return result;
+}
+
 RuleFiles::Buffer RuleFiles::mend(Buffer buffer) {
   if (!buffer)
     return buffer;
@@ -135,5 +188,5 @@ RuleFiles::Buffer RuleFiles::mend(Buffer buffer) {
   refused = refused || !checkBrackets(**buffer) || !checkIncludes();
   if (refused)
     replace("");
-  return buffer;
+  return hidePrivateNames(std::move(*buffer));
 }

@@ -3,7 +3,10 @@
 #ifndef UPRAISE_TABLEGEN_RULE_FILES_H
 #define UPRAISE_TABLEGEN_RULE_FILES_H
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
+
+#include <map>
 
 namespace upraise::tblgen {
 
@@ -12,8 +15,8 @@ std::unique_ptr<llvm::MemoryBuffer>
 asUtf8(std::unique_ptr<llvm::MemoryBuffer> file);
 
 /// Mends what TableGen would reject: the encodings that some editors write, and
-/// the names of records that two dialects have. Refuses, with an error, what
-/// would overflow its stack.
+/// the names that two dialects or two private fragments have. Refuses, with an
+/// error, what would overflow its stack.
 class RuleFiles : public llvm::vfs::ProxyFileSystem {
 public:
   using Buffer = llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>;
@@ -25,9 +28,19 @@ public:
   /// Once a file is refused, it and all that follow are empty.
   Buffer mend(Buffer buffer);
   bool hasRefused() const { return refused; }
+  /// Puts the files' own text back, once they have been parsed.
+  void showPrivateNames();
+  /// A message of the parser, with private fragments under their own names.
+  std::string asWritten(llvm::StringRef text) const;
 
 private:
+  Buffer hidePrivateNames(std::unique_ptr<llvm::MemoryBuffer> file);
+  std::string freshName(size_t length);
+
   bool refused = false;
+  std::map<size_t, size_t> namesOfLength;
+  llvm::StringMap<std::string> writtenNames;
+  std::vector<std::pair<char *, std::unique_ptr<llvm::MemoryBuffer>>> hidden;
 };
 
 } // namespace upraise::tblgen

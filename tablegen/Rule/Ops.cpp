@@ -18,15 +18,22 @@ const EnumCase *Enum::find(StringRef keyword) const {
   return found == cases.end() ? nullptr : &*found;
 }
 
+static Op anyTensorOp(StringRef name) {
+  Op any;
+  any.name = name.str();
+  any.isWildcard = any.hasVariadicResults = true;
+  any.cppDialect = "::mlir::linalg::LinalgDialect";
+  any.resultTypes = {AnyType};
+  return any;
+}
+
 const Op &upraise::tblgen::elementRoot() {
-  static const Op op = [] {
-    Op any;
-    any.name = "element";
-    any.isWildcard = true;
-    any.cppDialect = "::mlir::linalg::LinalgDialect";
-    any.resultTypes = {AnyType};
-    return any;
-  }();
+  static const Op op = anyTensorOp("element");
+  return op;
+}
+
+const Op &upraise::tblgen::regroupedRoot() {
+  static const Op op = anyTensorOp("regrouped");
   return op;
 }
 
@@ -43,9 +50,11 @@ static std::string findHeader(const Record &def, StringRef cppDialect) {
   StringRef stem = cppDialect;
   stem.consume_back("Dialect");
   sys::path::replace_extension(path, "h");
-  if (!sys::fs::exists(path)) {
+  for (StringRef name : {stem, cppDialect}) {
+    if (sys::fs::exists(path))
+      break;
     sys::path::remove_filename(path);
-    sys::path::append(path, stem + ".h");
+    sys::path::append(path, name + ".h");
   }
   if (!sys::fs::exists(path))
     return "";
@@ -133,6 +142,23 @@ static bool namesAxes(const Record *attribute) {
           namesAxes(attribute->getValueAsDef("baseAttr")));
 }
 
+static OpArgument describe(const ods::NamedProperty &named) {
+  using Presence = OpArgument::Presence;
+  OpArgument property{named.name.str(), "", Sort::Attribute};
+  StringRef storage = named.prop.getStorageType();
+  property.presence = isPermissionFlag(named.name)   ? Presence::Ignored
+                      : named.prop.hasDefaultValue() ? Presence::Defaulted
+                                                     : Presence::Required;
+  property.cppAttribute = "::mlir::Attribute";
+  property.isProperty = true;
+  property.isString = storage == "std::string";
+  property.numberFormat = storage == "int64_t"   ? "i64"
+                          : storage == "int32_t" ? "i32"
+                          : storage == "bool"    ? "i1"
+                                                 : "";
+  return property;
+}
+
 const Op &OpTable::get(const Record &def) {
   auto [entry, isNew] = ops.try_emplace(&def);
   Op &op = entry->second;
@@ -150,6 +176,8 @@ const Op &OpTable::get(const Record &def) {
     op.resultTypes.push_back(classify(result.constraint));
   op.hasVariadicResults = source.getNumVariableLengthResults() > 0;
   op.hasRegions = source.getNumRegions() > 0;
+  if (def.getValue("groupTerminator"))
+    op.terminator = def.getValueAsString("groupTerminator");
   op.hasSuccessors = source.getNumSuccessors() > 0;
   op.isCommutative = source.getTrait("::mlir::OpTrait::IsCommutative") &&
                      source.getNumOperands() == 2 &&
@@ -170,14 +198,12 @@ const Op &OpTable::get(const Record &def) {
     }
     auto *named = dyn_cast<ods::NamedAttribute *>(argument);
     if (!named) {
-      const auto &[name, property] = *cast<ods::NamedProperty *>(argument);
-      op.properties.push_back(name.str());
-      if (!property.hasDefaultValue())
-        op.requiredProperties.push_back(name.str());
+      op.namedAttributes.push_back(
+          describe(*cast<ods::NamedProperty *>(argument)));
       continue;
     }
     // The rewriter fills these in, and the view follows them.
-    if (named->attr.isSubClassOf("OperandMapsAttr"))
+    if (unwrap(&named->attr.getDef())->isSubClassOf("OperandMapsAttr"))
       continue;
     using Presence = OpArgument::Presence;
     ods::Attribute attribute(unwrap(&named->attr.getDef()));
@@ -188,7 +214,10 @@ const Op &OpTable::get(const Record &def) {
                          : named->attr.isOptional()      ? Presence::Optional
                                                          : Presence::Required;
     described.cppAttribute = attribute.getStorageType().str();
-    described.isString = described.cppAttribute == "::mlir::StringAttr";
+    described.isSymbol =
+        StringRef(described.cppAttribute).ends_with("SymbolRefAttr");
+    described.isString =
+        described.isSymbol || described.cppAttribute == "::mlir::StringAttr";
     described.numberFormat = numberFormatOf(attribute);
     described.enumeration = getEnum(attribute.getDef());
     if (described.enumeration)

@@ -51,6 +51,7 @@ struct OpArgument {
   enum class Presence { Required, Optional, Defaulted, Ignored };
 
   std::string name;
+  /// Empty if ODS gives the op no attribute of this name.
   std::string getter;
   Sort sort = Sort::Value;
 
@@ -64,6 +65,9 @@ struct OpArgument {
   bool isString = false;
   /// How numbers are stored in it, as upraise::numberAttribute names that.
   std::string numberFormat = {};
+  bool isSymbol = false;
+  /// A native property, which rules see as an attribute.
+  bool isProperty = false;
 
   bool isAttribute() const {
     return sort != Sort::Value && sort != Sort::Operands;
@@ -79,12 +83,8 @@ struct Op {
 
   /// What a rule lists, in ODS order: operands and required attributes.
   std::vector<OpArgument> arguments;
-  /// The attributes that a rule can only give by name.
+  /// The attributes and properties that a rule can only give by name.
   std::vector<OpArgument> namedAttributes;
-  /// Properties that are not attributes, which a rule cannot test.
-  std::vector<std::string> properties;
-  /// Those of them without a default, which a new op would need.
-  std::vector<std::string> requiredProperties;
 
   unsigned numOperandGroups = 0;
   /// A bit for each group of operands that is variadic or optional.
@@ -93,6 +93,8 @@ struct Op {
   std::vector<unsigned> resultTypes;
   bool hasVariadicResults = false;
   bool hasRegions = false;
+  /// For an op that holds a group, the op that ends it.
+  std::string terminator;
   bool hasSuccessors = false;
   bool isCommutative = false;
   /// The result is i1, whatever the operands are.
@@ -114,6 +116,11 @@ struct Op {
 
 /// Stands for the ops whose results an `element` pattern is about.
 const Op &elementRoot();
+/// The same for `regrouped`.
+const Op &regroupedRoot();
+inline bool isAboutElements(const Op *root) {
+  return root == &elementRoot() || root == &regroupedRoot();
+}
 
 /// Owns one description of each op and enum, so that they compare by address.
 class OpTable {

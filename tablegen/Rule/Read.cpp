@@ -1,6 +1,9 @@
 // Turns TableGen's records into rules.
 
-#include "Rule/Rule.h"
+#include "Rule/Forms.h"
+#include "Rule/Origins.h"
+#include "Rule/Slips.h"
+#include "Rule/Written.h"
 
 #include "mlir/TableGen/Constraint.h"
 #include "mlir/TableGen/Format.h"
@@ -19,75 +22,40 @@ using Kind = Node::Kind;
 
 namespace {
 
-constexpr unsigned unlimited = ~0U;
-
-struct Form {
-  StringRef name;
-  Kind kind;
-  unsigned minArguments, maxArguments;
-};
-
-constexpr Form forms[] = {
-    {"oneOf", Kind::OneOf, 1, unlimited},
-    {"where", Kind::Where, 2, unlimited},
-    {"not", Kind::Not, 1, 1},
-    {"with", Kind::With, 3, 3},
-    {"product", Kind::Product, 1, unlimited},
-    {"over", Kind::Over, 1, 1},
-    {"sum", Kind::Sum, 1, unlimited},
-    {"minus", Kind::Minus, 1, 1},
-    {"rest", Kind::Rest, 1, 1},
-    {"element", Kind::Element, 1, 1},
-    {"anyOperand", Kind::AnyOperand, 1, 1},
-    {"etc", Kind::Etc, 0, 0},
-    {"attr", Kind::Attr, 2, 2},
-    {"absent", Kind::Absent, 0, 0},
-    {"numbers", Kind::Numbers, 0, unlimited},
-    {"variadic", Kind::Variadic, 0, unlimited},
-    {"resultOf", Kind::Result, 2, 2},
-    {"results", Kind::Results, 0, unlimited},
-    {"rank", Kind::Rank, 1, 1},
-    {"dim", Kind::Dim, 2, 2},
-    {"bitWidth", Kind::BitWidth, 1, 1},
-    {"constant", Kind::Constant, 1, 1},
-    {"valueOf", Kind::ValueOf, 1, 1},
-    {"reduce", Kind::Reduce, 3, 3}, // After its combiner.
-    {"count", Kind::Count, 1, 1},
-    {"index", Kind::Index, 1, 1},
-    {"signedMin", Kind::SignedMin, 1, 1},
-    {"signedMax", Kind::SignedMax, 1, 1},
-    {"unsignedMax", Kind::UnsignedMax, 1, 1},
-    {"same", Kind::Same, 1, 1},
-    {"along", Kind::Along, 2, 2},
-    {"typeOf", Kind::TypeOf, 1, 1},
-    {"twiceAsWide", Kind::TwiceAsWide, 1, 1},
-    {"atLeastF32", Kind::AtLeastF32, 1, 1},
-    {"group", Kind::Group, 1, unlimited},
-    {"stored", Kind::Stored, 0, 0},
-    {"kernel", Kind::Kernel, 1, unlimited},
-    {"structured", Kind::Structured, 3, unlimited},
-    {"asNamed", Kind::AsNamed, 1, 1},
-};
-
 class Reader {
 public:
-  explicit Reader(RuleFile &file) : file(file) {}
+  Reader(RuleFile &file, const RecordKeeper &records);
 
   void readRule(const Record &def);
 
 private:
-  LogicalResult readDag(const Origin &origin, const DagInit &dag, Node &node);
-  LogicalResult readArgument(const Origin &origin, const Init &argument,
-                             StringRef name, std::vector<Node> &nodes);
+  /// A rule or a fragment, while it is being read.
+  struct Definition {
+    Origin origin;
+    WrittenDags dags = {};
+  };
+
+  static Definition open(const Record &def);
+  /// `place` is the text that stands for the dag or the argument, if known.
+  LogicalResult readDag(const Definition &in, const DagInit &dag,
+                        const Written *place, Node &node);
+  LogicalResult readArgument(const Definition &in, const Init &argument,
+                             StringRef name, const Written *place,
+                             Node &parent);
   LogicalResult readOperator(const Origin &origin, const Record &def,
                              Node &node);
-  const Fragment *readFragment(const Origin &user, const Record &def);
+  std::string nameOf(const Record &op, const Written *place) const;
+  Fragment *readFragment(const Origin &user, const Node &use,
+                         const Record &def);
   const Guard *readGuard(const Record &def);
   void readTypeConstraint(const Record &def, Node &node);
 
   RuleFile &file;
   /// Null for a fragment that is malformed.
-  std::map<const Record *, const Fragment *> fragments;
+  std::map<const Record *, Fragment *> fragments;
+  /// How many fragments have each name.
+  StringMap<unsigned> namesakes;
+  DenseMap<const Record *, StringRef> shortNames;
   std::map<const Record *, const Guard *> guards;
   SmallVector<const Record *> fragmentsBeingRead;
   unsigned unnamed = 0;
@@ -97,61 +65,34 @@ private:
 
 } // namespace
 
-static Origin originOf(const Record &def) {
-  SMLoc loc = def.getLoc().front();
-  unsigned buffer = SrcMgr.FindBufferContainingLoc(loc);
-  auto [line, column] = SrcMgr.getLineAndColumn(loc, buffer);
-  Origin origin{def.getName().str(),
-                SrcMgr.getMemoryBuffer(buffer)->getBufferIdentifier().str(),
-                line, column, to_vector<1>(def.getLoc())};
-  if (def.isAnonymous() && !def.getDirectSuperClasses().empty())
-    origin.name = (def.getDirectSuperClasses().front().first->getName() + "@" +
-                   origin.fileAndLine())
-                      .str();
-  return origin;
-}
-
-/// The comment lines just above the definition of `def`.
-static std::string commentAbove(const Record &def) {
-  SMLoc loc = def.getLoc().front();
-  const char *start =
-      SrcMgr.getMemoryBuffer(SrcMgr.FindBufferContainingLoc(loc))
-          ->getBufferStart();
-  StringRef before =
-      StringRef(start, loc.getPointer() - start).rsplit('\n').first;
-  SmallVector<StringRef> lines;
-  for (;; before = before.rsplit('\n').first) {
-    StringRef line = before.rsplit('\n').second.trim();
-    if (!line.consume_front("//"))
-      return join(reverse(lines), " ");
-    lines.push_back(line.trim());
-  }
-}
-
-static const Form *findForm(StringRef name) {
-  const Form *found =
-      find_if(forms, [&](const Form &form) { return form.name == name; });
-  return found == std::end(forms) ? nullptr : found;
+Reader::Definition Reader::open(const Record &def) {
+  Definition definition{originOf(def)};
+  definition.dags.add(definition.origin.text);
+  for (const Record *family : def.getSuperClasses())
+    if (!is_contained({"Rule", "Fragment", "Private"}, family->getName()))
+      definition.dags.add(restOfDefinition(textFrom(*family)));
+  return definition;
 }
 
 static LogicalResult readReal(const Origin &origin, const Record &def,
-                              Literal &literal) {
+                              Node &node) {
+  Literal &literal = node.literal;
   StringRef text = def.getValueAsString("value");
   StringRef tolerance = def.getValueAsString("relativeTolerance");
   double value = 0;
   if (text.empty() || isSpace(text.front()) || !to_float(text, value))
-    return origin.error("'" + text + "' is not a number");
+    return origin.error(node, "'" + text + "' is not a number");
   if (!to_float(tolerance, literal.tolerance) ||
       !(literal.tolerance >= 0 && literal.tolerance < 1))
-    return origin.error("the tolerance of " + text +
-                        " must be at least 0 and below 1, but is '" +
-                        tolerance + "'");
+    return origin.error(node, "the tolerance of " + text +
+                                  " must be at least 0 and below 1, but is '" +
+                                  tolerance + "'");
   literal.text = text.str();
   return success();
 }
 
 static LogicalResult checkArity(const Origin &origin, const Node &node) {
-  size_t least = 0, most = unlimited;
+  size_t least = 0, most = Form::unlimited;
   if (node.is(Kind::Fragment)) {
     least = most = node.fragment->parameters.size();
   } else if (node.is(Kind::Guard)) {
@@ -164,10 +105,10 @@ static LogicalResult checkArity(const Origin &origin, const Node &node) {
   if (given >= least && given <= most)
     return success();
   size_t combiner = node.is(Kind::Reduce) ? 1 : 0;
-  return origin.error("'" + node.text + "' takes " +
-                      (least == most ? "" : "at least ") +
-                      Twine(least + combiner) + " argument(s), but has " +
-                      Twine(given + combiner));
+  return origin.error(
+      node, "'" + node.text + "' takes " + (least == most ? "" : "at least ") +
+                Twine(least + combiner) + " argument(s), but has " +
+                Twine(given + combiner));
 }
 
 const Guard *Reader::readGuard(const Record &def) {
@@ -192,6 +133,15 @@ const Guard *Reader::readGuard(const Record &def) {
   return known = &guard;
 }
 
+/// How MLIR spells the type `def`, if it is one scalar type.
+static std::string scalarTypeOf(const Record &def) {
+  StringRef name = def.getName();
+  if (Regex("^F[468]E[0-9A-Z]+$").match(name))
+    return "f" + name.drop_front().str();
+  return Regex("^([SU]?I|[BT]?F)[0-9]+$|^Index$").match(name) ? name.lower()
+                                                              : "";
+}
+
 /// `F32:$x` is `(where $x, (hasType $x, "f32"))`. Of a constraint that the
 /// language has no guard for, the C++ predicate is a hook.
 void Reader::readTypeConstraint(const Record &def, Node &node) {
@@ -199,20 +149,18 @@ void Reader::readTypeConstraint(const Record &def, Node &node) {
   value.name = node.name.empty() || node.name == "_"
                    ? "_." + std::to_string(++unnamed) + "t"
                    : node.name;
+  value.loc = test.loc = node.loc;
   test.kind = Kind::Guard;
   test.children = {value};
   StringRef name = def.getName();
-  bool isSmallFloat = Regex("^F[468]E[0-9A-Z]+$").match(name);
-  bool isScalar =
-      isSmallFloat || Regex("^([SU]?I|[BT]?F)[0-9]+$|^Index$").match(name);
-  StringRef builtin = isScalar               ? "hasType"
+  std::string scalar = scalarTypeOf(def);
+  StringRef builtin = !scalar.empty()        ? "hasType"
                       : name == "AnyFloat"   ? "isFloat"
                       : name == "AnyInteger" ? "isInteger"
                                              : "";
-  if (isScalar) {
+  if (!scalar.empty()) {
     test.children.emplace_back().kind = Kind::String;
-    test.children.back().text =
-        isSmallFloat ? "f" + name.drop_front().str() : name.lower();
+    test.children.back().text = scalar;
   }
   if (!builtin.empty()) {
     test.guard = readGuard(*def.getRecords().getDef(builtin));
@@ -230,40 +178,56 @@ void Reader::readTypeConstraint(const Record &def, Node &node) {
         {Guard::Takes::Value}});
   }
   test.text = test.guard->name;
-  node = {};
+  node.name.clear();
   node.kind = Kind::Where;
-  node.text = "where";
+  node.text = builtin.empty() ? test.text : name.str();
   node.children = {value, test};
 }
 
-const Fragment *Reader::readFragment(const Origin &user, const Record &def) {
+Fragment *Reader::readFragment(const Origin &user, const Node &use,
+                               const Record &def) {
+  Origin origin = originOf(def);
   if (is_contained(fragmentsBeingRead, &def)) {
-    (void)user.error("fragment '" + def.getName() + "' contains itself");
+    (void)user.error(use, "fragment '" + origin.name + "' contains itself");
     return nullptr;
   }
   auto [known, isNew] = fragments.try_emplace(&def, nullptr);
   if (!isNew)
     return known->second;
 
-  Fragment fragment{originOf(def), {}, {}};
+  Fragment fragment{origin, {}, {}};
   const DagInit *parameters = def.getValueAsDag("parameters");
   for (unsigned i = 0; i < parameters->getNumArgs(); ++i) {
     StringRef name = parameters->getArgNameStr(i);
     if (name.empty() || !isa<UnsetInit>(parameters->getArg(i)) ||
         is_contained(fragment.parameters, name)) {
-      (void)fragment.origin.error(
-          "parameters must be distinct names, as in (ins $a, $b)");
+      (void)origin.error("parameters must be distinct names, as in (ins $a, "
+                         "$b), and have no type");
       return nullptr;
     }
     fragment.parameters.push_back(name.str());
   }
+  bool isOp = def.isSubClassOf("NamedOp");
+  if (isOp && (fragment.opName = def.getValueAsString("name")).empty()) {
+    (void)origin.error("a named op needs a name");
+    return nullptr;
+  }
   fragmentsBeingRead.push_back(&def);
   LogicalResult read =
-      readDag(fragment.origin, *def.getValueAsDag("body"), fragment.body);
+      readDag(open(def), *def.getValueAsDag(isOp ? "pattern" : "body"), nullptr,
+              isOp ? fragment.meaning : fragment.body);
   fragmentsBeingRead.pop_back();
-  if (succeeded(read))
-    known->second = &file.fragments.emplace_back(std::move(fragment));
-  return known->second;
+  if (failed(read))
+    return nullptr;
+  if (unsigned earlier = namesakes[origin.name]++)
+    fragment.origin.name += "#" + std::to_string(earlier + 1);
+  return known->second = &file.fragments.emplace_back(std::move(fragment));
+}
+
+std::string Reader::nameOf(const Record &op, const Written *place) const {
+  bool isInFull = place && leadingName(place->text.ltrim("( ")) == op.getName();
+  return (isInFull ? op.getName() : shortNames.lookup_or(&op, op.getName()))
+      .str();
 }
 
 LogicalResult Reader::readOperator(const Origin &origin, const Record &def,
@@ -279,49 +243,56 @@ LogicalResult Reader::readOperator(const Origin &origin, const Record &def,
     node.guard = readGuard(def);
     return success();
   }
-  if (def.isSubClassOf("Fragment")) {
+  if (def.isSubClassOf("Fragment") || def.isSubClassOf("NamedOp")) {
     node.kind = Kind::Fragment;
-    node.fragment = readFragment(origin, def);
-    node.text = StringRef(originOf(def).name).split('@').first.str();
+    node.fragment = readFragment(origin, node, def);
+    if (node.fragment)
+      node.text = node.fragment->origin.name;
     return success(node.fragment != nullptr);
   }
   const Form *form = findForm(def.getName());
   if (!form || !(def.isSubClassOf("Form") || form->kind == Kind::Variadic))
-    return origin.error("'" + def.getName() +
-                        "' is not an op, a fragment, a guard or a form");
+    return origin.error(node,
+                        "'" + originOf(def).name +
+                            "' is not an op, a fragment, a guard or a form" +
+                            adviceOn(def));
   node.kind = form->kind;
   if (node.is(Kind::Group) || node.is(Kind::Kernel)) {
-    const Record *group = def.getRecords().getDef("Up_GroupOp");
-    if (!group)
-      return origin.error("'" + node.text + "' needs upraise/Rules.td");
-    node.op = &file.ops.get(*group);
+    if (!file.standardOps.count("up.group"))
+      return origin.error(node, "'" + node.text + "' needs upraise/Rules.td");
+    node.op = file.standardOps["up.group"];
   }
+  if (node.is(Kind::Call))
+    node.op = &callOp();
   return success();
 }
 
-LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
-                                   StringRef name, std::vector<Node> &nodes) {
+LogicalResult Reader::readArgument(const Definition &in, const Init &argument,
+                                   StringRef name, const Written *place,
+                                   Node &parent) {
+  const Origin &origin = in.origin;
   if (++numNodes > maxRuleNodes)
     return origin.error("it has more than " + Twine(maxRuleNodes) + " nodes");
   // A list is spliced in, so that !foreach can make alternatives.
   if (const auto *list = dyn_cast<ListInit>(&argument)) {
     if (!name.empty())
-      return origin.error("a list cannot have the name $" + name);
+      return origin.error(parent, "a list cannot have the name $" + name);
     for (const Init *element : *list)
-      if (failed(readArgument(origin, *element, "", nodes)))
+      if (failed(readArgument(in, *element, "", place, parent)))
         return failure();
     return success();
   }
 
-  Node &node = nodes.emplace_back();
+  Node &node = parent.children.emplace_back();
   node.name = name.str();
+  node.loc = place ? SMLoc::getFromPointer(place->text.data()) : parent.loc;
   if (isa<UnsetInit>(argument)) {
     if (name.empty())
       node.name = "_";
     return success();
   }
   if (const auto *dag = dyn_cast<DagInit>(&argument))
-    return readDag(origin, *dag, node);
+    return readDag(in, *dag, place, node);
   if (const auto *integer = dyn_cast<IntInit>(&argument)) {
     node.kind = Kind::Literal;
     node.literal = {std::to_string(integer->getValue()), 0, true};
@@ -332,36 +303,70 @@ LogicalResult Reader::readArgument(const Origin &origin, const Init &argument,
     node.text = string->getValue().str();
     return success();
   }
-  const auto *def = dyn_cast<DefInit>(&argument);
-  if (def && def->getDef()->isSubClassOf("Real")) {
+  const auto *record = dyn_cast<DefInit>(&argument);
+  const Record *def = record ? record->getDef() : nullptr;
+  if (def && def->isSubClassOf("Real")) {
     node.kind = Kind::Literal;
-    return readReal(origin, *def->getDef(), node.literal);
+    return readReal(origin, *def, node);
   }
-  if (def && def->getDef()->isSubClassOf("TypeConstraint")) {
-    readTypeConstraint(*def->getDef(), node);
+  if (def && def->isSubClassOf("TypeConstraint") && !parent.is(Kind::TypeOf)) {
+    readTypeConstraint(*def, node);
     return success();
   }
-  if (def && is_contained({"etc", "absent"}, def->getDef()->getName()))
-    return readOperator(origin, *def->getDef(), node);
-  return origin.error("'" + argument.getAsString() +
-                      "' cannot be an argument; expected a $name, a number, a "
-                      "string or a (dag)");
+  if (def && def->isSubClassOf("TypeConstraint")) {
+    node.kind = Kind::Type;
+    node.text = scalarTypeOf(*def);
+    node.literal.text = def->getName().str();
+    if (!name.empty() ||
+        !Regex("^([su]?i[0-9]+|index|b?f16|f32|f64)$").match(node.text))
+      return origin.error(node,
+                          "'typeOf' takes a $name, an integer type, Index, "
+                          "F16, BF16, F32 or F64");
+    return success();
+  }
+  if (def && is_contained({"etc", "absent"}, def->getName()))
+    return readOperator(origin, *def, node);
+  return origin.error(
+      node, "'" + (def ? originOf(*def).name : argument.getAsString()) +
+                "' cannot be an argument; expected a $name, a number, a "
+                "string or a (dag)" +
+                (def ? adviceOn(*def) : ""));
 }
 
-LogicalResult Reader::readDag(const Origin &origin, const DagInit &dag,
-                              Node &node) {
+LogicalResult Reader::readDag(const Definition &in, const DagInit &dag,
+                              const Written *place, Node &node) {
+  const Origin &origin = in.origin;
   SaveAndRestore outer(nesting, nesting + 1);
   if (nesting > maxRuleNesting)
     return origin.error("it is nested more than " + Twine(maxRuleNesting) +
                         " deep");
-  const auto *def = dyn_cast<DefInit>(dag.getOperator());
-  if (!def)
-    return origin.error("a dag must start with an op, a fragment or a form");
-  if (failed(readOperator(origin, *def->getDef(), node)))
+  const auto *head = dyn_cast<DefInit>(dag.getOperator());
+  if (!head)
+    return origin.error(node,
+                        "a dag must start with an op, a fragment or a form");
+  const Record &def = *head->getDef();
+  if (!place || place->head.empty() ||
+      place->arguments.size() != dag.getNumArgs()) {
+    std::string own =
+        def.isSubClassOf("Fragment") ? originOf(def).name : def.getName().str();
+    place = in.dags.find(dag.getNumArgs(), [&](StringRef name) {
+      return name == leadingName(own) || name == shortNames.lookup(&def);
+    });
+  }
+  if (place) {
+    place->isTaken = true;
+    node.loc = SMLoc::getFromPointer(place->text.data());
+  }
+  auto placeOf = [&](unsigned i) {
+    return place ? place->arguments[i] : nullptr;
+  };
+  if (failed(readOperator(origin, def, node)))
     return failure();
+  if (node.is(Kind::Op))
+    node.text = nameOf(def, place);
   if (dag.getName()) {
     if (!node.name.empty())
-      return origin.error("'" + node.text + "' has two names");
+      return origin.error(node, "'" + node.text + "' has two names");
     node.name = dag.getNameStr().str();
   }
 
@@ -370,42 +375,69 @@ LogicalResult Reader::readDag(const Origin &origin, const DagInit &dag,
     const auto *combiner =
         dag.getNumArgs() ? dyn_cast<DefInit>(dag.getArg(first++)) : nullptr;
     if (!combiner || !combiner->getDef()->isSubClassOf("Op"))
-      return origin.error("'reduce' must start with the op that combines");
+      return origin.error(node,
+                          "'reduce' must start with the op that combines");
     if (dag.getArgName(0))
       return origin.error(
-          "the op that 'reduce' combines with cannot have a name");
+          node, "the op that 'reduce' combines with cannot have a name");
     node.op = &file.ops.get(*combiner->getDef());
+    node.literal.text = nameOf(*combiner->getDef(), placeOf(0));
     if (!node.op->isCommutative)
-      return origin.error("'reduce' needs a commutative op, which '" +
-                          node.op->name + "' is not");
+      return origin.error(node, "'reduce' needs a commutative op, which '" +
+                                    node.op->name + "' is not");
   }
   for (unsigned i = first; i < dag.getNumArgs(); ++i)
-    if (failed(readArgument(origin, *dag.getArg(i), dag.getArgNameStr(i),
-                            node.children)))
+    if (failed(readArgument(in, *dag.getArg(i), dag.getArgNameStr(i),
+                            placeOf(i), node)))
       return failure();
   return checkArity(origin, node);
 }
 
 void Reader::readRule(const Record &def) {
+  Definition in = open(def);
   Rule rule;
   numNodes = 0;
-  rule.origin = originOf(def);
+  rule.origin = in.origin;
   StringRef fidelity = def.getValueAsDef("fidelity")->getName();
   rule.isExact = fidelity == "Exact";
   if (!rule.isExact && fidelity != "Rounding")
     return (void)rule.origin.error("a rule is Exact or Rounding, not " +
                                    fidelity);
-  LogicalResult pattern =
-      readDag(rule.origin, *def.getValueAsDag("pattern"), rule.pattern);
   rule.isMatchOnly = def.isSubClassOf("Matcher");
   rule.priority = def.getValueAsInt("priority");
   rule.ulps = def.getValueAsInt("ulps");
   rule.summary = commentAbove(def);
+  if (def.isSubClassOf("NamedOp")) {
+    rule.defines = readFragment(in.origin, {}, def);
+    if (rule.defines)
+      file.rules.push_back(std::move(rule));
+    return;
+  }
+  LogicalResult pattern =
+      readDag(in, *def.getValueAsDag("pattern"), nullptr, rule.pattern);
   numNodes = 0;
   LogicalResult result =
-      readDag(rule.origin, *def.getValueAsDag("result"), rule.result);
+      readDag(in, *def.getValueAsDag("result"), nullptr, rule.result);
   if (succeeded(pattern) && succeeded(result))
     file.rules.push_back(std::move(rule));
+}
+
+Reader::Reader(RuleFile &file, const RecordKeeper &records) : file(file) {
+  for (const auto &[name, value] : records.getGlobals())
+    if (const auto *def = dyn_cast<DefInit>(value))
+      shortNames.try_emplace(def->getDef(), name);
+  for (StringRef name :
+       {"Arith_AddFOp", "Arith_SubFOp", "Arith_MulFOp", "Arith_DivFOp",
+        "Arith_NegFOp", "Arith_AddIOp", "Arith_SubIOp", "Arith_MulIOp",
+        "Arith_AndIOp", "Arith_OrIOp", "Arith_XOrIOp", "Arith_ExtSIOp",
+        "Arith_ExtUIOp", "SelectOp", "Up_GroupOp", "Up_NamedOp"})
+    if (const Record *def = records.getDef(name);
+        def && def->isSubClassOf("Op"))
+      file.standardOps[file.ops.get(*def).name] = &file.ops.get(*def);
+  for (StringRef name : {"hasType", "sameType"})
+    if (const Record *def = records.getDef(name);
+        def && def->isSubClassOf("BuiltinGuard"))
+      file.standardGuards[name.str()] = readGuard(*def);
 }
 
 /// One root for two ops of arith.
@@ -415,7 +447,7 @@ static std::unique_ptr<Op> eitherOf(StringRef name, StringRef a, StringRef b) {
   op->cppClass =
       ("::mlir::arith::" + a + "Op, ::mlir::arith::" + b + "Op").str();
   op->cppDialect = "::mlir::arith::ArithDialect";
-  op->resultTypes = {Floats};
+  op->resultTypes = {a.back() == 'F' ? Floats : Integers};
   op->members = {"arith." + a.lower(), "arith." + b.lower()};
   return op;
 }
@@ -459,12 +491,15 @@ RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   RuleFile file;
   file.product = eitherOf("product", "MulF", "DivF");
   file.sum = eitherOf("sum", "AddF", "SubF");
+  file.integerSum = eitherOf("integer sum", "AddI", "SubI");
+  file.firstRuleWins =
+      !records.getAllDerivedDefinitionsIfDefined("FirstRuleWins").empty();
 
   for (const Record *def : records.getAllDerivedDefinitionsIfDefined("Header"))
     file.headers.push_back(def->getValueAsString("path").str());
 
   refuseDrrPatterns(records);
-  Reader reader(file);
+  Reader reader(file, records);
   for (const Record *def : defs)
     reader.readRule(*def);
   return file;

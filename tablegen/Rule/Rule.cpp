@@ -11,33 +11,18 @@ LogicalResult Origin::error(const Twine &message) const {
   return failure();
 }
 
+LogicalResult Origin::error(const Node &part, const Twine &message) const {
+  const char *at = part.loc.getPointer();
+  if (!at)
+    return error(message);
+  PrintError(part.loc, "in '" + name + "': " + message);
+  if (at < text.begin() || at >= text.end())
+    note("'" + name + "' is defined here");
+  return failure();
+}
+
 void Origin::note(const Twine &message) const { PrintNote(locs, message); }
 
 std::string Origin::fileAndLine() const {
   return (sys::path::filename(file) + ":" + Twine(line)).str();
-}
-
-std::string upraise::tblgen::displayName(StringRef variable) {
-  return "$" + variable.split('.').first.str();
-}
-
-std::string Node::str() const {
-  std::string binding = name.empty() ? "" : ":" + displayName(name);
-  switch (kind) {
-  case Kind::Variable:
-    return displayName(name);
-  case Kind::Literal:
-    return literal.text + binding;
-  case Kind::String:
-    return '"' + text + '"';
-  case Kind::Etc:
-  case Kind::Absent:
-    return text;
-  default:
-    break;
-  }
-  std::string result = "(" + text + binding;
-  for (const Node &child : children)
-    result += (&child == children.data() ? " " : ", ") + child.str();
-  return result + ")";
 }

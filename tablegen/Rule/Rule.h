@@ -22,6 +22,8 @@ namespace upraise::tblgen {
 /// into a rule, and a fragment or a defvar can double it at each level.
 constexpr unsigned maxRuleNesting = 256, maxRuleNodes = 100000;
 
+struct Node;
+
 /// Where a rule or fragment is defined, for its errors.
 struct Origin {
   std::string name;
@@ -29,9 +31,12 @@ struct Origin {
   unsigned line, column;
   /// Valid until the next file is parsed.
   llvm::SmallVector<llvm::SMLoc, 1> locs;
+  llvm::StringRef text = {};
 
   /// Reports `message` at the definition, and returns failure.
   llvm::LogicalResult error(const llvm::Twine &message) const;
+  /// The same, at the part of it that is at fault.
+  llvm::LogicalResult error(const Node &part, const llvm::Twine &message) const;
   void note(const llvm::Twine &message) const;
   /// "File.td:12", without directories so that builds are reproducible.
   std::string fileAndLine() const;
@@ -72,6 +77,8 @@ struct Node {
     Fragment,
     Guard,
     Hook,
+    /// An element type, as `text`.
+    Type,
     /// A group of all that the pattern matches. Its children are the kind and
     /// the pattern's leaves.
     Wrap,
@@ -118,6 +125,18 @@ struct Node {
     Stored,
     Structured,
     AsNamed,
+    Choose,
+    Bitwise,
+    Splice,
+    Half,
+    Recurrence,
+    Carry,
+    Yields,
+    Without,
+    Regrouped,
+    Together,
+    Call,
+    Calculate,
   };
 
   Kind kind = Kind::Variable;
@@ -132,13 +151,26 @@ struct Node {
   std::vector<Node> children;
   /// Whether the rule compiler has added it to what the author wrote.
   bool isImplied = false;
+  /// Where it is written, or else the nearest node around it.
+  llvm::SMLoc loc = {};
+  /// For a sum, a product or a choice, the TypeClasses that it can have.
+  unsigned types = AnyType;
+  /// For an `attr` that is no attribute of its op in ODS.
+  const OpArgument *argument = nullptr;
+  /// For a `with` whose name is no op's attribute.
+  const Enum *enumeration = nullptr;
 
   bool is(Kind other) const { return kind == other; }
   bool isLimit() const {
     return is(Kind::SignedMin) || is(Kind::SignedMax) || is(Kind::UnsignedMax);
   }
+  bool isChain() const {
+    return is(Kind::Sum) || is(Kind::Product) || is(Kind::Bitwise);
+  }
   /// The node in the language's syntax.
   std::string str() const;
+  /// The same in lines of at most `width`, where the first starts at `column`.
+  std::string wrapped(unsigned column, unsigned width) const;
 };
 
 /// A variable as its author spelled it, without the mark of its fragment.
@@ -148,7 +180,18 @@ struct Fragment {
   Origin origin;
   std::vector<std::string> parameters;
   Node body;
+  /// For a named op, its name. Its body is then the op itself.
+  std::string opName = {};
+  /// What that op computes.
+  Node meaning = {};
+
+  /// As in "(Squared $v)".
+  std::string head() const;
+  std::string str() const { return head() + " = " + body.str(); }
 };
+
+/// The fragments that `nodes` use, each before those that it uses.
+std::vector<const Fragment *> fragmentsIn(llvm::ArrayRef<const Node *> nodes);
 
 struct Rule {
   Origin origin;
@@ -162,21 +205,30 @@ struct Rule {
   int64_t ulps = 0;
   /// The comment above its definition.
   std::string summary;
+  /// If its pattern defines a named op, that op.
+  Fragment *defines = nullptr;
 };
 
 struct RuleFile {
   /// In the order of their definitions.
   std::vector<Rule> rules;
+  /// Those that expand its named ops.
+  std::deque<Rule> definitions;
+  bool firstRuleWins = false;
 
   /// What the file asks generated code to include.
   std::vector<std::string> headers;
-  /// What can be at the top of a product, and of a sum. Its rules refer to
-  /// these, so they keep their addresses.
-  std::unique_ptr<Op> product, sum;
+  /// What can be at the top of a product, of a sum, and of a sum of integers.
+  /// Its rules refer to these, so they keep their addresses.
+  std::unique_ptr<Op> product, sum, integerSum;
+  /// Those that forms are made of, by their names in MLIR and in the language.
+  std::map<std::string, const Op *> standardOps;
+  std::map<std::string, const Guard *> standardGuards;
 
   OpTable ops;
   std::deque<Fragment> fragments;
   std::deque<Guard> guards;
+  std::deque<OpArgument> parameters;
 };
 
 /// Reports and leaves out each malformed rule.

@@ -1,8 +1,10 @@
 #include "Rule/Source.h"
 #include "Rule/Files.h"
+#include "Rule/Slips.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Parser.h"
 #include "llvm/TableGen/Record.h"
@@ -39,6 +41,27 @@ std::vector<std::string> upraise::tblgen::standardIncludeDirs() {
   return {(root + "/include").str(), patterns, UPRAISE_MLIR_INCLUDE_DIR};
 }
 
+namespace {
+struct Parse {
+  const upraise::tblgen::RuleFiles &files;
+  const RecordKeeper &records;
+};
+} // namespace
+
+static void report(const SMDiagnostic &said, void *context) {
+  const auto &[files, records] = *static_cast<const Parse *>(context);
+  SMDiagnostic shown(SrcMgr, said.getLoc(), said.getFilename(),
+                     said.getLineNo(), said.getColumnNo(), said.getKind(),
+                     files.asWritten(said.getMessage()),
+                     files.asWritten(said.getLineContents()), said.getRanges());
+  SrcMgr.setDiagHandler(nullptr);
+  SrcMgr.PrintMessage(errs(), shown);
+  if (std::string advice = upraise::tblgen::adviceOn(shown, records);
+      !advice.empty() && said.getKind() == SourceMgr::DK_Error)
+    WithColor::note() << advice << '\n';
+  SrcMgr.setDiagHandler(report, context);
+}
+
 LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
                                              ArrayRef<std::string> includeDirs,
                                              RecordKeeper &records) {
@@ -61,8 +84,12 @@ LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
   sources.setIncludeDirs(directories);
   sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
   ErrorsPrinted = 0;
+  Parse parse{*files, records};
+  sources.setDiagHandler(report, &parse);
   bool hasErrors = TableGenParseFile(sources, records);
   SrcMgr = std::move(sources);
+  SrcMgr.setDiagHandler(nullptr);
+  files->showPrivateNames();
   return failure(hasErrors || ErrorsPrinted > 0 || files->hasRefused());
 }
 
