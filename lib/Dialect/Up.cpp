@@ -54,7 +54,7 @@ struct Version : DialectVersion {
 /// Stamps bytecode, so that a later release can tell what it has to upgrade.
 struct Versioning : BytecodeDialectInterface {
   explicit Versioning(Dialect *dialect) : BytecodeDialectInterface(dialect) {}
-  static constexpr uint64_t current = 2;
+  static constexpr uint64_t current = 3;
 
   void writeVersion(DialectBytecodeWriter &writer) const override {
     writer.writeVarInt(current);
@@ -73,23 +73,53 @@ struct Versioning : BytecodeDialectInterface {
 };
 } // namespace
 
+/// 0 if the bytecode has none, which no release has written.
+static uint64_t versionOf(DialectBytecodeReader &reader) {
+  FailureOr<const DialectVersion *> version =
+      reader.getDialectVersion<UpDialect>();
+  return succeeded(version) ? static_cast<const Version *>(*version)->number
+                            : 0;
+}
+
 /// In version 1 it has only its axes.
 LogicalResult LogSoftmaxOp::readProperties(DialectBytecodeReader &reader,
                                            OperationState &state) {
   Properties &properties = state.getOrAddProperties<Properties>();
-  FailureOr<const DialectVersion *> version =
-      reader.getDialectVersion<UpDialect>();
-  if (failed(version) || failed(reader.readAttribute(properties.axes)))
-    return failure();
-  return success(static_cast<const Version *>(*version)->number == 1 ||
-                 (succeeded(reader.readOptionalAttribute(properties.shift)) &&
-                  succeeded(reader.readOptionalAttribute(properties.log_of))));
+  return success(
+      succeeded(reader.readAttribute(properties.axes)) &&
+      (versionOf(reader) < 2 ||
+       (succeeded(reader.readOptionalAttribute(properties.shift)) &&
+        succeeded(reader.readOptionalAttribute(properties.log_of)))));
 }
 
 void LogSoftmaxOp::writeProperties(DialectBytecodeWriter &writer) {
   writer.writeAttribute(getAxesAttr());
   writer.writeOptionalAttribute(getShiftAttr());
   writer.writeOptionalAttribute(getLogOfAttr());
+}
+
+/// Before version 3 it has no cap.
+LogicalResult AttentionOp::readProperties(DialectBytecodeReader &reader,
+                                          OperationState &state) {
+  Properties &properties = state.getOrAddProperties<Properties>();
+  return success(succeeded(reader.readAttribute(properties.depth)) &&
+                 succeeded(reader.readAttribute(properties.keys)) &&
+                 succeeded(reader.readAttribute(properties.masked_rows)) &&
+                 succeeded(reader.readAttribute(properties.masking)) &&
+                 succeeded(reader.readAttribute(properties.operand_maps)) &&
+                 succeeded(reader.readOptionalAttribute(properties.queries)) &&
+                 (versionOf(reader) < 3 ||
+                  succeeded(reader.readOptionalAttribute(properties.cap))));
+}
+
+void AttentionOp::writeProperties(DialectBytecodeWriter &writer) {
+  writer.writeAttribute(getDepthAttr());
+  writer.writeAttribute(getKeysAttr());
+  writer.writeAttribute(getMaskedRowsAttr());
+  writer.writeAttribute(getMaskingAttr());
+  writer.writeAttribute(getOperandMapsAttr());
+  writer.writeOptionalAttribute(getQueriesAttr());
+  writer.writeOptionalAttribute(getCapAttr());
 }
 
 void UpDialect::initialize() {
@@ -100,7 +130,7 @@ void UpDialect::initialize() {
       >();
 }
 
-static LogicalResult verifyOrder(Operation *op, Order order) {
+LogicalResult upraise::up::detail::verifyOrder(Operation *op, Order order) {
   Type type = getElementTypeOrSelf(op->getResult(0));
   bool ordersIntegers = order == Order::Signed || order == Order::Unsigned;
   if (ordersIntegers == isa<FloatType>(type))
@@ -109,13 +139,19 @@ static LogicalResult verifyOrder(Operation *op, Order order) {
   return success();
 }
 
-LogicalResult MinOp::verify() { return verifyOrder(*this, getOrder()); }
-LogicalResult MaxOp::verify() { return verifyOrder(*this, getOrder()); }
-LogicalResult ReluOp::verify() { return verifyOrder(*this, getOrder()); }
+LogicalResult MinOp::verify() {
+  return up::detail::verifyOrder(*this, getOrder());
+}
+LogicalResult MaxOp::verify() {
+  return up::detail::verifyOrder(*this, getOrder());
+}
+LogicalResult ReluOp::verify() {
+  return up::detail::verifyOrder(*this, getOrder());
+}
 
 LogicalResult ClampOp::verify() {
-  return success(succeeded(verifyOrder(*this, getLowerOrder())) &&
-                 succeeded(verifyOrder(*this, getUpperOrder())));
+  return success(succeeded(up::detail::verifyOrder(*this, getLowerOrder())) &&
+                 succeeded(up::detail::verifyOrder(*this, getUpperOrder())));
 }
 
 LogicalResult CastSatOp::verify() {

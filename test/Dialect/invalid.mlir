@@ -112,3 +112,38 @@ func.func @sizes(%x: tensor<4x8xf32>, %s: f32) {
       : (tensor<4x8xf32>, tensor<4x8xf32>, tensor<4x8xf32>, f32) -> tensor<4x8xf32>
   return
 }
+
+// -----
+
+#all = affine_map<(i) -> (i)>
+func.func @odd_axis(%x: tensor<7xf32>) {
+  // expected-error@+1 {{needs one axis of an even, static size}}
+  %0 = up.rotary halves %x, %x, %x along [0] maps [#all, #all, #all] : (tensor<7xf32>, tensor<7xf32>, tensor<7xf32>) -> tensor<7xf32>
+  return
+}
+
+// -----
+
+func.func @outside(%q: tensor<8xi8>, %s: tensor<3xf32>) {
+  // expected-error@+1 {{can read outside 'tensor<3xf32>'}}
+  %0 = up.dequantize signed %q times %s maps [affine_map<(i) -> (i)>, affine_map<(i) -> (i floordiv 2)>]
+      : (tensor<8xi8>, tensor<3xf32>) -> tensor<8xf32>
+  return
+}
+
+// -----
+
+func.func @nan_of_integers(%x: tensor<8xi8>, %s: i8) {
+  // expected-error@+1 {{says what a NaN does, but reads integers}}
+  %0:2 = up.argmax signed, first_nan %x from %s along [0] maps [affine_map<(i) -> (i)>, affine_map<(i) -> ()>]
+      : (tensor<8xi8>, i8) -> (tensor<i8>, tensor<i64>)
+  return
+}
+
+// -----
+
+func.func @one_bound(%x: f32) {
+  // expected-error@+1 {{takes a lower and an upper bound, or none}}
+  %0 = up.quantize signed %x over %x round to_even within(%x) nan to lowest : (f32, f32, f32) -> i8
+  return
+}

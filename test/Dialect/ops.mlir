@@ -105,3 +105,47 @@ func.func @group(%x: f32) -> f32 {
   }
   return %0 : f32
 }
+
+#all = affine_map<(i, j) -> (i, j)>
+#row = affine_map<(i, j) -> (i)>
+#pair = affine_map<(i, j) -> (i, j floordiv 2)>
+#none = affine_map<(i, j) -> ()>
+!floats = tensor<?x8xf32>
+
+// EXPANDED: @mapped
+func.func @mapped(%x: !floats, %half: tensor<?x4xf32>, %bytes: tensor<?x4xi8>, %rows: tensor<?xf32>, %s: f32, %z: i8)
+    -> (!floats, !floats, tensor<?xi64>, tensor<?x8xi8>, i8, !floats, f32, i8, i8) {
+  // CHECK: up.rotary pairs %arg0, %arg1, %arg1 along [1] maps [
+  %0 = up.rotary pairs %x, %half, %half along [1] maps [#all, #pair, #pair]
+      : (!floats, tensor<?x4xf32>, tensor<?x4xf32>) -> !floats
+  // CHECK: up.group_norm %arg0, %arg3, %arg4, %arg4 along [1] maps [
+  %1 = up.group_norm %x, %rows, %s, %s along [1] maps [#all, #row, #none, #none]
+      : (!floats, tensor<?xf32>, f32, f32) -> !floats
+  // CHECK: up.argmin propagate_nan, last_nan %arg0 from %arg4 along [1] maps [
+  %value, %index = up.argmin propagate_nan, last_nan %x from %s along [1] maps [#all, #none]
+      : (!floats, f32) -> (tensor<?xf32>, tensor<?xi64>)
+  // CHECK: up.quantize signed %arg0 over %arg3 round away plus %arg5 nan to zero maps [
+  %2 = up.quantize signed %x over %rows round away plus %z nan to zero maps [#all, #row, #none]
+      : (!floats, tensor<?xf32>, i8) -> tensor<?x8xi8>
+  // CHECK: up.quantize unsigned %arg4 times %arg4 round to_even within(%arg4, %arg4) nan to lowest :
+  %3 = up.quantize unsigned %s times %s round to_even within(%s, %s) nan to lowest : (f32, f32, f32, f32) -> i8
+  // CHECK: up.dequantize unsigned %arg2 packed high_pairs along [1] minus %arg5 times %arg3 maps [
+  %4 = up.dequantize unsigned %bytes packed high_pairs along [1] minus %z times %rows maps [#pair, #row, #none]
+      : (tensor<?x4xi8>, tensor<?xf32>, i8) -> !floats
+  // CHECK: up.dequantize signed %arg5 times %arg4 : (i8, f32) -> f32
+  %5 = up.dequantize signed %z times %s : (i8, f32) -> f32
+  // CHECK: up.average unsigned, up %arg5, %arg5 : i8
+  %6 = up.average unsigned, up %z, %z : i8
+  // CHECK: up.abs_diff signed %arg5, %arg5 : i8
+  %7 = up.abs_diff signed %z, %z : i8
+  return %0, %1, %index, %2, %3, %4, %5, %6, %7 : !floats, !floats, tensor<?xi64>, tensor<?x8xi8>, i8, !floats, f32, i8, i8
+}
+
+// EXPANDED: @capped
+func.func @capped(%x: tensor<?x8xf32>, %s: f32) -> tensor<?x8xf32> {
+  // CHECK: up.attention %arg0, %arg0, %arg0, %arg1 cap 3.000000e+01 add(%arg1, %arg1) masked_rows nan
+  %0 = up.attention %x, %x, %x, %s cap 30.0 add(%s, %s) masked_rows nan keys [2] depth [3]
+      maps [#query, #key, #value, #scalar, #scalar, #scalar]
+      : (tensor<?x8xf32>, tensor<?x8xf32>, tensor<?x8xf32>, f32, f32, f32) -> tensor<?x8xf32>
+  return %0 : tensor<?x8xf32>
+}

@@ -36,7 +36,9 @@ def _found(pattern, *files):
 
 def public_names():
     headers = [*INCLUDE.glob("[DMRT]*/*.h")]
-    language = INCLUDE / "Language.td", INCLUDE / "Guards.td"
+    language = [
+        INCLUDE / f"{name}.td" for name in ("Language", "Guards", "Forms", "Algebra", "Traits")
+    ]
     return {
         "headers": [str(header.relative_to(INCLUDE)) for header in headers],
         "language": _found(r"^(?:def|class|defvar) (\w+)", *language),
@@ -76,10 +78,11 @@ def test_stored_rules():
     check_values(done.stdout)
 
 
-def test_stored_ops():
-    text = run_tool("upraise-opt", RELEASED / "ops-v1.mlir")
-    assert text == run_tool("upraise-opt", RELEASED / "ops-v1.mlirbc")
-    assert text.split() == (RELEASED / "ops-v1.mlir").read_text().split()
+@pytest.mark.parametrize("name", ["ops-v1", "ops-v2"])
+def test_stored_ops(name):
+    text = run_tool("upraise-opt", RELEASED / f"{name}.mlir")
+    assert text == run_tool("upraise-opt", RELEASED / f"{name}.mlirbc")
+    assert text.split() == (RELEASED / f"{name}.mlir").read_text().split()
     assert "up." not in opt(text, "--up-expand")
 
 
@@ -93,10 +96,10 @@ def test_ops_of_a_later_version_are_refused(tmp_path):
     stored, version = (RELEASED / "ops-v1.mlirbc").read_bytes(), b"\x0b\x07\x03\x03"
     assert stored.count(version) == 1
     later = tmp_path / "later.mlirbc"
-    later.write_bytes(stored.replace(version, version[:-1] + b"\x07"))
+    later.write_bytes(stored.replace(version, version[:-1] + b"\x09"))
     done = attempt("upraise-opt", later)
     assert done.returncode == 1
-    assert "later.mlirbc:0:0: error: the 'up' ops are of version 3" in done.stderr
+    assert "later.mlirbc:0:0: error: the 'up' ops are of version 4" in done.stderr
 
 
 def test_a_consumer_and_a_stored_model(workshop):

@@ -3,6 +3,8 @@
 #ifndef UPRAISE_DIALECT_UP_H
 #define UPRAISE_DIALECT_UP_H
 
+#include "upraise/Match/Traits.h"
+
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -19,6 +21,7 @@
 namespace upraise::up {
 namespace detail {
 mlir::LogicalResult verifyComputesWide(mlir::Operation *op);
+mlir::LogicalResult verifyOrder(mlir::Operation *op, Order order);
 } // namespace detail
 
 template <typename Op>

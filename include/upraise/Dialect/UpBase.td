@@ -5,6 +5,7 @@
 
 include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpBase.td"
+include "upraise/Traits.td"
 
 def Up_Dialect : Dialect {
   let name = "up";
@@ -108,14 +109,43 @@ def Up_Pieces : Up_Enum<"Pieces", "the test that chooses the upper piece of a cu
   I32EnumAttrCase<"Greater", 1, "gt">,
   I32EnumAttrCase<"GreaterOrEqual", 2, "ge">]>;
 
-// Rules bind an attribute of this class to the axes of a reduction.
-class AxisListAttr
-    : ConfinedAttr<DenseI64ArrayAttr, [DenseArrayStrictlySorted<DenseI64ArrayAttr>]>;
-def Up_Axes : AxisListAttr;
+def Up_Direction : Up_Enum<"Direction", "where a half is rounded to", [
+  I32EnumAttrCase<"Down", 0, "down">,
+  I32EnumAttrCase<"Up", 1, "up">]>;
 
-// An op with an attribute `operand_maps` of this class has loops of its own.
-// Rules leave it out, and see each operand through its map.
-class OperandMapsAttr : TypedArrayAttrBase<AffineMapAttr, "a map for each operand">;
+def Up_Partners : Up_Enum<"Partners", "which two elements turn together", [
+  I32EnumAttrCase<"Halves", 0, "halves">,
+  I32EnumAttrCase<"Pairs", 1, "pairs">]>;
+
+// `first` and `last` say which of equal elements it is, and no compare with a NaN
+// moves the index. With `_or_nan` each such compare does. `first_nan` stays at the
+// first NaN that the value has kept, and `last_nan` moves to each NaN.
+def Up_Pick : Up_Enum<"Pick", "when the index moves to an element", [
+  I32EnumAttrCase<"First", 0, "first">,
+  I32EnumAttrCase<"Last", 1, "last">,
+  I32EnumAttrCase<"FirstOrNan", 2, "first_or_nan">,
+  I32EnumAttrCase<"LastOrNan", 3, "last_or_nan">,
+  I32EnumAttrCase<"FirstNan", 4, "first_nan">,
+  I32EnumAttrCase<"LastNan", 5, "last_nan">]>;
+
+def Up_Scaling : Up_Enum<"Scaling", "how the scale applies", [
+  I32EnumAttrCase<"Over", 0, "over">,
+  I32EnumAttrCase<"Times", 1, "times">]>;
+
+// `sum_to_even` adds the zero point first.
+def Up_Rounding : Up_Enum<"Rounding", "where a tie is rounded to", [
+  I32EnumAttrCase<"ToEven", 0, "to_even">,
+  I32EnumAttrCase<"Away", 1, "away">,
+  I32EnumAttrCase<"SumToEven", 2, "sum_to_even">]>;
+
+def Up_Packing : Up_Enum<"Packing", "which nibble comes first, and where the other goes", [
+  I32EnumAttrCase<"None", 0, "none">,
+  I32EnumAttrCase<"LowPairs", 1, "low_pairs">,
+  I32EnumAttrCase<"HighPairs", 2, "high_pairs">,
+  I32EnumAttrCase<"LowHalves", 3, "low_halves">,
+  I32EnumAttrCase<"HighHalves", 4, "high_halves">]>;
+
+def Up_Axes : AxisListAttr;
 
 // No float operand is wider than the result, or than f32 if the result is narrower.
 def Up_ComputesWide : NativeOpTrait<"ComputesWide"> { let cppNamespace = "::upraise::up"; }

@@ -21,7 +21,7 @@ def Up_FloatTensor : RankedTensorOf<[AnyFloat]>;
 //===----------------------------------------------------------------------===//
 
 class Up_ElementwiseOp<string mnemonic, list<Trait> traits = [SameOperandsAndResultElementType]>
-    : Up_Op<mnemonic, !listconcat([Pure], ElementwiseMappable.traits, traits)>;
+    : Up_Op<mnemonic, !listconcat([Pure, Upraise_Named], ElementwiseMappable.traits, traits)>;
 
 // Attributes, operands, and then one type if all agree, or else a function type.
 class Up_Format<string attributes, list<string> operands, string options = ""> {
@@ -65,17 +65,28 @@ def Up_ClampOp : Up_ElementwiseOp<"clamp"> {
   let hasVerifier = 1;
 }
 
-class Up_SaturatingOp<string mnemonic> : Up_ElementwiseOp<mnemonic> {
+class Up_IntegerOp<string mnemonic> : Up_ElementwiseOp<mnemonic> {
   let arguments = (ins Up_Signedness:$signedness, Up_Integer:$lhs, Up_Integer:$rhs);
   let results = (outs Up_Integer:$result);
   let assemblyFormat = Up_Format<"$signedness", ["$lhs", "$rhs"]>.text;
 }
 
-def Up_AddSatOp : Up_SaturatingOp<"add_sat"> {
+def Up_AddSatOp : Up_IntegerOp<"add_sat"> {
   let summary = "a sum that stops at the limits of its type";
 }
-def Up_SubSatOp : Up_SaturatingOp<"sub_sat"> {
+def Up_SubSatOp : Up_IntegerOp<"sub_sat"> {
   let summary = "a difference that stops at the limits of its type";
+}
+
+def Up_AbsDiffOp : Up_IntegerOp<"abs_diff"> {
+  let summary = "the greater integer less the lesser, which read as unsigned always fits";
+}
+
+def Up_AverageOp : Up_ElementwiseOp<"average"> {
+  let summary = "(lhs + rhs) / 2, rounded up or down, where the sum does not wrap";
+  let arguments = (ins Up_Signedness:$signedness, Up_Direction:$rounding, Up_Integer:$lhs, Up_Integer:$rhs);
+  let results = (outs Up_Integer:$result);
+  let assemblyFormat = Up_Format<"$signedness `,` $rounding", ["$lhs", "$rhs"]>.text;
 }
 
 def Up_CastSatOp : Up_ElementwiseOp<"cast_sat", []> {
@@ -93,13 +104,14 @@ def Up_CastSatOp : Up_ElementwiseOp<"cast_sat", []> {
 
 include "upraise/Dialect/UpActivations.td"
 include "upraise/Dialect/UpRows.td"
+include "upraise/Dialect/UpMapped.td"
 
 //===----------------------------------------------------------------------===//
 // Groups
 //===----------------------------------------------------------------------===//
 
 def Up_GroupOp : Up_Op<"group", [IsolatedFromAbove, RecursiveMemoryEffects,
-                                 RecursivelySpeculatable, SingleBlock]> {
+                                 RecursivelySpeculatable, SingleBlock, Upraise_Grouping, Upraise_Costly]> {
   let summary = "ops that a rule has put together under a name";
   let description = [{
     The result is what the region yields, given the inputs as its arguments.
@@ -115,6 +127,8 @@ def Up_GroupOp : Up_Op<"group", [IsolatedFromAbove, RecursiveMemoryEffects,
     $kind `(` $inputs `)` attr-dict `:` functional-type($inputs, $result) $contents
   }];
   let hasRegionVerifier = 1;
+  // For the rule compiler.
+  string groupTerminator = "up.yield";
 }
 
 def Up_YieldOp : Up_Op<"yield", [Pure, ReturnLike, Terminator, HasParent<"GroupOp">]> {

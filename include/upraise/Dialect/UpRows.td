@@ -3,7 +3,7 @@
 def Up_Floats : AnyTypeOf<[AnyFloat, Up_FloatTensor]>;
 
 class Up_RowOp<string mnemonic>
-    : Up_Op<mnemonic, [Pure, AllTypesMatch<["input", "result"]>, Up_ComputesWide]> {
+    : Up_Op<mnemonic, [Pure, AllTypesMatch<["input", "result"]>, Up_ComputesWide, Upraise_Named, Upraise_Costly]> {
   let results = (outs Up_FloatTensor:$result);
   let hasVerifier = 1;
 }
@@ -52,29 +52,4 @@ def Up_RmsNormOp : Up_RowOp<"rms_norm"> {
     $input `,` $scale `,` $epsilon `along` $axes attr-dict `:`
     type($input) `,` type($scale) `,` type($epsilon)
   }];
-}
-
-def Up_AttentionOp : Up_Op<"attention", [Pure, Up_ComputesWide]> {
-  let summary = "softmax(query * key * scale, masked) * value";
-  let description = [{
-    The op's loops are the result's dimensions, and then those in `keys` and
-    `depth`. Each operand has a map from the loops to its element. Scores are
-    summed along `depth`; the softmax, and the sum of values, run along `keys`.
-
-    `mask` is empty, a bias to add, a condition and a fill, or for a causal mask
-    a fill. That hides each key whose index is above the one along `queries`.
-    `skip_causal` has no fill: neither those keys nor their values are read.
-  }];
-  let arguments = (ins Up_Floats:$query, Up_Floats:$key, Up_Floats:$value, Up_Floats:$scale,
-                       Up_Masking:$masking,
-                       Variadic<AnyTypeOf<[Up_Floats, I1, RankedTensorOf<[I1]>]>>:$mask,
-                       Up_MaskedRows:$masked_rows, Up_Axes:$keys, Up_Axes:$depth,
-                       OptionalAttr<Up_Axes>:$queries, OperandMapsAttr<>:$operand_maps);
-  let results = (outs Up_FloatTensor:$result);
-  let assemblyFormat = [{
-    $query `,` $key `,` $value `,` $scale $masking (`(` $mask^ `)`)? `masked_rows` $masked_rows
-    `keys` $keys `depth` $depth (`queries` $queries^)? `maps` $operand_maps attr-dict `:`
-    functional-type(operands, results)
-  }];
-  let hasVerifier = 1;
 }
