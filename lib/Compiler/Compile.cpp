@@ -85,7 +85,7 @@ FailureOr<CompileReport> upraise::compile(ModuleOp module,
 FailureOr<CompileReport> upraise::compileFile(StringRef source,
                                               const CompileOptions &options,
                                               StringRef path) {
-  auto buffer = upraise::detail::openInput(source);
+  auto buffer = upraise::openInput(source);
   if (!buffer)
     return failure();
   DialectRegistry registry;

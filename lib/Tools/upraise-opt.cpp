@@ -17,7 +17,7 @@
 static mlir::LogicalResult run(llvm::StringRef from, llvm::StringRef to,
                                mlir::DialectRegistry &registry,
                                const mlir::MlirOptMainConfig &given) {
-  auto input = upraise::detail::openInput(from);
+  auto input = upraise::openInput(from);
   if (!input)
     return mlir::failure();
   std::string error;

@@ -17,6 +17,7 @@ add_library(UpraiseTransforms SHARED
   Tosa/TransposeConv.cpp
   Tosa/Verify.cpp
   TransformOps.cpp
+  Unshare.cpp
   WhyNot.cpp)
 upraise_use_mlir(UpraiseTransforms)
 target_include_directories(UpraiseTransforms PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,7 +1,9 @@
 #include "Expand.h"
+#include "Interpreter.h"
+#include "Parts.h"
 #include "upraise/Match/Driver.h"
+#include "upraise/Match/Linalg.h"
 #include "upraise/Match/Patterns.h"
-#include "upraise/Transforms/Passes.h"
 
 #include "ExpandRules.h.inc"
 
@@ -13,14 +15,39 @@ namespace upraise {
 
 namespace {
 struct ExpandPass : impl::ExpandPassBase<ExpandPass> {
+  using ExpandPassBase::ExpandPassBase;
+
+  /// They are read before there is a context, to learn which dialects they
+  /// need.
+  ArrayRef<std::shared_ptr<interpreter::LoadedRules>> given() const {
+    for (const std::string &path : llvm::drop_begin(ruleFiles, files.size()))
+      files.push_back(interpreter::LoadedRules::read(path, includeDirs));
+    return files;
+  }
+
   void getDependentDialects(DialectRegistry &registry) const override {
     addExpansionDialects(registry);
+    for (const auto &file : given())
+      if (file)
+        file->getDependentDialects(registry);
+  }
+
+  LogicalResult initialize(MLIRContext *context) override {
+    return success(llvm::all_of(given(), [&](const auto &file) {
+      return file && succeeded(file->checkRunnable(context));
+    }));
   }
 
   void runOnOperation() override {
-    if (failed(expand(getOperation())))
+    inlineGroups(getOperation());
+    auto definitions = llvm::map_to_vector(
+        given(), [](const auto &file) { return file->definitions(); });
+    if (failed(expandWith(definitions, getOperation(),
+                          [](Operation *) { return true; })))
       signalPassFailure();
   }
+
+  mutable std::vector<std::shared_ptr<interpreter::LoadedRules>> files;
 };
 } // namespace
 } // namespace upraise
@@ -35,14 +62,15 @@ static LogicalResult inlineGroup(upraise::up::GroupOp group,
 }
 
 static bool hasDefinition(Operation *op) {
-  return upraise::detail::isNamedOp(op) && !isa<upraise::up::YieldOp>(op);
+  return isa_and_present<upraise::up::UpDialect>(op->getDialect()) &&
+         upraise::isNamedOp(op);
 }
 
 void upraise::addExpansionDialects(DialectRegistry &registry) {
   ExpandRules::getDependentDialects(registry);
 }
 
-void upraise::detail::inlineGroups(Operation *scope) {
+void upraise::inlineGroups(Operation *scope) {
   PatternRewriter rewriter(scope->getContext());
   scope->walk([&](up::GroupOp group) {
     if (group != scope)
@@ -50,24 +78,48 @@ void upraise::detail::inlineGroups(Operation *scope) {
   });
 }
 
-LogicalResult
-upraise::detail::expandOnly(Operation *scope,
-                            std::function<bool(Operation *)> filter) {
+LogicalResult upraise::expandWith(ArrayRef<RuleSet<>> definitions,
+                                  Operation *scope,
+                                  std::function<bool(Operation *)> filter) {
   DriverOptions options;
   options.filter = std::move(filter);
-  if (failed(applyRules<ExpandRules>(scope, options)))
+  auto sets = llvm::to_vector(definitions);
+  sets.push_back(RuleSet<>::of<ExpandRules>());
+  if (failed(applyRuleSets<ElementView>(sets, scope, options)))
+    return failure();
+  // Not each map has a formula for a half of an axis, but a full copy does.
+  bool isUnshared = false;
+  scope->walk([&](Operation *op) {
+    isUnshared |=
+        hasDefinition(op) && options.filter(op) && unshareOperands(op);
+  });
+  if (isUnshared && failed(applyRuleSets<ElementView>(sets, scope, options)))
     return failure();
   WalkResult walk = scope->walk([&](Operation *op) -> WalkResult {
-    if (hasDefinition(op) && options.filter(op))
-      return op->emitOpError("cannot be expanded for these types");
-    return WalkResult::advance();
+    if (!hasDefinition(op) || !options.filter(op))
+      return WalkResult::advance();
+    if (auto named = dyn_cast<up::NamedOp>(op))
+      return definitions.empty()
+                 ? op->emitOpError(
+                       "has no definition; give the rule file that defines '")
+                       << named.getName() << "' with 'rules'"
+                 : op->emitOpError("has no definition that fits: none in the "
+                                   "rule files is called '")
+                       << named.getName()
+                       << "' and has these operands, attributes and types";
+    return op->emitOpError("cannot be expanded for these types");
   });
   return failure(walk.wasInterrupted());
 }
 
+LogicalResult upraise::expandOnly(Operation *scope,
+                                  std::function<bool(Operation *)> filter) {
+  return expandWith({}, scope, std::move(filter));
+}
+
 LogicalResult upraise::expand(Operation *scope) {
-  detail::inlineGroups(scope);
-  return detail::expandOnly(scope, [](Operation *) { return true; });
+  inlineGroups(scope);
+  return expandOnly(scope, [](Operation *) { return true; });
 }
 
 /// A caller that has not loaded them leaves expanding to another context.
@@ -80,11 +132,11 @@ static bool hasExpansionDialects(MLIRContext *context) {
 }
 
 bool upraise::canExpand(Operation *op) {
-  if (!hasDefinition(op) || !hasExpansionDialects(op->getContext()))
+  if (!hasDefinition(op) || isa<up::NamedOp>(op) ||
+      !hasExpansionDialects(op->getContext()))
     return true;
   // No loops are built for a tensor inside a linalg body.
-  if (isa<TensorType>(op->getResult(0).getType()) &&
-      detail::asLinalg(op->getParentOp()))
+  if (isa<TensorType>(op->getResult(0).getType()) && isInLinalgBody(op))
     return false;
   OwningOpRef<ModuleOp> scratch = ModuleOp::create(op->getLoc());
   IRMapping operands;

@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-std::unique_ptr<MemoryBuffer> upraise::detail::openInput(StringRef path) {
+std::unique_ptr<MemoryBuffer> upraise::openInput(StringRef path) {
   auto file = MemoryBuffer::getFileOrSTDIN(path);
   if (file)
     return tblgen::asUtf8(std::move(*file));

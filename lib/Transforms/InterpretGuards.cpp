@@ -1,7 +1,7 @@
 // Calls the built-in guards for rules that were loaded at run time.
 
 #include "Interpreter.h"
-#include "upraise/Match/detail/Guards.h"
+#include "upraise/Match/Guards.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -78,6 +78,10 @@ bool Machine::testGuard(const Step &step) {
          return isUniformAlong(view, term(0),
                                get<AxisSet>(step.operands[1].slot));
        }},
+      {"variesWithin", [&] { return variesWithin(view, term(0), term(1)); }},
+      {"isUsedOnce", [&] { return isUsedOnce(view, term(0)); }},
+      {"isResultUnused",
+       [&] { return isResultUnused(view, term(0), int64_t(number(1))); }},
       {"isOnlyUsedBy", [&] { return isOnlyUsedBy(view, term(0), term(1)); }}};
   for (const auto &[name, holds] : builtins)
     if (name == step.guard->name)

@@ -1,6 +1,8 @@
 #include "Interpreter.h"
+#include "Rule/Forms.h"
 
 #include "mlir/AsmParser/AsmParser.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -39,6 +41,7 @@ struct ResultBuilder {
   SmallVector<const Expr *> values = {};
 
   Replacement::NewType type(const tblgen::TypeSource &source) const;
+  Attribute numbers(const AttributeSource &source) const;
   Replacement::NewAttribute attribute(const AttributeSource &source) const;
   const Expr *build(const Instruction &instruction) const;
 };
@@ -48,6 +51,8 @@ struct ResultBuilder {
 Replacement::NewType
 ResultBuilder::type(const tblgen::TypeSource &source) const {
   using Change = tblgen::TypeSource::Change;
+  if (!source.name.empty())
+    return r.typeNamed(source.name, type({source.instruction}));
   const Expr *of = source.instruction ? values[*source.instruction] : nullptr;
   if (!of)
     return source.change == Change::Bool ? r.boolType() : r.likeRoot();
@@ -57,18 +62,35 @@ ResultBuilder::type(const tblgen::TypeSource &source) const {
                                                 : Replacement::like(of);
 }
 
+Attribute ResultBuilder::numbers(const AttributeSource &source) const {
+  using Source = AttributeSource::Kind;
+  StringRef format = source.argument->numberFormat;
+  if (source.kind == Source::Bound)
+    return match.attribute(rule.positionOf(source.index));
+  if (source.kind == Source::Numbers)
+    return r.numbers(format, llvm::map_to_vector(source.literals, toLiteral));
+  if (source.kind == Source::Constant)
+    return r.numbers(format, values[source.index]);
+  return r.calculate(llvm::StringSwitch<Calculation>(source.text)
+                         .Case("Sum", Calculation::Sum)
+                         .Case("Difference", Calculation::Difference)
+                         .Case("Product", Calculation::Product)
+                         .Case("Permuted", Calculation::Permuted)
+                         .Case("Inverse", Calculation::Inverse)
+                         .Default(Calculation::Joined),
+                     numbers(source.operands[0]), numbers(source.operands[1]));
+}
+
 Replacement::NewAttribute
 ResultBuilder::attribute(const AttributeSource &source) const {
   using Source = AttributeSource::Kind;
   const tblgen::OpArgument &argument = *source.argument;
   StringRef name = argument.name;
-  if (source.kind == Source::Numbers)
-    return r.attribute(
-        name, r.numbers(argument.numberFormat,
-                        llvm::map_to_vector(source.literals, toLiteral)));
-  if (source.kind == Source::Constant)
+  if (source.kind == Source::Numbers || source.kind == Source::Constant)
+    return r.attribute(name, numbers(source));
+  if (source.kind == Source::Calculated)
     return r.attribute(name,
-                       r.numbers(argument.numberFormat, values[source.index]));
+                       r.calculated(argument.numberFormat, numbers(source)));
   bool isBound = source.kind == Source::Bound;
   unsigned position = isBound ? rule.positionOf(source.index) : 0;
   if (const tblgen::Enum *enumeration = argument.enumeration) {
@@ -77,7 +99,8 @@ ResultBuilder::attribute(const AttributeSource &source) const {
     return r.attribute(name, caseAttribute(*enumeration, value, r.context()));
   }
   if (!isBound)
-    return r.attribute(name, source.text.c_str());
+    return argument.isSymbol ? r.attribute(name, r.symbol(source.text))
+                             : r.attribute(name, source.text.c_str());
   return argument.sort == tblgen::Sort::Axes
              ? r.attribute(name, match.axes(position))
              : r.attribute(name, match.attribute(position));
@@ -89,8 +112,13 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
       llvm::map_to_vector(i.operands, [&](unsigned n) { return values[n]; });
   auto position = [&] { return rule.positionOf(i.binding); };
   auto attributes = [&] {
-    return llvm::map_to_vector(
-        i.attributes, [&](const auto &each) { return attribute(each); });
+    return llvm::map_to_vector(i.attributes, [&](const AttributeSource &each) {
+      return each.argument->isProperty ? Replacement::property(attribute(each))
+                                       : attribute(each);
+    });
+  };
+  auto groupOps = [&]() -> Replacement::GroupOps {
+    return {i.op->name.c_str(), i.op->terminator.c_str()};
   };
   switch (i.kind) {
   case Kind::Bound:
@@ -107,7 +135,23 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
     return r.constant(match.attribute(position()), type(i.type));
   case Kind::Op:
     return r.op(i.op->name, i.op->resultTypes.size(), type(i.type), operands,
-                attributes());
+                attributes(), i.extra ? values[*i.extra] : nullptr);
+  case Kind::Call:
+    return r.call(i.op->name, i.text, type(i.type), operands);
+  case Kind::Results:
+    return r.results(ArrayRef(operands).drop_back(i.binding),
+                     ArrayRef(operands).take_back(i.binding));
+  case Kind::Splice:
+    return r.splice(toArrangement(i.text), match.axes(position()), operands,
+                    i.extra ? match.term(rule.positionOf(*i.extra))
+                            : Element());
+  case Kind::Half:
+    return r.half(toArrangement(i.text), tblgen::numberOfHalf(i.text),
+                  operands[0], match.axes(position()));
+  case Kind::Carried:
+    return r.carried(i.extra.value_or(0), match.axes(position()));
+  case Kind::Recurrence:
+    return r.recurrence(match.axes(position()), operands);
   case Kind::Named:
     return r.named(i.op->name, match.attribute(position()), operands,
                    attributes());
@@ -123,9 +167,9 @@ const Expr *ResultBuilder::build(const Instruction &i) const {
   case Kind::Along:
     return r.along(match.axes(position()), operands[0]);
   case Kind::Group:
-    return r.group(i.text.c_str(), operands);
+    return r.group(groupOps(), i.text.c_str(), operands);
   case Kind::Wrap:
-    return r.wrap(i.text.c_str(), operands);
+    return r.wrap(groupOps(), i.text.c_str(), operands);
   case Kind::Stored:
     return r.stored();
   case Kind::Kernel:

@@ -1,4 +1,7 @@
 #include "Interpreter.h"
+#include "Rule/Forms.h"
+
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -21,6 +24,13 @@ Limit interpreter::toLimit(StringRef form) {
                                : Limit::UnsignedMax;
 }
 
+Arrangement interpreter::toArrangement(StringRef form) {
+  StringRef name = tblgen::arrangementOf(form);
+  return name == "Concat" ? Arrangement::Concat
+         : name == "Pad"  ? Arrangement::Pad
+                          : Arrangement::Interleave;
+}
+
 bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
   if (&expected == &tblgen::anyStructuredOp())
     return isa<StructuredOp>(op);
@@ -29,11 +39,11 @@ bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
   StringRef name = op->getName().getStringRef();
   return name == expected.name || llvm::is_contained(expected.members, name) ||
          (expected.name == "arith.select" &&
-          upraise::detail::isBranchingSelect(op));
+          ElementView::shows<arith::SelectOp>(op));
 }
 
 static Attribute attributeOf(Operation *op, const Step &step) {
-  return inLayoutOf(op, op->getAttr(step.argument->name));
+  return inLayoutOf(op, attributeNamed(op, step.argument->name));
 }
 
 /// Without its C++ class, an enum's own attribute can only be read as text.
@@ -59,6 +69,8 @@ void Machine::set(Slot slot, Value value) {
 
 template <typename Function>
 auto Machine::withFlat(Slot slot, Function function) const {
+  if (const auto *integers = std::get_if<Integers>(&slots[slot.number]))
+    return function(**integers);
   const auto *product = std::get_if<Product>(&slots[slot.number]);
   return product ? function(**product) : function(*get<Sum>(slot));
 }
@@ -69,8 +81,10 @@ bool Machine::test(const Step &step) {
   auto attribute = [&] { return attributeOf(term(0).op, step); };
   switch (step.kind) {
   case Kind::IsOp:
-    if (step.op == &tblgen::elementRoot()) {
-      std::optional<Term> element = view.elementRoot(root);
+    if (tblgen::isAboutElements(step.op)) {
+      std::optional<Term> element = step.op == &tblgen::elementRoot()
+                                        ? view.elementRoot(root)
+                                        : view.regroupedRoot(root);
       set({}, element ? *element : view.root(root));
       return element.has_value();
     }
@@ -83,7 +97,9 @@ bool Machine::test(const Step &step) {
     if (const tblgen::Enum *enumeration = step.argument->enumeration)
       return caseOf(attribute(), *enumeration) ==
              uint64_t(enumeration->find(step.text)->value);
-    return attribute() && cast<StringAttr>(attribute()) == step.text;
+    return holdsText(attribute(), step.text);
+  case Kind::YieldsValue:
+    return yieldsValue(term(0).op);
   case Kind::AttributeHolds:
     return holdsNumbers(attribute(),
                         llvm::map_to_vector(step.literals, toLiteral),
@@ -118,47 +134,69 @@ bool Machine::test(const Step &step) {
   case Kind::Guard:
     return testGuard(step);
   case Kind::RestIs:
+    if (ins.size() > 2)
+      return get<Product>(ins[0])->restIs(
+          get<Pick>(ins[1]), toLiteral(step.literal), get<AxisSet>(ins[2]));
     return withFlat(ins[0], [&](const auto &flat) {
-      return flat.restIs(get<Pick>(ins[1]), toLiteral(step.literal),
-                         ins.size() > 2 ? std::optional(get<AxisSet>(ins[2]))
-                                        : std::nullopt);
+      return flat.restIs(get<Pick>(ins[1]), toLiteral(step.literal));
     });
+  default:
+    return step.outs.empty() || testAndLoad(step);
+  }
+}
+
+bool Machine::testAndLoad(const Step &step) {
+  const std::vector<Slot> &ins = step.ins;
+  auto term = [&](unsigned i) -> const Term & { return get<Term>(ins[i]); };
+  AxisSet axes;
+  Attribute number;
+  Term whole;
+  auto fill = [&](bool holds, const auto &value) {
+    set(step.outs[0], value);
+    return holds;
+  };
+  switch (step.kind) {
   case Kind::Reduction: {
-    AxisSet axes;
     Operation *combiner = view.combinerOf(term(0), axes);
-    set(step.outs[0], axes);
-    return combiner && combiner->getName().getStringRef() == step.op->name;
+    return fill(combiner && combiner->getName().getStringRef() == step.op->name,
+                axes);
   }
-  case Kind::Index: {
-    AxisSet axes;
-    bool isIndex = view.isIndex(term(0), axes);
-    set(step.outs[0], axes);
-    return isIndex;
-  }
+  case Kind::Index:
+    return fill(view.isIndex(term(0), axes), axes);
+  case Kind::Recurrence:
+    return fill(view.isRecurrence(term(0), step.number, axes), axes);
+  case Kind::Splice:
+    return fill(view.isSplice(term(0), toArrangement(step.text), step.number,
+                              step.negated, axes),
+                axes);
+  case Kind::Half:
+    return fill(view.isHalf(term(0), get<AxisSet>(ins[1]),
+                            toArrangement(step.text),
+                            tblgen::numberOfHalf(step.text), whole),
+                whole);
+  case Kind::Number:
+    return fill(foldsToNumber(view, term(0), number), number);
   case Kind::Rest:
     return withFlat(ins[0], [&](const auto &flat) {
-      Attribute number;
-      bool isNumber = flat.restIsNumber(get<Pick>(ins[1]), number);
-      set(step.outs[0], number);
-      return isNumber;
+      return fill(flat.restIsNumber(get<Pick>(ins[1]), number), number);
     });
-  case Kind::Indexing: {
+  default: {
     SmallVector<mlir::Value> elements;
     for (Slot slot : llvm::drop_begin(ins))
       elements.push_back(get<Term>(slot).element().value);
     Attribute maps =
         matchIndexing(view, step.text, term(0).op, elements, step.number != 0);
-    set(step.outs[0], maps);
-    return bool(maps);
+    return fill(bool(maps), maps);
   }
-  default:
-    return true;
   }
 }
 
 Machine::Value Machine::load(const Step &step) {
   if (step.kind == Kind::Case)
     return uint64_t(step.outs[0].enumeration->find(step.text)->value);
+  if (step.kind == Kind::Nothing)
+    return step.outs[0].sort == Sort::Value ? Value(Term())
+                                            : Value(Attribute());
   const Term &term = get<Term>(step.ins[0]);
   switch (step.kind) {
   case Kind::Operand:
@@ -179,7 +217,23 @@ Machine::Value Machine::load(const Step &step) {
     return yieldedBy(view, term);
   case Kind::Accumulator:
     return accumulatorOf(view, term);
+  case Kind::Piece:
+    return view.piece(term, step.number);
+  case Kind::Carried:
+    return view.carried(term, step.number,
+                        step.text == "Start"   ? Carried::Start
+                        : step.text == "Sofar" ? Carried::Sofar
+                                               : Carried::Next);
   case Kind::Flatten:
+    if (step.number != 0)
+      return std::make_shared<FlatIntegers<ElementView>>(
+          view, term,
+          llvm::StringSwitch<IntegerChain>(step.text)
+              .Case("sum", IntegerChain::Sum)
+              .Case("product", IntegerChain::Product)
+              .Case("and", IntegerChain::And)
+              .Case("or", IntegerChain::Or)
+              .Default(IntegerChain::Xor));
     if (step.text == "sum")
       return std::make_shared<FlatSum<ElementView>>(view, term);
     return std::make_shared<FlatProduct<ElementView>>(view, term);
@@ -215,6 +269,10 @@ void Machine::run(const Step &step, Next next) {
   } else if (step.kind == Kind::AnyOperand) {
     for (unsigned i = 0; i < get<Term>(step.ins[0]).op->getNumOperands(); ++i)
       with(view.operand(get<Term>(step.ins[0]), i));
+  } else if (step.kind == Kind::Sibling) {
+    for (mlir::Value sibling :
+         siblingsOf(root, get<Term>(step.ins[1]).element().value))
+      with(view.resolve({sibling, Access()}));
   } else if (step.kind == Kind::AnyInput) {
     for (unsigned i = 0; i < numInputsOf(get<Term>(step.ins[0])); ++i)
       with(argumentOf(view, get<Term>(step.ins[0]), i));
@@ -238,7 +296,7 @@ void Machine::bind(Slot slot, Match &match) const {
   std::visit(
       [&](const auto &value) {
         if constexpr (!llvm::is_one_of<std::decay_t<decltype(value)>, Pick,
-                                       Product, Sum>::value)
+                                       Product, Sum, Integers>::value)
           match.bind(value);
       },
       slots[slot.number]);
@@ -251,8 +309,7 @@ std::optional<Machine::Term> Machine::subjectOf(const Step &step) const {
   ArrayRef<Slot> ins = step.ins;
   if (step.kind == Kind::Indexing)
     for (Slot slot : ins.drop_front())
-      if (upraise::detail::isComputedIn(get<Term>(ins[0]).op,
-                                        get<Term>(slot).element().value))
+      if (isComputedIn(get<Term>(ins[0]).op, get<Term>(slot).element().value))
         return get<Term>(slot);
   for (Slot slot : step.kind == Kind::Same ? ins.drop_front() : ins)
     if (const auto *term = std::get_if<Term>(&slots[slot.number]))

@@ -32,9 +32,10 @@ public:
 private:
   using Product = std::shared_ptr<FlatProduct<ElementView>>;
   using Sum = std::shared_ptr<FlatSum<ElementView>>;
+  using Integers = std::shared_ptr<FlatIntegers<ElementView>>;
   /// A case, and whether operands are swapped, are integers.
   using Value = std::variant<uint64_t, Term, OperandGroup, AxisSet,
-                             mlir::Attribute, Pick, Product, Sum>;
+                             mlir::Attribute, Pick, Product, Sum, Integers>;
 
   template <typename T>
   const T &get(tblgen::Slot slot) const {
@@ -46,6 +47,7 @@ private:
   auto withFlat(tblgen::Slot slot, Function function) const;
 
   bool test(const tblgen::Step &step);
+  bool testAndLoad(const tblgen::Step &step);
   bool testGuard(const tblgen::Step &step);
   Value load(const tblgen::Step &step);
 
@@ -57,6 +59,7 @@ private:
 bool isOp(mlir::Operation *op, const tblgen::Op &expected);
 Literal toLiteral(const tblgen::Literal &literal);
 Limit toLimit(llvm::StringRef form);
+Arrangement toArrangement(llvm::StringRef form);
 
 /// What `rule`, which has matched, puts in its root's place.
 const Expr *buildResult(const tblgen::NormalRule &rule, const Match &match,
@@ -81,6 +84,8 @@ public:
 
   /// It refers to this object.
   RuleSet<> ruleSet() const;
+  /// The rules that expand its named ops.
+  RuleSet<> definitions() const;
   /// For profiles: one rule on its own, and whether `op` can be its root.
   RuleSet<> ruleAlone(unsigned rule);
   bool canStart(unsigned rule, mlir::Operation *op) const;
@@ -88,12 +93,10 @@ public:
   llvm::ArrayRef<RuleInfo> infos() const { return table; }
 
 private:
-  RuleSet<> ruleSetOf(const tblgen::DagNode &dag) const;
-
   std::unique_ptr<tblgen::CompiledRules> compiled;
   std::deque<tblgen::Dag> singleRules;
   std::deque<std::string> locations;
-  std::vector<RuleInfo> table;
+  std::vector<RuleInfo> table, definitionsTable;
 };
 
 mlir::Location locationOf(const tblgen::Origin &origin,

@@ -67,19 +67,25 @@ LoadedRules::read(StringRef path, ArrayRef<std::string> includeDirs) {
   loaded->compiled = tblgen::compileRules(path, includeDirs);
   if (!loaded->compiled)
     return nullptr;
-  for (const tblgen::NormalRule &rule : loaded->rules()) {
+  auto describe = [&](const tblgen::NormalRule &rule) -> RuleInfo {
     const tblgen::Rule &source = *rule.source;
-    loaded->table.push_back(
-        {source.origin.name.c_str(),
-         loaded->locations.emplace_back(source.origin.fileAndLine()).c_str(),
-         source.isExact ? Fidelity::Exact : Fidelity::Rounding, source.priority,
-         rule.numOps, !source.isMatchOnly});
-  }
+    return {source.origin.name.c_str(),
+            loaded->locations.emplace_back(source.origin.fileAndLine()).c_str(),
+            source.isExact ? Fidelity::Exact : Fidelity::Rounding,
+            source.priority,
+            rule.numOps,
+            !source.isMatchOnly,
+            rule.hasSeveralRoots()};
+  };
+  llvm::transform(loaded->rules(), std::back_inserter(loaded->table), describe);
+  llvm::transform(loaded->compiled->definitions.rules,
+                  std::back_inserter(loaded->definitionsTable), describe);
   return loaded;
 }
 
 void LoadedRules::getDependentDialects(DialectRegistry &registry) const {
-  for (const tblgen::NormalRule &rule : rules())
+  for (const tblgen::NormalRule &rule : llvm::concat<const tblgen::NormalRule>(
+           compiled->rules, compiled->definitions.rules))
     for (const tblgen::Instruction &instruction : rule.result)
       if (instruction.op)
         preloadDialect(registry,
@@ -134,34 +140,47 @@ static void matchFrom(const tblgen::Branch &root, ElementView &view,
 bool LoadedRules::canStart(unsigned rule, Operation *op) const {
   return llvm::any_of(rules()[rule].variants, [&](const auto &variant) {
     const tblgen::Op *root = variant.steps.front().op;
+    if (root == &tblgen::regroupedRoot())
+      return ElementView().regroupedRoot(op).has_value();
     return root == &tblgen::elementRoot()
                ? ElementView().elementRoot(op).has_value()
                : isOp(op, *root);
   });
 }
 
-RuleSet<> LoadedRules::ruleSet() const { return ruleSetOf(compiled->dag); }
-
-RuleSet<> LoadedRules::ruleAlone(unsigned rule) {
-  return ruleSetOf(singleRules.emplace_back(tblgen::buildDag(rules(), rule)));
+static RuleSet<> ruleSetOf(const tblgen::RuleList &list,
+                           ArrayRef<RuleInfo> table,
+                           const tblgen::DagNode &dag) {
+  auto match = [&dag](ElementView &view, Operation *op, Match &match) {
+    for (const tblgen::Branch &root : dag.branches)
+      if (!tblgen::isAboutElements(root.step->op) && isOp(op, *root.step->op))
+        matchFrom(root, view, op, match);
+    for (const tblgen::Branch &root : dag.branches) {
+      auto rules = [&](ElementView &own, auto &, Match &) {
+        matchFrom(root, own, op, match);
+      };
+      if (root.step->op == &tblgen::elementRoot())
+        matchElements(view, op, match, rules);
+      else if (root.step->op == &tblgen::regroupedRoot())
+        matchElements</*isRegrouped=*/true>(view, op, match, rules);
+    }
+  };
+  auto build = [&list](const Match &found, Replacement &replacement) {
+    return buildResult(list.rules[found.rule()], found, replacement);
+  };
+  return {table, match, build, list.readsOnlyOperands()};
 }
 
-RuleSet<> LoadedRules::ruleSetOf(const tblgen::DagNode &dag) const {
-  auto match = [&dag](ElementView &view, Operation *op, Match &match) {
-    const tblgen::Branch *elements = nullptr;
-    for (const tblgen::Branch &root : dag.branches) {
-      if (root.step->op == &tblgen::elementRoot())
-        elements = &root;
-      else if (isOp(op, *root.step->op))
-        matchFrom(root, view, op, match);
-    }
-    if (elements)
-      matchElements(view, op, match, [&](ElementView &own, auto &, Match &) {
-        matchFrom(*elements, own, op, match);
-      });
-  };
-  auto build = [this](const Match &found, Replacement &replacement) {
-    return buildResult(rules()[found.rule()], found, replacement);
-  };
-  return {table, match, build, compiled->readsOnlyOperands()};
+RuleSet<> LoadedRules::ruleSet() const {
+  return ruleSetOf(*compiled, table, compiled->dag);
+}
+
+RuleSet<> LoadedRules::definitions() const {
+  return ruleSetOf(compiled->definitions, definitionsTable,
+                   compiled->definitions.dag);
+}
+
+RuleSet<> LoadedRules::ruleAlone(unsigned rule) {
+  return ruleSetOf(*compiled, table,
+                   singleRules.emplace_back(tblgen::buildDag(rules(), rule)));
 }

@@ -1,9 +1,11 @@
 #include "Expand.h"
+#include "Parts.h"
 #include "Pdl.h"
 #include "RaiseRules.h"
 #include "Rule/Source.h"
 #include "WhyNot.h"
 #include "upraise/Dialect/Up.h"
+#include "upraise/Match/Linalg.h"
 #include "upraise/Match/RulesPass.h"
 #include "upraise/Transforms/Passes.h"
 
@@ -20,6 +22,9 @@ namespace upraise {
 #define GEN_PASS_DEF_RAISEPASS
 #include "upraise/Transforms/Passes.h.inc"
 } // namespace upraise
+
+/// Of the misses at one op, or of one rule.
+constexpr size_t maxShown = 3;
 
 namespace {
 
@@ -55,6 +60,8 @@ private:
   LogicalResult applyAll(const DriverOptions &options);
   LogicalResult loadShippedSource();
   bool isAskedAbout(Operation *op) const;
+  bool isAskedAboutRule() const;
+  void explainRule(const RuleFilter &filter, unsigned timesFired);
   RuleCounts reportMisses(const RuleFilter &filter);
 
   mutable std::optional<RuleFiles> givenFiles;
@@ -70,7 +77,7 @@ static DriverOptions raisingWith(Fidelity fidelity) {
   DriverOptions options;
   options.fidelity = fidelity;
   options.canLower = canExpand;
-  options.filter = std::not_fn(upraise::detail::isOnStoredEntries);
+  options.filter = std::not_fn(isOnStoredEntries);
   return options;
 }
 
@@ -78,8 +85,7 @@ static DriverOptions raisingWith(Fidelity fidelity) {
 static LogicalResult expandOnStoredEntries(Operation *scope) {
   SmallVector<Operation *> holders;
   scope->walk([&](Operation *op) {
-    if (upraise::detail::isNamedOp(op) &&
-        upraise::detail::isOnStoredEntries(op) &&
+    if (isNamedOp(op) && isOnStoredEntries(op) &&
         (holders.empty() || holders.back() != op->getParentOp()))
       holders.push_back(op->getParentOp());
   });
@@ -166,16 +172,38 @@ bool RaisePass::isAskedAbout(Operation *op) const {
          (place && whyNot == std::to_string(place.getLine()));
 }
 
+bool RaisePass::isAskedAboutRule() const {
+  return llvm::any_of(sets, [&](const RuleSet<> &set) {
+    return llvm::any_of(
+        set.rules, [&](const RuleInfo &rule) { return whyNot == rule.name; });
+  });
+}
+
+/// Says how often the rule has fired, and where else it came closest.
+void RaisePass::explainRule(const RuleFilter &filter, unsigned timesFired) {
+  std::vector<interpreter::Miss> misses;
+  getOperation()->walk([&](Operation *op) {
+    if (timesFired == 0 || !op->getParentOfType<up::GroupOp>())
+      llvm::append_range(
+          misses,
+          interpreter::findMisses(files, op, filter, getOperation(), whyNot));
+  });
+  interpreter::sortByCloseness(misses);
+  emitRemark(getOperation()->getLoc(), "'")
+      << whyNot.getValue() << "' has fired " << timesFired << " time(s)"
+      << (misses.empty() ? ", and no op is left that can be its root" : "");
+  llvm::for_each(ArrayRef(misses).take_front(maxShown), interpreter::explain);
+}
+
 RuleCounts RaisePass::reportMisses(const RuleFilter &filter) {
-  constexpr size_t maxShown = 3;
   RuleCounts counts;
-  bool isAnswered = whyNot.empty() || whyNot == "all";
+  bool isAnswered = whyNot.empty() || whyNot == "all" || isAskedAboutRule();
   getOperation()->walk([&](Operation *op) {
     // What is in a group has been found.
     if (op->getParentOfType<up::GroupOp>() && !isAskedAbout(op))
       return;
     std::vector<interpreter::Miss> misses =
-        interpreter::findMisses(files, op, filter);
+        interpreter::findMisses(files, op, filter, getOperation());
     if (isAskedAbout(op)) {
       isAnswered = true;
       if (misses.empty())
@@ -183,23 +211,23 @@ RuleCounts RaisePass::reportMisses(const RuleFilter &filter) {
             << op->getName() << "' at its root";
       for (const interpreter::Miss &miss :
            ArrayRef(misses).take_front(maxShown))
-        explain(miss, op);
+        explain(miss);
     }
     if (misses.empty() || !misses[0].isNear())
       return;
     const std::string &name = misses[0].rule->source->origin.name;
     ++counts[name];
     if (whyNot == "all")
-      explain(misses[0], op);
+      explain(misses[0]);
     // The driver has spoken of the rules that it declined.
     if (!misses[0].isWhole)
-      remark::missed(op->getLoc(), upraise::detail::remarkOn(name))
+      remark::missed(op->getLoc(), remarkOn(name))
           << remark::reason("{0}", misses[0].reason);
   });
   if (!isAnswered)
     emitRemark(getOperation()->getLoc(),
                "why-not: no op is left at, or is called, '")
-        << whyNot.getValue() << "'";
+        << whyNot.getValue() << "', and no rule has that name";
   return counts;
 }
 
@@ -209,26 +237,28 @@ void RaisePass::runOnOperation() {
   DriverOptions options = raisingWith(fp);
   options.disabled = *disabled;
   options.onRewrite = [&](const RuleInfo &rule) { ++fired[rule.name]; };
-  if (failed(upraise::detail::checkDisabled<ElementView>(sets, options, loc)) ||
+  if (failed(checkDisabled<ElementView>(sets, options, loc)) ||
       failed(applyAll(options)) ||
       failed(expandOnStoredEntries(getOperation())))
     return signalPassFailure();
 
   // Opening a remark is the only way to learn whether anyone listens.
-  auto total = remark::missed(loc, upraise::detail::remarkOn("NearMisses"));
+  auto total = remark::missed(loc, remarkOn("NearMisses"));
   if (!total && !summary && whyNot.empty())
     return;
   if (failed(loadShippedSource()))
     return signalPassFailure();
+  if (isAskedAboutRule())
+    explainRule(options, fired.count(whyNot) ? fired.at(whyNot) : 0);
   RuleCounts missed = reportMisses(options);
   total << remark::metric("ops", llvm::sum_of(llvm::make_second_range(missed)));
   if (summary) {
-    upraise::detail::emitSummary(fired, "fired", loc);
-    upraise::detail::emitSummary(missed, "nearly matched", loc);
+    emitSummary(fired, "fired", loc);
+    emitSummary(missed, "nearly matched", loc);
   }
 }
 
-LogicalResult upraise::detail::nameReductions(Operation *scope) {
+LogicalResult upraise::nameReductions(Operation *scope) {
   DriverOptions options;
   options.filter = [](Operation *op) {
     auto generic = dyn_cast<linalg::GenericOp>(op);
@@ -237,17 +267,8 @@ LogicalResult upraise::detail::nameReductions(Operation *scope) {
   return applyRuleSets<ElementView>(shippedRules(), scope, options);
 }
 
-LogicalResult upraise::detail::raiseWith(ArrayRef<std::string> paths,
-                                         Operation *scope, Fidelity fidelity,
-                                         RuleCounts *counts) {
-  std::vector<std::shared_ptr<LoadedRules>> files;
-  std::vector<RuleSet<>> sets;
-  for (const std::string &path : paths) {
-    if (!files.emplace_back(LoadedRules::load(path, {}, scope->getContext())))
-      return failure();
-    sets.push_back(files.back()->ruleSet());
-  }
-  sets.push_back(shippedRules());
+static LogicalResult raiseBy(ArrayRef<RuleSet<>> sets, Operation *scope,
+                             Fidelity fidelity, RuleCounts *counts) {
   DriverOptions options = raisingWith(fidelity);
   if (counts)
     options.onRewrite = [&](const RuleInfo &rule) { ++(*counts)[rule.name]; };
@@ -255,7 +276,30 @@ LogicalResult upraise::detail::raiseWith(ArrayRef<std::string> paths,
                  succeeded(expandOnStoredEntries(scope)));
 }
 
+LogicalResult upraise::raiseWith(ArrayRef<std::string> paths, Operation *scope,
+                                 Fidelity fidelity, RuleCounts &fired,
+                                 RuleCounts &defined) {
+  std::vector<std::shared_ptr<LoadedRules>> files;
+  std::vector<RuleSet<>> sets, definitions;
+  for (const std::string &path : paths) {
+    if (!files.emplace_back(LoadedRules::load(path, {}, scope->getContext())))
+      return failure();
+    sets.push_back(files.back()->ruleSet());
+    definitions.push_back(files.back()->definitions());
+  }
+  sets.push_back(shippedRules());
+  if (failed(raiseBy(sets, scope, fidelity, &fired)))
+    return failure();
+  scope->walk([&](up::NamedOp op) { ++defined[op.getName().str()]; });
+  if (defined.empty())
+    return success();
+  // A definition may have idioms in it that have kernels.
+  return success(
+      succeeded(expandWith(definitions, scope, llvm::IsaPred<up::NamedOp>)) &&
+      succeeded(raiseBy(sets.back(), scope, fidelity, &fired)));
+}
+
 LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
                              RuleCounts *counts) {
-  return detail::raiseWith({}, scope, fidelity, counts);
+  return raiseBy(shippedRules(), scope, fidelity, counts);
 }

@@ -1,32 +1,11 @@
 #include "WhyNot.h"
-#include "upraise/Match/detail/Guards.h"
-#include "upraise/Match/detail/Rewrite.h"
+#include "upraise/Match/Driver.h"
+#include "upraise/Match/Linalg.h"
 
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::interpreter;
 using tblgen::Step;
-
-static char letter(unsigned loop) { return char('a' + loop % 26); }
-
-/// The op's maps in the rules' notation, with a letter for each loop.
-static std::string indexingOf(linalg::LinalgOp op) {
-  std::string text;
-  for (auto [position, map] : llvm::enumerate(op.getIndexingMapsArray())) {
-    bool isOutput = position + 1 == op->getNumOperands();
-    text += isOutput ? "->" : position > 0 ? "," : "";
-    for (AffineExpr index : map.getResults()) {
-      upraise::detail::Subscript sum = upraise::detail::subscriptOf(index);
-      if (sum.size() == 2)
-        text += {'(', letter(sum[0].loop), '+', letter(sum[1].loop), ')'};
-      else if (sum.size() == 1)
-        text += letter(sum[0].loop);
-      else
-        text += upraise::detail::isZero(index) ? '0' : '?';
-    }
-  }
-  return text;
-}
 
 /// How unlike two indexings are, whatever their letters.
 static unsigned distanceBetween(std::string a, std::string b) {
@@ -40,7 +19,7 @@ static std::string describe(const ElementView &view,
   std::string text;
   llvm::raw_string_ostream os(text);
   if (step.argument && term.op) {
-    Attribute attribute = term.op->getAttr(step.argument->name);
+    Attribute attribute = attributeNamed(term.op, step.argument->name);
     const tblgen::Enum *enumeration = step.argument->enumeration;
     auto number = dyn_cast_if_present<IntegerAttr>(attribute);
     if (!attribute)
@@ -53,15 +32,14 @@ static std::string describe(const ElementView &view,
   } else if (step.kind == Step::Kind::Indexing &&
              isa_and_present<linalg::LinalgOp>(term.op)) {
     auto op = cast<linalg::LinalgOp>(term.op);
-    os << '"' << indexingOf(op) << '"';
+    os << '"' << spellIndexing(op) << '"';
     SmallVector<unsigned> reductions;
     op.getReductionDims(reductions);
     for (unsigned loop : reductions)
-      os << (loop == reductions[0] ? ", which reduces " : "") << letter(loop);
+      os << (loop == reductions[0] ? ", which reduces " : "") << letterOf(loop);
   } else if (std::optional<Constant> constant =
                  term.use.value ? constantOf(view, term) : std::nullopt) {
-    os << "the constant "
-       << upraise::detail::toAttribute(*constant, term.type());
+    os << "the constant " << asAttribute(*constant, term.type());
   } else if (term.op) {
     os << "'" << term.op->getName() << "'";
   } else {
@@ -80,6 +58,8 @@ struct Attempt {
   ElementView view = {};
   Machine machine{view, op};
   bool wasTelling = false;
+  /// Whether it failed at a reduction or a splice, but of another sort.
+  bool hasMetKin = false;
   unsigned tries = 0;
 
   using Done = function_ref<void(unsigned ops, unsigned tests)>;
@@ -94,9 +74,17 @@ struct Attempt {
 bool Attempt::findsOp(const Step &step) const {
   if (step.kind != Step::Kind::Flatten)
     return (step.kind == Step::Kind::IsOp &&
-            step.op != &tblgen::elementRoot()) ||
-           step.kind == Step::Kind::Reduction;
+            !tblgen::isAboutElements(step.op)) ||
+           llvm::is_contained({Step::Kind::Reduction, Step::Kind::Splice,
+                               Step::Kind::Recurrence},
+                              step.kind);
   Operation *top = machine.subjectOf(step).value().op;
+  if (step.number != 0)
+    return top && top != op &&
+           top->getName().stripDialect() == (step.text == "sum" ? "addi"
+                                             : step.text == "product"
+                                                 ? "muli"
+                                                 : step.text + "i");
   return top != op &&
          (step.text == "sum"
               ? isa_and_present<arith::AddFOp, arith::SubFOp>(top)
@@ -104,7 +92,15 @@ bool Attempt::findsOp(const Step &step) const {
 }
 
 void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
+  // The other polarity of a choice has its own attempt.
+  if (step.kind == Step::Kind::CaseIs &&
+      step.ins[0].enumeration == &tblgen::polarity())
+    return;
   std::optional<ElementView::Term> subject = machine.subjectOf(step);
+  hasMetKin |=
+      subject &&
+      ((step.kind == Step::Kind::Reduction && view.isReduction(*subject)) ||
+       (step.kind == Step::Kind::Splice && view.spliceOf(*subject)));
   // Of the parts of a sum or product, the one that was meant is hardly a
   // constant or an inner node.
   bool isTelling = subject && subject->op &&
@@ -119,7 +115,7 @@ void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
   auto whole =
       dyn_cast_if_present<linalg::LinalgOp>(subject ? subject->op : nullptr);
   miss.distance = step.kind == Step::Kind::Indexing && whole
-                      ? distanceBetween(step.text, indexingOf(whole))
+                      ? distanceBetween(step.text, spellIndexing(whole))
                       : 0;
   miss.reason = "expected " + step.describe();
   Value value = subject ? subject->definition.value : Value();
@@ -156,59 +152,58 @@ void Attempt::run(ArrayRef<Step> steps, unsigned ops, unsigned tests,
 }
 
 static std::string whyNotFired(const LoadedRules &file, unsigned rank,
-                               Operation *op, const RuleFilter &filter) {
+                               Operation *op, const RuleFilter &filter,
+                               Operation *scope) {
   const RuleInfo &info = file.infos()[rank];
   if (!filter.allows(info))
     return info.fidelity > filter.fidelity
                ? "it is a rounding rule, and fp=exact"
                : "it is disabled";
-  ElementView view;
-  Match match = Match::only(file.infos(), rank);
-  RuleSet<> set = file.ruleSet();
-  set.match(view, op, match);
-  Replacement replacement(view, op);
-  const Expr *result = set.build(match, replacement);
-  std::optional<upraise::detail::Naming> naming;
-  upraise::detail::Verdicts verdicts;
-  const char *why = upraise::detail::objectionTo(
-      result, view, op, replacement, info, filter, naming, verdicts);
-  return why ? why : "the body of a named linalg op is not rewritten";
+  const char *why = whyDeclined(file.ruleSet(), rank, op, filter, scope);
+  return why ? why : "code on stored entries is not raised";
 }
 
 std::vector<Miss>
 interpreter::findMisses(ArrayRef<std::shared_ptr<LoadedRules>> files,
-                        Operation *op, const RuleFilter &filter) {
+                        Operation *op, const RuleFilter &filter,
+                        Operation *scope, StringRef only) {
   std::vector<Miss> misses;
   for (const auto &file : files) {
     for (auto [rank, rule] : llvm::enumerate(file->rules())) {
-      if (rule.source->isMatchOnly)
+      if (rule.source->isMatchOnly ||
+          (!only.empty() && rule.source->origin.name != only))
         continue;
-      Attempt attempt{op, {&rule}};
+      Attempt attempt{op, {&rule, op}};
       Miss &miss = attempt.miss;
       for (const tblgen::Sequence &variant : rule.variants) {
         attempt.machine.restart();
         attempt.run(variant.steps, 0, 0, [&](unsigned ops, unsigned tests) {
-          miss = {miss.rule, ops, tests, "", op->getLoc(), true};
+          miss = {miss.rule, op, ops, tests, "", op->getLoc(), true};
         });
       }
       if (miss.isWhole)
-        miss.reason = whyNotFired(*file, rank, op, filter);
+        miss.reason = whyNotFired(*file, rank, op, filter, scope);
       // Most bodies end in an op that has a name, without meaning that name.
       miss.isIdle =
           rule.result.back().kind == tblgen::Instruction::Kind::Named &&
-          (!upraise::detail::isUnnamed(op) || (!miss.isWhole && miss.ops < 3));
-      if (miss.ops > 0)
+          (!isUnnamed(op) || (!miss.isWhole && miss.ops < 3));
+      if (miss.ops > 0 || (attempt.hasMetKin && !miss.reason.empty()))
         misses.push_back(miss);
     }
   }
+  sortByCloseness(misses);
+  return misses;
+}
+
+void interpreter::sortByCloseness(std::vector<Miss> &misses) {
   llvm::stable_sort(misses, [](const Miss &a, const Miss &b) {
     return std::tuple(!a.isIdle, a.isWhole, a.ops, a.tests, b.distance) >
            std::tuple(!b.isIdle, b.isWhole, b.ops, b.tests, a.distance);
   });
-  return misses;
 }
 
-void interpreter::explain(const Miss &miss, Operation *op) {
+void interpreter::explain(const Miss &miss) {
+  Operation *op = miss.root;
   const tblgen::Origin &origin = miss.rule->source->origin;
   InFlightDiagnostic remark = emitRemark(op->getLoc(), "'")
                               << origin.name << "' ";

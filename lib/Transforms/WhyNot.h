@@ -9,6 +9,7 @@ namespace upraise::interpreter {
 
 struct Miss {
   const tblgen::NormalRule *rule;
+  mlir::Operation *root;
   /// The ops and the tests that matched, on the attempt that got furthest.
   unsigned ops = 0, tests = 0;
   /// The first test that failed then, or why a whole match did not fire.
@@ -26,12 +27,17 @@ struct Miss {
   }
 };
 
-/// The rules that have `op` at their root, the closest first.
+/// The rules that have `op` at their root, the closest first. If `only` is not
+/// empty, just the rule of that name.
 std::vector<Miss> findMisses(llvm::ArrayRef<std::shared_ptr<LoadedRules>> files,
-                             mlir::Operation *op, const RuleFilter &filter);
+                             mlir::Operation *op, const RuleFilter &filter,
+                             mlir::Operation *scope, llvm::StringRef only = "");
 
-/// A remark at `op`, with notes at the place of the failure and at the rule.
-void explain(const Miss &miss, mlir::Operation *op);
+void sortByCloseness(std::vector<Miss> &misses);
+
+/// A remark at its root, with notes at the place of the failure and at the
+/// rule.
+void explain(const Miss &miss);
 
 } // namespace upraise::interpreter
 

@@ -16,13 +16,17 @@ def RaisePass : Pass<"up-raise"> {
     Option<"shipped", "shipped", "bool", "true", "Apply the rules that come with Upraise">,
     ListOption<"disabled", "disable", "std::string", "Rules to switch off">,
     Option<"whyNot", "why-not", "std::string", "",
-           "Explain what is not raised: a line number, an op's name, or 'all'">,
+           "Explain what is not raised: a line number, an op's name, a rule's name, or 'all'">,
     Option<"summary", "summary", "bool", "false", "Count the rules that fire, or nearly match">
   ];
 }
 
 def ExpandPass : Pass<"up-expand"> {
   let summary = "Replace each up op with the upstream ops that define it";
+  let options = [
+    ListOption<"ruleFiles", "rules", "std::string", "The .td files that define further named ops">,
+    ListOption<"includeDirs", "include", "std::string", "Where those find their includes">
+  ];
 }
 
 def LowerTosaPass : Pass<"up-lower-tosa"> {

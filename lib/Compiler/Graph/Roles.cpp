@@ -1,5 +1,5 @@
 #include "Graph/Roles.h"
-#include "upraise/Match/detail/Extent.h"
+#include "upraise/Match/Traits.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -7,7 +7,7 @@ using namespace upraise::compiler;
 
 Operation *compiler::anchorOf(up::GroupOp group) {
   for (Operation &op : group.getBody()->without_terminator())
-    if (upraise::detail::isNamedOp(&op) ||
+    if (isNamedOp(&op) ||
         (isa<linalg::LinalgOp>(op) && !isa<linalg::GenericOp>(op)))
       return &op;
   return nullptr;
@@ -135,7 +135,7 @@ Layout Reduction::stagedLayout() const {
 }
 
 AffineMap AttentionRoles::map(unsigned operand) const {
-  return upraise::detail::mapAt(up::AttentionOp(op).getOperandMaps(), operand);
+  return mapAt(up::AttentionOp(op).getOperandMaps(), operand);
 }
 
 std::optional<AttentionRoles> AttentionRoles::of(up::AttentionOp op) {
@@ -145,6 +145,18 @@ std::optional<AttentionRoles> AttentionRoles::of(up::AttentionOp op) {
       llvm::to_vector(op.getOperandMaps().getAsValueRange<AffineMapAttr>());
   AttentionRoles roles{op, loopSizes(op->getOperands(), maps),
                        unsigned(op.getKeys()[0]), unsigned(op.getDepth()[0])};
+  // Only the result has the size of a loop along which all operands repeat.
+  for (auto [extent, size] : llvm::zip(roles.extents, op.getType().getShape()))
+    if (ShapedType::isStatic(size))
+      extent = size;
+  // The kernel divides the index of a batch, and no other.
+  auto repeats = [&](unsigned loop) {
+    return llvm::any_of(maps, [&](AffineMap map) {
+      return llvm::any_of(map.getResults(), [&](AffineExpr index) {
+        return index.isFunctionOfDim(loop) && !isa<AffineDimExpr>(index);
+      });
+    });
+  };
   constexpr unsigned query = 0, key = 1, value = 2, scale = 3;
   auto usersOf = [&](unsigned loop) {
     return llvm::filter_to_vector(
@@ -154,12 +166,15 @@ std::optional<AttentionRoles> AttentionRoles::of(up::AttentionOp op) {
   auto has = [&](unsigned operand, unsigned loop) {
     return maps[operand].isFunctionOfDim(loop);
   };
-  if (has(query, roles.key) || has(scale, roles.key) ||
+  if (repeats(roles.key) || repeats(roles.depth) || has(query, roles.key) ||
+      has(scale, roles.key) ||
       llvm::any_of(usersOf(roles.depth), [](unsigned i) { return i > key; }))
     return std::nullopt;
 
   std::optional<unsigned> column;
   for (unsigned loop = 0; loop < op.getType().getRank(); ++loop) {
+    if (repeats(loop))
+      continue;
     bool isCausal =
         op.getQueries() && llvm::is_contained(*op.getQueries(), loop);
     if (!isCausal && ArrayRef(usersOf(loop)) == ArrayRef(value))

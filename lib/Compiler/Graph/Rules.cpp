@@ -3,7 +3,9 @@
 #include "Graph/Rules.h"
 #include "Graph/Scalars.h"
 #include "Graph/Weights.h"
+#include "Transforms/Parts.h"
 #include "upraise/Match/Driver.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -71,17 +73,17 @@ static void generalize(Program &program, bool keepsReductions) {
   IRRewriter rewriter(program.module.getContext());
   for (auto op : llvm::to_vector(program.main.getOps<linalg::LinalgOp>()))
     if (!keepsReductions || op.getNumReductionLoops() == 0)
-      sinkScalars(upraise::detail::toGeneric(rewriter, op));
+      sinkScalars(toGeneric(rewriter, op));
 }
 
 LogicalResult compiler::raiseIdioms(Program &program) {
-  if (failed(upraise::detail::raiseWith(program.options.ruleFiles, program.main,
-                                        program.options.fidelity,
-                                        &program.report.raised)))
+  if (failed(raiseWith(program.options.ruleFiles, program.main,
+                       program.options.fidelity, program.report.raised,
+                       program.report.namedOps)))
     return failure();
-  upraise::detail::inlineGroups(program.main);
+  inlineGroups(program.main);
   program.main.walk([&](Operation *op) {
-    if (upraise::detail::isNamedOp(op))
+    if (isNamedOp(op))
       ++program.report.namedOps[op->getName().getStringRef().str()];
   });
   return success();
@@ -95,17 +97,17 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
     return success(succeeded(resolveSizes(program)) &&
                    succeeded(applyToGraph<NamedRules>(program)));
   };
-  // An attention that has no kernel still has a softmax and matmuls that do.
+  // An attention that has no kernel still has a softmax and matmuls that do,
+  // and a group norm has a layer norm.
   if (failed(applyRules<CpuRules>(program.main, countingInto(program))) ||
       failed(startGroups()) ||
-      failed(upraise::detail::expandOnly(program.main,
-                                         [&](Operation *op) {
-                                           return isa<up::AttentionOp>(op) &&
-                                                  isLoose(op);
-                                         })) ||
-      failed(startGroups()) ||
-      failed(upraise::detail::expandOnly(program.main, isLoose)) ||
-      failed(upraise::detail::nameReductions(program.main)) ||
+      failed(expandOnly(program.main,
+                        [&](Operation *op) {
+                          return isa<up::AttentionOp, up::GroupNormOp>(op) &&
+                                 isLoose(op);
+                        })) ||
+      failed(startGroups()) || failed(expandOnly(program.main, isLoose)) ||
+      failed(nameReductions(program.main)) ||
       failed(runPasses(program.module, "convert-elementwise-to-linalg")))
     return failure();
   generalize(program, /*keepsReductions=*/true);

@@ -1,12 +1,12 @@
 #include "Graph/Shapes.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
-using upraise::detail::castTo;
+using namespace upraise;
 
 namespace {
 
@@ -18,9 +18,9 @@ struct RefineShape : RewritePattern {
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
-    bool isElementwise = upraise::detail::isElementwise(op);
+    bool isElementwise = upraise::isElementwise(op);
     if (op->getNumResults() != 1 ||
-        !(isElementwise || upraise::detail::isNamedOp(op)))
+        !(isElementwise || (isNamedOp(op) && !operandMapsOf(op))))
       return failure();
     auto type = dyn_cast<RankedTensorType>(op->getResult(0).getType());
     if (!type || type.hasStaticShape())
@@ -50,6 +50,50 @@ struct RefineShape : RewritePattern {
         return cast.getSource().getType().getShape();
     }
     return std::nullopt;
+  }
+};
+
+/// The same for an op with operand maps, whose operands give its loops their
+/// sizes.
+struct RefineLoops : RewritePattern {
+  explicit RefineLoops(MLIRContext *context)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    ArrayAttr maps = operandMapsOf(op);
+    if (!maps)
+      return failure();
+    auto operands =
+        llvm::map_to_vector(op->getOperands(), [](Value operand) -> Value {
+          auto cast = operand.getDefiningOp<tensor::CastOp>();
+          return tensor::canFoldIntoConsumerOp(cast) ? cast.getSource()
+                                                     : operand;
+        });
+    auto shape = llvm::to_vector(
+        cast<ShapedType>(op->getResult(0).getType()).getShape());
+    for (auto [number, operand] : llvm::enumerate(operands))
+      for (auto [dimension, index] :
+           llvm::enumerate(mapAt(maps, number).getResults()))
+        if (auto loop = dyn_cast<AffineDimExpr>(index);
+            loop && loop.getPosition() < shape.size() &&
+            ShapedType::isDynamic(shape[loop.getPosition()]))
+          shape[loop.getPosition()] =
+              cast<ShapedType>(operand.getType()).getDimSize(dimension);
+    auto types =
+        llvm::map_to_vector(op->getResultTypes(), [&](Type type) -> Type {
+          return cast<ShapedType>(type).clone(shape);
+        });
+    if (llvm::equal(types, op->getResultTypes()) &&
+        llvm::equal(operands, op->getOperands()))
+      return failure();
+    Operation *copy = clone(rewriter, op, types, operands);
+    rewriter.replaceOp(
+        op, llvm::map_to_vector(op->getResults(), [&](OpResult old) {
+          return castTo(rewriter, copy->getResult(old.getResultNumber()),
+                        old.getType());
+        }));
+    return success();
   }
 };
 
@@ -83,7 +127,7 @@ void upraise::compiler::propagateShapes(Operation *scope) {
            name.contains("FoldFillWithCopy");
   });
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
-  patterns.add<RefineShape>(context);
+  patterns.add<RefineShape, RefineLoops>(context);
   patterns.add(eraseCopy);
   // Stopping early only leaves more to the general path.
   (void)applyPatternsGreedily(scope, std::move(patterns),

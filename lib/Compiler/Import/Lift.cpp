@@ -2,7 +2,7 @@
 // holds. Arguments are taken not to overlap.
 
 #include "Stages.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -11,7 +11,6 @@
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
-using upraise::detail::castTo;
 
 static bool isBuffer(Value value) { return isa<MemRefType>(value.getType()); }
 

@@ -2,7 +2,7 @@
 
 #include "Stages.h"
 #include "upraise/Dialect/Up.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Pass/PassManager.h"
@@ -11,8 +11,6 @@
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
-using upraise::detail::castTo;
-using upraise::detail::toGeneric;
 
 /// Upstream folds away a pad whose amounts add up to nothing.
 static LogicalResult cropBeforePadding(RewriterBase &rewriter,

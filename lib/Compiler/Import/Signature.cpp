@@ -4,7 +4,7 @@
 #include "Graph/Shapes.h"
 #include "Graph/Weights.h"
 #include "Stages.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/IR/Verifier.h"
 
@@ -90,7 +90,7 @@ static LogicalResult fixArgument(BlockArgument argument,
   argument.setType(type);
   Value adapted = convert(builder, argument, getElementTypeOrSelf(declared));
   adapted = isa<ShapedType>(declared)
-                ? upraise::detail::castTo(builder, adapted, declared)
+                ? castTo(builder, adapted, declared)
                 : tensor::ExtractOp::create(builder, argument.getLoc(),
                                             argument, ValueRange());
   for (OpOperand *use : uses)

@@ -38,7 +38,7 @@ private:
   Poly keysOf(const Poly &row) const;
   void sweep(const StoredTensor &packed, const Poly &columns,
              function_ref<void(const PanelPart &)> body);
-  Value masked(const Real &scores, const Indices &loops, int64_t lanes) const;
+  Value masked(Real score, const Indices &loops, int64_t lanes) const;
   void weigh(const Poly &row);
   void finishRows(const PanelPart &panel, const Poly &first, const Poly &count);
   void buildQueries();
@@ -141,13 +141,21 @@ void AttentionBuilder::sweep(const StoredTensor &packed, const Poly &columns,
       emit, {0, emit.ceilDiv(columns, width)}, body);
 }
 
-Value AttentionBuilder::masked(const Real &score, const Indices &loops,
+/// A score after the cap, the bias and the mask.
+Value AttentionBuilder::masked(Real score, const Indices &loops,
                                int64_t lanes) const {
   using up::Masking;
   up::AttentionOp op = roles.op;
   Masking masking = op.getMasking();
   Evaluator evaluator = kernel.evaluator();
-  Real fill = element(evaluator, op->getNumOperands() - 1, loops, lanes);
+  unsigned bias = FirstMask + op.getNumMaskingOperands();
+  if (FloatAttr cap = op.getCapAttr())
+    score = score.apply<math::TanhOp>() * cap.getValueAsDouble();
+  if (bias < op->getNumOperands())
+    score = score + element(evaluator, bias, loops, lanes);
+  if (bias == FirstMask)
+    return score;
+  Real fill = element(evaluator, bias - 1, loops, lanes);
   if (masking == Masking::Add)
     return score + fill;
 
@@ -182,7 +190,7 @@ Value AttentionBuilder::masked(const Real &score, const Indices &loops,
 /// Turns a row of scores into weights, but for a factor.
 void AttentionBuilder::weigh(const Poly &row) {
   Poly length = keysOf(row);
-  if (!roles.op.getMask().empty())
+  if (!roles.op.getMask().empty() || roles.op.getCapAttr())
     emit.runs(length, kernel.target.lanes, [&](const Lanes &run) {
       Indices at{{row}, run.index};
       Real score(emit.builder, emit.load(scores, at, run.count));

@@ -2,7 +2,7 @@
 
 #include "Kernels/Evaluator.h"
 #include "Kernels/Math.h"
-#include "upraise/Match/detail/Step.h"
+#include "upraise/Match/Linalg.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
@@ -13,13 +13,11 @@ constexpr int64_t partSteps = 2048;
 
 std::optional<Evaluator::Reordering>
 Evaluator::reorderingOf(linalg::GenericOp op) {
-  auto accumulation = upraise::detail::accumulationOf(
-      upraise::detail::Nest::of(op), op.getResult(0));
+  Operation *combiner = combinerOf(op->getResult(0));
   Type type = getElementTypeOrSelf(op.getResult(0));
   // Upstream's table of neutral elements needs a bit width.
-  if (!accumulation || type.isIndex())
+  if (!combiner || type.isIndex())
     return std::nullopt;
-  Operation *combiner = accumulation->combiner;
   if (isa<arith::AddFOp>(combiner))
     return Reordering{combiner, emit.builder.getFloatAttr(type, -0.0)};
   std::optional<TypedAttr> neutral = arith::getNeutralElement(combiner);

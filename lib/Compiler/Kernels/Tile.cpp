@@ -3,7 +3,6 @@
 #include "Kernels/Blocks.h"
 #include "Kernels/Math.h"
 #include "Kernels/Product.h"
-#include "upraise/Match/detail/Step.h"
 
 using namespace mlir;
 using namespace upraise::compiler;

@@ -2,6 +2,7 @@
 
 #include "Sizes/Sizes.h"
 #include "Stages.h"
+#include "Transforms/Parts.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
@@ -12,7 +13,7 @@ using namespace upraise::compiler;
 void compiler::keepExpectations(func::FuncOp main) {
   for (auto check : llvm::to_vector(main.getOps<cf::AssertOp>())) {
     auto test = check.getArg().getDefiningOp<arith::CmpIOp>();
-    if (!check->hasAttr(upraise::detail::showsOperandsAttrName) || !test ||
+    if (!check->hasAttr(showsOperandsAttrName) || !test ||
         test.getPredicate() != arith::CmpIPredicate::eq)
       continue;
     OperationState state(check.getLoc(), ExpectOp::getOperationName());

@@ -1,6 +1,6 @@
 #include "Sizes/Infer.h"
 #include "upraise/Dialect/Up.h"
-#include "upraise/Match/detail/Extent.h"
+#include "upraise/Match/Traits.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -367,14 +367,16 @@ std::optional<Sizes> SizeInference::infer(OpResult result) {
       sizes[concat.getDim()] += sizesOf(piece)[concat.getDim()];
     return sizes;
   }
-  if (ArrayAttr maps = upraise::detail::operandMapsOf(op)) {
+  if (ArrayAttr maps = operandMapsOf(op)) {
     sizes = loopSizes(op->getOperands(),
                       llvm::to_vector(maps.getAsValueRange<AffineMapAttr>()));
     sizes.resize(type.getRank());
+    for (auto [size, declared] : llvm::zip(sizes, type.getShape()))
+      if (ShapedType::isStatic(declared))
+        size = declared;
     return sizes;
   }
-  if (upraise::detail::isElementwise(op) || upraise::detail::isNamedOp(op) ||
-      isa<tensor::CastOp>(op))
+  if (isElementwise(op) || isNamedOp(op) || isa<tensor::CastOp>(op))
     return sizes;
   return std::nullopt;
 }

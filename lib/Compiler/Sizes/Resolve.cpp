@@ -6,7 +6,7 @@
 #include "Sizes/Infer.h"
 #include "Stages.h"
 #include "upraise/Match/Driver.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
@@ -158,20 +158,17 @@ void Resolver::regroup(tensor::ReshapeOp op) {
   rewriter.setInsertionPoint(op);
   Location loc = op.getLoc();
   Type element = getElementTypeOrSelf(op.getResult());
-  auto castTo = [&](Value tensor, Type type) {
-    return upraise::detail::castTo(rewriter, tensor, type);
-  };
   Value value = op.getSource();
   if (common.size() < from.size())
     value = tensor::CollapseShapeOp::create(rewriter, loc, value, merged);
-  value = castTo(value, tensorType(common, element));
+  value = upraise::castTo(rewriter, value, tensorType(common, element));
   if (common.size() < to.size())
     value = tensor::ExpandShapeOp::create(
         rewriter, loc, tensorType(to, element), value, split,
         llvm::map_to_vector(to, [&](const Poly &size) {
           return getAsOpFoldResult(indexFor(size));
         }));
-  value = castTo(value, op.getType());
+  value = upraise::castTo(rewriter, value, op.getType());
   setSizes(value.getDefiningOp() ? value : op.getResult(), to);
   rewriter.replaceOp(op, value);
 }
@@ -228,7 +225,7 @@ void Resolver::simplifyOps() {
         readThroughMap(generic, read);
     if (auto linalg = dyn_cast<linalg::LinalgOp>(op)) {
       checkOperands(&op, op.getOperands(), linalg.getIndexingMapsArray());
-    } else if (ArrayAttr maps = upraise::detail::operandMapsOf(&op)) {
+    } else if (ArrayAttr maps = operandMapsOf(&op)) {
       checkOperands(&op, op.getOperands(),
                     llvm::to_vector(maps.getAsValueRange<AffineMapAttr>()));
     } else if (auto reshape = dyn_cast<tensor::ReshapeOp>(op)) {
@@ -236,7 +233,7 @@ void Resolver::simplifyOps() {
     } else if (isa<tensor::ExpandShapeOp, tensor::CastOp>(op)) {
       requireEqual(&op, product(sizesOf(op.getOperand(0))),
                    product(sizesOf(op.getResult(0))));
-    } else if (upraise::detail::isElementwise(&op) && op.getNumResults() > 0 &&
+    } else if (isElementwise(&op) && op.getNumResults() > 0 &&
                hasSizes(op.getResult(0))) {
       for (Value operand : llvm::make_filter_range(op.getOperands(), hasSizes))
         for (auto [a, b] :

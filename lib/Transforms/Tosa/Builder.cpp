@@ -1,5 +1,5 @@
 #include "Tosa/Builder.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 using namespace mlir;
 
@@ -50,7 +50,7 @@ Value Builder::multiply(Value a, Value b) {
 }
 
 Value Builder::asResultOf(Operation *op, Value tensor) {
-  return detail::castTo(*this, tensor, op->getResult(0).getType());
+  return castTo(*this, tensor, op->getResult(0).getType());
 }
 
 Value Builder::read(Value tensor, ArrayRef<Number> at) {

@@ -1,7 +1,7 @@
 #include "Tosa/TransposeConv.h"
+#include "Parts.h"
 #include "Tosa/Builder.h"
 #include "Tosa/Float8.h"
-#include "upraise/Transforms/Passes.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/Matchers.h"
@@ -80,7 +80,7 @@ LogicalResult Lowering::expect(const Twine &what, const Number &expected,
       arith::CmpIOp::create(b, arith::CmpIPredicate::eq, expected, actual);
   cf::AssertOp::create(
       b, isEqual, ("'" + op->getName().getStringRef() + "' op " + what).str())
-      ->setAttr(detail::showsOperandsAttrName, b.getUnitAttr());
+      ->setAttr(showsOperandsAttrName, b.getUnitAttr());
   return success();
 }
 

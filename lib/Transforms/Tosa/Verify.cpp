@@ -1,5 +1,5 @@
 #include "Tosa/Verify.h"
-#include "upraise/Match/detail/LoopBody.h"
+#include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/Verifier.h"
@@ -19,8 +19,8 @@ static void mend(tosa::TransposeConv2DOp op) {
       shape[axis] = ShapedType::kDynamic;
   op.getContext()->loadDialect<tensor::TensorDialect>();
   OpBuilder builder(op);
-  op->setOperand(0, upraise::detail::castTo(builder, op->getOperand(0),
-                                            input.clone(shape)));
+  op->setOperand(
+      0, upraise::castTo(builder, op->getOperand(0), input.clone(shape)));
 }
 
 LogicalResult upraise::tosa::mendAndVerify(Operation *scope) {
