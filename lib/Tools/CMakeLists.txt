@@ -1,5 +1,6 @@
-add_executable(upraise-tblgen upraise-tblgen.cpp)
-target_link_libraries(upraise-tblgen PRIVATE UpraiseProver)
+add_executable(upraise-tblgen upraise-tblgen.cpp FromExample.cpp)
+upraise_use_mlir(upraise-tblgen)
+target_link_libraries(upraise-tblgen PRIVATE UpraiseProver UpraiseDialect)
 
 add_executable(upraise-opt upraise-opt.cpp)
 upraise_use_mlir(upraise-opt)

@@ -1,5 +1,7 @@
 // Checks or proves a rule file, and writes it as C++, a picture or a catalogue.
+// Or writes a rule file for an example.
 
+#include "FromExample.h"
 #include "Prove/Evidence.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -73,6 +75,10 @@ int main(int argc, char **argv) {
   cl::list<std::string> only(
       "only", cl::CommaSeparated, cl::value_desc("names"),
       cl::desc("Prove or measure only these rules"), cl::cat(category));
+  cl::opt<bool> isExample(
+      "from-example",
+      cl::desc("Read an MLIR file, and write a rule for each function in it"),
+      cl::cat(category));
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Upraise rule compiler\n");
 
@@ -84,6 +90,15 @@ int main(int argc, char **argv) {
   if (!only.empty() && !proves && !measures) {
     errs() << "error: --only needs --prove or --measure\n";
     return 1;
+  }
+
+  if (isExample) {
+    if (proves || measures || format.getNumOccurrences() || !depfile.empty()) {
+      errs() << "error: --from-example takes no other option than -o\n";
+      return 1;
+    }
+    std::optional<std::string> rules = upraise::rulesForExample(input);
+    return rules && write(output, *rules) ? 0 : 1;
   }
 
   // Only the file that is parsed last can have errors with a location.
