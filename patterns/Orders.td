@@ -3,60 +3,55 @@
 #ifndef UPRAISE_PATTERNS_ORDERS_TD
 #define UPRAISE_PATTERNS_ORDERS_TD
 
-include "upraise/Rules.td"
+include "upraise/Algebra.td"
+
+// `swapped` is the order that means the same with the sides swapped. By the predicate `greater`
+// the left side wins a maximum, and by `less` a minimum.
+class Order<string name, string swappedName, string above, string below, Op compareOp = cmpf> {
+  string order = name;
+  string swapped = swappedName;
+  Op compare = compareOp;
+  string greater = above;
+  string less = below;
+}
 
 // An order that upstream has ops for. These do not care which side is which.
-class UpstreamOrder<string orderName, Op maxOp, Op minOp> {
-  string order = orderName;
-  Op max = maxOp;
-  Op min = minOp;
+class UpstreamOrder<string name, Op maxOp, Op minOp, string above, string below, Op compareOp = cmpf>
+    : Order<name, name, above, below, compareOp> {
+  Op maximum = maxOp;
+  Op minimum = minOp;
 }
-defvar UpstreamOrders = [
-  UpstreamOrder<"signed",        Arith_MaxSIOp,    Arith_MinSIOp>,
-  UpstreamOrder<"unsigned",      Arith_MaxUIOp,    Arith_MinUIOp>,
-  UpstreamOrder<"propagate_nan", Arith_MaximumFOp, Arith_MinimumFOp>,
-  UpstreamOrder<"ignore_nan",    Arith_MaxNumFOp,  Arith_MinNumFOp>];
-defvar IntegerOrders = UpstreamOrders[0...1];
+def SignedOrder   : UpstreamOrder<"signed",        maxsi,    minsi,    "sge", "sle", cmpi>;
+def UnsignedOrder : UpstreamOrder<"unsigned",      maxui,    minui,    "uge", "ule", cmpi>;
+def PropagateNan  : UpstreamOrder<"propagate_nan", maximumf, minimumf, "uge", "ule">;
+def IgnoreNan     : UpstreamOrder<"ignore_nan",    maxnumf,  minnumf,  "oge", "ole">;
+defvar IntegerOrders = [SignedOrder, UnsignedOrder];
+defvar UpstreamOrders = [SignedOrder, UnsignedOrder, PropagateNan, IgnoreNan];
 
-// A float order in which a fixed side wins a tie. `swapped` is the same with the
-// sides swapped. `greater` says if the left side wins a maximum, `less` a minimum.
-class SidedOrder<string nanSide, string swappedNan, string tieSide, string kind> {
-  string tie = tieSide;
-  string order = "nan_" # nanSide # "_tie_" # tie;
-  string swapped = "nan_" # swappedNan # "_tie_" # !if(!eq(tie, "lhs"), "rhs", "lhs");
-  string greater = kind # !if(!eq(tie, "lhs"), "ge", "gt");
-  string less = kind # !if(!eq(tie, "lhs"), "le", "lt");
-  // Of a NaN on the left and a number.
-  bit keepsNan = !eq(kind, "u");
-  bit hidesPoison = !eq(nanSide, "any");
-}
 // select(cmpf P lhs, rhs), lhs, rhs)
-defvar SelectOrders = [SidedOrder<"lhs", "rhs", "lhs", "u">, SidedOrder<"lhs", "rhs", "rhs", "u">,
-                       SidedOrder<"rhs", "lhs", "lhs", "o">, SidedOrder<"rhs", "lhs", "rhs", "o">];
-// The same with a test for NaN, so that the result is NaN if any side is, or if both are.
-defvar SidedOrders = SelectOrders # [
-  SidedOrder<"any", "any", "lhs", "u">, SidedOrder<"any", "any", "rhs", "u">,
-  SidedOrder<"both", "both", "lhs", "o">, SidedOrder<"both", "both", "rhs", "o">];
+defvar SelectOrders = [Order<"nan_lhs_tie_lhs", "nan_rhs_tie_rhs", "uge", "ule">,
+                       Order<"nan_lhs_tie_rhs", "nan_rhs_tie_lhs", "ugt", "ult">,
+                       Order<"nan_rhs_tie_lhs", "nan_lhs_tie_rhs", "oge", "ole">,
+                       Order<"nan_rhs_tie_rhs", "nan_lhs_tie_lhs", "ogt", "olt">];
+// The same with a test for NaN, so that the result is NaN if any side is, or only if both are.
+defvar AnyNanOrders = [Order<"nan_any_tie_lhs", "nan_any_tie_rhs", "uge", "ule">,
+                       Order<"nan_any_tie_rhs", "nan_any_tie_lhs", "ugt", "ult">];
+defvar BothNanOrders = [Order<"nan_both_tie_lhs", "nan_both_tie_rhs", "oge", "ole">,
+                        Order<"nan_both_tie_rhs", "nan_both_tie_lhs", "ogt", "olt">,
+                        Order<"prefer_number", "prefer_number", "oge", "ole">];
+defvar OwnOrders = SelectOrders # AnyNanOrders # BothNanOrders;
 
-// By what becomes of a NaN input beside a number. The upstream order comes first.
-defvar KeepingNan = ["propagate_nan"] # !foreach(o, !filter(o, SidedOrders, o.keepsNan), o.order);
-defvar DroppingNan = ["ignore_nan", "prefer_number"] #
-                     !foreach(o, !filter(o, SidedOrders, !not(o.keepsNan)), o.order);
+// Float orders, by what becomes of a NaN on the left beside a number.
+defvar OwnKeepingNan = ["nan_lhs_tie_lhs", "nan_lhs_tie_rhs", "nan_any_tie_lhs", "nan_any_tie_rhs"];
+defvar OwnDroppingNan = ["nan_rhs_tie_lhs", "nan_rhs_tie_rhs", "nan_both_tie_lhs", "nan_both_tie_rhs", "prefer_number"];
+defvar KeepingNan = ["propagate_nan"] # OwnKeepingNan;
+defvar DroppingNan = ["ignore_nan"] # OwnDroppingNan;
+// And by the side that wins a tie.
+defvar TieLhs = ["nan_lhs_tie_lhs", "nan_rhs_tie_lhs", "nan_any_tie_lhs", "nan_both_tie_lhs"];
+defvar TieRhs = ["nan_lhs_tie_rhs", "nan_rhs_tie_rhs", "nan_any_tie_rhs", "nan_both_tie_rhs"];
 
-// The compare by which an input passes a clamp's first test.
-class BoundTest<string orderName, Op compareOp, string above, string below> {
-  string order = orderName;
-  Op compare = compareOp;
-  string lower = above;
-  string upper = below;
-}
-defvar SpelledBoundTests =
-  [BoundTest<"signed", Arith_CmpIOp, "sge", "sle">, BoundTest<"unsigned", Arith_CmpIOp, "uge", "ule">] #
-  !foreach(o, SelectOrders, BoundTest<o.order, Arith_CmpFOp, o.greater, o.less>);
-defvar BoundTests = SpelledBoundTests #
-  !foreach(o, SidedOrders[4...7], BoundTest<o.order, Arith_CmpFOp, o.greater, o.less>) #
-  [BoundTest<"propagate_nan", Arith_CmpFOp, "uge", "ule">,
-   BoundTest<"ignore_nan", Arith_CmpFOp, "oge", "ole">,
-   BoundTest<"prefer_number", Arith_CmpFOp, "oge", "ole">];
+// $x, if $case is one of `cases`.
+class Given<list<string> cases>
+    : Fragment<(ins $case, $x), (oneOf !foreach(each, cases, (with $case, each, $x)))>;
 
 #endif // UPRAISE_PATTERNS_ORDERS_TD

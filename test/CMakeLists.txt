@@ -35,6 +35,9 @@ target_precompile_headers(upraise-transforms-tests REUSE_FROM UpraisePrecompiled
 set_target_properties(upraise-transforms-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME doctest.Transforms COMMAND upraise-transforms-tests)
 
+upraise_add_plugin(forms RULES Transforms/Forms.td)
+set_target_properties(forms PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_subdirectory(fuzz/readers)
 
 # The slowest directory runs file by file, so that two cores can share it.

@@ -1,5 +1,5 @@
-include "upraise/Rules.td"
+include "upraise/Algebra.td"
 
 // x / (1 + exp(-x))
-def Swish : Rule<(product $x, (over (sum 1, (Math_ExpOp (Arith_NegFOp $x))))),
+def Swish : Rule<(product $x, (over (sum 1, (exp (negf $x))))),
                  (group "swish"), Rounding>;

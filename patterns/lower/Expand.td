@@ -3,6 +3,8 @@
 
 include "lower/define/Bounds.td"
 include "lower/define/Saturation.td"
+include "lower/define/Quantize.td"
 include "lower/define/Activations.td"
 include "lower/define/Rows.td"
+include "lower/define/ArgMax.td"
 include "lower/define/Attention.td"

@@ -6,6 +6,7 @@ include "fuse/Groups.td"
 class Winograd<int side, int image> : Rule<
   (where (Group<"contraction">:$g), (isDenseThreeByThree $g), (hasSidesAtLeast image, $g)),
   (kernel "winograd", side), Rounding>;
+// Both go before any plain tile, and the larger where it fits.
 let priority = 2 in def Winograd4 : Winograd<4, 12>;
 let priority = 1 in def Winograd2 : Winograd<2, 4>;
 

@@ -5,13 +5,15 @@ include "lower/TransposeConv.td"
 
 class Lowering<string function, string header> : Hook<"::upraise::tosa::" # function, "Tosa/" # header>;
 
+def OfType : Fragment<(ins $type, $x), (where $x, (hasType $x, $type))>;
 def Resize : Lowering<"buildResize", "Resize.h">;
 def Numbers : Fragment<(ins $x),
   (oneOf (where $x, (isFloat $x), (less 8, (bitWidth $x))),
-         !foreach(type, ["i8", "i16", "i32", "i48"], (where $x, (hasType $x, type))))>;
+         (OfType "i8", $x), (OfType "i16", $x), (OfType "i32", $x), (OfType "i48", $x))>;
 defvar Known = (Tosa_ConstShapeOp etc);
 def LowerResize : Rule<
-  (where (Tosa_ResizeOp:$r (Numbers $image), Known, Known, Known, $_), (equal (rank $image), 4), (less 0, (bitWidth $r))),
+  (where (Tosa_ResizeOp:$r (Numbers $image), Known, Known, Known, $_), (equal (rank $image), 4),
+         (less 0, (bitWidth $r))),
   (Resize)>;
 
 def PoolIgnoringNan : Lowering<"buildPoolIgnoringNan", "IgnoreNan.h">;
@@ -23,13 +25,13 @@ def LowerArgMaxIgnoringNan : IgnoringNan<Tosa_ArgMaxOp, ArgMaxIgnoringNan>;
 
 def Float8Cast : Lowering<"buildFloat8Cast", "Float8.h">;
 def InF32 : Lowering<"buildInF32", "Float8.h">;
-defvar Float8s = ["f8E4M3FN", "f8E5M2"];
-def Float8 : Fragment<(ins $x), (oneOf !foreach(type, Float8s, (where $x, (hasType $x, type))))>;
-def LowerFloat8Cast : Rule<
-  (where (oneOf (Tosa_CastOp (Float8 $x)), !foreach(type, Float8s, (where (Tosa_CastOp:$r $x), (hasType $r, type)))),
-         (lessOrEqual 0, (rank $x))),
-  (Float8Cast)>;
+def IfFloat8 : Fragment<(ins $typed, $x),
+  (oneOf (where $x, (hasType $typed, "f8E4M3FN")), (where $x, (hasType $typed, "f8E5M2")))>;
+def LowerFloat8Cast : Rule<(where (oneOf (Tosa_CastOp (IfFloat8 $x, $x)), (Tosa_CastOp:$r (IfFloat8 $r, $x))),
+                                  (lessOrEqual 0, (rank $x))),
+                           (Float8Cast)>;
+// The other lowerings of these ops then see f32.
 let priority = 1 in
 foreach op = [Tosa_ArgMaxOp, Tosa_AvgPool2dOp, Tosa_Conv2DOp, Tosa_Conv3DOp, Tosa_DepthwiseConv2DOp,
               Tosa_MatMulOp, Tosa_MaxPool2dOp] in
-  def Widen_ # op.opName : Rule<(op (anyOperand (Float8 $x))), (InF32)>;
+  def Widen_ # op.opName : Rule<(op (anyOperand (IfFloat8 $x, $x))), (InF32)>;

@@ -10,11 +10,12 @@ def paddingIsHarmless : Guard<"::upraise::tosa::paddingIsHarmless", [aValue], "T
 
 // With no stride there are no zeros to insert: it is a convolution with the reversed filter, and
 // needs no tensor of products. But it pads the image, and zero times an infinite weight is NaN.
+// Where that is harmless it is the fastest, so it goes first.
 let priority = 2 in
 def DecomposeUnitStride : Rule<
   (where (Tosa_TransposeConv2DOp:$op (attr "stride", (numbers 1, 1)), etc), (paddingIsHarmless $op)), (Decomposed)>;
 
-// For any image. Only transpose-conv=decompose leaves this on.
+// For any image. Only transpose-conv=decompose leaves this on, to go before the direct lowering.
 let priority = 1 in
 def DecomposeAny : Rule<(where (Tosa_TransposeConv2DOp (anyOperand $image)), (equal (rank $image), 4)), (Decomposed)>;
 

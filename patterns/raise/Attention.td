@@ -3,67 +3,92 @@
 include "raise/Reductions.td"
 
 // Nothing in it may be wider than what the op computes in.
-def Fitting : Fragment<(ins $x, $r),
+def Fitting : Private<(ins $x, $r),
   (Extended (oneOf (where $x, (lessOrEqual (bitWidth $x), 32)), (where $x, (isWiderBy 0, $r, $x))))>;
-def Factor : Fragment<(ins $x, $r), (where (Fitting $x, $r), (not (isConstant $x)))>;
+def Factor : Private<(ins $x, $r), (where (Fitting $x, $r), (not (isConstant $x)))>;
 
-// sum(q k) scale, where q, k and the sum may each carry a part of the scale
-def Dots : Fragment<(ins $q, $k, $scale, $depth, $r),
-  (Truncated (PlainSum (product (Factor $q, $r), (Factor $k, $r), (rest $scale)), $depth))>;
-defvar Scores = (where (product (Dots $q, $k, $inner, $depth, $r), (rest $outer)), (isUniformAlong $q, $keys));
+// A model in a narrow type rounds after each step, and widens again for the next. A rounding to less
+// than the result holds is meant, and stays.
+def Reread : Private<(ins $x, $r), (extf (where (truncf:$narrow $x), (holdsFloatsOf $narrow, $r)))>;
+def Stored : Private<(ins $x, $r), (oneOf $x, (truncf $x), (Reread $x, $r))>;
+def Widened : Private<(ins $x, $r), (oneOf (Stored $x, $r), (extf $x))>;
+
+// sum(q k) scale. Constants may stand beside q, k and the sum. So may one number, and a tensor that is the
+// same for all keys of a row. A division by a tensor stays, since its reciprocal can be infinite.
+defvar Pair = [(Factor $q, $r), (Factor $k, $r), (rest $inner)];
+defvar OneNumber = (where (Factor $ofQ, $r), (isUniformAlong $ofQ, $depth), (variesOnlyAlong $ofQ, $depth));
+defvar OfRow = (where (Factor $times, $r), (isUniformAlong $times, $keys), (isUniformAlong $times, $depth));
+defvar Dots = (Stored (PlainSum (oneOf (product Pair, OneNumber), (without $ofQ, (product Pair))), $depth), $r);
+defvar RawScores = (where (oneOf (without $times, (product Dots, (rest $outer))), (product Dots, OfRow, (rest $outer))),
+                          (isUniformAlong $q, $keys));
+def InWide : Private<(ins $x, $r), (extf $x, (atLeastF32 $r))>;
+defvar WholeScale = (product (mulf (constant $inner), (constant $outer), (atLeastF32 $r)),
+                             (mulf (constant $again), 1, (atLeastF32 $r)), (InWide $ofQ, $r), (InWide $times, $r));
+
+// A soft cap is tanh(scores) * cap, and a bias comes after it. A rounding may set its divisor apart from the scale.
+def Rescaled : Private<(ins $scores, $again, $r),
+  (oneOf (without $again, $scores), (product (Reread $scores, $r), (rest $again)))>;
+def Capped : Private<(ins $scores, $again, $cap, $r),
+  (oneOf (without $cap, (without $again, $scores)),
+         (product (Stored (tanh (Widened (Rescaled $scores, $again, $r), $r)), $r), (rest $cap)))>;
+def Biased : Private<(ins $scores, $bias, $r),
+  (oneOf (without $bias, $scores), (Stored (addf $scores, (Fitting $bias, $r)), $r))>;
+defvar Unbiased = (Stored (Capped RawScores, $again, $cap, $r), $r);
+defvar Scores = (Biased Unbiased, $bias, $r);
 
 // sum(softmax(masked) v)
-def Weights : Fragment<(ins $scores, $keys, $rows),
-  (Extended (Truncated (Up_SoftmaxOp (Extended $scores), $keys, (attr "masked_rows", $rows))))>;
+def Weights : Private<(ins $scores, $keys, $rows, $r),
+  (Extended (Truncated (softmax (Widened $scores, $r), $keys, (attr "masked_rows", $rows))))>;
 class Summed<dag term, dag mask, list<dag> queries> : Rule<
   (element:$r (Truncated (PlainSum term, $keys))),
-  (Up_AttentionOp $q, $k, $v, (Arith_MulFOp (constant $inner), (constant $outer), (atLeastF32 $r)),
-                  $masking, mask, $rows, $keys, $depth, queries), Rounding>;
+  (Up_AttentionOp $q, $k, $v, WholeScale, $masking, mask, $rows, $keys, $depth, (attr "cap", $cap), queries), Rounding>;
 class Attention<dag masked, dag mask, list<dag> queries = []>
-    : Summed<(Arith_MulFOp (Weights masked, $keys, $rows), (Fitting $v, $r)), mask, queries>;
+    : Summed<(mulf (Weights masked, $keys, $rows, $r), (Fitting $v, $r)), mask, queries>;
 
-def AttentionUnmasked : Attention<(with $masking, "unmasked", Scores), (variadic)>;
-def AttentionBiased : Attention<(with $masking, "add", (Arith_AddFOp Scores, (Fitting $bias, $r))), (variadic $bias)>;
+def AttentionUnmasked : Attention<(with $masking, "unmasked", Unbiased), (variadic)>;
+def AttentionBiased : Attention<(with $masking, "add", (addf Scores, (Fitting $added, $r))), (variadic $added, $bias)>;
 
-// How a constant hides a score: `test` picks `hidden` or, if `shows`, the other.
-def Fill : Fragment<(ins $fill, $r), (where (Fitting $fill, $r), (isConstant $fill))>;
-class Hiding<string kind, bit shows> : Fragment<(ins $masking, $test, $scores, $fill, $r), ?> {
-  defvar fill = (Fill $fill, $r);
-  let body = (oneOf
-    (with $masking, "add_" # kind,
-          (Arith_AddFOp $scores, (Extended !if(shows, (SelectOp $test, (Zero), fill), (SelectOp $test, fill, (Zero)))))),
-    (with $masking, "fill_" # kind, !if(shows, (SelectOp $test, $scores, fill), (SelectOp $test, fill, $scores))));
-}
+// A constant hides a score: it is added to it, or takes its place.
+defvar Fill = (where (Fitting $fill, $r), (isConstant $fill));
+def Filled : Private<(ins $masking, $test, $scores, $fill),
+  (oneOf (with $masking, "fill_where", (select $test, $fill, $scores)),
+         (with $masking, "fill_unless", (select $test, $scores, $fill)))>;
+def Hiding : Private<(ins $masking, $test, $scores, $fill),
+  (oneOf (with $masking, "add_where", (addf $scores, (Extended (select $test, $fill, (Zero))))),
+         (with $masking, "add_unless", (addf $scores, (Extended (select $test, (Zero), $fill)))),
+         (Filled $masking, $test, $scores, $fill))>;
+// An added select is a bias too, but this way it is never stored.
 let priority = 1 in
-def AttentionMasked : Attention<
-  (oneOf (Hiding<"where", 0> $masking, $test, Scores, $fill, $r), (Hiding<"unless", 1> $masking, $test, Scores, $fill, $r)),
-  (variadic $test, $fill)>;
+def AttentionMasked : Attention<(Hiding $masking, $test, Scores, Fill), (variadic $test, $fill, $bias)>;
+// A bias after the mask is added to the fill too.
+def AttentionMaskedFirst : Attention<
+  (addf (Filled $masking, $test, Unbiased, Fill), (Fitting $bias, $r)),
+  (variadic $test, (addf (InWide $fill, $r), (InWide $bias, $r)), $bias)>;
 
-// Whether a key is at or before its query (j <= i), or if not `early`, after it.
-def Lead : Fragment<(ins $keys, $queries),
-  (MaybeCast<[Arith_ExtSIOp, Arith_TruncIOp]> (Arith_SubIOp (index $keys), (index $queries)))>;
-class Ordered<bit early> : Fragment<(ins $keys, $queries),
-  (oneOf !foreach(sign, ["s", "u"], (Arith_CmpIOp sign # !if(early, "le", "gt"), (index $keys), (index $queries))),
-         (Arith_CmpIOp !if(early, "sle", "sgt"), (Lead $keys, $queries), 0),
-         (Arith_CmpIOp !if(early, "slt", "sge"), (Lead $keys, $queries), 1),
-         (Arith_CmpIOp !if(early, "sge", "slt"), (Lead $queries, $keys), 0))>;
-// A test, as tril and triu of ones leave it.
-def Kept : Fragment<(ins $test), (oneOf $test, (SelectOp $test, 1, 0))>;
-def Negation : Fragment<(ins $test),
-  (oneOf (Arith_XOrIOp $test, 1), (Arith_CmpFOp "oeq", (Extended $test), 0), (Arith_CmpIOp "eq", $test, 0))>;
-class InTime<bit early> : Fragment<(ins $keys, $queries),
-  (oneOf (Kept (Ordered<early> $keys, $queries)), (Negation (Kept (Ordered<!not(early)> $keys, $queries))))>;
+// Whether a key is at or before its query: j <= i. tril and triu of ones leave a select around the
+// test, and may turn it over by a compare with zero.
+def Lead : Private<(ins $keys, $queries), (MaybeCast<[extsi, trunci]> (subi (index $keys), (index $queries)))>;
+def NoLater : Private<(ins $keys, $queries),
+  (oneOf (sle (index $keys), (index $queries)), (ule (index $keys), (index $queries)),
+         (sle (Lead $keys, $queries), 0), (slt (Lead $keys, $queries), 1), (sge (Lead $queries, $keys), 0))>;
+def Kept : Private<(ins $test), (oneOf $test, (select $test, 1, 0))>;
+def IsZero : Private<(ins $test), (oneOf (xori $test, 1), (oeq (Extended $test), 0), (eq $test, 0))>;
+def IfEarly : Private<(ins $keys, $queries, $early, $late),
+  (oneOf (select (oneOf (Kept (NoLater $keys, $queries)), (IsZero (Kept (not (NoLater $keys, $queries))))), $early,
+                 $late),
+         (select (oneOf (Kept (not (NoLater $keys, $queries))), (IsZero (Kept (NoLater $keys, $queries)))), $late,
+                 $early))>;
+def HidingLate : Private<(ins $masking, $keys, $queries, $scores, $fill),
+  (oneOf (with $masking, "add_causal", (addf $scores, (Extended (IfEarly $keys, $queries, (Zero), $fill)))),
+         (with $masking, "fill_causal", (IfEarly $keys, $queries, $scores, $fill)))>;
 
+// It is a masked attention too, but this way no mask is computed.
 let priority = 2 in
-def AttentionCausal : Attention<
-  (oneOf !foreach(shows, [0, 1],
-                  (Hiding<"causal", shows> $masking, (InTime<shows> $keys, $queries), Scores, $fill, $r))),
-  (variadic $fill), [(attr "queries", $queries)]>;
+def AttentionCausal : Attention<(HidingLate $masking, $keys, $queries, Scores, Fill), (variadic $fill, $bias),
+                                [(attr "queries", $queries)]>;
 
 // Later keys are left out of the sum too, so their values may be anything.
-def IfEarly : Fragment<(ins $early, $late, $keys, $queries),
-  (oneOf (SelectOp (InTime<1> $keys, $queries), $early, $late), (SelectOp (InTime<0> $keys, $queries), $late, $early))>;
-defvar EarlyWeights = (Weights (IfEarly Scores, Real<"-inf">, $keys, $queries), $keys, $rows);
+defvar EarlyWeights = (Weights (IfEarly $keys, $queries, Scores, Real<"-inf">), $keys, $rows, $r);
 def AttentionSkippingCausal : Summed<
-  (with $masking, "skip_causal", (IfEarly (Arith_MulFOp EarlyWeights, (Fitting $v, $r)), (Zero), $keys, $queries)),
-  (variadic), [(attr "queries", $queries)]>;
+  (with $masking, "skip_causal", (IfEarly $keys, $queries, (mulf EarlyWeights, (Fitting $v, $r)), (Zero))),
+  (variadic $bias), [(attr "queries", $queries)]>;

@@ -1,33 +1,32 @@
-// A minimum or maximum in each of its forms.
+// A minimum or maximum in each of its forms, with `a` on either side. The order is as if `a` were on the left.
 
 #ifndef UPRAISE_PATTERNS_RAISE_EXTREMUM_TD
 #define UPRAISE_PATTERNS_RAISE_EXTREMUM_TD
 
 include "Orders.td"
 
-// Alternatives that are all the op `named`. At a root, each would otherwise get its
-// own copy of the rest of the pattern.
-class OneOp<Op named> : Fragment<(ins $alternatives), (named:$alternatives $_, $_, $_)>;
+def UpstreamMax : Private<(ins $order, $a, $b),
+  (oneOf (with $order, "signed", (maxsi $a, $b)), (with $order, "propagate_nan", (maximumf $a, $b)),
+         (with $order, "unsigned", (maxui $a, $b)), (with $order, "ignore_nan", (maxnumf $a, $b)))>;
+def UpstreamMin : Private<(ins $order, $a, $b),
+  (oneOf (with $order, "signed", (minsi $a, $b)), (with $order, "propagate_nan", (minimumf $a, $b)),
+         (with $order, "unsigned", (minui $a, $b)), (with $order, "ignore_nan", (minnumf $a, $b)))>;
 
-// The op `named` or an upstream twin, with `a` on either side. `order` is as if
-// `a` were on the left.
-// A "nan_any" order hides a poison on its right behind a NaN on its left. With
-// `keepsPoison`, its sides swap only if the left one is a constant and no NaN.
-class Extremum<Op named, list<dag> upstream, bit keepsPoison = 0> : Fragment<(ins $order, $a, $b),
-  (oneOf (OneOp<named> (oneOf (named $order, $a, $b),
-                              !foreach(o, SidedOrders, (with $order, o.order,
-                                (named o.swapped, !if(!and(keepsPoison, o.hidesPoison), (where $b, (equal $b, $b)), (oneOf $b)), $a))),
-                              (with $order, "prefer_number", (named "prefer_number", $b, $a)))),
-         upstream)>;
-defvar UpstreamMaxima = !foreach(o, UpstreamOrders, (with $order, o.order, (o.max $a, $b)));
-defvar UpstreamMinima = !foreach(o, UpstreamOrders, (with $order, o.order, (o.min $a, $b)));
-def Max : Extremum<Up_MaxOp, UpstreamMaxima>;
-def Min : Extremum<Up_MinOp, UpstreamMinima>;
-def LowerBound : Extremum<Up_MaxOp, UpstreamMaxima, 1>;
-def UpperBound : Extremum<Up_MinOp, UpstreamMinima, 1>;
+// The op `named` with its sides swapped, in one of `orders`.
+class Swapped<Op named, list<Order> orders> : Fragment<(ins $order, $a, $b),
+  (oneOf !foreach(o, orders, (with $order, o.order, (named o.swapped, $b, $a))))>;
 
-// $x, if $order is one of `orders`.
-class Given<list<string> orders>
-    : Fragment<(ins $order, $x), (oneOf !foreach(each, orders, (with $order, each, $x)))>;
+class Own<Op named> : Fragment<(ins $order, $a, $b),
+  (oneOf (named $order, $a, $b), (Swapped<named, OwnOrders> $order, $a, $b))>;
+def Max : Fragment<(ins $order, $a, $b), (oneOf (Own<max> $order, $a, $b), (UpstreamMax $order, $a, $b))>;
+def Min : Fragment<(ins $order, $a, $b), (oneOf (Own<min> $order, $a, $b), (UpstreamMin $order, $a, $b))>;
+
+// A "nan_any" order hides a poison on its right behind a NaN on its left. So the sides of a
+// bound swap only if the left one is a constant and no NaN.
+class Bound<Op named, Fragment upstream> : Fragment<(ins $order, $a, $b),
+  (oneOf (named $order, $a, $b), (Swapped<named, SelectOrders # BothNanOrders> $order, $a, $b),
+         (where (Swapped<named, AnyNanOrders> $order, $a, $b), (equal $b, $b)), (upstream $order, $a, $b))>;
+def LowerBound : Bound<max, UpstreamMax>;
+def UpperBound : Bound<min, UpstreamMin>;
 
 #endif // UPRAISE_PATTERNS_RAISE_EXTREMUM_TD

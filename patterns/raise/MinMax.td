@@ -3,44 +3,30 @@
 include "raise/Conditions.td"
 include "raise/Extremum.td"
 
-// a P b ? a : b
-class Choose<string p> : Fragment<(ins $a, $b), (SelectOp (Arith_CmpFOp p, $a, $b), $a, $b)>;
-
 // The other two orders are these with a and b swapped.
-foreach o = !filter(o, SelectOrders, !eq(o.tie, "rhs")) in {
-  def MaxBy_ # o.greater : Rule<(Choose<o.greater> $a, $b), (Up_MaxOp o.order, $a, $b)>;
-  def MinBy_ # o.less : Rule<(Choose<o.less> $a, $b), (Up_MinOp o.order, $a, $b)>;
+foreach o = [SelectOrders[1], SelectOrders[3]] in {
+  def MaxBy_ # o.greater : Rule<(select (cmpf o.greater, $a, $b), $a, $b), (max o.order, $a, $b)>;
+  def MinBy_ # o.less : Rule<(select (cmpf o.less, $a, $b), $a, $b), (min o.order, $a, $b)>;
 }
-
-// p ? a : b = b ^ ((a ^ b) & -p) = b + ((a - b) & -p)
-def Blended : Fragment<(ins $a, $b, $test),
-  (oneOf (Arith_XOrIOp $b, (Masked (Arith_XOrIOp $a, $b), $test)),
-         (Arith_AddIOp $b, (Masked (Arith_SubIOp $a, $b), $test)))>;
-
 foreach o = IntegerOrders in {
-  defvar s = !substr(o.order, 0, 1);
-  def Max_ # o.order : Rule<(IfAbove<s> $a, $b, $a, $b), (o.max $a, $b)>;
-  def Min_ # o.order : Rule<(IfAbove<s> $a, $b, $b, $a), (o.min $a, $b)>;
-  def MaxByMask_ # o.order : Rule<(Blended $a, $b, (Exceeds<s, 1> $a, $b, $b)), (o.max $a, $b)>;
-  def MinByMask_ # o.order : Rule<(Blended $a, $b, (Exceeds<s, 0> $a, $b, $b)), (o.min $a, $b)>;
+  def Max_ # o.order : Rule<(choose (Above o.order, $a, $b), $a, $b), (o.maximum $a, $b)>;
+  def Min_ # o.order : Rule<(choose (Above o.order, $a, $b), $b, $a), (o.minimum $a, $b)>;
 }
 
 // A test for NaN around a maximum or minimum changes its order.
-multiclass NanTests<Op named, Fragment extremum, Op keepingNan, string relation> {
-  foreach tie = ["lhs", "rhs"] in {
-    defvar compare = "o" # relation # !if(!eq(tie, "lhs"), "e", "t");
+multiclass NanTests<Op named, Fragment extremum, Op keepingNan, string orTie, string strictly> {
+  foreach row = [["lhs", orTie], ["rhs", strictly]] in {
+    defvar tie = row[0];
+    defvar wins = (cmpf row[1], $a, $b);
+    defvar plain = (extremum "nan_rhs_tie_" # tie, $a, $b);
     // isnan(a) ? a : max(a, b), and NumPy's a > b || isnan(a) ? a : b
     def OfAnyNan_ # tie : Rule<
-      (oneOf (IfNan $a, $a, (extremum "nan_rhs_tie_" # tie, $a, $b)),
-             (When $a, $b, (AtLeastOne (Arith_CmpFOp compare, $a, $b), (IsNan<1> $a))),
-             (SelectOp (Arith_CmpFOp "uno", $a, $b), (oneOf Real<"nan">, (Arith_AddFOp $a, $b)),
-                       (extremum "nan_rhs_tie_" # tie, $a, $b))),
+      (oneOf (IfNan $a, $a, plain), (choose (atLeastOne wins, (IsNan $a)), $a, $b),
+             (select (uno $a, $b), (oneOf Real<"nan">, (addf $a, $b)), plain)),
       (named "nan_any_tie_" # tie, $a, $b)>;
     // isnan(b) ? a : max(a, b), and a > b || isnan(b) ? a : b
-    def OfBothNan_ # tie : Rule<
-      (oneOf (IfNan $b, $a, (extremum "nan_rhs_tie_" # tie, $a, $b)),
-             (When $a, $b, (AtLeastOne (Arith_CmpFOp compare, $a, $b), (IsNan<1> $b)))),
-      (named "nan_both_tie_" # tie, $a, $b)>;
+    def OfBothNan_ # tie : Rule<(oneOf (IfNan $b, $a, plain), (choose (atLeastOne wins, (IsNan $b)), $a, $b)),
+                                (named "nan_both_tie_" # tie, $a, $b)>;
   }
   def OfNumberOrNan : Rule<(where (IfNan $a, $a, (extremum "ignore_nan", $a, $c)), (isNonzeroNumber $c)),
                            (keepingNan $a, $c)>;
@@ -54,48 +40,47 @@ multiclass NanTests<Op named, Fragment extremum, Op keepingNan, string relation>
            (where (IfNan $a, $b, (extremum "propagate_nan", $a, $b)), (equal $b, $b))),
     (named "prefer_number", $a, $b)>;
 }
-defm Max : NanTests<Up_MaxOp, Max, Arith_MaximumFOp, "g">;
-defm Min : NanTests<Up_MinOp, Min, Arith_MinimumFOp, "l">;
+defm Max : NanTests<max, Max, maximumf, "oge", "ogt">;
+defm Min : NanTests<min, Min, minimumf, "ole", "olt">;
 
-// The same tests, once their maximum has a constant side and has moved on.
+// The same tests, once their maximum has a constant side and has moved on. A test that
+// cannot hold goes before any rule reads it as part of an order.
 let priority = 1 in
 def NanTestOfConstant : Rule<(where (IfNan $c, $_, $value), (equal $c, $c)), (same $value)>;
 foreach tie = ["lhs", "rhs"] in
-  def ReluOrNan_ # tie : Rule<(IfNan $x, $x, (Up_ReluOp "nan_rhs_tie_" # tie, $x)),
-                              (Up_ReluOp "nan_lhs_tie_" # tie, $x)>;
-def ReluOfNumber : Rule<(IfNan $x, 0, (Up_ReluOp "propagate_nan", $x)), (Up_ReluOp "prefer_number", $x)>;
+  def ReluOrNan_ # tie : Rule<(IfNan $x, $x, (relu "nan_rhs_tie_" # tie, $x)), (relu "nan_lhs_tie_" # tie, $x)>;
+def ReluOfNumber : Rule<(IfNan $x, 0, (relu "propagate_nan", $x)), (relu "prefer_number", $x)>;
 
 // max(x, +0) = relu(x)
-def Relu : Rule<(Max $order, $x, 0), (Up_ReluOp $order, $x)>;
+def Relu : Rule<(Max $order, $x, 0), (relu $order, $x)>;
 
 // x * (x > 0) = x & ~(x >> (n-1)) = x - min(x, 0) = relu(x). In i1, the 1 of x >= 1 is -1.
 def ReluByMask : Rule<
-  (oneOf (where (Masked $x, (Positive<1> $x)), (not (hasType $x, "i1"))),
-         (Arith_AndIOp $x, (oneOf (Not (SignMask $x)), (SignMask (Not $x)))),
-         (Arith_SubIOp $x, (Arith_MinSIOp $x, 0))),
-  (Up_ReluOp "signed", $x)>;
-let priority = -1 in
-def MinByMask : Rule<(Arith_AndIOp $x, (SignMask $x)), (Arith_MinSIOp $x, 0)>;
+  (oneOf (where (choose (Positive $x), $x, 0), (not (hasType $x, "i1"))),
+         (andi $x, (oneOf (Inverted (SignMask $x)), (SignMask (Inverted $x)))), (subi $x, (minsi $x, 0))),
+  (relu "signed", $x)>;
+def MinByMask : Rule<(andi $x, (SignMask $x)), (minsi $x, 0)>;
 
 // For floats, x * (x > 0) is -0 below zero and NaN at -inf, and x + |x| can overflow.
-def AsFactor : Fragment<(ins $test), (oneOf (Arith_UIToFPOp $test), (SelectOp $test, 1, 0))>;
+def AsFactor : Private<(ins $test), (oneOf (uitofp $test), (select $test, 1, 0))>;
+// It is also a leaky relu with a slope of zero.
 let priority = 1 in
 def ReluByProduct : Rule<
-  (where (Arith_MulFOp:$product $x, (AsFactor (oneOf !foreach(p, ["ogt", "oge", "ugt", "uge"],
-                                                              (Arith_CmpFOp p, $x, 0))))),
+  (where (mulf:$product $x, (AsFactor (oneOf (ogt $x, 0), (oge $x, 0), (cmpf "ugt", $x, 0), (cmpf "uge", $x, 0)))),
          (hasFastMath $product, "nnan"), (hasFastMath $product, "nsz")),
-  (Up_ReluOp "propagate_nan", $x)>;
-def HalfOf : Fragment<(ins $x), (oneOf (Arith_MulFOp $x, Real<"0.5">), (Arith_DivFOp $x, 2))>;
-def ReluByAbs : Rule<(HalfOf (where (Arith_AddFOp:$sum $x, (Math_AbsFOp (FullFloat $x))), (hasFastMath $sum, "ninf"))),
-                     (Up_ReluOp "propagate_nan", $x)>;
+  (relu "propagate_nan", $x)>;
+def HalfOf : Private<(ins $x), (oneOf (mulf $x, Real<"0.5">), (divf $x, 2))>;
+def ReluByAbs : Rule<(HalfOf (where (addf:$sum $x, (absf (FullFloat $x))), (hasFastMath $sum, "ninf"))),
+                     (relu "propagate_nan", $x)>;
 
 // Against a constant that is no zero, ties cannot show and only x can be NaN,
-// so an upstream op means exactly the same. A clamp or a relu is better still.
-class AgainstNumber<Fragment extremum, list<string> orders> : Fragment<(ins $x, $c),
-  (where (oneOf !foreach(order, !tail(orders), (extremum order, $x, $c))), (isNonzeroNumber $c))>;
+// so an upstream op means exactly the same.
+class AgainstNumber<Op named, list<string> orders> : Private<(ins $x, $c),
+  (where (Own<named> $order, (Given<orders> $order, $x), $c), (isNonzeroNumber $c))>;
+// A clamp or a relu is better still.
 let priority = -1 in {
-  def MaxKeepingNan : Rule<(AgainstNumber<Max, KeepingNan> $x, $c), (Arith_MaximumFOp $x, $c)>;
-  def MinKeepingNan : Rule<(AgainstNumber<Min, KeepingNan> $x, $c), (Arith_MinimumFOp $x, $c)>;
-  def MaxDroppingNan : Rule<(AgainstNumber<Max, DroppingNan> $x, $c), (Arith_MaxNumFOp $x, $c)>;
-  def MinDroppingNan : Rule<(AgainstNumber<Min, DroppingNan> $x, $c), (Arith_MinNumFOp $x, $c)>;
+  def MaxKeepingNan : Rule<(AgainstNumber<max, OwnKeepingNan> $x, $c), (maximumf $x, $c)>;
+  def MinKeepingNan : Rule<(AgainstNumber<min, OwnKeepingNan> $x, $c), (minimumf $x, $c)>;
+  def MaxDroppingNan : Rule<(AgainstNumber<max, OwnDroppingNan> $x, $c), (maxnumf $x, $c)>;
+  def MinDroppingNan : Rule<(AgainstNumber<min, OwnDroppingNan> $x, $c), (minnumf $x, $c)>;
 }

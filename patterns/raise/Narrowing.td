@@ -3,79 +3,74 @@
 include "raise/Limits.td"
 
 // x > highest ? highest : rest, and x < lowest ? lowest : rest, in the narrow type.
-class CappedAbove<string kind, Range to> : Fragment<(ins $x, $r, $rest),
-  (If (AboveLimit<kind, to.highest, 1> $x, $r), (AboveLimit<kind, to.highest, 0> $x, $r), (to.highest $r), $rest)>;
-class CappedBelow<Range to> : Fragment<(ins $x, $r, $rest),
-  (If (AboveLimit<"s", to.lowest, 1> $x, $r), (AboveLimit<"s", to.lowest, 0> $x, $r), $rest, (to.lowest $r))>;
+def CappedAbove : Private<(ins $order, $to, $x, $r, $rest),
+  (choose (AboveHighest $order, $to, $x, $r), (Highest $to, $r), $rest)>;
+def CappedBelow : Private<(ins $to, $x, $r, $rest),
+  (choose (AboveLowest "signed", $to, $x, $r), $rest, (Lowest $to, $r))>;
 
 // Narrowed with one bound, applied before the truncation or after it.
-class OnlyAbove<Range to> : Fragment<(ins $x, $r),
-  (oneOf (Arith_TruncIOp (Arith_MinSIOp $x, (to.highest $r))), (CappedAbove<"s", to> $x, $r, (Arith_TruncIOp $x)))>;
-class OnlyBelow<Range to> : Fragment<(ins $x, $r),
-  (oneOf (Arith_TruncIOp !if(!eq(to, Signed), (Arith_MaxSIOp $x, (signedMin $r)), (Up_ReluOp "signed", $x))),
-         (CappedBelow<to> $x, $r, (Arith_TruncIOp $x)))>;
+def OnlyAbove : Private<(ins $to, $x, $r),
+  (oneOf (trunci (minsi $x, (Highest $to, $r))), (CappedAbove "signed", $to, $x, $r, (trunci $x)))>;
+def OnlyBelow : Private<(ins $to, $x, $r),
+  (oneOf (trunci (Floored $to, $x, $r)), (CappedBelow $to, $x, $r, (trunci $x)))>;
 
 // The highest signed i1 is 0, so a test that may be off by one there changes sign.
 defvar HasPositives = (not (hasType $r, "i1"));
 
-foreach to = [Signed, Unsigned] in {
-  // trunc(clamp(x, lowest, highest))
-  def Narrow_ # to.name : Rule<(Arith_TruncIOp:$r (Saturated<to> $x, $r)), (Up_CastSatOp "signed", to.name, $x)>;
+foreach to = Ranges in {
+  def Narrow_ # to : Rule<(trunci:$r (Saturated to, $x, $r)), (cast_sat "signed", to, $x)>;
 
-  // The same with the truncation inside the selects.
-  let priority = 1 in def NarrowInSelects_ # to.name : Rule<
-    (oneOf:$r (CappedBelow<to> $x, $r, (OnlyAbove<to> $x, $r)),
-              (CappedAbove<"s", to> $x, $r, (OnlyBelow<to> $x, $r)),
-              (where (CappedAbove<"s", to> $x, $r, (Arith_TruncIOp $x)), (neverUnderflows to.name, $x, $r)),
-              (where (CappedBelow<to> $x, $r, (Arith_TruncIOp $x)), (neverOverflows to.name, $x, $r))),
-    (Up_CastSatOp "signed", to.name, $x)>;
-
-  // trunc(minui(x, highest))
-  let priority = !eq(to, Signed) in def NarrowUnsignedTo_ # to.name : Rule<
-    (oneOf:$r (Arith_TruncIOp (Arith_MinUIOp $x, (to.highest $r))),
-              (where (CappedAbove<"u", to> $x, $r, (Arith_TruncIOp $x)), HasPositives)),
-    (Up_CastSatOp "unsigned", to.name, $x)>;
+  // The same with the truncation inside the selects. It takes in both of them, where other rules would take one.
+  let priority = 1 in def NarrowInSelects_ # to : Rule<
+    (oneOf:$r (CappedBelow to, $x, $r,
+                           (oneOf (OnlyAbove to, $x, $r), (where (trunci $x), (neverOverflows to, $x, $r)))),
+              (CappedAbove "signed", to, $x, $r,
+                           (oneOf (OnlyBelow to, $x, $r), (where (trunci $x), (neverUnderflows to, $x, $r))))),
+    (cast_sat "signed", to, $x)>;
 }
+
+def NarrowUnsigned : Rule<
+  (oneOf:$r (trunci (minui $x, (Highest $to, $r))),
+            (where (CappedAbove "unsigned", $to, $x, $r, (trunci $x)), HasPositives)),
+  (cast_sat "unsigned", $to, $x)>;
 
 // An unsigned narrowing, once nothing negative is left.
 def NarrowAfterRelu : Rule<
-  (oneOf:$r (Up_CastSatOp "unsigned", "unsigned", (Up_ReluOp "signed", $x)),
-            (CappedBelow<Unsigned> $x, $r, (Up_CastSatOp "unsigned", "unsigned", $x))),
-  (Up_CastSatOp "signed", "unsigned", $x)>;
+  (oneOf:$r (cast_sat "unsigned", "unsigned", (relu "signed", $x)),
+            (CappedBelow "unsigned", $x, $r, (cast_sat "unsigned", "unsigned", $x))),
+  (cast_sat "signed", "unsigned", $x)>;
 
 //===----------------------------------------------------------------------===//
 // One test for both limits
 //===----------------------------------------------------------------------===//
 
-def HighBits : Fragment<(ins $x, $r),
-  (oneOf (where (Arith_AndIOp $x, $mask), (isScaledSum -1, (bitWidth $r), $mask, 0, 0)),
-         (where (oneOf (Arith_ShRUIOp $x, $n), (Arith_ShRSIOp $x, $n)), (equal $n, (bitWidth $r))))>;
-class RoundTrips<Range range, bit holds> : Fragment<(ins $x, $r),
-  (CmpI<"", "eq", holds> $x, (range.extend (where (Arith_TruncIOp:$narrow $x), (sameType $narrow, $r))))>;
+def HighBits : Private<(ins $x, $r),
+  (oneOf (where (andi $x, $mask), (isScaledSum -1, (bitWidth $r), $mask, 0, 0)),
+         (where (oneOf (shrui $x, $n), (shrsi $x, $n)), (equal $n, (bitWidth $r))))>;
+def Changes : Private<(ins $to, $x, $r), (ne $x, (Extension $to, (trunci $x, (typeOf $r))))>;
 
-// x is in the range. At the highest value the test may go either way.
-class FitsUnsigned<bit holds> : Fragment<(ins $x, $r),
-  (oneOf (RoundTrips<Unsigned, holds> $x, $r), (CmpI<"", "eq", holds> (HighBits $x, $r), 0),
-         (AboveLimit<"u", Unsigned.highest, !not(holds)> $x, $r))>;
-class FitsSigned<bit holds> : Fragment<(ins $x, $r),
-  (oneOf (RoundTrips<Signed, holds> $x, $r),
-         (FitsUnsigned<holds> (Arith_AddIOp $x, (LimitPlus<Signed.highest, 1> $r)), $r))>;
+// x is outside the range. At the highest value the test may go either way.
+def NotUnsigned : Private<(ins $x, $r),
+  (oneOf (Changes "unsigned", $x, $r), (ne (HighBits $x, $r), 0), (AboveHighest "unsigned", "unsigned", $x, $r))>;
+def NotSigned : Private<(ins $x, $r),
+  (oneOf (Changes "signed", $x, $r), (NotUnsigned (addi $x, (HighestLess "signed", $r, -1)), $r))>;
 
-// fits ? x : limit, truncated inside the select or outside.
-class IfFits<Fragment holds, Fragment fails> : Fragment<(ins $x, $r, $limit),
-  (oneOf (Arith_TruncIOp (If (holds $x, $r), (fails $x, $r), $x, $limit)),
-         (If (holds $x, $r), (fails $x, $r), (Arith_TruncIOp $x), (MaybeCast<[Arith_TruncIOp]> $limit)))>;
+// outside ? limit : x, truncated inside the select or outside.
+def Limited : Private<(ins $outside, $x, $limit),
+  (oneOf (trunci (choose $outside, $limit, $x)), (choose $outside, (Narrowed $limit), (trunci $x)))>;
 
+// A plain compare with the highest value fits these too, and is left to the rules above.
 let priority = -1 in {
-  def NarrowIfOutside_signed : Rule<
-    (where (IfFits<FitsSigned<1>, FitsSigned<0>>:$r $x, $r, (LimitWithNonzero $x, $r)), HasPositives),
-    (Up_CastSatOp "signed", "signed", $x)>;
+  def NarrowIfOutside_signed : Rule<(where (Limited:$r (NotSigned $x, $r), $x, (LimitWith<Positive> $x, $r)),
+                                           HasPositives),
+                                    (cast_sat "signed", "signed", $x)>;
   def NarrowIfOutside_unsigned : Rule<
-    (IfFits<FitsUnsigned<1>, FitsUnsigned<0>>:$r $x, $r,
-      (oneOf (IfPositive $x, (unsignedMax $r), 0), (SignMask (Not $x)), (Not (MaybeCast<[Arith_TruncIOp]> (SignMask $x))))),
-    (Up_CastSatOp "signed", "unsigned", $x)>;
-  def NarrowUnsignedIfOutside : Rule<(IfFits<FitsUnsigned<1>, FitsUnsigned<0>>:$r $x, $r, (unsignedMax $r)),
-                                     (Up_CastSatOp "unsigned", "unsigned", $x)>;
+    (Limited:$r (NotUnsigned $x, $r), $x,
+                (oneOf (choose (Positive $x), (unsignedMax $r), 0), (SignMask (Inverted $x)),
+                       (Inverted (Narrowed (SignMask $x))))),
+    (cast_sat "signed", "unsigned", $x)>;
+  def NarrowUnsignedIfOutside : Rule<(Limited:$r (NotUnsigned $x, $r), $x, (unsignedMax $r)),
+                                     (cast_sat "unsigned", "unsigned", $x)>;
 }
 
 //===----------------------------------------------------------------------===//
@@ -84,31 +79,29 @@ let priority = -1 in {
 
 // The first step keeps each value that the second does.
 def NarrowTwice : Rule<
-  (oneOf (Up_CastSatOp "signed", $to, (Up_CastSatOp $from, "signed", $x, (attr "nan", $nan))),
-         (with $to, "unsigned", (Up_CastSatOp "unsigned", "unsigned",
-                                              (Up_CastSatOp $from, "unsigned", $x, (attr "nan", $nan))))),
-  (Up_CastSatOp $from, $to, $x, (attr "nan", $nan))>;
+  (oneOf (cast_sat "signed", $to, (cast_sat $from, "signed", $x, (attr "nan", $nan))),
+         (with $to, "unsigned", (cast_sat "unsigned", "unsigned",
+                                          (cast_sat $from, "unsigned", $x, (attr "nan", $nan))))),
+  (cast_sat $from, $to, $x, (attr "nan", $nan))>;
 
 // A constant at a limit, or outside it.
-class AtMostLowest<Range range> : Fragment<(ins $r),
-  (oneOf (range.lowest $r), (where $c, (less $c, 0), (not (neverUnderflows range.name, $c, $r))))>;
-class AtLeastHighest<Range range> : Fragment<(ins $r),
-  (oneOf (range.highest $r), (where $c, (less 0, $c), (not (neverOverflows range.name, $c, $r))))>;
+def AtMostLowest : Private<(ins $to, $r),
+  (oneOf (Lowest $to, $r), (where $c, (less $c, 0), (not (neverUnderflows $to, $c, $r))))>;
+def AtLeastHighest : Private<(ins $to, $r),
+  (oneOf (Highest $to, $r), (where $c, (less 0, $c), (not (neverOverflows $to, $c, $r))))>;
 
-foreach to = [Signed, Unsigned] in {
-  def NarrowAfterClamp_ # to.name : Rule<
-    (Up_CastSatOp:$r "signed", to.name,
-      (oneOf (Up_ClampOp "signed", "signed", $_, $x, (AtMostLowest<to> $r), (AtLeastHighest<to> $r)),
-             (Arith_MaxSIOp $x, (AtMostLowest<to> $r)), (Arith_MinSIOp $x, (AtLeastHighest<to> $r)))),
-    (Up_CastSatOp "signed", to.name, $x)>;
+foreach to = Ranges in {
+  def NarrowAfterClamp_ # to : Rule<
+    (cast_sat:$r "signed", to, (oneOf (clamp "signed", "signed", $_, $x, (AtMostLowest to, $r),
+                                             (AtLeastHighest to, $r)),
+                                      (maxsi $x, (AtMostLowest to, $r)), (minsi $x, (AtLeastHighest to, $r)))),
+    (cast_sat "signed", to, $x)>;
 
   // An extension changes no value, and what then fits needs no saturation.
-  def NarrowExtension_ # to.name : Rule<
-    (where (Up_CastSatOp:$r "signed", $to, (to.extend $x)), (isWiderBy 1, $x, $r)),
-    (Up_CastSatOp to.name, $to, $x)>;
-  def NarrowWhatFits_ # to.name : Rule<
-    (where (Up_CastSatOp:$r $from, to.name,
-                            (to.extend !if(!eq(to, Signed), (with $from, "signed", $x), (oneOf $x)))),
+  def NarrowExtension_ # to : Rule<(where (cast_sat:$r "signed", $to, (Extension to, $x)), (isWiderBy 1, $x, $r)),
+                                   (cast_sat to, $to, $x)>;
+  def NarrowWhatFits_ # to : Rule<
+    (where (cast_sat:$r $from, to, (ByRange to, (with $from, "signed", (extsi $x)), (extui $x))),
            (isWiderBy 0, $r, $x)),
-    (to.extend $x)>;
+    (Extension to, $x)>;
 }

@@ -2,7 +2,7 @@
 one give the same answer.
 
 A term is a tuple (op, operands...), an int, or a name. Each rule is rooted at a ctpop, and gives
-(bindings joined by shifts) / (1000 + its number), so that the output tells what matched.
+(its operand, shifted by each binding) / (1000 + its number), so that the output tells what matched.
 """
 
 import random
@@ -40,12 +40,12 @@ def dag(pattern):
 
 
 def rule(number, pattern):
-    result = "0"
+    result = "$all"
     for name in names_in(pattern):
         result = f"(Arith_ShLIOp {result}, ${name})"
     return (
         f"let priority = {-number} in def R{number} : "
-        f"Rule<(Math_CtPopOp {dag(pattern)}), (Arith_DivUIOp {result}, {1000 + number})>;"
+        f"Rule<(Math_CtPopOp {dag(pattern)}:$all), (Arith_DivUIOp {result}, {1000 + number})>;"
     )
 
 
@@ -71,7 +71,7 @@ def answers(rules, term):
     for number, pattern in rules.items():
         results = []
         for bound in matches(pattern, term, {}):
-            result = 0
+            result = term
             for name in names_in(pattern):
                 result = ("shli", result, bound[name])
             results.append(("divui", result, 1000 + number))

@@ -41,12 +41,23 @@ def test_tutorial(workshop):
     assert "Building CXX" not in workshop.build()
     assert "no work to do" in workshop.build()
     included.write_text("def Broken : Rule<(Math_ExpOp $x), (same $y)>;")
-    assert "more rules.td:1:5: error: in 'Broken'" in workshop.shell("! cmake --build build")
+    assert "more rules.td:1:42: error: in 'Broken'" in workshop.shell("! cmake --build build")
 
 
 def test_a_pass_that_uses_only_the_headers(workshop):
     run_checks(workshop, "headers")
     assert "Upraise" not in workshop.shell("ldd build/libfind.so")
+
+
+def shares_of_rows(keeps_sum):
+    t = "tensor<2x3xf32>"
+    return f"""func.func @main(%x: {t}, %zeros: {t}) -> ({t}, {t}) {{
+      %e = math.exp %x : {t}
+      %zero = arith.constant dense<0.0> : tensor<2xf32>
+      %sums = linalg.reduce {{ arith.addf }} ins(%e : {t}) outs(%zero : tensor<2xf32>) dimensions = [1]
+      %wide = linalg.broadcast ins(%sums : tensor<2xf32>) outs(%zeros : {t}) dimensions = [1]
+      %r = arith.divf %e, %wide : {t}
+      return %r, {"%wide" if keeps_sum else "%x"} : {t}, {t} }}"""
 
 
 def test_a_dialect_of_ones_own(workshop):
@@ -55,6 +66,24 @@ def test_a_dialect_of_ones_own(workshop):
     a, b = 53, 5
     expected = [2 * a, a + b + (2 * b + 7), a % b, a // b % b, a % b]
     assert run(lowered, [np.int32(a), np.int32(b)], results=5) == expected
+
+    # Its softmax is raised where ours is, and declined where ours is.
+    (workshop.directory / "Ours.td").write_text(
+        (workshop.directory / "Raise.td").read_text().replace("Toy_SoftmaxOp", "Up_SoftmaxOp")
+    )
+    for name, keeps_sum in [("alone", False), ("shared", True)]:
+        (workshop.directory / "rows.mlir").write_text(shares_of_rows(keeps_sum))
+        load = "--load-dialect-plugin=build/libtoy.so"
+        ours, interpreted = (
+            workshop.shell(f"upraise-opt {load} rows.mlir --up-raise='rules={rules} shipped=false'")
+            for rules in ("Ours.td", "Raise.td")
+        )
+        compiled = workshop.shell(
+            f"mlir-opt {load} --load-pass-plugin=build/libtoy.so rows.mlir --pass-pipeline='builtin.module(toy-raise)'"
+        )
+        assert ("up.softmax" in ours) != keeps_sum, name
+        for raised in (interpreted, compiled):
+            assert ('"toy.softmax"(%arg0) <{axes = array<i64: 1>}>' in raised) != keeps_sum, name
 
 
 def test_add_subdirectory(workshop):
@@ -88,7 +117,7 @@ def test_the_installed_tools_use_their_own_rule_files(workshop, prefix):
 def test_code_in_the_manual(page, tmp_path):
     """Rules compile. C++, CMake and MLIR are excerpts of the examples and tests."""
     for block in blocks(page, "tablegen"):
-        (tmp_path / "Block.td").write_text('include "upraise/Rules.td"\n' + block)
+        (tmp_path / "Block.td").write_text('include "upraise/Algebra.td"\n' + block)
         assert "struct BlockRules" in run_tool("upraise-tblgen", tmp_path / "Block.td")
     files = [
         *(ROOT / "examples").glob("*/*"),

@@ -245,7 +245,7 @@ FILES = {
     "relu_negative": "up.relu",
     "relu_unordered": "up.relu",
     "saturate": "up.cast_sat",
-    "quantize_i8.tosa": "arith.addf arith.mulf math.roundeven up.cast_sat",
+    "quantize_i8.tosa": "up.quantize",
     "relu.tosa": "up.clamp",
     "sat_add": "up.add_sat",
     "sat_sub": "up.sub_sat",

@@ -28,14 +28,20 @@ SOURCES = {
 
 # By the start of a file's name, the longest first: the op that it becomes.
 EXACT = {
+    "abs_diff": "up.abs_diff",
     "abs": "linalg.abs|math.abs",
+    "argmax": "up.argmax",
+    "argmin": "up.argmin",
+    "average": "up.average",
     "bmm": "linalg.batch_matmul",
     "clamp_m": "up.clamp|arith.m|linalg.m",
     "clamp": "up.clamp",
+    "dequantize": "up.dequantize",
     "hardtanh": "up.clamp",
     "max_pool": "linalg.pooling",
     "maximum": "up.max|linalg.max",
     "minimum": "up.min|linalg.min",
+    "quantize": "up.quantize",
     "relu6": "up.clamp",
     "relu": "up.relu|up.clamp",
     "sat_add": "up.add_sat",
@@ -48,13 +54,23 @@ EXACT_AMONG_OTHERS = {
     "conv": "linalg.conv",
     "depthwise": "linalg.depthwise",
     "linear": "linalg.(batch_)?matmul",
-    "quantize": "up.cast_sat",
 }
 ROUNDING = [
-    *("attention", "elu", "gelu", "hardsigmoid", "hardswish", "layer_norm", "leaky_relu"),
-    *("log_softmax", "mish", "rms_norm", "sigmoid", "silu", "softmax", "softplus"),
+    *(
+        "attention",
+        "elu",
+        "gelu",
+        "group_norm",
+        "hardsigmoid",
+        "hardswish",
+        "layer_norm",
+        "leaky_relu",
+    ),
+    *("log_softmax", "mish", "rms_norm", "rotary", "sigmoid", "silu", "softmax", "softplus"),
 ]
 NOT_WHOLE = {
+    "stablehlo/group_norm": "its statistics are gathered through tables of indices",
+    "torch/group_norm": "its statistics are gathered through tables of indices",
     "spellings/attention.bias_bf16.torch": "the query is scaled in bf16, before the idiom",
     "spellings/attention.bias_bf16.tosa": "the query is scaled in bf16, before the idiom",
     "spellings/attention.eager_dynamic.torch": "tensor.reshape, with computed sizes",

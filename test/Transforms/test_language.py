@@ -37,7 +37,7 @@ CASES = [
         "arith.andi", "i16", "(remui a 64)", ["(remui a 65)", "(remui a -32768)"],
     ),
     (
-        "Rule<(where (Arith_MinSIOp (Arith_MinSIOp $x, $a), $b), (lessOrEqual $a, $b)), (Arith_MinSIOp $x, (Arith_OrIOp $a, 0))>",
+        "Rule<(where (Arith_MinSIOp (Arith_MinSIOp $x, $a), $b), (lessOrEqual $a, $b)), (Arith_OrIOp (Arith_MinSIOp $x, $a), 0)>",
         "arith.ori", "i8", "(minsi 9 (minsi a -3))", ["(minsi (minsi a 9) -3)", "(minsi (minsi a b) 9)"],
     ),
     (

@@ -31,7 +31,7 @@ def test_a_false_rule_is_found_and_its_program_shrunk(tmp_path, monkeypatch):
 
     monkeypatch.setattr(programs, "opt_each", with_false_rule)
     find_faults = functools.partial(programs.faults, route="raising")
-    faults = find_faults(programs.valid([sample(seed) for seed in range(100)]))
+    faults = find_faults(programs.valid([sample(seed) for seed in range(200)]))
     found, message = faults[0]
     large = replace(found, sizes=(3, 17, 5))
     small, _ = programs.shrink(large, message, find_faults)

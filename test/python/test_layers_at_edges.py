@@ -42,7 +42,7 @@ def test_a_norm_of_a_dynamic_image_is_one_op():
 
     sizes = [dict.fromkeys((0, 2, 3), Dim.AUTO)]
     compiled = upraise.compile(function, (torch.ones(2, 4, 6, 7),), dynamic_shapes=sizes)
-    assert compiled.report.named_ops == {"up.layer_norm": 3}
+    assert compiled.report.named_ops == {"up.layer_norm": 2, "up.group_norm": 1}
     assert_agree(compiled, function, torch.randn(3, 4, 9, 5))
 
 

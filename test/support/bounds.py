@@ -93,6 +93,7 @@ RELUS = [
     (INTEGERS, "up.relu", [
         "(maxsi a 0)", when("i.sgt a -1", "a", 0), when("i.slt a 1", 0, "a"),
         "(muli a (extui:T (cmpi.sgt a 0)))", f"(andi a (xori {SIGN} -1))",
+        "(andi a (subi (extui:T (cmpi.slt a 0)) 1))", "(andi a (addi (extui:T (cmpi.sle a 0)) -1))",
         "(andi (extsi:T (cmpi.sge a 0)) a)", "(subi a (minsi a 0))", "(maxsi (maxsi a 0) 0)",
         f"(muli a (extui:T (cmpi.sgt {SA} 0)))"]),
     (FLOATS, "up.relu", [
@@ -273,10 +274,53 @@ DIFFERENCES = [
     ("i8", "arith.extsi up.sub_sat", [clamp(f"(subi 5 {SA32})", -128, 127), clamp(f"(subi {SA32} 5)", -128, 127)]),
 ]  # fmt: skip
 
+AVERAGES = [
+    ("i8 i16 i32", "up.average", [
+        f"(trunci:T (shrsi (addi {SA} {SB}) 1))", f"(trunci:T (shrui (addi {SA} (addi {SB} 1)) 1))",
+        f"(trunci:T (shrsi (addi (addi 1 {UA}) {UB}) 1))", f"(trunci:T (divui (addi {UA} {UB}) 2))",
+        f"(trunci:T (divsi (addi (addi {UA} {UB}) 1) 2))"]),
+    ("i8 i16", "arith.extsi up.average", [f"(shrsi (addi {SA} {SB}) 1)"]),
+    (INTEGERS, "up.average", [
+        "(addi (andi a b) (shrsi (xori b a) 1))", "(subi (ori a b) (shrui (xori a b) 1))",
+        "(addi (shrui a 1) (addi (andi (andi a 1) b) (shrui b 1)))",
+        "(addi (addi (shrsi a 1) (shrsi b 1)) (andi (ori a b) 1))"]),
+    (INTEGERS, "up.abs_diff", [
+        "(subi (maxsi a b) (minsi b a))", "(subi (maxui a b) (minui a b))",
+        when("i.ult a b", "(subi b a)", DIFFERENCE), when("i.sge a b", DIFFERENCE, f"(subi 0 {DIFFERENCE})"),
+        "(ori (subi (maxui a b) b) (subi (maxui a b) a))"]),
+    ("i8 i16 i32", "up.abs_diff", [f"(trunci:T (absi (subi {SA} {SB})))", f"(trunci:T (absi (subi {UB} {UA})))"]),
+]  # fmt: skip
+
+LEVEL = "(roundeven (divf a 0.25))"
+QUANTIZATIONS = [
+    ("f32 f64", "up.quantize", [
+        f"(fptosi:i8 {torch_clamp(LEVEL, -128, 127)})", f"(fptosi:i8 {torch_clamp(f'(addf {LEVEL} 3)', -127, 127)})",
+        f"(fptoui:i8 {torch_clamp('(roundeven (addf 100 (mulf 0.3 a)))', 0, 255)})",
+        f"(fptoui:i8 {torch_clamp('(addf b (round (divf a c)))', 0, 15)})",
+        f"(fptosi:i16 (roundeven {torch_clamp('(mulf a 3)', -8, 7)}))",
+        f"(fptosi:i8 (maxnumf (minnumf {LEVEL} 100) -100))"]),
+    ("i8", "up.dequantize", [
+        "(mulf (sitofp:f32 a) 0.1)", "(mulf 0.1 (subf (uitofp:f32 a) 3))", "(mulf (sitofp:f64 (extui:i32 a)) 0.1)",
+        "(mulf (sitofp:f32 (subi (extsi:i32 a) 100)) 0.1)"]),
+]  # fmt: skip
+
 SPELLINGS = EXTREMA + RELUS + ABSOLUTES + CLAMPS + NARROWINGS + CONVERSIONS + SUMS + DIFFERENCES
+SPELLINGS += AVERAGES + QUANTIZATIONS
 
 # The element types, an op that must not appear, and what only looks like it.
 NEAR_MISSES = [
+    ("i8", "up.average", [
+        f"(shrsi {SUM} 1)", f"(trunci:T (shrsi (addi {SA} {UB}) 1))", f"(trunci:T (divsi (addi {SA} {SB}) 2))",
+        f"(trunci:T (shrsi (addi (addi {SA} {SB}) 2) 1))", f"(shrui (addi {SA} {SB}) 1)",
+        "(addi (ori a b) (shrsi (xori a b) 1))", "(addi (shrsi a 1) (shrsi b 1))"]),
+    ("i8", "up.abs_diff", [
+        f"(absi {DIFFERENCE})", "(subi (maxsi a b) (minui a b))", when("i.slt a b", DIFFERENCE, "(subi b a)"),
+        f"(absi (subi {SA} {UB}))", "(ori (subi (maxui a b) b) (subi (maxui a c) a))"]),
+    ("f32", "up.quantize", [
+        f"(fptosi:i8 {torch_clamp('(floor (divf a 0.25))', -128, 127)})",
+        f"(fptosi:i8 (roundeven {torch_clamp('(mulf a 3)', -7.5, 7.5)}))",
+        f"(fptosi:i8 {torch_clamp('(roundeven (divf 3 a))', -128, 127)})"]),
+    ("i8", "up.dequantize", ["(divf (sitofp:f32 a) 0.1)", "(mulf (uitofp:f32 (extsi:i32 a)) 0.1)", "(mulf (sitofp:f32 (muli (extsi:i32 a) 3)) 0.1)"]),
     ("i8", "arith.min", [when("i.sgt a 98", 100, "a"), when("i.sgt a 127", -128, "a"), when("i.ugt a -1", 0, "a"), when("i.ne a b", "b", "a")]),
     ("i8", "arith.max", [when("i.ult a b", "b", "c"), when(f"i.sgt {SA} {UB}", "a", "b"), when(f"i.sgt {SA} 200", "a", -56)]),
     ("i8", "math.absi", [when("i.uge a 0", "a", "(subi 0 a)"), "(maxui (subi 0 a) a)", "(subi (xori a (shrsi a 6)) (shrsi a 6))"]),

@@ -19,17 +19,25 @@ def test_the_catalogue_is_current():
     """The page has each rule's evidence too, which the prove and measure tests check."""
     rules = run_tool("upraise-tblgen", ROOT / "patterns/raise/Raise.td", "--emit=catalogue")
     stored = (ROOT / "docs/catalogue.md").read_text()
-    for rule, written in zip(rules.split("\n## "), stored.split("\n## "), strict=True):
+    for rule, written in zip(re.split("\n##? ", rules), re.split("\n##? ", stored), strict=True):
         assert written.startswith(rule.rstrip()), "run ./dev catalogue"
+
+
+def test_no_two_entries_of_the_catalogue_have_one_pattern():
+    page = (ROOT / "docs/catalogue.md").read_text()
+    patterns = re.findall(r"^## .*?\n\n(    .*?)\n    -> ", page, re.DOTALL | re.MULTILINE)
+    assert len(patterns) == len(set(patterns)) > 300
 
 
 def test_the_manual_has_each_form_and_guard():
     language = "".join(
-        (ROOT / "include/upraise" / name).read_text() for name in ("Language.td", "Guards.td")
+        (ROOT / "include/upraise" / name).read_text()
+        for name in ("Language.td", "Guards.td", "Forms.td")
     )
     names = re.findall(r"^def (\w+) : (?:Form|BuiltinGuard)", language, re.MULTILINE)
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("rules.md", "forms.md"))
     assert len(names) > 50
-    assert set(names) <= set(re.findall(r"[(` ](\w+)", (ROOT / "docs/rules.md").read_text()))
+    assert set(names) <= set(re.findall(r"[(` ](\w+)", manual))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

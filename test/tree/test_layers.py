@@ -19,7 +19,7 @@ MAY_INCLUDE = {
         for i, stage in enumerate(STAGES)
     },
     "Match": f"{MLIR}|upraise/Match/",
-    "Dialect": f"{MLIR}|upraise/Dialect/",
+    "Dialect": rf"{MLIR}|upraise/Dialect/|upraise/Match/Traits\.h",
     "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa)/|\w+\.h$",
     "Compiler": rf"{MLIR}|lld/|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h|(Graph|Kernels|Object|Sizes)/|Stages\.h",
     "Runtime": "(upraise/)?Runtime/",
@@ -59,3 +59,24 @@ def test_shipped_raising_rules_have_no_cpp():
     files = list((ROOT / "patterns/raise").rglob("*.td"))
     assert files
     assert [file.name for file in files if re.search(r"\b(Hook|Guard)<", file.read_text())] == []
+
+
+def test_the_matcher_names_no_op_of_ours():
+    files = (ROOT / "include/upraise/Match").rglob("*.h")
+    assert [file.name for file in files if re.search(r'"up[."]|\bup::', file.read_text())] == []
+
+
+def test_our_own_code_uses_the_matcher_as_an_outsider_would():
+    private = re.compile(r"Match/detail/|(?<![:\w])(upraise::)?detail::")
+    files = [*(ROOT / "lib").rglob("*.h"), *(ROOT / "lib").rglob("*.cpp")]
+    assert [file.name for file in files if private.search(file.read_text())] == []
+
+
+def test_each_priority_has_its_reason():
+    for file in (ROOT / "patterns").rglob("*.td"):
+        lines = file.read_text().splitlines()
+        for number, line in enumerate(lines):
+            if "let priority" in line:
+                assert any("//" in each for each in lines[max(number - 3, 0) : number]), (
+                    f"{file.name}:{number + 1}"
+                )

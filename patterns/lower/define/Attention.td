@@ -2,36 +2,37 @@
 
 include "lower/define/Wide.td"
 
-// sum(q * scale * k)
-defvar Scores = (reduce Arith_AddFOp,
-  (Arith_MulFOp (Arith_MulFOp (WideLike $q, $r), (WideLike $scale, $r)), (WideLike $k, $r)), $depth, 0);
+// sum(softmax(masked scores) * v). A bias may follow the operands of the mask.
+def Weighted : Private<(ins $scores, $v, $keys, $rows, $r),
+  (mulf (softmax $scores, $keys, (attr "masked_rows", $rows)), (WideLike $v, $r))>;
+class DefineSum<string masking, list<dag> mask, list<dag> options, dag term> : Rule<
+  (oneOf:$r (without $bias, (Up_AttentionOp $q, $k, $v, $scale, masking, (variadic mask), $rows, $keys, $depth,
+                                            options)),
+            (Up_AttentionOp $q, $k, $v, $scale, masking, (variadic mask, $bias), $rows, $keys, $depth, options)),
+  (truncf (reduce addf, term, $keys, 0))>;
+class DefineMasked<string masking, list<dag> mask, list<dag> options, dag masked>
+    : DefineSum<masking, mask, options, (Weighted masked, $v, $keys, $rows, $r)>;
 
-// sum(softmax(masked scores) * v)
-def Weighted : Fragment<(ins $scores, $v, $keys, $rows, $r),
-  (Arith_MulFOp (Up_SoftmaxOp $scores, $keys, (attr "masked_rows", $rows)), (WideLike $v, $r))>;
-class DefineSum<string masking, dag mask, dag term, list<dag> queries> : Rule<
-  (Up_AttentionOp:$r $q, $k, $v, $scale, masking, mask, $rows, $keys, $depth, queries),
-  (Arith_TruncFOp (reduce Arith_AddFOp, term, $keys, 0))>;
-class DefineAttention<string masking, dag mask, dag masked, list<dag> queries = []>
-    : DefineSum<masking, mask, (Weighted masked, $v, $keys, $rows, $r), queries>;
-
-def DefineAttention_unmasked : DefineAttention<"unmasked", (variadic), Scores>;
-def DefineAttention_add
-    : DefineAttention<"add", (variadic $bias), (Arith_AddFOp Scores, (WideLike $bias, $r))>;
-
-def Hidden_where : Fragment<(ins $test, $hidden, $shown), (SelectOp $test, $hidden, $shown)>;
-def Hidden_unless : Fragment<(ins $test, $hidden, $shown), (SelectOp $test, $shown, $hidden)>;
-
-multiclass DefineHiding<string kind, Fragment choose, dag test, dag mask, list<dag> queries = []> {
-  def _add : DefineAttention<"add_" # kind, mask,
-                             (Arith_AddFOp Scores, (choose test, (WideLike $fill, $r), 0)), queries>;
-  def _fill : DefineAttention<"fill_" # kind, mask, (choose test, (WideLike $fill, $r), Scores), queries>;
+multiclass DefineMaskings<dag capped, list<dag> cap> {
+  defvar scores = (addf capped, (WideLike $bias, $r));
+  defvar fill = (WideLike $fill, $r);
+  defvar onlyFill = [(oneOf $fill)];
+  defvar tested = [(oneOf $test), (oneOf $fill)];
+  defvar causal = cap # [(attr "queries", $queries)];
+  defvar isLate = (ugt (index $keys), (index $queries));
+  def _unmasked : DefineMasked<"unmasked", [], cap, scores>;
+  def _add : DefineMasked<"add", onlyFill, cap, (addf scores, fill)>;
+  def _where_add : DefineMasked<"add_where", tested, cap, (addf scores, (select $test, fill, 0))>;
+  def _where_fill : DefineMasked<"fill_where", tested, cap, (select $test, fill, scores)>;
+  def _unless_add : DefineMasked<"add_unless", tested, cap, (addf scores, (select $test, 0, fill))>;
+  def _unless_fill : DefineMasked<"fill_unless", tested, cap, (select $test, scores, fill)>;
+  def _causal_add : DefineMasked<"add_causal", onlyFill, causal, (addf scores, (select isLate, fill, 0))>;
+  def _causal_fill : DefineMasked<"fill_causal", onlyFill, causal, (select isLate, fill, scores)>;
+  def _causal_skip : DefineSum<"skip_causal", [], causal,
+    (select isLate, 0, (Weighted (select isLate, Real<"-inf">, scores), $v, $keys, $rows, $r))>;
 }
-defm DefineAttention_where : DefineHiding<"where", Hidden_where, (same $test), (variadic $test, $fill)>;
-defm DefineAttention_unless : DefineHiding<"unless", Hidden_unless, (same $test), (variadic $test, $fill)>;
 
-defvar IsLate = (Arith_CmpIOp "ugt", (index $keys), (index $queries));
-defvar Queries = [(attr "queries", $queries)];
-defm DefineAttention_causal : DefineHiding<"causal", Hidden_where, IsLate, (variadic $fill), Queries>;
-def DefineAttention_causal_skip : DefineSum<"skip_causal", (variadic),
-  (SelectOp IsLate, 0, (Weighted (SelectOp IsLate, Real<"-inf">, Scores), $v, $keys, $rows, $r)), Queries>;
+// sum(q * scale * k)
+defvar ScaledDots = (reduce addf, (mulf (mulf (WideLike $q, $r), (WideLike $scale, $r)), (WideLike $k, $r)), $depth, 0);
+defm DefineAttention : DefineMaskings<ScaledDots, []>;
+defm DefineCappedAttention : DefineMaskings<(mulf (tanh ScaledDots), (constant $cap)), [(attr "cap", $cap)]>;

@@ -7,7 +7,7 @@ include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
 include "upraise/Rules.td"
 
 // Gives the matched op a name, once nothing else can happen to it. Of several
-// names, the one with the higher `preference` wins.
+// names, the one with the higher `preference` says more, and wins.
 class NameRule<dag form, dag op, int preference = 1> : Rule<form, (asNamed op)> {
   let priority = !add(LastResort, preference, -10);
 }

@@ -18,5 +18,5 @@ defm ToBatchReduceMatmul : CastSumOfProducts<"bmk|bkm,bkn|bnk->mn",  BatchReduce
 def ToQuantizedMatmul      : QuantizedSumOfProducts<"mk,kn->mn",    QuantizedMatmulOp>;
 def ToQuantizedBatchMatmul : QuantizedSumOfProducts<"bmk,bkn->bmn", QuantizedBatchMatmulOp>;
 
-// Any other layout: blocked, packed for VNNI, with a shared factor.
-defm ToContract : CastSumOfProducts<ContractionRoles, ContractOp, 1>;
+// Any other layout: blocked, packed for VNNI, with a shared factor, or repeated along loops J of the output.
+defm ToContract : CastSumOfProducts<"{BMKk},{BNKk}->{BMNJ}", ContractOp, 1>;
