@@ -42,13 +42,16 @@ struct Inference {
                     const Enum *enumeration = nullptr);
   LogicalResult expectName(const Node &node, const Node &parent, Sort sort);
   LogicalResult checkCase(const Enum &enumeration, const Node &string);
+  LogicalResult checkResultNumber(const Node &form, const Node &number,
+                                  const Node &producer);
+  LogicalResult checkResultType(const Op &op, const Node &type);
   LogicalResult visitGroup(const Node &node);
   LogicalResult visitNumber(const Node &node, const Node &guard);
   LogicalResult visitAttribute(const Node &parent,
                                OpArguments::Matched matched);
   LogicalResult visitCalculation(const Node &node);
   LogicalResult visitOp(const Node &node);
-  LogicalResult visitGuard(const Node &node);
+  LogicalResult visitGuard(const Node &node, const Node &guarded);
   LogicalResult visitChild(const Node &node, unsigned index);
   LogicalResult visitValue(const Node &node);
 };
@@ -88,6 +91,30 @@ LogicalResult Inference::checkCase(const Enum &enumeration,
                             [](const EnumCase &each) { return each.keyword; });
   return origin.error(string, "\"" + keyword + "\" is not one of " +
                                   join(to_vector(keywords), ", "));
+}
+
+LogicalResult Inference::checkResultNumber(const Node &form, const Node &number,
+                                           const Node &producer) {
+  unsigned index = 0;
+  if (!number.literal.isInteger || !to_integer(number.literal.text, index))
+    return origin.error(number, "'" + form.text +
+                                    "' needs a result's number in place of " +
+                                    number.str());
+  if (producer.is(Kind::Op) && !producer.op->hasVariadicResults &&
+      index >= producer.op->resultTypes.size())
+    return origin.error(form, "'" + producer.op->name + "' has no result " +
+                                  number.str());
+  return success();
+}
+
+LogicalResult Inference::checkResultType(const Op &op, const Node &type) {
+  if (!type.is(Kind::Type) || op.resultTypes.size() != 1)
+    return success();
+  bool isFloat = StringRef(type.text).contains('f');
+  if (op.resultTypes[0] & (isFloat ? Floats : Integers))
+    return success();
+  return origin.error(type,
+                      "type clash: '" + op.name + "' cannot give " + type.text);
 }
 
 LogicalResult Inference::visitCalculation(const Node &node) {
@@ -173,7 +200,8 @@ LogicalResult Inference::visitOp(const Node &node) {
   for (const Node *other : {arguments.rest, arguments.type, arguments.yields})
     if (other && failed(visitValue(*other)))
       return failure();
-  return success();
+  return arguments.type ? checkResultType(*node.op, arguments.type->children[0])
+                        : success();
 }
 
 /// A name may be a constant's or an attribute's, which its other uses decide.
@@ -217,10 +245,10 @@ static StringRef expectedWord(StringRef guard, StringRef text) {
   return type.match(text) ? "" : "a type as MLIR spells it";
 }
 
-LogicalResult Inference::visitGuard(const Node &node) {
+LogicalResult Inference::visitGuard(const Node &node, const Node &guarded) {
   using Takes = Guard::Takes;
   if (node.is(Kind::Not))
-    return visitGuard(node.children[0]);
+    return visitGuard(node.children[0], guarded);
   if (!node.is(Kind::Guard))
     return origin.error(node, "expected a guard, but got " + node.str());
   for (auto [takes, child] : zip(node.guard->arguments, node.children)) {
@@ -244,6 +272,10 @@ LogicalResult Inference::visitGuard(const Node &node) {
       return failure();
     }
   }
+  if (node.guard->isBuiltin && node.text == "isResultUnused")
+    return checkResultNumber(
+        node, node.children[1],
+        guarded.name == node.children[0].name ? guarded : node.children[0]);
   return success();
 }
 
@@ -258,7 +290,7 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   };
   switch (node.kind) {
   case Kind::Where:
-    return index == 0 ? visitValue(child) : visitGuard(child);
+    return index == 0 ? visitValue(child) : visitGuard(child, node.children[0]);
   case Kind::With:
     if (index == 0 && node.enumeration)
       return use(child, Sort::Case, node.enumeration);
@@ -301,17 +333,8 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   case Kind::Rest:
     return expectName(child, node, Sort::Attribute);
   case Kind::Result:
-    if (index == 0 &&
-        (!child.literal.isInteger || child.literal.text[0] == '-'))
-      return origin.error(child,
-                          "'resultOf' needs a result's number in place of " +
-                              child.str());
-    if (index == 1 && child.is(Kind::Op) && !child.op->hasVariadicResults &&
-        std::stoull(node.children[0].literal.text) >=
-            child.op->resultTypes.size())
-      return origin.error(node, "'" + child.op->name + "' has no result " +
-                                    node.children[0].str());
-    return index == 0 ? success() : visitValue(child);
+    return index == 0 ? checkResultNumber(node, child, node.children[1])
+                      : visitValue(child);
   case Kind::Hook:
     if (child.is(Kind::Variable))
       numbers.push_back(&child);

@@ -44,6 +44,13 @@ FAULTS = [
     ("def A : Rule<(addi $x, 0), (^$x)>;", "write (same $x)"),
     ("def A : Rule<(muli $x, 0), ^0>;", "write (same 0)"),
     ('def A : Rule<(mulf $x, ^"2.5"), (same $x)>;', 'write Real<"2.5">'),
+    ("def A : Rule<(exp $x, (typeOf ^I32)), (same $x)>;", "'math.exp' cannot give i32"),
+    ("def A : Rule<(negf $x), (sitofp (fptosi $x, (typeOf ^F16)))>;", "cannot give f16"),
+    (
+        "def A : Rule<(where (exp:$e $x), (isResultUnused $e, ^-1)), (same $x)>;",
+        "needs a result's number",
+    ),
+    ("def A : Rule<(where (exp:$e $x), ^(isResultUnused $e, 1)), (same $x)>;", "has no result 1"),
     ('def A : Rule<(exp $x), (call ^"", $x)>;', "needs the name of a function"),
     ('def A : NamedOp<"a", (ins $x), (addf $x, ^$y)>;', "uses $y, which is no parameter"),
     (
