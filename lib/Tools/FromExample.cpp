@@ -203,9 +203,10 @@ PatternWriter::describeRecurrence(const Term &term, SmallVector<Term> &parts) {
   Node node = form("recurrence", {nameOf(axes)});
   parts.clear();
   for (unsigned number = 0; number < count; ++number) {
-    for (Carried side : {Carried::Sofar, Carried::Start, Carried::Next})
+    parts.push_back(view.carried(term, number, Carried::Sofar));
+    carried.push_back(parts.back().definition.value);
+    for (Carried side : {Carried::Start, Carried::Next})
       parts.push_back(view.carried(term, number, side));
-    carried.push_back(parts[3 * number].definition.value);
     node.children.push_back(form("carry", {hole(), hole(), hole()}));
   }
   return node;

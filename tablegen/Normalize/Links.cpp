@@ -80,11 +80,14 @@ static LogicalResult linkSplices(Rule &rule, Node &node,
 }
 
 const Node &upraise::tblgen::rootFormOf(const Node &node) {
-  if (node.is(Kind::Where) || node.is(Kind::Then))
-    return rootFormOf(node.children[0]);
-  return node.is(Kind::With) || node.is(Kind::Without)
-             ? rootFormOf(node.children.back())
-             : node;
+  for (const Node *inner = &node;;) {
+    if (inner->is(Kind::Where) || inner->is(Kind::Then))
+      inner = &inner->children.front();
+    else if (inner->is(Kind::With) || inner->is(Kind::Without))
+      inner = &inner->children.back();
+    else
+      return *inner;
+  }
 }
 
 /// `results` becomes `together` of itself and the further roots.

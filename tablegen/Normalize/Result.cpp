@@ -55,8 +55,8 @@ bool ResultBuilder::mayBeAbsent(const Instruction &instruction) const {
 }
 
 FailureOr<unsigned> ResultBuilder::buildPresent(const Node &node,
-                                                TypeSource context) {
-  FailureOr<unsigned> value = build(node, std::move(context));
+                                                const TypeSource &context) {
+  FailureOr<unsigned> value = build(node, context);
   if (succeeded(value) && mayBeAbsent(normal.result[*value]))
     return origin.error(
         node, node.str() + " may be absent, so it must end in an attribute, a "
@@ -67,7 +67,7 @@ FailureOr<unsigned> ResultBuilder::buildPresent(const Node &node,
 /// Constants take the type of the last typed operand, which for a select is an
 /// arm. That is also the instruction's type, unless it says otherwise.
 LogicalResult ResultBuilder::buildOperands(ArrayRef<const Node *> nodes,
-                                           TypeSource context,
+                                           const TypeSource &context,
                                            Instruction &instruction) {
   instruction.operands.resize(nodes.size());
   instruction.type = context;
@@ -93,7 +93,7 @@ LogicalResult ResultBuilder::buildOperands(ArrayRef<const Node *> nodes,
 }
 
 FailureOr<unsigned> ResultBuilder::buildHook(const Node &node,
-                                             TypeSource context) {
+                                             const TypeSource &context) {
   Instruction instruction{Instruction::Kind::Hook};
   instruction.hook = node.guard;
   SmallVector<const Node *> operands;
@@ -113,7 +113,7 @@ FailureOr<unsigned> ResultBuilder::buildHook(const Node &node,
 }
 
 FailureOr<TypeSource> ResultBuilder::buildType(const Node &form,
-                                               TypeSource context) {
+                                               const TypeSource &context) {
   const Node &of = form.children[0];
   if (of.is(Kind::Type))
     return TypeSource{context.instruction, Change::None, of.text};
@@ -133,7 +133,7 @@ static TypeSource withShapeOf(TypeSource given, const TypeSource &operands) {
 }
 
 FailureOr<unsigned> ResultBuilder::buildCall(const Node &node,
-                                             TypeSource context) {
+                                             const TypeSource &context) {
   Instruction instruction{Instruction::Kind::Call};
   instruction.op = node.op;
   instruction.text = node.children[0].text;
@@ -175,7 +175,7 @@ FailureOr<unsigned> ResultBuilder::buildRecurrence(const Node &node) {
 }
 
 FailureOr<unsigned> ResultBuilder::buildOp(const Node &node,
-                                           TypeSource context) {
+                                           const TypeSource &context) {
   const Op &op = *node.op;
   OpArguments arguments = pairArguments(node);
   // In the place of an op like itself, it keeps that op's region and types.
@@ -252,7 +252,7 @@ FailureOr<unsigned> ResultBuilder::buildNamed(const Node &node) {
 }
 
 FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
-                                             TypeSource context) {
+                                             const TypeSource &context) {
   Instruction instruction{Instruction::Kind::Bound};
   instruction.op = node.op;
   SmallVector<const Node *> operands;
@@ -328,7 +328,8 @@ FailureOr<unsigned> ResultBuilder::buildForm(const Node &node,
   return add(std::move(instruction));
 }
 
-FailureOr<unsigned> ResultBuilder::build(const Node &node, TypeSource context) {
+FailureOr<unsigned> ResultBuilder::build(const Node &node,
+                                         const TypeSource &context) {
   if (auto known = carried.find(node.name);
       known != carried.end() && node.is(Kind::Variable))
     return known->second;

@@ -105,9 +105,11 @@ RuleFiles::openFileForRead(const Twine &path) {
 static void forEachName(StringRef text, function_ref<void(StringRef)> visit) {
   for (char previous = ' '; !text.empty();) {
     size_t length = opaqueLength(text);
-    if (length == 0 && (length = leadingName(text).size()) > 0 &&
-        !StringRef("$.!").contains(previous))
-      visit(text);
+    if (length == 0) {
+      length = leadingName(text).size();
+      if (length > 0 && !StringRef("$.!").contains(previous))
+        visit(text);
+    }
     length = std::max<size_t>(length, 1);
     previous = text[length - 1];
     text = text.drop_front(length);

@@ -208,7 +208,9 @@ Fragment *Reader::readFragment(const Origin &user, const Node &use,
     fragment.parameters.push_back(name.str());
   }
   bool isOp = def.isSubClassOf("NamedOp");
-  if (isOp && (fragment.opName = def.getValueAsString("name")).empty()) {
+  if (isOp)
+    fragment.opName = def.getValueAsString("name");
+  if (isOp && fragment.opName.empty()) {
     (void)origin.error("a named op needs a name");
     return nullptr;
   }
@@ -285,7 +287,7 @@ LogicalResult Reader::readArgument(const Definition &in, const Init &argument,
 
   Node &node = parent.children.emplace_back();
   node.name = name.str();
-  node.loc = place ? SMLoc::getFromPointer(place->text.data()) : parent.loc;
+  node.loc = place ? SMLoc::getFromPointer(place->text.begin()) : parent.loc;
   if (isa<UnsetInit>(argument)) {
     if (name.empty())
       node.name = "_";
@@ -355,7 +357,7 @@ LogicalResult Reader::readDag(const Definition &in, const DagInit &dag,
   }
   if (place) {
     place->isTaken = true;
-    node.loc = SMLoc::getFromPointer(place->text.data());
+    node.loc = SMLoc::getFromPointer(place->text.begin());
   }
   auto placeOf = [&](unsigned i) {
     return place ? place->arguments[i] : nullptr;
