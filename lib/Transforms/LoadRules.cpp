@@ -155,14 +155,15 @@ static RuleSet<> ruleSetOf(const tblgen::RuleList &list,
     for (const tblgen::Branch &root : dag.branches)
       if (!tblgen::isAboutElements(root.step->op) && isOp(op, *root.step->op))
         matchFrom(root, view, op, match);
+    ElementMatcher elements(view, op, match);
     for (const tblgen::Branch &root : dag.branches) {
       auto rules = [&](ElementView &own, auto &, Match &) {
         matchFrom(root, own, op, match);
       };
       if (root.step->op == &tblgen::elementRoot())
-        matchElements(view, op, match, rules);
+        elements.run</*isRegrouped=*/false>(rules);
       else if (root.step->op == &tblgen::regroupedRoot())
-        matchElements</*isRegrouped=*/true>(view, op, match, rules);
+        elements.run</*isRegrouped=*/true>(rules);
     }
   };
   auto build = [&list](const Match &found, Replacement &replacement) {

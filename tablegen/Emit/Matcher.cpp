@@ -361,11 +361,14 @@ void MatcherEmitter::emitEntry(const DagNode &dag) {
                         op->cppClass + ">(op))");
     enter(root);
   }
+  bool isFirst = true;
   for (const Branch &root : dag.branches) {
     if (!isAboutElements(root.step->op))
       continue;
+    if (std::exchange(isFirst, false))
+      code.line("ElementMatcher<View> elements(view, op, match);");
     code.line("if (" + isWanted(root) + ")");
-    code.line(formatv("  matchElements<{0}>(view, op, match, {1}<View>);",
+    code.line(formatv("  elements.template run<{0}>({1}<View>);",
                       root.step->op == &regroupedRoot(), functionFor(root)));
   }
   code.close();

@@ -97,12 +97,14 @@ public:
                                    mlir::tensor::ExpandShapeOp>(each);
     };
     bool mayRegroup =
-        isReshape(op) ||
+        (isReshape(op) && !changesOnlyUnits(op)) ||
         ((nests.of(op) || isElementwise(op)) &&
          llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
            return isReshape(detail::definingOp(operand));
          }));
-    if (!mayRegroup || op->getNumResults() != 1 || !startAtElements(op))
+    bool isStarted = isIrFixed && op == elementsAt;
+    if (!mayRegroup || op->getNumResults() != 1 ||
+        !(isStarted || startAtElements(op)))
       return std::nullopt;
     std::optional<detail::Digit> groups = findGroups(rootTerm(op), 3);
     if (!groups || frame.rank == Access::maxRank ||
@@ -164,7 +166,7 @@ public:
   /// The next match then leaves its whole footprint.
   void forgetTerms() {
     terms.clear();
-    startedAt = nullptr;
+    startedAt = elementsAt = nullptr;
   }
 
   /// If set, the view relies on a call of `forget` after each change to the IR.
@@ -379,6 +381,7 @@ private:
       return false;
     start(op, {Kind::Element, op,
                unsigned(detail::shapeOf(op->getResult(0)).size())});
+    elementsAt = op;
     return true;
   }
 
@@ -389,6 +392,16 @@ private:
                     detail::shapeOf(result) ==
                         detail::shapeOf(op->getResult(0));
            });
+  }
+
+  /// Whether `reshape` does no more than add or drop dimensions of size one.
+  static bool changesOnlyUnits(mlir::Operation *reshape) {
+    auto countWide = [](mlir::Value tensor) {
+      return llvm::count_if(detail::shapeOf(tensor),
+                            [](int64_t size) { return size != 1; });
+    };
+    return countWide(reshape->getOperand(0)) ==
+           countWide(reshape->getResult(0));
   }
 
   /// The quotient that numbers the groups of a named op at or below `term`.
@@ -626,6 +639,8 @@ private:
   detail::Frame frame;
   /// The root whose term is the first of `terms`, if there is one.
   mlir::Operation *startedAt = nullptr;
+  /// The op whose dimensions are the axes of `terms`, if there is one.
+  mlir::Operation *elementsAt = nullptr;
   mutable detail::Terms<Term, Reduction> terms;
   mutable detail::Nests nests;
   mutable detail::Formulas formulas;

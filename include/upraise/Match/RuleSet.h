@@ -14,21 +14,42 @@
 
 namespace upraise {
 
-/// Runs `rules`, whose roots are elements of the tensor that `op` makes, if
-/// `isRegrouped` with one dimension as two axes. Only if one of them wins does
-/// `view` keep their axes.
-template <bool isRegrouped = false, typename View, typename Rules>
-void matchElements(View &view, mlir::Operation *op, Match &match, Rules rules) {
-  if (op->getNumResults() == 0 || op->getNumOperands() == 0 ||
-      !llvm::isa<mlir::RankedTensorType>(op->getResult(0).getType()))
-    return;
-  auto axes = view.save();
-  unsigned before = match.standing();
-  if (auto root = isRegrouped ? view.regroupedRoot(op) : view.elementRoot(op))
-    rules(view, *root, match);
-  if (match.standing() == before)
-    view.restore(std::move(axes));
-}
+/// Runs the rules whose roots are elements of the tensor that `op` makes. Only
+/// if one of them wins does `view` keep their axes. The others come back at the
+/// end, so that the runs share the terms that they find.
+template <typename View>
+class ElementMatcher {
+public:
+  ElementMatcher(View &view, mlir::Operation *op, Match &match)
+      : view(view), op(op), match(match) {}
+  ElementMatcher(const ElementMatcher &) = delete;
+  ElementMatcher &operator=(const ElementMatcher &) = delete;
+  ~ElementMatcher() {
+    if (winnersAxes)
+      view.restore(std::move(*winnersAxes));
+  }
+
+  /// If `isRegrouped`, one dimension of the tensor is two axes.
+  template <bool isRegrouped, typename Rules>
+  void run(Rules rules) {
+    if (op->getNumResults() == 0 || op->getNumOperands() == 0 ||
+        !llvm::isa<mlir::RankedTensorType>(op->getResult(0).getType()))
+      return;
+    if (!winnersAxes)
+      winnersAxes = view.save();
+    unsigned before = match.standing();
+    if (auto root = isRegrouped ? view.regroupedRoot(op) : view.elementRoot(op))
+      rules(view, *root, match);
+    if (match.standing() != before)
+      winnersAxes.reset();
+  }
+
+private:
+  View &view;
+  mlir::Operation *op;
+  Match &match;
+  std::optional<std::decay_t<decltype(view.save())>> winnersAxes;
+};
 
 /// Whether swapping the two operands of `op` changes nothing.
 inline bool hasTwinOperands(mlir::Operation *op) {

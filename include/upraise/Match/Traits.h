@@ -45,7 +45,8 @@ inline mlir::AffineMap mapAt(mlir::ArrayAttr maps, unsigned index) {
 
 inline bool isElementwise(mlir::Operation *op) {
   return op->hasTrait<mlir::OpTrait::Elementwise>() ||
-         (op->hasTrait<traits::OptionalMaps>() && !operandMapsOf(op));
+         (op->getNumRegions() == 0 && op->hasTrait<traits::OptionalMaps>() &&
+          !operandMapsOf(op));
 }
 
 } // namespace upraise

@@ -215,15 +215,20 @@ public:
   /// not among them stays at zero.
   mlir::AffineMap mapOf(const Access &access, llvm::ArrayRef<Axis> loops,
                         mlir::MLIRContext *context) const {
+    auto along = [&](Axis axis) {
+      size_t loop = llvm::find(loops, axis) - loops.begin();
+      return loop < loops.size() ? getAffineDimExpr(loop, context)
+                                 : getAffineConstantExpr(0, context);
+    };
     auto spell = [&](Axis index) {
+      // Each step of a formula takes the context's lock.
+      if (!Access::isDerived(index) && !Access::isMerged(index))
+        return along(index);
       Formula formula = formulaOf(index).value();
       mlir::AffineExpr sum = getAffineConstantExpr(formula.offset, context);
       for (const Digit &digit : formula.digits) {
-        size_t loop = llvm::find(loops, digit.axis) - loops.begin();
-        mlir::AffineExpr value = loop < loops.size()
-                                     ? getAffineDimExpr(loop, context)
-                                     : getAffineConstantExpr(0, context);
-        value = (value + digit.shift).floorDiv(digit.divisor);
+        mlir::AffineExpr value =
+            (along(digit.axis) + digit.shift).floorDiv(digit.divisor);
         sum =
             sum + (digit.modulus ? value % digit.modulus : value) * digit.scale;
       }
