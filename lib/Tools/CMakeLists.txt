@@ -1,5 +1,7 @@
-add_executable(upraise-tblgen upraise-tblgen.cpp FromExample.cpp)
+# It writes the rules of UpraiseTransforms, and so cannot link that.
+add_executable(upraise-tblgen upraise-tblgen.cpp FromExample.cpp ../Transforms/Input.cpp)
 upraise_use_mlir(upraise-tblgen)
+target_include_directories(upraise-tblgen PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(upraise-tblgen PRIVATE UpraiseProver UpraiseDialect)
 
 add_executable(upraise-opt upraise-opt.cpp)

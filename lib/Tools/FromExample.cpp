@@ -1,9 +1,9 @@
 // Writes down what the element view sees of a function, as a pattern.
 
 #include "FromExample.h"
-#include "Rule/Files.h"
 #include "Rule/Rule.h"
 #include "Rule/Vocabulary.h"
+#include "Transforms/Input.h"
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/ElementView.h"
 #include "upraise/Match/Linalg.h"
@@ -11,7 +11,9 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -96,7 +98,7 @@ private:
   FailureOr<Term> start();
   FailureOr<unsigned> add(const Term &term, unsigned depth);
   FailureOr<Node> describe(const Term &term, SmallVector<Term> &parts);
-  FailureOr<Node> describeOp(const Term &term, SmallVector<Term> &parts);
+  FailureOr<Node> describeOp(const Term &term);
   std::optional<Node> describeHalf(const Term &term, SmallVector<Term> &parts);
   std::optional<Node> describeRecurrence(const Term &term,
                                          SmallVector<Term> &parts);
@@ -142,8 +144,7 @@ Node PatternWriter::describeAttribute(const Term &term,
   return word("$_");
 }
 
-FailureOr<Node> PatternWriter::describeOp(const Term &term,
-                                          SmallVector<Term> &parts) {
+FailureOr<Node> PatternWriter::describeOp(const Term &term) {
   std::string name = term.is<arith::SelectOp>()
                          ? "arith.select"
                          : term.op->getName().getStringRef().str();
@@ -168,7 +169,6 @@ FailureOr<Node> PatternWriter::describeOp(const Term &term,
     node.text = predicate;
     node.children.erase(node.children.begin());
   }
-  parts = view.partsOf(term);
   return node;
 }
 
@@ -227,10 +227,10 @@ FailureOr<Node> PatternWriter::describe(const Term &term,
       return form("count", {nameOf(each)});
   if (std::optional<Node> half = describeHalf(term, parts))
     return *half;
+  parts = view.partsOf(term);
   for (auto [arrangement, head] : {std::pair(Arrangement::Concat, "concat"),
                                    {Arrangement::Interleave, "interleave"},
                                    {Arrangement::Pad, "padded"}}) {
-    parts = view.partsOf(term);
     if (!view.isSplice(term, arrangement, parts.size(), /*ofOneSize=*/false,
                        axes))
       continue;
@@ -240,7 +240,7 @@ FailureOr<Node> PatternWriter::describe(const Term &term,
     return splice;
   }
   if (term.op)
-    return describeOp(term, parts);
+    return describeOp(term);
   if (std::optional<Node> recurrence = describeRecurrence(term, parts))
     return *recurrence;
   if (Operation *combiner = view.combinerOf(term, axes))
@@ -361,20 +361,16 @@ static std::string ruleNameFor(StringRef function) {
 }
 
 std::optional<std::string> upraise::rulesForExample(StringRef path) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!file) {
-    llvm::errs() << path
-                 << ": error: cannot read it: " << file.getError().message()
-                 << '\n';
+  std::unique_ptr<llvm::MemoryBuffer> file = openInput(path);
+  if (!file)
     return std::nullopt;
-  }
   DialectRegistry registry;
   registerAllDialects(registry);
   registry.insert<up::UpDialect>();
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
   llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(tblgen::asUtf8(std::move(*file)), SMLoc());
+  sources.AddNewSourceBuffer(std::move(file), SMLoc());
   SourceMgrDiagnosticHandler handler(sources, &context);
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
   std::unique_ptr<Vocabulary> vocabulary =

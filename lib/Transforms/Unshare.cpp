@@ -13,11 +13,9 @@ using namespace upraise;
 /// A loop that no operand has as a dimension is a static one of the result.
 static OpFoldResult sizeOfLoop(OpBuilder &builder, Operation *op,
                                unsigned loop) {
-  for (auto [number, operand] : llvm::enumerate(op->getOperands()))
-    if (std::optional<unsigned> dimension =
-            mapAt(operandMapsOf(op), number)
-                .getResultPosition(builder.getAffineDimExpr(loop)))
-      return tensor::getMixedSize(builder, op->getLoc(), operand, *dimension);
+  if (auto along = dimensionAlong(op, loop))
+    return tensor::getMixedSize(builder, op->getLoc(), along->first,
+                                along->second);
   return builder.getIndexAttr(
       cast<ShapedType>(op->getResult(0).getType()).getDimSize(loop));
 }

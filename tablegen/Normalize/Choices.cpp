@@ -70,10 +70,8 @@ static bool isNumber(const Node &node, StringRef text) {
 static bool isBoolean(const Node &test) {
   if (test.is(Kind::OneOf))
     return all_of(test.children, isBoolean);
-  if (test.is(Kind::Where) || test.is(Kind::Then))
-    return isBoolean(test.children[0]);
-  if (test.is(Kind::With) || test.is(Kind::Without))
-    return isBoolean(test.children.back());
+  if (test.isShell())
+    return isBoolean(test.inner());
   return test.is(Kind::Not) || (test.is(Kind::Op) && test.op->isComparison);
 }
 
@@ -150,11 +148,10 @@ std::optional<Node> Choices::negated(const Node &test) {
   case Kind::Where:
   case Kind::With:
   case Kind::Without: {
-    Node &inner = test.is(Kind::Where) ? children.front() : children.back();
-    std::optional<Node> other = negated(inner);
+    std::optional<Node> other = negated(test.inner());
     if (!other)
       return std::nullopt;
-    inner = std::move(*other);
+    copy.inner() = std::move(*other);
     return copy;
   }
   default:

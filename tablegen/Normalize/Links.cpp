@@ -80,14 +80,10 @@ static LogicalResult linkSplices(Rule &rule, Node &node,
 }
 
 const Node &upraise::tblgen::rootFormOf(const Node &node) {
-  for (const Node *inner = &node;;) {
-    if (inner->is(Kind::Where) || inner->is(Kind::Then))
-      inner = &inner->children.front();
-    else if (inner->is(Kind::With) || inner->is(Kind::Without))
-      inner = &inner->children.back();
-    else
-      return *inner;
-  }
+  const Node *root = &node;
+  while (root->isShell())
+    root = &root->inner();
+  return *root;
 }
 
 /// `results` becomes `together` of itself and the further roots.

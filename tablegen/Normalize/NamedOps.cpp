@@ -31,16 +31,11 @@ void Meaning::simplify(Node &node) {
     simplify(node.children[2]);
     values.try_emplace(node.children[1].name, node.children[2]);
   }
-  bool isShell =
-      is_contained({Kind::OneOf, Kind::Where, Kind::Then, Kind::Element,
-                    Kind::Regrouped, Kind::With, Kind::Without},
-                   node.kind);
   std::string name =
       node.is(Kind::Variable) ? "" : std::exchange(node.name, "");
-  if (isShell) {
-    bool isLast = node.is(Kind::With) || node.is(Kind::Without);
-    node =
-        Node(std::move(isLast ? node.children.back() : node.children.front()));
+  if (node.isShell() ||
+      is_contained({Kind::OneOf, Kind::Element, Kind::Regrouped}, node.kind)) {
+    node = Node(std::move(node.isShell() ? node.inner() : node.children[0]));
     simplify(node);
   } else {
     for (Node &child : node.children)

@@ -9,9 +9,9 @@ using namespace upraise::tblgen;
 using Kind = Node::Kind;
 
 static const Op *rootOf(const Node &variant) {
-  if (variant.is(Kind::With) || variant.is(Kind::Without))
-    return rootOf(variant.children.back());
-  return variant.op ? variant.op : rootOf(variant.children[0]);
+  return variant.op ? variant.op
+                    : rootOf(variant.isShell() ? variant.inner()
+                                               : variant.children[0]);
 }
 
 /// What stands for the ops that can be at the top of `chain`.
@@ -89,15 +89,14 @@ LogicalResult upraise::tblgen::splitRoot(const Origin &origin,
   case Kind::Without:
   case Kind::Where:
   case Kind::Then: {
-    unsigned index = node.is(Kind::With) ? 2 : node.is(Kind::Without);
-    if (failed(splitRoot(origin, file, node.children[index], inner)))
+    if (failed(splitRoot(origin, file, node.inner(), inner)))
       return failure();
     if (node.is(Kind::Then) && !node.children[2].children.empty())
       inner = joinByRoot(std::move(inner));
     Node shell = node;
-    shell.children[index] = {};
+    shell.inner() = {};
     for (Node &variant : inner)
-      variants.emplace_back(shell).children[index] = std::move(variant);
+      variants.emplace_back(shell).inner() = std::move(variant);
     return success();
   }
   default:

@@ -92,14 +92,8 @@ static bool findRootForms(Node &node, SmallVectorImpl<Node *> &forms) {
   case Kind::OneOf:
     return all_of(node.children,
                   [&](Node &child) { return findRootForms(child, forms); });
-  case Kind::With:
-  case Kind::Without:
-    return findRootForms(node.children.back(), forms);
-  case Kind::Where:
-  case Kind::Then:
-    return findRootForms(node.children[0], forms);
   default:
-    return false;
+    return node.isShell() && findRootForms(node.inner(), forms);
   }
 }
 

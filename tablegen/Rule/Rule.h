@@ -167,6 +167,16 @@ struct Node {
   bool isChain() const {
     return is(Kind::Sum) || is(Kind::Product) || is(Kind::Bitwise);
   }
+  /// Whether it only adds guards or names to one pattern, which is `inner`.
+  bool isShell() const {
+    return is(Kind::Where) || is(Kind::Then) || is(Kind::With) ||
+           is(Kind::Without);
+  }
+  Node &inner() {
+    return is(Kind::With) || is(Kind::Without) ? children.back()
+                                               : children.front();
+  }
+  const Node &inner() const { return const_cast<Node *>(this)->inner(); }
   /// The node in the language's syntax.
   std::string str() const;
   /// The same in lines of at most `width`, where the first starts at `column`.

@@ -13,6 +13,7 @@
 #include "upraise/Match/detail/Count.h"
 #include "upraise/Match/detail/Indexings.h"
 #include "upraise/Match/detail/Reduction.h"
+#include "upraise/Match/detail/Regroup.h"
 #include "upraise/Match/detail/Same.h"
 #include "upraise/Match/detail/Splice.h"
 #include "upraise/Match/detail/Terms.h"
@@ -92,21 +93,12 @@ public:
   std::optional<Term> regroupedRoot(mlir::Operation *op) {
     if (!isIrFixed)
       nests.clear();
-    auto isReshape = [](mlir::Operation *each) {
-      return llvm::isa_and_present<mlir::tensor::CollapseShapeOp,
-                                   mlir::tensor::ExpandShapeOp>(each);
-    };
-    bool mayRegroup =
-        (isReshape(op) && !changesOnlyUnits(op)) ||
-        ((nests.of(op) || isElementwise(op)) &&
-         llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
-           return isReshape(detail::definingOp(operand));
-         }));
     bool isStarted = isIrFixed && op == elementsAt;
-    if (!mayRegroup || op->getNumResults() != 1 ||
+    if (!detail::mayRegroup(op, nests) || op->getNumResults() != 1 ||
         !(isStarted || startAtElements(op)))
       return std::nullopt;
-    std::optional<detail::Digit> groups = findGroups(rootTerm(op), 3);
+    std::optional<detail::Digit> groups =
+        detail::findGroups(*this, rootTerm(op), 3);
     if (!groups || frame.rank == Access::maxRank ||
         !Access::merge(AxisSet::of({groups->axis, groups->axis + 1})))
       return std::nullopt;
@@ -294,13 +286,15 @@ public:
     return resolve(spliceOf(term).value().pieces[number].element);
   }
 
-  /// One of two equal parts of `axes`, if they are one axis of an even size.
-  std::optional<detail::Window> halfOf(AxisSet axes, Arrangement arrangement,
-                                       unsigned number) const {
+  /// One of `count` equal parts of `axes`, if they are one axis of a static
+  /// size that it divides.
+  std::optional<detail::Window> partOf(AxisSet axes, Arrangement arrangement,
+                                       unsigned number, unsigned count) const {
     int64_t size = axes.list().size() == 1 ? staticCount(axes).value_or(0) : 0;
-    if (size <= 0 || size % 2 != 0)
+    if (size <= 0 || size % count != 0)
       return std::nullopt;
-    return detail::Window::part(arrangement, axes.list()[0], size, number, 2);
+    return detail::Window::part(arrangement, axes.list()[0], size, number,
+                                count);
   }
 
   /// Whether `term` is from that half of a tensor, whose element at the present
@@ -308,7 +302,7 @@ public:
   LLVM_ATTRIBUTE_NOINLINE bool isHalf(const Term &term, AxisSet axes,
                                       Arrangement arrangement, unsigned number,
                                       Term &whole) const {
-    std::optional<detail::Window> half = halfOf(axes, arrangement, number);
+    std::optional<detail::Window> half = partOf(axes, arrangement, number, 2);
     if (!half)
       return false;
     for (const Element &at : tensorsOf(term.use)) {
@@ -394,47 +388,6 @@ private:
            });
   }
 
-  /// Whether `reshape` does no more than add or drop dimensions of size one.
-  static bool changesOnlyUnits(mlir::Operation *reshape) {
-    auto countWide = [](mlir::Value tensor) {
-      return llvm::count_if(detail::shapeOf(tensor),
-                            [](int64_t size) { return size != 1; });
-    };
-    return countWide(reshape->getOperand(0)) ==
-           countWide(reshape->getResult(0));
-  }
-
-  /// The quotient that numbers the groups of a named op at or below `term`.
-  std::optional<detail::Digit> findGroups(const Term &term,
-                                          unsigned depth) const {
-    const Element &at = term.definition;
-    if (term.op && depth > 0 && isElementwise(term.op))
-      for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
-        if (auto groups = findGroups(operand(term, i), depth - 1))
-          return groups;
-    mlir::Operation *op = detail::definingOp(at.value);
-    if (!op || !at.access.hasDerived() || !at.isTensor() || !isNamedOp(op) ||
-        op->getNumResults() != 1 || !op->hasAttr(axesName))
-      return std::nullopt;
-    auto axes = op->getAttrOfType<mlir::DenseI64ArrayAttr>(axesName);
-    AxisSet normalized;
-    for (int64_t dimension : axes.asArrayRef())
-      if (dimension < at.access.size())
-        normalized = normalized | indices().axesIn(at.access[dimension]);
-    for (auto [dimension, index] : llvm::enumerate(at.access.all())) {
-      if (!Access::isDerived(index) ||
-          llvm::is_contained(axes.asArrayRef(), int64_t(dimension)))
-        continue;
-      detail::Formula formula = indices().formulaOf(index).value();
-      for (const detail::Digit &digit : formula.digits)
-        if (int64_t size = indices().sizeOf(digit.axis);
-            digit.divisor > 1 && size > 0 && size % digit.divisor == 0 &&
-            normalized.contains(digit.axis))
-          return digit;
-    }
-    return std::nullopt;
-  }
-
   static Access identityInto(mlir::Value tensor) {
     llvm::ArrayRef<int64_t> shape = detail::shapeOf(tensor);
     return Access::identity(shape.size()).into(shape);
@@ -503,7 +456,7 @@ private:
   void addOwnLoops(mlir::Operation *root) {
     unsigned loops = mapAt(operandMapsOf(root), 0).getNumDims();
     for (unsigned loop = frame.rank; frame.op && loop < loops; ++loop) {
-      auto along = detail::dimensionAlong(root, loop);
+      auto along = dimensionAlong(root, loop);
       detail::Extent extent =
           along ? detail::extentOf(along->first, along->second)
                 : detail::Extent{1};

@@ -43,6 +43,18 @@ inline mlir::AffineMap mapAt(mlir::ArrayAttr maps, unsigned index) {
   return llvm::cast<mlir::AffineMapAttr>(maps[index]).getValue();
 }
 
+/// An operand of an op with operand maps, and its dimension along `loop`.
+inline std::optional<std::pair<mlir::Value, unsigned>>
+dimensionAlong(mlir::Operation *op, unsigned loop) {
+  mlir::ArrayAttr maps = operandMapsOf(op);
+  for (auto [index, operand] : llvm::enumerate(op->getOperands()))
+    if (std::optional<unsigned> dimension =
+            mapAt(maps, index)
+                .getResultPosition(getAffineDimExpr(loop, op->getContext())))
+      return std::pair(operand, *dimension);
+  return std::nullopt;
+}
+
 inline bool isElementwise(mlir::Operation *op) {
   return op->hasTrait<mlir::OpTrait::Elementwise>() ||
          (op->getNumRegions() == 0 && op->hasTrait<traits::OptionalMaps>() &&

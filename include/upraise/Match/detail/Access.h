@@ -33,6 +33,11 @@ public:
   }
   static AxisSet only(Axis axis) { return AxisSet(bit(axis)); }
 
+  /// How many of these axes come before `axis`.
+  unsigned positionOf(Axis axis) const {
+    return llvm::popcount(bits & firstN(axis).bits);
+  }
+
   void insert(Axis axis) { bits |= bit(axis); }
   bool contains(Axis axis) const { return (bits & bit(axis)) != 0; }
   bool empty() const { return bits == 0; }

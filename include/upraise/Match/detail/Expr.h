@@ -57,6 +57,8 @@ struct Expr {
   bool isCall = false;
   /// Whether it runs on single elements, though its name does not say so.
   bool takesElements = false;
+  /// What a name is that its alternative has gone without.
+  bool isAbsent = false;
 
   Element element = {};
   mlir::TypedAttr constant = {};
@@ -86,8 +88,6 @@ struct Expr {
   llvm::SmallVector<llvm::SmallVector<detail::Window, 2>, 0> windows = {};
 
   bool is(Kind other) const { return kind == other; }
-  /// What a name is that its alternative has gone without.
-  bool isAbsent = false;
   /// A tensor that was matched as a whole, not element by element.
   bool isWholeTensor() const {
     return is(Kind::Bound) && element.isTensor() && !element.access.isKnown();

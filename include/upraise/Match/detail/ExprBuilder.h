@@ -254,8 +254,7 @@ protected:
   mlir::Attribute positions(AxisSet axes, const Expr &op) const {
     return mlir::DenseI64ArrayAttr::get(
         context(), llvm::map_to_vector(axes.list(), [&](Axis axis) -> int64_t {
-          return view.loopOp() ? (op.axes & AxisSet::firstN(axis)).list().size()
-                               : axis;
+          return view.loopOp() ? op.axes.positionOf(axis) : axis;
         }));
   }
 

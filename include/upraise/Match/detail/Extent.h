@@ -12,18 +12,6 @@
 
 namespace upraise::detail {
 
-/// An operand of an op with operand maps, and its dimension along `loop`.
-inline std::optional<std::pair<mlir::Value, unsigned>>
-dimensionAlong(mlir::Operation *op, unsigned loop) {
-  mlir::ArrayAttr maps = operandMapsOf(op);
-  for (auto [index, operand] : llvm::enumerate(op->getOperands()))
-    if (std::optional<unsigned> dimension =
-            mapAt(maps, index)
-                .getResultPosition(getAffineDimExpr(loop, op->getContext())))
-      return std::pair(operand, *dimension);
-  return std::nullopt;
-}
-
 /// A constant, a dimension of the tensor `source`, or the index `source`.
 struct Extent {
   int64_t constant = mlir::ShapedType::kDynamic;

@@ -83,15 +83,12 @@ inline mlir::Value buildSplice(mlir::OpBuilder &builder, mlir::Location loc,
                                mlir::RankedTensorType type,
                                llvm::SmallVector<mlir::Value> pieces) {
   namespace tensor = mlir::tensor;
-  auto dimensionOf = [&](const Window &window) -> unsigned {
-    return (axes & AxisSet::firstN(window.axis)).list().size();
-  };
   if (splice.arrangement == Arrangement::Pad) {
     llvm::SmallVector<mlir::OpFoldResult> low(type.getRank(),
                                               builder.getIndexAttr(0)),
         high = low;
     for (const Window &window : splice.windows[0]) {
-      unsigned dimension = dimensionOf(window);
+      unsigned dimension = axes.positionOf(window.axis);
       low[dimension] = builder.getIndexAttr(window.offset);
       high[dimension] = builder.getIndexAttr(type.getDimSize(dimension) -
                                              window.offset - window.size);
@@ -99,7 +96,7 @@ inline mlir::Value buildSplice(mlir::OpBuilder &builder, mlir::Location loc,
     return tensor::PadOp::create(builder, loc, type, pieces[0], low, high,
                                  pieces[1]);
   }
-  unsigned dimension = dimensionOf(splice.windows[0][0]);
+  unsigned dimension = axes.positionOf(splice.windows[0][0].axis);
   if (splice.arrangement == Arrangement::Concat)
     return tensor::ConcatOp::create(builder, loc, type, dimension, pieces);
   auto groups = reassociationSplitting(dimension, type.getRank());

@@ -44,15 +44,14 @@ public:
       return "its result has another type than the root";
     if (quiet.hasHeardAny())
       return "an op of its result cannot take the properties that it is given";
-    for (mlir::Operation *call : calls)
-      if (const char *why = Callee(call).objection(scope))
+    llvm::SmallVector<Callee, 1> callees(calls.begin(), calls.end());
+    for (const Callee &callee : callees)
+      if (const char *why = callee.objection(scope))
         return why;
-    if (!llvm::all_of(calls, [&](mlir::Operation *call) {
-          return llvm::all_of(calls, [&](mlir::Operation *other) {
-            return Callee(call).agreesWith(Callee(other));
-          });
-        }))
-      return "it calls one function with two types";
+    for (const Callee &callee : callees)
+      for (const Callee &other : callees)
+        if (!callee.agreesWith(other))
+          return "it calls one function with two types";
     if (!llvm::all_of(drafts, [&](mlir::Operation *draft) {
           // What a terminator ends may not have been converted yet.
           return (replacement.isInConversion() && isTerminator(draft)) ||

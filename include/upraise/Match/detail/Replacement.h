@@ -307,7 +307,8 @@ public:
   const Expr *half(Arrangement arrangement, unsigned number, const Expr *value,
                    AxisSet axes) {
     std::optional<detail::Window> half =
-        requireLoops() ? view.halfOf(axes, arrangement, number) : std::nullopt;
+        requireLoops() ? view.partOf(axes, arrangement, number, 2)
+                       : std::nullopt;
     if (!require(half.has_value(), "a half needs one axis of an even size"))
       return value;
     const Expr *moved =
@@ -471,11 +472,9 @@ private:
         windows.push_back(piece.windows);
       return windows;
     }
-    int64_t size =
-        axes.list().size() == 1 ? view.staticCount(axes).value_or(0) : 0;
-    for (unsigned i = 0; size > 0 && size % count == 0 && i < count; ++i)
-      windows.push_back(
-          {detail::Window::part(arrangement, axes.list()[0], size, i, count)});
+    for (unsigned i = 0; i < count; ++i)
+      if (auto part = view.partOf(axes, arrangement, i, count))
+        windows.push_back({*part});
     return windows;
   }
 
