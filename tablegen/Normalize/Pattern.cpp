@@ -183,12 +183,14 @@ LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
     fill(choice, sorts.at(name).sort, sorts.at(name).enumeration);
   // What follows runs while an alternative's slots are still in use.
   unsigned end = slots;
+  const StringSet<> absentBefore = mayBeAbsent;
   for (const Node &alternative : node.children) {
     PatternBuilder nested(origin, sorts, inPattern, uses, needsEvenSplices);
     for (const auto &[name, count] : inside)
       nested.uses[name] -= count;
     countNames(alternative, nested.uses);
     nested.bound = bound;
+    nested.mayBeAbsent = absentBefore;
     nested.slots = slots;
     if (failed(nested.match(alternative, subject)))
       return failure();
@@ -199,6 +201,9 @@ LogicalResult PatternBuilder::matchChoice(const Node &node, Slot subject) {
       return failure();
     choice.alternatives.push_back(std::move(*sequence));
     end = std::max(end, nested.slots);
+    for (const std::string &name : names)
+      if (nested.mayBeAbsent.contains(name))
+        mayBeAbsent.insert(name);
   }
   slots = end;
   steps.push_back(choice);
@@ -248,6 +253,8 @@ LogicalResult PatternBuilder::matchTogether(const Node &node, Slot subject) {
 }
 
 LogicalResult PatternBuilder::match(const Node &node, Slot subject) {
+  if (mayBeAbsent.contains(node.name))
+    return absent(node);
   if (!node.name.empty())
     bind(node.name, subject);
   return success(succeeded(matchForm(node, subject)) &&
@@ -288,6 +295,7 @@ LogicalResult PatternBuilder::matchForm(const Node &node, Slot subject) {
       return origin.error(
           node, children[0].str() +
                     " is bound already, so 'without' cannot leave it out");
+    mayBeAbsent.insert(children[0].name);
     bind(children[0].name,
          fill(add(Step::Kind::Nothing, {}), sorts.at(children[0].name).sort));
     return success();

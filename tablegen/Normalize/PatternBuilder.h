@@ -5,6 +5,8 @@
 
 #include "Normalize/Passes.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace upraise::tblgen {
 
 /// What waits for names to be bound: a guard, a limit, a count, a half, a
@@ -52,7 +54,7 @@ private:
   void bind(const std::string &name, Slot slot);
   /// Those that `node` uses, and that only other parts of the pattern bind.
   std::vector<std::string> needsOf(const Node &node) const;
-  bool areBound(llvm::ArrayRef<std::string> names) const;
+  bool arePresent(llvm::ArrayRef<std::string> names) const;
   void runWaitingTests();
   llvm::LogicalResult runWaitingPatterns();
   llvm::LogicalResult resume(const Node &node, Slot subject);
@@ -81,6 +83,12 @@ private:
     return origin.error(node,
                         "'" + node.text + "' cannot stand here in a pattern");
   }
+  llvm::LogicalResult absent(const Node &use) const {
+    return origin.error(
+        use,
+        displayName(use.name) +
+            " may be absent here; test it in the alternative that binds it");
+  }
 
   const Origin &origin;
   const Sorts &sorts;
@@ -94,6 +102,9 @@ private:
   std::vector<Step> steps;
   std::vector<Waiting> waiting;
   std::map<std::string, Slot> bound;
+  /// Those of `bound` that may stand for nothing here, so no step can read
+  /// them.
+  llvm::StringSet<> mayBeAbsent;
   unsigned slots = 1;
 };
 

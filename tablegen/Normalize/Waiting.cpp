@@ -86,15 +86,16 @@ std::vector<std::string> PatternBuilder::needsOf(const Node &node) const {
   return needs;
 }
 
-bool PatternBuilder::areBound(ArrayRef<std::string> names) const {
-  return all_of(names,
-                [&](const std::string &name) { return bound.count(name); });
+bool PatternBuilder::arePresent(ArrayRef<std::string> names) const {
+  return all_of(names, [&](const std::string &name) {
+    return bound.count(name) && !mayBeAbsent.contains(name);
+  });
 }
 
 void PatternBuilder::runWaitingTests() {
   for (Waiting &each : std::exchange(waiting, {})) {
     const Node &node = *each.node;
-    if (!onlyTests(node) || !areBound(each.needs))
+    if (!onlyTests(node) || !arePresent(each.needs))
       waiting.push_back(std::move(each));
     else if (node.is(Kind::Guard) || node.is(Kind::Not))
       addGuard(node);
@@ -115,7 +116,7 @@ LogicalResult PatternBuilder::resume(const Node &node, Slot subject) {
 LogicalResult PatternBuilder::runWaitingPatterns() {
   for (;;) {
     auto ready = find_if(waiting, [&](const Waiting &each) {
-      return !onlyTests(*each.node) && areBound(each.needs);
+      return !onlyTests(*each.node) && arePresent(each.needs);
     });
     if (ready == waiting.end())
       return success();
@@ -146,8 +147,10 @@ FailureOr<Sequence> PatternBuilder::finish(ArrayRef<std::string> names,
     const Node &node = *waiting[0].node;
     const std::string &name =
         *find_if(waiting[0].needs, [&](const std::string &each) {
-          return !bound.count(each) || &each == &waiting[0].needs.back();
+          return !arePresent(each) || &each == &waiting[0].needs.back();
         });
+    if (mayBeAbsent.contains(name))
+      return absent(*findName(node, name));
     if (node.is(Kind::Then))
       return origin.error(node, "a fragment never binds its parameter " +
                                     displayName(name));

@@ -35,6 +35,18 @@ FAULTS = [
         "def A : Rule<(exp (oneOf (addf $x, $y), (without $y, $x))), ^(subf $x, $y)>;",
         "may be absent",
     ),
+    *(
+        (
+            f"def A : Rule<{use.format('(exp (oneOf (addf $x, $y), (without $y, $x)))')}, (same $x)>;",
+            "$y may be absent here",
+        )
+        for use in [
+            "(where {}, (isFloat ^$y))",
+            "(where {}, (not (less 1, (bitWidth ^$y))))",
+            "(subf {}, (log ^$y))",
+            "(subf {}, (oneOf (log ^$y), (sin $x)))",
+        ]
+    ),
     ('def A : Rule<(exp ^(with $oder, "signed", $x)), (same $x)>;', "is never an op's attribute"),
     ("def A : Rule<(exp ^(together (log $x), (sin $x))), (same $x)>;", "must be at the root"),
     ("def A : Rule<(^arith.addi $x, 0), (same $x)>;", "is called 'addi'"),
