@@ -98,18 +98,20 @@ void LogSoftmaxOp::writeProperties(DialectBytecodeWriter &writer) {
   writer.writeOptionalAttribute(getLogOfAttr());
 }
 
-/// Before version 3 it has no cap.
+/// Before version 3 it has no cap, and always scales its queries.
 LogicalResult AttentionOp::readProperties(DialectBytecodeReader &reader,
                                           OperationState &state) {
   Properties &properties = state.getOrAddProperties<Properties>();
-  return success(succeeded(reader.readAttribute(properties.depth)) &&
-                 succeeded(reader.readAttribute(properties.keys)) &&
-                 succeeded(reader.readAttribute(properties.masked_rows)) &&
-                 succeeded(reader.readAttribute(properties.masking)) &&
-                 succeeded(reader.readAttribute(properties.operand_maps)) &&
-                 succeeded(reader.readOptionalAttribute(properties.queries)) &&
-                 (versionOf(reader) < 3 ||
-                  succeeded(reader.readOptionalAttribute(properties.cap))));
+  return success(
+      succeeded(reader.readAttribute(properties.depth)) &&
+      succeeded(reader.readAttribute(properties.keys)) &&
+      succeeded(reader.readAttribute(properties.masked_rows)) &&
+      succeeded(reader.readAttribute(properties.masking)) &&
+      succeeded(reader.readAttribute(properties.operand_maps)) &&
+      succeeded(reader.readOptionalAttribute(properties.queries)) &&
+      (versionOf(reader) < 3 ||
+       (succeeded(reader.readOptionalAttribute(properties.cap)) &&
+        succeeded(reader.readOptionalAttribute(properties.scaled)))));
 }
 
 void AttentionOp::writeProperties(DialectBytecodeWriter &writer) {
@@ -120,6 +122,7 @@ void AttentionOp::writeProperties(DialectBytecodeWriter &writer) {
   writer.writeAttribute(getOperandMapsAttr());
   writer.writeOptionalAttribute(getQueriesAttr());
   writer.writeOptionalAttribute(getCapAttr());
+  writer.writeOptionalAttribute(getScaledAttr());
 }
 
 void UpDialect::initialize() {

@@ -1,5 +1,6 @@
 // Attention, on top of a raised softmax.
 
+include "Orders.td"
 include "raise/Reductions.td"
 
 // Nothing in it may be wider than what the op computes in.
@@ -19,21 +20,29 @@ defvar Pair = [(Factor $q, $r), (Factor $k, $r), (rest $inner)];
 defvar OneNumber = (where (Factor $ofQ, $r), (isUniformAlong $ofQ, $depth), (variesOnlyAlong $ofQ, $depth));
 defvar OfRow = (where (Factor $times, $r), (isUniformAlong $times, $keys), (isUniformAlong $times, $depth));
 defvar Dots = (Stored (PlainSum (oneOf (product Pair, OneNumber), (without $ofQ, (product Pair))), $depth), $r);
-defvar RawScores = (where (oneOf (without $times, (product Dots, (rest $outer))), (product Dots, OfRow, (rest $outer))),
-                          (isUniformAlong $q, $keys));
+defvar BareDots = (Stored (PlainSum (without $ofQ, (where (product Pair), (equal $inner, 1))), $depth), $r);
+// Only a constant of at most 1 may move from the scores to q. Any other factor could make q infinite, and the sum NaN.
+def AtMostOne : Private<(ins $c, $x), (where $x, (lessOrEqual -1, $c), (lessOrEqual $c, 1))>;
+defvar RawScores = (where
+  (oneOf (with $scaled, "queries", (without $times, (AtMostOne $outer, (product Dots, (rest $outer))))),
+         (with $scaled, "scores", (oneOf (without $times, (product BareDots, (rest $outer))),
+                                         (product BareDots, OfRow, (rest $outer))))),
+  (isUniformAlong $q, $keys));
 def InWide : Private<(ins $x, $r), (extf $x, (atLeastF32 $r))>;
 defvar WholeScale = (product (mulf (constant $inner), (constant $outer), (atLeastF32 $r)),
                              (mulf (constant $again), 1, (atLeastF32 $r)), (InWide $ofQ, $r), (InWide $times, $r));
 
 // A soft cap is tanh(scores) * cap, and a bias comes after it. A rounding may set its divisor apart from the scale.
-def Rescaled : Private<(ins $scores, $again, $r),
-  (oneOf (without $again, $scores), (product (Reread $scores, $r), (rest $again)))>;
-def Capped : Private<(ins $scores, $again, $cap, $r),
+def Rescaled : Private<(ins $scaled, $scores, $again, $r),
+  (oneOf (without $again, $scores),
+         (with $scaled, "queries", (AtMostOne $again, (product (Reread $scores, $r), (rest $again)))),
+         (with $scaled, "scores", (product (Reread $scores, $r), (rest $again))))>;
+def Capped : Private<(ins $scaled, $scores, $again, $cap, $r),
   (oneOf (without $cap, (without $again, $scores)),
-         (product (Stored (tanh (Widened (Rescaled $scores, $again, $r), $r)), $r), (rest $cap)))>;
+         (product (Stored (tanh (Widened (Rescaled $scaled, $scores, $again, $r), $r)), $r), (rest $cap)))>;
 def Biased : Private<(ins $scores, $bias, $r),
   (oneOf (without $bias, $scores), (Stored (addf $scores, (Fitting $bias, $r)), $r))>;
-defvar Unbiased = (Stored (Capped RawScores, $again, $cap, $r), $r);
+defvar Unbiased = (Given<["queries", "scores"]> $scaled, (Stored (Capped $scaled, RawScores, $again, $cap, $r), $r));
 defvar Scores = (Biased Unbiased, $bias, $r);
 
 // sum(softmax(masked) v)
@@ -41,7 +50,8 @@ def Weights : Private<(ins $scores, $keys, $rows, $r),
   (Extended (Truncated (softmax (Widened $scores, $r), $keys, (attr "masked_rows", $rows))))>;
 class Summed<dag term, dag mask, list<dag> queries> : Rule<
   (element:$r (Truncated (PlainSum term, $keys))),
-  (Up_AttentionOp $q, $k, $v, WholeScale, $masking, mask, $rows, $keys, $depth, (attr "cap", $cap), queries), Rounding>;
+  (Up_AttentionOp $q, $k, $v, WholeScale, $masking, mask, $rows, $keys, $depth, (attr "cap", $cap),
+                  (attr "scaled", $scaled), queries), Rounding>;
 class Attention<dag masked, dag mask, list<dag> queries = []>
     : Summed<(mulf (Weights masked, $keys, $rows, $r), (Fitting $v, $r)), mask, queries>;
 

@@ -143,8 +143,8 @@ func.func @mapped(%x: !floats, %half: tensor<?x4xf32>, %bytes: tensor<?x4xi8>, %
 
 // EXPANDED: @capped
 func.func @capped(%x: tensor<?x8xf32>, %s: f32) -> tensor<?x8xf32> {
-  // CHECK: up.attention %arg0, %arg0, %arg0, %arg1 cap 3.000000e+01 add(%arg1, %arg1) masked_rows nan
-  %0 = up.attention %x, %x, %x, %s cap 30.0 add(%s, %s) masked_rows nan keys [2] depth [3]
+  // CHECK: up.attention %arg0, %arg0, %arg0, %arg1 on scores cap 3.000000e+01 add(%arg1, %arg1) masked_rows nan
+  %0 = up.attention %x, %x, %x, %s on scores cap 30.0 add(%s, %s) masked_rows nan keys [2] depth [3]
       maps [#query, #key, #value, #scalar, #scalar, #scalar]
       : (tensor<?x8xf32>, tensor<?x8xf32>, tensor<?x8xf32>, f32, f32, f32) -> tensor<?x8xf32>
   return %0 : tensor<?x8xf32>

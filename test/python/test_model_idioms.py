@@ -199,6 +199,27 @@ def test_attention_runs_in_one_kernel(parts):
         assert_agree(compiled, function, *inputs(queries, keys), atol=1e-5, rtol=1e-5)
 
 
+@pytest.mark.parametrize(
+    "scaled",
+    [
+        lambda q, k, scale: q @ k.mT * scale,
+        lambda q, k, scale: (q * scale) @ k.mT,
+        lambda q, k, scale: (q * 0.5) @ k.mT * scale,
+        lambda q, k, scale: q @ k.mT * 3e38,
+    ],
+)
+@pytest.mark.parametrize("columns", [8, 1])
+def test_a_soft_cap_takes_a_scale_that_overflows_as_eager_does(scaled, columns):
+    def function(q, k, v, scale):
+        return (torch.tanh(scaled(q, k, scale) / 2) * 2).softmax(-1) @ v
+
+    q, k, v = torch.randn(2, 5, 8) * 8, torch.randn(2, 7, 8), torch.randn(2, 7, columns)
+    compiled = upraise.compile(function, (q, k, v, torch.tensor(1.0)))
+    assert compiled.report.named_ops == {"up.attention": 1}
+    for scale in [0.03, math.inf, -math.inf, math.nan]:
+        assert_agree(compiled, function, q, k, v, torch.tensor(scale), atol=1e-5, rtol=1e-5)
+
+
 # For the queries, the keys and the values: the dimension that is repeated, if any.
 @pytest.mark.parametrize(
     "dimensions",

@@ -68,6 +68,10 @@ def Up_MaskedRows : Up_Enum<"MaskedRows", "what a row that is all -inf gives", [
   I32EnumAttrCase<"Nan", 0, "nan">,
   I32EnumAttrCase<"Zero", 1, "zero">]>;
 
+def Up_Scaled : Up_Enum<"Scaled", "what the scale of an attention multiplies", [
+  I32EnumAttrCase<"Queries", 0, "queries">,
+  I32EnumAttrCase<"Scores", 1, "scores">]>;
+
 def Up_Shift : Up_Enum<"Shift", "what is subtracted before exp, against overflow", [
   I32EnumAttrCase<"Maximum", 0, "maximum">,
   I32EnumAttrCase<"None", 1, "none">]>;

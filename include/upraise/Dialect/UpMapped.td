@@ -18,6 +18,7 @@ def Up_AttentionOp : Up_MappedOp<"attention", [Up_ComputesWide, Upraise_Costly]>
     summed along `depth`; the softmax, and the sum of values, run along `keys`.
     Heads that share their keys and values have a `floordiv` in those maps.
 
+    The scale multiplies the queries, or with `on scores` the finished sums.
     With a `cap`, each score becomes `tanh(score) * cap` before it is masked.
 
     `mask` is empty, a bias to add, a condition and a fill, or for a causal mask
@@ -30,12 +31,13 @@ def Up_AttentionOp : Up_MappedOp<"attention", [Up_ComputesWide, Upraise_Costly]>
                        Variadic<AnyTypeOf<[Up_Floats, I1, RankedTensorOf<[I1]>]>>:$mask,
                        Up_MaskedRows:$masked_rows, Up_Axes:$keys, Up_Axes:$depth,
                        OptionalAttr<Up_Axes>:$queries, OptionalAttr<F64Attr>:$cap,
+                       DefaultValuedAttr<Up_Scaled, "::upraise::up::Scaled::Queries">:$scaled,
                        OperandMapsAttr<>:$operand_maps);
   let results = (outs Up_FloatTensor:$result);
   let assemblyFormat = [{
-    $query `,` $key `,` $value `,` $scale (`cap` $cap^)? $masking (`(` $mask^ `)`)? `masked_rows` $masked_rows
-    `keys` $keys `depth` $depth (`queries` $queries^)? `maps` $operand_maps attr-dict `:`
-    functional-type(operands, results)
+    $query `,` $key `,` $value `,` $scale (`on` $scaled^)? (`cap` $cap^)? $masking (`(` $mask^ `)`)?
+    `masked_rows` $masked_rows `keys` $keys `depth` $depth (`queries` $queries^)?
+    `maps` $operand_maps attr-dict `:` functional-type(operands, results)
   }];
   let useCustomPropertiesEncoding = 1;
   let extraClassDeclaration = [{

@@ -34,6 +34,9 @@ private:
   bool skipsKeys() const {
     return up::AttentionOp(roles.op).getMasking() == up::Masking::SkipCausal;
   }
+  bool scalesScores() const {
+    return up::AttentionOp(roles.op).getScaled() == up::Scaled::Scores;
+  }
   /// How many keys count for a row of the present queries.
   Poly keysOf(const Poly &row) const;
   void sweep(const StoredTensor &packed, const Poly &columns,
@@ -141,7 +144,7 @@ void AttentionBuilder::sweep(const StoredTensor &packed, const Poly &columns,
       emit, {0, emit.ceilDiv(columns, width)}, body);
 }
 
-/// A score after the cap, the bias and the mask.
+/// A score after its scale, the cap, the bias and the mask.
 Value AttentionBuilder::masked(Real score, const Indices &loops,
                                int64_t lanes) const {
   using up::Masking;
@@ -149,6 +152,8 @@ Value AttentionBuilder::masked(Real score, const Indices &loops,
   Masking masking = op.getMasking();
   Evaluator evaluator = kernel.evaluator();
   unsigned bias = FirstMask + op.getNumMaskingOperands();
+  if (scalesScores())
+    score = score * element(evaluator, Scale, loops, lanes);
   if (FloatAttr cap = op.getCapAttr())
     score = score.apply<math::TanhOp>() * cap.getValueAsDouble();
   if (bias < op->getNumOperands())
@@ -190,7 +195,7 @@ Value AttentionBuilder::masked(Real score, const Indices &loops,
 /// Turns a row of scores into weights, but for a factor.
 void AttentionBuilder::weigh(const Poly &row) {
   Poly length = keysOf(row);
-  if (!roles.op.getMask().empty() || roles.op.getCapAttr())
+  if (!roles.op.getMask().empty() || roles.op.getCapAttr() || scalesScores())
     emit.runs(length, kernel.target.lanes, [&](const Lanes &run) {
       Indices at{{row}, run.index};
       Real score(emit.builder, emit.load(scores, at, run.count));
@@ -234,8 +239,10 @@ void AttentionBuilder::buildQueries() {
                 Indices loops =
                     loopsAt({{roles.query, Index{firstQuery} + at[0]},
                              {roles.depth, at[1]}});
-                return Value(element(evaluator, Query, loops, lanes) *
-                             element(evaluator, Scale, loops, lanes));
+                Real query = element(evaluator, Query, loops, lanes);
+                return Value(scalesScores() ? query
+                                            : query * element(evaluator, Scale,
+                                                              loops, lanes));
               });
   sweep(keys, keysOf(numQueries - 1), [&](const PanelPart &panel) {
     Product tiles = productWith(queries, keys, panel);

@@ -2,13 +2,18 @@
 
 include "lower/define/Wide.td"
 
+// The scale is a factor of the queries or of the scores.
+defvar ScaleFactor = (oneOf (with $scaled, "queries", (without $late, $early)),
+                            (with $scaled, "scores", (without $early, $late)));
+
 // sum(softmax(masked scores) * v). A bias may follow the operands of the mask.
 def Weighted : Private<(ins $scores, $v, $keys, $rows, $r),
   (mulf (softmax $scores, $keys, (attr "masked_rows", $rows)), (WideLike $v, $r))>;
 class DefineSum<string masking, list<dag> mask, list<dag> options, dag term> : Rule<
-  (oneOf:$r (without $bias, (Up_AttentionOp $q, $k, $v, $scale, masking, (variadic mask), $rows, $keys, $depth,
-                                            options)),
-            (Up_AttentionOp $q, $k, $v, $scale, masking, (variadic mask, $bias), $rows, $keys, $depth, options)),
+  (oneOf:$r (without $bias, (Up_AttentionOp $q, $k, $v, ScaleFactor, masking, (variadic mask), $rows, $keys, $depth,
+                                            (attr "scaled", $scaled), options)),
+            (Up_AttentionOp $q, $k, $v, ScaleFactor, masking, (variadic mask, $bias), $rows, $keys, $depth,
+                            (attr "scaled", $scaled), options)),
   (truncf (reduce addf, term, $keys, 0))>;
 class DefineMasked<string masking, list<dag> mask, list<dag> options, dag masked>
     : DefineSum<masking, mask, options, (Weighted masked, $v, $keys, $rows, $r)>;
@@ -32,7 +37,9 @@ multiclass DefineMaskings<dag capped, list<dag> cap> {
     (select isLate, 0, (Weighted (select isLate, Real<"-inf">, scores), $v, $keys, $rows, $r))>;
 }
 
-// sum(q * scale * k)
-defvar ScaledDots = (reduce addf, (mulf (mulf (WideLike $q, $r), (WideLike $scale, $r)), (WideLike $k, $r)), $depth, 0);
+// sum(q * early * k) * late
+defvar ScaledDots = (mulf (reduce addf, (mulf (mulf (WideLike $q, $r), (WideLike $early, $r)), (WideLike $k, $r)),
+                                  $depth, 0),
+                          (WideLike $late, $r));
 defm DefineAttention : DefineMaskings<ScaledDots, []>;
 defm DefineCappedAttention : DefineMaskings<(mulf (tanh ScaledDots), (constant $cap)), [(attr "cap", $cap)]>;
