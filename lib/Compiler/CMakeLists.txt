@@ -1,59 +1,15 @@
-add_library(UpraiseCompiler STATIC
-  Compile.cpp
-  Graph/Choose.cpp
-  Graph/Fold.cpp
-  Graph/Guards.cpp
-  Graph/Index.cpp
-  Graph/Layout.cpp
-  Graph/Memory.cpp
-  Graph/Outline.cpp
-  Graph/Path.cpp
-  Graph/Roles.cpp
-  Graph/Rules.cpp
-  Graph/Scalars.cpp
-  Graph/Shapes.cpp
-  Graph/Steps.cpp
-  Graph/Weights.cpp
-  Import/Lift.cpp
-  Import/Normalize.cpp
-  Import/Signature.cpp
-  Kernels/Attention.cpp
-  Kernels/Blocks.cpp
-  Kernels/Body.cpp
-  Kernels/Build.cpp
-  Kernels/Emitter.cpp
-  Kernels/Epilogue.cpp
-  Kernels/Evaluator.cpp
-  Kernels/General.cpp
-  Kernels/Loops.cpp
-  Kernels/Math.cpp
-  Kernels/Probe.cpp
-  Kernels/Product.cpp
-  Kernels/Reduce.cpp
-  Kernels/Row.cpp
-  Kernels/Rows.cpp
-  Kernels/Tile.cpp
-  Kernels/Window.cpp
-  Kernels/Winograd.cpp
-  Object/BFloat16.cpp
-  Object/Entry.cpp
-  Object/Library.cpp
-  Object/LongBlocks.cpp
-  Object/Lower.cpp
-  Object/Optimize.cpp
-  Object/Rounding.cpp
-  Object/SizeTable.cpp
-  Object/Target.cpp
-  Sizes/Expect.cpp
-  Sizes/Formula.cpp
-  Sizes/Infer.cpp
-  Sizes/Poly.cpp
-  Sizes/Resolve.cpp
-  Sizes/Sizes.cpp
-  Sizes/Symbols.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(UpraiseCompiler STATIC ${sources})
 upraise_use_mlir(UpraiseCompiler)
 target_include_directories(UpraiseCompiler PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(UpraiseCompiler SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(UpraiseCompiler PUBLIC UpraiseTransforms UpraiseManifest)
+
+set(here -I${CMAKE_CURRENT_SOURCE_DIR})
+upraise_ods(IR/Cpu.td IR/CpuDialect.h.inc ${here} -gen-dialect-decls -dialect=cpu)
+upraise_ods(IR/Cpu.td IR/CpuDialect.cpp.inc ${here} -gen-dialect-defs -dialect=cpu)
+upraise_ods(IR/Cpu.td IR/CpuAttributes.h.inc ${here} -gen-attrdef-decls -attrdefs-dialect=cpu)
+upraise_ods(IR/Cpu.td IR/CpuAttributes.cpp.inc ${here} -gen-attrdef-defs -attrdefs-dialect=cpu)
 
 find_program(UPRAISE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set_source_files_properties(Object/Library.cpp PROPERTIES

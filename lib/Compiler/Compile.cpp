@@ -1,3 +1,4 @@
+#include "IR/Cpu.h"
 #include "Sizes/Sizes.h"
 #include "Stages.h"
 #include "Transforms/Input.h"
@@ -58,16 +59,18 @@ FailureOr<CompileReport> upraise::compile(ModuleOp module,
   if (failed(checkStageNames(module, options.printAfter)))
     return failure();
   module.getContext()
-      ->loadDialect<up::UpDialect, arith::ArithDialect, linalg::LinalgDialect,
-                    math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                    tensor::TensorDialect, vector::VectorDialect,
-                    cf::ControlFlowDialect,
-                    bufferization::BufferizationDialect>();
+      ->loadDialect<
+          up::UpDialect, CpuDialect, arith::ArithDialect, linalg::LinalgDialect,
+          math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
+          tensor::TensorDialect, vector::VectorDialect, cf::ControlFlowDialect,
+          bufferization::BufferizationDialect>();
   loadSymbolicDialect(module.getContext());
-  llvm::Expected<Target> target = Target::get(options.cpu);
+  llvm::Expected<const Target &> target = Target::get(options.cpu);
   if (!target)
     return emitError(UnknownLoc::get(module.getContext()),
                      toString(target.takeError()));
+  module->setAttr(targetAttrName,
+                  TargetAttr::get(module.getContext(), options.cpu));
   Program program{module, options, *target};
   for (const Stage &stage : stages) {
     if (failed(stage.run(program)) || failed(verify(module)))
@@ -107,7 +110,7 @@ void upraise::registerCompilerDialects(DialectRegistry &registry) {
   registerAllExtensions(registry);
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
-  registry.insert<up::UpDialect>();
+  registry.insert<up::UpDialect, CpuDialect>();
 }
 
 LogicalResult upraise::compiler::runPasses(ModuleOp module,

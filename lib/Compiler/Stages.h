@@ -4,9 +4,9 @@
 #ifndef UPRAISE_LIB_COMPILER_STAGES_H
 #define UPRAISE_LIB_COMPILER_STAGES_H
 
-#include "Object/Target.h"
 #include "Runtime/Manifest.h"
 #include "Sizes/Symbols.h"
+#include "Target/Target.h"
 #include "upraise/Compiler/Compile.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -21,7 +21,7 @@ MAY_INCLUDE = {
     "Match": f"{MLIR}|upraise/Match/",
     "Dialect": rf"{MLIR}|upraise/Dialect/|upraise/Match/Traits\.h",
     "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa)/|\w+\.h$",
-    "Compiler": rf"{MLIR}|lld/|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h|(Graph|Kernels|Object|Sizes)/|Stages\.h",
+    "Compiler": rf"{MLIR}|lld/|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h|(Graph|IR|Kernels|Object|Sizes|Target)/|Stages\.h",
     "Runtime": "(upraise/)?Runtime/",
 }
 MAY_INCLUDE["tablegen/Rule"] += "|(llvm|mlir)/TableGen/"

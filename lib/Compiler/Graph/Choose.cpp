@@ -1,7 +1,7 @@
 // Chooses each group's kernel, and the layout of each tensor between kernels.
 
-#include "Graph/Roles.h"
 #include "Graph/Rules.h"
+#include "IR/Roles.h"
 #include "Kernels/Probe.h"
 
 using namespace mlir;
@@ -70,7 +70,7 @@ static Loops sumsInMemoryOrder(const Reduction &roles, const Symbols &symbols) {
 /// Panels of columns, each laid out in the order in which it is summed.
 static Layout packedLayout(up::GroupOp group, const Program &program) {
   Reduction roles = Reduction::in(group);
-  const Poly &columns = roles.extents[roles.column];
+  std::optional<int64_t> columns = roles.extents[roles.column].constant();
   Loops loops = roles.batches;
   loops.push_back(roles.column);
   Layout layout;

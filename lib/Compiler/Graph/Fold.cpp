@@ -1,6 +1,6 @@
 #include "Graph/Fold.h"
-#include "Graph/Roles.h"
-#include "Graph/Weights.h"
+#include "IR/Roles.h"
+#include "IR/Weights.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"

@@ -1,6 +1,6 @@
 #include "Graph/Guards.h"
-#include "Graph/Roles.h"
-#include "Graph/Weights.h"
+#include "IR/Roles.h"
+#include "IR/Weights.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 

@@ -1,8 +1,8 @@
 // Splits the calls into those that run once and those that run each time, and
 // gives each tensor its place.
 
-#include "Graph/Layout.h"
 #include "Graph/Steps.h"
+#include "IR/Layout.h"
 #include "upraise/Dialect/Up.h"
 
 using namespace mlir;

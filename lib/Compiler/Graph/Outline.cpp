@@ -1,7 +1,7 @@
 // Leaves @main as a list of calls on tensors. LLVM then never sees a whole
 // model's loops in one function, and compiles each repeated layer once.
 
-#include "Graph/Layout.h"
+#include "IR/Layout.h"
 #include "Stages.h"
 #include "upraise/Dialect/Up.h"
 

@@ -2,7 +2,7 @@
 
 #include "Graph/Rules.h"
 #include "Graph/Scalars.h"
-#include "Graph/Weights.h"
+#include "IR/Weights.h"
 #include "Transforms/Parts.h"
 #include "upraise/Match/Driver.h"
 #include "upraise/Match/Linalg.h"

@@ -1,5 +1,5 @@
 #include "Graph/Steps.h"
-#include "Graph/Roles.h"
+#include "IR/Roles.h"
 
 #include "llvm/Support/JSON.h"
 

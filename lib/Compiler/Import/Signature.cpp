@@ -1,8 +1,8 @@
 // Settles what @main takes and gives, and which of those sizes vary.
 
-#include "Graph/Layout.h"
 #include "Graph/Shapes.h"
-#include "Graph/Weights.h"
+#include "IR/Layout.h"
+#include "IR/Weights.h"
 #include "Stages.h"
 #include "upraise/Match/Linalg.h"
 

@@ -68,9 +68,10 @@ AttentionBuilder::AttentionBuilder(const Kernel &kernel)
   const Poly &length = roles.extents[roles.key],
              &depth = roles.extents[roles.depth],
              &columns = roles.extents[roles.column];
-  int64_t keyPanel =
-      length.constant() ? target.panelWidth(f32, length) : 2 * target.lanes;
-  int64_t valuePanel = target.panelWidth(f32, columns);
+  int64_t keyPanel = length.constant()
+                         ? target.panelWidth(f32, length.constant())
+                         : 2 * target.lanes;
+  int64_t valuePanel = target.panelWidth(f32, columns.constant());
   Poly rows = blocks.largest()[0] + maxTileRows;
   Poly room = length + std::max(keyPanel, rowSlack) + 16;
   Poly stride = emit.min(emit.space.divide(room, 16).first * 16, room);

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_EMITTER_H
 #define UPRAISE_LIB_COMPILER_KERNELS_EMITTER_H
 
-#include "Graph/Path.h"
+#include "IR/Path.h"
 
 #include "mlir/IR/Builders.h"
 

@@ -4,9 +4,9 @@
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_KERNEL_H
 #define UPRAISE_LIB_COMPILER_KERNELS_KERNEL_H
 
-#include "Graph/Roles.h"
+#include "IR/Roles.h"
 #include "Kernels/Evaluator.h"
-#include "Object/Target.h"
+#include "Target/Target.h"
 
 namespace upraise::compiler {
 

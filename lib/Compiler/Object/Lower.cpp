@@ -1,5 +1,6 @@
 // Lowers the kernels to the LLVM dialect.
 
+#include "IR/Cpu.h"
 #include "Kernels/Math.h"
 #include "Object/Rounding.h"
 #include "Stages.h"
@@ -116,6 +117,7 @@ static WalkResult checkLowered(Operation *op) {
 
 LogicalResult compiler::lowerToLlvm(Program &program) {
   ModuleOp module = program.module;
+  module->removeAttr(targetAttrName);
   expandRoundingModes(module);
   if (failed(runPasses(module, "convert-complex-to-standard")) ||
       (program.options.fidelity == Fidelity::Rounding &&

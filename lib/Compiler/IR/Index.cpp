@@ -1,4 +1,4 @@
-#include "Graph/Index.h"
+#include "IR/Index.h"
 
 #include <numeric>
 

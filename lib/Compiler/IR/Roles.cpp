@@ -1,4 +1,4 @@
-#include "Graph/Roles.h"
+#include "IR/Roles.h"
 #include "upraise/Match/Traits.h"
 
 using namespace mlir;

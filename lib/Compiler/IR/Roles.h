@@ -1,9 +1,9 @@
 // What each loop of a contraction, a window or an attention is for.
 
-#ifndef UPRAISE_LIB_COMPILER_GRAPH_ROLES_H
-#define UPRAISE_LIB_COMPILER_GRAPH_ROLES_H
+#ifndef UPRAISE_LIB_COMPILER_IR_ROLES_H
+#define UPRAISE_LIB_COMPILER_IR_ROLES_H
 
-#include "Graph/Path.h"
+#include "IR/Path.h"
 #include "upraise/Dialect/Up.h"
 
 namespace upraise::compiler {
@@ -81,4 +81,4 @@ struct AttentionRoles {
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_GRAPH_ROLES_H
+#endif // UPRAISE_LIB_COMPILER_IR_ROLES_H

@@ -1,7 +1,7 @@
 // Tells the values that depend on weights alone, and are computed once.
 
-#ifndef UPRAISE_LIB_COMPILER_GRAPH_WEIGHTS_H
-#define UPRAISE_LIB_COMPILER_GRAPH_WEIGHTS_H
+#ifndef UPRAISE_LIB_COMPILER_IR_WEIGHTS_H
+#define UPRAISE_LIB_COMPILER_IR_WEIGHTS_H
 
 #include "mlir/IR/Operation.h"
 
@@ -16,4 +16,4 @@ void markIfWeight(mlir::Operation *op);
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_GRAPH_WEIGHTS_H
+#endif // UPRAISE_LIB_COMPILER_IR_WEIGHTS_H

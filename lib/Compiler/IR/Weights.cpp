@@ -1,4 +1,4 @@
-#include "Graph/Weights.h"
+#include "IR/Weights.h"
 #include "Sizes/Sizes.h"
 #include "upraise/Dialect/Up.h"
 

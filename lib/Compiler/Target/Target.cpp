@@ -1,4 +1,4 @@
-#include "Object/Target.h"
+#include "Target/Target.h"
 #include "Runtime/Cpu.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -9,6 +9,7 @@
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 
+#include <mutex>
 #include <unistd.h>
 
 using namespace llvm;
@@ -90,17 +91,19 @@ int64_t compiler::Target::lanesOf(mlir::Type sum) const {
   return lanes * 32 / std::max(sum.getIntOrFloatBitWidth(), 32U);
 }
 
-int64_t compiler::Target::panelWidth(mlir::Type sum, const Poly &columns,
+int64_t compiler::Target::panelWidth(mlir::Type sum,
+                                     std::optional<int64_t> columns,
                                      int64_t stretch) const {
   int64_t each = lanesOf(sum), most = tileVectors * stretch;
-  if (!columns.constant())
+  if (!columns)
     return most * each;
-  int64_t vectors = divideCeilSigned(*columns.constant(), each);
+  int64_t vectors = divideCeilSigned(*columns, each);
   return divideCeilSigned(vectors, divideCeilSigned(vectors, most)) * each;
 }
 
-Expected<compiler::Target> compiler::Target::get(StringRef cpu) {
-  Target target{std::shared_ptr<TargetMachine>(machineFor(cpu)), 4, 4, 2};
+static Expected<compiler::Target> describe(StringRef cpu) {
+  compiler::Target target{std::shared_ptr<TargetMachine>(machineFor(cpu)), 4, 4,
+                          2};
   if (!target.machine)
     return createStringError("LLVM knows no CPU called '" + cpu + "'");
   const Triple &triple = target.machine->getTargetTriple();
@@ -115,4 +118,14 @@ Expected<compiler::Target> compiler::Target::get(StringRef cpu) {
   if (int64_t bytes = sysconf(_SC_LEVEL2_CACHE_SIZE); cpu.empty() && bytes > 0)
     target.cacheBytes = bytes;
   return target;
+}
+
+Expected<const compiler::Target &> compiler::Target::get(StringRef cpu) {
+  static std::mutex mutex;
+  static StringMap<Target> known;
+  std::scoped_lock lock(mutex);
+  if (!known.contains(cpu))
+    if (Error error = describe(cpu).moveInto(known[cpu]))
+      return known.erase(cpu), std::move(error);
+  return known.at(cpu);
 }

@@ -1,4 +1,4 @@
-#include "Graph/Layout.h"
+#include "IR/Layout.h"
 
 #include "upraise/Dialect/Up.h"
 

@@ -1,10 +1,10 @@
 // Arithmetic on tensor indices that may differ from one vector lane to the
 // next.
 
-#ifndef UPRAISE_LIB_COMPILER_GRAPH_INDEX_H
-#define UPRAISE_LIB_COMPILER_GRAPH_INDEX_H
+#ifndef UPRAISE_LIB_COMPILER_IR_INDEX_H
+#define UPRAISE_LIB_COMPILER_IR_INDEX_H
 
-#include "Graph/Layout.h"
+#include "IR/Layout.h"
 #include "Sizes/Symbols.h"
 
 namespace upraise::compiler {
@@ -85,4 +85,4 @@ private:
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_GRAPH_INDEX_H
+#endif // UPRAISE_LIB_COMPILER_IR_INDEX_H

@@ -1,7 +1,7 @@
 // How a tensor's elements lie in memory.
 
-#ifndef UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
-#define UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
+#ifndef UPRAISE_LIB_COMPILER_IR_LAYOUT_H
+#define UPRAISE_LIB_COMPILER_IR_LAYOUT_H
 
 #include "Sizes/Sizes.h"
 
@@ -47,4 +47,4 @@ bool isStorable(mlir::Value value);
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_GRAPH_LAYOUT_H
+#endif // UPRAISE_LIB_COMPILER_IR_LAYOUT_H

@@ -1,9 +1,9 @@
 // Follows one element through the ops of a group, without writing code.
 
-#ifndef UPRAISE_LIB_COMPILER_GRAPH_PATH_H
-#define UPRAISE_LIB_COMPILER_GRAPH_PATH_H
+#ifndef UPRAISE_LIB_COMPILER_IR_PATH_H
+#define UPRAISE_LIB_COMPILER_IR_PATH_H
 
-#include "Graph/Index.h"
+#include "IR/Index.h"
 
 namespace upraise::compiler {
 
@@ -74,4 +74,4 @@ std::optional<Poly> offsetInInput(mlir::Value tensor, llvm::ArrayRef<Index> at,
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_GRAPH_PATH_H
+#endif // UPRAISE_LIB_COMPILER_IR_PATH_H

@@ -1,4 +1,4 @@
-#include "Graph/Path.h"
+#include "IR/Path.h"
 
 using namespace mlir;
 using namespace upraise;

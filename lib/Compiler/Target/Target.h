@@ -1,9 +1,7 @@
 // The CPU that code is generated for.
 
-#ifndef UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
-#define UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
-
-#include "Sizes/Poly.h"
+#ifndef UPRAISE_LIB_COMPILER_TARGET_TARGET_H
+#define UPRAISE_LIB_COMPILER_TARGET_TARGET_H
 
 #include "mlir/IR/Types.h"
 #include "llvm/Support/Error.h"
@@ -31,13 +29,13 @@ struct Target {
   int64_t lanesOf(mlir::Type sum) const;
   /// Cuts `columns` into panels of whole vectors, all about as wide, for a tile
   /// that is `stretch` times as wide as the usual one.
-  int64_t panelWidth(mlir::Type sum, const Poly &columns,
+  int64_t panelWidth(mlir::Type sum, std::optional<int64_t> columns,
                      int64_t stretch = 1) const;
 
   /// `cpu` is LLVM's name for one, or empty for the host.
-  static llvm::Expected<Target> get(llvm::StringRef cpu);
+  static llvm::Expected<const Target &> get(llvm::StringRef cpu);
 };
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_OBJECT_TARGET_H
+#endif // UPRAISE_LIB_COMPILER_TARGET_TARGET_H

@@ -1,0 +1,3 @@
+// All of the cpu dialect.
+
+include "IR/Kernels.td"
