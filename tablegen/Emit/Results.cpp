@@ -43,7 +43,8 @@ static std::string attributeValue(const NormalRule &rule,
                                   const AttributeSource &source) {
   using Source = AttributeSource::Kind;
   if (!source.argument)
-    return cppBinding(rule, source.index);
+    return source.kind == Source::Text ? cppString(source.text)
+                                       : cppBinding(rule, source.index);
   if (source.kind == Source::Calculated)
     return formatv("r.calculate(Calculation::{0}, {1}, {2})", source.text,
                    attributeValue(rule, source.operands[0]),

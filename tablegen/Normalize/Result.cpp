@@ -102,6 +102,9 @@ FailureOr<unsigned> ResultBuilder::buildHook(const Node &node,
         sorts.at(child.name).sort == Sort::Attribute)
       instruction.attributes.push_back(
           {AttributeSource::Kind::Bound, nullptr, bind(child)});
+    else if (child.is(Kind::String))
+      instruction.attributes.push_back(
+          {AttributeSource::Kind::Text, nullptr, 0, child.text});
     else
       operands.push_back(&child);
   }

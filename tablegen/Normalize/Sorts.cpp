@@ -338,7 +338,9 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
   case Kind::Hook:
     if (child.is(Kind::Variable))
       numbers.push_back(&child);
-    return child.is(Kind::Variable) ? success() : visitValue(child);
+    return child.is(Kind::Variable) || child.is(Kind::String)
+               ? success()
+               : visitValue(child);
   case Kind::Wrap:
   case Kind::Group:
     return index == 0 ? expectString() : expectName(child, node, Sort::Value);

@@ -40,7 +40,8 @@ static ArrayRef<Node> operandsOf(const Node &form) {
 
 static bool isSubscripts(StringRef text) {
   // Groups have no fixed width, so the place of a 1 among them would be open.
-  return Regex(R"(^(\*|\{[a-zA-Z]+\}|([a-zA-Z]|\([a-z]\+[a-z]\))*|)"
+  return Regex(R"(^(\*|\{([a-zA-Z]|\([a-zA-Z]\+[a-zA-Z]\))+\}|)"
+               R"(([a-zA-Z]|\([a-z]\+[a-z]\))*|)"
                R"(([a-z1]|\([a-z]\+[a-z]\))+)$)")
       .match(text);
 }

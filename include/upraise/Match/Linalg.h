@@ -56,6 +56,19 @@ inline mlir::Operation *combinerOf(mlir::OpResult result) {
   return found ? found->combiner : nullptr;
 }
 
+/// The letter that `spelling`, which has a term for each operand in turn, gives
+/// each loop of `op`. It is empty if they do not fit.
+inline std::string lettersOf(mlir::linalg::LinalgOp op,
+                             llvm::StringRef spelling) {
+  detail::Nest nest = detail::Nest::of(op);
+  auto operands =
+      llvm::to_vector(llvm::make_pointer_range(op->getOpOperands()));
+  detail::SubscriptMatcher matcher(nest, operands);
+  if (!matcher.match(spelling))
+    return {};
+  return {matcher.lettersOfLoops().begin(), matcher.lettersOfLoops().end()};
+}
+
 /// The letter by which `spellIndexing` knows a loop.
 inline char letterOf(unsigned loop) { return char('a' + loop % 26); }
 

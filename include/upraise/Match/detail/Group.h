@@ -96,6 +96,13 @@ inline void replaceWithGroup(mlir::RewriterBase &rewriter, const Expr &group,
   state.addOperands(builder.inputs());
   state.addTypes(root->getResultTypes());
   state.addAttributes(group.attributes);
+  // A group that only grows keeps its kernel.
+  for (mlir::Operation *member : group.members)
+    if (isGroup(member) &&
+        member->getAttr("kind") == state.attributes.get("kind"))
+      for (const char *name : {"kernel", "parameters"})
+        if (mlir::Attribute choice = member->getAttr(name))
+          state.attributes.set(name, choice);
   rewriter.setInsertionPoint(root);
   dead.replace(root, createWithContents(rewriter, state)->getResults());
 }

@@ -82,6 +82,9 @@ public:
             }));
   }
 
+  /// After a match, the letter of each loop, or 0 for a unit loop without one.
+  llvm::ArrayRef<char> lettersOfLoops() const { return letters; }
+
 private:
   /// One letter, or the two of a window.
   using Item = llvm::SmallString<2>;
@@ -171,11 +174,12 @@ private:
           letterRoles[letter] |= role(item.size());
       llvm::SmallBitVector seen(units.size());
       for (const Subscript &subscript : operand.subscripts) {
-        // Only letters in order can spell a window or a diagonal.
-        if (!operand.isOrdered &&
-            (subscript.size() > 1 || seen[subscript[0].loop]))
+        if (operand.isFree && subscript.size() > 1)
           return false;
         for (ScaledLoop term : subscript) {
+          // Only letters in order can spell a diagonal.
+          if (!operand.isOrdered && seen[term.loop])
+            return false;
           seen.set(term.loop);
           loopRoles[term.loop] |= operand.isFree ? 0 : role(subscript.size());
         }
@@ -197,9 +201,11 @@ private:
     if (!areInOrder(isComplete))
       return false;
     if (isComplete)
-      return llvm::all_of(llvm::make_first_range(letterRoles), [&](char name) {
-        return llvm::isUpper(name) || llvm::is_contained(letters, name);
-      });
+      return llvm::all_of(operands,
+                          [&](auto &each) { return hasItsWindows(each); }) &&
+             llvm::all_of(llvm::make_first_range(letterRoles), [&](char name) {
+               return llvm::isUpper(name) || llvm::is_contained(letters, name);
+             });
     if (units[loop] && !isUsed[loop])
       return assignLetters(loop + 1);
     for (auto [letter, role] : letterRoles) {
@@ -220,6 +226,18 @@ private:
            llvm::all_of(subscript, [&](ScaledLoop term) {
              return !letters[term.loop] ||
                     llvm::is_contained(item, letters[term.loop]);
+           });
+  }
+
+  /// In braces, any window may be the one that an item spells.
+  bool hasItsWindows(const Operand &operand) const {
+    return operand.isOrdered ||
+           llvm::all_of(operand.subscripts, [&](const Subscript &subscript) {
+             return subscript.size() == 1 ||
+                    (letters[subscript[0].loop] != letters[subscript[1].loop] &&
+                     llvm::any_of(operand.items, [&](const Item &item) {
+                       return spells(item, subscript);
+                     }));
            });
   }
 
