@@ -16,7 +16,7 @@ from torch.autograd.grad_mode import _enter_inference_mode
 from torch.fx import GraphModule, Node
 from torch.utils import _pytree as pytree
 
-from upraise._dynamo import examples_of
+from upraise._dynamo import examples_of, unwrapped, wrappers_among
 from upraise._signature import Interface, ViewSpec
 
 Run = Callable[[Sequence[Any]], Any]
@@ -132,6 +132,7 @@ class _AsInEager:
         self._run = run
         _count_writes_to_lists(graph)
         examples, input_bases = examples_of(graph), _input_bases(graph)
+        examples = unwrapped(examples, wrappers_among(examples))
         # Such as a write through `.data`, or to the statistics of a batch norm.
         self._uncounted = [i for i in interface.updates if not _is_counted_as_written(examples[i])]
         self._ends_inference = any(map(_ends_inference_mode, graph.graph.nodes))

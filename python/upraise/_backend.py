@@ -13,7 +13,17 @@ from torch.fx import GraphModule
 
 from upraise._autograd import Run, as_in_eager, has_tangents, needs_gradients
 from upraise._build import build
-from upraise._dynamo import check_graph, dynamic_program, floats_of, is_symbolic, static_program
+from upraise._dynamo import (
+    check_graph,
+    dynamic_program,
+    examples_of,
+    floats_of,
+    is_symbolic,
+    static_program,
+    unwrapped,
+    weights_among,
+    wrappers_among,
+)
 from upraise._errors import CompileError
 from upraise._executable import Executable, SharedMemoryError
 from upraise._freeze import Frozen
@@ -32,10 +42,6 @@ _WATCHED = "a tracer, a tensor mode or a transform of torch.func needs to see ea
 _warned: "weakref.WeakKeyDictionary[Any, set[str]]" = weakref.WeakKeyDictionary()
 
 
-def _is_weight(x: Any) -> bool:
-    return isinstance(x, torch.nn.Parameter) or hasattr(x, "_dynamo_static_input_type")
-
-
 class _Graph:
     """One of the graphs that torch.compile cuts a model into."""
 
@@ -46,6 +52,7 @@ class _Graph:
         self._wants_callbacks = given.get("fallback", False)
         self._options = Options.of(**{"fallback": not self._is_strict, **given})
         self._floats = floats_of(graph)
+        self._wrappers = wrappers_among(examples_of(graph))
         self._by_shape: dict[Any, Run] = {}
         self._obstacle: Exception | None = None
         setters = graph.graph.find_nodes(op="call_function", target=torch._C._set_grad_enabled)
@@ -66,7 +73,7 @@ class _Graph:
         return self._eager
 
     def _load(self, program: Callable[..., Any], inputs: Sequence[Any]) -> Run:
-        weights = [i for i, x in enumerate(inputs) if self._freezes and _is_weight(x)]
+        weights = weights_among(inputs) if self._freezes else []
         lowered, numbers = program(self._graph, inputs, weights)
         built = build(lowered, self._options)
         ours = sorted({op for op in built.report.callbacks if op.startswith("aten.")})
@@ -85,10 +92,10 @@ class _Graph:
             return self._give_up(CompileError(_WATCHED))(given)
         if has_tangents(given):
             return self._give_up(CompileError(_FORWARD))(given)
-        if reads_strides and any(isinstance(x, Tensor) and x.storage_offset() for x in given):
+        arguments = unwrapped(given, self._wrappers)
+        if reads_strides and any(isinstance(x, Tensor) and x.storage_offset() for x in arguments):
             why = "the model calls as_strided, and an input has a storage offset"
             return self._give_up(ValueError(why))(given)
-        arguments = list(given)
         for i in numbers:
             arguments[i] = torch.tensor(given[i], device="cpu")
         try:
@@ -103,7 +110,8 @@ class _Graph:
         return outputs
 
     def _for_each_shape(self, arguments: Sequence[Any]) -> Any:
-        key = tuple((x.shape, x.stride()) if isinstance(x, Tensor) else x for x in arguments)
+        flat = unwrapped(arguments, self._wrappers)
+        key = tuple((x.shape, x.stride()) if isinstance(x, Tensor) else x for x in flat)
         key += tuple(repr(arguments[i].item()) for i in self._floats.values())
         if key not in self._by_shape:
             if len(self._by_shape) >= _MAX_SHAPES:

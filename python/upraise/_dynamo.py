@@ -1,7 +1,7 @@
 """Reads the graphs that torch.compile hands to a backend.
 
 Their inputs are tensors, weights among them, and an int for each symbol in the sizes. A float that
-varies comes as a tensor of rank zero.
+varies comes as a tensor of rank zero. The inner tensors of subclasses follow the graph's inputs.
 """
 
 import re
@@ -19,6 +19,7 @@ from upraise._ir.symbols import expression_of
 from upraise._ir.text import body, is_static
 from upraise._ops.build import load
 from upraise._signature import TensorSpec, has_memory
+from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
 from upraise._trace.function import Program
 from upraise._trace.graphs import fingerprint, run_graph
 
@@ -31,6 +32,36 @@ _STATEFUL = re.compile(
 
 def examples_of(graph: GraphModule) -> list[Any]:
     return [node.meta["example_value"] for node in graph.graph.find_nodes(op="placeholder")]
+
+
+def wrappers_among(inputs: Sequence[Any]) -> list[int]:
+    return [i for i, x in enumerate(inputs) if is_wrapper(x)]
+
+
+def unwrapped(inputs: Sequence[Any], wrappers: list[int]) -> list[Any]:
+    """The arguments of the program."""
+    arguments = list(inputs)
+    for i in wrappers:
+        arguments[i] = None
+        arguments += inner_tensors(inputs[i]).values()
+    return arguments
+
+
+def _wrapped(inputs: Sequence[Any], arguments: Sequence[Any]) -> list[Any]:
+    """Undoes `unwrapped`."""
+    inner = iter(arguments[len(inputs) :])
+    return [wrapped_like(x, inner) if is_wrapper(x) else arguments[i] for i, x in enumerate(inputs)]
+
+
+def weights_among(inputs: Sequence[Any]) -> list[int]:
+    """As positions among the arguments of the program."""
+    owners = [*inputs, *(x for x in inputs if is_wrapper(x) for _ in inner_tensors(x))]
+    return [
+        i
+        for i, x in enumerate(owners)
+        if isinstance(x, torch.nn.Parameter) or hasattr(x, "_dynamo_static_input_type")
+        if i >= len(inputs) or not is_wrapper(x)
+    ]
 
 
 def _is_known_float(x: Any) -> bool:
@@ -47,16 +78,22 @@ def floats_of(graph: GraphModule) -> dict[Any, int]:
     }
 
 
+def _check_input(name: str, x: Any) -> None:
+    if is_wrapper(x):
+        TensorSpec.of(name, x)
+        for path, inner in inner_tensors(x, name).items():
+            _check_input(path, inner)
+    elif type(x) in (Tensor, torch.nn.Parameter):
+        TensorSpec.of(name, x)
+        if not has_memory(x):
+            raise CompileError(f"unsupported by backend contract: {name} has no memory")
+    elif not isinstance(x, int | torch.SymInt):
+        raise CompileError(f"unsupported by backend contract: {name} is a {type(x).__name__}")
+
+
 def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
     for i, x in enumerate(inputs):
-        if type(x) in (Tensor, torch.nn.Parameter):
-            TensorSpec.of(f"input {i}", x)
-            if not has_memory(x):
-                raise CompileError(f"unsupported by backend contract: input {i} has no memory")
-        elif not isinstance(x, int | torch.SymInt):
-            raise CompileError(
-                f"unsupported by backend contract: input {i} is a {type(x).__name__}"
-            )
+        _check_input(f"input {i}", x)
     for node in graph.graph.nodes:
         name = f"{getattr(node.target, '__module__', '')}.{getattr(node.target, '__name__', '')}"
         if _STATEFUL.search(name):
@@ -64,7 +101,9 @@ def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
 
 
 def is_symbolic(graph: GraphModule) -> bool:
-    return bool(floats_of(graph)) or any(free_symbols(example) for example in examples_of(graph))
+    examples = examples_of(graph)
+    inner = unwrapped(examples, wrappers_among(examples))[len(examples) :]
+    return bool(floats_of(graph)) or any(map(free_symbols, [*examples, *inner]))
 
 
 def static_program(
@@ -75,8 +114,8 @@ def static_program(
     known = {node: inputs[i].item() for node, i in floats_of(graph).items()}
     key = fingerprint(graph, inputs, None, ["torch.compile", weights, known])
     program = Program(
-        lambda _, given: run_graph(graph, given, known),
-        inputs,
+        lambda _, given: run_graph(graph, _wrapped(inputs, given), known),
+        unwrapped(inputs, wrappers_among(inputs)),
         weights,
         None,
         {},
@@ -90,14 +129,15 @@ def dynamic_program(
     graph: GraphModule, _inputs: Sequence[Any], weights: list[int]
 ) -> tuple[Program, list[int]]:
     """Also gives the ints that are no tensor's size. The caller passes those as tensors."""
-    examples = examples_of(graph)
+    inputs = examples_of(graph)
+    examples = unwrapped(inputs, wrappers_among(inputs))
     fake_mode = detect_fake_mode(examples)
     if fake_mode is None:
         raise CompileError("the graph has no tensor among its inputs")
     sizes = {expression_of(size) for x in examples if isinstance(x, Tensor) for size in x.shape}
     numbers = [
         i
-        for i, x in enumerate(examples)
+        for i, x in enumerate(inputs)
         if not isinstance(x, Tensor) and not is_static([x]) and expression_of(x) not in sizes
     ]
     arguments = [torch.tensor(0) if i in numbers else x for i, x in enumerate(examples)]
@@ -110,8 +150,8 @@ def dynamic_program(
         for node, i in floats.items():
             if free_symbols(known[node]):
                 body().symbols[known[node].node.expr] = load(given[i], []).to(torch.float64)
-        inputs = [examples[i] if i in numbers else x for i, x in enumerate(given)]
-        return run_graph(graph, inputs, known)
+        given = [examples[i] if i in numbers else x for i, x in enumerate(given)]
+        return run_graph(graph, _wrapped(inputs, given), known)
 
     # It has no fingerprint, since only a trace tells torch.compile what to guard.
     program = Program(

@@ -15,6 +15,7 @@ from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
 from upraise._signature import TensorSpec, has_memory
 from upraise._source import Source
+from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
 from upraise._trace.function import Program
 from upraise._trace.graphs import fingerprint, run_graph
 
@@ -25,14 +26,16 @@ _WRITES = (
 )
 
 
-def _state(program: ExportedProgram, spec: Any) -> Tensor:
+def _held(program: ExportedProgram, spec: Any) -> Tensor:
     # Non-persistent buffers are among the constants.
     tensor = program.state_dict.get(spec.target, program.constants.get(spec.target))
     if not isinstance(tensor, Tensor):
         raise CompileError(f"'{spec.target}' is state of an unsupported kind: {spec.kind.name}")
     TensorSpec.of(f"weight '{spec.target}'", tensor)
-    if not has_memory(tensor):
-        raise CompileError(f"weight '{spec.target}' is a {type(tensor).__name__} with no data")
+    for name, inner in inner_tensors(tensor, spec.target).items():
+        TensorSpec.of(f"weight '{name}'", inner)
+        if not has_memory(inner):
+            raise CompileError(f"weight '{name}' is a {type(inner).__name__} with no data")
     return tensor
 
 
@@ -46,16 +49,25 @@ def read_program(
     graph, signature = program.graph_module, program.graph_signature
     if any(spec.kind == InputKind.TOKEN for spec in signature.input_specs):
         raise CompileError("the program passes effect tokens; export it without decompositions")
-    examples = [node.meta.get("val") for node in graph.graph.find_nodes(op="placeholder")]
-    names = [spec.target or spec.arg.name for spec in signature.input_specs]
-    state = []
-    for i, spec in enumerate(signature.input_specs):
+    targets = [spec.target or spec.arg.name for spec in signature.input_specs]
+    held: list[Tensor] = []
+    state: list[Tensor] = []
+    names: list[str] = []
+    examples: list[Any] = []
+    placeholders = graph.graph.find_nodes(op="placeholder")
+    for spec, target, node in zip(signature.input_specs, targets, placeholders, strict=True):
+        example = node.meta.get("val")
         if spec.kind != InputKind.USER_INPUT:
-            state.append(_state(program, spec))
-        elif isinstance(examples[i], torch.SymInt):
-            raise CompileError(f"input '{names[i]}' is a dynamic int; pass a tensor")
+            held.append(_held(program, spec))
+            inner = inner_tensors(held[-1], target)
+            state += inner.values()
+            names += inner
+            examples += inner.values() if is_wrapper(held[-1]) else [example]
+        elif isinstance(example, torch.SymInt):
+            raise CompileError(f"input '{target}' is a dynamic int; pass a tensor")
         else:
-            examples[i] = getattr(spec.arg, "value", examples[i])
+            names.append(target)
+            examples.append(getattr(spec.arg, "value", example))
     # Tied tensors are one tensor, for reads and for writes.
     first: dict[Any, int] = {}
     tied = [
@@ -63,7 +75,7 @@ def read_program(
         for i, t in enumerate(state)
     ]
     writes = [
-        names.index(str(spec.target)) if spec.kind in _WRITES else None
+        targets.index(str(spec.target)) if spec.kind in _WRITES else None
         for spec in signature.output_specs
     ]
 
@@ -77,7 +89,8 @@ def read_program(
     def run(_: Any, arguments: list[Any]) -> list[Any]:
         if check_sizes:
             check_sizes(*arguments[len(state) :])
-        arguments = [arguments[i] for i in tied] + arguments[len(tied) :]
+        tensors = (arguments[i] for i in tied)
+        arguments = [wrapped_like(x, tensors) for x in held] + arguments[len(state) :]
         results = list(zip(writes, run_graph(graph, arguments), strict=True))
         outputs = [result for target, result in results if target is None]
         # A result may be a view of what is written next.
@@ -95,7 +108,7 @@ def read_program(
     }
     offsets = [int(tensor.storage_offset()) for tensor in state]
     facts = [tied, writes, ranges, typical, offsets, assumed, program._guards_code, bool(has_code)]
-    key = fingerprint(graph, examples, shape_env, facts)
+    key = fingerprint(graph, [*examples, *filter(is_wrapper, held)], shape_env, facts)
     weights = range(len(state))
     lowered = Program(
         run, examples, weights, shape_env, ranges, key, typical, offsets=offsets, assumed=assumed

@@ -1,5 +1,6 @@
 """Reads a model that has been exported already."""
 
+import importlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,6 +27,8 @@ def _first_fault(path: Path) -> BaseException | None:
 
 
 def _load_archive(path: Path) -> ExportedProgram:
+    # It registers the ops that `convert_pt2e` leaves in a graph.
+    importlib.import_module("torch.ao.quantization.fx._decomposed")
     try:
         with quietly(), path.open("rb") as file:
             return torch.export.load(file)

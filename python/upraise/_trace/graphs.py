@@ -13,6 +13,7 @@ from torch.utils import _pytree as pytree
 
 from upraise._errors import Place, Unsupported
 from upraise._ir.text import body
+from upraise._subclasses import is_wrapper
 from upraise._trace.control import branch
 
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
@@ -113,6 +114,8 @@ class _Interpreter(torch.fx.Interpreter):
     def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
         if isinstance(target, torch._ops.HigherOrderOperator):
             return _higher_order(target, args)
+        if target is torch.ops.export.access_subclass_inner_tensor.default:
+            return getattr(*args)
         return target(*args, **kwargs)
 
 
@@ -153,6 +156,8 @@ def fingerprint(
     graph: torch.fx.GraphModule, arguments: Sequence[Any], shape_env: Any, more: Any
 ) -> str:
     """All that the trace of `graph` depends on, or nothing if that is not known."""
+    if any(map(is_wrapper, arguments)):
+        return ""
     parts: list[Any] = [more, [_describe(argument) for argument in arguments]]
     for module in graph.modules():
         if not isinstance(module, torch.fx.GraphModule) or not all(

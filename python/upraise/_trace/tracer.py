@@ -20,12 +20,21 @@ from upraise._errors import Cause, Unsupported, first_line
 from upraise._ir import tensors
 from upraise._ir.symbols import same
 from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
+from upraise._subclasses import is_wrapper
 from upraise._trace.callbacks import Callback, call_back, tensors_in
 from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
 from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
 from upraise._trace.rehearsal import check_dtypes
-from upraise._trace.values import View, assuming_nothing, bind, binding_of, untraced, value_of
+from upraise._trace.values import (
+    PLAIN_TENSOR,
+    View,
+    assuming_nothing,
+    bind,
+    binding_of,
+    untraced,
+    value_of,
+)
 
 aten = torch.ops.aten
 
@@ -93,6 +102,8 @@ class Tracer(TorchDispatchMode):
         kwargs = kwargs or {}
         if op.overloadpacket.__name__ in _QUERIES and op.namespace in ("aten", "prim"):
             return op(*args, **kwargs)
+        if any(hasattr(each, "__tensor_flatten__") for each in types):
+            return self._leave_to_subclass(op, args, kwargs)
         is_users = not self._stack
         self._stack.append(op)
         try:
@@ -105,6 +116,14 @@ class Tracer(TorchDispatchMode):
                 return result
         finally:
             self._stack.pop()
+
+    def _leave_to_subclass(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """Its code then runs ops on the inner tensors, and those come back here."""
+        if any(map(is_wrapper, written_by(op, args, kwargs))):
+            raise Unsupported(f"'{name_of(op)}' writes to a tensor subclass", PLAIN_TENSOR)
+        # In eager, autograd breaks a composite op up before the subclass sees it.
+        with self:
+            return op.decompose(*args, **kwargs)
 
     def _users_op(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         """A fault here is a root cause. Stand-ins for the results keep it from spreading."""

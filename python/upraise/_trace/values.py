@@ -19,12 +19,14 @@ from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.text import Value
 from upraise._layout import repeats_elements
+from upraise._subclasses import is_wrapper
 
 VALUE_SEMANTICS = (
     "A mutable tensor (!torch.tensor) is memory that ops overwrite; a value tensor "
     "(!torch.vtensor) never changes. Compiled code has values only, so which tensor is "
     "overwritten must be known before the run. Yield a new tensor from each branch instead."
 )
+PLAIN_TENSOR = "Compiled code only reads a tensor subclass. Use a plain tensor here."
 
 
 @dataclass(eq=False)
@@ -131,6 +133,8 @@ def binding_of(tensor: Tensor) -> Binding:
     if binding is None:
         if isinstance(tensor, FakeTensor):
             raise Unsupported("a tensor that no op of the graph computes")
+        if is_wrapper(tensor):
+            raise Unsupported(f"a result that is a {type(tensor).__name__}", PLAIN_TENSOR)
         return bind(tensor, _constant(tensor))
     return binding
 
