@@ -31,46 +31,54 @@ def _settle() -> float:
     return _megabytes("VmRSS")
 
 
-def _serve(pipe: Connection, model_name: str, engine: str, directory: str) -> None:
+def _serve(pipe: Connection, name: str, precision: str, engine_name: str, directory: str) -> None:
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = os.environ["UPRAISE_CACHE_DIR"] = directory
     warnings.simplefilter("ignore")
     import torch
 
-    from models.engines import ENGINES
+    from models.accuracy import Reference
+    from models.engines import ENGINES, OURS, Job
+    from models.precisions import narrowed, narrowed_inputs
     from models.zoo import MODELS, load
 
     torch.set_grad_enabled(False)
     torch.set_num_threads(1)
-    model = MODELS[model_name]
+    model, engine = MODELS[name], ENGINES[engine_name]
     before = _settle()
     torch.manual_seed(0)
-    module, inputs = load(model), model.make_inputs()
-    expected = module(*inputs)
+    module = load(model)
+    reference = Reference(model, module, precision)
+    if not engine.reads_onnx:
+        module = narrowed(module, model, precision)
+        reference.inputs = [narrowed_inputs(each, precision) for each in reference.inputs]
+    job = Job(model, precision, module, reference.inputs[0], Path(directory))
+    inputs, facts = job.inputs, {}
+    if engine_name == OURS and precision != "f32":
+        facts["eager_error"] = reference.error(ENGINES["eager"].compile(job)(1))
 
     start = time.perf_counter()
-    load_engine = ENGINES[engine](module, inputs, Path(directory))
+    load_engine = engine.compile(job)
     run = load_engine(1)
-    run()
-    seconds = time.perf_counter() - start
-    del module
+    run(inputs)
+    facts["compile_s"] = time.perf_counter() - start
+    del module, job
     _settle()
     for _ in range(2):
-        run()
-    pipe.send({"compile_s": seconds, "memory_mb": _megabytes("VmHWM") - before})
+        run(inputs)
+    pipe.send({**facts, "memory_mb": _megabytes("VmHWM") - before})
 
     for command, number in iter(pipe.recv, None):
         if command == "threads":
             del run
             run = load_engine(number)
-            difference = (torch.as_tensor(run()) - expected).abs().max()
-            pipe.send(float(difference / expected.abs().max()))
+            pipe.send(reference.error(run))
             continue
         # The first call wakes the threads, and takes the caches back from the other engines.
-        run()
+        run(inputs)
         times = []
         for _ in range(number):
             start = time.perf_counter()
-            run()
+            run(inputs)
             times.append((time.perf_counter() - start) * 1e3)
         # Idle threads spin for a while, and would slow the next engine.
         time.sleep(0.05)
@@ -78,17 +86,21 @@ def _serve(pipe: Connection, model_name: str, engine: str, directory: str) -> No
 
 
 class Worker:
-    def __init__(self, model: str, engine: str) -> None:
+    def __init__(self, model: str, precision: str, engine: str) -> None:
         context = multiprocessing.get_context("spawn")
-        self._name = f"{engine} on {model}"
+        self._name = f"{engine} on {model} in {precision}"
         self._directory = tempfile.TemporaryDirectory(prefix="upraise-bench-")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(
-            target=_serve, args=(theirs, model, engine, self._directory.name)
+            target=_serve, args=(theirs, model, precision, engine, self._directory.name)
         )
         self._process.start()
         theirs.close()
-        self.costs: dict[str, float] = self._answer()
+        try:
+            self.facts: dict[str, float] = self._answer()
+        except RuntimeError:
+            self.close()
+            raise
 
     def _answer(self) -> Any:
         try:
@@ -97,7 +109,7 @@ class Worker:
             raise RuntimeError(f"{self._name} failed") from None
 
     def use_threads(self, threads: int) -> float:
-        """Returns the largest difference from eager, over the largest output."""
+        """Returns the error against the f32 model."""
         self._pipe.send(("threads", threads))
         return float(self._answer())
 

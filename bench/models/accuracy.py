@@ -1,0 +1,31 @@
+"""How far an engine's results are from those of the f32 model in eager."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import torch
+
+from models.zoo import Inputs, Model
+
+# Rounding to a few bits is noise, and it takes this many outputs to measure it steadily.
+_OUTPUTS = 16_000
+
+
+class Reference:
+    def __init__(self, model: Model, module: torch.nn.Module, precision: str) -> None:
+        self._is_narrow = precision != "f32"
+        self.inputs = [model.make_inputs()]
+        self._outputs = [module(*self.inputs[0])]
+        for _ in range(1, math.ceil(_OUTPUTS / self._outputs[0].numel()) if self._is_narrow else 1):
+            self.inputs.append(model.make_inputs())
+            self._outputs.append(module(*self.inputs[-1]))
+
+    def error(self, run: Callable[[Inputs], Any]) -> float:
+        """In f32 the largest difference over the largest output, and otherwise RMS over RMS."""
+        pairs = zip(self.inputs, self._outputs, strict=True)
+        differences = torch.stack([torch.as_tensor(run(x)).float() - y for x, y in pairs])
+        outputs = torch.stack(self._outputs)
+        if self._is_narrow:
+            return float(differences.double().norm() / outputs.double().norm())
+        return float(differences.abs().max() / outputs.abs().max())
