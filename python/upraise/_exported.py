@@ -111,6 +111,15 @@ def read_program(
     key = fingerprint(graph, [*examples, *filter(is_wrapper, held)], shape_env, facts)
     weights = range(len(state))
     lowered = Program(
-        run, examples, weights, shape_env, ranges, key, typical, offsets=offsets, assumed=assumed
+        run,
+        examples,
+        weights,
+        shape_env,
+        ranges,
+        key,
+        typical,
+        offsets=offsets,
+        assumed=assumed,
+        elements=state,
     )
     return Source(lowered, state, names, program.call_spec.in_spec, program.call_spec.out_spec)

@@ -131,7 +131,8 @@ class Scalar:
             return self.part("re").to(dtype)
         wider = self.dtype == torch.bool or dtype.itemsize > self.dtype.itemsize
         if dtype.is_floating_point:
-            if dtype.itemsize == 2 and self.dtype != torch.float32:
+            # Eager goes through f32, which matters unless the number fits as it is.
+            if dtype.itemsize == 2 and self.dtype not in (torch.float32, torch.int8, torch.uint8):
                 return self.to(torch.float32).to(dtype)
             if self.is_float:
                 return self._convert("extf" if wider else "truncf", dtype)

@@ -15,6 +15,7 @@ from upraise._ops import (
     ordering,
     pointwise,
     pooling,
+    quantized,
     reductions,
     resizing,
     sampling,
@@ -25,6 +26,6 @@ from upraise._ops import (
 
 __all__ = [
     "attention", "bins", "contractions", "creation", "delegated", "factorizations", "fourier",
-    "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "reductions", "resizing",
-    "sampling", "special", "spectra", "views",
+    "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "reductions",
+    "resizing", "sampling", "special", "spectra", "views",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Matrix products and convolutions. Those on 16-bit floats compute in f32."""
+"""Matrix products and convolutions. Those on 16-bit floats sum in f32."""
 
 import math
 from typing import Any
@@ -42,6 +42,10 @@ def _matrix_product(out: Tensor, a: Tensor, b: Tensor) -> Any:
 
 @rewrites("matmul.default")
 def _matmul(a: Tensor, b: Tensor) -> Any:
+    if is_static([*a.shape, *b.shape]) and a.dim() > b.dim() == 2 and a.numel():
+        # Unless `a` is contiguous, the decomposition would repeat `b` for each of its matrices.
+        rows = torch.mm(reshaped(a, [math.prod(a.shape[:-1]), a.shape[-1]]), b)
+        return reshaped(rows, [*a.shape[:-1], b.shape[1]])
     if is_static([*a.shape, *b.shape]) or min(a.dim(), b.dim()) < 2:
         return NotImplemented
     with untraced():

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy
@@ -51,6 +51,8 @@ class Program:
     """The storage offsets of the first arguments, which `as_strided` counts in."""
     assumed: Sequence[Any] = ()
     """Relations among the sizes that each run must check."""
+    elements: Sequence[Tensor] = ()
+    """The first arguments themselves, if the library will only ever be given those."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class _Function:
                 self.bindings[i] = values.bind(fake, self.initial[i])
         for i, offset in enumerate(program.offsets):
             self.bindings[i].offset = offset
+        for i, known in enumerate(program.elements):
+            self.bindings[i].elements = known if i in program.weights else None
         if not program.keeps_views:
             tracer.copies = Copies({i: self.arguments[i] for i in self.initial})
         self.sizes = Sizes(list(self.initial.values()), shape_env)
@@ -124,6 +128,7 @@ class _Function:
         results, updates = self.results, self.updates
         text = braces(body().lines)
         used = {int(number) for number in re.findall(r"%arg(\d+)", text)}
+        used |= {i for i, binding in self.bindings.items() if binding.was_read}
         constant = {i for i in self.program.weights if i not in updates}
         weights = [i for i in self.initial if i in constant and i in used]
         inputs = [i for i in self.initial if i not in constant]
@@ -184,6 +189,8 @@ def trace(program: Program, fallback: bool) -> Traced:
                 tracer.note(Unsupported(first_line(error), "Check the shapes and dtypes here."))
         if tracer.causes:
             raise contract_error(tracer.causes)
-        if not function.sizes.changed():
+        if any(function.bindings[i].was_read for i in function.updates):
+            program = replace(program, elements=())
+        elif not function.sizes.changed():
             return function.finish()
     return trace(program, fallback)

@@ -9,6 +9,7 @@ import torch
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LOWERINGS: dict[Any, list[Callable[..., Any]]] = defaultdict(list)
+LOWERINGS_BY_NAME: dict[str, Callable[..., Any]] = {}
 REWRITES: dict[Any, Callable[..., Any]] = {}
 INVERSES: dict[Any, Callable[..., Any]] = {}
 
@@ -47,6 +48,21 @@ def lowers(names: str) -> Callable[[Function], Function]:
         return function
 
     return register
+
+
+def lowers_by_name(name: str) -> Callable[[Function], Function]:
+    """The same for each overload of an op outside ATen, which need not exist yet."""
+
+    def register(function: Function) -> Function:
+        LOWERINGS_BY_NAME[name] = function
+        return function
+
+    return register
+
+
+def lowerings_of(op: Any) -> list[Callable[..., Any]]:
+    by_name = LOWERINGS_BY_NAME.get(str(op.overloadpacket))
+    return [by_name] if by_name else LOWERINGS.get(op, [])
 
 
 def rewrites(names: str) -> Callable[[Function], Function]:

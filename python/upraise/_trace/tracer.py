@@ -24,7 +24,7 @@ from upraise._subclasses import is_wrapper
 from upraise._trace.callbacks import Callback, call_back, tensors_in
 from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
-from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
+from upraise._trace.registry import INVERSES, REWRITES, all_arguments, call_with, lowerings_of
 from upraise._trace.rehearsal import check_dtypes
 from upraise._trace.values import (
     PLAIN_TENSOR,
@@ -237,12 +237,15 @@ class Tracer(TorchDispatchMode):
         if op._schema.is_mutable and functional_form(op):
             return apply_mutation(op, arguments)
         out = None
-        if op in LOWERINGS:
+        if lowerings_of(op):
             out = self._shapes(op, args, kwargs)
             if (result := self._apply_lowerings(op, out, arguments)) is not NotImplemented:
                 return self._adopt(op, arguments, out, result)
         if op._can_decompose() and (result := op.decompose(*args, **kwargs)) is not NotImplemented:
             return result
+        if op.namespace == "quantized_decomposed":
+            # PyTorch has written these in Python, with other ops.
+            return op._op_dk(torch._C.DispatchKey.CompositeExplicitAutograd, *args, **kwargs)
         if op.namespace != "aten":
             return self._call_back(op, args, kwargs)
         if out is None and not op._schema.is_mutable:
@@ -263,7 +266,7 @@ class Tracer(TorchDispatchMode):
         for operand in tensors_in(arguments):
             value_of(operand)
         outer = len(body().variables)
-        for lowering in LOWERINGS[op]:
+        for lowering in lowerings_of(op):
             result = lowering(out, *arguments)
             del body().variables[outer:]
             if result is not NotImplemented:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
@@ -49,6 +50,10 @@ class Binding:
     view: View | None = None
     offset: int = 0
     """For a weight: how much of its storage lies before it. Its fake tensor starts at 0."""
+    elements: Tensor | None = None
+    """For a weight that is known already: the real tensor."""
+    was_read: bool = False
+    """Whether the trace depends on those."""
 
     def root(self) -> "Binding":
         return self.view.base.root() if self.view else self
@@ -103,6 +108,16 @@ def share(tensor: Tensor, binding: Binding) -> Binding:
 
 def bind(tensor: Tensor, value: Value | Unsupported, view: View | None = None) -> Binding:
     return share(tensor, Binding(tensor, value, _values.get().depth, view))
+
+
+def elements_of(tensor: Tensor) -> np.ndarray | None:
+    """Those of an integer weight, if they are known."""
+    binding = binding_of(tensor)
+    if binding.elements is None or not binding.elements.numel():
+        return None
+    binding.was_read = True
+    with _disable_current_modes():
+        return binding.elements.numpy()
 
 
 def wrap(value: Value) -> Tensor:
