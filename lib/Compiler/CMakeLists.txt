@@ -10,6 +10,8 @@ upraise_ods(IR/Cpu.td IR/CpuDialect.h.inc ${here} -gen-dialect-decls -dialect=cp
 upraise_ods(IR/Cpu.td IR/CpuDialect.cpp.inc ${here} -gen-dialect-defs -dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuAttributes.h.inc ${here} -gen-attrdef-decls -attrdefs-dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuAttributes.cpp.inc ${here} -gen-attrdef-defs -attrdefs-dialect=cpu)
+upraise_ods(IR/Cpu.td IR/CpuOps.h.inc ${here} -gen-op-decls)
+upraise_ods(IR/Cpu.td IR/CpuOps.cpp.inc ${here} -gen-op-defs)
 
 find_program(UPRAISE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set_source_files_properties(Object/Library.cpp PROPERTIES
@@ -18,6 +20,7 @@ set_source_files_properties(Object/Library.cpp PROPERTIES
 set(patterns ${PROJECT_SOURCE_DIR}/patterns)
 upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/fuse/Anchors.td
+  ${patterns}/fuse/Decoders.td
   ${patterns}/fuse/Epilogues.td
   ${patterns}/fuse/Fold.td
   ${patterns}/fuse/Maps.td
@@ -26,4 +29,5 @@ upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/fuse/Start.td
   ${patterns}/lower/Cpu.td
   ${patterns}/lower/Indices.td
-  ${patterns}/lower/Kernels.td)
+  ${patterns}/lower/Kernels.td
+  ${patterns}/narrow/Narrow.td)

@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -31,13 +32,14 @@ struct Stage {
 } // namespace
 
 static constexpr Stage stages[] = {
-    {"normalize", normalize},    {"lift", liftBuffers},
-    {"signature", fixSignature}, {"raise", raiseIdioms},
-    {"lower", lowerNamedOps},    {"fold", foldIntoWeights},
-    {"group", formGroups},       {"outline-rest", outlineRest},
-    {"choose", chooseKernels},   {"outline", outlineKernels},
-    {"plan", planMemory},        {"bufferize", bufferizeRest},
-    {"kernels", buildKernels},   {"llvm", lowerToLlvm},
+    {"normalize", normalize},      {"lift", liftBuffers},
+    {"signature", fixSignature},   {"raise", raiseIdioms},
+    {"lower", lowerNamedOps},      {"narrow", narrowProducts},
+    {"fold", foldIntoWeights},     {"group", formGroups},
+    {"outline-rest", outlineRest}, {"choose", chooseKernels},
+    {"outline", outlineKernels},   {"plan", planMemory},
+    {"bufferize", bufferizeRest},  {"kernels", buildKernels},
+    {"llvm", lowerToLlvm},
 };
 
 static LogicalResult checkStageNames(ModuleOp module,
@@ -63,7 +65,7 @@ FailureOr<CompileReport> upraise::compile(ModuleOp module,
           up::UpDialect, CpuDialect, arith::ArithDialect, linalg::LinalgDialect,
           math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
           tensor::TensorDialect, vector::VectorDialect, cf::ControlFlowDialect,
-          bufferization::BufferizationDialect>();
+          LLVM::LLVMDialect, bufferization::BufferizationDialect>();
   loadSymbolicDialect(module.getContext());
   llvm::Expected<const Target &> target = Target::get(options.cpu);
   if (!target)

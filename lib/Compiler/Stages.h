@@ -97,6 +97,8 @@ mlir::LogicalResult raiseIdioms(Program &program);
 /// Starts a group at each named op that has a kernel, and turns the others into
 /// the cheapest upstream ops.
 mlir::LogicalResult lowerNamedOps(Program &program);
+/// Finds the contractions and windows, and lets them multiply narrow numbers.
+mlir::LogicalResult narrowProducts(Program &program);
 /// Moves batch norms, scales and biases into the weights before them.
 mlir::LogicalResult foldIntoWeights(Program &program);
 /// Gathers the ops that can share a kernel into groups.

@@ -7,7 +7,7 @@ include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
 include "mlir/Dialect/Tensor/IR/TensorOps.td"
 include "upraise/Rules.td"
 
-// move:        copies, broadcasts, transposes, slices and reshapes; it computes nothing.
+// move:        copies, broadcasts, transposes, slices, reshapes and widenings; it is cheaper to repeat than to store.
 // map:         computes each element of its result on its own.
 // splice:      a pad, a concatenation or an insertion.
 // loops:       a reduction, with moves and maps around it.
@@ -18,20 +18,24 @@ include "upraise/Rules.td"
 // attention
 defvar Anchored = ["contraction", "window", "rows", "attention"];
 
-class Group<string kind> : Fragment<(ins), (Up_GroupOp kind, (attr "kernel", absent), etc)>;
-class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (attr "kernel", absent), (anyOperand $input))>;
+class Group<string kind> : Fragment<(ins), (Up_GroupOp kind, etc)>;
+class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperand $input))>;
 
 // lib/Compiler/Graph/Guards.h says what each of these means.
 class GraphGuard<list<GuardArgument> takes>
     : Guard<"::upraise::compiler::" # NAME, takes, "Graph/Guards.h">;
-foreach name = ["isEvaluable", "isMove", "hasReduction", "fitsRegisterTile", "slidesOverChannels",
-                "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "isDenseThreeByThree"] in
+foreach name = ["isEvaluable", "isMove", "hasReduction", "hasRoles", "isWindow", "hasEncoding", "isFixed",
+                "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "hasDotStep", "slidesByOne"] in
   def name : GraphGuard<[aValue]>;
 foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise",
-                "isStagedBy", "isPackedFor"] in
+                "isStagedBy", "isPackedFor", "isDecodedBy", "hasSizesOf"] in
   def name : GraphGuard<[aValue, aValue]>;
 def hasRowsAtMost : GraphGuard<[anInteger, aValue]>;
-def hasSidesAtLeast : GraphGuard<[anInteger, aValue]>;
+foreach name = ["runsAtLeast", "runsAtMost"] in
+  def name : GraphGuard<[aString, anInteger, aValue]>;
+
+// A contraction or a window. narrow/Roles.td finds them.
+def WithRoles : Fragment<(ins), (where (GenericOp:$op etc), (hasRoles $op))>;
 
 // Merges a producer into its only consumer, if its work then still runs once.
 class Absorb<string producer, string consumer, string merged,
@@ -47,21 +51,6 @@ class CopyMoveInto<string kind>
                   (not (isPackedFor $move, $consumer)), (fitTogether $move, $consumer)),
            (group kind, $move, $consumer)>;
 
-defvar Contractions = [
-  MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp, Mmt4DOp, VecmatOp, BatchVecmatOp,
-  Conv1DNwcWcfOp, Conv1DNcwFcwOp,
-  Conv2DNhwcHwcfOp, Conv2DNhwcFhwcOp, Conv2DNchwFchwOp,
-  Conv2DNgchwFgchwOp, Conv2DNgchwGfchwOp, Conv2DNhwgcGfhwcOp,
-  Conv3DNdhwcDhwcfOp, Conv3DNcdhwFcdhwOp];
-defvar Depthwise = [
-  DepthwiseConv1DNwcWcOp, DepthwiseConv1DNcwCwOp, DepthwiseConv1DNwcWcmOp,
-  DepthwiseConv2DNhwcHwcOp, DepthwiseConv2DNchwChwOp, DepthwiseConv2DNhwcHwcmOp,
-  DepthwiseConv3DNdhwcDhwcOp, DepthwiseConv3DNcdhwCdhwOp, DepthwiseConv3DNdhwcDhwcmOp];
-defvar Pools = [
-  PoolingNwcSumOp, PoolingNwcMaxOp, PoolingNwcMinOp, PoolingNcwSumOp, PoolingNcwMaxOp,
-  PoolingNhwcSumOp, PoolingNhwcMaxOp, PoolingNhwcMinOp, PoolingNchwSumOp, PoolingNchwMaxOp,
-  PoolingNhwcMaxUnsignedOp, PoolingNhwcMinUnsignedOp,
-  PoolingNdhwcSumOp, PoolingNdhwcMaxOp, PoolingNdhwcMinOp];
 class OneOfThese<list<Op> ops> : Fragment<(ins), (oneOf !foreach(op, ops, (op etc)))>;
 
 #endif // UPRAISE_PATTERNS_FUSE_GROUPS_TD

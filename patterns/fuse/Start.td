@@ -5,6 +5,7 @@ include "fuse/Groups.td"
 def Generic : Fragment<(ins), (where (GenericOp:$op etc), (isEvaluable $op))>;
 
 def StartMove : Rule<(where (Generic:$op), (isMove $op)), (group "move", $op)>;
+def StartWidening : Rule<(where (Generic:$op), (hasEncoding $op)), (group "move", $op)>;
 def StartReduction : Rule<(where (Generic:$op), (hasReduction $op)), (group "loops", $op)>;
 def StartMap : Rule<(Generic:$op), (group "map", $op)>;
 

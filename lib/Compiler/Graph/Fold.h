@@ -3,18 +3,17 @@
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_FOLD_H
 #define UPRAISE_LIB_COMPILER_GRAPH_FOLD_H
 
-#include "upraise/Match/SsaView.h"
+#include "Graph/Guards.h"
 
 namespace upraise::compiler {
 
-/// Whether the generic `tail` is `sums` + b, where b and the init of `sums` are
-/// weights that are the same for each row.
-bool shiftsColumns(SsaView &, const SsaView::Term &tail,
-                   const SsaView::Term &sums);
+/// Whether the generic `tail` has the elements of `sums` in their places, and
+/// both its other inputs and the init of `sums` are weights that are the same
+/// for each row.
+bool variesByColumn(SsaView &, const Term &tail, const Term &sums);
 
-/// Given `sums`, whose only user is such a tail, those from init + b.
-mlir::Value buildFolded(mlir::OpBuilder &builder, mlir::Location loc,
-                        mlir::ValueRange operands,
+/// For such a root: the given sums, from an init to which it is applied.
+mlir::Value buildFolded(mlir::OpBuilder &, mlir::Location, mlir::ValueRange,
                         llvm::ArrayRef<mlir::Attribute>);
 
 } // namespace upraise::compiler

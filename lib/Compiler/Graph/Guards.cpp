@@ -1,6 +1,7 @@
 #include "Graph/Guards.h"
-#include "IR/Roles.h"
+#include "IR/AttentionRoles.h"
 #include "IR/Weights.h"
+#include "Kernels/Descriptor.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
@@ -99,32 +100,25 @@ bool compiler::hasReduction(SsaView &, const Term &generic) {
          product(sizesOf(generic.value));
 }
 
-static bool takesTensors(SsaView &view, const Term &op) {
-  return isEvaluable(view, op) &&
-         llvm::all_of(op.op->getOperands(), isTensorOfNumbers);
+bool compiler::hasRoles(SsaView &, const Term &op) {
+  return op.op && op.op->hasAttr(rolesAttrName);
 }
 
-bool compiler::fitsRegisterTile(SsaView &view, const Term &contraction) {
-  auto isPlain = [](Type type) {
-    Type element = getElementTypeOrSelf(type);
-    return !element.isIndex() && !element.isInteger(1);
-  };
-  return takesTensors(view, contraction) &&
-         llvm::all_of(contraction.op->getOperandTypes(), isPlain) &&
-         Reduction::asContraction(cast<linalg::LinalgOp>(contraction.op));
+bool compiler::isWindow(SsaView &view, const Term &op) {
+  return hasRoles(view, op) && Reduction::of(op.op)->isWindow();
 }
 
-bool compiler::slidesOverChannels(SsaView &view, const Term &op) {
-  if (!takesTensors(view, op))
-    return false;
-  auto roles = Reduction::asWindow(cast<linalg::LinalgOp>(op.op));
-  if (!roles || roles->lhs().get() == roles->rhs().get() ||
-      roles->slides().empty())
-    return false;
-  // A window as large as the image is a plain reduction.
-  return llvm::any_of(roles->slides(), [&](const Reduction::Slide &slide) {
-    return roles->extents[slide.row] != 1;
-  });
+bool compiler::hasEncoding(SsaView &, const Term &op) {
+  return op.op && op.op->hasAttr(encodingAttrName);
+}
+
+bool compiler::isFixed(SsaView &, const Term &value) {
+  return isWeight(value.value);
+}
+
+bool compiler::hasSizesOf(SsaView &, const Term &a, const Term &b) {
+  return hasSizes(a.value) && hasSizes(b.value) &&
+         sizesOf(a.value) == sizesOf(b.value);
 }
 
 static bool computesInF32(Operation *op) {
@@ -190,54 +184,94 @@ bool compiler::followsElementwise(SsaView &, const Term &group,
   return path && !path->leavesGaps;
 }
 
-bool compiler::isStagedBy(SsaView &, const Term &input, const Term &group) {
+bool compiler::isStagedBy(SsaView &view, const Term &input, const Term &group) {
   Operation *anchor = anchorOf(groupOf(group));
+  if (isPackedFor(view, input, group))
+    return false;
   std::optional<Path> path = pathThrough(group, input, anchor);
   if (!path)
     return false;
   auto isOnPath = [&](Value tensor) { return path->elements.contains(tensor); };
-  unsigned numStaged = isa<up::AttentionOp>(anchor) ? 3 : 1;
+  unsigned numStaged = descriptorOf(groupOf(group))->numStaged;
   return llvm::none_of(anchor->getOperands().drop_front(numStaged), isOnPath) &&
          !isOnPath(anchor->getBlock()->getTerminator()->getOperand(0));
 }
 
 bool compiler::isPackedFor(SsaView &, const Term &input, const Term &group) {
-  OpOperand *factor = packedFactorOf(groupOf(group));
-  return factor && factor->get() == argumentFor(group, input);
+  return llvm::any_of(packedOperandsOf(groupOf(group)),
+                      [&](OpOperand *operand) {
+                        return operand->get() == argumentFor(group, input);
+                      });
+}
+
+bool compiler::isDecodedBy(SsaView &view, const Term &input,
+                           const Term &group) {
+  if (!descriptorOf(groupOf(group))->decodes)
+    return false;
+  Reduction roles = Reduction::in(groupOf(group));
+  Value argument = argumentFor(group, input);
+  // A panel has a scale for each of its columns, or one for all.
+  auto fitsPanels = [&](AffineMap map) {
+    map = map.compose(roles.map(roles.rhs()));
+    return !map.isFunctionOfDim(roles.column) ||
+           map.getResultPosition(
+               getAffineDimExpr(roles.column, map.getContext()));
+  };
+  return argument.hasOneUse() && argument == roles.rhs().get() &&
+         isPackedFor(view, input, group) &&
+         llvm::all_of(cast<linalg::GenericOp>(input.op).getIndexingMapsArray(),
+                      fitsPanels);
 }
 
 bool compiler::onlyReshapes(SsaView &, const Term &group) {
-  return group.op->getNumOperands() == 1 &&
-         llvm::all_of(
-             groupOf(group).getBody()->without_terminator(), [](Operation &op) {
-               return isReshape(&op) || isa<arith::ConstantOp, SizeOp>(op);
-             });
+  return onlyReshapes(groupOf(group));
+}
+
+static std::optional<Reduction> rolesIn(const Term &group) {
+  return Reduction::of(anchorOf(groupOf(group)));
 }
 
 bool compiler::hasRowsAtMost(SsaView &, int64_t rows, const Term &group) {
-  Reduction roles = Reduction::in(groupOf(group));
-  return roles.count(roles.rows).constant().value_or(rows + 1) <= rows;
+  std::optional<Reduction> roles = rolesIn(group);
+  return roles &&
+         roles->count(roles->rows).constant().value_or(rows + 1) <= rows;
 }
 
-bool compiler::isDenseThreeByThree(SsaView &, const Term &group) {
-  constexpr int64_t minChannels = 16;
-  Reduction roles = Reduction::in(groupOf(group));
-  auto isDense = [&](const Reduction::Slide &slide) {
-    return slide.stride == 1 && slide.dilation == 1 &&
-           roles.extents[slide.sum] == 3;
-  };
-  auto isF32 = [](Type type) { return getElementTypeOrSelf(type).isF32(); };
-  return roles.slides().size() == 2 && llvm::all_of(roles.slides(), isDense) &&
-         roles.sums.size() == 3 && roles.batches.empty() &&
-         llvm::all_of(roles.op->getOperandTypes(), isF32) &&
-         isWeight(roles.rhs().get()) &&
-         roles.count(roles.sums).constantTerm() >= 9 * minChannels &&
-         roles.extents[roles.column].constantTerm() >= minChannels;
+bool compiler::hasDotStep(SsaView &, const Term &group) {
+  if (auto attention =
+          dyn_cast_if_present<up::AttentionOp>(anchorOf(groupOf(group))))
+    return hasDotStep(attention);
+  std::optional<Reduction> roles = rolesIn(group);
+  return roles && roles->dotStep();
 }
 
-bool compiler::hasSidesAtLeast(SsaView &, int64_t side, const Term &group) {
-  Reduction roles = Reduction::in(groupOf(group));
-  return llvm::all_of(roles.slides(), [&](const Reduction::Slide &slide) {
-    return roles.extents[slide.row].constant().value_or(0) >= side;
-  });
+static bool runsWithin(StringRef letters, int64_t least, int64_t most,
+                       const Term &group) {
+  std::optional<Reduction> roles = rolesIn(group);
+  return roles &&
+         llvm::all_of(
+             llvm::zip(roles->letters, roles->extents), [&](auto loop) {
+               auto [letter, extent] = loop;
+               int64_t count = extent.constant().value_or(-1);
+               return !letters.contains(letter) ||
+                      (count >= std::max<int64_t>(least, 0) && count <= most);
+             });
+}
+
+bool compiler::runsAtLeast(SsaView &, const char *letters, int64_t extent,
+                           const Term &group) {
+  return runsWithin(letters, extent, INT64_MAX, group);
+}
+
+bool compiler::runsAtMost(SsaView &, const char *letters, int64_t extent,
+                          const Term &group) {
+  return runsWithin(letters, 0, extent, group);
+}
+
+bool compiler::slidesByOne(SsaView &, const Term &group) {
+  std::optional<Reduction> roles = rolesIn(group);
+  return roles &&
+         llvm::all_of(roles->slides(), [](const Reduction::Slide &slide) {
+           return slide.stride == 1 && slide.dilation == 1;
+         });
 }

@@ -18,10 +18,16 @@ bool isEvaluable(SsaView &, const Term &op);
 /// constant.
 bool isMove(SsaView &, const Term &generic);
 bool hasReduction(SsaView &, const Term &generic);
-/// Whether a contraction is on plain numbers, and has a loop for the vectors.
-bool fitsRegisterTile(SsaView &, const Term &contraction);
-/// Whether a window slides over an image that has channels.
-bool slidesOverChannels(SsaView &, const Term &op);
+/// Whether it is a linalg op to whose loops a rule has given roles, and if so,
+/// whether each channel of its image has sums of its own.
+bool hasRoles(SsaView &, const Term &op);
+bool isWindow(SsaView &, const Term &op);
+/// Whether it is a generic that only widens its input.
+bool hasEncoding(SsaView &, const Term &op);
+/// Whether it depends on weights alone.
+bool isFixed(SsaView &, const Term &value);
+/// Whether the two have the same sizes.
+bool hasSizesOf(SsaView &, const Term &a, const Term &b);
 /// Whether a softmax or a norm computes in f32, along the last dimension.
 bool hasContiguousRows(SsaView &, const Term &op);
 /// Whether an attention computes in f32, with one loop in each role.
@@ -42,16 +48,24 @@ bool followsElementwise(SsaView &, const Term &group, const Term &input);
 bool isStagedBy(SsaView &, const Term &input, const Term &group);
 /// Whether `input` is the factor that the kernel of `group` takes packed.
 bool isPackedFor(SsaView &, const Term &input, const Term &group);
+/// Whether `input` has the narrow weights that the kernel of `group` can take
+/// as they are.
+bool isDecodedBy(SsaView &, const Term &input, const Term &group);
 
 // On a group.
 
 bool onlyReshapes(SsaView &, const Term &group);
 bool hasRowsAtMost(SsaView &, int64_t rows, const Term &group);
-/// Whether it convolves f32 images with 3x3 weights, with no
-/// stride, dilation or groups, and enough channels to pay for the transforms.
-bool isDenseThreeByThree(SsaView &, const Term &group);
-/// Whether the images that it gives have static sides, and none shorter.
-bool hasSidesAtLeast(SsaView &, int64_t side, const Term &group);
+/// Whether the target has a dot step for the factors of its anchor.
+bool hasDotStep(SsaView &, const Term &group);
+/// Whether each loop with one of `letters` as its role has a static extent, of
+/// at least or at most that much.
+bool runsAtLeast(SsaView &, const char *letters, int64_t extent,
+                 const Term &group);
+bool runsAtMost(SsaView &, const char *letters, int64_t extent,
+                const Term &group);
+/// Whether its windows have no stride and no dilation.
+bool slidesByOne(SsaView &, const Term &group);
 
 } // namespace upraise::compiler
 

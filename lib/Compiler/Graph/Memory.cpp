@@ -44,8 +44,8 @@ private:
 } // namespace
 
 static Poly bytesOf(Value tensor) {
-  return Layout::of(tensor).numElements(sizesOf(tensor)) *
-         elementBytes(getElementTypeOrSelf(tensor));
+  return Layout::of(tensor).bytes(sizesOf(tensor),
+                                  getElementTypeOrSelf(tensor));
 }
 
 static Poly aligned(const Poly &bytes) {

@@ -1,7 +1,7 @@
 // Leaves @main as a list of calls on tensors. LLVM then never sees a whole
 // model's loops in one function, and compiles each repeated layer once.
 
-#include "IR/Layout.h"
+#include "Kernels/Descriptor.h"
 #include "Stages.h"
 #include "upraise/Dialect/Up.h"
 
@@ -218,7 +218,7 @@ static std::string textOf(func::FuncOp function) {
 LogicalResult compiler::outlineKernels(Program &program) {
   SymbolTable symbols(program.module);
   for (auto group : llvm::to_vector(program.main.getOps<up::GroupOp>()))
-    if (group.getKernel() != "view")
+    if (!isView(group))
       outlineGroup(group, symbols);
 
   llvm::StringMap<func::FuncOp> distinct;

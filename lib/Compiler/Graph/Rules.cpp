@@ -2,7 +2,9 @@
 
 #include "Graph/Rules.h"
 #include "Graph/Scalars.h"
+#include "Graph/Widen.h"
 #include "IR/Weights.h"
+#include "Kernels/Descriptor.h"
 #include "Transforms/Parts.h"
 #include "upraise/Match/Driver.h"
 #include "upraise/Match/Linalg.h"
@@ -12,11 +14,13 @@
 
 #include "AnchorsRules.h.inc"
 #include "CpuRules.h.inc"
+#include "DecodersRules.h.inc"
 #include "EpiloguesRules.h.inc"
 #include "FoldRules.h.inc"
 #include "KernelsRules.h.inc"
 #include "MapsRules.h.inc"
 #include "NamedRules.h.inc"
+#include "NarrowRules.h.inc"
 #include "ProloguesRules.h.inc"
 #include "StartRules.h.inc"
 
@@ -28,7 +32,7 @@ static DriverOptions countingInto(Program &program) {
   DriverOptions options;
   options.fidelity = program.options.fidelity;
   if (!program.options.winograd)
-    options.disabled = {"Winograd2", "Winograd4"};
+    options.disabled = {"Winograd"};
   options.onRewrite = [&program](const RuleInfo &rule) {
     ++program.report.lowered[rule.name];
   };
@@ -93,6 +97,10 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
   auto isLoose = [](Operation *op) {
     return !op->getParentOfType<up::GroupOp>();
   };
+  auto staysNarrow = [&](Operation *op) {
+    return isa<up::DequantizeOp>(op) && op->getParentOp() == program.main &&
+           isa<RankedTensorType>(op->getResult(0).getType());
+  };
   auto startGroups = [&] {
     return success(succeeded(resolveSizes(program)) &&
                    succeeded(applyToGraph<NamedRules>(program)));
@@ -106,7 +114,10 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
                           return isa<up::AttentionOp, up::GroupNormOp>(op) &&
                                  isLoose(op);
                         })) ||
-      failed(startGroups()) || failed(expandOnly(program.main, isLoose)) ||
+      failed(startGroups()) ||
+      failed(expandOnly(
+          program.main,
+          [&](Operation *op) { return isLoose(op) && !staysNarrow(op); })) ||
       failed(nameReductions(program.main)) ||
       failed(runPasses(program.module, "convert-elementwise-to-linalg")))
     return failure();
@@ -121,18 +132,32 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
       succeeded(runPasses(program.module, "cse")));
 }
 
+LogicalResult compiler::narrowProducts(Program &program) {
+  if (failed(applyToGraph<NarrowRules>(program)))
+    return failure();
+  for (WidenOp op : llvm::to_vector(program.main.getOps<WidenOp>()))
+    expandWidening(op);
+  if (failed(expandOnly(program.main, llvm::IsaPred<up::DequantizeOp>)))
+    return failure();
+  generalize(program, /*keepsReductions=*/true);
+  recordSizes(program);
+  return success();
+}
+
 LogicalResult compiler::foldIntoWeights(Program &program) {
   markWeights(program);
   return applyToGraph<FoldRules>(program);
 }
 
 LogicalResult compiler::formGroups(Program &program) {
-  if (failed(applyToGraph<AnchorsRules>(program)))
-    return failure();
   generalize(program, /*keepsReductions=*/false);
   recordSizes(program);
   markWeights(program);
-  return success(succeeded(applyToGraph<StartRules>(program)) &&
+  // What a group can take in depends on its kernel.
+  return success(succeeded(applyToGraph<AnchorsRules>(program)) &&
+                 succeeded(applyKernelRules(program)) &&
+                 succeeded(applyToGraph<DecodersRules>(program)) &&
+                 succeeded(applyToGraph<StartRules>(program)) &&
                  succeeded(fuse<MapsRules>(program)) &&
                  succeeded(fuse<EpiloguesRules>(program)) &&
                  succeeded(fuse<ProloguesRules>(program)));
@@ -146,5 +171,10 @@ LogicalResult compiler::groupNewCopies(Program &program) {
 }
 
 LogicalResult compiler::applyKernelRules(Program &program) {
-  return applyToGraph<KernelsRules>(program);
+  if (failed(applyToGraph<KernelsRules>(program)))
+    return failure();
+  return success(
+      llvm::all_of(program.main.getOps<up::GroupOp>(), [](up::GroupOp group) {
+        return succeeded(checkKernel(group));
+      }));
 }

@@ -1,5 +1,5 @@
 #include "Graph/Steps.h"
-#include "IR/Roles.h"
+#include "IR/AttentionRoles.h"
 
 #include "llvm/Support/JSON.h"
 

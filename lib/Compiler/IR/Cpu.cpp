@@ -13,10 +13,17 @@ using namespace upraise::compiler;
 #define GET_ATTRDEF_CLASSES
 #include "IR/CpuAttributes.cpp.inc"
 
+#define GET_OP_CLASSES
+#include "IR/CpuOps.cpp.inc"
+
 void CpuDialect::initialize() {
   addAttributes<
 #define GET_ATTRDEF_LIST
 #include "IR/CpuAttributes.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "IR/CpuOps.cpp.inc"
       >();
 }
 

@@ -5,12 +5,17 @@
 
 #include "Target/Target.h"
 
+#include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 #include "IR/CpuDialect.h.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "IR/CpuAttributes.h.inc"
+
+#define GET_OP_CLASSES
+#include "IR/CpuOps.h.inc"
 
 namespace upraise::compiler {
 

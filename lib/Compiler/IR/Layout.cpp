@@ -1,5 +1,5 @@
 #include "IR/Layout.h"
-
+#include "IR/Cpu.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -12,19 +12,34 @@ Layout Layout::rowMajor(int64_t rank) {
   return {llvm::to_vector(llvm::seq(rank))};
 }
 
+LogicalResult LayoutAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 DenseI64ArrayAttr order, int64_t panelled,
+                                 int64_t panelWidth, int64_t grouped,
+                                 int64_t groupSize, int64_t ownBytes) {
+  auto isDimension = [&](int64_t i) {
+    return llvm::is_contained(order.asArrayRef(), i);
+  };
+  if (!llvm::all_of(llvm::seq<int64_t>(order.size()), isDimension))
+    return emitError() << "the order must name each dimension once";
+  if (panelWidth < 1 || ownBytes < 0 ||
+      !llvm::is_contained({1, 2, 4, 8}, groupSize) ||
+      (panelWidth > 1 && !isDimension(panelled)) ||
+      (groupSize > 1 && !isDimension(grouped)))
+    return emitError() << "panels must have a width, and a word 2, 4 or 8 "
+                          "elements, along one of the dimensions";
+  return success();
+}
+
 Layout Layout::of(Attribute attribute, Type type) {
-  auto fields = dyn_cast_if_present<DictionaryAttr>(attribute);
-  if (!fields)
+  auto own = dyn_cast_if_present<LayoutAttr>(attribute);
+  if (!own)
     return rowMajor(cast<ShapedType>(type).getRank());
-  Layout layout{
-      llvm::to_vector(fields.getAs<DenseI64ArrayAttr>("order").asArrayRef())};
-  if (auto panels = fields.getAs<DenseI64ArrayAttr>("panels")) {
-    layout.panelled = panels[0];
-    layout.panelWidth = panels[1];
-  }
-  if (auto side = fields.getAs<IntegerAttr>("winograd"))
-    layout.winograd = side.getInt();
-  return layout;
+  return {llvm::to_vector(own.getOrder().asArrayRef()),
+          own.getPanelled(),
+          own.getPanelWidth(),
+          own.getGrouped(),
+          own.getGroupSize(),
+          own.getOwnBytes()};
 }
 
 Layout Layout::of(Value value) {
@@ -41,15 +56,16 @@ Layout Layout::of(Value value) {
 Attribute Layout::toAttribute(MLIRContext *context) const {
   if (isRowMajor())
     return {};
-  Builder builder(context);
-  NamedAttrList fields;
-  fields.append("order", builder.getDenseI64ArrayAttr(order));
-  if (hasPanels())
-    fields.append("panels",
-                  builder.getDenseI64ArrayAttr({panelled, panelWidth}));
-  if (winograd)
-    fields.append("winograd", builder.getI64IntegerAttr(winograd));
-  return fields.getDictionary(context);
+  return LayoutAttr::get(context, DenseI64ArrayAttr::get(context, order),
+                         panelled, panelWidth, grouped, groupSize, ownBytes);
+}
+
+Sizes Layout::inWords(ArrayRef<Poly> sizes) const {
+  Sizes words(sizes);
+  if (hasWords() && sizes[grouped].constant())
+    words[grouped] =
+        llvm::divideCeilSigned(*sizes[grouped].constant(), groupSize);
+  return words;
 }
 
 /// The strides, and then the number of elements.
@@ -57,11 +73,9 @@ static Sizes spans(const Layout &layout, ArrayRef<Poly> sizes) {
   Sizes result(sizes.size());
   // A dynamic number of panels is no polynomial, but the room for them is.
   Poly stride = layout.panelWidth, unpanelled = 1;
-  for (auto [depth, dimension] : llvm::enumerate(llvm::reverse(layout.order))) {
+  for (int64_t dimension : llvm::reverse(layout.order)) {
     result[dimension] = stride;
-    Poly size = sizes[dimension];
-    if (layout.winograd && (depth == 1 || depth == 2))
-      size = depth == 1 ? layout.winogradPoints() + 9 : 1;
+    const Poly &size = sizes[dimension];
     if (!layout.hasPanels() || dimension != layout.panelled)
       stride *= size;
     else if (size.constant())
@@ -70,18 +84,24 @@ static Sizes spans(const Layout &layout, ArrayRef<Poly> sizes) {
       stride = unpanelled * (size + layout.panelWidth);
     unpanelled *= size;
   }
-  result.push_back(stride + (layout.winograd != 0));
+  result.push_back(stride);
   return result;
 }
 
 Sizes Layout::strides(ArrayRef<Poly> sizes) const {
-  Sizes result = spans(*this, sizes);
+  Sizes result = spans(*this, inWords(sizes));
   result.pop_back();
   return result;
 }
 
 Poly Layout::numElements(ArrayRef<Poly> sizes) const {
-  return spans(*this, sizes).back();
+  return spans(*this, inWords(sizes)).back();
+}
+
+Poly Layout::bytes(ArrayRef<Poly> sizes, Type element) const {
+  if (ownBytes)
+    return ownBytes;
+  return numElements(sizes) * (hasWords() ? 4 : elementBytes(element));
 }
 
 int64_t upraise::compiler::elementBytes(Type type) {

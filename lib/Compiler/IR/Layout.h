@@ -9,7 +9,7 @@ namespace upraise::compiler {
 
 /// The attribute that holds a layout: on a group for its result, and on the
 /// arguments and results of an outlined function. Without it, row-major.
-constexpr llvm::StringLiteral layoutAttrName = "up.layout";
+constexpr llvm::StringLiteral layoutAttrName = "cpu.layout";
 
 struct Layout {
   /// The dimensions, outermost first.
@@ -18,11 +18,13 @@ struct Layout {
   /// that many elements, and each panel's elements are innermost of all. The
   /// last panel is padded.
   int64_t panelled = 0, panelWidth = 1;
-  /// If not zero, the tensor is a 3x3 filter in the order (column, y, x,
-  /// channel). In place of y and x come the points of its transform for
-  /// Winograd tiles of this side, and then its nine taps. One more number
-  /// follows all of that.
-  int64_t winograd = 0;
+  /// If `groupSize` is above one, so many neighbours along `grouped` share a
+  /// word of 32 bits, the first in its lowest bits. The last word is padded
+  /// with zeros. Strides and offsets then count words.
+  int64_t grouped = 0, groupSize = 1;
+  /// If not zero, the tensor takes this much room, in a form that only the
+  /// kernel that reads it knows.
+  int64_t ownBytes = 0;
 
   static Layout rowMajor(int64_t rank);
   /// From an attribute of `toAttribute`, or null.
@@ -32,12 +34,17 @@ struct Layout {
   /// Null if row-major.
   mlir::Attribute toAttribute(mlir::MLIRContext *context) const;
 
-  int64_t winogradPoints() const { return (winograd + 2) * (winograd + 2); }
   bool hasPanels() const { return panelWidth > 1; }
-  bool isRowMajor() const { return !hasPanels() && llvm::is_sorted(order); }
+  bool hasWords() const { return groupSize > 1; }
+  bool isRowMajor() const {
+    return !hasPanels() && !hasWords() && !ownBytes && llvm::is_sorted(order);
+  }
+  /// The sizes of the tensor of words. A dynamic one is an upper bound.
+  Sizes inWords(llvm::ArrayRef<Poly> sizes) const;
   /// For each dimension, the distance between neighbours, or between panels.
   Sizes strides(llvm::ArrayRef<Poly> sizes) const;
   Poly numElements(llvm::ArrayRef<Poly> sizes) const;
+  Poly bytes(llvm::ArrayRef<Poly> sizes, mlir::Type element) const;
 };
 
 /// The bytes of an element in memory, or 0 if buffers cannot hold `type`.

@@ -1,7 +1,9 @@
 // Fused attention. The keys and values of one head are packed, and a few
 // queries at a time get their scores, their softmax and their sum of values.
 
+#include "IR/AttentionRoles.h"
 #include "Kernels/Blocks.h"
+#include "Kernels/Descriptor.h"
 #include "Kernels/Product.h"
 #include "Kernels/Row.h"
 
@@ -34,11 +36,14 @@ private:
   bool skipsKeys() const {
     return up::AttentionOp(roles.op).getMasking() == up::Masking::SkipCausal;
   }
+  /// A scale on narrow queries would round them.
   bool scalesScores() const {
-    return up::AttentionOp(roles.op).getScaled() == up::Scaled::Scores;
+    return step || up::AttentionOp(roles.op).getScaled() == up::Scaled::Scores;
   }
   /// How many keys count for a row of the present queries.
   Poly keysOf(const Poly &row) const;
+  /// The steps that take in no more keys than that.
+  Poly stepsOf(const Poly &row) const;
   void sweep(const StoredTensor &packed, const Poly &columns,
              function_ref<void(const PanelPart &)> body);
   Value masked(Real score, const Indices &loops, int64_t lanes) const;
@@ -49,8 +54,12 @@ private:
   const Kernel &kernel;
   Emitter &emit;
   AttentionRoles roles;
+  /// If set, both products are on bf16, and `weights` is a rounded copy of
+  /// `scores`.
+  const DotStep *step = nullptr;
+  int64_t keysPerStep = 1;
   Blocks blocks;
-  StoredTensor queries, keys, values, scores, scales, sums;
+  StoredTensor queries, keys, values, scores, weights, scales, sums;
   /// Where the code being written is.
   Indices head;
   Poly firstQuery, numQueries;
@@ -76,10 +85,20 @@ AttentionBuilder::AttentionBuilder(const Kernel &kernel)
   Poly room = length + std::max(keyPanel, rowSlack) + 16;
   Poly stride = emit.min(emit.space.divide(room, 16).first * 16, room);
 
-  queries = emit.scratch(f32, {rows, depth});
-  keys = emit.scratch(f32, {depth, length}, Layout{{1, 0}, 1, keyPanel});
-  values = emit.scratch(f32, {length, columns}, Layout{{1, 0}, 1, valuePanel});
+  if (kernel.parameter(0)) {
+    step = target.stepFor(Factor::BFloat16, Factor::BFloat16);
+    keysPerStep = step->depth();
+  }
+  Type factor = step ? emit.builder.getBF16Type() : f32;
+  Layout left{{0, 1}, 0, 1, 1, keysPerStep};
+  auto right = [&](int64_t width) {
+    return Layout{{1, 0}, 1, width, 0, keysPerStep};
+  };
+  queries = emit.scratch(factor, {rows, depth}, left);
+  keys = emit.scratch(factor, {depth, length}, right(keyPanel));
+  values = emit.scratch(factor, {length, columns}, right(valuePanel));
   scores = emit.scratch(f32, {rows, stride});
+  weights = step ? emit.scratch(factor, {rows, stride}, left) : scores;
   scales = emit.scratch(f32, {rows});
   sums = emit.scratch(f32, {maxTileRows, valuePanel});
 }
@@ -96,7 +115,8 @@ Real AttentionBuilder::element(Evaluator &evaluator, unsigned operand,
                                const Indices &loops, int64_t lanes) const {
   Value value = evaluator.operandElement(roles.op->getOperand(operand),
                                          roles.map(operand), loops, lanes);
-  return Real(emit.builder, emit.spread(value, lanes)).as(scores.element);
+  return Real(emit.builder, emit.spread(value, lanes))
+      .as(operand < Scale ? keys.element : scores.element);
 }
 
 void AttentionBuilder::pack(const StoredTensor &to, Operand operand,
@@ -112,18 +132,21 @@ Product AttentionBuilder::productWith(const StoredTensor &left,
                                       const StoredTensor &right,
                                       const PanelPart &panel) const {
   Product tiles;
-  tiles.sumType = right.element;
+  tiles.sumType = scores.element;
+  tiles.step = step;
   tiles.rows = numQueries;
   tiles.rowCases = blocks.cases();
   tiles.columns = panel.columns;
-  tiles.depths = {right.sizes[0]};
-  tiles.left = [this, &left](const Poly &row, ArrayRef<Poly> depth) {
-    return emit.load(left, {{row}, {depth[0]}}, 1);
+  tiles.depths = {emit.ceilDiv(right.sizes[0], keysPerStep)};
+  auto load = step ? &Emitter::loadWords : &Emitter::load;
+  tiles.left = [this, load, &left](const Poly &row, ArrayRef<Poly> depth) {
+    return (emit.*load)(left, {{row}, {depth[0] * keysPerStep}}, 1);
   };
-  tiles.right = [&, this](const Lanes &columns, ArrayRef<Poly> depth) {
-    return emit.load(right,
-                     {{depth[0]}, Index{panel.firstColumn} + columns.index},
-                     columns.count);
+  tiles.right = [&, this, load](const Lanes &columns, ArrayRef<Poly> depth) {
+    return (emit.*load)(
+        right,
+        {{depth[0] * keysPerStep}, Index{panel.firstColumn} + columns.index},
+        columns.count);
   };
   return tiles;
 }
@@ -135,6 +158,11 @@ Poly AttentionBuilder::keysOf(const Poly &row) const {
   ArrayRef<int64_t> along = *up::AttentionOp(roles.op).getQueries();
   Indices loops = loopsAt({{roles.query, {firstQuery + row}}});
   return emit.min((along.empty() ? 0 : loops[along.front()].base) + 1, length);
+}
+
+Poly AttentionBuilder::stepsOf(const Poly &row) const {
+  return skipsKeys() ? emit.space.divide(keysOf(row), keysPerStep).first
+                     : emit.ceilDiv(keysOf(row), keysPerStep);
 }
 
 /// Visits the panels that hold the first `columns`.
@@ -208,13 +236,20 @@ void AttentionBuilder::weigh(const Poly &row) {
   Real total =
       Row(emit, scores, {{row}}, length).exponentiate(allowsEmpty, true).total;
   emit.store(Row::scaleFor(total), scales, Index{row}, 1);
+  if (!step)
+    return;
+  kernel.fill(weights, {row, 0}, {1, length},
+              [&](Evaluator &, const Indices &at, int64_t lanes) -> Value {
+                return Real(emit.builder, emit.load(scores, at, lanes))
+                    .as(weights.element);
+              });
 }
 
 void AttentionBuilder::finishRows(const PanelPart &panel, const Poly &first,
                                   const Poly &count) {
   emit.loop(count, [&](const Poly &row) {
     Value scale = emit.load(scales, Index{first + row}, 1);
-    Interval ownKeys{keysOf(first), keysOf(first + row)};
+    Interval ownKeys{stepsOf(first) * keysPerStep, keysOf(first + row)};
     emit.runs(panel.columns, kernel.target.lanes, [&](const Lanes &run) {
       Index column = Index{panel.firstColumn} + run.index;
       Indices at = loopsAt(
@@ -222,12 +257,15 @@ void AttentionBuilder::finishRows(const PanelPart &panel, const Poly &first,
       at.resize(roles.op.getType().getRank());
       // The tile has summed only the keys that all its rows have.
       auto addKey = [&](const Poly &key, ValueRange sofar) {
-        Real value(emit.builder, emit.load(values, {{key}, column}, run.count));
+        Real value =
+            Real(emit.builder, emit.load(values, {{key}, column}, run.count))
+                .as(scores.element);
         return Emitter::Values{
             value * emit.load(scores, {{first + row}, {key}}, 1) + sofar[0]};
       };
       Value common = emit.load(sums, {{row}, run.index}, run.count);
-      Real sum(emit.builder, emit.loop(ownKeys, common, addKey)[0]);
+      Real sum(emit.builder,
+               skipsKeys() ? emit.loop(ownKeys, common, addKey)[0] : common);
       kernel.finish(at, run.count,
                     (sum * scale).as(roles.op.getType().getElementType()));
     });
@@ -255,8 +293,8 @@ void AttentionBuilder::buildQueries() {
   });
   emit.loop(numQueries, [&](const Poly &row) { weigh(row); });
   sweep(values, values.sizes[1], [&](const PanelPart &panel) {
-    Product tiles = productWith(scores, values, panel);
-    tiles.stepsAt = [&](const Poly &first) { return keysOf(first); };
+    Product tiles = productWith(weights, values, panel);
+    tiles.stepsAt = [&](const Poly &first) { return stepsOf(first); };
     tiles.sums = sums;
     tiles.sumsAt = [](const Poly &, int64_t row) -> Indices {
       return {{row}, {0}};
@@ -293,6 +331,17 @@ void AttentionBuilder::build() {
       });
 }
 
-void upraise::compiler::buildAttention(const Kernel &kernel) {
-  AttentionBuilder(kernel).build();
+static bool fitsAttention(up::GroupOp group) {
+  if (group.getKind() != "attention")
+    return false;
+  return !group.getParametersAttr()[0] ||
+         hasDotStep(cast<up::AttentionOp>(anchorOf(group)));
 }
+
+const Descriptor compiler::attentionKernel = {
+    fitsAttention,
+    [](const Kernel &kernel) { AttentionBuilder(kernel).build(); },
+    [](Operation *anchor) {
+      return AttentionRoles::of(cast<up::AttentionOp>(anchor))->column;
+    },
+    /*numStaged=*/3};

@@ -1,5 +1,6 @@
 // The evaluator's copies of the scalar ops in a linalg body.
 
+#include "IR/Anchor.h"
 #include "Kernels/Evaluator.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -159,7 +160,7 @@ Value Evaluator::iteration(linalg::LinalgOp op, ArrayRef<Index> loops,
       value = onLanes(scalar, operandsOf(scalar), lanes);
       // A sum of products uses FMA here too, as in a register tile.
       if (isa<arith::AddFOp, arith::MulFOp>(scalar) &&
-          !isa<linalg::GenericOp>(*op))
+          op->hasAttr(rolesAttrName))
         value.getDefiningOp()->setAttr(
             "fastmath", arith::FastMathFlagsAttr::get(
                             op.getContext(), arith::FastMathFlags::contract));

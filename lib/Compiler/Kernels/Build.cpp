@@ -1,25 +1,11 @@
 // Turns each group into a function on buffers: its inputs, then its output.
 
-#include "Kernels/Kernel.h"
+#include "Kernels/Descriptor.h"
 #include "Stages.h"
-
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
-
-static auto generatorFor(up::GroupOp group) {
-  if (Layout::of(group).winograd)
-    return buildWinogradFilter;
-  return llvm::StringSwitch<void (*)(const Kernel &)>(*group.getKernel())
-      .Case("tile", buildTile)
-      .Case("winograd", buildWinograd)
-      .Case("window", buildWindow)
-      .Case("rows", buildRows)
-      .Case("attention", buildAttention)
-      .Default(buildLoops);
-}
 
 static void build(func::FuncOp old, up::GroupOp group, Program &program) {
   OpBuilder builder(old);
@@ -32,7 +18,7 @@ static void build(func::FuncOp old, up::GroupOp group, Program &program) {
   StoredTensor output = StoredTensor::addTo(body, group);
 
   Emitter emit(body, group.getLoc(), program.symbols);
-  generatorFor(group)({group, program.target, emit, inputs, output});
+  descriptorOf(group)->build({group, program.target, emit, inputs, output});
   func::ReturnOp::create(emit.builder);
   function.setType(builder.getFunctionType(body.getArgumentTypes(), {}));
   program.scratchBytes[old.getName()] = emit.scratchBytes;

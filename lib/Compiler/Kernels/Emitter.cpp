@@ -17,7 +17,7 @@ Type upraise::compiler::storedType(Type element) {
                               : element;
 }
 
-static Type like(Value value, Type element) {
+Type upraise::compiler::shapedLike(Value value, Type element) {
   auto vector = dyn_cast<VectorType>(value.getType());
   return vector ? vector.clone(element) : element;
 }
@@ -26,10 +26,29 @@ MemRefType upraise::compiler::flatMemory(Type element) {
   return MemRefType::get({int64_t(1) << 44}, element);
 }
 
+static MemRefType memoryOf(const StoredTensor &tensor) {
+  if (tensor.layout.ownBytes)
+    return flatMemory(IntegerType::get(tensor.element.getContext(), 8));
+  return flatMemory(storedType(tensor.words().element));
+}
+
 StoredTensor StoredTensor::addTo(Block &body, Value tensor) {
-  Type element = getElementTypeOrSelf(tensor);
-  return {body.addArgument(flatMemory(storedType(element)), tensor.getLoc()),
-          element, sizesOf(tensor), Layout::of(tensor)};
+  StoredTensor stored{
+      {}, getElementTypeOrSelf(tensor), sizesOf(tensor), Layout::of(tensor)};
+  stored.memory = body.addArgument(memoryOf(stored), tensor.getLoc());
+  return stored;
+}
+
+StoredTensor StoredTensor::words() const {
+  if (!layout.hasWords())
+    return *this;
+  StoredTensor words{memory, IntegerType::get(element.getContext(), 32),
+                     layout.inWords(sizes), layout, origin};
+  if (!origin.empty())
+    words.origin[layout.grouped] =
+        origin[layout.grouped].split(layout.groupSize).first;
+  words.layout.groupSize = 1;
+  return words;
 }
 
 Emitter::Emitter(Block &body, Location loc, const Symbols &symbols)
@@ -300,8 +319,7 @@ StoredTensor Emitter::scratch(Type element, const Sizes &sizes,
   StoredTensor tensor{
       {}, element, sizes, layout.value_or(Layout::rowMajor(sizes.size()))};
   tensor.memory =
-      scratch(flatMemory(storedType(element)),
-              tensor.layout.numElements(sizes) * elementBytes(element));
+      scratch(memoryOf(tensor), tensor.layout.bytes(sizes, element));
   return tensor;
 }
 
@@ -310,11 +328,52 @@ std::optional<Index> Emitter::offset(const StoredTensor &tensor,
   Indices inPart(at);
   for (auto [index, first] : llvm::zip(inPart, tensor.origin))
     index.base = index.base - first;
+  if (const Layout &layout = tensor.layout; layout.hasWords()) {
+    Index &index = inPart[layout.grouped];
+    if (lanes > 1 && index.step != 0)
+      return std::nullopt;
+    index = {space.divide(index.base, layout.groupSize).first};
+  }
   return space.offset(inPart, tensor.sizes, tensor.layout, lanes);
+}
+
+Value Emitter::loadWords(const StoredTensor &tensor, ArrayRef<Index> at,
+                         int64_t lanes) {
+  Indices inWords(at);
+  Index &index = inWords[tensor.layout.grouped];
+  index = {space.divide(index.base, tensor.layout.groupSize).first};
+  return load(tensor.words(), inWords, lanes);
+}
+
+Value Emitter::loadFromWords(const StoredTensor &tensor, ArrayRef<Index> at,
+                             int64_t lanes) {
+  const Layout &layout = tensor.layout;
+  if (lanes > 1 && at[layout.grouped].step != 0)
+    return gather(lanes,
+                  [&](int64_t i) { return load(tensor, laneOf(at, i), 1); });
+  Value words = loadWords(tensor, at, lanes);
+  auto amount = [&](const Poly &bits) {
+    return spread(builder.createOrFold<arith::IndexCastOp>(builder.getI32Type(),
+                                                           index(bits)),
+                  isa<VectorType>(words.getType()) ? lanes : 1);
+  };
+  // The element goes to the top of its word, and comes down with its sign.
+  int64_t bits = 32 / layout.groupSize;
+  Poly place = space.divide(at[layout.grouped].base, layout.groupSize).second;
+  Value value = arith::ShRSIOp::create(
+      builder,
+      arith::ShLIOp::create(builder, words, amount(32 - (place + 1) * bits)),
+      amount(32 - bits));
+  Type integer = builder.getIntegerType(tensor.element.getIntOrFloatBitWidth());
+  value = arith::TruncIOp::create(builder, shapedLike(value, integer), value);
+  return builder.createOrFold<arith::BitcastOp>(
+      shapedLike(value, tensor.element), value);
 }
 
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
+  if (tensor.layout.hasWords())
+    return loadFromWords(tensor, at, lanes);
   std::optional<Index> place = offset(tensor, at, lanes);
   if (!place || (lanes > 1 && place->step != 0 && place->step != 1))
     return gather(lanes,
@@ -346,7 +405,7 @@ void Emitter::store(Value value, const StoredTensor &tensor, ArrayRef<Index> at,
   }
   Type stored = storedType(tensor.element);
   if (tensor.element != stored)
-    value = arith::ExtUIOp::create(builder, like(value, stored), value);
+    value = arith::ExtUIOp::create(builder, shapedLike(value, stored), value);
   if (lanes == 1)
     memref::StoreOp::create(builder, value, tensor.memory, index(place->base));
   else

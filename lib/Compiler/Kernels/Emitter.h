@@ -22,6 +22,8 @@ struct StoredTensor {
 
   /// Gives `body` an argument that holds `tensor`.
   static StoredTensor addTo(mlir::Block &body, mlir::Value tensor);
+  /// If its elements share words, the tensor of those. Otherwise itself.
+  StoredTensor words() const;
 };
 
 /// Buffers pass as bare pointers, so their types need only say that they are
@@ -30,6 +32,9 @@ mlir::MemRefType flatMemory(mlir::Type element);
 
 /// The type of `element` in memory.
 mlir::Type storedType(mlir::Type element);
+
+/// `element`, or a vector of it if `value` is a vector.
+mlir::Type shapedLike(mlir::Value value, mlir::Type element);
 
 /// Neighbouring iterations that run as the lanes of one vector.
 struct Lanes {
@@ -119,6 +124,11 @@ public:
   mlir::Value scratch(mlir::MemRefType type, const Poly &bytes);
   mlir::Value load(const StoredTensor &tensor, llvm::ArrayRef<Index> at,
                    int64_t lanes);
+  /// The words that hold these elements, whose lanes run along another
+  /// dimension than the words do.
+  mlir::Value loadWords(const StoredTensor &tensor, llvm::ArrayRef<Index> at,
+                        int64_t lanes);
+  /// Words are stored by Kernel::fill.
   void store(mlir::Value value, const StoredTensor &tensor,
              llvm::ArrayRef<Index> at, int64_t lanes);
   std::optional<Index> offset(const StoredTensor &tensor,
@@ -128,15 +138,17 @@ public:
   bool canUse(mlir::Value value) const;
 
   mlir::ImplicitLocOpBuilder builder;
+  const Symbols &symbols;
   IndexSpace space;
   Poly scratchBytes;
 
 private:
+  mlir::Value loadFromWords(const StoredTensor &tensor,
+                            llvm::ArrayRef<Index> at, int64_t lanes);
   mlir::Value valueOf(unsigned variable);
   mlir::Value compute(const Poly &number);
   unsigned depthOf(const Poly &number) const;
 
-  const Symbols &symbols;
   mlir::Value scratchMemory, symbolValues, thread, threads;
   llvm::DenseMap<unsigned, mlir::Value> variables;
   std::map<Poly, mlir::Value> numbers;

@@ -1,10 +1,9 @@
-// What the code generators share, and those that patterns/lower/Kernels.td
-// chooses from.
+// What the code generators share.
 
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_KERNEL_H
 #define UPRAISE_LIB_COMPILER_KERNELS_KERNEL_H
 
-#include "IR/Roles.h"
+#include "IR/Anchor.h"
 #include "Kernels/Evaluator.h"
 #include "Target/Target.h"
 
@@ -21,6 +20,10 @@ struct Kernel {
   mlir::Value result() const {
     return group->getRegion(0).front().getTerminator()->getOperand(0);
   }
+  /// One of those that the rule has given.
+  int64_t parameter(unsigned number) const {
+    return up::GroupOp(group).getParametersAttr()[number];
+  }
   Evaluator evaluator() const { return {emit, inputs}; }
 
   /// Given the elements `at` of the anchor's result, applies the ops after it,
@@ -32,26 +35,14 @@ struct Kernel {
   /// Stores `elements` in `to`, for `counts` indices from its origin on.
   void fill(const StoredTensor &to, const Sizes &counts,
             Elements elements) const;
+  /// The same from the indices `first` on.
+  void fill(const StoredTensor &to, const Sizes &first, const Sizes &counts,
+            Elements elements) const;
   void stage(const StoredTensor &to, const Sizes &counts,
              mlir::Value tensor) const;
   /// Sets all of `tensor` to zero, with its padding.
   void clear(const StoredTensor &tensor) const;
 };
-
-/// "loops": any group without an anchor.
-void buildLoops(const Kernel &kernel);
-/// "tile": a contraction.
-void buildTile(const Kernel &kernel);
-/// "winograd": a 3x3 convolution.
-void buildWinograd(const Kernel &kernel);
-/// The copy that gives that its filter.
-void buildWinogradFilter(const Kernel &kernel);
-/// "window": a depthwise convolution or a pool.
-void buildWindow(const Kernel &kernel);
-/// "rows": a softmax or a norm.
-void buildRows(const Kernel &kernel);
-/// "attention"
-void buildAttention(const Kernel &kernel);
 
 } // namespace upraise::compiler
 

@@ -1,7 +1,8 @@
 // Vector loops over a tensor in the order of its memory: the general kernel,
 // and the copies that other kernels stage.
 
-#include "Kernels/Kernel.h"
+#include "Kernels/Descriptor.h"
+#include "Kernels/Words.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -15,8 +16,8 @@ namespace {
 
 class Filler {
 public:
-  Filler(const Kernel &kernel, const StoredTensor &to, const Sizes &counts,
-         Kernel::Elements elements);
+  Filler(const Kernel &kernel, const StoredTensor &to,
+         const WordSource &source);
 
   /// Takes the first of `candidates` with which whole vectors are loaded.
   bool tryWidths(ArrayRef<int64_t> candidates);
@@ -38,7 +39,7 @@ private:
 
   const Kernel &kernel;
   Emitter &emit;
-  const StoredTensor &to;
+  StoredTensor to;
   const Sizes &counts;
   Kernel::Elements elements;
   Sizes origin;
@@ -55,11 +56,10 @@ private:
 } // namespace
 
 Filler::Filler(const Kernel &kernel, const StoredTensor &to,
-               const Sizes &counts, Kernel::Elements elements)
-    : kernel(kernel), emit(kernel.emit), to(to), counts(counts),
-      elements(elements), origin(to.origin), widths(counts.size(), 1),
+               const WordSource &source)
+    : kernel(kernel), emit(kernel.emit), to(to.words()), counts(source.counts),
+      elements(source), origin(source.first), widths(counts.size(), 1),
       lanes(widths) {
-  origin.resize(counts.size());
   for (const Poly &first : origin)
     at.push_back({first});
   llvm::copy_if(to.layout.order, std::back_inserter(dimensions),
@@ -192,7 +192,13 @@ void Filler::buildShared() {
 
 void Kernel::fill(const StoredTensor &to, const Sizes &counts,
                   Elements elements) const {
-  Filler filler(*this, to, counts, elements);
+  fill(to, to.origin, counts, elements);
+}
+
+void Kernel::fill(const StoredTensor &to, const Sizes &first,
+                  const Sizes &counts, Elements elements) const {
+  WordSource source(emit, to, first, counts, elements);
+  Filler filler(*this, to, source);
   if (!filler.tryWidths(target.lanes))
     filler.tryTransposing();
   filler.build();
@@ -207,9 +213,10 @@ void Kernel::stage(const StoredTensor &to, const Sizes &counts,
 
 void Kernel::clear(const StoredTensor &tensor) const {
   Sizes count{tensor.layout.numElements(tensor.sizes)};
-  Value zero = arith::ConstantOp::create(
-      emit.builder, emit.builder.getZeroAttr(tensor.element));
-  fill({tensor.memory, tensor.element, count, Layout::rowMajor(1)}, count,
+  Type element = tensor.words().element;
+  Value zero = arith::ConstantOp::create(emit.builder,
+                                         emit.builder.getZeroAttr(element));
+  fill({tensor.memory, element, count, Layout::rowMajor(1)}, count,
        [&](Evaluator &, const Indices &, int64_t) { return zero; });
 }
 
@@ -224,6 +231,8 @@ static int64_t integersPerLane(const Kernel &kernel) {
   auto perLane = [](Type type) -> int64_t {
     return type.isInteger(8) ? 4 : type.isInteger(16) ? 2 : 1;
   };
+  if (kernel.output.layout.hasWords())
+    return 1;
   int64_t most = perLane(kernel.output.element);
   for (const auto &input : kernel.inputs)
     most = std::max(most, perLane(input.second.element));
@@ -233,7 +242,7 @@ static int64_t integersPerLane(const Kernel &kernel) {
 /// A tile multiplies the padding of a panel too, and garbage can be slow.
 static void clearPadding(const Kernel &kernel) {
   Emitter &emit = kernel.emit;
-  StoredTensor padding = kernel.output;
+  StoredTensor padding = kernel.output.words();
   int64_t panelled = padding.layout.panelled, width = padding.layout.panelWidth;
   Sizes counts = padding.sizes;
   counts.erase(counts.begin() + panelled);
@@ -252,13 +261,15 @@ static void clearPadding(const Kernel &kernel) {
   });
 }
 
-void upraise::compiler::buildLoops(const Kernel &kernel) {
+static void buildLoops(const Kernel &kernel) {
   if (kernel.output.layout.hasPanels())
     clearPadding(kernel);
   auto elements = [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
     return evaluator.element(kernel.result(), at, lanes);
   };
-  Filler filler(kernel, kernel.output, kernel.output.sizes, elements);
+  WordSource source(kernel.emit, kernel.output, {}, kernel.output.sizes,
+                    elements);
+  Filler filler(kernel, kernel.output, source);
   int64_t lanes = kernel.target.lanes;
   if (reduces(kernel.group)) {
     // Several vectors hide the latency of a chain of additions. They run along
@@ -271,3 +282,8 @@ void upraise::compiler::buildLoops(const Kernel &kernel) {
   }
   filler.buildShared();
 }
+
+const Descriptor upraise::compiler::loopsKernel = {
+    [](up::GroupOp group) { return !anchorOf(group); }, buildLoops};
+
+const Descriptor upraise::compiler::viewKernel = {onlyReshapes, nullptr};

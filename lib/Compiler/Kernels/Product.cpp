@@ -3,6 +3,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace upraise::compiler;
 using Values = Emitter::Values;
@@ -59,6 +61,7 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Product &product)
     mayOvershoot = true;
   }
   unroll = height * int64_t(vectors.size()) > 16 ? 2 : 4;
+  unroll = std::lcm(unroll, product.stepsAtOnce);
 }
 
 void TileBuilder::build() {
@@ -145,6 +148,8 @@ Values TileBuilder::sumOver(size_t level, ValueRange sums) {
 
 Value TileBuilder::multiplyAdd(Value a, Value b, Value sum) {
   ImplicitLocOpBuilder &builder = emit.builder;
+  if (product.step)
+    return product.step->emit(builder, sum, a, b);
   if (product.sumType.isFloat())
     return vector::FMAOp::create(builder, a, b, sum);
   return arith::AddIOp::create(builder, sum,

@@ -19,6 +19,10 @@ constexpr int64_t maxTileRows = 8;
 /// Some rows times one panel.
 struct Product {
   mlir::Type sumType;
+  /// If set, `left` and `right` give words for it, and `depths` count those.
+  const DotStep *step = nullptr;
+  /// The innermost loop is unrolled by a multiple of this.
+  int64_t stepsAtOnce = 1;
   Poly rows;
   /// The values that `rows` can have, if they are known.
   llvm::SmallVector<int64_t, 2> rowCases;
@@ -41,7 +45,8 @@ struct Product {
   /// If set, is called when some rows of `sums` are ready.
   std::function<void(const Poly &firstRow, const Poly &count)> afterTile;
 
-  /// If set, the panel to prefetch: where it starts, and its width.
+  /// If set, the panel to prefetch: where it starts, and how much of it goes
+  /// with one step.
   mlir::Value nextMemory;
   Poly nextOffset;
   int64_t nextWidth = 0;

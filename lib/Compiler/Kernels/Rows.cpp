@@ -1,7 +1,7 @@
 // The kernel for softmax and the norms. A row is computed into the cache once,
 // and the passes over it read it from there.
 
-#include "Kernels/Kernel.h"
+#include "Kernels/Descriptor.h"
 #include "Kernels/Row.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -120,6 +120,9 @@ void RowsBuilder::build() {
   });
 }
 
-void upraise::compiler::buildRows(const Kernel &kernel) {
-  RowsBuilder(kernel).build();
-}
+const Descriptor compiler::rowsKernel = {
+    [](up::GroupOp group) { return group.getKind() == "rows"; },
+    [](const Kernel &kernel) { RowsBuilder(kernel).build(); },
+    [](Operation *anchor) -> unsigned {
+      return sizesOf(anchor->getResult(0)).size() - 1;
+    }};

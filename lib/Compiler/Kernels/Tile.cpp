@@ -1,10 +1,14 @@
 // The kernel for matmuls and direct convolutions: blocks of rows, times panels.
 
 #include "Kernels/Blocks.h"
+#include "Kernels/Factors.h"
 #include "Kernels/Math.h"
 #include "Kernels/Product.h"
+#include "Kernels/TilePlan.h"
+#include "Kernels/Words.h"
 
 using namespace mlir;
+using namespace upraise;
 using namespace upraise::compiler;
 
 namespace {
@@ -15,16 +19,26 @@ public:
   void build();
 
 private:
-  void orderSums();
+  void cutIntoParts();
   int64_t wantedRows() const;
   Patch loopsOf(const Patch &block) const;
+  /// The loops of one part of a panel.
+  Patch loopsOf(const PanelPart &panel, const Poly &partExtent);
   Indices indicesOf(OpOperand &operand, ArrayRef<Index> loops, int64_t lanes) {
-    // Only the column differs between lanes, and maps take it as it is.
+    // Lanes differ along one loop, and maps take that as it is.
     return *emit.space.apply(roles.map(operand), loops, lanes);
   }
   /// The loops at a row of the present block, and at the start of the others.
   Indices loopsAt(const Poly &row);
-  Value asFactor(unsigned operand, Value element, int64_t lanes);
+  /// The iterations of `loop` that one step takes.
+  int64_t strideOf(unsigned loop) const {
+    return loop == roles.sums.back() ? plan.depth : 1;
+  }
+  Value factor(Evaluator &evaluator, OpOperand &operand, const Indices &at,
+               int64_t lanes);
+  void copy(OpOperand &operand, const Patch &loops, StoredTensor &to);
+  Value left(Indices loops);
+  Value right(const Indices &loops, int64_t lanes);
   void buildBlock(const Interval &panels);
   void buildPanel(const PanelPart &panel);
   void finishRow(const Poly &row, const Indices &sumsAt,
@@ -32,54 +46,48 @@ private:
 
   const Kernel &kernel;
   Emitter &emit;
-  Reduction roles;
+  TilePlan plan;
+  const Reduction &roles;
+  /// The right factor as it is stored.
   const StoredTensor &packed;
-  /// If not, each block of the left factor is computed into a buffer first.
-  bool isInPlace;
-  /// The inputs, and that buffer.
-  Memory memory;
-  /// The outermost sum is cut into `parts` of `partSize` iterations.
+  /// The sums that take more than one step, or one that does not, and their
+  /// steps. The first is cut into `parts` of `partSize` steps.
+  Loops depthLoops;
+  Sizes steps;
   Poly parts = 1, partSize;
   int64_t panelsPerGroup = 1;
   std::optional<Blocks> blocks;
-  StoredTensor sums;
+  StoredTensor staged, decoded, sums;
   Patch block;
 };
 
 } // namespace
 
 ContractionBuilder::ContractionBuilder(const Kernel &kernel)
-    : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
-      packed(kernel.inputs.at(roles.rhs().get())),
-      isInPlace(roles.stridesInPlace()), memory(kernel.inputs) {
-  orderSums();
-  // A long sum would push the rows out of the cache, and lose digits.
-  constexpr int64_t partSteps = 768, maxSteps = partSteps * 3 / 2;
-  partSize = roles.extents[roles.sums[0]];
-  if (roles.count(roles.sums).constant().value_or(maxSteps + 1) > maxSteps) {
-    int64_t limit = std::max<int64_t>(
-        1, partSteps /
-               emit.typical(roles.count(ArrayRef(roles.sums).drop_front())));
-    Poly extent = partSize;
-    partSize =
-        extent.constant() ? evenStretch(*extent.constant(), limit) : limit;
-    parts = emit.max(emit.ceilDiv(extent, partSize), 1);
-  }
-
+    : kernel(kernel), emit(kernel.emit), plan(kernel.group, emit.symbols),
+      roles(plan.roles),
+      packed(kernel.inputs.at(roles.packedOperands().front()->get())) {
+  cutIntoParts();
   // Rows that are read in place need not make up a box.
   Sizes extents = roles.extentsOf(roles.batches);
-  extents.append(isInPlace ? Sizes{roles.count(roles.rows)}
-                           : roles.extentsOf(roles.rows));
+  extents.append(plan.isInPlace ? Sizes{roles.count(roles.rows)}
+                                : roles.extentsOf(roles.rows));
   blocks.emplace(emit, extents, wantedRows(), roles.batches.size());
-  if (!isInPlace) {
-    Patch largest = loopsOf({Sizes(extents.size()), blocks->largest()});
-    memory[roles.lhs().get()] =
-        emit.scratch(getElementTypeOrSelf(roles.lhs().get()),
-                     largest.through(roles.map(roles.lhs()), emit.space).counts,
-                     roles.stagedLayout());
-  }
+  block = {Sizes(extents.size()), blocks->largest()};
+  auto roomFor = [&](OpOperand &operand, const Patch &loops, Layout layout) {
+    return emit.scratch(plan.typeOf(operand),
+                        loops.through(roles.map(operand), emit.space).counts,
+                        layout);
+  };
+  int64_t width = plan.panelWidth;
+  if (!plan.isInPlace)
+    staged = roomFor(roles.lhs(), loopsOf(block), plan.staged());
+  if (plan.decodesPanels)
+    decoded = roomFor(
+        roles.rhs(),
+        loopsOf({0, width, width, 0, 0, 0}, partSize * strideOf(depthLoops[0])),
+        plan.decoded());
 
-  int64_t width = packed.layout.panelWidth;
   Poly rows = maxTileRows;
   if (parts != 1) {
     rows += product(blocks->largest());
@@ -90,24 +98,33 @@ ContractionBuilder::ContractionBuilder(const Kernel &kernel)
   sums = emit.scratch(roles.sumType(), {rows, panelsPerGroup * width});
 }
 
-/// In the order of the packed panel, and without those of one iteration.
-void ContractionBuilder::orderSums() {
-  auto depthOf = [&](unsigned loop) {
-    return llvm::find_if(packed.layout.order, [&](int64_t dimension) {
-      return roles.map(roles.rhs()).getDimPosition(dimension) == loop;
-    });
-  };
-  llvm::stable_sort(roles.sums, [&](unsigned a, unsigned b) {
-    return std::pair(roles.extents[a] == 1, depthOf(a)) <
-           std::pair(roles.extents[b] == 1, depthOf(b));
-  });
-  while (roles.sums.size() > 1 && roles.extents[roles.sums.back()] == 1)
-    roles.sums.pop_back();
+void ContractionBuilder::cutIntoParts() {
+  for (unsigned loop : roles.sums) {
+    Poly count = emit.ceilDiv(roles.extents[loop], strideOf(loop));
+    if (count != 1 || (depthLoops.empty() && loop == roles.sums.back())) {
+      depthLoops.push_back(loop);
+      steps.push_back(count);
+    }
+  }
+  // A long sum would push the rows out of the cache, and lose digits.
+  constexpr int64_t partSteps = 768, maxSteps = partSteps * 3 / 2;
+  partSize = steps[0];
+  if (product(steps).constant().value_or(maxSteps + 1) <= maxSteps)
+    return;
+  int64_t limit = std::max<int64_t>(
+      1, partSteps / emit.typical(product(ArrayRef(steps).drop_front())));
+  // A decoder is cheapest where parts do not cut its words and its groups.
+  int64_t grain = roles.decoder() && steps.size() == 1 ? 32 : 1;
+  partSize = limit;
+  if (std::optional<int64_t> count = steps[0].constant())
+    partSize = grain * evenStretch(llvm::divideCeilSigned(*count, grain),
+                                   limit / grain);
+  parts = emit.max(emit.ceilDiv(steps[0], partSize), 1);
 }
 
 int64_t ContractionBuilder::wantedRows() const {
   Value lhs = roles.lhs().get();
-  int64_t bytes = elementBytes(getElementTypeOrSelf(lhs));
+  int64_t bytes = elementBytes(plan.typeOf(roles.lhs()));
   int64_t depth = emit.typical(roles.count(roles.sums));
   int64_t columns = emit.typical(roles.extents[roles.column]);
   // Windows overlap, so a row may add fewer elements than it reads.
@@ -115,14 +132,14 @@ int64_t ContractionBuilder::wantedRows() const {
       emit.typical(product(sizesOf(lhs))) /
           emit.typical(roles.count(roles.rows) * roles.count(roles.batches)),
       1, depth);
-  if (parts != 1 && roles.sums.size() == 1)
-    perRow = std::min(perRow, *partSize.constant());
+  if (parts != 1 && steps.size() == 1)
+    perRow = std::min(perRow, *partSize.constant() * plan.depth);
   int64_t cache = kernel.target.cacheBytes;
   // If all panels stay in the cache, short blocks write the result in order.
   constexpr int64_t minRows = 24, shortBlockBytes = 24 << 10;
-  if (depth * columns * bytes <= cache / 2)
+  if (depth * columns * bytes <= cache / 2 && !plan.decodesPanels)
     return std::max(minRows, shortBlockBytes / ((perRow + columns) * bytes));
-  // Otherwise each block reads all panels from memory, so there should be few.
+  // Otherwise each block reads or decodes all panels, so there should be few.
   return std::max(2 * minRows, cache * 3 / 4 / (perRow * bytes));
 }
 
@@ -138,35 +155,84 @@ Patch ContractionBuilder::loopsOf(const Patch &patch) const {
   return loops;
 }
 
+Patch ContractionBuilder::loopsOf(const PanelPart &panel,
+                                  const Poly &partExtent) {
+  Patch loops{Sizes(roles.extents.size()), roles.extents};
+  for (auto [loop, first] : llvm::zip(roles.batches, block.first)) {
+    loops.first[loop] = first;
+    loops.counts[loop] = 1;
+  }
+  loops.first[roles.column] = panel.firstColumn;
+  loops.counts[roles.column] =
+      llvm::alignTo(panel.columns, kernel.target.lanesOf(roles.sumType()));
+  loops.first[depthLoops[0]] = panel.part * partSize * strideOf(depthLoops[0]);
+  loops.counts[depthLoops[0]] = partExtent;
+  return loops;
+}
+
 Indices ContractionBuilder::loopsAt(const Poly &row) {
   Indices loops(roles.extents.size());
   for (auto [loop, first] : llvm::zip(roles.batches, block.first))
     loops[loop] = {first};
   size_t firstRow = roles.batches.size();
-  Indices rows = isInPlace
+  Indices rows = plan.isInPlace
                      ? emit.space.delinearize(block.first.back() + row,
                                               roles.extentsOf(roles.rows))
                      : emit.space.delinearize(
                            row, ArrayRef(blocks->largest()).slice(firstRow));
   for (auto [i, loop] : llvm::enumerate(roles.rows))
-    loops[loop] = {rows[i].base + (isInPlace ? 0 : block.first[firstRow + i])};
+    loops[loop] = {rows[i].base +
+                   (plan.isInPlace ? 0 : block.first[firstRow + i])};
   return loops;
 }
 
-/// With the cast that the op applies to its operand.
-Value ContractionBuilder::asFactor(unsigned operand, Value element,
-                                   int64_t lanes) {
-  Operation *user = *roles.op.getBlock()->getArgument(operand).user_begin();
-  if (user->getNumOperands() == 1)
-    element = kernel.evaluator().onLanes(*user, {element}, lanes);
+/// In the type that the tile multiplies in.
+Value ContractionBuilder::factor(Evaluator &evaluator, OpOperand &operand,
+                                 const Indices &at, int64_t lanes) {
+  Value element = evaluator.element(operand.get(), at, lanes);
+  if (plan.step)
+    return element;
+  if (Operation *cast = roles.castOf(operand))
+    element = evaluator.onLanes(*cast, {element}, lanes);
   if (roles.sumType().isFloat())
     return Real(emit.builder, element).as(roles.sumType());
   return element;
 }
 
+/// Computes what `loops` read of a factor into a buffer.
+void ContractionBuilder::copy(OpOperand &operand, const Patch &loops,
+                              StoredTensor &to) {
+  Patch box = loops.through(roles.map(operand), emit.space);
+  to.origin = box.first;
+  kernel.fill(to, box.counts,
+              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+                return factor(evaluator, operand, at, lanes);
+              });
+}
+
+Value ContractionBuilder::left(Indices loops) {
+  if (!plan.isInPlace) {
+    Indices at = indicesOf(roles.lhs(), loops, 1);
+    return plan.step ? emit.loadWords(staged, at, 1) : emit.load(staged, at, 1);
+  }
+  loops[roles.sums.back()].step = plan.depth > 1;
+  Evaluator evaluator = kernel.evaluator();
+  Value value = factor(evaluator, roles.lhs(),
+                       indicesOf(roles.lhs(), loops, plan.depth), plan.depth);
+  return plan.step ? asWords(emit.builder, value) : value;
+}
+
+Value ContractionBuilder::right(const Indices &loops, int64_t lanes) {
+  Indices at = indicesOf(roles.rhs(), loops, lanes);
+  if (plan.step)
+    return emit.loadWords(plan.decodesPanels ? decoded : packed, at, lanes);
+  Evaluator evaluator = kernel.evaluator();
+  return plan.decodesPanels ? emit.load(decoded, at, lanes)
+                            : factor(evaluator, roles.rhs(), at, lanes);
+}
+
 void ContractionBuilder::build() {
-  Poly panels =
-      emit.ceilDiv(roles.extents[roles.column], packed.layout.panelWidth);
+  Poly panels = emit.ceilDiv(roles.extents[roles.column], plan.panelWidth);
   emit.shareOut(blocks->count(), panels,
                 [&](const Poly &number, const Interval &share) {
                   block = blocks->at(number);
@@ -175,26 +241,22 @@ void ContractionBuilder::build() {
 }
 
 void ContractionBuilder::buildBlock(const Interval &panels) {
-  if (!isInPlace) {
-    Patch box = loopsOf(block).through(roles.map(roles.lhs()), emit.space);
-    StoredTensor &staged = memory[roles.lhs().get()];
-    staged.origin = box.first;
-    kernel.stage(staged, box.counts, roles.lhs().get());
-  }
+  if (!plan.isInPlace)
+    copy(roles.lhs(), loopsOf(block), staged);
   auto offsetAt = [&](unsigned loop, const Poly &index) {
     Indices loops = loopsAt(0);
     loops[loop] = {index};
     return emit.offset(packed, indicesOf(roles.rhs(), loops, 1), 1)->base;
   };
-  int64_t width = packed.layout.panelWidth;
   Poly start = offsetAt(roles.column, 0);
   PanelSweep{roles.extents[roles.column],
-             width,
+             plan.panelWidth,
              panelsPerGroup,
              parts,
              start,
-             offsetAt(roles.column, width) - start,
-             offsetAt(roles.sums[0], partSize) - start}
+             offsetAt(roles.column, plan.panelWidth) - start,
+             offsetAt(depthLoops[0], partSize * strideOf(depthLoops[0])) -
+                 start}
       .build(emit, panels, [&](const PanelPart &panel) { buildPanel(panel); });
 }
 
@@ -202,9 +264,9 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
   Poly firstStep = panel.part * partSize;
   auto loopsAtDepth = [&](const Poly &row, ArrayRef<Poly> depth) {
     Indices loops = loopsAt(row);
-    for (auto [loop, index] : llvm::zip(roles.sums, depth))
-      loops[loop] = {index};
-    loops[roles.sums[0]].base += firstStep;
+    for (auto [loop, index] : llvm::zip(depthLoops, depth))
+      loops[loop] = {(index + (loop == depthLoops[0] ? firstStep : 0)) *
+                     strideOf(loop)};
     return loops;
   };
   auto sumsAt = [&](const Poly &firstRow, const Poly &row) -> Indices {
@@ -212,26 +274,35 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
       return {{row}, {0}};
     return {{firstRow + row}, {panel.inGroup}};
   };
+  // What this part has of `total`, where each has `stride` for a step.
+  auto ownShare = [&](const Poly &total, int64_t stride) {
+    if (parts == 1 || parts * partSize * stride == total)
+      return parts == 1 ? total : partSize * stride;
+    return emit.min(total - firstStep * stride, partSize * stride);
+  };
+  if (plan.decodesPanels)
+    copy(roles.rhs(),
+         loopsOf(panel, ownShare(roles.extents[depthLoops[0]],
+                                 strideOf(depthLoops[0]))),
+         decoded);
 
   Product tiles;
   tiles.sumType = roles.sumType();
+  tiles.step = plan.step;
+  if (!plan.step && !plan.decodesPanels)
+    tiles.stepsAtOnce = packed.layout.groupSize;
   tiles.rows = product(block.counts);
   tiles.rowCases = blocks->cases();
   tiles.columns = panel.columns;
-  tiles.depths = roles.extentsOf(roles.sums);
-  tiles.depths[0] = parts * partSize == tiles.depths[0]
-                        ? partSize
-                        : emit.min(tiles.depths[0] - firstStep, partSize);
+  tiles.depths = steps;
+  tiles.depths[0] = ownShare(steps[0], 1);
   tiles.left = [&](const Poly &row, ArrayRef<Poly> depth) {
-    Indices at = indicesOf(roles.lhs(), loopsAtDepth(row, depth), 1);
-    return asFactor(
-        0, Evaluator(emit, memory).element(roles.lhs().get(), at, 1), 1);
+    return left(loopsAtDepth(row, depth));
   };
   tiles.right = [&](const Lanes &columns, ArrayRef<Poly> depth) {
     Indices loops = loopsAtDepth(0, depth);
     loops[roles.column] = Index{panel.firstColumn} + columns.index;
-    Indices at = indicesOf(roles.rhs(), loops, columns.count);
-    return asFactor(1, emit.load(packed, at, columns.count), columns.count);
+    return right(loops, columns.count);
   };
   tiles.sums = sums;
   tiles.sumsAt = sumsAt;
@@ -245,7 +316,7 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
   };
   tiles.nextMemory = packed.memory;
   tiles.nextOffset = panel.nextOffset;
-  tiles.nextWidth = packed.layout.panelWidth;
+  tiles.nextWidth = plan.panelWidth * plan.depth / packed.layout.groupSize;
   tiles.build(kernel);
 }
 
@@ -271,6 +342,19 @@ void ContractionBuilder::finishRow(const Poly &row, const Indices &sumsAt,
     finishRun(Lanes::from(first, std::min(lanes, panel.columns - first)));
 }
 
-void upraise::compiler::buildTile(const Kernel &kernel) {
-  ContractionBuilder(kernel).build();
+static bool fitsTile(up::GroupOp group) {
+  constexpr int64_t maxStretch = 4;
+  std::optional<Reduction> roles = Reduction::of(anchorOf(group));
+  int64_t stretch = group.getParametersAttr()[0];
+  return roles && !roles->isWindow() && stretch >= 1 && stretch <= maxStretch;
 }
+
+const Descriptor compiler::tileKernel = {
+    fitsTile,
+    [](const Kernel &kernel) { ContractionBuilder(kernel).build(); },
+    columnDimension,
+    /*numStaged=*/1,
+    [](up::GroupOp group, OpOperand &operand, const Symbols &symbols) {
+      return Packing{TilePlan(group, symbols).packed(operand)};
+    },
+    /*decodes=*/true};

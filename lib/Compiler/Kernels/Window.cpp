@@ -1,8 +1,10 @@
 // The kernel for depthwise convolutions and pools. Vectors run along the
 // channels, and a few neighbouring outputs share the inputs that they load.
 
+#include "IR/Cpu.h"
 #include "Kernels/Blocks.h"
-#include "Kernels/Kernel.h"
+#include "Kernels/Descriptor.h"
+#include "Kernels/Factors.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
@@ -167,6 +169,18 @@ void WindowBuilder::build() {
                 });
 }
 
-void upraise::compiler::buildWindow(const Kernel &kernel) {
-  WindowBuilder(kernel).build();
+static bool fitsWindow(upraise::up::GroupOp group) {
+  std::optional<Reduction> roles = Reduction::of(anchorOf(group));
+  return roles && roles->isWindow();
 }
+
+const Descriptor upraise::compiler::windowKernel = {
+    fitsWindow,
+    [](const Kernel &kernel) { WindowBuilder(kernel).build(); },
+    columnDimension,
+    /*numStaged=*/1,
+    [](up::GroupOp group, OpOperand &operand, const Symbols &) {
+      return Packing{
+          inPanels(Reduction::in(group), operand, targetOf(group).lanes)};
+    },
+    /*decodes=*/true};

@@ -9,12 +9,18 @@
 // So a tile whose inputs are not finite, or differ too much in size, is summed
 // directly. So are all tiles, if the same holds for the taps of the filter.
 
+#include "IR/Cpu.h"
 #include "Kernels/Blocks.h"
+#include "Kernels/Descriptor.h"
+#include "Kernels/Factors.h"
 #include "Kernels/Magnitude.h"
 #include "Kernels/Math.h"
 #include "Kernels/Product.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
+using namespace upraise;
 using namespace upraise::compiler;
 using Reals = SmallVector<Real, 6>;
 using Values = Emitter::Values;
@@ -77,14 +83,36 @@ static void transformSquare(int64_t side,
   }
 }
 
-/// The transformed filter, as (column, point or tap, channel).
-static StoredTensor asPoints(const StoredTensor &filter) {
+/// Larger tiles multiply less, but overhang small images more.
+static int64_t sideOfTiles(const Reduction &roles) {
+  constexpr int64_t largeImage = 12;
+  return llvm::all_of(roles.slides(),
+                      [&](const Reduction::Slide &slide) {
+                        return roles.extents[slide.row].constantTerm() >=
+                               largeImage;
+                      })
+             ? 4
+             : 2;
+}
+
+/// A filter in the order (column, y, x, channel) is stored in f32 as (column,
+/// point, channel). Its nine taps follow the points of its transform.
+static StoredTensor asPoints(const StoredTensor &filter, int64_t side) {
   const Layout &layout = filter.layout;
-  return {filter.memory,
-          filter.element,
-          {filter.sizes[layout.order[0]], layout.winogradPoints() + 9,
+  return {{},
+          Float32Type::get(filter.element.getContext()),
+          {filter.sizes[layout.order[0]], (side + 2) * (side + 2) + 9,
            filter.sizes[layout.order[3]]},
           {{0, 1, 2}, 0, layout.panelWidth}};
+}
+
+static StoredTensor asPoints(Emitter &emit, const StoredTensor &filter,
+                             int64_t side) {
+  StoredTensor points = asPoints(filter, side);
+  points.memory =
+      memref::ViewOp::create(emit.builder, flatMemory(points.element),
+                             filter.memory, emit.index(0), ValueRange());
+  return points;
 }
 
 /// Where a filter keeps the size of input from which its transformed sums could
@@ -134,27 +162,29 @@ static void storeCeiling(Emitter &emit, const StoredTensor &points) {
   emit.store(ceiling, ceilingOf(points), Index{0}, 1);
 }
 
-void upraise::compiler::buildWinogradFilter(const Kernel &kernel) {
+static void buildFilter(const Kernel &kernel) {
   Emitter &emit = kernel.emit;
   const Layout &layout = kernel.output.layout;
-  StoredTensor points = asPoints(kernel.output);
+  int64_t side = kernel.parameter(0);
+  StoredTensor points = asPoints(emit, kernel.output, side);
   auto transformAt = [&](const Lanes &columns, const Poly &channel) {
     auto load = [&](int64_t y, int64_t x) {
       Indices at(4), ordered{columns.index, {y}, {x}, {channel}};
       for (auto [dimension, index] : llvm::zip(layout.order, ordered))
         at[dimension] = index;
       Value weight =
-          kernel.evaluator().element(kernel.result(), at, columns.count);
-      Index tap{layout.winogradPoints() + y * 3 + x};
+          Real(emit.builder,
+               kernel.evaluator().element(kernel.result(), at, columns.count))
+              .as(points.element);
+      Index tap{points.sizes[1] - 9 + y * 3 + x};
       emit.store(weight, points, {columns.index, tap, {channel}},
                  columns.count);
       return Real(emit.builder, emit.spread(weight, columns.count));
     };
     transformSquare(
-        3, load,
-        [&](ArrayRef<Real> g) { return transformFilter(g, layout.winograd); },
+        3, load, [&](ArrayRef<Real> g) { return transformFilter(g, side); },
         [&](int64_t y, int64_t x, Real value) {
-          Index point{y * (layout.winograd + 2) + x};
+          Index point{y * (side + 2) + x};
           emit.store(value, points, {columns.index, point, {channel}},
                      columns.count);
         });
@@ -206,9 +236,9 @@ private:
   const Kernel &kernel;
   Emitter &emit;
   Reduction roles;
-  StoredTensor filter;
   /// Of a tile's outputs, and of its inputs.
   int64_t side, span;
+  StoredTensor filter;
   /// The loops along the image, and over the channels that are summed.
   Reduction::Slide down, right;
   unsigned channel = 0;
@@ -227,8 +257,8 @@ private:
 
 WinogradBuilder::WinogradBuilder(const Kernel &kernel)
     : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
-      filter(asPoints(kernel.inputs.at(roles.rhs().get()))),
-      side(kernel.inputs.at(roles.rhs().get()).layout.winograd), span(side + 2),
+      side(sideOfTiles(roles)), span(side + 2),
+      filter(asPoints(emit, kernel.inputs.at(roles.rhs().get()), side)),
       down(roles.slides()[0]), right(roles.slides()[1]) {
   for (unsigned loop : roles.sums)
     if (loop != down.sum && loop != right.sum)
@@ -251,11 +281,11 @@ WinogradBuilder::WinogradBuilder(const Kernel &kernel)
   Type f32 = filter.element;
   staged = emit.scratch(
       f32, inputsOf({Sizes(tiles.size()), blocks->largest()}, 0, slice).counts,
-      roles.stagedLayout());
+      stagedLayout(roles));
   levels = emit.scratch(
       emit.builder.getI32Type(),
       inputsOf({Sizes(tiles.size()), blocks->largest()}, 0, 1).counts,
-      roles.stagedLayout());
+      stagedLayout(roles));
   isDirect = emit.scratch(emit.builder.getI1Type(), {rows});
   // An odd number of lines keeps the points of a tile out of one cache set.
   auto oddLines = [](int64_t floats) { return (floats + 15) / 16 * 16 | 16; };
@@ -295,39 +325,39 @@ void WinogradBuilder::stageInputs(const Poly &firstChannel,
   Patch box = inputsOf(block, firstChannel, channels);
   staged.origin = box.first;
   // Tiles at the edge reach past the image, and mix what is there into it.
-  kernel.fill(staged, box.counts,
-              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
-                Bounds bounds;
-                for (const Reduction::Slide &slide : {down, right})
-                  if (roles.extents[slide.row].content() % side != 0)
-                    bounds.push_back(
-                        {at[slide.dimension], sizesOf(image)[slide.dimension]});
-                auto inside = [&](const Indices &where, int64_t count) {
-                  return emit.choose(
-                      emit.isWithin(bounds, 1),
-                      [&]() -> Emitter::Values {
-                        return {emit.spread(
-                            evaluator.element(image, where, count), count)};
-                      },
-                      [&]() -> Emitter::Values {
-                        Value zero = arith::ConstantOp::create(
-                            emit.builder, emit.builder.getF32FloatAttr(0));
-                        return {emit.spread(zero, count)};
-                      })[0];
-                };
-                if (llvm::all_of(bounds, [](auto &bound) {
-                      return bound.index.step == 0;
-                    }))
-                  return inside(at, lanes);
-                return emit.gather(lanes, [&](int64_t lane) {
-                  Bounds first = bounds;
-                  for (Bound &bound : bounds)
-                    bound.index = laneOf(bound.index, lane)[0];
-                  Value value = inside(laneOf(at, lane), 1);
-                  bounds = first;
-                  return value;
-                });
-              });
+  kernel.fill(
+      staged, box.counts,
+      [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+        Bounds bounds;
+        for (const Reduction::Slide &slide : {down, right})
+          if (roles.extents[slide.row].content() % side != 0)
+            bounds.push_back(
+                {at[slide.dimension], sizesOf(image)[slide.dimension]});
+        auto inside = [&](const Indices &where, int64_t count) {
+          return emit.choose(
+              emit.isWithin(bounds, 1),
+              [&]() -> Emitter::Values {
+                Real x(emit.builder, evaluator.element(image, where, count));
+                return {emit.spread(x.as(staged.element), count)};
+              },
+              [&]() -> Emitter::Values {
+                Value zero = arith::ConstantOp::create(
+                    emit.builder, emit.builder.getF32FloatAttr(0));
+                return {emit.spread(zero, count)};
+              })[0];
+        };
+        if (llvm::all_of(bounds,
+                         [](auto &bound) { return bound.index.step == 0; }))
+          return inside(at, lanes);
+        return emit.gather(lanes, [&](int64_t lane) {
+          Bounds first = bounds;
+          for (Bound &bound : bounds)
+            bound.index = laneOf(bound.index, lane)[0];
+          Value value = inside(laneOf(at, lane), 1);
+          bounds = first;
+          return value;
+        });
+      });
 }
 
 Indices WinogradBuilder::inputAt(const Poly &tile, const Poly &y, const Poly &x,
@@ -608,6 +638,50 @@ void WinogradBuilder::build() {
                 });
 }
 
-void upraise::compiler::buildWinograd(const Kernel &kernel) {
-  WinogradBuilder(kernel).build();
+static bool fitsWinograd(up::GroupOp group) {
+  std::optional<Reduction> roles = Reduction::of(anchorOf(group));
+  auto isDense = [&](const Reduction::Slide &slide) {
+    return slide.stride == 1 && slide.dilation == 1 &&
+           roles->extents[slide.sum] == 3 &&
+           roles->extents[slide.row].constant();
+  };
+  auto fitsF32 = [](Value factor) {
+    Type type = getElementTypeOrSelf(factor);
+    return type.isFloat() && !type.isF64();
+  };
+  return roles && !roles->isWindow() && roles->slides().size() == 2 &&
+         llvm::all_of(roles->slides(), isDense) && roles->sums.size() == 3 &&
+         roles->batches.empty() && !roles->decoder() &&
+         product(sizesOf(roles->rhs().get())).constant() &&
+         llvm::all_of(roles->op->getOperands(), fitsF32) &&
+         getElementTypeOrSelf(roles->init().get()).isF32();
 }
+
+static Packing packFilter(up::GroupOp group, OpOperand &filter,
+                          const Symbols &) {
+  Reduction roles = Reduction::in(group);
+  std::array taps{roles.slides()[0].sum, roles.slides()[1].sum};
+  llvm::erase_if(roles.sums,
+                 [&](unsigned loop) { return llvm::is_contained(taps, loop); });
+  roles.sums.insert(roles.sums.begin(), taps.begin(), taps.end());
+  Layout layout =
+      inPanels(roles, filter,
+               targetOf(group).panelWidth(
+                   roles.sumType(), roles.extents[roles.column].constant()));
+  int64_t side = sideOfTiles(roles);
+  StoredTensor points =
+      asPoints({{}, roles.sumType(), sizesOf(filter.get()), layout}, side);
+  // One more number follows the points, which is the ceiling.
+  layout.ownBytes =
+      (points.layout.numElements(points.sizes).constantTerm() + 1) *
+      elementBytes(points.element);
+  return {layout, "winograd_filter", {side}};
+}
+
+const Descriptor compiler::winogradKernel = {
+    fitsWinograd, [](const Kernel &kernel) { WinogradBuilder(kernel).build(); },
+    columnDimension, /*numStaged=*/1, packFilter};
+
+const Descriptor compiler::winogradFilterKernel = {
+    [](up::GroupOp group) { return Layout::of(group).ownBytes != 0; },
+    buildFilter};

@@ -154,6 +154,11 @@ static Instruction *moveBits(IRBuilder<> &builder, Instruction &op) {
   return copy;
 }
 
+static bool isDotStep(const Instruction &op) {
+  const auto *call = dyn_cast<IntrinsicInst>(&op);
+  return call && Intrinsic::isTargetIntrinsic(call->getIntrinsicID());
+}
+
 /// Each op now has casts from and to bf16 around it, which cancel.
 static void cancelCasts(Function &function) {
   SmallVector<WeakTrackingVH> casts;
@@ -171,7 +176,7 @@ void compiler::expandBFloat16(Module &module) {
     SmallVector<Instruction *> ops;
     for (Instruction &op : instructions(function))
       if ((isBFloat16(&op) || any_of(op.operand_values(), isBFloat16)) &&
-          (computes(op) || moves(op)))
+          (computes(op) || moves(op)) && !isDotStep(op))
         ops.push_back(&op);
     for (Instruction *op : ops) {
       IRBuilder<> builder(op);

@@ -73,6 +73,17 @@ bool compiler::Target::has(StringRef feature) const {
          machine->getMCSubtargetInfo()->checkFeatures(("+" + feature).str());
 }
 
+const compiler::DotStep *compiler::Target::stepFor(Factor left,
+                                                   Factor right) const {
+  for (const DotStep &step : DotStep::all())
+    if (step.left == left && step.right == right && step.lanes == lanes &&
+        step.architecture == machine->getTargetTriple().getArch() &&
+        machine->getMCSubtargetInfo()->checkFeatures(
+            ("+" + step.feature).str()))
+      return &step;
+  return nullptr;
+}
+
 std::vector<std::string> compiler::Target::requiredFeatures() const {
   std::vector<std::string> names;
   for (const SubtargetFeatureKV &feature :

@@ -3,7 +3,8 @@
 #ifndef UPRAISE_LIB_COMPILER_TARGET_TARGET_H
 #define UPRAISE_LIB_COMPILER_TARGET_TARGET_H
 
-#include "mlir/IR/Types.h"
+#include "Target/DotStep.h"
+
 #include "llvm/Support/Error.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -23,6 +24,8 @@ struct Target {
 
   /// Whether it is an x86 CPU with `feature`, such as "avx2".
   bool has(llvm::StringRef feature) const;
+  /// Null if it has none for these factors.
+  const DotStep *stepFor(Factor left, Factor right) const;
   /// All that LLVM may use, beyond what each CPU of the architecture has.
   std::vector<std::string> requiredFeatures() const;
   bool hasHostArchitecture() const;

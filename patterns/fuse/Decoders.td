@@ -1,0 +1,9 @@
+// Narrow weights stay narrow in memory: what widens them joins the kernel that multiplies them.
+
+include "fuse/Groups.td"
+
+foreach kind = ["contraction", "window"] in
+  def DecodeIn_ # kind : Rule<
+    (where (GroupOf<kind>:$group (GenericOp:$decoder etc)),
+           (hasEncoding $decoder), (isFixed $decoder), (isDecodedBy $decoder, $group)),
+    (group kind, $decoder, $group)>;

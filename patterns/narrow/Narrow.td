@@ -1,0 +1,8 @@
+// The rules of the stage `narrow`.
+
+include "narrow/Widen.td"
+include "narrow/Roles.td"
+include "narrow/Products.td"
+
+def : Header<"IR/Cpu.h">;
+def : FirstRuleWins;
