@@ -10,8 +10,12 @@ upraise_ods(IR/Cpu.td IR/CpuDialect.h.inc ${here} -gen-dialect-decls -dialect=cp
 upraise_ods(IR/Cpu.td IR/CpuDialect.cpp.inc ${here} -gen-dialect-defs -dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuAttributes.h.inc ${here} -gen-attrdef-decls -attrdefs-dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuAttributes.cpp.inc ${here} -gen-attrdef-defs -attrdefs-dialect=cpu)
+upraise_ods(IR/Cpu.td IR/CpuEnums.h.inc ${here} -gen-enum-decls)
+upraise_ods(IR/Cpu.td IR/CpuEnums.cpp.inc ${here} -gen-enum-defs)
 upraise_ods(IR/Cpu.td IR/CpuOps.h.inc ${here} -gen-op-decls)
 upraise_ods(IR/Cpu.td IR/CpuOps.cpp.inc ${here} -gen-op-defs)
+upraise_ods(IR/Cpu.td IR/CpuTypes.h.inc ${here} -gen-typedef-decls -typedefs-dialect=cpu)
+upraise_ods(IR/Cpu.td IR/CpuTypes.cpp.inc ${here} -gen-typedef-defs -typedefs-dialect=cpu)
 
 find_program(UPRAISE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set_source_files_properties(Object/Library.cpp PROPERTIES

@@ -1,20 +1,16 @@
-#include "IR/Cpu.h"
-#include "Sizes/Sizes.h"
-#include "Stages.h"
+#include "Graph/Stages.h"
+#include "Import/Stages.h"
+#include "Inputs.h"
+#include "Kernels/Stages.h"
+#include "Object/Stages.h"
+#include "Pipeline.h"
 #include "Transforms/Input.h"
 #include "Transforms/Tosa/Verify.h"
 #include "upraise/Dialect/Up.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
-#include "mlir/InitAllPasses.h"
 #include "mlir/Parser/Parser.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Pass/PassRegistry.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "llvm/Support/JSON.h"
@@ -24,72 +20,84 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
-namespace {
-struct Stage {
-  StringLiteral name;
-  LogicalResult (*run)(Program &);
-};
-} // namespace
-
 static constexpr Stage stages[] = {
-    {"normalize", normalize},      {"lift", liftBuffers},
-    {"signature", fixSignature},   {"raise", raiseIdioms},
-    {"lower", lowerNamedOps},      {"narrow", narrowProducts},
-    {"fold", foldIntoWeights},     {"group", formGroups},
-    {"outline-rest", outlineRest}, {"choose", chooseKernels},
-    {"outline", outlineKernels},   {"plan", planMemory},
-    {"bufferize", bufferizeRest},  {"kernels", buildKernels},
-    {"llvm", lowerToLlvm},
+    {"normalize", normalize, needsSource},
+    {"lift", liftBuffers, needsNormalSource},
+    {"signature", fixSignature, needsNormalSource},
+    {"raise", raiseIdioms, needsGraph},
+    {"lower", lowerNamedOps, needsGraph},
+    {"narrow", narrowProducts, needsGraph},
+    {"fold", foldIntoWeights, needsGraph},
+    {"group", formGroups, needsGraph},
+    {"outline-rest", outlineRest, needsGraph},
+    {"choose", chooseKernels, needsSteps},
+    {"outline", outlineKernels, needsChoices},
+    {"plan", planMemory, needsChoices},
+    {"bufferize", bufferizeRest, needsTensorKernels},
+    {"kernels", buildKernels, needsOutlinedGroups},
+    {"llvm", lowerToLlvm, needsBuiltKernels},
 };
 
-static LogicalResult checkStageNames(ModuleOp module,
-                                     ArrayRef<std::string> names) {
-  auto known = llvm::map_to_vector(
+/// Null after an error. `others` are the further words that a flag takes.
+static const Stage *findStage(MLIRContext *context, StringRef name,
+                              StringRef others = "") {
+  const Stage *found = llvm::find_if(
+      stages, [&](const Stage &stage) { return stage.name == name; });
+  if (found != std::end(stages))
+    return found;
+  auto known = llvm::map_range(
       stages, [](const Stage &stage) -> StringRef { return stage.name; });
-  known.push_back("all");
-  for (const std::string &name : names)
-    if (!llvm::is_contained(known, name))
-      return emitError(UnknownLoc::get(module.getContext()),
-                       "no stage is called '")
-             << name << "'; choose from " << llvm::join(known, ", ");
-  return success();
+  emitError(UnknownLoc::get(context), "no stage is called '")
+      << name << "'; choose from " << llvm::join(known, ", ") << others;
+  return nullptr;
+}
+
+static LogicalResult run(ArrayRef<Stage> chosen, ModuleOp module,
+                         const CompileOptions &options, CompileReport &report) {
+  for (const std::string &name : options.printAfter)
+    if (name != "all" && !findStage(module.getContext(), name, ", all"))
+      return failure();
+  return runPipeline(chosen, module, options, report);
+}
+
+FailureOr<CompileReport> upraise::runStages(ModuleOp module,
+                                            const CompileOptions &options,
+                                            ArrayRef<std::string> names) {
+  SmallVector<Stage> chosen;
+  for (const std::string &name : names) {
+    const Stage *stage = findStage(module.getContext(), name);
+    if (!stage)
+      return failure();
+    chosen.push_back(*stage);
+  }
+  CompileReport report;
+  if (failed(run(chosen, module, options, report)))
+    return failure();
+  return report;
 }
 
 FailureOr<CompileReport> upraise::compile(ModuleOp module,
                                           const CompileOptions &options,
                                           StringRef path) {
-  if (failed(checkStageNames(module, options.printAfter)))
-    return failure();
-  module.getContext()
-      ->loadDialect<
-          up::UpDialect, CpuDialect, arith::ArithDialect, linalg::LinalgDialect,
-          math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-          tensor::TensorDialect, vector::VectorDialect, cf::ControlFlowDialect,
-          LLVM::LLVMDialect, bufferization::BufferizationDialect>();
-  loadSymbolicDialect(module.getContext());
-  llvm::Expected<const Target &> target = Target::get(options.cpu);
-  if (!target)
-    return emitError(UnknownLoc::get(module.getContext()),
-                     toString(target.takeError()));
-  module->setAttr(targetAttrName,
-                  TargetAttr::get(module.getContext(), options.cpu));
-  Program program{module, options, *target};
-  for (const Stage &stage : stages) {
-    if (failed(stage.run(program)) || failed(verify(module)))
+  ArrayRef<Stage> chosen = stages;
+  if (!options.startAfter.empty()) {
+    const Stage *last = findStage(module.getContext(), options.startAfter);
+    if (!last)
       return failure();
-    if (llvm::is_contained(options.printAfter, stage.name) ||
-        llvm::is_contained(options.printAfter, "all"))
-      llvm::errs() << "// After the stage '" << stage.name << "'\n"
-                   << module << '\n';
+    chosen = {last + 1, chosen.end()};
   }
-  if (failed(writeLibrary(program, path)))
+  CompileReport report;
+  if (failed(run(chosen, module, options, report)))
     return failure();
-  return std::move(program.report);
+  Program program(module, options, report);
+  if (failed(needsLoweredPlan(program)) || failed(writeLibrary(program, path)))
+    return failure();
+  return report;
 }
 
-FailureOr<CompileReport> upraise::compileFile(StringRef source,
-                                              const CompileOptions &options,
-                                              StringRef path) {
+FailureOr<CompileReport>
+upraise::withFile(StringRef source,
+                  function_ref<FailureOr<CompileReport>(ModuleOp)> action) {
   auto buffer = upraise::openInput(source);
   if (!buffer)
     return failure();
@@ -104,7 +112,14 @@ FailureOr<CompileReport> upraise::compileFile(StringRef source,
       sources, ParserConfig(&context, /*verifyAfterParse=*/false));
   if (!module || failed(upraise::tosa::mendAndVerify(*module)))
     return failure();
-  return compile(*module, options, path);
+  return action(*module);
+}
+
+FailureOr<CompileReport> upraise::compileFile(StringRef source,
+                                              const CompileOptions &options,
+                                              StringRef path) {
+  return withFile(
+      source, [&](ModuleOp module) { return compile(module, options, path); });
 }
 
 void upraise::registerCompilerDialects(DialectRegistry &registry) {
@@ -113,18 +128,6 @@ void upraise::registerCompilerDialects(DialectRegistry &registry) {
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   registry.insert<up::UpDialect, CpuDialect>();
-}
-
-LogicalResult upraise::compiler::runPasses(ModuleOp module,
-                                           StringRef pipeline) {
-  [[maybe_unused]] static const bool registered = (registerAllPasses(), true);
-  PassManager passes(module.getContext(), ModuleOp::getOperationName(),
-                     PassManager::Nesting::Implicit);
-  // Each stage's result is verified as a whole.
-  passes.enableVerifier(false);
-  if (failed(parsePassPipeline(pipeline, passes)))
-    return failure();
-  return passes.run(module);
 }
 
 void CompileReport::writeJson(llvm::raw_ostream &os) const {

@@ -3,27 +3,64 @@
 #include "Tools/Dependencies.h"
 #include "Tools/Options.h"
 
+#include "mlir/IR/AsmState.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace llvm;
 
+static LogicalResult print(mlir::ModuleOp module, StringRef path) {
+  Error error = writeToOutput(path, [&](raw_ostream &os) {
+    os << module << '\n';
+    return Error::success();
+  });
+  if (!error)
+    return success();
+  errs() << path << ": error: cannot write it: "
+         << errorToErrorCode(std::move(error)).message() << '\n';
+  return failure();
+}
+
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   upraise::tools::CompileFlags flags;
-  cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE.so"),
-                              cl::desc("The library to write"),
-                              cl::cat(flags.category));
+  cl::opt<std::string> output(
+      "o", cl::value_desc("FILE.so"),
+      cl::desc("The library to write, or with --stages the IR"),
+      cl::cat(flags.category));
+  cl::list<std::string> stages(
+      "stages", cl::CommaSeparated, cl::cat(flags.category),
+      cl::value_desc("NAME,..."),
+      cl::desc("Run only these stages, and print the IR"));
+  cl::opt<std::string> startAfter(
+      "start-after-stage", cl::value_desc("NAME"), cl::cat(flags.category),
+      cl::desc("Finish compiling the IR that this stage has left"));
   cl::opt<bool> printsReport("report", cl::cat(flags.category),
                              cl::desc("Print what the rules did, as JSON"));
   cl::opt<bool> printsDependencies(
       "print-dependencies", cl::Hidden, cl::cat(flags.category),
       cl::desc("Only list the files that the library would depend on"));
+  mlir::registerAsmPrinterCLOptions();
   upraise::CompileOptions options =
       flags.parse(argc, argv, "Upraise compiler\n");
+  options.startAfter = startAfter;
+  if (stages.empty() && output.getNumOccurrences() == 0)
+    return output.error("must be specified at least once!");
+  if (!stages.empty() && !startAfter.empty())
+    return startAfter.error("cannot be given with --stages");
 
   if (printsDependencies)
     return failed(upraise::tools::printDependencies(options.ruleFiles)) ? 1 : 0;
-  auto report = upraise::compileFile(flags.source, options, output);
+  auto runStages = [&](mlir::ModuleOp module) {
+    auto report = upraise::runStages(module, options, stages);
+    if (succeeded(report) &&
+        failed(print(module, output.empty() ? "-" : StringRef(output))))
+      report = failure();
+    return report;
+  };
+  auto report = stages.empty()
+                    ? upraise::compileFile(flags.source, options, output)
+                    : upraise::withFile(flags.source, runStages);
   if (succeeded(report) && printsReport)
     report->writeJson(outs());
   return failed(report) ? 1 : 0;

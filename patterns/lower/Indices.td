@@ -3,7 +3,7 @@
 include "mlir/Dialect/Linalg/IR/LinalgOps.td"
 include "upraise/Algebra.td"
 
-def runsUpTo : Guard<"::upraise::compiler::runsUpTo", [aValue, aValue], "Sizes/Resolve.h">;
+def runsUpTo : Guard<"::upraise::compiler::runsUpTo", [aValue, aValue], "Graph/Resolve.h">;
 
 // (n == 1 ? 0 : i) = i for 0 <= i < n: how front ends broadcast a dynamic size.
 def IdleBroadcast : Rule<

@@ -9,6 +9,8 @@ from support.tools import TESTS
 ROOT = TESTS.parent
 MLIR = "llvm/|mlir/"
 STAGES = ["Rule", "Normalize", "Check", "Dag", "Emit", "Prove"]
+BACK_END = ["Target", "Sizes", "IR", "Kernels", "Graph", "Import", "Object"]
+BACK_END_BASE = rf"{MLIR}|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h"
 # A generated rule set, or the C and C++ libraries.
 ANYWHERE = r"\w+Rules\.h\.inc$|<[\w/.+]+>$"
 MAY_INCLUDE = {
@@ -21,7 +23,11 @@ MAY_INCLUDE = {
     "Match": f"{MLIR}|upraise/Match/",
     "Dialect": rf"{MLIR}|upraise/Dialect/|upraise/Match/Traits\.h",
     "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa)/|\w+\.h$",
-    "Compiler": rf"{MLIR}|lld/|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h|(Graph|IR|Kernels|Object|Sizes|Target)/|Stages\.h",
+    **{
+        f"Compiler/{folder}": "|".join([BACK_END_BASE, *(f"{each}/" for each in BACK_END[: i + 1])])
+        for i, folder in enumerate(BACK_END)
+    },
+    "Compiler": "|".join([BACK_END_BASE, r"\w+\.h$", *(f"{each}/" for each in BACK_END)]),
     "Runtime": "(upraise/)?Runtime/",
 }
 MAY_INCLUDE["tablegen/Rule"] += "|(llvm|mlir)/TableGen/"
@@ -46,6 +52,18 @@ def test_a_layer_includes_only_those_below_it(layer):
         for file, name in found
         if not allowed.match(name) or name.startswith(("<llvm", "<mlir"))
     ] == []
+
+
+def test_each_folder_of_the_back_end_has_its_place():
+    folders = [path.name for path in (ROOT / "lib/Compiler").iterdir() if path.is_dir()]
+    assert sorted(folders) == sorted(BACK_END)
+
+
+def test_the_rules_of_the_back_end_call_only_on_the_layers_that_run_them():
+    text = "".join(file.read_text() for file in (ROOT / "patterns").rglob("*.td"))
+    named = set(re.findall(r'"(\w+)/[\w/]*\w\.h"', text)) & set(BACK_END)
+    assert "Graph" in named
+    assert named <= set(BACK_END[: BACK_END.index("Graph") + 1])
 
 
 def test_only_the_rule_stage_sees_records():

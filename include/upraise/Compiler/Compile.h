@@ -30,6 +30,9 @@ struct CompileOptions {
   std::optional<size_t> numResults;
   /// The stages after which the IR is printed to stderr, or "all".
   std::vector<std::string> printAfter;
+  /// If set, the module is what this stage has left, and the rest remain to
+  /// run.
+  std::string startAfter;
 };
 
 struct CompileReport {
@@ -61,13 +64,23 @@ struct CompileReport {
 /// Adds each dialect and extension that the compiler can meet.
 void registerCompilerDialects(mlir::DialectRegistry &registry);
 
+/// Runs only the stages `names` on `module`, in that order.
+mlir::FailureOr<CompileReport> runStages(mlir::ModuleOp module,
+                                         const CompileOptions &options,
+                                         llvm::ArrayRef<std::string> names);
+
 /// Writes a shared library to `path`, whole or not at all, and
 /// uses up `module`. Errors go to the module's context as diagnostics.
 mlir::FailureOr<CompileReport> compile(mlir::ModuleOp module,
                                        const CompileOptions &options,
                                        llvm::StringRef path);
 
-/// The same for the MLIR file `source`, with errors printed to stderr.
+/// Calls `action` on the MLIR file `source`, with errors printed to stderr.
+mlir::FailureOr<CompileReport> withFile(
+    llvm::StringRef source,
+    llvm::function_ref<mlir::FailureOr<CompileReport>(mlir::ModuleOp)> action);
+
+/// `compile` for such a file.
 mlir::FailureOr<CompileReport> compileFile(llvm::StringRef source,
                                            const CompileOptions &options,
                                            llvm::StringRef path);

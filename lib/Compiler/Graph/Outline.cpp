@@ -1,8 +1,8 @@
 // Leaves @main as a list of calls on tensors. LLVM then never sees a whole
 // model's loops in one function, and compiles each repeated layer once.
 
+#include "Graph/Stages.h"
 #include "Kernels/Descriptor.h"
-#include "Stages.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

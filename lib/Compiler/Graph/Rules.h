@@ -3,7 +3,7 @@
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_RULES_H
 #define UPRAISE_LIB_COMPILER_GRAPH_RULES_H
 
-#include "Stages.h"
+#include "Graph/Stages.h"
 
 namespace upraise::compiler {
 

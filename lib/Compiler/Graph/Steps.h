@@ -1,7 +1,7 @@
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_STEPS_H
 #define UPRAISE_LIB_COMPILER_GRAPH_STEPS_H
 
-#include "Stages.h"
+#include "IR/Program.h"
 
 namespace upraise::compiler {
 

@@ -1,4 +1,6 @@
 #include "IR/Cpu.h"
+#include "IR/Sizes.h"
+#include "IR/Syntax.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -9,9 +11,13 @@ using namespace upraise;
 using namespace upraise::compiler;
 
 #include "IR/CpuDialect.cpp.inc"
+#include "IR/CpuEnums.cpp.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "IR/CpuAttributes.cpp.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "IR/CpuTypes.cpp.inc"
 
 #define GET_OP_CLASSES
 #include "IR/CpuOps.cpp.inc"
@@ -21,6 +27,7 @@ void CpuDialect::initialize() {
 #define GET_ATTRDEF_LIST
 #include "IR/CpuAttributes.cpp.inc"
       >();
+  addTypes<BufferType>();
   addOperations<
 #define GET_OP_LIST
 #include "IR/CpuOps.cpp.inc"
@@ -39,4 +46,18 @@ const Target &compiler::targetOf(Operation *op) {
     op = op->getParentOp();
   auto target = op->getAttrOfType<TargetAttr>(targetAttrName);
   return llvm::cantFail(Target::get(target ? target.getCpu() : ""));
+}
+
+TensorAttr TensorAttr::get(Value tensor) {
+  return get(tensor.getContext(), getElementTypeOrSelf(tensor),
+             sizesOf(tensor));
+}
+
+std::optional<Poly> compiler::scratchOf(Operation *kernel) {
+  auto bytes = kernel->getAttrOfType<SizeAttr>(scratchAttrName);
+  return bytes ? std::optional(bytes.getValue()) : std::nullopt;
+}
+
+void compiler::setScratch(Operation *kernel, const Poly &bytes) {
+  kernel->setAttr(scratchAttrName, SizeAttr::get(kernel->getContext(), bytes));
 }

@@ -1,3 +1,4 @@
 // All of the cpu dialect.
 
 include "IR/Kernels.td"
+include "IR/Program.td"

@@ -11,6 +11,10 @@ def Cpu_Dialect : Dialect {
   let cppNamespace = "::upraise::compiler";
   let summary = "The decisions of Upraise's back end";
   let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
 }
 
 class Cpu_Attr<string name, string attrMnemonic> : AttrDef<Cpu_Dialect, name> {

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_LIB_COMPILER_IR_LAYOUT_H
 #define UPRAISE_LIB_COMPILER_IR_LAYOUT_H
 
-#include "Sizes/Sizes.h"
+#include "IR/Sizes.h"
 
 namespace upraise::compiler {
 

@@ -1,5 +1,5 @@
 #include "IR/Weights.h"
-#include "Sizes/Sizes.h"
+#include "IR/Sizes.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"

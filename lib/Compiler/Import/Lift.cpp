@@ -1,7 +1,7 @@
 // Turns a program on memrefs into one on tensors, by following what each buffer
 // holds. Arguments are taken not to overlap.
 
-#include "Stages.h"
+#include "Import/Stages.h"
 #include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"

@@ -1,6 +1,6 @@
 // Leaves @main alone in the module, with no op that later stages mishandle.
 
-#include "Stages.h"
+#include "Import/Stages.h"
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/Linalg.h"
 
@@ -112,9 +112,7 @@ static WalkResult checkCall(CallOpInterface call, func::FuncOp main) {
 
 LogicalResult compiler::normalize(Program &program) {
   ModuleOp module = program.module;
-  auto main = program.main = module.lookupSymbol<func::FuncOp>("main");
-  if (!main || main.isExternal())
-    return module.emitError("there is no function @main to compile");
+  func::FuncOp main = program.main;
   for (auto function : module.getOps<func::FuncOp>())
     function.setVisibility(function == main ? SymbolTable::Visibility::Public
                                             : SymbolTable::Visibility::Private);

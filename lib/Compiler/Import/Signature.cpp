@@ -1,9 +1,10 @@
 // Settles what @main takes and gives, and which of those sizes vary.
 
 #include "Graph/Shapes.h"
+#include "Graph/Stages.h"
 #include "IR/Layout.h"
 #include "IR/Weights.h"
-#include "Stages.h"
+#include "Import/Stages.h"
 #include "upraise/Match/Linalg.h"
 
 #include "mlir/IR/Verifier.h"
@@ -16,21 +17,8 @@ using namespace upraise::compiler;
 constexpr StringLiteral namesAttrName = "up.sizes";
 /// On @main, for some names the least, the greatest and a typical value.
 constexpr StringLiteral rangesAttrName = "up.ranges";
-/// Offsets into an arena stay far from overflow below these.
+/// Offsets into an arena stay far from overflow below this.
 constexpr double maxTensorElements = 0x1p40;
-constexpr int64_t maxDynamicSize = (int64_t(1) << 31) - 1;
-
-static std::string elementName(Type type) {
-  if (type.isIndex() || type.isSignedInteger())
-    return "i" + std::to_string(elementBytes(type) * 8);
-  std::string name;
-  llvm::raw_string_ostream(name) << type;
-  return name;
-}
-
-Shape Shape::of(Value tensor) {
-  return {elementName(getElementTypeOrSelf(tensor)), sizesOf(tensor)};
-}
 
 /// A scalar passes as a tensor of rank zero, an 8-bit float as its bits, and
 /// TOSA's i4 and i48 as wider integers. Null if `type` cannot pass.
@@ -99,12 +87,12 @@ static LogicalResult fixArgument(BlockArgument argument,
 }
 
 static FailureOr<Poly> symbolFor(StringRef name, Program &program) {
-  std::vector<runtime::Manifest::Symbol> &known = program.manifest.symbols;
+  ArrayRef<Symbols::Symbol> known = program.symbols.all();
   auto found = llvm::find_if(known, [&](auto &s) { return s.name == name; });
   if (found != known.end())
     return Poly::variable(found - known.begin());
 
-  int64_t low = 0, high = maxDynamicSize, typical = 128;
+  int64_t low = 0, high = maxGivenSize, typical = 128;
   auto ranges = program.main->getAttrOfType<DictionaryAttr>(rangesAttrName);
   if (Attribute given = ranges ? ranges.get(name) : nullptr) {
     auto range = dyn_cast<DenseI64ArrayAttr>(given);
@@ -116,8 +104,7 @@ static FailureOr<Poly> symbolFor(StringRef name, Program &program) {
     high = std::min(range[1], high);
     typical = std::max<int64_t>(range[2], 1);
   }
-  known.push_back({name.str(), low, high});
-  return program.symbols.addGiven(low, high, typical);
+  return program.symbols.addGiven(name.str(), low, high, typical);
 }
 
 static LogicalResult nameSizes(BlockArgument argument, Program &program) {
@@ -231,6 +218,7 @@ LogicalResult compiler::fixSignature(Program &program) {
   updateType(main);
   // Sizes that disagree can leave ops invalid, so those are reported first.
   recordSizes(program);
+  program.storeSymbols();
   if (failed(settleExpectations(program)) || failed(verify(program.module)) ||
       failed(resolveSizes(program)) ||
       main.walk(checkSupported).wasInterrupted())
@@ -241,12 +229,15 @@ LogicalResult compiler::fixSignature(Program &program) {
     return failure();
   updateType(main);
 
+  OpBuilder builder = atEndOfProgram(program.module);
   for (BlockArgument argument : main.getArguments()) {
     program.report.isWeight.push_back(isWeight(argument));
-    program.ports.emplace_back(
-        isWeight(argument) ? UpraiseWeight : UpraiseInput, Shape::of(argument));
+    PortOp::create(builder, argument.getLoc(),
+                   isWeight(argument) ? PortRole::Weight : PortRole::Input,
+                   TensorAttr::get(argument));
   }
   for (OpOperand &result : results)
-    program.ports.emplace_back(UpraiseOutput, Shape::of(result.get()));
+    PortOp::create(builder, result.getOwner()->getLoc(), PortRole::Output,
+                   TensorAttr::get(result.get()));
   return success();
 }

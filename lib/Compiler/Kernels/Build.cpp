@@ -1,7 +1,7 @@
 // Turns each group into a function on buffers: its inputs, then its output.
 
 #include "Kernels/Descriptor.h"
-#include "Stages.h"
+#include "Kernels/Stages.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -21,7 +21,7 @@ static void build(func::FuncOp old, up::GroupOp group, Program &program) {
   descriptorOf(group)->build({group, program.target, emit, inputs, output});
   func::ReturnOp::create(emit.builder);
   function.setType(builder.getFunctionType(body.getArgumentTypes(), {}));
-  program.scratchBytes[old.getName()] = emit.scratchBytes;
+  setScratch(function, emit.scratchBytes);
   old.erase();
 }
 

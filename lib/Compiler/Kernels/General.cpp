@@ -2,7 +2,8 @@
 // and they become plain loops on one thread.
 
 #include "Kernels/Emitter.h"
-#include "Stages.h"
+#include "Kernels/Stages.h"
+#include "Runtime/Manifest.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -98,9 +99,8 @@ static void wrapInBuffers(func::FuncOp function, const Symbols &symbols) {
 
 /// Moves the buffers that are allocated once, with a known size, off the heap.
 static Poly allocateInScratch(func::FuncOp function) {
-  constexpr unsigned scratchFromEnd = 4;
   Value scratch =
-      function.getArgument(function.getNumArguments() - scratchFromEnd);
+      function.getArgument(function.getNumArguments() - numWorkerArguments);
   int64_t bytes = 0;
   for (auto alloc : llvm::to_vector(function.getOps<memref::AllocOp>())) {
     MemRefType type = alloc.getType();
@@ -179,7 +179,7 @@ LogicalResult compiler::bufferizeRest(Program &program) {
                        "canonicalize, convert-linalg-to-loops")))
     return failure();
   for (auto function : module.getOps<func::FuncOp>())
-    program.scratchBytes[function.getName()] = allocateInScratch(function);
+    setScratch(function, allocateInScratch(function));
   if (failed(runPasses(module, "buffer-deallocation-pipeline, "
                                "convert-bufferization-to-memref")))
     return failure();

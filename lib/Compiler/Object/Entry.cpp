@@ -1,6 +1,7 @@
 #include "Object/Entry.h"
 #include "Object/SizeTable.h"
 
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
@@ -14,14 +15,15 @@ namespace {
 /// from a given one on.
 class EntryBuilder {
 public:
-  EntryBuilder(Program &program, SizeTable &table, Module &module)
-      : program(program), table(table), module(module),
+  EntryBuilder(mlir::ModuleOp source, runtime::Manifest &manifest,
+               SizeTable &table, Module &module)
+      : kernels(source), manifest(manifest), table(table), module(module),
         builder(module.getContext()), pointer(builder.getPtrTy()),
         integer(builder.getInt64Ty()) {}
 
   /// `start` names a function that begins at the first call. Without `resume`,
   /// no other is exported.
-  runtime::Manifest::Room build(const Schedule &schedule, StringRef start,
+  runtime::Manifest::Room build(ScheduleOp schedule, StringRef start,
                                 StringRef resume = "");
 
 private:
@@ -37,13 +39,14 @@ private:
     return BasicBlock::Create(module.getContext(), "", entry);
   }
   Value *valueOf(const Poly &size);
-  Value *addressOf(const Buffer &buffer);
-  Value *callBack(const Call &call, ArrayRef<Value *> addresses);
-  Value *statusOf(const Call &call);
-  Value *statusOnFirstThread(const Call &call);
+  Value *addressOf(BufferOp buffer);
+  Value *callBack(CallbackOp call, ArrayRef<Value *> addresses);
+  Value *statusOf(mlir::Operation &step);
+  Value *statusOnFirstThread(mlir::Operation &step);
   void addStart(StringRef name);
 
-  Program &program;
+  mlir::SymbolTable kernels;
+  runtime::Manifest &manifest;
   SizeTable &table;
   Module &module;
   IRBuilder<> builder;
@@ -59,25 +62,25 @@ Value *EntryBuilder::valueOf(const Poly &size) {
                     : elementOf(offsetof(Worker, sizes), integer, ~place);
 }
 
-Value *EntryBuilder::addressOf(const Buffer &buffer) {
-  if (buffer.place == Buffer::Place::Caller)
+Value *EntryBuilder::addressOf(BufferOp buffer) {
+  if (buffer.getPlace() == Place::Caller)
     return elementOf(offsetof(Worker, tensors), pointer,
-                     buffer.position.constantTerm());
+                     buffer.getPosition().constantTerm());
   Value *base =
-      field(buffer.place == Buffer::Place::Prepared ? offsetof(Worker, prepared)
-                                                    : offsetof(Worker, arena),
+      field(buffer.getPlace() == Place::Prepared ? offsetof(Worker, prepared)
+                                                 : offsetof(Worker, arena),
             pointer);
-  return builder.CreatePtrAdd(base, valueOf(buffer.position));
+  return builder.CreatePtrAdd(base, valueOf(buffer.getPosition()));
 }
 
-Value *EntryBuilder::callBack(const Call &call, ArrayRef<Value *> addresses) {
-  auto &callbacks = program.manifest.callbacks;
+Value *EntryBuilder::callBack(CallbackOp call, ArrayRef<Value *> addresses) {
+  auto &callbacks = manifest.callbacks;
   Value *number = builder.getInt64(callbacks.size());
-  callbacks.push_back({call.function, {}, {}});
-  for (const Shape &shape : call.operands)
-    callbacks.back().operands.push_back(table.describe(shape));
-  for (const Shape &shape : call.results)
-    callbacks.back().results.push_back(table.describe(shape));
+  callbacks.push_back({call.getFunction().str(), {}, {}});
+  for (auto tensor : call.getInputs().getAsRange<TensorAttr>())
+    callbacks.back().operands.push_back(table.describe(tensor));
+  for (auto tensor : call.getOutputs().getAsRange<TensorAttr>())
+    callbacks.back().results.push_back(table.describe(tensor));
 
   Value *data = builder.CreateAlloca(ArrayType::get(pointer, addresses.size()));
   for (auto [i, address] : enumerate(addresses))
@@ -89,33 +92,35 @@ Value *EntryBuilder::callBack(const Call &call, ArrayRef<Value *> addresses) {
                             {entry->getArg(0), number, data});
 }
 
-Value *EntryBuilder::statusOf(const Call &call) {
+Value *EntryBuilder::statusOf(mlir::Operation &step) {
   SmallVector<Value *> arguments =
-      map_to_vector(call.buffers, [&](unsigned id) {
-        return addressOf(program.buffers[id]);
+      map_to_vector(step.getOperands(), [&](mlir::Value buffer) {
+        return addressOf(buffer.getDefiningOp<BufferOp>());
       });
-  if (call.kind == Call::Kind::Callback)
+  if (auto call = dyn_cast<CallbackOp>(step))
     return callBack(call, arguments);
-  if (call.kind == Call::Kind::Copy) {
-    builder.CreateMemCpy(arguments[1], Align(), arguments[0], Align(),
-                         valueOf(program.buffers[call.buffers[0]].bytes));
+  if (auto copy = dyn_cast<CopyOp>(step)) {
+    builder.CreateMemCpy(
+        arguments[1], Align(), arguments[0], Align(),
+        valueOf(copy.getSource().getDefiningOp<BufferOp>().getBytes()));
     return builder.getInt32(0);
   }
   arguments.append({field(offsetof(Worker, scratch), pointer),
                     field(offsetof(Worker, sizes), pointer),
                     field(offsetof(Worker, thread), integer),
                     field(offsetof(Worker, threads), integer)});
-  return builder.CreateCall(module.getFunction(call.function), arguments);
+  return builder.CreateCall(
+      module.getFunction(cast<LaunchOp>(step).getKernel()), arguments);
 }
 
-Value *EntryBuilder::statusOnFirstThread(const Call &call) {
+Value *EntryBuilder::statusOnFirstThread(mlir::Operation &step) {
   BasicBlock *before = builder.GetInsertBlock(), *first = addBlock(),
              *after = addBlock();
   builder.CreateCondBr(
       builder.CreateIsNull(field(offsetof(Worker, thread), integer)), first,
       after);
   builder.SetInsertPoint(first);
-  Value *own = statusOf(call);
+  Value *own = statusOf(step);
   builder.CreateBr(after);
   builder.SetInsertPoint(after);
   PHINode *status = builder.CreatePHI(builder.getInt32Ty(), 2);
@@ -133,7 +138,7 @@ void EntryBuilder::addStart(StringRef name) {
   builder.CreateRetVoid();
 }
 
-runtime::Manifest::Room EntryBuilder::build(const Schedule &schedule,
+runtime::Manifest::Room EntryBuilder::build(ScheduleOp schedule,
                                             StringRef start, StringRef resume) {
   entry = Function::Create(
       FunctionType::get(builder.getVoidTy(), {pointer, integer}, false),
@@ -154,12 +159,17 @@ runtime::Manifest::Room EntryBuilder::build(const Schedule &schedule,
 
   Poly scratch;
   Type *status = builder.getInt32Ty();
-  for (const Call &call : schedule.calls) {
+  for (mlir::Operation &step : *schedule.getBody()) {
+    if (isa<BufferOp>(step))
+      continue;
     steps->addCase(builder.getInt64(steps->getNumCases()),
                    builder.GetInsertBlock());
-    scratch = envelope(scratch, program.scratchBytes.lookup(call.function));
-    Value *own = call.kind == Call::Kind::Shared ? statusOf(call)
-                                                 : statusOnFirstThread(call);
+    auto launch = dyn_cast<LaunchOp>(step);
+    if (launch)
+      scratch =
+          envelope(scratch, *scratchOf(kernels.lookup(launch.getKernel())));
+    Value *own = launch && !launch.getSerial() ? statusOf(step)
+                                               : statusOnFirstThread(step);
     Value *stops = builder.CreateCall(
         FunctionType::get(status, {pointer, status}, false),
         field(offsetof(Worker, finishStep), pointer), {entry->getArg(0), own});
@@ -168,15 +178,17 @@ runtime::Manifest::Room EntryBuilder::build(const Schedule &schedule,
     builder.SetInsertPoint(next);
   }
   builder.CreateBr(exit);
-  return {table.place(schedule.arenaBytes), table.place(scratch)};
+  return {table.place(schedule.getArena()), table.place(scratch)};
 }
 
-static void markKernels(const Program &program, Module &module) {
+static void markKernels(Program &program, Module &module) {
   for (GlobalValue &global : module.global_values())
     if (!global.isDeclaration())
       global.setLinkage(GlobalValue::InternalLinkage);
-  for (StringRef name : program.scratchBytes.keys()) {
-    Function *kernel = module.getFunction(name);
+  for (auto function : program.module.getOps<mlir::FunctionOpInterface>()) {
+    if (!scratchOf(function))
+      continue;
+    Function *kernel = module.getFunction(function.getName());
     kernel->addFnAttr(Attribute::NoInline);
     kernel->addFnAttr("min-legal-vector-width",
                       std::to_string(program.target.lanes * 32));
@@ -186,20 +198,47 @@ static void markKernels(const Program &program, Module &module) {
   }
 }
 
+static UpraiseRole roleOf(PortOp port) {
+  return port.getRole() == PortRole::Input    ? UpraiseInput
+         : port.getRole() == PortRole::Weight ? UpraiseWeight
+                                              : UpraiseOutput;
+}
+
+/// Copies into `manifest` what `program` says to the runtime.
+static void describe(ProgramOp program, SizeTable &table,
+                     runtime::Manifest &manifest) {
+  manifest.preparedBytes = program.getPrepared();
+  for (auto given : program.getOps<GivenOp>()) {
+    auto [low, high] = given.getRange().getValue();
+    manifest.symbols.push_back(
+        {given.getLabel().str(), int64_t(low), int64_t(high)});
+  }
+  for (auto port : program.getOps<PortOp>())
+    manifest.tensors.push_back(
+        {roleOf(port), table.describe(port.getTensor())});
+  for (auto pair : program.getOps<RequireEqualOp>())
+    manifest.expectations.push_back({table.place(pair.getExpected()),
+                                     table.place(pair.getActual()),
+                                     pair.getMessage().str()});
+  for (auto check : program.getOps<CheckOp>())
+    manifest.checks.push_back(check.getMessage().str());
+}
+
 void compiler::addEntryPoints(Program &program, Module &module) {
   markKernels(program, module);
-  runtime::Manifest &manifest = program.manifest;
+  runtime::Manifest manifest;
   SizeTable table(program.symbols);
-  EntryBuilder entries(program, table, module);
-  manifest.toPrepare = entries.build(program.prepare, runtime::prepareSymbol);
-  manifest.toRun =
-      entries.build(program.run, runtime::runSymbol, runtime::resumeSymbol);
-  for (const auto &[role, shape] : program.ports)
-    manifest.tensors.push_back({role, table.describe(shape)});
-  for (const auto &[expected, actual, message] : program.expectations)
-    manifest.expectations.push_back(
-        {table.place(expected), table.place(actual), message});
-  table.addFunction(module, program.doubtfulSizes);
+  EntryBuilder entries(program.module, manifest, table, module);
+  manifest.toPrepare = entries.build(scheduleIn(program.module, Phase::Prepare),
+                                     runtime::prepareSymbol);
+  manifest.toRun = entries.build(scheduleIn(program.module, Phase::Run),
+                                 runtime::runSymbol, runtime::resumeSymbol);
+  ProgramOp plan = programIn(program.module);
+  describe(plan, table, manifest);
+  Sizes doubtful;
+  for (auto sign : plan.getOps<RequireNonNegativeOp>())
+    doubtful.push_back(sign.getSize());
+  table.addFunction(module, doubtful);
   manifest.tableLength = table.length();
   manifest.features = program.target.requiredFeatures();
 

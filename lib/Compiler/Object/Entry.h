@@ -3,7 +3,7 @@
 #ifndef UPRAISE_LIB_COMPILER_OBJECT_ENTRY_H
 #define UPRAISE_LIB_COMPILER_OBJECT_ENTRY_H
 
-#include "Stages.h"
+#include "IR/Program.h"
 
 #include "llvm/IR/Module.h"
 

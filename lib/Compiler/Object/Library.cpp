@@ -4,6 +4,7 @@
 #include "Object/Entry.h"
 #include "Object/LongBlocks.h"
 #include "Object/Optimize.h"
+#include "Object/Stages.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -95,8 +96,12 @@ static unsigned stackBytesFor(const Module &module) {
 
 LogicalResult compiler::writeLibrary(Program &program, StringRef path) {
   LLVMContext context;
+  // The entry points are made from this op, which MLIR cannot translate.
+  ProgramOp plan = programIn(program.module);
+  plan->remove();
   std::unique_ptr<Module> module =
       mlir::translateModuleToLLVMIR(program.module, context);
+  program.module.getBody()->push_front(plan);
   if (!module)
     return failure();
   std::optional<Error> error;

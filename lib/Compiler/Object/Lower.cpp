@@ -1,9 +1,8 @@
 // Lowers the kernels to the LLVM dialect.
 
-#include "IR/Cpu.h"
 #include "Kernels/Math.h"
 #include "Object/Rounding.h"
-#include "Stages.h"
+#include "Object/Stages.h"
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -70,8 +69,7 @@ static LogicalResult callLibm(ModuleOp module) {
 
 /// Makes `kernel` return zero, or the number of the check that failed. A
 /// cf.assert would abort the caller's process.
-static void returnStatus(func::FuncOp kernel,
-                         std::vector<std::string> &checks) {
+static void returnStatus(func::FuncOp kernel, size_t &numChecks) {
   ImplicitLocOpBuilder builder(kernel.getLoc(), kernel.getContext());
   auto status = [&](size_t number) -> Value {
     return arith::ConstantIntOp::create(builder, int64_t(number), 32);
@@ -84,11 +82,13 @@ static void returnStatus(func::FuncOp kernel,
     exit->setOperands(status(0));
   });
   for (auto check : llvm::to_vector(kernel.getOps<cf::AssertOp>())) {
-    checks.push_back(placeOf(check.getLoc()) +
-                     "check failed: " + check.getMsg().str());
+    OpBuilder messages = atEndOfProgram(kernel->getParentOfType<ModuleOp>());
+    CheckOp::create(messages, check.getLoc(),
+                    placeOf(check.getLoc()) +
+                        "check failed: " + check.getMsg().str());
     Block *before = check->getBlock(), *after = before->splitBlock(check);
     Block *failed = builder.createBlock(&kernel.getBody(), kernel.end());
-    func::ReturnOp::create(builder, status(checks.size()));
+    func::ReturnOp::create(builder, status(++numChecks));
     builder.setInsertionPointToEnd(before);
     cf::CondBranchOp::create(builder, check.getArg(), after, failed);
     check.erase();
@@ -109,6 +109,8 @@ static void loadWholeByte(LLVM::LoadOp load) {
 }
 
 static WalkResult checkLowered(Operation *op) {
+  if (isa<ProgramOp>(op) || op->getParentOfType<ProgramOp>())
+    return WalkResult::advance();
   if (isa<ModuleOp, UnrealizedConversionCastOp>(op) ||
       isa_and_present<LLVM::LLVMDialect>(op->getDialect()))
     return WalkResult::advance();
@@ -117,7 +119,6 @@ static WalkResult checkLowered(Operation *op) {
 
 LogicalResult compiler::lowerToLlvm(Program &program) {
   ModuleOp module = program.module;
-  module->removeAttr(targetAttrName);
   expandRoundingModes(module);
   if (failed(runPasses(module, "convert-complex-to-standard")) ||
       (program.options.fidelity == Fidelity::Rounding &&
@@ -128,10 +129,12 @@ LogicalResult compiler::lowerToLlvm(Program &program) {
                        "convert-vector-to-scf, expand-strided-metadata, "
                        "lower-affine, convert-scf-to-cf")))
     return failure();
+  size_t numChecks = 0;
+  module.walk([&](CheckOp) { ++numChecks; });
   // Helpers that the passes have added are private.
   for (auto function : module.getOps<func::FuncOp>())
     if (function.isPublic())
-      returnStatus(function, program.manifest.checks);
+      returnStatus(function, numChecks);
 
   if (failed(runPasses(module,
                        "convert-vector-to-llvm, convert-math-to-llvm, "

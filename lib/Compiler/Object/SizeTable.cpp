@@ -1,4 +1,5 @@
 #include "Object/SizeTable.h"
+#include "IR/Program.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -17,9 +18,9 @@ runtime::Size SizeTable::place(const Poly &size) {
   return ~positions.try_emplace(size, length()).first->second;
 }
 
-TensorType SizeTable::describe(const Shape &shape) {
-  TensorType type{shape.element, {}};
-  for (const Poly &size : shape.sizes)
+TensorType SizeTable::describe(TensorAttr tensor) {
+  TensorType type{elementName(tensor.getElement()), {}};
+  for (const Poly &size : tensor.getSizes())
     type.shape.push_back(place(size));
   return type;
 }

@@ -4,7 +4,8 @@
 #ifndef UPRAISE_LIB_COMPILER_OBJECT_SIZETABLE_H
 #define UPRAISE_LIB_COMPILER_OBJECT_SIZETABLE_H
 
-#include "Stages.h"
+#include "IR/Cpu.h"
+#include "Runtime/Manifest.h"
 
 #include "llvm/IR/Module.h"
 
@@ -19,7 +20,7 @@ public:
 
   /// Gives `size` an entry, unless it has one or is a natural number.
   runtime::Size place(const Poly &size);
-  TensorType describe(const Shape &shape);
+  TensorType describe(TensorAttr tensor);
   int64_t length() const { return int64_t(positions.size()); }
 
   /// Adds a runtime::SizesFunction that checks the signs of `doubtful`.

@@ -7,13 +7,16 @@
 
 using namespace upraise::compiler;
 
-Poly Symbols::addGiven(int64_t low, int64_t high, int64_t typical) {
+Poly Symbols::addGiven(std::string name, int64_t low, int64_t high,
+                       int64_t typical) {
   symbols.push_back({Symbol::Kind::Given,
                      {},
                      0,
                      {static_cast<long double>(low), //
                       static_cast<long double>(high)},
-                     typical});
+                     typical,
+                     std::nullopt,
+                     std::move(name)});
   return Poly::variable(symbols.size() - 1);
 }
 

@@ -8,17 +8,24 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <string>
 #include <vector>
 
 namespace upraise::compiler {
 
 /// A variable below this is a symbol. Those of loops come after.
 constexpr unsigned maxSymbols = 1 << 20;
+/// Offsets into an arena stay far from overflow below this.
+constexpr int64_t maxGivenSize = (int64_t(1) << 31) - 1;
 
 class Symbols {
 public:
   struct Range {
     long double low, high;
+
+    bool operator==(const Range &other) const {
+      return low == other.low && high == other.high;
+    }
   };
 
   struct Symbol {
@@ -40,9 +47,14 @@ public:
     /// Its value in a typical call, for which kernels are tuned.
     int64_t typical;
     std::optional<Formula> formula = {};
+    /// For a given size, what errors call it.
+    std::string name = {};
   };
 
-  Poly addGiven(int64_t low, int64_t high, int64_t typical);
+  Symbols() = default;
+  explicit Symbols(std::vector<Symbol> symbols) : symbols(std::move(symbols)) {}
+
+  Poly addGiven(std::string name, int64_t low, int64_t high, int64_t typical);
   /// `divisor` is positive.
   Poly quotient(const Poly &dividend, const Poly &divisor);
   Poly choice(const Poly &test, const Poly &ifNonNegative, const Poly &other);

@@ -1,7 +1,7 @@
 // The guard of patterns/lower/Indices.td.
 
-#ifndef UPRAISE_LIB_COMPILER_SIZES_RESOLVE_H
-#define UPRAISE_LIB_COMPILER_SIZES_RESOLVE_H
+#ifndef UPRAISE_LIB_COMPILER_GRAPH_RESOLVE_H
+#define UPRAISE_LIB_COMPILER_GRAPH_RESOLVE_H
 
 #include "upraise/Match/SsaView.h"
 
@@ -12,4 +12,4 @@ bool runsUpTo(SsaView &, const SsaView::Term &index, const SsaView::Term &size);
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_SIZES_RESOLVE_H
+#endif // UPRAISE_LIB_COMPILER_GRAPH_RESOLVE_H

@@ -1,4 +1,4 @@
-#include "Sizes/Sizes.h"
+#include "IR/Sizes.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -7,68 +7,10 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
-MLIR_DEFINE_EXPLICIT_TYPE_ID(upraise::compiler::SizeOp)
-MLIR_DEFINE_EXPLICIT_TYPE_ID(upraise::compiler::ExpectOp)
-
-namespace {
-struct SymbolicDialect : Dialect {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SymbolicDialect)
-  static StringRef getDialectNamespace() { return "symbolic"; }
-
-  explicit SymbolicDialect(MLIRContext *context)
-      : Dialect(getDialectNamespace(), context,
-                TypeID::get<SymbolicDialect>()) {
-    addOperations<SizeOp, ExpectOp>();
-  }
-};
-} // namespace
-
-void compiler::loadSymbolicDialect(MLIRContext *context) {
-  context->loadDialect<SymbolicDialect>();
-}
-
-/// An affine map can hold products of symbols, and prints them well.
-static Attribute toAttribute(ArrayRef<Poly> sizes, MLIRContext *context) {
-  SmallVector<AffineExpr> results;
-  unsigned numSymbols = 0;
-  for (const Poly &size : sizes) {
-    AffineExpr &sum = results.emplace_back(getAffineConstantExpr(0, context));
-    for (const Poly::Term &term : size.terms()) {
-      AffineExpr product = getAffineConstantExpr(term.factor, context);
-      for (unsigned variable : term.variables) {
-        product = product * getAffineSymbolExpr(variable, context);
-        numSymbols = std::max(numSymbols, variable + 1);
-      }
-      sum = sum + product;
-    }
-  }
-  return AffineMapAttr::get(AffineMap::get(0, numSymbols, results, context));
-}
-
-static Poly toPoly(AffineExpr expr) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
-    return constant.getValue();
-  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
-    return Poly::variable(symbol.getPosition());
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  Poly lhs = toPoly(binary.getLHS()), rhs = toPoly(binary.getRHS());
-  return expr.getKind() == AffineExprKind::Add ? lhs + rhs : lhs * rhs;
-}
-
-static Sizes toSizes(Attribute attribute) {
-  return llvm::map_to_vector<4>(
-      cast<AffineMapAttr>(attribute).getValue().getResults(), toPoly);
-}
-
-Poly SizeOp::size() { return toSizes((*this)->getAttr("value"))[0]; }
-
 Value compiler::buildSize(OpBuilder &builder, Location loc, const Poly &size) {
   if (std::optional<int64_t> constant = size.constant())
     return arith::ConstantIndexOp::create(builder, loc, *constant);
-  OperationState state(loc, SizeOp::getOperationName());
-  state.addTypes(builder.getIndexType());
-  state.addAttribute("value", toAttribute(size, builder.getContext()));
-  return builder.create(state)->getResult(0);
+  return SizeOp::create(builder, loc, builder.getIndexType(), size);
 }
 
 std::optional<Poly> compiler::asSize(OpFoldResult index) {
@@ -90,20 +32,22 @@ std::optional<Sizes> compiler::asSizes(ArrayRef<OpFoldResult> indices) {
   return sizes;
 }
 
-static Attribute recordOf(Value tensor) {
+static ShapeAttr recordOf(Value tensor) {
   if (auto result = dyn_cast<OpResult>(tensor)) {
     if (auto group = dyn_cast<up::GroupOp>(result.getOwner()))
       return recordOf(group.getBody()->getTerminator()->getOperand(0));
     auto all = result.getOwner()->getAttrOfType<ArrayAttr>(shapeAttrName);
-    return all ? dyn_cast<AffineMapAttr>(all[result.getResultNumber()])
-               : nullptr;
+    unsigned number = result.getResultNumber();
+    return all && number < all.size() ? dyn_cast<ShapeAttr>(all[number])
+                                      : nullptr;
   }
   auto argument = cast<BlockArgument>(tensor);
   Operation *owner = argument.getOwner()->getParentOp();
   if (auto group = dyn_cast<up::GroupOp>(owner))
     return recordOf(group.getInputs()[argument.getArgNumber()]);
   auto function = dyn_cast<func::FuncOp>(owner);
-  return function ? function.getArgAttr(argument.getArgNumber(), shapeAttrName)
+  return function ? function.getArgAttrOfType<ShapeAttr>(
+                        argument.getArgNumber(), shapeAttrName)
                   : nullptr;
 }
 
@@ -115,7 +59,7 @@ bool compiler::hasSizes(Value value) {
 Sizes compiler::sizesOf(Value tensor) {
   auto type = cast<RankedTensorType>(tensor.getType());
   if (!type.hasStaticShape())
-    return toSizes(recordOf(tensor));
+    return recordOf(tensor).getSizes();
   return Sizes(type.getShape().begin(), type.getShape().end());
 }
 
@@ -123,7 +67,7 @@ void compiler::setSizes(Value tensor, ArrayRef<Poly> sizes) {
   if (cast<RankedTensorType>(tensor.getType()).hasStaticShape())
     return;
   MLIRContext *context = tensor.getContext();
-  Attribute record = toAttribute(sizes, context);
+  Attribute record = ShapeAttr::get(context, Sizes(sizes));
   if (auto argument = dyn_cast<BlockArgument>(tensor))
     return cast<func::FuncOp>(argument.getOwner()->getParentOp())
         .setArgAttr(argument.getArgNumber(), shapeAttrName, record);
@@ -136,13 +80,18 @@ void compiler::setSizes(Value tensor, ArrayRef<Poly> sizes) {
 }
 
 Sizes compiler::sizesOfResult(FunctionOpInterface function, unsigned number) {
-  return toSizes(function.getResultAttr(number, shapeAttrName));
+  auto type = cast<RankedTensorType>(function.getResultTypes()[number]);
+  if (type.hasStaticShape())
+    return Sizes(type.getShape().begin(), type.getShape().end());
+  return function.getResultAttrOfType<ShapeAttr>(number, shapeAttrName)
+      .getSizes();
 }
 
 void compiler::setSizesOfResult(FunctionOpInterface function, unsigned number,
                                 ArrayRef<Poly> sizes) {
-  function.setResultAttr(number, shapeAttrName,
-                         toAttribute(sizes, function.getContext()));
+  if (!cast<ShapedType>(function.getResultTypes()[number]).hasStaticShape())
+    function.setResultAttr(number, shapeAttrName,
+                           ShapeAttr::get(function.getContext(), Sizes(sizes)));
 }
 
 RankedTensorType compiler::tensorType(ArrayRef<Poly> sizes, Type element) {

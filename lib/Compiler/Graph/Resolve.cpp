@@ -1,10 +1,10 @@
 // Replaces the arithmetic with which front ends compute and check dynamic sizes
 // by polynomials. What is left looks like a static program.
 
-#include "Sizes/Resolve.h"
+#include "Graph/Resolve.h"
+#include "Graph/Infer.h"
 #include "Graph/Shapes.h"
-#include "Sizes/Infer.h"
-#include "Stages.h"
+#include "Graph/Stages.h"
 #include "upraise/Match/Driver.h"
 #include "upraise/Match/Linalg.h"
 

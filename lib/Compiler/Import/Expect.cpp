@@ -1,7 +1,7 @@
 // Checks on sizes that say which values they have met.
 
-#include "Sizes/Sizes.h"
-#include "Stages.h"
+#include "IR/Sizes.h"
+#include "Import/Stages.h"
 #include "Transforms/Parts.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -16,27 +16,17 @@ void compiler::keepExpectations(func::FuncOp main) {
     if (!check->hasAttr(showsOperandsAttrName) || !test ||
         test.getPredicate() != arith::CmpIPredicate::eq)
       continue;
-    OperationState state(check.getLoc(), ExpectOp::getOperationName());
-    state.addOperands(test.getOperands());
-    state.addAttribute("message", check.getMsgAttr());
-    OpBuilder(check).create(state);
+    OpBuilder builder(check);
+    ExpectOp::create(builder, check.getLoc(), test.getLhs(), test.getRhs(),
+                     check.getMsgAttr());
     check.erase();
   }
 }
 
-std::string compiler::placeOf(Location loc) {
-  auto place = loc->findInstanceOf<FileLineColLoc>();
-  return place
-             ? (place.getFilename().getValue() + ":" + Twine(place.getLine()) +
-                ":" + Twine(place.getColumn()) + ": ")
-                   .str()
-             : "";
-}
-
 LogicalResult compiler::settleExpectations(Program &program) {
   for (ExpectOp op : llvm::to_vector(program.main.getOps<ExpectOp>())) {
-    StringRef message = op->getAttrOfType<StringAttr>("message");
-    Value expected = op->getOperand(0), actual = op->getOperand(1);
+    StringRef message = op.getMessage();
+    Value expected = op.getExpected(), actual = op.getActual();
     std::optional<Poly> a = asSize(expected), b = asSize(actual);
     if (!a || !b) {
       ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -49,8 +39,9 @@ LogicalResult compiler::settleExpectations(Program &program) {
       return emitError(op.getLoc(), message) << ": expected " << *a->constant()
                                              << ", but got " << *b->constant();
     } else if (a != b) {
-      program.expectations.push_back(
-          {*a, *b, placeOf(op.getLoc()) + message.str()});
+      OpBuilder builder = atEndOfProgram(program.module);
+      RequireEqualOp::create(builder, op.getLoc(), *a, *b,
+                             placeOf(op.getLoc()) + message.str());
     }
     op.erase();
   }

@@ -1,4 +1,4 @@
-#include "Sizes/Infer.h"
+#include "Graph/Infer.h"
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/Traits.h"
 

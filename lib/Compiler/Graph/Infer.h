@@ -1,9 +1,9 @@
 // Works out the sizes of tensors, and the integers that follow from them.
 
-#ifndef UPRAISE_LIB_COMPILER_SIZES_INFER_H
-#define UPRAISE_LIB_COMPILER_SIZES_INFER_H
+#ifndef UPRAISE_LIB_COMPILER_GRAPH_INFER_H
+#define UPRAISE_LIB_COMPILER_GRAPH_INFER_H
 
-#include "Sizes/Sizes.h"
+#include "IR/Sizes.h"
 #include "Sizes/Symbols.h"
 
 namespace upraise::compiler {
@@ -41,4 +41,4 @@ private:
 
 } // namespace upraise::compiler
 
-#endif // UPRAISE_LIB_COMPILER_SIZES_INFER_H
+#endif // UPRAISE_LIB_COMPILER_GRAPH_INFER_H
