@@ -3,9 +3,12 @@
 
 namespace upraise::bench {
 
-/// Does about `flops` operations as independent FMAs on the widest registers,
+/// Does about so many operations as independent steps on the widest registers,
 /// with no memory traffic. Returns how many it did.
-double runFmas(double flops);
+using Peak = double (*)(double operations);
+
+/// The last two are null if the host has no instruction for such products.
+extern const Peak f32Peak, bf16Peak, int8Peak;
 
 } // namespace upraise::bench
 

@@ -149,6 +149,7 @@ void CompileReport::writeJson(llvm::raw_ostream &os) const {
                                              {"calls", calls},
                                              {"kernels", kernels},
                                              {"arena_bytes", arenaBytes},
+                                             {"prepared_bytes", preparedBytes},
                                              {"steps", std::move(all)}})
      << '\n';
 }

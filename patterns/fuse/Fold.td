@@ -11,6 +11,6 @@ def Folded : Hook<"::upraise::compiler::buildFolded", "Graph/Fold.h">;
 def Products : Private<(ins), (GenericOp (yields (addf $_, (mulf $_, $_))), etc)>;
 def FoldShift : Rule<
   (where (structured:$tail "I,*->I", (Products:$sums), $b, $out, (oneOf (addf $sums, $b), (subf $sums, $b))),
-         (hasRoles $sums), (less 16, (bitWidth $sums)), (hasSizesOf $tail, $sums),
+         (hasRoles $sums), (not (hasRoles $b)), (less 16, (bitWidth $sums)), (hasSizesOf $tail, $sums),
          (isOnlyUsedBy $sums, $tail), (variesByColumn $tail, $sums)),
   (Folded $sums), Rounding>;

@@ -25,10 +25,11 @@ class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperan
 class GraphGuard<list<GuardArgument> takes>
     : Guard<"::upraise::compiler::" # NAME, takes, "Graph/Guards.h">;
 foreach name = ["isEvaluable", "isMove", "hasReduction", "hasRoles", "isWindow", "hasEncoding", "isFixed",
-                "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "hasDotStep", "slidesByOne"] in
+                "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "hasDotStep", "slidesByOne",
+                "widensForOthers", "narrowsAnAnchor"] in
   def name : GraphGuard<[aValue]>;
 foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise",
-                "isStagedBy", "isPackedFor", "isDecodedBy", "hasSizesOf"] in
+                "isStagedBy", "isPackedFor", "isDecodedBy", "isReadByRowsOf", "hasSizesOf"] in
   def name : GraphGuard<[aValue, aValue]>;
 def hasRowsAtMost : GraphGuard<[anInteger, aValue]>;
 foreach name = ["runsAtLeast", "runsAtMost"] in
@@ -39,11 +40,14 @@ def WithRoles : Fragment<(ins), (where (GenericOp:$op etc), (hasRoles $op))>;
 
 // Merges a producer into its only consumer, if its work then still runs once.
 class Absorb<string producer, string consumer, string merged,
-             dag once = (readsEachElementOnce $consumer, $producer)>
+             dag once = (readsEachElementOnce $consumer, $producer), list<dag> guards = []>
     : Rule<(where (GroupOf<consumer>:$consumer (Group<producer>:$producer)),
                   (isOnlyUsedBy $producer, $consumer), (runEquallyOften $producer, $consumer),
-                  (fitTogether $producer, $consumer), once),
+                  (fitTogether $producer, $consumer), once, guards),
            (group merged, $producer, $consumer)>;
+
+// A narrow tensor is cheaper to store than what is widened from it.
+defvar StoresNoWider = (not (widensForOthers $consumer));
 
 // A move costs nothing to repeat, so each consumer takes its own copy.
 class CopyMoveInto<string kind>

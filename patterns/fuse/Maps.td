@@ -2,7 +2,10 @@
 
 include "fuse/Groups.td"
 
-foreach kind = ["move", "map"] in {
+foreach kind = ["move", "map"] in
   def MoveInto_ # kind : CopyMoveInto<kind>;
-  def MapInto_ # kind : Absorb<"map", kind, "map">;
-}
+
+// Where two sums meet, one of them is stored. It takes in what narrows it first, so a chain ends there for now.
+defvar Once = (readsEachElementOnce $consumer, $producer);
+def MapInto_map : Absorb<"map", "map", "map", Once, [(not (narrowsAnAnchor $producer))]>;
+def MapInto_move : Absorb<"map", "move", "map", Once, [StoresNoWider]>;

@@ -12,3 +12,9 @@ foreach head = ["map", "splice"] in {
   foreach kind = Anchored in
     def "Before_" # kind # "_" # head : Absorb<head, kind, kind, (isStagedBy $producer, $consumer)>;
 }
+
+// A matmul computes a number for each row just before it reads that row, as the scale that quantizes it.
+// What is staged anyway needs no pass of its own, so this comes last.
+foreach head = ["map", "loops"] in
+  let priority = -1 in
+  def "RowsBefore_" # head : Absorb<head, "contraction", "contraction", (isReadByRowsOf $producer, $consumer)>;

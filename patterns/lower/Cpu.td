@@ -45,5 +45,12 @@ def UnitRamp : Private<(ins $x), (clamp "nan_lhs_tie_rhs", "nan_lhs_tie_rhs", "u
 def FastHardsigmoid : F32Rule<(Up_HardsigmoidOp $x), (UnitRamp $x)>;
 def FastHardswish : F32Rule<(Up_HardswishOp $x), (mulf $x, (UnitRamp $x))>;
 
+// max(-min(least, 0), max(largest, 0)) is the largest |x|, with which a row is quantized. Without their signs, floats
+// are in the order of their bits, and a NaN is above all others.
+defvar Extremes = (maximumf (negf (minimumf (reduce minimumf, $x, $row, Real<"inf">), 0)),
+                            (relu "propagate_nan", (reduce maximumf, $x, $row, Real<"-inf">)));
+def LargestMagnitude : Rule<(element (where Extremes, (hasType $x, "f32"))),
+                            (bitcast (reduce maxsi, (bitcast (absf $x), (typeOf I32)), $row, 0))>;
+
 // Upstream has no lowering for it.
 def IsInf : Rule<(Math_IsInfOp $x), (oeq (absf $x), Real<"inf">)>;

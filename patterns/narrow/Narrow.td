@@ -3,6 +3,7 @@
 include "narrow/Widen.td"
 include "narrow/Roles.td"
 include "narrow/Products.td"
+include "narrow/Pools.td"
 
 def : Header<"IR/Cpu.h">;
 def : FirstRuleWins;

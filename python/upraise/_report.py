@@ -43,6 +43,8 @@ class Report:
     """Distinct kernels in the library, with those that prepare the weights at loading."""
     arena_bytes: int
     """Memory for the intermediate tensors of one run."""
+    prepared_bytes: int
+    """Memory for the weights, as the kernels take them."""
     steps: list[Step]
     callbacks: list[str] = field(default_factory=list)
     """The ops that run in PyTorch."""

@@ -54,7 +54,11 @@ def test_the_largest_products(cpu):
         a, b = np.full((7, 70000), left, dtype), np.full((70000, 3), right, dtype)
         x, w = module.argument(a, element), module.argument(b, element, True)
         if element == "i8":
-            x, w, a = module.cast("extui", x, "i32"), module.cast("extsi", w, "i32"), a.view(np.uint8)
+            x, w, a = (
+                module.cast("extui", x, "i32"),
+                module.cast("extsi", w, "i32"),
+                a.view(np.uint8),
+            )
         sums = module.linalg("matmul", [x, w], module.zeros((7, 3), "i32"))
         module.expect(sums, a.astype(np.int64) @ b.astype(np.int64))
     module.check(cpu)
@@ -79,7 +83,9 @@ def test_exact_code_keeps_subnormal_factors():
     module = Module()
     a, b = convert(np.full((9, 4), 2.0**-130), "bf16"), convert(np.full((4, 5), 2.0**120), "bf16")
     factors = [module.argument(a, "bf16"), module.argument(b, "bf16")]
-    module.expect(module.linalg("matmul", factors, module.zeros((9, 5), "f32")), np.full((9, 5), 2.0**-8))
+    module.expect(
+        module.linalg("matmul", factors, module.zeros((9, 5), "f32")), np.full((9, 5), 2.0**-8)
+    )
     module.check("", "--fp=exact")
     assert "BFloat16Tile" in fired(module, BF16)
 
@@ -95,7 +101,10 @@ def test_dynamic_sizes(element, cpu, rng):
         else:
             a, b = (convert(rng.integers(-9, 9, shape), element) for shape in [(m, k), (k, n)])
         c = convert(np.zeros((m, n)), wide)
-        x, w, init = (module.argument(*each, dynamic=(0, 1)) for each in [(a, element), (b, element), (c, wide)])
+        x, w, init = (
+            module.argument(*each, dynamic=(0, 1))
+            for each in [(a, element), (b, element), (c, wide)]
+        )
         expected = numbers(a).astype(np.int64) @ numbers(b).astype(np.int64)
         module.expect(module.linalg("matmul", [x, w], init), expected)
         model = model or module.check(cpu)
@@ -118,19 +127,32 @@ def test_other_spellings_reach_the_same_kernel(cpu, rng):
     module.expect(sums, np.einsum("akmc,bknc->abmn", a.astype(np.int64), b.astype(np.int64)))
 
     a, b = bytes_at_limits(rng, (9, 6, 4)), bytes_at_limits(rng, (6, 21, 4))
-    maps = ", ".join(f"affine_map<(m, n, k, v) -> ({each})>" for each in ["m, k, v", "k, n, v", "m, n"])
+    maps = ", ".join(
+        f"affine_map<(m, n, k, v) -> ({each})>" for each in ["m, k, v", "k, n, v", "m, n"]
+    )
     factors = [module.argument(a, "i8"), module.argument(b, "i8", True)]
-    sums = module.linalg(f"contract indexing_maps = [{maps}]", factors, module.zeros((9, 21), "i32"))
+    sums = module.linalg(
+        f"contract indexing_maps = [{maps}]", factors, module.zeros((9, 21), "i32")
+    )
     module.expect(sums, np.einsum("mkv,knv->mn", a.astype(np.int64), b.astype(np.int64)))
 
     x, w = bytes_at_limits(rng, (1, 6, 7, 5)), bytes_at_limits(rng, (18, 3, 3, 5))
-    zeros = [module.add(f'"tosa.const"() <{{values = dense<{n}> : {t}}}> : () -> {t}', t) for n, t in [(7, "tensor<18xi32>"), (-9, "tensor<1xi8>"), (4, "tensor<1xi8>")]]
-    names, types = zip(module.argument(x, "i8"), module.argument(w, "i8", True), *zeros, strict=True)
+    zeros = [
+        module.add(f'"tosa.const"() <{{values = dense<{n}> : {t}}}> : () -> {t}', t)
+        for n, t in [(7, "tensor<18xi32>"), (-9, "tensor<1xi8>"), (4, "tensor<1xi8>")]
+    ]
+    names, types = zip(
+        module.argument(x, "i8"), module.argument(w, "i8", True), *zeros, strict=True
+    )
     geometry = "acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 1, 1>"
     out = tensor((1, 6, 7, 18), "i32")
-    sums = module.add(f"tosa.conv2d {', '.join(names)} {{{geometry}}} : ({', '.join(types)}) -> {out}", out)
+    sums = module.add(
+        f"tosa.conv2d {', '.join(names)} {{{geometry}}} : ({', '.join(types)}) -> {out}", out
+    )
     x = np.pad(read_as("signed", x).transpose(0, 3, 1, 2) + 9, [(0, 0), (0, 0), (1, 1), (1, 1)])
-    module.expect(sums, convolved(x, read_as("signed", w).transpose(0, 3, 1, 2) - 4).transpose(0, 2, 3, 1) + 7)
+    module.expect(
+        sums, convolved(x, read_as("signed", w).transpose(0, 3, 1, 2) - 4).transpose(0, 2, 3, 1) + 7
+    )
     module.check(cpu)
     assert fired(module, VNNI)["IntegerTile"] == fired(module, AVX2)["IntegerTile"] == 6
 
@@ -140,12 +162,18 @@ def add_convolution(module, rng, image, filters, stride, dilation, sign, has_zer
     x, w = bytes_at_limits(rng, image), bytes_at_limits(rng, filters)
     scales, zeros = rng.random(len(w)).astype(np.float32), bytes_at_limits(rng, len(w)) * has_zeros
     half, seven = module.constant(0.5, "f32"), module.constant(7.0, "f32")
-    padded = module.pad(module.dequantize(sign, module.argument(x, "i8"), half, seven), image, [0, 0, 1, 1], 0.0)
+    padded = module.pad(
+        module.dequantize(sign, module.argument(x, "i8"), half, seven), image, [0, 0, 1, 1], 0.0
+    )
     is_depthwise = filters[1] == 1 and image[1] > 1
     loops = "f, h, w" if is_depthwise else "f, c, h, w"
     maps = [f"({loops}) -> ({loops})", *[f"({loops}) -> (f)"] * (1 + has_zeros)]
-    weights = [(w[:, 0] if is_depthwise else w, "i8"), (scales, "f32"), (zeros, "i8")][: 2 + has_zeros]
-    real = module.dequantize("signed", *(module.argument(*each, True) for each in weights), maps=maps)
+    weights = [(w[:, 0] if is_depthwise else w, "i8"), (scales, "f32"), (zeros, "i8")][
+        : 2 + has_zeros
+    ]
+    real = module.dequantize(
+        "signed", *(module.argument(*each, True) for each in weights), maps=maps
+    )
     x = np.pad((read_as(sign, x) - 7) * 0.5, [(0, 0), (0, 0), (1, 1), (1, 1)])
     w = (read_as("signed", w) - zeros[:, None, None, None]) * scales[:, None, None, None]
     expected = convolved(x, w, stride, dilation)
@@ -171,7 +199,14 @@ def test_dequantized_convolutions_sum_integers(cpu, rng):
 
 
 @pytest.mark.parametrize(
-    "miss", ["scale along the sum", "broken zero point", "zero point out of range", "too many terms", "exact"]
+    "miss",
+    [
+        "scale along the sum",
+        "broken zero point",
+        "zero point out of range",
+        "too many terms",
+        "exact",
+    ],
 )
 def test_what_is_no_sum_of_levels(miss, rng):
     module, k = Module(), 33026 if miss == "too many terms" else 12
@@ -179,10 +214,23 @@ def test_what_is_no_sum_of_levels(miss, rng):
     zero = {"broken zero point": 0.5, "zero point out of range": 256.0}.get(miss, 0.0)
     along = "k" if miss == "scale along the sum" else "n"
     scales = rng.random(k if along == "k" else 5).astype(np.float32)
-    x = module.dequantize("unsigned", module.argument(a, "i8"), module.constant(1.0, "f32"), module.constant(zero, "f32"))
-    weights = module.argument(b, "i8", True), module.argument(scales, "f32", True), module.constant(-128, "i8")
-    w = module.dequantize("signed", *weights, maps=["(k, n) -> (k, n)", f"(k, n) -> ({along})", "(k, n) -> ()"])
-    expected = np.full((9, k), 255 - zero) @ (np.full((k, 5), 255.0) * (scales[:, None] if along == "k" else scales))
+    x = module.dequantize(
+        "unsigned",
+        module.argument(a, "i8"),
+        module.constant(1.0, "f32"),
+        module.constant(zero, "f32"),
+    )
+    weights = (
+        module.argument(b, "i8", True),
+        module.argument(scales, "f32", True),
+        module.constant(-128, "i8"),
+    )
+    w = module.dequantize(
+        "signed", *weights, maps=["(k, n) -> (k, n)", f"(k, n) -> ({along})", "(k, n) -> ()"]
+    )
+    expected = np.full((9, k), 255 - zero) @ (
+        np.full((k, 5), 255.0) * (scales[:, None] if along == "k" else scales)
+    )
     module.expect(module.linalg("matmul", [x, w], module.zeros((9, 5), "f32")), expected)
     model = module.check("", "--fp=exact" if miss == "exact" else "--fp=rounding", roundings=256)
     assert "SumLevels" not in model.report["lowered"]
@@ -191,8 +239,15 @@ def test_what_is_no_sum_of_levels(miss, rng):
 @pytest.mark.parametrize(("fill", "scale"), [(1.0, 0.5), (0.0, "0x7F800000"), (0.0, -0.5)])
 def test_a_pad_that_the_zero_point_does_not_give(fill, scale):
     module, q = Module(), np.array([[1, 9]], np.int8)
-    real = module.dequantize("signed", module.argument(q, "i8"), module.constant(scale, "f32"), module.constant(3.0, "f32"))
-    expected = np.pad((q - 3.0) * (np.inf if isinstance(scale, str) else scale), 1, constant_values=fill)
+    real = module.dequantize(
+        "signed",
+        module.argument(q, "i8"),
+        module.constant(scale, "f32"),
+        module.constant(3.0, "f32"),
+    )
+    expected = np.pad(
+        (q - 3.0) * (np.inf if isinstance(scale, str) else scale), 1, constant_values=fill
+    )
     module.expect(module.pad(real, q.shape, [1, 1], fill), expected)
     assert "WidenAfterPad" not in module.check().report["lowered"]
 
@@ -205,24 +260,43 @@ def add_decoded(module, rng, m, k, n, encoding):
     sign, _, packing = encoding.rpartition(" ")
     levels, place = read_as("signed", q), "k"
     if sign:
-        halves = [read_as(sign, q << 4) >> 4, read_as(sign, q) >> 4][:: 1 if "low" in packing else -1]
+        halves = [read_as(sign, q << 4) >> 4, read_as(sign, q) >> 4][
+            :: 1 if "low" in packing else -1
+        ]
         levels = np.stack(halves, -1 if "pairs" in packing else 1).reshape(n, k)
         place = "k floordiv 2" if "pairs" in packing else f"k mod {k // 2}"
-    (name, type_), (scale, scale_type) = module.argument(q, "i8", True), module.argument(scales, "f32", True)
+    (name, type_), (scale, scale_type) = (
+        module.argument(q, "i8", True),
+        module.argument(scales, "f32", True),
+    )
     maps = f"maps [affine_map<(n, k) -> (n, {place})>, affine_map<(n, k) -> (n, k floordiv 32)>]"
     text = f"{sign} {name} packed {packing} along [1]" if sign else f"signed {name}"
     real = tensor((n, k), "f32")
-    w = module.add(f"up.dequantize {text} times {scale} {maps} : ({type_}, {scale_type}) -> {real}", real)
+    w = module.add(
+        f"up.dequantize {text} times {scale} {maps} : ({type_}, {scale_type}) -> {real}", real
+    )
     maps = ", ".join(f"affine_map<(m, n, k) -> ({each})>" for each in ["m, k", "n, k", "m, n"])
-    y = module.linalg(f"matmul indexing_maps = [{maps}]", [module.argument(x, "f32"), w], module.zeros((m, n), "f32"))
-    module.expect(y, x.astype(np.float64) @ (levels * np.repeat(scales, 32, 1).astype(np.float64)).T)
+    y = module.linalg(
+        f"matmul indexing_maps = [{maps}]",
+        [module.argument(x, "f32"), w],
+        module.zeros((m, n), "f32"),
+    )
+    module.expect(
+        y, x.astype(np.float64) @ (levels * np.repeat(scales, 32, 1).astype(np.float64)).T
+    )
     return q.nbytes + scales.nbytes
 
 
 @pytest.mark.parametrize("cpu", ["x86-64-v3", ""])
 def test_weights_are_decoded_in_the_kernel(cpu, rng):
     module = Module()
-    encodings = ["bytes", "signed low_pairs", "unsigned high_halves", "unsigned high_pairs", "signed low_halves"]
+    encodings = [
+        "bytes",
+        "signed low_pairs",
+        "unsigned high_halves",
+        "unsigned high_pairs",
+        "signed low_halves",
+    ]
     sizes = itertools.cycle([(1, 64, 131), (20, 1312, 17), (3, 1312, 40), (9, 32, 70)])
     for encoding, shape in zip(encodings * 2, sizes, strict=False):
         add_decoded(module, rng, *shape, encoding)
@@ -240,8 +314,14 @@ def test_weights_stay_narrow(encoding, rows, rng):
 def test_winograd_takes_only_large_images_from_the_dot_step():
     def kernel(side, cpu):
         module, image = Module(), (1, 32, side + 2, side + 2)
-        x, w = module.argument(np.zeros(image), "bf16"), module.argument(np.zeros((32, 32, 3, 3)), "bf16", True)
-        module.expect(module.linalg("conv_2d_nchw_fchw", [x, w], module.zeros((1, 32, side, side), "f32")), None)
+        x, w = (
+            module.argument(np.zeros(image), "bf16"),
+            module.argument(np.zeros((32, 32, 3, 3)), "bf16", True),
+        )
+        module.expect(
+            module.linalg("conv_2d_nchw_fchw", [x, w], module.zeros((1, 32, side, side), "f32")),
+            None,
+        )
         return report(module.mlir, cpu)["steps"][0]["kernel"]
 
     assert [kernel(7, BF16), kernel(56, BF16), kernel(7, AVX2)] == ["tile", "winograd", "winograd"]

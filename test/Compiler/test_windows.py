@@ -9,18 +9,18 @@ from support.values import assert_close
 
 @pytest.mark.parametrize("cpu", CPUS[-2:])
 @pytest.mark.parametrize(
-    ("image", "channels", "rule"),
+    ("image", "channels"),
     [
-        ((1, 16, 16, 12), 16, "Winograd4"),
-        ((2, 21, 13, 19), 35, "Winograd4"),
-        ((1, 130, 30, 33), 70, "Winograd4"),
-        ((3, 17, 7, 5), 18, "Winograd2"),
+        ((1, 16, 16, 12), 16),
+        ((2, 21, 13, 19), 35),
+        ((1, 130, 30, 33), 70),
+        ((3, 17, 7, 5), 18),
     ],
 )
-def test_winograd(image, channels, rule, cpu):
+def test_winograd(image, channels, cpu):
     net = Network()
     y = net.relu(net.conv(net.pad(net.input(*image), 1), channels, 3))
-    assert net.check(y, f"--cpu={cpu}", roundings=200).report["lowered"][rule] == 1
+    assert net.check(y, f"--cpu={cpu}", roundings=200).report["lowered"]["Winograd"] == 1
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,8 @@ def test_converted_layers_under_torch_compile(options):
 
 
 @pytest.mark.parametrize(
-    ("dtype", "low", "high"), [(torch.uint8, 0, 255), (torch.int8, -127, 127), (torch.int32, -999, 999)]
+    ("dtype", "low", "high"),
+    [(torch.uint8, 0, 255), (torch.int8, -127, 127), (torch.int32, -999, 999)],
 )
 def test_each_quantization_gives_eagers_levels(dtype, low, high):
     def function(x, scales, zeros):
@@ -90,6 +91,8 @@ def test_each_quantization_gives_eagers_levels(dtype, low, high):
         rows = decomposed.quantize_per_token(x.t(), scales[:, None], zeros[:, None], *bounds)
         return (
             *(whole, given, apart, fine, rows),
+            *decomposed.choose_qparams.tensor(x[3:], low, high, 1e-7, dtype),
+            *decomposed.choose_qparams_symmetric.tensor(x[3:], low, high, 1e-7, dtype),
             decomposed.dequantize_per_tensor(whole, 0.1, 3, *bounds),
             decomposed.dequantize_per_tensor.tensor(given, scales[0], zeros[0], *bounds),
             decomposed.dequantize_per_channel(apart, scales, zeros, 1, *bounds),
@@ -103,7 +106,9 @@ def test_each_quantization_gives_eagers_levels(dtype, low, high):
 
 def _layer(self, q):
     x = decomposed.dequantize_per_tensor(q, 0.5, 100, 0, 255, torch.uint8)
-    w = decomposed.dequantize_per_channel(self.levels, self.scales, self.zeros, 0, -8, 7, torch.int8)
+    w = decomposed.dequantize_per_channel(
+        self.levels, self.scales, self.zeros, 0, -8, 7, torch.int8
+    )
     return F.linear(x, w)
 
 
@@ -161,7 +166,9 @@ def test_torchao_weights_stay_narrow(recipe, dtype):
 
 def test_a_quantized_table_stays_narrow():
     model, ids = nn.Sequential(nn.Embedding(500, 64)), torch.randint(0, 500, (2, 9))
-    ao.quantize_(model, RECIPES["int8 groups"][0], lambda module, _: isinstance(module, nn.Embedding))
+    ao.quantize_(
+        model, RECIPES["int8 groups"][0], lambda module, _: isinstance(module, nn.Embedding)
+    )
     compiled = upraise.compile(model, (ids,))
     assert_agree(compiled, model, ids)
     assert compiled.report.prepared_bytes < 1.15 * 500 * (64 + 2 * 4)
@@ -172,18 +179,32 @@ def test_packed_products(dtype):
     def step(self, x, a):
         aten = torch.ops.aten
         nibbles = aten._weight_int4pack_mm_for_cpu(x, self.packed, 32, self.table)
-        return aten._weight_int8pack_mm(x, self.levels, self.scales), nibbles, torch._int_mm(a, self.levels.t())
+        return (
+            aten._weight_int8pack_mm(x, self.levels, self.scales),
+            nibbles,
+            torch._int_mm(a, self.levels.t()),
+        )
 
-    packed = torch.ops.aten._convert_weight_to_int4pack_for_cpu(torch.randint(0, 16, (112, 128), dtype=torch.int32), 1)
+    packed = torch.ops.aten._convert_weight_to_int4pack_for_cpu(
+        torch.randint(0, 16, (112, 128), dtype=torch.int32), 1
+    )
     levels, a = (torch.randint(-128, 128, (rows, 128), dtype=torch.int8) for rows in (48, 19))
-    model = Holding(step, packed=packed, table=torch.randn(4, 112, 2).to(dtype), levels=levels, scales=torch.rand(48).to(dtype))
+    model = Holding(
+        step,
+        packed=packed,
+        table=torch.randn(4, 112, 2).to(dtype),
+        levels=levels,
+        scales=torch.rand(48).to(dtype),
+    )
     x = torch.randn(19, 128).to(dtype)
     compiled = upraise.compile(model, (x, a))
     *reals, sums = zip(compiled(x, a), model(x, a), strict=True)
     assert torch.equal(*sums)
     assert max(error(*pair) for pair in reals) < (1e-5 if dtype == torch.float32 else 5e-3)
-    assert compiled.report.lowered["DecodeIn_contraction"] == 2
-    assert "WidenUnsignedNibbles" in compiled.report.lowered
+    # The bytes are there twice, once for each product.
+    assert compiled.report.prepared_bytes < 1.15 * size_of(
+        [*model.buffers(), levels, levels[:, :32]]
+    )
 
 
 @pytest.mark.parametrize("form", ["bfloat16", "half", "autocast"])

@@ -73,7 +73,9 @@ class Module:
         """`shape` is that of `value`."""
         element = value[1].rpartition("x")[2][:-1]
         fill, indices = self.constant(fill, element), (f"%i{i}: index" for i in range(len(shape)))
-        type_ = tensor([size + 2 * more for size, more in zip(shape, amounts, strict=True)], element)
+        type_ = tensor(
+            [size + 2 * more for size, more in zip(shape, amounts, strict=True)], element
+        )
         body = f"{{ ^bb0({', '.join(indices)}): tensor.yield {fill[0]} : {element} }}"
         text = f"tensor.pad {value[0]} low{amounts} high{amounts} {body} : {value[1]} to {type_}"
         return self.add(text, type_)

@@ -56,6 +56,8 @@ struct CompileReport {
   unsigned calls = 0, kernels = 0;
   /// For typical sizes.
   int64_t arenaBytes = 0;
+  /// The weights, as the kernels take them.
+  int64_t preparedBytes = 0;
   std::vector<Step> steps;
 
   void writeJson(llvm::raw_ostream &os) const;

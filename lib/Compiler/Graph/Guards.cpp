@@ -1,5 +1,6 @@
 #include "Graph/Guards.h"
 #include "IR/AttentionRoles.h"
+#include "IR/RowTensors.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
 
@@ -221,6 +222,47 @@ bool compiler::isDecodedBy(SsaView &view, const Term &input,
          isPackedFor(view, input, group) &&
          llvm::all_of(cast<linalg::GenericOp>(input.op).getIndexingMapsArray(),
                       fitsPanels);
+}
+
+bool compiler::isReadByRowsOf(SsaView &, const Term &input, const Term &group) {
+  if (!descriptorOf(groupOf(group))->computesRows)
+    return false;
+  Reduction roles = Reduction::in(groupOf(group));
+  // A kernel computes these one by one, so it is the generic that has to be
+  // kept.
+  return roles.slides().empty() &&
+         groupOf(input)
+             .getBody()
+             ->back()
+             .getOperand(0)
+             .getDefiningOp<linalg::GenericOp>() &&
+         rowTensorsOf(roles).contains(argumentFor(group, input));
+}
+
+bool compiler::widensForOthers(SsaView &, const Term &group) {
+  return llvm::any_of(
+             *groupOf(group).getBody(),
+             [](Operation &op) { return op.hasAttr(encodingAttrName); }) &&
+         llvm::all_of(group.op->getUsers(), llvm::IsaPred<up::GroupOp>);
+}
+
+/// Whether `value` is the end of a short chain of groups that starts at an
+/// anchor.
+static bool followsAnchor(Value value, unsigned steps = 8) {
+  auto group = value.getDefiningOp<up::GroupOp>();
+  return group && value.hasOneUse() && steps > 0 &&
+         (anchorOf(group) || llvm::any_of(group.getInputs(), [&](Value input) {
+            return followsAnchor(input, steps - 1);
+          }));
+}
+
+bool compiler::narrowsAnAnchor(SsaView &, const Term &group) {
+  auto bytesOf = [](Value tensor) {
+    return elementBytes(getElementTypeOrSelf(tensor));
+  };
+  return llvm::any_of(group.op->getOperands(), [&](Value input) {
+    return bytesOf(input) > bytesOf(group.value) && followsAnchor(input);
+  });
 }
 
 bool compiler::onlyReshapes(SsaView &, const Term &group) {

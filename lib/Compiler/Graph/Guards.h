@@ -51,9 +51,16 @@ bool isPackedFor(SsaView &, const Term &input, const Term &group);
 /// Whether `input` has the narrow weights that the kernel of `group` can take
 /// as they are.
 bool isDecodedBy(SsaView &, const Term &input, const Term &group);
+/// Whether `input` has one number for each row of the matmul in `group`, whose
+/// kernel can compute those first.
+bool isReadByRowsOf(SsaView &, const Term &input, const Term &group);
 
 // On a group.
 
+/// Whether it widens its input, and each of its users could do that itself.
+bool widensForOthers(SsaView &, const Term &group);
+/// Whether it gives fewer bytes than it reads of what follows an anchor.
+bool narrowsAnAnchor(SsaView &, const Term &group);
 bool onlyReshapes(SsaView &, const Term &group);
 bool hasRowsAtMost(SsaView &, int64_t rows, const Term &group);
 /// Whether the target has a dot step for the factors of its anchor.

@@ -12,11 +12,8 @@ Indexed Indexed::whole(Value tensor) {
                       tensor.getContext())};
 }
 
-/// `body` gets an element of each input, and then one of `output`.
-static linalg::GenericOp buildGeneric(MapBuilder &builder,
-                                      ArrayRef<Indexed> inputs,
-                                      const Indexed &output,
-                                      MapBuilder::Body body) {
+linalg::GenericOp MapBuilder::generic(ArrayRef<Indexed> inputs,
+                                      const Indexed &output, Body body) {
   auto isTensor = [](const Indexed &x) {
     return isa<ShapedType>(x.value.getType());
   };
@@ -33,16 +30,16 @@ static linalg::GenericOp buildGeneric(MapBuilder &builder,
                                                 : IteratorType::reduction;
       });
   auto op = linalg::GenericOp::create(
-      builder, output.value.getType(), tensors, output.value, maps, iterators,
+      *this, output.value.getType(), tensors, output.value, maps, iterators,
       [&](OpBuilder &, Location, ValueRange arguments) {
-        OpBuilder::InsertionGuard guard(builder);
-        builder.setInsertionPointToEnd(arguments.front().getParentBlock());
+        OpBuilder::InsertionGuard guard(*this);
+        setInsertionPointToEnd(arguments.front().getParentBlock());
         SmallVector<Value> elements;
         unsigned next = 0;
         for (const Indexed &input : inputs)
           elements.push_back(isTensor(input) ? arguments[next++] : input.value);
         elements.push_back(arguments.back());
-        linalg::YieldOp::create(builder, body(elements));
+        linalg::YieldOp::create(*this, body(elements));
       });
   setSizes(op.getResult(0), sizesOf(output.value));
   markIfWeight(op);
@@ -53,8 +50,8 @@ Value MapBuilder::map(const Sizes &sizes, Type element,
                       ArrayRef<Indexed> inputs, Body body) {
   Value empty = buildEmpty(*this, getLoc(), sizes, element);
   markIfWeight(empty.getDefiningOp());
-  return buildGeneric(*this, inputs, Indexed::whole(empty),
-                      [&](ValueRange all) { return body(all.drop_back()); })
+  return generic(inputs, Indexed::whole(empty),
+                 [&](ValueRange all) { return body(all.drop_back()); })
       .getResult(0);
 }
 
@@ -87,7 +84,7 @@ Value MapBuilder::zeros(const Sizes &sizes, Type element) {
 
 linalg::GenericOp MapBuilder::sum(ArrayRef<Indexed> inputs, const Indexed &init,
                                   Body term) {
-  return buildGeneric(*this, inputs, init, [&](ValueRange all) -> Value {
+  return generic(inputs, init, [&](ValueRange all) -> Value {
     Value next = term(all.drop_back());
     if (next.getType().isFloat())
       return arith::AddFOp::create(*this, all.back(), next);

@@ -30,6 +30,10 @@ public:
       : ImplicitLocOpBuilder(loc, builder),
         root(&*builder.getInsertionPoint()) {}
 
+  /// `body` gets an element of each input, and then one of `output`. The loops
+  /// that `output` lacks are reductions.
+  mlir::linalg::GenericOp generic(llvm::ArrayRef<Indexed> inputs,
+                                  const Indexed &output, Body body);
   /// A generic whose loops are the dimensions of its result.
   mlir::Value map(const Sizes &sizes, mlir::Type element,
                   llvm::ArrayRef<Indexed> inputs, Body body);
@@ -37,7 +41,7 @@ public:
   Indexed compactMap(const Sizes &extents, mlir::Type element,
                      llvm::ArrayRef<Indexed> inputs, Body body);
   mlir::Value zeros(const Sizes &sizes, mlir::Type element);
-  /// A generic that adds `term` to `init`. Loops that `init` lacks are summed.
+  /// A generic that adds `term` to `init`.
   mlir::linalg::GenericOp sum(llvm::ArrayRef<Indexed> inputs,
                               const Indexed &init, Body term);
 

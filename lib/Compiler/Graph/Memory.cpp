@@ -238,6 +238,7 @@ LogicalResult compiler::planMemory(Program &program) {
   requireDoubtfulSizes(program);
   plan.writeInto(program.module);
   program.report.calls = plan.run.steps.size();
+  program.report.preparedBytes = plan.preparedBytes;
   program.report.arenaBytes = program.symbols.typical(plan.run.arenaBytes);
 
   std::exchange(program.main, {}).erase();

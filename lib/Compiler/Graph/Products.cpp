@@ -22,7 +22,8 @@ bool compiler::fitsRegisters(SsaView &view, const Term &op) {
   auto linalg = cast<linalg::LinalgOp>(op.op);
   SmallVector<AffineMap> maps = linalg.getIndexingMapsArray();
   return isEvaluable(view, op) && llvm::all_of(op.op->getOperands(), isPlain) &&
-         maps[1].isProjectedPermutation() && maps[2].isProjectedPermutation();
+         maps[1].isProjectedPermutation() && maps[2].isProjectedPermutation() &&
+         maps[2].getNumResults() == linalg.getNumParallelLoops();
 }
 
 bool compiler::hasRoomToSlide(SsaView &, const char *indexing, const Term &op) {

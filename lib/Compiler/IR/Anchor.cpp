@@ -25,6 +25,23 @@ LogicalResult RolesAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
+LogicalResult compiler::verifyRoles(Operation *op, Attribute attribute) {
+  auto roles = dyn_cast<RolesAttr>(attribute);
+  auto generic = dyn_cast<linalg::GenericOp>(op);
+  auto isSum = [](char letter) { return sumLetters.contains(letter); };
+  auto isReduction = [](utils::IteratorType loop) {
+    return loop == utils::IteratorType::reduction;
+  };
+  if (roles && generic && op->getNumOperands() == 3 &&
+      llvm::equal(
+          llvm::map_range(roles.getLetters(), isSum),
+          llvm::map_range(generic.getIteratorTypesArray(), isReduction)))
+    return success();
+  return op->emitError("'") << rolesAttrName
+                            << "' is a #cpu.roles on a generic of three "
+                               "operands, with a sum for each reduction";
+}
+
 Operation *compiler::anchorOf(up::GroupOp group) {
   for (Operation &op : group.getBody()->without_terminator())
     if (isNamedOp(&op) || op.hasAttr(rolesAttrName))

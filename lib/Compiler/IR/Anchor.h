@@ -15,6 +15,9 @@ constexpr llvm::StringLiteral rolesAttrName = "cpu.roles",
 
 using Loops = llvm::SmallVector<unsigned>;
 
+/// Whether `attribute` has roles that fit the loops of `op`.
+mlir::LogicalResult verifyRoles(mlir::Operation *op, mlir::Attribute attribute);
+
 /// The one op in a group that is not computed element by element, or null.
 mlir::Operation *anchorOf(up::GroupOp group);
 

@@ -30,6 +30,16 @@ LogicalResult LayoutAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
+LogicalResult compiler::verifyLayout(Operation *op, Attribute attribute,
+                                     Type type) {
+  auto layout = dyn_cast<LayoutAttr>(attribute);
+  auto tensor = dyn_cast_if_present<RankedTensorType>(type);
+  if (layout && tensor && layout.getOrder().size() == tensor.getRank())
+    return success();
+  return op->emitError("'")
+         << layoutAttrName << "' is a #cpu.layout with the rank of its tensor";
+}
+
 Layout Layout::of(Attribute attribute, Type type) {
   auto own = dyn_cast_if_present<LayoutAttr>(attribute);
   if (!own)

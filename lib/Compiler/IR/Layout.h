@@ -47,6 +47,10 @@ struct Layout {
   Poly bytes(llvm::ArrayRef<Poly> sizes, mlir::Type element) const;
 };
 
+/// Whether `attribute`, on `op`, is a layout for tensors of `type`.
+mlir::LogicalResult verifyLayout(mlir::Operation *op, mlir::Attribute attribute,
+                                 mlir::Type type);
+
 /// The bytes of an element in memory, or 0 if buffers cannot hold `type`.
 int64_t elementBytes(mlir::Type type);
 /// Whether `value` can pass from one kernel to another.

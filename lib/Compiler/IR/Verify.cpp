@@ -1,5 +1,6 @@
 // The verifiers of Program.td.
 
+#include "IR/Anchor.h"
 #include "IR/Layout.h"
 #include "IR/Program.h"
 
@@ -204,6 +205,14 @@ LogicalResult CpuDialect::verifyOperationAttribute(Operation *op,
   if (name == scratchAttrName &&
       !(isa<FunctionOpInterface>(op) && isa<SizeAttr>(value)))
     return op->emitError("'") << name << "' is a #cpu.size on a function";
+  if (name == rolesAttrName)
+    return verifyRoles(op, value);
+  if (name == encodingAttrName &&
+      !(isa<linalg::GenericOp>(op) && isa<EncodingAttr>(value)))
+    return op->emitError("'") << name << "' is a #cpu.encoding on a generic";
+  if (name == layoutAttrName)
+    return verifyLayout(
+        op, value, op->getNumResults() == 1 ? op->getResultTypes()[0] : Type());
   auto records = dyn_cast<ArrayAttr>(value);
   if (name == shapeAttrName &&
       !(records && llvm::all_of(records, llvm::IsaPred<ShapeAttr, UnitAttr>)))
@@ -215,10 +224,12 @@ LogicalResult CpuDialect::verifyOperationAttribute(Operation *op,
 LogicalResult CpuDialect::verifyRegionArgAttribute(Operation *op, unsigned,
                                                    unsigned number,
                                                    NamedAttribute attribute) {
+  Type type = cast<FunctionOpInterface>(op).getArgumentTypes()[number];
+  if (attribute.getName() == layoutAttrName)
+    return verifyLayout(op, attribute.getValue(), type);
   if (attribute.getName() != shapeAttrName)
     return success();
-  return verifyShape(op, attribute.getValue(),
-                     cast<FunctionOpInterface>(op).getArgumentTypes()[number]);
+  return verifyShape(op, attribute.getValue(), type);
 }
 
 LogicalResult CpuDialect::verifyRegionResultAttribute(

@@ -25,6 +25,12 @@ Value Evaluator::indexLanes(const Index &index, int64_t lanes) {
 
 Value Evaluator::onLanes(Operation &op, Values operands, int64_t lanes) {
   Type type = op.getResult(0).getType();
+  if (skipsRoundings && isa<arith::ExtFOp>(op) &&
+      op.getOperand(0).getType().isBF16())
+    if (auto rounded = operands[0].getDefiningOp<arith::TruncFOp>();
+        rounded && !rounded.getRoundingmode() &&
+        getElementTypeOrSelf(rounded.getIn()) == type)
+      return rounded.getIn();
   if (llvm::any_of(ValueRange(operands).getTypes(),
                    llvm::IsaPred<VectorType>)) {
     type = VectorType::get({lanes}, type);

@@ -34,6 +34,9 @@ struct Descriptor {
                   const Symbols &symbols) = nullptr;
   /// Whether the decoder of narrow weights can join the group.
   bool decodes = false;
+  /// Whether what gives one number for each row can, which it then computes
+  /// first.
+  bool computesRows = false;
 };
 
 /// Null if the group has no kernel, or there is none of that name.

@@ -20,7 +20,9 @@ void Kernel::finish(ArrayRef<Index> at, int64_t lanes, Value value) const {
   emit.when(
       emit.isWithin(path->bounds, lanes),
       [&] {
-        emit.store(evaluator().elementAfter(start, value, *path, lanes), output,
+        Evaluator after = evaluator();
+        after.skipsRoundings = skipsRoundings;
+        emit.store(after.elementAfter(start, value, *path, lanes), output,
                    path->elements.at(result()), lanes);
       },
       [&] {

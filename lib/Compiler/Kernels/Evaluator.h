@@ -39,6 +39,9 @@ public:
   mlir::Value onLanes(mlir::Operation &op, Emitter::Values operands,
                       int64_t lanes);
 
+  /// Whether an f32 that is rounded to bf16 and extended again stays as it is.
+  bool skipsRoundings = false;
+
 private:
   /// Some iterations of a reduction loop.
   struct Span {

@@ -16,6 +16,8 @@ struct Kernel {
   Emitter &emit;
   Memory inputs;
   StoredTensor output;
+  /// Whether the ops after the anchor pass f32 to each other in place of bf16.
+  bool skipsRoundings = false;
 
   mlir::Value result() const {
     return group->getRegion(0).front().getTerminator()->getOperand(0);

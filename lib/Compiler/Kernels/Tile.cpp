@@ -1,5 +1,6 @@
 // The kernel for matmuls and direct convolutions: blocks of rows, times panels.
 
+#include "IR/RowTensors.h"
 #include "Kernels/Blocks.h"
 #include "Kernels/Factors.h"
 #include "Kernels/Math.h"
@@ -39,17 +40,19 @@ private:
   void copy(OpOperand &operand, const Patch &loops, StoredTensor &to);
   Value left(Indices loops);
   Value right(const Indices &loops, int64_t lanes);
+  void computeRowTensors();
   void buildBlock(const Interval &panels);
   void buildPanel(const PanelPart &panel);
   void finishRow(const Poly &row, const Indices &sumsAt,
                  const PanelPart &panel);
 
-  const Kernel &kernel;
+  /// Its inputs grow by the tensors that have a number for each row.
+  Kernel kernel;
   Emitter &emit;
   TilePlan plan;
   const Reduction &roles;
   /// The right factor as it is stored.
-  const StoredTensor &packed;
+  StoredTensor packed;
   /// The sums that take more than one step, or one that does not, and their
   /// steps. The first is cut into `parts` of `partSize` steps.
   Loops depthLoops;
@@ -240,7 +243,32 @@ void ContractionBuilder::build() {
                 });
 }
 
+/// For the rows of the block, which follow each other.
+void ContractionBuilder::computeRowTensors() {
+  if (!roles.slides().empty())
+    return;
+  Poly first;
+  Indices loops = loopsAt(0);
+  for (unsigned loop : llvm::concat<const unsigned>(roles.batches, roles.rows))
+    first = first * roles.extents[loop] + loops[loop].base;
+  llvm::DenseSet<Value> ofRows = rowTensorsOf(roles);
+  for (auto op : roles.op->getBlock()->getOps<linalg::GenericOp>()) {
+    Value tensor = op.getResult(0);
+    if (!ofRows.contains(tensor) || onlyMoves(op))
+      continue;
+    StoredTensor stored =
+        emit.scratch(getElementTypeOrSelf(tensor), sizesOf(tensor));
+    emit.loop(product(block.counts), [&](const Poly &row) {
+      Indices at = emit.space.delinearize(first + row, stored.sizes);
+      Evaluator evaluator(emit, kernel.inputs, 4 * kernel.target.lanes);
+      emit.store(evaluator.element(tensor, at, 1), stored, at, 1);
+    });
+    kernel.inputs[tensor] = stored;
+  }
+}
+
 void ContractionBuilder::buildBlock(const Interval &panels) {
+  computeRowTensors();
   if (!plan.isInPlace)
     copy(roles.lhs(), loopsOf(block), staged);
   auto offsetAt = [&](unsigned loop, const Poly &index) {
@@ -357,4 +385,5 @@ const Descriptor compiler::tileKernel = {
     [](up::GroupOp group, OpOperand &operand, const Symbols &symbols) {
       return Packing{TilePlan(group, symbols).packed(operand)};
     },
-    /*decodes=*/true};
+    /*decodes=*/true,
+    /*computesRows=*/true};

@@ -34,8 +34,9 @@ private:
   Reduction::Slide inner;
   /// The other parallel loops but the channel, and then that of `inner`.
   Loops outputs;
-  /// The channels that are staged at a time: at least a cache line.
-  int64_t slice;
+  /// The channels in a register, and those that are staged at a time: at least
+  /// a cache line.
+  int64_t width, slice;
   std::optional<Blocks> blocks;
   Memory memory;
   /// Where the code being written is.
@@ -44,10 +45,18 @@ private:
 
 } // namespace
 
+/// A pool of bytes fills its registers with them.
+static int64_t lanesFor(const Reduction &roles, const Target &target) {
+  bool isOnBytes =
+      roles.sumType().isInteger(8) && roles.packedOperands().empty();
+  return target.lanes * (isOnBytes ? 4 : 1);
+}
+
 WindowBuilder::WindowBuilder(const Kernel &kernel)
     : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
       inner(roles.slides().back()), outputs(roles.batches),
-      slice(std::max<int64_t>(16, kernel.target.lanes)), memory(kernel.inputs),
+      width(lanesFor(roles, kernel.target)),
+      slice(std::max<int64_t>(16, width)), memory(kernel.inputs),
       loops(roles.extents.size()) {
   outputs.append(roles.rows);
   llvm::erase(outputs, inner.row);
@@ -151,7 +160,7 @@ void WindowBuilder::buildSlice(const Patch &block, const Lanes &channels) {
       loops[loop] = {first + index.base};
     emit.runs(length, together, [&](const Lanes &run) {
       loops[inner.row] = {block.first.back() + run.index.base};
-      emit.runs(channels.count, kernel.target.lanes, [&](const Lanes &vector) {
+      emit.runs(channels.count, width, [&](const Lanes &vector) {
         loops[roles.column] = Index{channels.index.base} + vector.index;
         buildOutputs(run.count, vector.count);
       });

@@ -119,6 +119,19 @@ def _dequantize_per_channel(out: Tensor, q: Tensor, scales: Tensor, zeros: Any, 
     return _dequantized(_levels(q, low, high), _along(q, dim, scales.float()), zeros, torch.float32)
 
 
+@lowers_by_name("quantized_decomposed.choose_qparams")
+def _choose(out: Any, x: Tensor, low: int, high: int, eps: float, dtype: torch.dtype) -> Any:
+    least, largest = x.amin().clamp(max=0), x.amax().clamp(min=0)
+    scale = ((largest - least) / (high - low)).float().clamp(min=eps).view(1)
+    return scale, (low - (least / scale).round().int()).clamp(low, high)
+
+
+@lowers_by_name("quantized_decomposed.choose_qparams_symmetric")
+def _choose_symmetric(out: Any, x: Tensor, low: int, high: int, eps: float, dtype: Any) -> Any:
+    scale = (x.abs().amax() / ((high - low) / 2)).float().clamp(min=eps).view(1)
+    return scale, torch.full([1], 128 if dtype == torch.uint8 else 0)
+
+
 def _in_blocks(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, zeros: Any) -> Tensor:
     """Each block of those sizes has a scale and a zero point."""
     whole: list[Size] = []
