@@ -38,6 +38,10 @@ foreach name = ["runsAtLeast", "runsAtMost"] in
 // A contraction or a window. narrow/Roles.td finds them.
 def WithRoles : Fragment<(ins), (where (GenericOp:$op etc), (hasRoles $op))>;
 
+// Whether $sum is a 3x3 convolution with enough channels and pixels to pay for Winograd's transforms.
+defvar SuitsWinograd = [(slidesByOne $sum), (runsAtLeast "R", 3, $sum), (runsAtMost "R", 3, $sum),
+                        (runsAtLeast "kn", 16, $sum), (runsAtLeast "H", 4, $sum)];
+
 // Merges a producer into its only consumer, if its work then still runs once.
 class Absorb<string producer, string consumer, string merged,
              dag once = (readsEachElementOnce $consumer, $producer), list<dag> guards = []>

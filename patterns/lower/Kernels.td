@@ -9,16 +9,14 @@ def : FirstRuleWins;
 class Open<string kind> : Fragment<(ins), (Up_GroupOp kind, (attr "kernel", absent), etc)>;
 def Holding : Private<(ins $anchor), (Up_GroupOp "contraction", $_, (yields $anchor))>;
 
-// A 3x3 convolution with fixed filters, and enough channels and pixels to pay for the transforms. A dot step is
-// twice as fast as f32 and reads a tenth of the bytes, so against one the image must be larger.
+// A dot step is twice as fast as f32 and reads a tenth of the bytes, so against one the image must be larger.
 def Convolution : Private<(ins $x, $filter, $out),
   (structured "{Mk(h+q)(w+r)},{nkqr}->{Mnhw}", $x, $filter, $out, etc)>;
 def Winograd : Rule<
-  (where (oneOf (where (Holding:$g (Convolution $x, $filter, $out)), (not (hasDotStep $g))),
-                   (where (Holding:$g (Convolution $x, $filter, $out)), (runsAtLeast "H", 24, $g))),
+  (where (oneOf (where (Holding:$sum (Convolution $x, $filter, $out)), (not (hasDotStep $sum))),
+                (where (Holding:$sum (Convolution $x, $filter, $out)), (runsAtLeast "H", 24, $sum))),
          (isFloat $x), (isFloat $filter), (lessOrEqual (bitWidth $x), 32), (lessOrEqual (bitWidth $filter), 32),
-         (hasType $out, "f32"), (isFixed $filter), (slidesByOne $g), (runsAtLeast "R", 3, $g), (runsAtMost "R", 3, $g),
-         (runsAtLeast "kn", 16, $g), (runsAtLeast "H", 4, $g)),
+         (hasType $out, "f32"), (isFixed $filter), SuitsWinograd),
   (kernel "winograd"), Rounding>;
 
 // The first parameter is how many times wider than the target's usual tile it is. A wider one has fewer rows, and

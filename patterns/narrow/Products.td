@@ -29,9 +29,11 @@ def Levels : Private<(ins),
 def Bytes : Private<(ins), (Cpu_WidenOp I8:$_, $_, $_, $_, $_, $_)>;
 
 // sum((a - y) s * (b - z) t) = s t sum((a - y)(b - z)). So many products of at most 255^2 fit 31 bits.
+// Without a step for bytes, Winograd in f32 is the faster where it applies.
+defvar BeatsFloats = [(hasByteStep $sum), (isWindow $sum)] # !foreach(need, SuitsWinograd, (not need));
 def SumLevels : Rule<
-  (where (SumOf<addf, mulf>:$sum (Levels), (Levels)), (hasType $sum, "f32"), (sumsAtOneScale $sum),
-         (sumsAtMost 33025, $sum)),
+  (where (oneOf !foreach(reason, BeatsFloats, (where (SumOf<addf, mulf>:$sum (Levels), (Levels)), reason))),
+         (hasType $sum, "f32"), (sumsAtOneScale $sum), (sumsAtMost 33025, $sum)),
   (OnLevels), Rounding>;
 
 // sum((a - y)(b - z)) = sum(a b) - y sum(b) - z sum(a - y), where all of it wraps alike.

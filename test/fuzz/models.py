@@ -21,6 +21,7 @@ from torch.utils import _pytree as pytree
 import upraise
 from fuzz.networks import network
 from fuzz.programs import Findings
+from fuzz.quantized import quantized
 from fuzz.tangles import tangle
 from support.layers import CPUS
 from support.runtime import fenced
@@ -75,7 +76,7 @@ def _compile(net, module, door):
         torch._dynamo.reset()
         options = {"strict": True, "freeze": net.seed % 4 < 2}
         # By default, sizes become dynamic once they change.
-        dynamic = True if net.dynamic and net.seed % 3 else None
+        dynamic = True if net.dynamic and net.seed % 5 > 1 else None
         return torch.compile(module, backend="upraise", dynamic=dynamic, options=options)
     sizes = {dim: Dim.AUTO(max=largest) for dim, largest in net.dynamic.items()}
     return upraise.compile(module, (torch.randn(net.example),), dynamic_shapes=[sizes])
@@ -117,7 +118,7 @@ def _compare(net, door):
 
 
 def _program(seed):
-    return tangle(seed) if seed % 2 else network(seed)
+    return [network, tangle, quantized][seed % 3](seed)
 
 
 def _setting(seed):

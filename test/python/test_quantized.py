@@ -62,8 +62,32 @@ def test_a_converted_network_sums_integers(dynamic_shapes):
     x = torch.randn(5 if dynamic_shapes else 2, 3, 37, 30) * 2
     # A sum that is rounded otherwise moves a few results by one level.
     assert error(compiled(x), model(x)) < 2e-3
-    # With f32 between its layers, the stem's result alone would take more.
-    assert compiled.report.arena_bytes < 2 * 24 * 19 * 15 * 4
+
+
+def test_what_lies_between_quantized_layers_stays_in_bytes():
+    def real(q):
+        return decomposed.dequantize_per_tensor(q, 0.25, 9, 0, 255, torch.uint8)
+
+    def levels(x):
+        return decomposed.quantize_per_tensor(x, 0.25, 9, 0, 255, torch.uint8)
+
+    def network(self, q):
+        def layer(q, w):
+            w = decomposed.dequantize_per_tensor(w, 2.0**-9, 0, -128, 127, torch.int8)
+            return levels(F.conv2d(real(q), w).relu())
+
+        a = layer(q, self.first)
+        b = levels(F.max_pool2d(real(a), 3, 1, 1))
+        c = levels(real(a) + real(b))
+        return layer(levels(torch.cat([real(b), real(c)], 1)), self.last)
+
+    first, last = (torch.randint(-128, 128, (32, k, 1, 1), dtype=torch.int8) for k in (8, 64))
+    model = Holding(network, first=first, last=last)
+    q = torch.randint(0, 256, (1, 8, 128, 128), dtype=torch.uint8)
+    compiled = upraise.compile(model, (q,))
+    assert_agree(compiled, model, q, rtol=0, atol=0)
+    # One tensor of 32 channels in f32 would take as much.
+    assert compiled.report.arena_bytes < 32 * 128 * 128 * 4
 
 
 @pytest.mark.parametrize("options", [{}, {"is_dynamic": True}])
@@ -186,15 +210,15 @@ def test_packed_products(dtype):
         )
 
     packed = torch.ops.aten._convert_weight_to_int4pack_for_cpu(
-        torch.randint(0, 16, (112, 128), dtype=torch.int32), 1
+        torch.randint(0, 16, (240, 128), dtype=torch.int32), 1
     )
-    levels, a = (torch.randint(-128, 128, (rows, 128), dtype=torch.int8) for rows in (48, 19))
+    levels, a = (torch.randint(-128, 128, (rows, 128), dtype=torch.int8) for rows in (64, 19))
     model = Holding(
         step,
         packed=packed,
-        table=torch.randn(4, 112, 2).to(dtype),
+        table=torch.randn(4, 240, 2).to(dtype),
         levels=levels,
-        scales=torch.rand(48).to(dtype),
+        scales=torch.rand(64).to(dtype),
     )
     x = torch.randn(19, 128).to(dtype)
     compiled = upraise.compile(model, (x, a))
@@ -202,9 +226,7 @@ def test_packed_products(dtype):
     assert torch.equal(*sums)
     assert max(error(*pair) for pair in reals) < (1e-5 if dtype == torch.float32 else 5e-3)
     # The bytes are there twice, once for each product.
-    assert compiled.report.prepared_bytes < 1.15 * size_of(
-        [*model.buffers(), levels, levels[:, :32]]
-    )
+    assert compiled.report.prepared_bytes < 1.15 * size_of([*model.buffers(), levels])
 
 
 @pytest.mark.parametrize("form", ["bfloat16", "half", "autocast"])
@@ -240,3 +262,20 @@ def test_attention_in_bf16(is_causal):
         assert error(actual[:, known], exact) < 4e-3
         assert bool(actual[0, -1].isnan().all()) == is_causal
     assert [step.kernel for step in general.report.steps] == ["attention"]
+
+
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.int8])
+@pytest.mark.parametrize(("scale", "dilation"), [(0.3, 1), (-0.3, 1), (0.3, 2)])
+def test_a_pool_compares_levels(dtype, scale, dilation):
+    low, high = torch.iinfo(dtype).min, torch.iinfo(dtype).max
+
+    def pool(q):
+        x = decomposed.dequantize_per_tensor(q, scale, 100, low, high, dtype)
+        return F.max_pool2d(x, 3, 2, 1, dilation)
+
+    q = torch.randint(low, high + 1, (2, 67, 9, 12), dtype=dtype)
+    q[0, :, :4], q[1, :, 4:, 6:] = low, high
+    compiled = upraise.compile(pool, (q,))
+    assert_agree(compiled, pool, q, rtol=0, atol=0)
+    # A negative scale turns the order round, and a dilated window may hold only padding.
+    assert ("PoolLevels" in compiled.report.lowered) == (scale > 0 and dilation == 1)

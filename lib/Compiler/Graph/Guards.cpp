@@ -269,8 +269,9 @@ bool compiler::onlyReshapes(SsaView &, const Term &group) {
   return onlyReshapes(groupOf(group));
 }
 
-static std::optional<Reduction> rolesIn(const Term &group) {
-  return Reduction::of(anchorOf(groupOf(group)));
+static std::optional<Reduction> rolesIn(const Term &term) {
+  auto group = dyn_cast<up::GroupOp>(term.op);
+  return Reduction::of(group ? anchorOf(group) : term.op);
 }
 
 bool compiler::hasRowsAtMost(SsaView &, int64_t rows, const Term &group) {
@@ -312,7 +313,7 @@ bool compiler::runsAtMost(SsaView &, const char *letters, int64_t extent,
 
 bool compiler::slidesByOne(SsaView &, const Term &group) {
   std::optional<Reduction> roles = rolesIn(group);
-  return roles &&
+  return roles && roles->slides().size() == 2 &&
          llvm::all_of(roles->slides(), [](const Reduction::Slide &slide) {
            return slide.stride == 1 && slide.dilation == 1;
          });

@@ -65,13 +65,16 @@ bool onlyReshapes(SsaView &, const Term &group);
 bool hasRowsAtMost(SsaView &, int64_t rows, const Term &group);
 /// Whether the target has a dot step for the factors of its anchor.
 bool hasDotStep(SsaView &, const Term &group);
+
+// On a group, or on an op with roles.
+
 /// Whether each loop with one of `letters` as its role has a static extent, of
 /// at least or at most that much.
 bool runsAtLeast(SsaView &, const char *letters, int64_t extent,
                  const Term &group);
 bool runsAtMost(SsaView &, const char *letters, int64_t extent,
                 const Term &group);
-/// Whether its windows have no stride and no dilation.
+/// Whether it has a window along two axes, with no stride and no dilation.
 bool slidesByOne(SsaView &, const Term &group);
 
 } // namespace upraise::compiler

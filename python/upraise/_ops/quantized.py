@@ -4,6 +4,7 @@ Those of `quantized_decomposed` and `torchao` go by name, since they exist only 
 brought them in.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -33,19 +34,21 @@ def _zero_points(zeros: Tensor | None, like: Tensor) -> Tensor | None:
     return zeros.to(like.dtype)
 
 
-def _levels(q: Tensor, low: Any, high: Any) -> Tensor:
-    """If each fits four bits, says so by reading only those."""
-    is_signed = q.dtype == torch.int8
-    least, most = (-8, 7) if is_signed else (0, 15)
-    if q.dtype not in _BYTES or low is None or high is None or low < least or high > most:
-        return q
-    known = elements_of(q)
-    if known is None or known.min() < least or known.max() > most:
-        return q
+def _nibbles(q: Tensor) -> Tensor:
+    """The low four bits of each byte. The rules keep no more of a weight that is read so."""
     nibbles: Tensor = elementwise(
-        q.shape, q.dtype, lambda x: x << 4 >> 4 if is_signed else x & 15, q
+        q.shape, q.dtype, lambda x: x << 4 >> 4 if q.dtype == torch.int8 else x & 15, q
     )
     return nibbles
+
+
+def _levels(q: Tensor, low: Any, high: Any, shape: Sequence[Size]) -> Tensor:
+    """`q` in `shape`, as nibbles if it has no others."""
+    least, most = (-8, 7) if q.dtype == torch.int8 else (0, 15)
+    is_declared = q.dtype in _BYTES and None not in (low, high) and least <= low <= high <= most
+    known = elements_of(q) if is_declared else None
+    fits = known is not None and least <= known.min() <= known.max() <= most
+    return _nibbles(reshaped(q, shape)) if fits else reshaped(q, shape)
 
 
 def _dequantized(q: Tensor, scale: Any, zero: Any, dtype: torch.dtype) -> Tensor:
@@ -116,7 +119,8 @@ def _dequantize_per_tensor(out: Tensor, q: Tensor, scale: Any, zero: Any, *_: An
 def _dequantize_per_channel(out: Tensor, q: Tensor, scales: Tensor, zeros: Any, *rest: Any) -> Any:
     dim, low, high = rest[:3]
     zeros = _along(q, dim, _zero_points(zeros, q))
-    return _dequantized(_levels(q, low, high), _along(q, dim, scales.float()), zeros, torch.float32)
+    levels = _levels(q, low, high, q.shape)
+    return _dequantized(levels, _along(q, dim, scales.float()), zeros, torch.float32)
 
 
 @lowers_by_name("quantized_decomposed.choose_qparams")
@@ -132,8 +136,12 @@ def _choose_symmetric(out: Any, x: Tensor, low: int, high: int, eps: float, dtyp
     return scale, torch.full([1], 128 if dtype == torch.uint8 else 0)
 
 
-def _in_blocks(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, zeros: Any) -> Tensor:
+@lowers_by_name("torchao.dequantize_affine")
+def _dequantize_affine(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, *rest: Any) -> Any:
     """Each block of those sizes has a scale and a zero point."""
+    zeros, _, low, high, _ = rest
+    if scales.dtype != out.dtype:
+        return NotImplemented
     whole: list[Size] = []
     shared: list[Size] = []
     for size, block in zip(q.shape, blocks, strict=True):
@@ -141,17 +149,10 @@ def _in_blocks(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, zeros: Any) 
             whole, shared = [*whole, size], [*shared, size if block == 1 else 1]
         else:
             whole, shared = [*whole, size // block, block], [*shared, size // block, 1]
+    zeros = _zero_points(zeros, q)
     zeros = None if zeros is None else reshaped(zeros, shared)
-    real = _dequantized(reshaped(q, whole), reshaped(scales, shared), zeros, scales.dtype)
+    real = _dequantized(_levels(q, low, high, whole), reshaped(scales, shared), zeros, out.dtype)
     return reshaped(real, out.shape)
-
-
-@lowers_by_name("torchao.dequantize_affine")
-def _dequantize_affine(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, *rest: Any) -> Any:
-    zeros, _, low, high, _ = rest
-    if scales.dtype != out.dtype:
-        return NotImplemented
-    return _in_blocks(out, _levels(q, low, high), blocks, scales, _zero_points(zeros, q))
 
 
 @lowers("_weight_int8pack_mm")
@@ -160,7 +161,9 @@ def _int8_product(out: Tensor, x: Tensor, weight: Tensor, scales: Tensor) -> Any
 
 
 def _unpacked(packed: Tensor) -> Tensor:
-    """Undoes `_convert_weight_to_int4pack_for_cpu`, whose order depends on the host's vectors."""
+    """Undoes `_convert_weight_to_int4pack_for_cpu`, whose order depends on the host's vectors.
+
+    Each level is in the low half of a byte."""
     columns, depth = static(packed.shape[0]), 2 * static(packed.shape[1])
     vectors = torch.backends.cpu.get_cpu_capability()
     width = 64 if vectors == "AVX512" else 32
@@ -173,18 +176,15 @@ def _unpacked(packed: Tensor) -> Tensor:
 
     parts = [blocks(0, whole, width, vectors in ("AVX512", "AVX2"))] if whole else []
     parts += [blocks(whole, columns, columns - whole, False)] if whole < columns else []
-    nibbles: Tensor = elementwise(
-        [columns, depth], packed.dtype, lambda x: x & 15, torch.cat(parts)
-    )
-    return nibbles
+    return torch.cat(parts)
 
 
 @lowers("_weight_int4pack_mm_for_cpu")
 def _int4_product(out: Tensor, x: Tensor, packed: Tensor, group: int, table: Tensor) -> Any:
     """A weight is (level - 8) * scale + offset. The offsets meet only the sums of the groups."""
     levels, x = _unpacked(packed), x.float()
-    scales, offsets = table.float().unbind(-1)
-    grouped = reshaped(levels, [levels.shape[0], scales.shape[0], group])
-    weight = _dequantized(grouped, scales.t().unsqueeze(-1), 8, torch.float32)
+    scales, offsets = table.unbind(-1)
+    grouped = _nibbles(reshaped(levels, [levels.shape[0], scales.shape[0], group]))
+    weight = _dequantized(grouped, scales.t().unsqueeze(-1).float(), 8, torch.float32)
     sums = reshaped(x, [x.shape[0], scales.shape[0], group]).sum(-1)
-    return torch.mm(x, reshaped(weight, levels.shape).t()) + torch.mm(sums, offsets)
+    return torch.mm(x, reshaped(weight, levels.shape).t()) + torch.mm(sums, offsets.float())
