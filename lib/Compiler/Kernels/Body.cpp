@@ -37,7 +37,12 @@ Value Evaluator::onLanes(Operation &op, Values operands, int64_t lanes) {
     for (Value &operand : operands)
       operand = emit.spread(operand, lanes);
   }
-  return clone(emit.builder, &op, type, operands)->getResult(0);
+  Operation *copy = clone(emit.builder, &op, type, operands);
+  if (skipsRoundings && isa<arith::MulFOp, arith::AddFOp>(op))
+    copy->setAttr("fastmath",
+                  arith::FastMathFlagsAttr::get(
+                      op.getContext(), arith::FastMathFlags::contract));
+  return copy->getResult(0);
 }
 
 Value Evaluator::valueOf(Value scalar, const Scalars &scalars) {

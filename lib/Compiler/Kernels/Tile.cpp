@@ -8,6 +8,8 @@
 #include "Kernels/TilePlan.h"
 #include "Kernels/Words.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
@@ -356,16 +358,24 @@ void ContractionBuilder::finishRow(const Poly &row, const Indices &sumsAt,
     Indices at = indicesOf(roles.init(), loops, run.count);
     Value sum = emit.load(sums, {sumsAt[0], sumsAt[1] + run.index}, run.count);
     Value init = kernel.evaluator().element(roles.init().get(), at, run.count);
-    Value total = roles.sumType().isFloat()
-                      ? Value((Real(emit.builder, sum) + init)
-                                  .as(getElementTypeOrSelf(init)))
-                      : arith::AddIOp::create(emit.builder, sum,
-                                              emit.spread(init, run.count));
-    kernel.finish(at, run.count, total);
+    if (roles.sumType().isFloat()) {
+      // The sum has started from +0 itself.
+      Real real(emit.builder, sum);
+      sum = (matchPattern(init, m_PosZeroFloat()) ? real : real + init)
+                .as(getElementTypeOrSelf(init));
+    } else {
+      sum = arith::AddIOp::create(emit.builder, sum,
+                                  emit.spread(init, run.count));
+    }
+    kernel.finish(at, run.count, sum);
   };
   int64_t lanes = kernel.target.lanesOf(roles.sumType());
   if (!panel.validColumns.constant())
     return emit.runs(panel.validColumns, lanes, finishRun);
+  // Short registers are narrowed in pairs, by one instruction.
+  if (kernel.target.lanes < 16 &&
+      elementBytes(getElementTypeOrSelf(kernel.result())) < 4)
+    lanes *= 2;
   for (int64_t first = 0; first < panel.columns; first += lanes)
     finishRun(Lanes::from(first, std::min(lanes, panel.columns - first)));
 }

@@ -53,13 +53,14 @@ static Value *roundBits(IRBuilder<> &builder, Value *bits) {
   };
   Value *high = builder.CreateLShr(bits, 16);
   Value *bias = builder.CreateAdd(builder.CreateAnd(high, 1), number(0x7fff));
-  Value *rounded = builder.CreateLShr(builder.CreateAdd(bits, bias), 16);
+  Value *rounded = builder.CreateAdd(bits, bias);
   // All ones are a NaN too, and a comparison gives them as they are.
   Value *real =
       builder.CreateBitCast(bits, shapedLike(bits, builder.getFloatTy()));
   Value *ifNan =
       builder.CreateSExt(builder.CreateFCmpUNO(real, real), bits->getType());
-  return fromLowBits(builder, builder.CreateOr(rounded, ifNan));
+  return fromLowBits(builder,
+                     builder.CreateLShr(builder.CreateOr(rounded, ifNan), 16));
 }
 
 /// The bits of `value` as an f32, made odd if that is inexact. A second
