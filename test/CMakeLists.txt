@@ -29,8 +29,9 @@ target_include_directories(upraise-match-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DI
 upraise_add_rules(upraise-match-tests RULES Match/Circle.td Match/Test.td)
 add_test(NAME doctest.Match COMMAND upraise-match-tests)
 
-add_executable(upraise-transforms-tests Match/Main.cpp Transforms/DialectsTest.cpp)
-target_link_libraries(upraise-transforms-tests PRIVATE Upraise::Transforms doctest::doctest)
+add_executable(upraise-transforms-tests Match/Main.cpp Transforms/DialectsTest.cpp
+  Upstream/PatternsTest.cpp)
+target_link_libraries(upraise-transforms-tests PRIVATE Upraise::Transforms UpraiseUpstream doctest::doctest)
 target_precompile_headers(upraise-transforms-tests REUSE_FROM UpraisePrecompiled)
 set_target_properties(upraise-transforms-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_test(NAME doctest.Transforms COMMAND upraise-transforms-tests)
@@ -42,7 +43,7 @@ add_subdirectory(fuzz/readers)
 
 # The slowest directory runs file by file, so that two cores can share it.
 file(GLOB transforms CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} Transforms/test_*.py)
-foreach(path ${transforms} Package Compiler Runtime Tools bench fuzz python tablegen tree)
+foreach(path ${transforms} Package Compiler Runtime Tools Upstream bench fuzz python tablegen tree)
   add_test(NAME pytest.${path}
     COMMAND ${UPRAISE_PYTHON} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${path})
   set_tests_properties(pytest.${path} PROPERTIES

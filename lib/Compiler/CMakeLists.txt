@@ -3,7 +3,7 @@ add_library(UpraiseCompiler STATIC ${sources})
 upraise_use_mlir(UpraiseCompiler)
 target_include_directories(UpraiseCompiler PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(UpraiseCompiler SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(UpraiseCompiler PUBLIC UpraiseTransforms UpraiseManifest)
+target_link_libraries(UpraiseCompiler PUBLIC UpraiseTransforms UpraiseManifest PRIVATE UpraiseUpstream)
 
 set(here -I${CMAKE_CURRENT_SOURCE_DIR})
 upraise_ods(IR/Cpu.td IR/CpuDialect.h.inc ${here} -gen-dialect-decls -dialect=cpu)

@@ -5,7 +5,7 @@
 #include "Object/Stages.h"
 #include "Pipeline.h"
 #include "Transforms/Input.h"
-#include "Transforms/Tosa/Verify.h"
+#include "Upstream/Mlir.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/InitAllDialects.h"
@@ -110,7 +110,7 @@ upraise::withFile(StringRef source,
   SourceMgrDiagnosticHandler diagnostics(sources, &context);
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(&context, /*verifyAfterParse=*/false));
-  if (!module || failed(upraise::tosa::mendAndVerify(*module)))
+  if (!module || failed(upstream::mendAndVerify(*module)))
     return failure();
   return action(*module);
 }

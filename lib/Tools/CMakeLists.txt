@@ -6,8 +6,7 @@ target_link_libraries(upraise-tblgen PRIVATE UpraiseProver UpraiseDialect)
 
 add_executable(upraise-opt upraise-opt.cpp)
 upraise_use_mlir(upraise-opt)
-target_include_directories(upraise-opt PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(upraise-opt PRIVATE UpraiseTransforms)
+target_link_libraries(upraise-opt PRIVATE UpraiseTransforms UpraiseUpstream)
 
 add_executable(upraise-compile upraise-compile.cpp Dependencies.cpp)
 upraise_use_mlir(upraise-compile)

@@ -1,7 +1,7 @@
 // mlir-opt, with the up dialect and our passes.
 
 #include "Transforms/Input.h"
-#include "Transforms/Tosa/Verify.h"
+#include "Upstream/Mlir.h"
 #include "upraise/Transforms/Passes.h"
 
 #include "mlir/InitAllDialects.h"
@@ -29,7 +29,7 @@ static mlir::LogicalResult run(llvm::StringRef from, llvm::StringRef to,
       input->getBuffer().contains("transpose_conv2d"))
     config.verifyOnParsing(false).setPassPipelineSetupFn(
         [&](mlir::PassManager &passes) {
-          passes.addPass(upraise::tosa::createMendAndVerifyPass());
+          passes.addPass(upraise::upstream::createMendAndVerifyPass());
           return given.setupPassPipeline(passes);
         });
   if (failed(MlirOptMain(output->os(), std::move(input), registry, config)))

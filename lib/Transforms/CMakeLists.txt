@@ -9,20 +9,16 @@ add_library(UpraiseTransforms SHARED
   Preload.cpp
   Raise.cpp
   RaiseRules.cpp
-  Tosa/Builder.cpp
   Tosa/Float8.cpp
-  Tosa/IgnoreNan.cpp
   Tosa/Lower.cpp
-  Tosa/Resize.cpp
   Tosa/TransposeConv.cpp
-  Tosa/Verify.cpp
   TransformOps.cpp
   Unshare.cpp
   WhyNot.cpp)
 upraise_use_mlir(UpraiseTransforms)
 target_include_directories(UpraiseTransforms PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 upraise_publish(UpraiseTransforms Transforms)
-target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect PRIVATE UpraiseRuleCompiler)
+target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect PRIVATE UpraiseRuleCompiler UpraiseUpstream)
 # A host may have a TableGen of its own.
 target_link_options(UpraiseTransforms PRIVATE LINKER:--exclude-libs,ALL)
 set_source_files_properties(Pdl.cpp PROPERTIES

@@ -4,9 +4,10 @@
 include "lower/TransposeConv.td"
 
 class Lowering<string function, string header> : Hook<"::upraise::tosa::" # function, "Tosa/" # header>;
+class Workaround<string function> : Hook<"::upraise::upstream::" # function, "Upstream/Mlir.h">;
 
 def OfType : Fragment<(ins $type, $x), (where $x, (hasType $x, $type))>;
-def Resize : Lowering<"buildResize", "Resize.h">;
+def Resize : Workaround<"buildResize">;
 def Numbers : Fragment<(ins $x),
   (oneOf (where $x, (isFloat $x), (less 8, (bitWidth $x))),
          (OfType "i8", $x), (OfType "i16", $x), (OfType "i32", $x), (OfType "i48", $x))>;
@@ -16,8 +17,8 @@ def LowerResize : Rule<
          (less 0, (bitWidth $r))),
   (Resize)>;
 
-def PoolIgnoringNan : Lowering<"buildPoolIgnoringNan", "IgnoreNan.h">;
-def ArgMaxIgnoringNan : Lowering<"buildArgMaxIgnoringNan", "IgnoreNan.h">;
+def PoolIgnoringNan : Workaround<"buildPoolIgnoringNan">;
+def ArgMaxIgnoringNan : Workaround<"buildArgMaxIgnoringNan">;
 class IgnoringNan<Op op, Hook lowering> : Rule<
   (where (op (anyOperand $x), (attr "nan_mode", "IGNORE")), (isFloat $x), (less 0, (rank $x))), (lowering)>;
 def LowerPoolIgnoringNan : IgnoringNan<Tosa_MaxPool2dOp, PoolIgnoringNan>;

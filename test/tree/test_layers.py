@@ -10,7 +10,9 @@ ROOT = TESTS.parent
 MLIR = "llvm/|mlir/"
 STAGES = ["Rule", "Normalize", "Check", "Dag", "Emit", "Prove"]
 BACK_END = ["Target", "Sizes", "IR", "Kernels", "Graph", "Import", "Object"]
-BACK_END_BASE = rf"{MLIR}|upraise/(?!Runtime/Runtime\.h)|Transforms/|Runtime/(Cpu|Manifest)\.h"
+BACK_END_BASE = (
+    rf"{MLIR}|upraise/(?!Runtime/Runtime\.h)|Transforms/|Upstream/|Runtime/(Cpu|Manifest)\.h"
+)
 # A generated rule set, or the C and C++ libraries.
 ANYWHERE = r"\w+Rules\.h\.inc$|<[\w/.+]+>$"
 MAY_INCLUDE = {
@@ -21,8 +23,9 @@ MAY_INCLUDE = {
         for i, stage in enumerate(STAGES)
     },
     "Match": f"{MLIR}|upraise/Match/",
+    "Upstream": f"{MLIR}|upraise/Match/|Upstream/",
     "Dialect": rf"{MLIR}|upraise/Dialect/|upraise/Match/Traits\.h",
-    "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa)/|\w+\.h$",
+    "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa|Upstream)/|\w+\.h$",
     **{
         f"Compiler/{folder}": "|".join([BACK_END_BASE, *(f"{each}/" for each in BACK_END[: i + 1])])
         for i, folder in enumerate(BACK_END)
@@ -64,6 +67,18 @@ def test_the_rules_of_the_back_end_call_only_on_the_layers_that_run_them():
     named = set(re.findall(r'"(\w+)/[\w/]*\w\.h"', text)) & set(BACK_END)
     assert "Graph" in named
     assert named <= set(BACK_END[: BACK_END.index("Graph") + 1])
+
+
+def test_each_workaround_names_its_versions_and_has_a_test():
+    files = list((ROOT / "lib/Upstream").glob("*.cpp"))
+    versions = re.compile(r"^// Needed with (LLVM|MLIR) \d+\.\d+", re.MULTILINE)
+    tested = {
+        path.stem.removeprefix("test_").replace("_", "").lower()
+        for path in (TESTS / "Upstream").iterdir()
+    }
+    assert files
+    assert [file.name for file in files if not versions.search(file.read_text())] == []
+    assert [file.name for file in files if file.stem.lower() not in tested] == []
 
 
 def test_only_the_rule_stage_sees_records():

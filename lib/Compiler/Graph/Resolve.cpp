@@ -263,7 +263,8 @@ LogicalResult compiler::resolveSizes(Program &program) {
   if (program.symbols.all().empty())
     return simplify(program);
   recordSizes(program);
-  propagateShapes(program.main);
+  if (failed(propagateShapes(program.main)))
+    return failure();
   recordSizes(program);
   if (failed(simplify(program)))
     return failure();
@@ -271,7 +272,8 @@ LogicalResult compiler::resolveSizes(Program &program) {
   // copies.
   program.main.getBody().walk(
       [](Operation *op) { op->removeAttr(shapeAttrName); });
-  propagateShapes(program.main);
+  if (failed(propagateShapes(program.main)))
+    return failure();
   recordSizes(program);
   return success();
 }

@@ -1,4 +1,5 @@
 #include "Graph/Shapes.h"
+#include "Upstream/Mlir.h"
 #include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -99,42 +100,25 @@ struct RefineLoops : RewritePattern {
 
 } // namespace
 
-static LogicalResult eraseCopy(linalg::GenericOp op,
-                               PatternRewriter &rewriter) {
-  if (op.getNumResults() != 1 || op.getNumDpsInputs() != 1 ||
-      op.getInputs()[0].getType() != op.getType(0) ||
-      !llvm::hasSingleElement(*op.getBody()) ||
-      op.getBody()->back().getOperand(0) != op.getBody()->getArgument(0) ||
-      !llvm::all_of(op.getIndexingMapsArray(),
-                    [](AffineMap map) { return map.isIdentity(); }))
-    return failure();
-  rewriter.replaceOp(op, op.getInputs());
-  return success();
-}
-
-void upraise::compiler::propagateShapes(Operation *scope) {
+LogicalResult upraise::compiler::propagateShapes(Operation *scope) {
   MLIRContext *context = scope->getContext();
   RewritePatternSet patterns(context);
   for (Dialect *dialect : context->getLoadedDialects())
     dialect->getCanonicalizationPatterns(patterns);
   for (RegisteredOperationName name : context->getRegisteredOperations())
     name.getCanonicalizationPatterns(patterns, context);
-  // The one takes a generic that copies a row, or the diagonal, for a whole
-  // copy. The other overlooks that a copy can cast.
-  llvm::erase_if(patterns.getNativePatterns(), [](const auto &pattern) {
-    StringRef name = pattern->getDebugName();
-    return name.contains("EraseIdentityLinalgOp") ||
-           name.contains("FoldFillWithCopy");
-  });
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
   patterns.add<RefineShape, RefineLoops>(context);
-  patterns.add(eraseCopy);
+  if (failed(upstream::keepPartialCopies(patterns, scope->getLoc())) ||
+      failed(upstream::keepCastingCopies(patterns, scope->getLoc())))
+    return failure();
   // Stopping early only leaves more to the general path.
   (void)applyPatternsGreedily(scope, std::move(patterns),
                               GreedyRewriteConfig().setUseTopDownTraversal());
+  return success();
 }
 
-void upraise::compiler::makeShapesStatic(Operation *function) {
+LogicalResult upraise::compiler::makeShapesStatic(Operation *function) {
   Operation *terminator = &function->getRegion(0).back().back();
   OpBuilder builder(terminator);
   Location loc = terminator->getLoc();
@@ -153,7 +137,8 @@ void upraise::compiler::makeShapesStatic(Operation *function) {
       asked.emplace_back(result, i);
     }
   }
-  propagateShapes(function);
+  if (failed(propagateShapes(function)))
+    return failure();
 
   terminator = &function->getRegion(0).back().back();
   builder.setInsertionPoint(terminator);
@@ -169,4 +154,5 @@ void upraise::compiler::makeShapesStatic(Operation *function) {
     result.set(castTo(builder, result.get(), type.clone(shape)));
   }
   terminator->eraseOperands(numResults, asked.size());
+  return success();
 }

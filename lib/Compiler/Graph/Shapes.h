@@ -7,10 +7,10 @@ namespace upraise::compiler {
 
 /// Canonicalizes `function`, and makes each size static that follows from
 /// static ones. That may change the types that it returns.
-void makeShapesStatic(mlir::Operation *function);
+mlir::LogicalResult makeShapesStatic(mlir::Operation *function);
 
 /// Canonicalizes `scope`, with the patterns that spread static sizes.
-void propagateShapes(mlir::Operation *scope);
+mlir::LogicalResult propagateShapes(mlir::Operation *scope);
 
 } // namespace upraise::compiler
 

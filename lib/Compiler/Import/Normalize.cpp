@@ -1,45 +1,16 @@
 // Leaves @main alone in the module, with no op that later stages mishandle.
 
 #include "Import/Stages.h"
+#include "Upstream/Mlir.h"
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
-
-/// Upstream folds away a pad whose amounts add up to nothing.
-static LogicalResult cropBeforePadding(RewriterBase &rewriter,
-                                       tensor::PadOp pad) {
-  auto crops = [](int64_t amount) {
-    return amount < 0 && ShapedType::isStatic(amount);
-  };
-  SmallVector<int64_t> low(pad.getStaticLow()), high(pad.getStaticHigh());
-  if (llvm::none_of(llvm::concat<int64_t>(low, high), crops))
-    return success();
-  if (!pad.getSourceType().hasStaticShape() || !pad.getConstantPaddingValue())
-    return failure();
-  SmallVector<OpFoldResult> offsets, sizes,
-      strides(low.size(), rewriter.getIndexAttr(1));
-  for (auto [before, after, size] :
-       llvm::zip(low, high, pad.getSourceType().getShape())) {
-    int64_t start = crops(before) ? -std::exchange(before, 0) : 0;
-    int64_t end = size + (crops(after) ? std::exchange(after, 0) : 0);
-    if (end < start)
-      return failure();
-    offsets.push_back(rewriter.getIndexAttr(start));
-    sizes.push_back(rewriter.getIndexAttr(end - start));
-  }
-  pad.getSourceMutable().assign(tensor::ExtractSliceOp::create(
-      rewriter, pad.getLoc(), pad.getSource(), offsets, sizes, strides));
-  pad.setStaticLow(low);
-  pad.setStaticHigh(high);
-  return success();
-}
 
 /// Rewrites the ops that upstream cannot lower, or lowers wrongly.
 static LogicalResult decomposeAggregates(func::FuncOp main) {
@@ -51,14 +22,13 @@ static LogicalResult decomposeAggregates(func::FuncOp main) {
     if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
       return linalg::lowerUnPack(rewriter, unpack);
     if (auto pad = dyn_cast<tensor::PadOp>(op))
-      return cropBeforePadding(rewriter, pad);
+      return upstream::cropBeforePadding(rewriter, pad);
     if (isa<tensor::BitcastOp>(op))
       return rewriter.replaceOpWithNewOp<arith::BitcastOp>(
                  op, op->getResultTypes(), op->getOperands()),
              success();
-    // Bufferization overlooks that a map can read its init.
     if (auto map = dyn_cast<linalg::MapOp>(op))
-      return toGeneric(rewriter, map), success();
+      return upstream::generalizeMap(rewriter, map), success();
     auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
     if (!softmax)
       return success();
@@ -77,27 +47,6 @@ static LogicalResult decomposeAggregates(func::FuncOp main) {
                        return WalkResult::advance();
                      })
                      .wasInterrupted());
-}
-
-/// Upstream folds ops such as x ^ x to a constant, which has no dynamic size.
-static LogicalResult giveDynamicOpsLoops(func::FuncOp main) {
-  auto isDynamic = [](Type type) {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    return tensor && !tensor.hasStaticShape();
-  };
-  SmallVector<Operation *> ops;
-  main.walk([&](Operation *op) {
-    if (isa_and_nonnull<arith::ArithDialect>(op->getDialect()) &&
-        llvm::any_of(op->getResultTypes(), isDynamic))
-      ops.push_back(op);
-  });
-  RewritePatternSet patterns(main.getContext());
-  linalg::populateElementwiseToLinalgConversionPatterns(patterns);
-  return applyOpPatternsGreedily(
-      ops, std::move(patterns),
-      GreedyRewriteConfig()
-          .setStrictness(GreedyRewriteStrictness::ExistingOps)
-          .enableFolding(false));
 }
 
 static WalkResult checkCall(CallOpInterface call, func::FuncOp main) {
@@ -120,7 +69,8 @@ LogicalResult compiler::normalize(Program &program) {
   tosa.addPass(createLowerTosaPass({TransposeConvLowering::Fastest}));
   if (failed(tosa.run(module)) ||
       failed(runPasses(module, "inline{default-pipeline=''}, symbol-dce")) ||
-      failed(decomposeAggregates(main)) || failed(giveDynamicOpsLoops(main)) ||
+      failed(decomposeAggregates(main)) ||
+      failed(upstream::giveDynamicOpsLoops(main)) ||
       failed(runPasses(module, "lower-affine, lift-cf-to-scf")))
     return failure();
   if (!main.getBody().hasOneBlock())

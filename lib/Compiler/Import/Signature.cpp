@@ -213,8 +213,8 @@ LogicalResult compiler::fixSignature(Program &program) {
   func::FuncOp main = program.main;
   if (failed(fixArguments(program)))
     return failure();
-  if (program.symbols.all().empty())
-    makeShapesStatic(main);
+  if (program.symbols.all().empty() && failed(makeShapesStatic(main)))
+    return failure();
   updateType(main);
   // Sizes that disagree can leave ops invalid, so those are reported first.
   recordSizes(program);

@@ -4,6 +4,7 @@
 #include "Kernels/Emitter.h"
 #include "Kernels/Stages.h"
 #include "Runtime/Manifest.h"
+#include "Upstream/Mlir.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -11,19 +12,6 @@
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
-
-/// Upstream takes an init that the body does not read to be overwritten, even
-/// if only its diagonal is.
-static void keepUnwrittenElements(linalg::LinalgOp op) {
-  OpBuilder builder(op);
-  for (OpOperand &init : op.getDpsInitsMutable()) {
-    auto type = dyn_cast<RankedTensorType>(init.get().getType());
-    if (type && !op.payloadUsesValueFromOperand(&init) &&
-        !op.getMatchingIndexingMap(&init).isPermutation())
-      init.set(bufferization::AllocTensorOp::create(builder, op.getLoc(), type,
-                                                    ValueRange(), init.get()));
-  }
-}
 
 static Value shaped(Emitter &emit, Value memory, RankedTensorType type,
                     ArrayRef<Poly> sizes) {
@@ -129,36 +117,6 @@ static void expandCopy(memref::CopyOp copy) {
   copy.erase();
 }
 
-/// Upstream crashes on one that splits a dimension into several dynamic ones.
-static void computeStrides(memref::ExpandShapeOp op) {
-  if (op.getOutputShape().size() < 2)
-    return;
-  ImplicitLocOpBuilder builder(op.getLoc(), op);
-  auto source = memref::ExtractStridedMetadataOp::create(builder, op.getSrc());
-  SmallVector<OpFoldResult> sizes = op.getMixedOutputShape(),
-                            strides(sizes.size());
-  auto [knownStrides, knownOffset] = op.getType().getStridesAndOffset();
-  auto either = [&](int64_t known, Value value) -> OpFoldResult {
-    if (ShapedType::isStatic(known))
-      return builder.getIndexAttr(known);
-    return value;
-  };
-  for (auto [group, innermost] :
-       llvm::zip(op.getReassociationIndices(), source.getStrides())) {
-    Value stride = innermost;
-    for (int64_t i : llvm::reverse(group)) {
-      strides[i] = either(knownStrides[i], stride);
-      stride = arith::MulIOp::create(
-          builder, stride,
-          getValueOrCreateConstantIndexOp(builder, op.getLoc(), sizes[i]));
-    }
-  }
-  op->replaceAllUsesWith(memref::ReinterpretCastOp::create(
-      builder, op.getType(), source.getBaseBuffer(),
-      either(knownOffset, source.getOffset()), sizes, strides));
-  op.erase();
-}
-
 LogicalResult compiler::bufferizeRest(Program &program) {
   ModuleOp module = program.module;
 
@@ -171,7 +129,7 @@ LogicalResult compiler::bufferizeRest(Program &program) {
       continue;
     }
     wrapInBuffers(function, program.symbols);
-    function.walk(keepUnwrittenElements);
+    function.walk(upstream::keepUnwrittenElements);
   }
   if (failed(runPasses(module,
                        "eliminate-empty-tensors, "
@@ -184,7 +142,7 @@ LogicalResult compiler::bufferizeRest(Program &program) {
                                "convert-bufferization-to-memref")))
     return failure();
   module.walk(expandCopy);
-  module.walk(computeStrides);
+  module.walk(upstream::computeStrides);
   module.getBody()->getOperations().splice(module.end(),
                                            groups->getBody()->getOperations());
   return success();

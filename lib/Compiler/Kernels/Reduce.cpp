@@ -2,6 +2,7 @@
 
 #include "Kernels/Evaluator.h"
 #include "Kernels/Math.h"
+#include "Upstream/Mlir.h"
 #include "upraise/Match/Linalg.h"
 
 using namespace mlir;
@@ -15,12 +16,11 @@ std::optional<Evaluator::Reordering>
 Evaluator::reorderingOf(linalg::GenericOp op) {
   Operation *combiner = combinerOf(op->getResult(0));
   Type type = getElementTypeOrSelf(op.getResult(0));
-  // Upstream's table of neutral elements needs a bit width.
-  if (!combiner || type.isIndex())
+  if (!combiner)
     return std::nullopt;
   if (isa<arith::AddFOp>(combiner))
     return Reordering{combiner, emit.builder.getFloatAttr(type, -0.0)};
-  std::optional<TypedAttr> neutral = arith::getNeutralElement(combiner);
+  std::optional<TypedAttr> neutral = upstream::neutralElementOf(combiner);
   return neutral ? std::optional(Reordering{combiner, *neutral}) : std::nullopt;
 }
 

@@ -1,17 +1,15 @@
 // Compiles the LLVM dialect to machine code, and links it into a library.
 
-#include "Object/BFloat16.h"
 #include "Object/Entry.h"
-#include "Object/LongBlocks.h"
 #include "Object/Optimize.h"
 #include "Object/Stages.h"
+#include "Upstream/Llvm.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/thread.h"
 #include "llvm/Target/TargetMachine.h"
 
 #include <dlfcn.h>
@@ -74,8 +72,8 @@ static Error emit(compiler::Program &program, Module &module, StringRef path) {
   module.setDataLayout(machine.createDataLayout());
   compiler::addEntryPoints(program, module);
   compiler::optimize(module, machine);
-  compiler::expandBFloat16(module);
-  compiler::splitLongBlocks(module);
+  upstream::expandBFloat16(module);
+  upstream::splitLongBlocks(module);
 
   SmallString<128> object;
   int file = -1;
@@ -86,12 +84,6 @@ static Error emit(compiler::Program &program, Module &module, StringRef path) {
   if (Error error = writeObject(module, machine, file))
     return error;
   return link(object, path, program.target.hasHostArchitecture());
-}
-
-/// Some of LLVM's passes recurse once for each op of a chain.
-static unsigned stackBytesFor(const Module &module) {
-  constexpr uint64_t base = 8 << 20, perOp = 1024, most = 1U << 31;
-  return std::min(base + (perOp * module.getInstructionCount()), most);
 }
 
 LogicalResult compiler::writeLibrary(Program &program, StringRef path) {
@@ -105,9 +97,8 @@ LogicalResult compiler::writeLibrary(Program &program, StringRef path) {
   if (!module)
     return failure();
   std::optional<Error> error;
-  llvm::thread(std::optional(stackBytesFor(*module)), [&] {
-    error = emit(program, *module, path);
-  }).join();
+  upstream::withDeepStack(*module,
+                          [&] { error = emit(program, *module, path); });
   if (*error)
     return mlir::emitError(
         mlir::FileLineColLoc::get(program.module.getContext(), path, 0, 0),

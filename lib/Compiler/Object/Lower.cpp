@@ -1,8 +1,8 @@
 // Lowers the kernels to the LLVM dialect.
 
 #include "Kernels/Math.h"
-#include "Object/Rounding.h"
 #include "Object/Stages.h"
+#include "Upstream/Mlir.h"
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -23,15 +23,6 @@ static void approximateExp(Operation *op) {
   op->erase();
 }
 
-/// Upstream's polynomial makes +0 of -0.
-static void keepSign(math::ErfOp op) {
-  OpBuilder builder(op->getContext());
-  builder.setInsertionPointAfter(op);
-  auto odd =
-      math::CopySignOp::create(builder, op.getLoc(), op, op.getOperand());
-  op.getResult().replaceAllUsesExcept(odd, odd);
-}
-
 /// exp, exp2, tanh and erf on f32 become polynomials, good to 5 ulp.
 static LogicalResult approximateMath(ModuleOp module) {
   SmallVector<Operation *> ops;
@@ -40,9 +31,8 @@ static LogicalResult approximateMath(ModuleOp module) {
         !getElementTypeOrSelf(op->getResult(0)).isF32())
       return;
     if (auto erf = dyn_cast<math::ErfOp>(op))
-      keepSign(erf);
-    // Upstream's exp flushes subnormal results to zero.
-    if (isa<math::ExpOp, math::Exp2Op>(op))
+      upstream::keepSignOfZero(erf);
+    if (isa<math::Exp2Op>(op) || upstream::polynomialFlushesSubnormals(op))
       approximateExp(op);
     else
       ops.push_back(op);
@@ -55,14 +45,15 @@ static LogicalResult approximateMath(ModuleOp module) {
                                      GreedyRewriteStrictness::ExistingOps));
 }
 
-/// LLVM has no intrinsic for these, or upstream's use of one loses digits.
+/// For the ops that LLVM has no intrinsic for.
 static LogicalResult callLibm(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
   populateMathToLibmConversionPatterns(patterns);
   ConversionTarget target(*module.getContext());
   target.markUnknownOpDynamicallyLegal([](Operation *op) {
     return !isa<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
-                math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>(op);
+                math::ErfOp, math::ErfcOp>(op) &&
+           !upstream::losesDigitsNearZero(op);
   });
   return applyPartialConversion(module, target, std::move(patterns));
 }
@@ -119,7 +110,7 @@ static WalkResult checkLowered(Operation *op) {
 
 LogicalResult compiler::lowerToLlvm(Program &program) {
   ModuleOp module = program.module;
-  expandRoundingModes(module);
+  upstream::expandRoundingModes(module);
   if (failed(runPasses(module, "convert-complex-to-standard")) ||
       (program.options.fidelity == Fidelity::Rounding &&
        failed(approximateMath(module))) ||

@@ -4,7 +4,7 @@
 #ifndef UPRAISE_LIB_TRANSFORMS_TOSA_FLOAT8_H
 #define UPRAISE_LIB_TRANSFORMS_TOSA_FLOAT8_H
 
-#include "Tosa/Builder.h"
+#include "Upstream/Support/Builder.h"
 
 namespace upraise::tosa {
 

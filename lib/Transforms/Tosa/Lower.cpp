@@ -1,5 +1,6 @@
 // --up-lower-tosa: our rules, and then upstream's conversions.
 
+#include "Upstream/Mlir.h"
 #include "upraise/Match/Driver.h"
 #include "upraise/Transforms/Passes.h"
 
@@ -55,31 +56,15 @@ static LogicalResult convert(Operation *scope,
   ConversionTarget target(*scope->getContext());
   target.markUnknownOpDynamicallyLegal(
       [&](Operation *op) { return !isTosaOp(op) || !isWanted(op); });
-  // TOSA's folders change values: x + 0, x * 0, -(-x), a clamp to the
-  // infinities.
-  ConversionConfig config;
-  config.foldingMode = DialectConversionFoldingMode::Never;
-  return applyPartialConversion(scope, target, std::move(patterns), config);
+  return upraise::upstream::convertWithoutFolding(scope, target,
+                                                  std::move(patterns));
 }
 
-/// Upstream starts them from the largest finite floats, which an infinity would
-/// then turn into.
 static LogicalResult convertExtrema(Operation *scope) {
-  llvm::DenseSet<Operation *> given;
-  scope->walk([&](arith::ConstantOp op) { given.insert(op); });
-  if (failed(convert(scope, llvm::IsaPred<tosa::ReduceMaxOp, tosa::ReduceMinOp,
-                                          tosa::ArgMaxOp, tosa::MaxPool2dOp>)))
-    return failure();
-  scope->walk([&](arith::ConstantOp op) {
-    auto real = dyn_cast<FloatAttr>(op.getValue());
-    if (!real || given.contains(op) || !real.getValue().isLargest() ||
-        !APFloat::semanticsHasInf(real.getValue().getSemantics()))
-      return;
-    op.setValueAttr(FloatAttr::get(
-        real.getType(), APFloat::getInf(real.getValue().getSemantics(),
-                                        real.getValue().isNegative())));
+  return upraise::upstream::startFromInfinities(scope, [&] {
+    return convert(scope, llvm::IsaPred<tosa::ReduceMaxOp, tosa::ReduceMinOp,
+                                        tosa::ArgMaxOp, tosa::MaxPool2dOp>);
   });
-  return success();
 }
 
 /// Without folding anything, since upstream's canonicalizer has faults too.

@@ -1,7 +1,7 @@
 #include "Tosa/TransposeConv.h"
 #include "Parts.h"
-#include "Tosa/Builder.h"
 #include "Tosa/Float8.h"
+#include "Upstream/Support/Builder.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/Matchers.h"

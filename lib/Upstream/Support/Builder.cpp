@@ -1,4 +1,4 @@
-#include "Tosa/Builder.h"
+#include "Upstream/Support/Builder.h"
 #include "upraise/Match/Linalg.h"
 
 using namespace mlir;

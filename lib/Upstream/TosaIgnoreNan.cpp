@@ -1,11 +1,18 @@
-#include "Tosa/IgnoreNan.h"
-#include "Tosa/Builder.h"
+// With nan_mode = IGNORE, the specification starts a maximum from NaN, which
+// only a number replaces. The conversion starts from a number, and cannot tell
+// the two apart.
+//
+// Needed with MLIR 22.1.
+
+#include "Upstream/Mlir.h"
+#include "Upstream/Support/Builder.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 using namespace mlir;
 
-namespace upraise::tosa {
+namespace upraise::upstream {
+using namespace tosa;
 
 static Value nanLike(Builder &b, Value tensor) {
   auto type = cast<FloatType>(getElementTypeOrSelf(tensor));
@@ -68,4 +75,4 @@ Value buildArgMaxIgnoringNan(OpBuilder &builder, Location, ValueRange,
   return mlir::tosa::ArgMaxOp::create(b, op.getType(), isPeak, op.getAxis());
 }
 
-} // namespace upraise::tosa
+} // namespace upraise::upstream

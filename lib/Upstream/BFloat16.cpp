@@ -1,4 +1,10 @@
-#include "Object/BFloat16.h"
+// Where the code generator sees bf16, it makes a call for each element, uses an
+// x86 instruction that flushes subnormals, or aborts. So this moves bf16 as
+// i16, computes in f32, and rounds with integer ops.
+//
+// Needed with LLVM 22.1.
+
+#include "Upstream/Llvm.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -171,7 +177,7 @@ static void cancelCasts(Function &function) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(casts);
 }
 
-void compiler::expandBFloat16(Module &module) {
+void upstream::expandBFloat16(Module &module) {
   for (Function &function : module) {
     SmallVector<Instruction *> ops;
     for (Instruction &op : instructions(function))

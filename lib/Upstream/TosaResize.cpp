@@ -1,12 +1,18 @@
-#include "Tosa/Resize.h"
-#include "Tosa/Builder.h"
+// The conversion of tosa.resize divides toward zero where the specification
+// floors.
+//
+// Needed with MLIR 22.1.
+
+#include "Upstream/Mlir.h"
+#include "Upstream/Support/Builder.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"
 
 using namespace mlir;
 
-namespace upraise::tosa {
+namespace upraise::upstream {
+using namespace tosa;
 namespace {
 
 /// The inputs on either side of an output, and how far it is past the first, in
@@ -119,4 +125,4 @@ Value buildResize(OpBuilder &builder, Location, ValueRange,
       }));
 }
 
-} // namespace upraise::tosa
+} // namespace upraise::upstream

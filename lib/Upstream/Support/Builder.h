@@ -1,8 +1,8 @@
 // Writes linalg ops whose sizes may be dynamic. Arithmetic on static ones folds
 // as it is written.
 
-#ifndef UPRAISE_LIB_TRANSFORMS_TOSA_BUILDER_H
-#define UPRAISE_LIB_TRANSFORMS_TOSA_BUILDER_H
+#ifndef UPRAISE_LIB_UPSTREAM_SUPPORT_BUILDER_H
+#define UPRAISE_LIB_UPSTREAM_SUPPORT_BUILDER_H
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -105,4 +105,4 @@ llvm::SmallVector<mlir::OpFoldResult> mixed(llvm::ArrayRef<Number> numbers);
 
 } // namespace upraise::tosa
 
-#endif // UPRAISE_LIB_TRANSFORMS_TOSA_BUILDER_H
+#endif // UPRAISE_LIB_UPSTREAM_SUPPORT_BUILDER_H

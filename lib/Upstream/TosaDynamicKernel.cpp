@@ -1,4 +1,9 @@
-#include "Tosa/Verify.h"
+// The verifier refuses a transposed convolution whose kernel is dynamic along
+// an axis on which its input and result are static.
+//
+// Needed with MLIR 22.1.
+
+#include "Upstream/Mlir.h"
 #include "upraise/Match/Linalg.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -23,7 +28,7 @@ static void mend(tosa::TransposeConv2DOp op) {
       0, upraise::castTo(builder, op->getOperand(0), input.clone(shape)));
 }
 
-LogicalResult upraise::tosa::mendAndVerify(Operation *scope) {
+LogicalResult upraise::upstream::mendAndVerify(Operation *scope) {
   scope->walk(mend);
   return verify(scope);
 }
@@ -36,12 +41,12 @@ struct MendAndVerifyPass : PassWrapper<MendAndVerifyPass, OperationPass<>> {
     registry.insert<tensor::TensorDialect>();
   }
   void runOnOperation() override {
-    if (failed(upraise::tosa::mendAndVerify(getOperation())))
+    if (failed(upraise::upstream::mendAndVerify(getOperation())))
       signalPassFailure();
   }
 };
 } // namespace
 
-std::unique_ptr<Pass> upraise::tosa::createMendAndVerifyPass() {
+std::unique_ptr<Pass> upraise::upstream::createMendAndVerifyPass() {
   return std::make_unique<MendAndVerifyPass>();
 }

@@ -1,4 +1,9 @@
-#include "Object/LongBlocks.h"
+// The time that the scheduler takes is quadratic in the uses of one value
+// within a block.
+//
+// Needed with LLVM 22.1.
+
+#include "Upstream/Llvm.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
@@ -6,7 +11,7 @@
 
 using namespace llvm;
 
-void upraise::compiler::splitLongBlocks(Module &module) {
+void upraise::upstream::splitLongBlocks(Module &module) {
   // The longest blocks of our own kernels, in Winograd, have about 700 ops.
   constexpr size_t maxLength = 1024;
   SmallVector<Instruction *> cuts;

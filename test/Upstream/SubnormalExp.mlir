@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --test-math-polynomial-approximation --convert-to-llvm \
+// RUN:   | mlir-runner --entry-point-result=f32 | FileCheck %s
+
+// exp(-95) is 5.5e-42.
+// CHECK: {{^}}0.000000e+00
+func.func @main() -> f32 {
+  %x = arith.constant -95.0 : f32
+  %r = func.call @polynomial(%x) : (f32) -> f32
+  return %r : f32
+}
+
+func.func @polynomial(%x: f32) -> f32 {
+  %r = math.exp %x : f32
+  return %r : f32
+}
