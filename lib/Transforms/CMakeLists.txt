@@ -9,6 +9,7 @@ add_library(UpraiseTransforms SHARED
   Preload.cpp
   Raise.cpp
   RaiseRules.cpp
+  RuleFiles.cpp
   Tosa/Float8.cpp
   Tosa/Lower.cpp
   Tosa/TransposeConv.cpp

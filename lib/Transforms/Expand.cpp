@@ -1,6 +1,6 @@
 #include "Expand.h"
-#include "Interpreter.h"
 #include "Parts.h"
+#include "RuleFiles.h"
 #include "upraise/Match/Driver.h"
 #include "upraise/Match/Linalg.h"
 #include "upraise/Match/Patterns.h"
@@ -17,37 +17,29 @@ namespace {
 struct ExpandPass : impl::ExpandPassBase<ExpandPass> {
   using ExpandPassBase::ExpandPassBase;
 
-  /// They are read before there is a context, to learn which dialects they
-  /// need.
-  ArrayRef<std::shared_ptr<interpreter::LoadedRules>> given() const {
-    for (const std::string &path : llvm::drop_begin(ruleFiles, files.size()))
-      files.push_back(interpreter::LoadedRules::read(path, includeDirs));
-    return files;
+  const RuleFiles &given() const {
+    if (!files)
+      files.emplace(ruleFiles, includeDirs);
+    return *files;
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {
     addExpansionDialects(registry);
-    for (const auto &file : given())
-      if (file)
-        file->getDependentDialects(registry);
+    given().getDependentDialects(registry);
   }
 
   LogicalResult initialize(MLIRContext *context) override {
-    return success(llvm::all_of(given(), [&](const auto &file) {
-      return file && succeeded(file->checkRunnable(context));
-    }));
+    return given().checkRunnable(context);
   }
 
   void runOnOperation() override {
     inlineGroups(getOperation());
-    auto definitions = llvm::map_to_vector(
-        given(), [](const auto &file) { return file->definitions(); });
-    if (failed(expandWith(definitions, getOperation(),
+    if (failed(expandWith(given().definitions(), getOperation(),
                           [](Operation *) { return true; })))
       signalPassFailure();
   }
 
-  mutable std::vector<std::shared_ptr<interpreter::LoadedRules>> files;
+  mutable std::optional<RuleFiles> files;
 };
 } // namespace
 } // namespace upraise

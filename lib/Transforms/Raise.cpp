@@ -3,6 +3,7 @@
 #include "Pdl.h"
 #include "RaiseRules.h"
 #include "Rule/Source.h"
+#include "RuleFiles.h"
 #include "WhyNot.h"
 #include "upraise/Dialect/Up.h"
 #include "upraise/Match/Linalg.h"
@@ -29,22 +30,21 @@ constexpr size_t maxShown = 3;
 namespace {
 
 /// The files of the option `rules`.
-struct RuleFiles {
-  RuleFiles(ArrayRef<std::string> paths, ArrayRef<std::string> includeDirs) {
-    for (const std::string &path : paths) {
-      if (llvm::is_contained({".pdll", ".pdl", ".mlir"},
-                             llvm::sys::path::extension(path)))
-        pdl.emplace_back(path, includeDirs);
-      else if (auto file = LoadedRules::read(path, includeDirs))
-        tableGen.push_back(std::move(file));
-      else
-        hasErrors = true;
-    }
+struct GivenFiles {
+  GivenFiles(ArrayRef<std::string> paths, ArrayRef<std::string> includeDirs)
+      : tableGen(llvm::filter_to_vector(paths, std::not_fn(isPdl)),
+                 includeDirs) {
+    for (const std::string &path : llvm::make_filter_range(paths, isPdl))
+      pdl.emplace_back(path, includeDirs);
   }
 
-  std::vector<std::shared_ptr<LoadedRules>> tableGen;
+  static bool isPdl(StringRef path) {
+    return llvm::is_contained({".pdll", ".pdl", ".mlir"},
+                              llvm::sys::path::extension(path));
+  }
+
+  RuleFiles tableGen;
   std::vector<PdlFile> pdl;
-  bool hasErrors = false;
 };
 
 class RaisePass : public upraise::impl::RaisePassBase<RaisePass> {
@@ -56,15 +56,14 @@ public:
   void runOnOperation() override;
 
 private:
-  const RuleFiles &given() const;
-  LogicalResult applyAll(const DriverOptions &options);
+  const GivenFiles &given() const;
   LogicalResult loadShippedSource();
   bool isAskedAbout(Operation *op) const;
   bool isAskedAboutRule() const;
   void explainRule(const RuleFilter &filter, unsigned timesFired);
   RuleCounts reportMisses(const RuleFilter &filter);
 
-  mutable std::optional<RuleFiles> givenFiles;
+  mutable std::optional<GivenFiles> givenFiles;
   std::vector<RuleSet<>> sets;
   /// Those that `sets` refer to. To explain misses, the shipped ones too.
   std::vector<std::shared_ptr<LoadedRules>> files;
@@ -73,11 +72,15 @@ private:
 
 } // namespace
 
-static DriverOptions raisingWith(Fidelity fidelity) {
+static DriverOptions raisingWith(Fidelity fidelity, RuleCounts *fired) {
   DriverOptions options;
   options.fidelity = fidelity;
   options.canLower = canExpand;
   options.filter = std::not_fn(isOnStoredEntries);
+  if (fired)
+    options.onRewrite = [fired](const RuleInfo &rule) {
+      ++(*fired)[rule.name];
+    };
   return options;
 }
 
@@ -93,8 +96,30 @@ static LogicalResult expandOnStoredEntries(Operation *scope) {
       holders, [](Operation *holder) { return succeeded(expand(holder)); }));
 }
 
-/// They are read before there is a context, to learn which dialects they need.
-const RuleFiles &RaisePass::given() const {
+/// PDL patterns take turns with the rules, since each may enable the other.
+static LogicalResult
+raiseBy(ArrayRef<RuleSet<>> sets, Operation *scope,
+        const DriverOptions &options,
+        const std::optional<FrozenRewritePatternSet> &pdl = {}) {
+  constexpr unsigned maxTurns = 64;
+  GreedyRewriteConfig config;
+  config.enableFolding(false)
+      .enableConstantCSE(false)
+      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+  config.setMaxNumRewrites(1 << 20).setMaxIterations(2);
+  for (unsigned turn = 0; turn < maxTurns; ++turn) {
+    if (failed(applyRuleSets<ElementView>(sets, scope, options)))
+      return failure();
+    bool changed = false;
+    if (pdl && failed(applyPatternsGreedily(scope, *pdl, config, &changed)))
+      break;
+    if (!changed)
+      return expandOnStoredEntries(scope);
+  }
+  return emitError(scope->getLoc(), "the PDL patterns keep rewriting");
+}
+
+const GivenFiles &RaisePass::given() const {
   if (!givenFiles)
     givenFiles.emplace(ruleFiles, includeDirs);
   return *givenFiles;
@@ -103,8 +128,7 @@ const RuleFiles &RaisePass::given() const {
 void RaisePass::getDependentDialects(DialectRegistry &registry) const {
   addShippedDialects(registry);
   addExpansionDialects(registry);
-  for (const auto &file : given().tableGen)
-    file->getDependentDialects(registry);
+  given().tableGen.getDependentDialects(registry);
   for (const PdlFile &file : given().pdl) {
     registry.insert<pdl::PDLDialect, pdl_interp::PDLInterpDialect>();
     file.getDependentDialects(registry);
@@ -112,15 +136,10 @@ void RaisePass::getDependentDialects(DialectRegistry &registry) const {
 }
 
 LogicalResult RaisePass::initialize(MLIRContext *context) {
-  if (given().hasErrors)
+  if (failed(given().tableGen.checkRunnable(context)))
     return failure();
-  sets.clear();
-  files = given().tableGen;
-  for (const auto &file : files) {
-    if (failed(file->checkRunnable(context)))
-      return failure();
-    sets.push_back(file->ruleSet());
-  }
+  files = given().tableGen.all().vec();
+  sets = given().tableGen.ruleSets();
   RewritePatternSet patterns(context);
   for (const PdlFile &file : given().pdl)
     if (failed(file.load(patterns)))
@@ -143,27 +162,6 @@ LogicalResult RaisePass::loadShippedSource() {
     return failure();
   files.push_back(std::move(file));
   return success();
-}
-
-/// PDL patterns take turns with the rules, since each may enable the other.
-LogicalResult RaisePass::applyAll(const DriverOptions &options) {
-  constexpr unsigned maxTurns = 64;
-  Operation *scope = getOperation();
-  GreedyRewriteConfig config;
-  config.enableFolding(false)
-      .enableConstantCSE(false)
-      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
-  config.setMaxNumRewrites(1 << 20).setMaxIterations(2);
-  for (unsigned turn = 0; turn < maxTurns; ++turn) {
-    if (failed(applyRuleSets<ElementView>(sets, scope, options)))
-      return failure();
-    bool changed = false;
-    if (pdl && failed(applyPatternsGreedily(scope, *pdl, config, &changed)))
-      break;
-    if (!changed)
-      return success();
-  }
-  return emitError(scope->getLoc(), "the PDL patterns keep rewriting");
 }
 
 bool RaisePass::isAskedAbout(Operation *op) const {
@@ -234,12 +232,10 @@ RuleCounts RaisePass::reportMisses(const RuleFilter &filter) {
 void RaisePass::runOnOperation() {
   Location loc = getOperation()->getLoc();
   RuleCounts fired;
-  DriverOptions options = raisingWith(fp);
+  DriverOptions options = raisingWith(fp, &fired);
   options.disabled = *disabled;
-  options.onRewrite = [&](const RuleInfo &rule) { ++fired[rule.name]; };
   if (failed(checkDisabled<ElementView>(sets, options, loc)) ||
-      failed(applyAll(options)) ||
-      failed(expandOnStoredEntries(getOperation())))
+      failed(raiseBy(sets, getOperation(), options, pdl)))
     return signalPassFailure();
 
   // Opening a remark is the only way to learn whether anyone listens.
@@ -267,39 +263,30 @@ LogicalResult upraise::nameReductions(Operation *scope) {
   return applyRuleSets<ElementView>(shippedRules(), scope, options);
 }
 
-static LogicalResult raiseBy(ArrayRef<RuleSet<>> sets, Operation *scope,
-                             Fidelity fidelity, RuleCounts *counts) {
-  DriverOptions options = raisingWith(fidelity);
-  if (counts)
-    options.onRewrite = [&](const RuleInfo &rule) { ++(*counts)[rule.name]; };
-  return success(succeeded(applyRuleSets<ElementView>(sets, scope, options)) &&
-                 succeeded(expandOnStoredEntries(scope)));
-}
-
 LogicalResult upraise::raiseWith(ArrayRef<std::string> paths, Operation *scope,
                                  Fidelity fidelity, RuleCounts &fired,
                                  RuleCounts &defined) {
-  std::vector<std::shared_ptr<LoadedRules>> files;
-  std::vector<RuleSet<>> sets, definitions;
-  for (const std::string &path : paths) {
-    if (!files.emplace_back(LoadedRules::load(path, {}, scope->getContext())))
-      return failure();
-    sets.push_back(files.back()->ruleSet());
-    definitions.push_back(files.back()->definitions());
-  }
+  RuleFiles files(paths, {});
+  DialectRegistry registry;
+  files.getDependentDialects(registry);
+  registry.applyExtensions(scope->getContext());
+  if (failed(files.checkRunnable(scope->getContext())))
+    return failure();
+  DriverOptions options = raisingWith(fidelity, &fired);
+  std::vector<RuleSet<>> sets = files.ruleSets();
   sets.push_back(shippedRules());
-  if (failed(raiseBy(sets, scope, fidelity, &fired)))
+  if (failed(raiseBy(sets, scope, options)))
     return failure();
   scope->walk([&](up::NamedOp op) { ++defined[op.getName().str()]; });
   if (defined.empty())
     return success();
   // A definition may have idioms in it that have kernels.
-  return success(
-      succeeded(expandWith(definitions, scope, llvm::IsaPred<up::NamedOp>)) &&
-      succeeded(raiseBy(sets.back(), scope, fidelity, &fired)));
+  return success(succeeded(expandWith(files.definitions(), scope,
+                                      llvm::IsaPred<up::NamedOp>)) &&
+                 succeeded(raiseBy(sets.back(), scope, options)));
 }
 
 LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
                              RuleCounts *counts) {
-  return raiseBy(shippedRules(), scope, fidelity, counts);
+  return raiseBy(shippedRules(), scope, raisingWith(fidelity, counts));
 }
