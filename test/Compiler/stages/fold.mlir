@@ -1,8 +1,9 @@
-// RUN: upraise-compile %s --stages=fold | FileCheck %s
+// RUN: upraise-compile %s --stages=narrow,fold | FileCheck %s
 
 // The sum starts from the bias, and nothing is left to do after it.
-// CHECK: %[[SUM:.*]] = linalg.matmul
-// CHECK-NEXT: return %[[SUM]]
+// CHECK: %[[SUM:.*]] = linalg.{{.*}} ins(%arg0, %arg1 
+// CHECK-NOT: linalg.generic
+// CHECK: return %[[SUM]]
 !t = tensor<8x8xf32>
 #all = affine_map<(i, j) -> (i, j)>
 func.func @main(%x: !t, %w: !t {up.weight}, %bias: tensor<8xf32> {up.weight}) -> !t {

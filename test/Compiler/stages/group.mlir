@@ -1,5 +1,5 @@
 // The stages from 'group' to 'outline', each on what the one before has printed.
-// RUN: upraise-compile %s --stages=group | tee %t.group | FileCheck %s --check-prefix=GROUP
+// RUN: upraise-compile %s --stages=narrow,group | tee %t.group | FileCheck %s --check-prefix=GROUP
 // RUN: upraise-compile %t.group --stages=choose | tee %t.choose | FileCheck %s --check-prefix=CHOOSE
 // RUN: upraise-compile %t.choose --stages=outline | FileCheck %s --check-prefix=OUTLINE
 
@@ -7,9 +7,9 @@
 // GROUP-NOT: up.group
 
 // Each right factor gets a copy that packs it.
-// CHOOSE: up.group {{.*}}loops{{.*}}layout
+// CHOOSE: up.group {{.*}}cpu.layout{{.*}}loops
 // CHOOSE: up.group {{.*}}tile
-// CHOOSE: up.group {{.*}}loops{{.*}}layout
+// CHOOSE: up.group {{.*}}cpu.layout{{.*}}loops
 // CHOOSE: up.group {{.*}}tile
 
 // The two layers share their functions.
