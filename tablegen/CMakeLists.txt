@@ -1,4 +1,5 @@
 add_library(UpraiseRuleCompiler STATIC
+  Rule/Declarations.cpp
   Rule/Files.cpp
   Rule/Forms.cpp
   Rule/OpFacts.cpp
@@ -41,6 +42,7 @@ add_library(UpraiseRuleCompiler STATIC
   Dag/Dag.cpp
   Dag/Order.cpp
   Emit/Emit.cpp
+  Emit/Kernels.cpp
   Emit/Matcher.cpp
   Emit/MatchOnly.cpp
   Emit/Reports.cpp

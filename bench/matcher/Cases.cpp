@@ -108,7 +108,8 @@ LogicalResult addRuleCases(ModuleOp module, StringRef file,
     llvm::copy_if(
         ops, std::back_inserter(roots),
         [&, rank = rank](Operation *op) { return loaded->canStart(rank, op); });
-    auto sweep = [loaded, roots, rank = rank, set = loaded->ruleAlone(rank)] {
+    auto isIt = [rank = rank](unsigned rule) { return rule == rank; };
+    auto sweep = [loaded, roots, rank = rank, set = loaded->subset(isIt)] {
       upraise::ElementView view;
       return llvm::count_if(roots, [&](Operation *op) {
         auto match = upraise::Match::only(set.rules, rank);

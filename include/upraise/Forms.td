@@ -16,6 +16,30 @@ class NamedOp<string opName, dag parameterList, dag definition> : Rule<definitio
   dag parameters = parameterList;
 }
 
+// A named op that the model compiler hands to the C function `symbol`. `tensors` gives the elements
+// and the dimensions of each operand and of the result, as in "f32[Mk], f32[nk] -> f32[Mn]".
+class CFunction<string symbol, string tensors, dag parameterList, dag definition>
+    : NamedOp<symbol, parameterList, definition> {
+  string signature = tensors;
+}
+
+// A record that stands for its name as a string, and so cannot be misspelt.
+class Upraise_Declared<string text> {
+  string name = text;
+}
+
+// For (group kind, ...) and (Up_GroupOp kind, ...).
+class GroupKind<string kind> : Upraise_Declared<kind>;
+
+// A code generator, for (kernel record, parameter...). Each parameter is anInteger or an IntegerIn.
+class Kernel<string cppDescriptor, dag parameterList = (ins)> : Upraise_Declared<NAME> {
+  string descriptor = cppDescriptor;
+  dag parameters = parameterList;
+}
+class IntegerIn<list<int> allowed> {
+  list<int> values = allowed;
+}
+
 // With `def : FirstRuleWins;` rules may overlap, and the one that is defined first wins.
 class FirstRuleWins;
 

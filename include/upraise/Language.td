@@ -109,7 +109,7 @@ def twiceAsWide : Form;
 def atLeastF32 : Form;
 def group : Form;       // (group "kind", $op...): these ops, or all matched ones, in an up.group.
 def stored : Form;      // (stored): the root, on the stored entries of sparse tensors only.
-def kernel : Form;      // (kernel "name", parameter...): chooses the root group's kernel.
+def kernel : Form;      // (kernel name, parameter...): chooses the root group's kernel, by its record or a string.
 def asNamed : Form;     // (asNamed (Op attribute...)): the structured root as this linalg op.
 
 //===----------------------------------------------------------------------===//

@@ -18,10 +18,20 @@ upraise_ods(IR/Cpu.td IR/CpuTypes.h.inc ${here} -gen-typedef-decls -typedefs-dia
 upraise_ods(IR/Cpu.td IR/CpuTypes.cpp.inc ${here} -gen-typedef-defs -typedefs-dialect=cpu)
 
 find_program(UPRAISE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-set_source_files_properties(Object/Library.cpp PROPERTIES
+set_source_files_properties(Object/Link.cpp Object/UserCode.cpp PROPERTIES
   COMPILE_DEFINITIONS UPRAISE_LINKER="${UPRAISE_LINKER}")
 
 set(patterns ${PROJECT_SOURCE_DIR}/patterns)
+set(table ${CMAKE_CURRENT_BINARY_DIR}/Kernels/Declared.inc)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Kernels)
+add_custom_command(
+  OUTPUT ${table}
+  COMMAND Upraise::tblgen ${patterns}/lower/Backend.td --emit=kernels -o ${table} -d ${table}.d
+  DEPENDS Upraise::tblgen ${patterns}/lower/Backend.td
+  DEPFILE ${table}.d
+  VERBATIM)
+target_sources(UpraiseCompiler PRIVATE ${table})
+
 upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/fuse/Anchors.td
   ${patterns}/fuse/Decoders.td

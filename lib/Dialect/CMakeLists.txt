@@ -1,4 +1,4 @@
 # Shared, so that several plugins in one process have one dialect.
-add_library(UpraiseDialect SHARED MappedOps.cpp RealOps.cpp Up.cpp)
+add_library(UpraiseDialect SHARED CSignature.cpp MappedOps.cpp RealOps.cpp Up.cpp)
 upraise_publish(UpraiseDialect Dialect)
 upraise_use_mlir(UpraiseDialect)

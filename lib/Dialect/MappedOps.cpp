@@ -1,6 +1,6 @@
 // Verifiers of the ops that read their operands through maps.
 
-#include "upraise/Dialect/Up.h"
+#include "upraise/Dialect/detail/CSignature.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -279,16 +279,27 @@ LogicalResult DequantizeOp::verify() {
              : verifyOptionalMaps(*this);
 }
 
-LogicalResult NamedOp::verify() {
-  ArrayRef<int64_t> axes = getAxes().value_or(ArrayRef<int64_t>());
-  if (!getOperandMaps())
-    return getAxes() ? emitOpError("has axes, and so needs maps")
-                     : verifyOptionalMaps(*this);
-  int64_t loops = rankOf(*this) + llvm::count_if(axes, [&](int64_t axis) {
-                    return axis >= rankOf(*this);
+static LogicalResult verifyLoops(NamedOp op) {
+  ArrayRef<int64_t> axes = op.getAxes().value_or(ArrayRef<int64_t>());
+  if (!op.getOperandMaps())
+    return op.getAxes() ? op.emitOpError("has axes, and so needs maps")
+                        : verifyOptionalMaps(op);
+  int64_t loops = rankOf(op) + llvm::count_if(axes, [&](int64_t axis) {
+                    return axis >= rankOf(op);
                   });
   if (!axes.empty() && (axes.front() < 0 || axes.back() >= loops))
-    return emitOpError("needs axes that are dimensions of its result, or the "
-                       "loops just after those");
-  return Loops(*this, loops).verify();
+    return op.emitOpError(
+        "needs axes that are dimensions of its result, or the "
+        "loops just after those");
+  return Loops(op, loops).verify();
+}
+
+LogicalResult NamedOp::verify() {
+  if (failed(verifyLoops(*this)))
+    return failure();
+  // One without axes may be a scalar among loops, and gets its maps later.
+  if (Attribute signature = (*this)->getAttr(cSignatureAttrName);
+      signature && getAxes() && !CSignature::of(*this))
+    return emitOpError("has types, maps or axes that do not fit ") << signature;
+  return success();
 }

@@ -17,16 +17,17 @@ static int printLibrary(dl_phdr_info *library, size_t, void *) {
   return 0;
 }
 
-LogicalResult tools::printDependencies(ArrayRef<std::string> ruleFiles) {
-  if (ruleFiles.empty()) {
+LogicalResult tools::printDependencies(const CompileOptions &options) {
+  if (options.ruleFiles.empty() && options.linkedFiles.empty()) {
     print(UPRAISE_LINKER);
     dl_iterate_phdr(printLibrary, nullptr);
   }
-  for (const std::string &path : ruleFiles) {
+  for (const std::string &path : options.ruleFiles) {
     RecordKeeper records;
     if (failed(tblgen::parseRuleFile(path, {}, records)))
       return failure();
     for_each(tblgen::parsedFiles(), print);
   }
+  for_each(filesToLink(options), print);
   return success();
 }

@@ -3,16 +3,13 @@
 #ifndef UPRAISE_LIB_TOOLS_DEPENDENCIES_H
 #define UPRAISE_LIB_TOOLS_DEPENDENCIES_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/LogicalResult.h"
-
-#include <string>
+#include "upraise/Compiler/Compile.h"
 
 namespace upraise::tools {
 
-/// Prints the linker and the libraries of this process; or if there are
-/// `ruleFiles`, them and their includes. A zero byte ends each path.
-llvm::LogicalResult printDependencies(llvm::ArrayRef<std::string> ruleFiles);
+/// Prints the linker and the libraries of this process; or if `options` has
+/// files, them and their includes. A zero byte ends each path.
+llvm::LogicalResult printDependencies(const CompileOptions &options);
 
 } // namespace upraise::tools
 

@@ -29,7 +29,10 @@ struct CompileFlags {
       llvm::cl::desc("Use Winograd's method for 3x3 convolutions (default)")};
   llvm::cl::list<std::string> rules{
       "rules", llvm::cl::value_desc("FILE.td"), llvm::cl::cat(category),
-      llvm::cl::desc("Raise with these rules too")};
+      llvm::cl::desc("Raise, fuse and choose kernels with these rules too")};
+  llvm::cl::list<std::string> link{
+      "link", llvm::cl::value_desc("FILE.c"), llvm::cl::cat(category),
+      llvm::cl::desc("Link this C source, object or archive into the library")};
   llvm::cl::list<std::string> printAfter{
       "print-after-stage", llvm::cl::CommaSeparated, llvm::cl::cat(category),
       llvm::cl::desc("Print the IR after these stages, or 'all'")};
@@ -42,6 +45,7 @@ struct CompileFlags {
     options.cpu = cpu;
     options.winograd = winograd;
     options.ruleFiles = rules;
+    options.linkedFiles = link;
     options.printAfter = printAfter;
     return options;
   }

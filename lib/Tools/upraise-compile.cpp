@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
     return startAfter.error("cannot be given with --stages");
 
   if (printsDependencies)
-    return failed(upraise::tools::printDependencies(options.ruleFiles)) ? 1 : 0;
+    return failed(upraise::tools::printDependencies(options)) ? 1 : 0;
   auto runStages = [&](mlir::ModuleOp module) {
     auto report = upraise::runStages(module, options, stages);
     if (succeeded(report) &&

@@ -35,7 +35,7 @@ static bool write(StringRef path, StringRef text) {
 
 int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
-  enum Format { Cpp, Picture, Statistics, Catalogue };
+  enum Format { Cpp, Picture, Statistics, Kernels, Catalogue };
   cl::OptionCategory category("Upraise options");
   cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("FILE.td"),
                              cl::cat(category));
@@ -48,10 +48,12 @@ int main(int argc, char **argv) {
                                     cl::cat(category));
   cl::opt<Format> format(
       "emit", cl::init(Cpp), cl::desc("What to write"), cl::cat(category),
-      cl::values(clEnumValN(Cpp, "cpp", "The rule set, as a C++ header"),
-                 clEnumValN(Picture, "dot", "The DAG, for Graphviz"),
-                 clEnumValN(Statistics, "stats", "The size of the DAG"),
-                 clEnumValN(Catalogue, "catalogue", "Each rule, in Markdown")));
+      cl::values(
+          clEnumValN(Cpp, "cpp", "The rule set, as a C++ header"),
+          clEnumValN(Picture, "dot", "The DAG, for Graphviz"),
+          clEnumValN(Statistics, "stats", "The size of the DAG"),
+          clEnumValN(Kernels, "kernels", "The declared kernels, for C++"),
+          clEnumValN(Catalogue, "catalogue", "Each rule, in Markdown")));
   cl::opt<bool> proves("prove", cl::desc("Prove each exact scalar rule"),
                        cl::cat(category));
   cl::opt<bool> measures("measure",
@@ -133,7 +135,8 @@ int main(int argc, char **argv) {
 
   std::string text, dependencies;
   raw_string_ostream os(text), dependencyStream(dependencies);
-  constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics};
+  constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics,
+                                emitKernels};
   if (format == Catalogue)
     emitCatalogueWithNotes(*compiled, evidence, os);
   else

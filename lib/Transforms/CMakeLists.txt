@@ -1,5 +1,6 @@
 add_library(UpraiseTransforms SHARED
   Expand.cpp
+  GivenRules.cpp
   Input.cpp
   InterpretGuards.cpp
   InterpretResults.cpp

@@ -1,4 +1,4 @@
-// Calls the built-in guards for rules that were loaded at run time.
+// Calls the guards of rules that were loaded at run time.
 
 #include "Interpreter.h"
 #include "upraise/Match/Guards.h"
@@ -9,7 +9,45 @@ using namespace upraise::interpreter;
 using tblgen::Sort;
 using tblgen::Step;
 
+const HostGuard *interpreter::findGuard(ArrayRef<HostGuard> guards,
+                                        const tblgen::Guard &guard) {
+  using Takes = tblgen::Guard::Takes;
+  auto count = [&](Takes takes) -> size_t {
+    return llvm::count(guard.arguments, takes);
+  };
+  for (const HostGuard &each : guards)
+    if (each.function == guard.function &&
+        each.numValues == count(Takes::Value) &&
+        each.numIntegers == count(Takes::Integer) &&
+        each.numStrings == count(Takes::String) &&
+        each.numValues + each.numIntegers + each.numStrings ==
+            guard.arguments.size())
+      return &each;
+  return nullptr;
+}
+
+bool Machine::testHostGuard(const Step &step) {
+  using Takes = tblgen::Guard::Takes;
+  HostGuard::Arguments arguments;
+  for (auto [takes, operand] :
+       llvm::zip(step.guard->arguments, step.operands)) {
+    if (takes == Takes::Integer) {
+      arguments.integers.push_back(std::stoll(operand.literal.text));
+    } else if (takes == Takes::String) {
+      arguments.strings.push_back(operand.literal.text.c_str());
+    } else if (const Element &at = get<Term>(operand.slot).element();
+               at.value) {
+      arguments.values.push_back(SsaView::resolve(at));
+    } else {
+      return false;
+    }
+  }
+  return findGuard(hostGuards, *step.guard)->holds(arguments);
+}
+
 bool Machine::testGuard(const Step &step) {
+  if (!step.guard->isBuiltin)
+    return testHostGuard(step) != step.negated;
   using Operand = tblgen::GuardOperand::Kind;
   auto term = [&](unsigned i) -> const Term & {
     return get<Term>(step.operands[i].slot);

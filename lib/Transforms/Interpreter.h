@@ -5,6 +5,7 @@
 #define UPRAISE_LIB_TRANSFORMS_INTERPRETER_H
 
 #include "Compile.h"
+#include "HostGuard.h"
 #include "upraise/Match/RuleSet.h"
 
 namespace upraise::interpreter {
@@ -15,7 +16,9 @@ public:
   using Term = ElementView::Term;
   using Next = llvm::function_ref<void()>;
 
-  Machine(ElementView &view, mlir::Operation *root) : view(view), root(root) {
+  Machine(ElementView &view, mlir::Operation *root,
+          llvm::ArrayRef<HostGuard> guards = {})
+      : view(view), root(root), hostGuards(guards) {
     restart();
   }
 
@@ -49,12 +52,18 @@ private:
   bool test(const tblgen::Step &step);
   bool testAndLoad(const tblgen::Step &step);
   bool testGuard(const tblgen::Step &step);
+  bool testHostGuard(const tblgen::Step &step);
   Value load(const tblgen::Step &step);
 
   ElementView &view;
   mlir::Operation *root;
+  llvm::ArrayRef<HostGuard> hostGuards;
   std::deque<Value> slots;
 };
+
+/// Null unless one has the function and the arguments of `guard`.
+const HostGuard *findGuard(llvm::ArrayRef<HostGuard> guards,
+                           const tblgen::Guard &guard);
 
 bool isOp(mlir::Operation *op, const tblgen::Op &expected);
 Literal toLiteral(const tblgen::Literal &literal);
@@ -72,7 +81,7 @@ public:
   /// dialects, so a pass takes the three steps below instead.
   static std::shared_ptr<LoadedRules>
   load(llvm::StringRef path, llvm::ArrayRef<std::string> includeDirs,
-       mlir::MLIRContext *context);
+       mlir::MLIRContext *context, llvm::ArrayRef<HostGuard> guards = {});
 
   /// Returns null after reporting what is wrong with the file.
   static std::shared_ptr<LoadedRules>
@@ -86,15 +95,17 @@ public:
   RuleSet<> ruleSet() const;
   /// The rules that expand its named ops.
   RuleSet<> definitions() const;
-  /// For profiles: one rule on its own, and whether `op` can be its root.
-  RuleSet<> ruleAlone(unsigned rule);
+  /// Only the rules at the positions for which `takes` is true.
+  RuleSet<> subset(llvm::function_ref<bool(unsigned)> takes);
+  /// For profiles: whether `op` can be the root of a rule.
   bool canStart(unsigned rule, mlir::Operation *op) const;
   llvm::ArrayRef<tblgen::NormalRule> rules() const { return compiled->rules; }
   llvm::ArrayRef<RuleInfo> infos() const { return table; }
 
 private:
   std::unique_ptr<tblgen::CompiledRules> compiled;
-  std::deque<tblgen::Dag> singleRules;
+  llvm::ArrayRef<HostGuard> hostGuards;
+  std::deque<tblgen::Dag> subsets;
   std::deque<std::string> locations;
   std::vector<RuleInfo> table, definitionsTable;
 };

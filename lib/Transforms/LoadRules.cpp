@@ -14,12 +14,14 @@ Location interpreter::locationOf(const tblgen::Origin &origin,
 }
 
 static const tblgen::Guard *
-findHook(const std::vector<tblgen::Sequence> &sequences) {
+findHook(const std::vector<tblgen::Sequence> &sequences,
+         ArrayRef<HostGuard> guards) {
   for (const tblgen::Sequence &sequence : sequences) {
     for (const Step &step : sequence.steps) {
-      if (step.guard && !step.guard->isBuiltin)
+      if (step.guard && !step.guard->isBuiltin &&
+          !findGuard(guards, *step.guard))
         return step.guard;
-      if (const tblgen::Guard *hook = findHook(step.alternatives))
+      if (const tblgen::Guard *hook = findHook(step.alternatives, guards))
         return hook;
     }
   }
@@ -27,12 +29,13 @@ findHook(const std::vector<tblgen::Sequence> &sequences) {
 }
 
 static LogicalResult checkRule(const tblgen::NormalRule &rule,
+                               ArrayRef<HostGuard> guards,
                                MLIRContext *context) {
   auto error = [&] {
     return emitError(locationOf(rule.source->origin, context), "in '")
            << rule.source->origin.name << "': ";
   };
-  const tblgen::Guard *hook = findHook(rule.variants);
+  const tblgen::Guard *hook = findHook(rule.variants, guards);
   for (const tblgen::Instruction &instruction : rule.result) {
     hook = hook ? hook : instruction.hook;
     if (!instruction.op)
@@ -51,10 +54,11 @@ static LogicalResult checkRule(const tblgen::NormalRule &rule,
 
 std::shared_ptr<LoadedRules>
 LoadedRules::load(StringRef path, ArrayRef<std::string> includeDirs,
-                  MLIRContext *context) {
+                  MLIRContext *context, ArrayRef<HostGuard> guards) {
   std::shared_ptr<LoadedRules> loaded = read(path, includeDirs);
   if (!loaded)
     return nullptr;
+  loaded->hostGuards = guards;
   DialectRegistry registry;
   loaded->getDependentDialects(registry);
   registry.applyExtensions(context);
@@ -95,7 +99,7 @@ void LoadedRules::getDependentDialects(DialectRegistry &registry) const {
 LogicalResult LoadedRules::checkRunnable(MLIRContext *context) const {
   bool isRunnable = true;
   for (const tblgen::NormalRule &rule : rules())
-    isRunnable &= succeeded(checkRule(rule, context));
+    isRunnable &= succeeded(checkRule(rule, hostGuards, context));
   return success(isRunnable);
 }
 
@@ -125,8 +129,8 @@ static void walk(const tblgen::DagNode &node, Machine &machine, Match &match,
 
 /// Offers `match` the rules under `root` that fit.
 static void matchFrom(const tblgen::Branch &root, ElementView &view,
-                      Operation *op, Match &match) {
-  Machine machine(view, op);
+                      Operation *op, Match &match, ArrayRef<HostGuard> guards) {
+  Machine machine(view, op, guards);
   auto offer = [&](const tblgen::Exit &exit) {
     if (match.accept(exit.rule, exit.variant))
       for (tblgen::Slot slot : *exit.yields)
@@ -149,16 +153,16 @@ bool LoadedRules::canStart(unsigned rule, Operation *op) const {
 }
 
 static RuleSet<> ruleSetOf(const tblgen::RuleList &list,
-                           ArrayRef<RuleInfo> table,
-                           const tblgen::DagNode &dag) {
-  auto match = [&dag](ElementView &view, Operation *op, Match &match) {
+                           ArrayRef<RuleInfo> table, const tblgen::DagNode &dag,
+                           ArrayRef<HostGuard> guards) {
+  auto match = [&dag, guards](ElementView &view, Operation *op, Match &match) {
     for (const tblgen::Branch &root : dag.branches)
       if (!tblgen::isAboutElements(root.step->op) && isOp(op, *root.step->op))
-        matchFrom(root, view, op, match);
+        matchFrom(root, view, op, match, guards);
     ElementMatcher elements(view, op, match);
     for (const tblgen::Branch &root : dag.branches) {
       auto rules = [&](ElementView &own, auto &, Match &) {
-        matchFrom(root, own, op, match);
+        matchFrom(root, own, op, match, guards);
       };
       if (root.step->op == &tblgen::elementRoot())
         elements.run</*isRegrouped=*/false>(rules);
@@ -173,15 +177,16 @@ static RuleSet<> ruleSetOf(const tblgen::RuleList &list,
 }
 
 RuleSet<> LoadedRules::ruleSet() const {
-  return ruleSetOf(*compiled, table, compiled->dag);
+  return ruleSetOf(*compiled, table, compiled->dag, hostGuards);
 }
 
 RuleSet<> LoadedRules::definitions() const {
   return ruleSetOf(compiled->definitions, definitionsTable,
-                   compiled->definitions.dag);
+                   compiled->definitions.dag, hostGuards);
 }
 
-RuleSet<> LoadedRules::ruleAlone(unsigned rule) {
+RuleSet<> LoadedRules::subset(function_ref<bool(unsigned)> takes) {
   return ruleSetOf(*compiled, table,
-                   singleRules.emplace_back(tblgen::buildDag(rules(), rule)));
+                   subsets.emplace_back(tblgen::buildDag(rules(), takes)),
+                   hostGuards);
 }

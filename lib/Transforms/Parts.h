@@ -7,6 +7,8 @@
 
 namespace upraise {
 
+class GivenRules;
+
 /// On a cf.assert that the expected and the actual size are equal: the compiler
 /// adds both to its message.
 constexpr llvm::StringLiteral showsOperandsAttrName = "up.shows_operands";
@@ -20,11 +22,12 @@ mlir::LogicalResult expandOnly(mlir::Operation *scope,
 
 void inlineGroups(mlir::Operation *scope);
 
-/// `raise`, with the rules of `files` before the shipped ones. The ops that
-/// those files define are counted in `defined`, and then expanded.
-mlir::LogicalResult raiseWith(llvm::ArrayRef<std::string> files,
-                              mlir::Operation *scope, Fidelity fidelity,
-                              RuleCounts &fired, RuleCounts &defined);
+/// `raise`, with the `given` rules before the shipped ones. The ops that they
+/// define are counted in `defined`, and then expanded, but for the C functions
+/// directly in `scope`.
+mlir::LogicalResult raiseWith(const GivenRules &given, mlir::Operation *scope,
+                              Fidelity fidelity, RuleCounts &fired,
+                              RuleCounts &defined);
 
 } // namespace upraise
 

@@ -1,10 +1,11 @@
 #include "Expand.h"
+#include "GivenRules.h"
 #include "Parts.h"
 #include "Pdl.h"
 #include "RaiseRules.h"
 #include "Rule/Source.h"
 #include "WhyNot.h"
-#include "upraise/Dialect/Up.h"
+#include "upraise/Dialect/detail/CSignature.h"
 #include "upraise/Match/Linalg.h"
 #include "upraise/Match/RulesPass.h"
 #include "upraise/Transforms/Passes.h"
@@ -276,26 +277,27 @@ static LogicalResult raiseBy(ArrayRef<RuleSet<>> sets, Operation *scope,
                  succeeded(expandOnStoredEntries(scope)));
 }
 
-LogicalResult upraise::raiseWith(ArrayRef<std::string> paths, Operation *scope,
+LogicalResult upraise::raiseWith(const GivenRules &given, Operation *scope,
                                  Fidelity fidelity, RuleCounts &fired,
                                  RuleCounts &defined) {
-  std::vector<std::shared_ptr<LoadedRules>> files;
-  std::vector<RuleSet<>> sets, definitions;
-  for (const std::string &path : paths) {
-    if (!files.emplace_back(LoadedRules::load(path, {}, scope->getContext())))
-      return failure();
-    sets.push_back(files.back()->ruleSet());
-    definitions.push_back(files.back()->definitions());
-  }
+  auto sets = given.setsFor(GivenRule::Job::Raise);
   sets.push_back(shippedRules());
   if (failed(raiseBy(sets, scope, fidelity, &fired)))
     return failure();
-  scope->walk([&](up::NamedOp op) { ++defined[op.getName().str()]; });
-  if (defined.empty())
+  auto isExpanded = [&](Operation *op) {
+    auto named = dyn_cast<up::NamedOp>(op);
+    return named && (op->getParentOp() != scope || !up::CSignature::of(named));
+  };
+  bool expandsAny = false;
+  scope->walk([&](up::NamedOp op) {
+    ++defined[op.getName().str()];
+    expandsAny |= isExpanded(op);
+  });
+  if (!expandsAny)
     return success();
   // A definition may have idioms in it that have kernels.
   return success(
-      succeeded(expandWith(definitions, scope, llvm::IsaPred<up::NamedOp>)) &&
+      succeeded(expandWith(given.definitions(), scope, isExpanded)) &&
       succeeded(raiseBy(sets.back(), scope, fidelity, &fired)));
 }
 

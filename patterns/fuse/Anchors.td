@@ -2,5 +2,5 @@
 
 include "fuse/Groups.td"
 
-def StartWindow : Rule<(where (WithRoles:$op), (isWindow $op)), (group "window", $op)>;
-def StartContraction : Rule<(WithRoles:$op), (group "contraction", $op)>;
+def StartWindow : Rule<(where (WithRoles:$op), (isWindow $op)), (group windowKind, $op)>;
+def StartContraction : Rule<(WithRoles:$op), (group contractionKind, $op)>;

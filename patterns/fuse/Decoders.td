@@ -2,8 +2,8 @@
 
 include "fuse/Groups.td"
 
-foreach kind = ["contraction", "window"] in
-  def DecodeIn_ # kind : Rule<
+foreach kind = [contractionKind, windowKind] in
+  def DecodeIn_ # kind.name : Rule<
     (where (GroupOf<kind>:$group (GenericOp:$decoder etc)),
            (hasEncoding $decoder), (isFixed $decoder), (isDecodedBy $decoder, $group)),
     (group kind, $decoder, $group)>;

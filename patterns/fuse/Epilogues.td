@@ -3,12 +3,12 @@
 
 include "fuse/Groups.td"
 
-foreach tail = ["move", "map"] in {
-  defvar guards = !if(!eq(tail, "move"), [StoresNoWider], []<dag>);
+foreach tail = [moveKind, mapKind] in {
+  defvar guards = !if(!eq(tail, moveKind), [StoresNoWider], []<dag>);
   foreach kind = Anchored in
-    def "After_" # kind # "_" # tail : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer), guards>;
-  def "After_loops_" # tail : Absorb<"loops", tail, "loops", (readsEachElementOnce $consumer, $producer), guards>;
+    def "After_" # kind.name # "_" # tail.name : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer), guards>;
+  def "After_loops_" # tail.name : Absorb<loopsKind, tail, loopsKind, (readsEachElementOnce $consumer, $producer), guards>;
 }
 
 // Two reductions that meet, such as the least and the largest of a row, then read it while it is in the cache.
-def After_loops_loops : Absorb<"loops", "loops", "loops", (followsElementwise $consumer, $producer)>;
+def After_loops_loops : Absorb<loopsKind, loopsKind, loopsKind, (followsElementwise $consumer, $producer)>;

@@ -5,7 +5,7 @@
 
 include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
 include "mlir/Dialect/Tensor/IR/TensorOps.td"
-include "upraise/Rules.td"
+include "upraise/Forms.td"
 
 // move:        copies, broadcasts, transposes, slices, reshapes and widenings; it is cheaper to repeat than to store.
 // map:         computes each element of its result on its own.
@@ -16,10 +16,12 @@ include "upraise/Rules.td"
 // window:      a depthwise convolution or a pool.
 // rows:        a softmax or a norm.
 // attention
-defvar Anchored = ["contraction", "window", "rows", "attention"];
+foreach kind = [moveKind, mapKind, spliceKind, loopsKind, contractionKind, windowKind, rowsKind, attentionKind] in
+  def kind # "Kind" : GroupKind<kind>;
+defvar Anchored = [contractionKind, windowKind, rowsKind, attentionKind];
 
-class Group<string kind> : Fragment<(ins), (Up_GroupOp kind, etc)>;
-class GroupOf<string kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperand $input))>;
+class Group<GroupKind kind> : Fragment<(ins), (Up_GroupOp kind, etc)>;
+class GroupOf<GroupKind kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperand $input))>;
 
 // lib/Compiler/Graph/Guards.h says what each of these means.
 class GraphGuard<list<GuardArgument> takes>
@@ -43,7 +45,7 @@ defvar SuitsWinograd = [(slidesByOne $sum), (runsAtLeast "R", 3, $sum), (runsAtM
                         (runsAtLeast "kn", 16, $sum), (runsAtLeast "H", 4, $sum)];
 
 // Merges a producer into its only consumer, if its work then still runs once.
-class Absorb<string producer, string consumer, string merged,
+class Absorb<GroupKind producer, GroupKind consumer, GroupKind merged,
              dag once = (readsEachElementOnce $consumer, $producer), list<dag> guards = []>
     : Rule<(where (GroupOf<consumer>:$consumer (Group<producer>:$producer)),
                   (isOnlyUsedBy $producer, $consumer), (runEquallyOften $producer, $consumer),
@@ -54,8 +56,8 @@ class Absorb<string producer, string consumer, string merged,
 defvar StoresNoWider = (not (widensForOthers $consumer));
 
 // A move costs nothing to repeat, so each consumer takes its own copy.
-class CopyMoveInto<string kind>
-    : Rule<(where (GroupOf<kind>:$consumer (Group<"move">:$move)),
+class CopyMoveInto<GroupKind kind>
+    : Rule<(where (GroupOf<kind>:$consumer (Group<moveKind>:$move)),
                   (not (isPackedFor $move, $consumer)), (fitTogether $move, $consumer)),
            (group kind, $move, $consumer)>;
 

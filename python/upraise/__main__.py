@@ -18,7 +18,8 @@ def _parser() -> argparse.ArgumentParser:
     add("model", type=Path, help="a .pt2 archive that you trust, or a torch-dialect .mlir file")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add("--cpu", default="", help="compile for this CPU, such as x86-64-v3, not the host")
-    add("--rules", action="append", default=[], metavar="FILE.td", help="more raising rules")
+    add("--rules", action="append", default=[], metavar="FILE.td", help="your own rules")
+    add("--link", action="append", default=[], metavar="FILE.c", help="C code that they call")
     add(
         "--fp", choices=["rounding", "exact"], default="rounding", help="how far results may change"
     )

@@ -55,7 +55,7 @@ def build(program: Program, options: Options) -> Built:
     traced = traced or trace(program, options.fallback)
     library, report = _compile(traced.mlir, options)
     report = replace(report, callbacks=[each.op for each in traced.callbacks])
-    # A rule file may have been edited meanwhile.
+    # A rule file or a C source may have been edited meanwhile.
     if not options.print_after and key == _cache.key_of(graph, options):
         _cache.store(key, library, (traced.interface, report))
     return Built(library, traced.interface, report, traced.callbacks)

@@ -55,7 +55,7 @@ def _front_end_version() -> list[Any]:
 
 @functools.cache
 def _binaries(compiler: Path, _search_path: str | None) -> list[Path]:
-    return [compiler, *dependencies()]
+    return [compiler, *dependencies(Options())]
 
 
 def _back_end_version() -> list[Any]:
@@ -68,8 +68,8 @@ def _back_end_version() -> list[Any]:
 
 
 def key_of(graph: str, options: Options) -> str:
-    rules = dependencies(options.rules) if options.rules else []
-    texts = [hashlib.sha256(file.read_bytes()).hexdigest() for file in rules]
+    files = dependencies(options) if options.rules or options.link else []
+    texts = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
     text = repr([graph, options, texts, _host(), _front_end_version(), _back_end_version()])
     return hashlib.sha256(text.encode()).hexdigest()
 

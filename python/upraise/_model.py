@@ -142,6 +142,7 @@ def compile(
     dynamic_shapes: Any = None,
     fallback: bool = False,
     rules: File | Sequence[File] = (),
+    link: File | Sequence[File] = (),
     fp: str = "rounding",
     winograd: bool = True,
     print_after: str | Sequence[str] = (),
@@ -154,7 +155,8 @@ def compile(
         module: A module, a function, an exported program, or a `.pt2` or torch `.mlir` file.
         dynamic_shapes: The sizes that may vary, as for `torch.export.export`.
         fallback: Whether an op with no lowering runs in PyTorch, or is an error.
-        rules: `.td` files with more raising rules.
+        rules: `.td` files with rules that raise, fuse or choose kernels.
+        link: C sources, objects or archives with the functions that those rules call.
         fp: "exact" forbids the rules that round differently.
         winograd: Whether 3x3 convolutions may use Winograd's method.
         print_after: The stages after which the IR goes to stderr, or "all".
@@ -162,6 +164,6 @@ def compile(
     Raises:
         CompileError: With each op that cannot be compiled, and its line.
     """
-    options = Options.of(rules, print_after, fallback=fallback, fp=fp, winograd=winograd)
+    options = Options.of(rules, print_after, link, fallback=fallback, fp=fp, winograd=winograd)
     with _compiling:
         return CompiledModel(_compile(module, example_inputs, kwargs, dynamic_shapes, options))

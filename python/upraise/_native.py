@@ -48,10 +48,14 @@ def built_file(relative: str) -> Path:
     return path
 
 
+def source_tree() -> Path:
+    """It has the runtime's files in include/ and lib/. In a wheel, it has little else."""
+    installed = _PACKAGE / "native"
+    return installed if installed.is_dir() else _PACKAGE.parents[1]
+
+
 def runtime_header() -> Path:
-    relative = "include/upraise/Runtime/Runtime.h"
-    installed = _PACKAGE / "native" / relative
-    return installed if installed.exists() else _PACKAGE.parents[1] / relative
+    return source_tree() / "include/upraise/Runtime/Runtime.h"
 
 
 def missing_system_file(message: str) -> str | None:
@@ -69,6 +73,7 @@ def missing_system_file(message: str) -> str | None:
 
 def _flags(options: Options) -> list[str]:
     flags = [f"--fp={options.fp}", *(f"--rules={file}" for file in options.rules)]
+    flags += [f"--link={file}" for file in options.link]
     flags += [f"--print-after-stage={stage}" for stage in options.print_after]
     flags += [f"--cpu={options.cpu}"] if options.cpu else []
     return flags if options.winograd else [*flags, "--winograd=false"]
@@ -107,7 +112,7 @@ def compile_library(mlir: str, options: Options, library: Path) -> dict[str, Any
     return dict(json.loads(report.decode(errors="replace")))
 
 
-def dependencies(rules: Sequence[str] = ()) -> list[Path]:
-    """The compiler's libraries and linker; or if there are `rules`, them and their includes."""
-    paths = _run_compiler(["-o=-", "--print-dependencies", *(f"--rules={each}" for each in rules)])
+def dependencies(options: Options) -> list[Path]:
+    """The files of `options` and all that they include, or else the compiler's own."""
+    paths = _run_compiler(["-o=-", "--print-dependencies", *_flags(options)])
     return [Path(os.fsdecode(path)) for path in paths.split(b"\0")[:-1]]

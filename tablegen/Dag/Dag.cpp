@@ -65,10 +65,10 @@ upraise::tblgen::mergeAlternatives(const Step &choice) {
 }
 
 Dag upraise::tblgen::buildDag(ArrayRef<NormalRule> rules,
-                              std::optional<unsigned> only) {
+                              function_ref<bool(unsigned)> takes) {
   Dag root;
   for (auto [rank, rule] : enumerate(rules)) {
-    if (only && rank != *only)
+    if (takes && !takes(rank))
       continue;
     for (auto [index, written] : enumerate(rule.variants)) {
       const Sequence &variant =

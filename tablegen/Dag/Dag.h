@@ -64,10 +64,10 @@ Sequence inCheapestOrder(Sequence variant);
 /// Whether two steps put the same question to a slot, but expect other answers.
 bool askAlike(const Step &a, const Step &b);
 
-/// `rules` must be sorted by specificity. If `only` is given, it leaves the
-/// others out.
+/// `rules` must be sorted by specificity. If `takes` is given, it leaves out
+/// those at the positions for which that is false.
 Dag buildDag(llvm::ArrayRef<NormalRule> rules,
-             std::optional<unsigned> only = std::nullopt);
+             llvm::function_ref<bool(unsigned)> takes = nullptr);
 
 /// Each exit stands for one of the alternatives of `choice`.
 std::unique_ptr<DagNode> mergeAlternatives(const Step &choice);

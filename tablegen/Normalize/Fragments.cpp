@@ -163,6 +163,7 @@ Node Inliner::expand(const Node &node, const Scope &scope) {
             node.guard,     {},
             node.isImplied, scope.loc.isValid() ? scope.loc : node.loc,
             node.types,     node.argument};
+  copy.declaration = node.declaration;
   for (const Node &child : node.children)
     copy.children.push_back(expand(child, scope));
   if (copy.is(Kind::Fragment))

@@ -3,6 +3,7 @@
 #include "Normalize/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <set>
 
@@ -91,6 +92,16 @@ static LogicalResult makeBody(Fragment &op, const Sorts &sorts,
                                        "set of axes"));
     }
   }
+  if (!op.signature.empty()) {
+    OpArgument &argument = file.parameters.emplace_back(
+        OpArgument{"c_signature", "", Sort::Attribute});
+    argument.presence = OpArgument::Presence::Optional;
+    argument.cppAttribute = "::mlir::StringAttr";
+    argument.isString = true;
+    attributes
+        .emplace_back(form("attr", {text(argument.name), text(op.signature)}))
+        .argument = &argument;
+  }
   attributes.insert(attributes.begin(), {text(op.opName), operands});
   op.body = standardOp(file, "up.named", std::move(attributes));
   return success();
@@ -109,6 +120,43 @@ static LogicalResult checkExpandable(const Node &definition,
   return result;
 }
 
+static LogicalResult checkCFunction(const Fragment &op, const Sorts &sorts) {
+  if (op.signature.empty())
+    return success();
+  const Origin &origin = op.origin;
+  if (isDigit(op.opName[0]) ||
+      !all_of(op.opName, [](char c) { return isAlnum(c) || c == '_'; }))
+    return origin.error("'" + op.opName + "' is no name in C");
+  std::map<Sort, size_t> count;
+  for (const std::string &name : op.parameters)
+    ++count[sorts.at(name).sort];
+  if (count[Sort::Attribute] > 0)
+    return origin.error("a C function takes only tensors; match a constant as "
+                        "a value, with a type like f32[]");
+  SmallVector<StringRef> terms;
+  for (StringRef rest : drop_begin(split(op.signature, '[')))
+    terms.push_back(rest.split(']').first);
+  StringRef result = terms.back();
+  if (terms.size() - 1 != count[Sort::Value])
+    return origin.error("its signature has " + Twine(terms.size() - 1) +
+                        " operand(s), but it has " + Twine(count[Sort::Value]));
+  std::set<char> summed;
+  for (StringRef term : terms) {
+    for (char letter : term) {
+      if (term.count(letter) > 1)
+        return origin.error("'" + term + "' has a letter twice");
+      if (!result.contains(letter))
+        summed.insert(letter);
+    }
+  }
+  if (count_if(result, isUpper) > 1)
+    return origin.error("its result may have only one capital");
+  if (summed.size() > count[Sort::Axes])
+    return origin.error("only one letter may be missing from its result, and "
+                        "that needs a set of axes among the parameters");
+  return success();
+}
+
 static LogicalResult define(Rule &raising, RuleFile &file) {
   Fragment &op = *raising.defines;
   Node use;
@@ -125,7 +173,7 @@ static LogicalResult define(Rule &raising, RuleFile &file) {
   if (failed(inlineFragments(draft, NamedOps::AsMeanings)) ||
       failed(inferSorts(draft, sorts)) ||
       failed(checkExpandable(draft.pattern, op)) ||
-      failed(makeBody(op, sorts, file)))
+      failed(makeBody(op, sorts, file)) || failed(checkCFunction(op, sorts)))
     return failure();
   inferClasses(draft);
   raising.isExact &= !findInexact(draft.pattern);

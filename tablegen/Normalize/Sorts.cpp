@@ -1,6 +1,7 @@
 // Checks arguments against ODS, and infers what each name stands for.
 
 #include "Normalize/Passes.h"
+#include "Rule/Declarations.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -150,6 +151,9 @@ LogicalResult Inference::visitAttribute(const Node &parent,
                                                    : "::mlir::Attribute";
     return success();
   }
+  if (const Declaration *declared = node->declaration;
+      declared && argument->name == (declared->isKernel ? "kind" : "kernel"))
+    return origin.error(*node, "'" + node->str() + "' is no " + argument->name);
   if (node->is(Kind::String) && argument->enumeration && node->name.empty())
     return checkCase(*argument->enumeration, *node);
   if (node->is(Kind::ValueOf) && argument->sort == Sort::Attribute)
@@ -343,6 +347,9 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
                : visitValue(child);
   case Kind::Wrap:
   case Kind::Group:
+    if (child.declaration && child.declaration->isKernel)
+      return origin.error(child, "'" + child.str() +
+                                     "' is a kernel, and no kind of group");
     return index == 0 ? expectString() : expectName(child, node, Sort::Value);
   case Kind::Structured:
     if (index > 0)
@@ -354,10 +361,7 @@ LogicalResult Inference::visitChild(const Node &node, unsigned index) {
     // The pattern has bound the maps and the operands.
     return index == 1 ? success() : visitValue(child);
   case Kind::Kernel:
-    if (index > 0 && !child.literal.isInteger)
-      return origin.error(
-          child, "a kernel's parameters are integers, but got " + child.str());
-    return index == 0 ? expectString() : success();
+    return index == 0 ? checkKernelChoice(origin, node) : success();
   default:
     return visitValue(child);
   }

@@ -43,7 +43,8 @@ std::string Node::str() const {
   case Kind::Literal:
     return spell(literal) + bindingOf(*this);
   case Kind::String:
-    return '"' + text + '"' + bindingOf(*this);
+    return (declaration ? declaration->origin.name : '"' + text + '"') +
+           bindingOf(*this);
   case Kind::Type:
     return literal.text;
   case Kind::Etc:

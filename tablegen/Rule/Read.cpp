@@ -1,5 +1,6 @@
 // Turns TableGen's records into rules.
 
+#include "Rule/Declarations.h"
 #include "Rule/Forms.h"
 #include "Rule/Origins.h"
 #include "Rule/Slips.h"
@@ -214,6 +215,17 @@ Fragment *Reader::readFragment(const Origin &user, const Node &use,
     (void)origin.error("a named op needs a name");
     return nullptr;
   }
+  if (isOp && def.isSubClassOf("CFunction")) {
+    fragment.signature = def.getValueAsString("signature");
+    erase(fragment.signature, ' ');
+    std::string tensor = "(i(1|8|16|32|64)|b?f16|f32|f64)\\[[A-Za-z]*]";
+    if (!Regex("^" + tensor + "(," + tensor + ")*->" + tensor + "$")
+             .match(fragment.signature)) {
+      (void)origin.error(
+          "its signature must be like \"f32[Mk], f32[nk] -> f32[Mn]\"");
+      return nullptr;
+    }
+  }
   fragmentsBeingRead.push_back(&def);
   LogicalResult read =
       readDag(open(def), *def.getValueAsDag(isOp ? "pattern" : "body"), nullptr,
@@ -307,6 +319,14 @@ LogicalResult Reader::readArgument(const Definition &in, const Init &argument,
   }
   const auto *record = dyn_cast<DefInit>(&argument);
   const Record *def = record ? record->getDef() : nullptr;
+  if (def && def->isSubClassOf("Upraise_Declared")) {
+    node.kind = Kind::String;
+    node.declaration = &*find_if(file.declarations, [&](const auto &each) {
+      return each.record == def->getName();
+    });
+    node.text = node.declaration->name;
+    return success();
+  }
   if (def && def->isSubClassOf("Real")) {
     node.kind = Kind::Literal;
     return readReal(origin, *def, node);
@@ -501,6 +521,7 @@ RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
     file.headers.push_back(def->getValueAsString("path").str());
 
   refuseDrrPatterns(records);
+  file.declarations = readDeclarations(records);
   Reader reader(file, records);
   for (const Record *def : defs)
     reader.readRule(*def);

@@ -65,6 +65,23 @@ struct Guard {
   bool isBuiltin = false;
 };
 
+/// A kernel, or a kind of group.
+struct Declaration {
+  struct Parameter {
+    std::string name;
+    /// Empty if it may be any integer.
+    std::vector<int64_t> values;
+  };
+
+  Origin origin;
+  std::string record;
+  /// The string that the record stands for.
+  std::string name;
+  bool isKernel;
+  std::string descriptor = {};
+  std::vector<Parameter> parameters = {};
+};
+
 struct Fragment;
 
 /// A node of a pattern or of a result. Language.td describes the forms.
@@ -159,6 +176,8 @@ struct Node {
   const OpArgument *argument = nullptr;
   /// For a `with` whose name is no op's attribute.
   const Enum *enumeration = nullptr;
+  /// For a string that is written as a record.
+  const Declaration *declaration = nullptr;
 
   bool is(Kind other) const { return kind == other; }
   bool isLimit() const {
@@ -194,6 +213,8 @@ struct Fragment {
   std::string opName = {};
   /// What that op computes.
   Node meaning = {};
+  /// If a C function computes it, the types of its tensors, without spaces.
+  std::string signature = {};
 
   /// As in "(Squared $v)".
   std::string head() const;
@@ -235,6 +256,7 @@ struct RuleFile {
   std::map<std::string, const Op *> standardOps;
   std::map<std::string, const Guard *> standardGuards;
 
+  std::vector<Declaration> declarations;
   OpTable ops;
   std::deque<Fragment> fragments;
   std::deque<Guard> guards;

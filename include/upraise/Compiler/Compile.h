@@ -22,8 +22,10 @@ struct CompileOptions {
   std::string cpu;
   /// Whether 3x3 convolutions may trade a little accuracy for speed.
   bool winograd = true;
-  /// Rule files to raise with, before the shipped rules.
+  /// Their rules go before the shipped ones.
   std::vector<std::string> ruleFiles;
+  /// The C sources, objects and archives with the functions that those call.
+  std::vector<std::string> linkedFiles;
   /// If set, what @main will be called with. This fixes its dynamic sizes.
   std::optional<std::vector<Argument>> arguments;
   /// If set, how many results the caller expects.
@@ -62,6 +64,9 @@ struct CompileReport {
 
   void writeJson(llvm::raw_ostream &os) const;
 };
+
+/// The linked files that exist, and the headers that the sources include.
+std::vector<std::string> filesToLink(const CompileOptions &options);
 
 /// Adds each dialect and extension that the compiler can meet.
 void registerCompilerDialects(mlir::DialectRegistry &registry);

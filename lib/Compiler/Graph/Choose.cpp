@@ -85,10 +85,10 @@ static Layout inheritedLayout(up::GroupOp group, const Symbols &symbols) {
   return layout;
 }
 
-/// Callers, views and outlined ops take their tensors row-major.
+/// Callers, views, C functions and outlined ops take their tensors row-major.
 static bool takesAnyLayout(Operation *user) {
   auto group = dyn_cast<up::GroupOp>(user);
-  return group && !isView(group);
+  return group && !isView(group) && !descriptorOf(group)->isRowMajor;
 }
 
 static void packAsAsked(up::GroupOp group, OpOperand &operand,
@@ -115,7 +115,8 @@ LogicalResult compiler::chooseKernels(Program &program) {
 
   for (up::GroupOp group : groups()) {
     Operation *anchor = anchorOf(group);
-    if (!isView(group) && llvm::all_of(group->getUsers(), takesAnyLayout))
+    if (takesAnyLayout(group) &&
+        llvm::all_of(group->getUsers(), takesAnyLayout))
       setLayout(group, anchor ? anchoredLayout(group, anchor)
                               : inheritedLayout(group, program.symbols));
     for (OpOperand *operand : packedOperandsOf(group))

@@ -1,7 +1,9 @@
 // The stages that rules drive.
 
 #include "Graph/Rules.h"
+#include "Graph/CFunctions.h"
 #include "Graph/Scalars.h"
+#include "Graph/UserRules.h"
 #include "Graph/Widen.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
@@ -81,9 +83,10 @@ static void generalize(Program &program, bool keepsReductions) {
 }
 
 LogicalResult compiler::raiseIdioms(Program &program) {
-  if (failed(raiseWith(program.options.ruleFiles, program.main,
-                       program.options.fidelity, program.report.raised,
-                       program.report.namedOps)))
+  std::optional<UserRules> user = UserRules::load(program);
+  if (!user ||
+      failed(raiseWith(user->given(), program.main, program.options.fidelity,
+                       program.report.raised, program.report.namedOps)))
     return failure();
   inlineGroups(program.main);
   program.main.walk([&](Operation *op) {
@@ -95,7 +98,8 @@ LogicalResult compiler::raiseIdioms(Program &program) {
 
 LogicalResult compiler::lowerNamedOps(Program &program) {
   auto isLoose = [](Operation *op) {
-    return !op->getParentOfType<up::GroupOp>();
+    // A user's op that is left by now has a C function.
+    return !op->getParentOfType<up::GroupOp>() && !isa<up::NamedOp>(op);
   };
   auto staysNarrow = [&](Operation *op) {
     return isa<up::DequantizeOp>(op) && op->getParentOp() == program.main &&
@@ -149,18 +153,35 @@ LogicalResult compiler::foldIntoWeights(Program &program) {
   return applyToGraph<FoldRules>(program);
 }
 
+static LogicalResult giveKernels(Program &program, const UserRules &user) {
+  if (failed(user.chooseKernels()) ||
+      failed(applyToGraph<KernelsRules>(program)))
+    return failure();
+  return success(
+      llvm::all_of(program.main.getOps<up::GroupOp>(), [](up::GroupOp group) {
+        return succeeded(checkKernel(group));
+      }));
+}
+
 LogicalResult compiler::formGroups(Program &program) {
+  std::optional<UserRules> user = UserRules::load(program);
+  if (!user)
+    return failure();
   generalize(program, /*keepsReductions=*/false);
   recordSizes(program);
+  groupCFunctions(program.main);
   markWeights(program);
   // What a group can take in depends on its kernel.
-  return success(succeeded(applyToGraph<AnchorsRules>(program)) &&
-                 succeeded(applyKernelRules(program)) &&
-                 succeeded(applyToGraph<DecodersRules>(program)) &&
-                 succeeded(applyToGraph<StartRules>(program)) &&
-                 succeeded(fuse<MapsRules>(program)) &&
-                 succeeded(fuse<EpiloguesRules>(program)) &&
-                 succeeded(fuse<ProloguesRules>(program)));
+  return success(
+      succeeded(user->startAnchors()) &&
+      succeeded(applyToGraph<AnchorsRules>(program)) &&
+      succeeded(giveKernels(program, *user)) &&
+      succeeded(applyToGraph<DecodersRules>(program)) &&
+      succeeded(user->fuse()) && succeeded(applyToGraph<StartRules>(program)) &&
+      succeeded(user->fuse()) && succeeded(fuse<MapsRules>(program)) &&
+      succeeded(user->fuse()) && succeeded(fuse<EpiloguesRules>(program)) &&
+      succeeded(user->fuse()) && succeeded(fuse<ProloguesRules>(program)) &&
+      succeeded(user->fuse()));
 }
 
 LogicalResult compiler::groupNewCopies(Program &program) {
@@ -171,10 +192,6 @@ LogicalResult compiler::groupNewCopies(Program &program) {
 }
 
 LogicalResult compiler::applyKernelRules(Program &program) {
-  if (failed(applyToGraph<KernelsRules>(program)))
-    return failure();
-  return success(
-      llvm::all_of(program.main.getOps<up::GroupOp>(), [](up::GroupOp group) {
-        return succeeded(checkKernel(group));
-      }));
+  std::optional<UserRules> user = UserRules::load(program);
+  return user ? giveKernels(program, *user) : failure();
 }

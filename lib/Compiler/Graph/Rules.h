@@ -9,7 +9,7 @@ namespace upraise::compiler {
 
 /// Starts a group at each new copy, which takes in the ops before it.
 mlir::LogicalResult groupNewCopies(Program &program);
-/// patterns/lower/Kernels.td.
+/// The user's kernel rules, and then patterns/lower/Kernels.td.
 mlir::LogicalResult applyKernelRules(Program &program);
 
 } // namespace upraise::compiler

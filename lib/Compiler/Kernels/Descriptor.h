@@ -1,6 +1,6 @@
 // All that the rest of the compiler knows of a kernel. Each descriptor stands
-// in the file of its code generator, and patterns/lower/Kernels.td chooses
-// them.
+// in the file of its code generator, patterns/lower/Backend.td declares
+// them, and Kernels.td there chooses them.
 
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_DESCRIPTOR_H
 #define UPRAISE_LIB_COMPILER_KERNELS_DESCRIPTOR_H
@@ -37,11 +37,18 @@ struct Descriptor {
   /// Whether what gives one number for each row can, which it then computes
   /// first.
   bool computesRows = false;
+  /// Whether it takes and gives its tensors in no other layout.
+  bool isRowMajor = false;
 };
 
 /// Null if the group has no kernel, or there is none of that name.
 const Descriptor *descriptorOf(up::GroupOp group);
 
+/// Empty if there is such a kernel, and it takes these parameters.
+std::string whyUndeclared(llvm::StringRef name,
+                          llvm::ArrayRef<int64_t> parameters);
+/// Empty if the group has a kernel that can build it.
+std::string whyUnbuildable(up::GroupOp group);
 /// Fails, with an error, unless the group has a kernel that can build it.
 mlir::LogicalResult checkKernel(up::GroupOp group);
 
@@ -53,10 +60,9 @@ inline bool isView(up::GroupOp group) {
   return kernel && !kernel->build;
 }
 
-#define UPRAISE_KERNEL(name, descriptor, numParameters)                        \
+#define UPRAISE_KERNEL(name, descriptor, ...)                                  \
   extern const Descriptor descriptor;
-#include "Kernels/Kernels.def"
-#undef UPRAISE_KERNEL
+#include "Kernels/Declared.inc"
 
 } // namespace upraise::compiler
 

@@ -141,6 +141,7 @@ public:
   const Symbols &symbols;
   IndexSpace space;
   Poly scratchBytes;
+  mlir::Value thread, threads;
 
 private:
   mlir::Value loadFromWords(const StoredTensor &tensor,
@@ -149,7 +150,7 @@ private:
   mlir::Value compute(const Poly &number);
   unsigned depthOf(const Poly &number) const;
 
-  mlir::Value scratchMemory, symbolValues, thread, threads;
+  mlir::Value scratchMemory, symbolValues;
   llvm::DenseMap<unsigned, mlir::Value> variables;
   std::map<Poly, mlir::Value> numbers;
   unsigned gathers = 0;

@@ -2,90 +2,55 @@
 
 #include "Object/BFloat16.h"
 #include "Object/Entry.h"
+#include "Object/Link.h"
 #include "Object/LongBlocks.h"
 #include "Object/Optimize.h"
 #include "Object/Stages.h"
+#include "Object/UserCode.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/thread.h"
 #include "llvm/Target/TargetMachine.h"
-
-#include <dlfcn.h>
-#include <link.h>
 
 using namespace llvm;
 using namespace upraise;
 
-static Error writeObject(Module &module, TargetMachine &machine, int file) {
-  raw_fd_ostream os(file, /*shouldClose=*/true);
+static Error writeObject(Module &module, TargetMachine &machine,
+                         StringRef path) {
+  std::error_code error;
+  raw_fd_ostream os(path, error);
+  if (error)
+    return errorCodeToError(error);
   legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, os, nullptr,
                                   CodeGenFileType::ObjectFile))
     return createStringError("LLVM cannot write objects for this CPU");
   passes.run(module);
   os.close();
-  std::error_code error = os.error();
+  error = os.error();
   os.clear_error();
   return errorCodeToError(error);
 }
 
-/// The path of a system library that this process has loaded.
-static std::string pathOf(const char *library) {
-  void *handle = dlopen(library, RTLD_LAZY);
-  link_map *map = nullptr;
-  if (!handle ||
-      dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&map)) != 0)
-    return library;
-  return map->l_name;
-}
-
-/// lld renames its output into place, so a failure leaves no partial file.
-static Error link(StringRef object, StringRef path, bool isForHost) {
-  SmallString<128> log;
-  if (std::error_code error =
-          sys::fs::createTemporaryFile("upraise", "log", log))
-    return errorCodeToError(error);
-  FileRemover removeLog(log);
-  std::string libm = pathOf("libm.so.6"), libc = pathOf("libc.so.6"),
-              libgcc = pathOf("libgcc_s.so.1");
-  // In a word of its own, a path that starts with @ would name a list of flags.
-  std::string output = ("--output=" + path).str();
-  SmallVector<StringRef> command{UPRAISE_LINKER, "-shared", output, object};
-  // Elsewhere, the process that loads it has these.
-  if (isForHost)
-    command.append({"--no-undefined", "--as-needed", libm, libc, libgcc});
-  std::string error;
-  if (sys::ExecuteAndWait(UPRAISE_LINKER, command, std::nullopt,
-                          {std::nullopt, log.str(), log.str()}, 0, 0,
-                          &error) == 0)
-    return Error::success();
-  if (auto output = MemoryBuffer::getFile(log))
-    error += (*output)->getBuffer().trim();
-  return createStringError(error);
-}
-
-static Error emit(compiler::Program &program, Module &module, StringRef path) {
+static Error emit(compiler::Program &program, Module &module,
+                  std::vector<std::string> objects, StringRef path) {
   TargetMachine &machine = *program.target.machine;
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   compiler::addEntryPoints(program, module);
+  compiler::nameCFunctions(module);
   compiler::optimize(module, machine);
   compiler::expandBFloat16(module);
   compiler::splitLongBlocks(module);
 
-  SmallString<128> object;
-  int file = -1;
-  if (std::error_code error =
-          sys::fs::createTemporaryFile("upraise", "o", file, object))
-    return errorCodeToError(error);
-  FileRemover removeObject(object);
-  if (Error error = writeObject(module, machine, file))
+  compiler::TemporaryFiles files;
+  std::string &object = *objects.emplace(objects.begin());
+  if (Error error = files.add("o").moveInto(object))
     return error;
-  return link(object, path, program.target.hasHostArchitecture());
+  if (Error error = writeObject(module, machine, object))
+    return error;
+  return compiler::link(objects, path, program.target);
 }
 
 /// Some of LLVM's passes recurse once for each op of a chain.
@@ -95,6 +60,11 @@ static unsigned stackBytesFor(const Module &module) {
 }
 
 LogicalResult compiler::writeLibrary(Program &program, StringRef path) {
+  TemporaryFiles files;
+  auto userCode = buildUserCode(program.module, program.options.linkedFiles,
+                                program.target, files);
+  if (failed(userCode))
+    return failure();
   LLVMContext context;
   // The entry points are made from this op, which MLIR cannot translate.
   ProgramOp plan = programIn(program.module);
@@ -106,7 +76,7 @@ LogicalResult compiler::writeLibrary(Program &program, StringRef path) {
     return failure();
   std::optional<Error> error;
   llvm::thread(std::optional(stackBytesFor(*module)), [&] {
-    error = emit(program, *module, path);
+    error = emit(program, *module, *userCode, path);
   }).join();
   if (*error)
     return mlir::emitError(
