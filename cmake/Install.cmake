@@ -25,5 +25,7 @@ set(wheel COMPONENT Wheel EXCLUDE_FROM_ALL)
 install(TARGETS upraise-compile UpraiseDialect UpraiseTransforms UpraiseRuntime
         RUNTIME DESTINATION bin ${wheel} LIBRARY DESTINATION lib ${wheel})
 install(DIRECTORY include/upraise DESTINATION include ${wheel}
-        FILES_MATCHING PATTERN *.td PATTERN Runtime.h)
+        FILES_MATCHING PATTERN *.td PATTERN Runtime.h PATTERN TensorType.h)
+# Deploying for another architecture builds the runtime anew.
+install(DIRECTORY lib/Runtime DESTINATION lib ${wheel} PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY patterns DESTINATION share/upraise ${wheel})

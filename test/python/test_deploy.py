@@ -116,6 +116,15 @@ def test_a_name_stays_in_the_comment_of_the_header(tmp_path):
     subprocess.run(["clang-22", *flags, tmp_path / "model.h"], check=True)
 
 
+def test_a_c_function_is_deployed_with_the_model(run, tmp_path):
+    example = Path(__file__).parents[2] / "examples/c_function"
+    module = nn.Sequential(nn.Linear(6, 3), nn.ReLU())
+    flags = "--rules", example / "LinearRelu.td", "--link", example / "linear_relu.c"
+    directory = deploy(module, tmp_path / "model", *flags)
+    assert b"linear_relu" in (directory / "model.so").read_bytes()
+    torch.testing.assert_close(printed(run(directory, 4)), module(counting(4)).flatten())
+
+
 def test_state_is_an_input_and_an_output(run, tmp_path):
     module = Running()
     directory = deploy(module, tmp_path / "model")
@@ -170,6 +179,22 @@ def test_the_wrong_cpu_is_refused(module, run, tmp_path):
     done = run(deploy(module, tmp_path / "model", "--cpu", "bdver2"))
     assert done.returncode == 1
     assert "CPU" in done.stderr
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="AArch64 must be another architecture")
+@pytest.mark.parametrize(
+    "compiler", [None, "echo \"fatal error: 'array' file not found\" >&2; exit 1"]
+)
+def test_without_a_cross_compiler_nothing_is_deployed(module, tmp_path, monkeypatch, compiler):
+    if compiler:
+        (tmp_path / "clang++-22").write_text(f"#!/bin/sh\n{compiler}\n")
+        (tmp_path / "clang++-22").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(
+        SystemExit, match=r"apt-get install clang-22 libstdc\+\+-12-dev-arm64-cross"
+    ):
+        deploy(module, tmp_path / "model", "--cpu", "neoverse-n1")
+    assert not (tmp_path / "model").exists()
 
 
 def test_a_model_that_needs_a_callback_is_refused(tmp_path):

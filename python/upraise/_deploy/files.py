@@ -13,8 +13,9 @@ import torch
 from torch import Tensor
 
 from upraise._build import build
+from upraise._deploy.runtime import runtime_for
 from upraise._errors import CompileError
-from upraise._native import RUNTIME, built_file, runtime_header
+from upraise._native import RUNTIME, runtime_header
 from upraise._options import Options
 from upraise._report import Report
 from upraise._runtime import dense
@@ -96,7 +97,7 @@ def deploy(source: Source, options: Options, directory: Path) -> Report:
         (s, source.state[i]) for s, i in enumerate(interface.inputs) if i < len(source.state)
     ]
     files = {
-        Path(RUNTIME).name: [built_file(RUNTIME).read_bytes()],
+        Path(RUNTIME).name: [runtime_for(built.library)],
         "model.h": [_header(source, interface)],
         "model.so": [built.library],
         "model.weights": _weights_file(built.library, tensors),
