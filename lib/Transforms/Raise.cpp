@@ -1,11 +1,12 @@
 #include "Expand.h"
+#include "GivenRules.h"
 #include "Parts.h"
 #include "Pdl.h"
 #include "RaiseRules.h"
 #include "Rule/Source.h"
 #include "RuleFiles.h"
 #include "WhyNot.h"
-#include "upraise/Dialect/Up.h"
+#include "upraise/Dialect/detail/CSignature.h"
 #include "upraise/Match/Linalg.h"
 #include "upraise/Match/RulesPass.h"
 #include "upraise/Transforms/Passes.h"
@@ -263,27 +264,29 @@ LogicalResult upraise::nameReductions(Operation *scope) {
   return applyRuleSets<ElementView>(shippedRules(), scope, options);
 }
 
-LogicalResult upraise::raiseWith(ArrayRef<std::string> paths, Operation *scope,
+LogicalResult upraise::raiseWith(const GivenRules &given, Operation *scope,
                                  Fidelity fidelity, RuleCounts &fired,
                                  RuleCounts &defined) {
-  RuleFiles files(paths, {});
-  DialectRegistry registry;
-  files.getDependentDialects(registry);
-  registry.applyExtensions(scope->getContext());
-  if (failed(files.checkRunnable(scope->getContext())))
-    return failure();
   DriverOptions options = raisingWith(fidelity, &fired);
-  std::vector<RuleSet<>> sets = files.ruleSets();
+  auto sets = given.setsFor(GivenRule::Job::Raise);
   sets.push_back(shippedRules());
   if (failed(raiseBy(sets, scope, options)))
     return failure();
-  scope->walk([&](up::NamedOp op) { ++defined[op.getName().str()]; });
-  if (defined.empty())
+  auto isExpanded = [&](Operation *op) {
+    auto named = dyn_cast<up::NamedOp>(op);
+    return named && (op->getParentOp() != scope || !up::CSignature::of(named));
+  };
+  bool expandsAny = false;
+  scope->walk([&](up::NamedOp op) {
+    ++defined[op.getName().str()];
+    expandsAny |= isExpanded(op);
+  });
+  if (!expandsAny)
     return success();
   // A definition may have idioms in it that have kernels.
-  return success(succeeded(expandWith(files.definitions(), scope,
-                                      llvm::IsaPred<up::NamedOp>)) &&
-                 succeeded(raiseBy(sets.back(), scope, options)));
+  return success(
+      succeeded(expandWith(given.definitions(), scope, isExpanded)) &&
+      succeeded(raiseBy(sets.back(), scope, options)));
 }
 
 LogicalResult upraise::raise(Operation *scope, Fidelity fidelity,
