@@ -16,7 +16,7 @@ include "upraise/Forms.td"
 // window:      a depthwise convolution or a pool.
 // rows:        a softmax or a norm.
 // attention
-foreach kind = [moveKind, mapKind, spliceKind, loopsKind, contractionKind, windowKind, rowsKind, attentionKind] in
+foreach kind = ["move", "map", "splice", "loops", "contraction", "window", "rows", "attention"] in
   def kind # "Kind" : GroupKind<kind>;
 defvar Anchored = [contractionKind, windowKind, rowsKind, attentionKind];
 
