@@ -188,6 +188,25 @@ def test_torchao_weights_stay_narrow(recipe, dtype):
     assert rule in compiled.report.lowered or (recipe, dtype) == ("dynamic rows", torch.bfloat16)
 
 
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_torchao_under_torch_compile(recipe):
+    config, width, rule = RECIPES[recipe]
+    model, x, reports = nn.Sequential(nn.Linear(256, 128)), torch.randn(21, 256), []
+    ao.quantize_(model, config)
+    options = {"strict": True, "freeze": True, "on_report": reports.append}
+    compiled, weight = torch.compile(model, backend="upraise", options=options), model[0].weight
+    with torch.no_grad():
+        assert error(compiled(x), model(x)) < 1e-5
+        assert rule in reports[0].lowered
+        assert reports[0].prepared_bytes < 1.15 * (
+            weight.numel() * width + size_of([weight.scale, weight.zero_point, model[0].bias])
+        )
+        if width < 1:
+            weight.qdata[5, 5] = 8
+            with pytest.raises(RuntimeError, match="a level is outside its range of -8 to 7"):
+                compiled(x)
+
+
 def test_a_quantized_table_stays_narrow():
     model, ids = nn.Sequential(nn.Embedding(500, 64)), torch.randint(0, 500, (2, 9))
     ao.quantize_(

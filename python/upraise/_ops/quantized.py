@@ -15,7 +15,7 @@ from upraise._ir.text import Size
 from upraise._ops.build import elementwise, require_all, static
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, lowers_by_name
-from upraise._trace.values import elements_of
+from upraise._trace.values import binding_of, elements_of
 
 _BYTES = (torch.int8, torch.uint8)
 
@@ -46,9 +46,14 @@ def _levels(q: Tensor, low: Any, high: Any, shape: Sequence[Size]) -> Tensor:
     """`q` in `shape`, as nibbles if it has no others."""
     least, most = (-8, 7) if q.dtype == torch.int8 else (0, 15)
     is_declared = q.dtype in _BYTES and None not in (low, high) and least <= low <= high <= most
-    known = elements_of(q) if is_declared else None
-    fits = known is not None and least <= known.min() <= known.max() <= most
-    return _nibbles(reshaped(q, shape)) if fits else reshaped(q, shape)
+    if not is_declared or not binding_of(q).is_weight:
+        return reshaped(q, shape)
+    known = elements_of(q)
+    if known is None:
+        require_all(_nibbles(q) == q, f"a level is outside its range of {low} to {high}")
+    elif not least <= known.min() <= known.max() <= most:
+        return reshaped(q, shape)
+    return _nibbles(reshaped(q, shape))
 
 
 def _dequantized(q: Tensor, scale: Any, zero: Any, dtype: torch.dtype) -> Tensor:

@@ -81,6 +81,7 @@ class _Function:
                     fake = torch.empty_strided(shape, like.stride(), dtype=like.dtype, device="cpu")
                 self.arguments[i], self.initial[i] = fake, Value(f"%arg{i}", shape, like.dtype)
                 self.bindings[i] = values.bind(fake, self.initial[i])
+                self.bindings[i].is_weight = i in program.weights
         for i, offset in enumerate(program.offsets):
             self.bindings[i].offset = offset
         for i, known in enumerate(program.elements):
