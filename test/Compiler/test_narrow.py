@@ -325,3 +325,13 @@ def test_winograd_takes_only_large_images_from_the_dot_step():
         return report(module.mlir, cpu)["steps"][0]["kernel"]
 
     assert [kernel(7, BF16), kernel(56, BF16), kernel(7, AVX2)] == ["tile", "winograd", "winograd"]
+
+
+@pytest.mark.parametrize(
+    ("cpu", "stride", "sums_floats"), [(AVX2, 1, 1), (AVX2, 2, 0), (VNNI, 1, 0)]
+)
+def test_winograd_takes_bytes_only_without_their_step(cpu, stride, sums_floats, rng):
+    module = Module()
+    add_convolution(module, rng, (1, 16, 9, 8), (17, 16, 3, 3), stride, 1, "unsigned", False)
+    lowered = module.check(cpu.removeprefix("--cpu="), roundings=64).report["lowered"]
+    assert ("Winograd" in lowered, "SumLevels" in lowered) == (sums_floats, not sums_floats)

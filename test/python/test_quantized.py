@@ -298,3 +298,40 @@ def test_a_pool_compares_levels(dtype, scale, dilation):
     assert_agree(compiled, pool, q, rtol=0, atol=0)
     # A negative scale turns the order round, and a dilated window may hold only padding.
     assert ("PoolLevels" in compiled.report.lowered) == (scale > 0 and dilation == 1)
+
+
+@pytest.mark.parametrize("floor", [0.0, 0.5])
+def test_the_largest_magnitude_of_a_row(floor):
+    def largest(x):
+        zero = torch.zeros(len(x))
+        return torch.max(-torch.min(x.amin(1), zero), torch.max(x.amax(1), zero + floor))
+
+    x = torch.randn(7, 37) / 10
+    x[0], x[1, 36], x[2, 0], x[3, 17], x[4] = -0.0, -torch.inf, -torch.nan, 1e38, -x[4].abs()
+    compiled = upraise.compile(largest, (x,))
+    assert_agree(compiled, largest, x, rtol=0, atol=0)
+    assert ("LargestMagnitude" in compiled.report.lowered) == (floor == 0)
+
+
+@pytest.mark.parametrize("readers", [1, 2])
+def test_rows_are_quantized_by_their_only_reader(readers):
+    class Layers(nn.ModuleList):
+        def forward(self, x):
+            return [layer(x) for layer in self]
+
+    model, x = Layers(nn.Linear(67, 40) for _ in range(readers)), torch.randn(50, 67)
+    ao.quantize_(model, RECIPES["dynamic"][0])
+    compiled = upraise.compile(model, (x,), dynamic_shapes=BATCH)
+    for rows in (1, 7, 50):
+        assert max(map(error, compiled(x[:rows]), model(x[:rows]))) < 1e-5
+    assert ("loops" in [step.kernel for step in compiled.report.steps]) == (readers > 1)
+
+
+@pytest.mark.parametrize(("fp", "expected"), [("rounding", 2.0**-9), ("exact", 0.0)])
+def test_a_bf16_epilogue_rounds_once(fp, expected):
+    def step(self, x):
+        return x @ self.weight - 1
+
+    model = Holding(step, weight=torch.ones(2, 1).bfloat16())
+    x = torch.tensor([[1, 2.0**-9]]).bfloat16()
+    assert upraise.compile(model, (x,), fp=fp)(x).item() == expected
