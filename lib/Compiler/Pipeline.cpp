@@ -1,4 +1,5 @@
 #include "Pipeline.h"
+#include "IR/Sizes.h"
 #include "Inputs.h"
 #include "upraise/Dialect/Up.h"
 
@@ -11,6 +12,15 @@
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
+
+/// A rule hands an op's attributes on to its replacement, which may have
+/// another rank.
+static void dropStaleShapes(Operation *op) {
+  for (Value result : llvm::make_filter_range(op->getResults(), hasSizes))
+    if (int64_t(sizesOf(result).size()) !=
+        cast<ShapedType>(result.getType()).getRank())
+      op->removeAttr(shapeAttrName);
+}
 
 namespace {
 
@@ -38,6 +48,8 @@ public:
     if (failed(stage.checkInput(program)) || failed(stage.run(program)))
       return signalPassFailure();
     program.storeSymbols();
+    if (!program.symbols.all().empty())
+      program.module.walk(dropStaleShapes);
   }
 
 private:

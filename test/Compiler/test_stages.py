@@ -6,7 +6,10 @@ import pytest
 
 from support.tools import TESTS, attempt, run_tool
 
-PROGRAMS = sorted((TESTS / "Inputs/stages").glob("*.mlir"))
+PROGRAMS = [
+    *sorted((TESTS / "Inputs/stages").glob("*.mlir")),
+    TESTS / "Inputs/torch/layer_norm_dynamic.mlir",
+]
 
 
 def stage_names():
