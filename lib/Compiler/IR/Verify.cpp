@@ -10,6 +10,7 @@ using namespace upraise::compiler;
 
 using ErrorEmitter = function_ref<InFlightDiagnostic()>;
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): ODS declares it.
 LogicalResult TensorAttr::verify(ErrorEmitter emitError, Type element, Sizes) {
   if (elementBytes(element) == 0)
     return emitError() << "no buffer can hold elements of " << element;
@@ -129,9 +130,10 @@ LogicalResult ProgramOp::verifyRegions() {
       return op.emitOpError("is no part of a program");
     auto schedule = dyn_cast<ScheduleOp>(op);
     if (failed(verifySymbolsAreDeclared(&op, numSymbols)) ||
-        (declaresSymbol(op) && failed(verifySymbol(&op, numSymbols++))) ||
+        (declaresSymbol(op) && failed(verifySymbol(&op, numSymbols))) ||
         (schedule && failed(verifySchedule(schedule, *this, numSymbols))))
       return failure();
+    numSymbols += declaresSymbol(op);
   }
   return success();
 }
