@@ -188,7 +188,7 @@ def test_a_merge_without_guards_is_right_or_refused(given, error_of, producer, c
     x = summed(summed(net.pad(x, 1)))
     y = net.apply("add", summed(net.linear(x, 7)), summed(net.softmax(x)))
     if producer in ("contraction", "rows"):
-        assert "in 'Mine': the ops after the anchor do not work" in error_of(net, y, *flags)
+        assert "in 'Mine': a reduction cannot follow an anchor" in error_of(net, y, *flags)
     else:
         assert "Mine" in net.check(y, *flags).report["lowered"]
 

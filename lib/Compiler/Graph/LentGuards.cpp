@@ -112,8 +112,8 @@ ArrayRef<HostGuard> compiler::lentGuards() {
       lend("onlyReshapes", OnOne(onlyReshapes), isAGroup),
       lend("hasRowsAtMost", hasRowsAtMost, isAGroup),
       lend("hasDotStep", OnOne(hasDotStep), isAGroup),
-      lend("runsAtLeast", runsAtLeast, isAGroup),
-      lend("runsAtMost", runsAtMost, isAGroup),
-      lend("slidesByOne", slidesByOne, isAGroup)};
+      lend("runsAtLeast", runsAtLeast, areResults),
+      lend("runsAtMost", runsAtMost, areResults),
+      lend("slidesByOne", slidesByOne, areResults)};
   return all;
 }

@@ -63,6 +63,10 @@ static StringRef whyUnsoundAround(Operation *anchor, up::GroupOp group) {
   if (!path || path->leavesGaps)
     return "the ops after the anchor do not work element by element; add the "
            "guard followsElementwise";
+  // Such a way may end in a sum, which a kernel would store and not add to.
+  for (Value tensor : llvm::make_first_range(path->elements))
+    if (workOf(*tensor.getDefiningOp()) == Work::Reduction)
+      return "a reduction cannot follow an anchor in its group";
 
   std::optional<Reduction> roles = Reduction::of(anchor);
   if (roles)
