@@ -123,6 +123,17 @@ def test_it_gives_eagers_values(deploy, name, cpu):
 
 
 @pytest.mark.parametrize(
+    ("name", "step", "cpus"),
+    [("int8 dynamic", "[su]dot", list(CPUS)[1:]), ("bf16 encoder", "bfdot", list(CPUS)[2:])],
+)
+def test_the_dot_steps_are_what_has_run(deploy, name, step, cpus):
+    for cpu in CPUS:
+        command = ["llvm-objdump-22", "--disassemble", deploy(name, cpu)[0] / "model.so"]
+        code = subprocess.check_output(command, text=True)
+        assert bool(re.search(rf"\s{step}\s", code)) == (cpu in cpus)
+
+
+@pytest.mark.parametrize(
     ("name", "cpu", "older", "features"),
     [
         ("int8 dynamic", "neoverse-n1", "cortex-a53", "dotprod|fullfp16|rdm"),
