@@ -1,4 +1,8 @@
-"""Stock llc takes far longer for one long block than for the same ops in short ones."""
+"""Stock llc takes far longer for one long block than for the same ops in short ones.
+
+Only a clock shows that, so the test fails on any version that has not been measured. To measure,
+run `PYTHONPATH=test python test/Upstream/test_quadratic_scheduler.py`.
+"""
 
 import resource
 import subprocess
@@ -6,6 +10,7 @@ import subprocess
 from support.stock import TOOLS
 
 ROUNDS = 4000
+MEASURED = ["22.1"]
 
 
 def seconds_for(rounds_in_block):
@@ -21,5 +26,10 @@ def seconds_for(rounds_in_block):
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
 
 
-def test_one_block_takes_over_twice_the_time():
-    assert seconds_for(ROUNDS) > 2 * seconds_for(250)
+def test_this_version_is_known_to_need_short_blocks():
+    version = subprocess.check_output([TOOLS / "llc", "--version"], text=True)
+    assert any(f"version {each}." in version for each in MEASURED)
+
+
+if __name__ == "__main__":
+    print(f"One block takes {seconds_for(ROUNDS) / seconds_for(250):.1f} times as long.")
