@@ -17,10 +17,8 @@ using namespace upraise::compiler;
 static bool isSource(StringRef path) { return path.ends_with(".c"); }
 
 /// No tool takes it for a flag.
-static std::string absolute(StringRef path) {
-  SmallString<128> whole(path);
-  (void)sys::fs::make_absolute(whole);
-  return whole.str().str();
+static std::string asOperand(StringRef path) {
+  return ((sys::path::is_absolute(path) ? "" : "./") + path).str();
 }
 
 /// For the model's CPU, with only the features that the runtime asks for.
@@ -38,7 +36,7 @@ static Expected<std::string> runClang(StringRef source,
       ((triple.isX86() ? "-march=" : "-mcpu=") + machine.getTargetCPU()).str(),
       "-O3",
       "-fPIC",
-      absolute(source)};
+      asOperand(source)};
   for (StringRef feature : split(machine.getTargetFeatureString(), ','))
     if (!feature.empty())
       append_values(command, "-Xclang", "-target-feature", "-Xclang",
@@ -52,7 +50,7 @@ objectFor(StringRef path, const TargetMachine &machine, TemporaryFiles &files) {
   if (!sys::fs::is_regular_file(path))
     return createStringError("there is no such file");
   if (!isSource(path))
-    return absolute(path);
+    return asOperand(path);
   Expected<std::string> object = files.add("o");
   if (object)
     if (Error error =
