@@ -1,6 +1,5 @@
 """How far an engine's results are from those of the f32 model in eager."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,18 +7,15 @@ import torch
 
 from models.zoo import Inputs, Model
 
-# Rounding to a few bits is noise, and it takes this many outputs to measure it steadily.
-_OUTPUTS = 16_000
+# Rounding to a few bits is noise. One input can get twice as much of it as another.
+_NARROW_INPUTS = 32
 
 
 class Reference:
     def __init__(self, model: Model, module: torch.nn.Module, precision: str) -> None:
         self._is_narrow = precision != "f32"
-        self.inputs = [model.make_inputs()]
-        self._outputs = [module(*self.inputs[0])]
-        for _ in range(1, math.ceil(_OUTPUTS / self._outputs[0].numel()) if self._is_narrow else 1):
-            self.inputs.append(model.make_inputs())
-            self._outputs.append(module(*self.inputs[-1]))
+        self.inputs = [model.make_inputs() for _ in range(_NARROW_INPUTS if self._is_narrow else 1)]
+        self._outputs = [module(*x) for x in self.inputs]
 
     def error(self, run: Callable[[Inputs], Any]) -> float:
         """In f32 the largest difference over the largest output, and otherwise RMS over RMS."""

@@ -37,8 +37,14 @@ def hasRowsAtMost : GraphGuard<[anInteger, aValue]>;
 foreach name = ["runsAtLeast", "runsAtMost"] in
   def name : GraphGuard<[aString, anInteger, aValue]>;
 
-// A contraction or a window. narrow/Roles.td finds them.
+// The indexings of contractions and windows. narrow/Roles.td finds them, and explains the letters.
+defvar Contracting = "{BMKk(H+R)},{BNnKkR}->{BMNnHJ}";
+defvar Depthwise = "{MCc(H+R)(h+r)},{CcNRr}->{MCcNHh}";
+defvar Pooling = "{Mc(H+R)(h+r)},{Rr}->{McHh}";
 def WithRoles : Fragment<(ins), (where (GenericOp:$op etc), (hasRoles $op))>;
+
+// What a max pool starts from.
+def Lowest : Fragment<(ins), (oneOf Real<"-inf">, (GenericOp $_, $_, $_, $_, (yields Real<"-inf">)))>;
 
 // Whether $sum is a 3x3 convolution with enough channels and pixels to pay for Winograd's transforms.
 defvar SuitsWinograd = [(slidesByOne $sum), (runsAtLeast "R", 3, $sum), (runsAtMost "R", 3, $sum),

@@ -45,12 +45,26 @@ def UnitRamp : Private<(ins $x), (clamp "nan_lhs_tie_rhs", "nan_lhs_tie_rhs", "u
 def FastHardsigmoid : F32Rule<(Up_HardsigmoidOp $x), (UnitRamp $x)>;
 def FastHardswish : F32Rule<(Up_HardswishOp $x), (mulf $x, (UnitRamp $x))>;
 
+// On 16 bits these are defined through f32, so they get the rules above too.
+class ThroughF32<dag narrow, dag wide> : Rule<(where narrow, (equal (bitWidth $x), 16)), (truncf wide)>;
+defvar Extended = (extf $x, (typeOf F32));
+def WideGelu : ThroughF32<(gelu $approximation, $x), (gelu $approximation, Extended)>;
+def WideHardsigmoid : ThroughF32<(Up_HardsigmoidOp $x), (Up_HardsigmoidOp Extended)>;
+def WideHardswish : ThroughF32<(Up_HardswishOp $x), (Up_HardswishOp Extended)>;
+
 // max(-min(least, 0), max(largest, 0)) is the largest |x|, with which a row is quantized. Without their signs, floats
 // are in the order of their bits, and a NaN is above all others.
 defvar Extremes = (maximumf (negf (minimumf (reduce minimumf, $x, $row, Real<"inf">), 0)),
                             (relu "propagate_nan", (reduce maximumf, $x, $row, Real<"-inf">)));
 def LargestMagnitude : Rule<(element (where Extremes, (hasType $x, "f32"))),
                             (bitcast (reduce maxsi, (bitcast (absf $x), (typeOf I32)), $row, 0))>;
+
+// The lower bound of an unsigned level takes a NaN to zero, with no test of its own.
+class Level<string nan, dag zero> {
+  dag of = (Up_QuantizeOp "unsigned", $scaling, $rounding, nan, $x, $scale, zero, (variadic));
+}
+def NanToLowestLevel : Rule<Level<"zero", (variadic $zero)>.of, Level<"lowest", (variadic $zero)>.of>;
+def NoZeroPoint : Rule<Level<"lowest", (variadic 0)>.of, Level<"lowest", (variadic)>.of>;
 
 // Upstream has no lowering for it.
 def IsInf : Rule<(Math_IsInfOp $x), (oeq (absf $x), Real<"inf">)>;

@@ -12,7 +12,6 @@ def PooledLevels : Hook<"::upraise::compiler::buildPooledLevels", "Graph/Pools.h
 // max((q - z) s) = (max(q) - z) s, for s > 0
 def Image : Private<(ins $levels),
   (oneOf $levels, (where (Tensor_PadOp:$pad $levels, $_, $_, $_, $_, (yields Real<"-inf">)), (isEvaluable $pad)))>;
-def Lowest : Private<(ins), (oneOf Real<"-inf">, (GenericOp $_, $_, $_, $_, (yields Real<"-inf">)))>;
 def PoolLevels : Rule<
   (where (structured:$pool Pooling, (Image:$image (Widened:$w)), $window, (Lowest:$out), (maximumf $out, $image)),
          (hasRoles $pool), (poolsLevelsOf $pool, $w)),

@@ -21,10 +21,6 @@ def hasRoomToSlide : ProductGuard<[aString, aValue]>;
 def Roles : Hook<"::upraise::compiler::buildWithRoles", "Graph/Products.h">;
 def OnWidenings : ProductHook;
 
-defvar Contracting = "{BMKk(H+R)},{BNnKkR}->{BMNnHJ}";
-defvar Depthwise = "{MCc(H+R)(h+r)},{CcNRr}->{MCcNHh}";
-defvar Pooling = "{Mc(H+R)(h+r)},{Rr}->{McHh}";
-
 def Converting : Private<(ins $x), (Converted $_, $x)>;
 defvar AddsProducts = (LinalgAdd $c, (LinalgMul (Converting $a), (Converting $b)));
 defvar Combines = (oneOf !foreach(op, [addf, addi, maximumf, minimumf, maxsi, minsi, maxui, minui],

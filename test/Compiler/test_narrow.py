@@ -335,3 +335,15 @@ def test_winograd_takes_bytes_only_without_their_step(cpu, stride, sums_floats, 
     add_convolution(module, rng, (1, 16, 9, 8), (17, 16, 3, 3), stride, 1, "unsigned", False)
     lowered = module.check(cpu.removeprefix("--cpu="), roundings=64).report["lowered"]
     assert ("Winograd" in lowered, "SumLevels" in lowered) == (sums_floats, not sums_floats)
+
+
+@pytest.mark.parametrize("element", ["bf16", "f32"])
+def test_negative_zeros_add_up_to_the_start_of_their_sum(element):
+    module = Module()
+    x = module.argument(convert(np.zeros((7, 4)), element), element)
+    w = module.argument(convert(-np.ones((4, 17)), element), element, True)
+    sums = module.linalg("matmul", [x, w], module.zeros((7, 17), "f32"))
+    one = module.constant("dense<1.0>", sums[1])
+    inverse = module.add(f"arith.divf {one[0]}, {sums[0]} : {sums[1]}", sums[1])
+    module.expect(inverse, np.full((7, 17), np.inf))
+    module.check()

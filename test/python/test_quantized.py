@@ -335,3 +335,20 @@ def test_a_bf16_epilogue_rounds_once(fp, expected):
     model = Holding(step, weight=torch.ones(2, 1).bfloat16())
     x = torch.tensor([[1, 2.0**-9]]).bfloat16()
     assert upraise.compile(model, (x,), fp=fp)(x).item() == expected
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.float16, torch.float64])
+def test_a_pool_compares_floats_as_integers(dtype):
+    def pool(x):
+        return F.max_pool2d(x, 3, 2, 1)
+
+    x = torch.randn(2, 35, 9, 12).to(dtype)
+    x[0, :9], x[0, 9], x[1, :, 0, 0], x[1, :, 8, 5] = (
+        -x[0, :9].abs(),
+        -torch.inf,
+        torch.inf,
+        -torch.nan,
+    )
+    compiled = upraise.compile(pool, (x,))
+    assert_agree(compiled, pool, x, rtol=0, atol=0)
+    assert ("PoolKeys" in compiled.report.lowered) == (dtype != torch.float64)

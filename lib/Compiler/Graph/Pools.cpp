@@ -38,6 +38,21 @@ bool compiler::poolsLevelsOf(SsaView &, const Term &pool, const Term &widen) {
                       });
 }
 
+/// The maxima in the windows of `roles`.
+static Value poolIntegers(MapBuilder &builder, const Reduction &roles,
+                          Value image, Value init, bool isUnsigned) {
+  linalg::GenericOp pool = builder.generic(
+      {{image, roles.map(roles.lhs())},
+       {roles.rhs().get(), roles.map(roles.rhs())}},
+      {init, roles.map(roles.init())}, [&](ValueRange x) -> Value {
+        if (isUnsigned)
+          return arith::MaxUIOp::create(builder, x[2], x[0]);
+        return arith::MaxSIOp::create(builder, x[2], x[0]);
+      });
+  pool->setAttr(rolesAttrName, roles.op->getAttr(rolesAttrName));
+  return pool.getResult(0);
+}
+
 Value compiler::buildPooledLevels(OpBuilder &outer, Location loc,
                                   ValueRange operands, ArrayRef<Attribute>) {
   MapBuilder builder(outer, loc);
@@ -55,17 +70,47 @@ Value compiler::buildPooledLevels(OpBuilder &outer, Location loc,
   }
   Value init = builder.map(sizesOf(roles.init().get()), byte, {},
                            [&](ValueRange) { return lowest; });
-  linalg::GenericOp pool = builder.generic(
-      {{image, roles.map(roles.lhs())},
-       {roles.rhs().get(), roles.map(roles.rhs())}},
-      {init, roles.map(roles.init())}, [&](ValueRange x) -> Value {
-        if (levels.isUnsigned)
-          return arith::MaxUIOp::create(builder, x[2], x[0]);
-        return arith::MaxSIOp::create(builder, x[2], x[0]);
-      });
-  pool->setAttr(rolesAttrName, roles.op->getAttr(rolesAttrName));
-  levels.input = pool.getResult(0);
+  levels.input = poolIntegers(builder, roles, image, init, levels.isUnsigned);
   levels.scale.map = levels.zeroPoint.map =
       AffineMap::get(sizesOf(init).size(), 0, builder.getContext());
   return levels.build(builder, getElementTypeOrSelf(operands[0]));
+}
+
+Value compiler::buildPooledKeys(OpBuilder &outer, Location loc, ValueRange,
+                                ArrayRef<Attribute>) {
+  MapBuilder builder(outer, loc);
+  Reduction roles = *Reduction::of(builder.root);
+  Type real = getElementTypeOrSelf(roles.init().get());
+  unsigned width = real.getIntOrFloatBitWidth();
+  Type integer = builder.getIntegerType(width);
+  auto number = [&](int64_t value) -> Value {
+    return arith::ConstantIntOp::create(builder, value, width);
+  };
+  // Negative floats count down. This is its own inverse.
+  auto flipped = [&](Value bits) -> Value {
+    Value sign = arith::ShRSIOp::create(builder, bits, number(width - 1));
+    return arith::XOrIOp::create(
+        builder, bits, arith::ShRUIOp::create(builder, sign, number(1)));
+  };
+  Value reals = roles.lhs().get();
+  Value image = builder.map(
+      sizesOf(reals), integer, Indexed::whole(reals), [&](ValueRange x) {
+        Value isNan = arith::CmpFOp::create(builder, arith::CmpFPredicate::UNO,
+                                            x[0], x[0]);
+        Value top = number(llvm::maxIntN(width));
+        return arith::SelectOp::create(
+            builder, isNan, top,
+            flipped(arith::BitcastOp::create(builder, integer, x[0])));
+      });
+  APInt lowest =
+      APFloat::getInf(cast<FloatType>(real).getFloatSemantics(), true)
+          .bitcastToAPInt();
+  Value start = number(lowest.getSExtValue() ^ llvm::maxIntN(width));
+  Value init = builder.map(sizesOf(roles.init().get()), integer, {},
+                           [&](ValueRange) { return start; });
+  Value keys = poolIntegers(builder, roles, image, init, /*isUnsigned=*/false);
+  return builder.map(
+      sizesOf(keys), real, Indexed::whole(keys), [&](ValueRange x) {
+        return arith::BitcastOp::create(builder, real, flipped(x[0]));
+      });
 }

@@ -1,4 +1,4 @@
-// The guard and the hook of patterns/narrow/Pools.td.
+// The guard and the hook of the rules on pools.
 
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_POOLS_H
 #define UPRAISE_LIB_COMPILER_GRAPH_POOLS_H
@@ -16,6 +16,11 @@ bool poolsLevelsOf(SsaView &, const Term &pool, const Term &widen);
 mlir::Value buildPooledLevels(mlir::OpBuilder &, mlir::Location,
                               mlir::ValueRange,
                               llvm::ArrayRef<mlir::Attribute>);
+
+/// For a pool that takes the maximum of floats, from -inf: one of integers that
+/// are in the same order, with all NaNs at the top.
+mlir::Value buildPooledKeys(mlir::OpBuilder &, mlir::Location, mlir::ValueRange,
+                            llvm::ArrayRef<mlir::Attribute>);
 
 } // namespace upraise::compiler
 

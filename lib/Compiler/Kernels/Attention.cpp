@@ -240,8 +240,8 @@ void AttentionBuilder::weigh(const Poly &row) {
     return;
   kernel.fill(weights, {row, 0}, {1, length},
               [&](Evaluator &, const Indices &at, int64_t lanes) -> Value {
-                return Real(emit.builder, emit.load(scores, at, lanes))
-                    .as(weights.element);
+                Real weight(emit.builder, emit.load(scores, at, lanes));
+                return kernel.withCheapRounding(weight.as(weights.element));
               });
 }
 

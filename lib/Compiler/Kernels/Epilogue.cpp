@@ -2,8 +2,26 @@
 
 #include "Kernels/Kernel.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
 using namespace mlir;
 using namespace upraise::compiler;
+
+Value Kernel::withCheapRounding(Value value) const {
+  auto rounded = value.getDefiningOp<arith::TruncFOp>();
+  auto type = dyn_cast<VectorType>(value.getType());
+  if (!rounded || rounded.getRoundingmode() || !type ||
+      !type.getElementType().isBF16() ||
+      !getElementTypeOrSelf(rounded.getIn()).isF32() ||
+      !llvm::is_contained({8, 16}, type.getNumElements()) ||
+      !target.has("avx512bf16"))
+    return value;
+  StringAttr name = emit.builder.getStringAttr(
+      "llvm.x86.avx512bf16.cvtneps2bf16." + Twine(32 * type.getNumElements()));
+  return LLVM::CallIntrinsicOp::create(emit.builder, type, name,
+                                       rounded.getIn())
+      .getResult(0);
+}
 
 void Kernel::finish(ArrayRef<Index> at, int64_t lanes, Value value) const {
   Value start = anchorOf(group)->getResult(0);
@@ -22,7 +40,8 @@ void Kernel::finish(ArrayRef<Index> at, int64_t lanes, Value value) const {
       [&] {
         Evaluator after = evaluator();
         after.skipsRoundings = skipsRoundings;
-        emit.store(after.elementAfter(start, value, *path, lanes), output,
+        Value last = after.elementAfter(start, value, *path, lanes);
+        emit.store(skipsRoundings ? withCheapRounding(last) : last, output,
                    path->elements.at(result()), lanes);
       },
       [&] {

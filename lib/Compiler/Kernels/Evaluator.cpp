@@ -107,6 +107,29 @@ static bool keepsLanesTogether(const Bound &bound, int64_t lanes) {
                              index.base.content() % lanes == 0);
 }
 
+/// For a vector that lies partly in the source of `pad`: computes the nearest
+/// one that lies wholly there, and shifts it. Null if there may be none.
+Value Evaluator::shiftedIn(tensor::PadOp pad, Indices inSource, int64_t lanes) {
+  auto moves = [](const Index &index) { return index.step != 0; };
+  Index *along = llvm::find_if(inSource, moves);
+  Type type = pad.getType().getElementType();
+  if (llvm::count_if(inSource, moves) != 1 || along->step != 1 ||
+      !type.isIntOrFloat() || type.isInteger(1))
+    return {};
+  Poly last = sizesOf(pad.getSource())[along - inSource.begin()] - lanes;
+  if (!emit.space.isNonNegative(last))
+    return {};
+  Poly wanted = along->base;
+  along->base = emit.min(emit.max(wanted, 0), last);
+  Value padding = constant(pad.getConstantPaddingValue());
+  StoredTensor room = emit.scratch(type, {3 * lanes});
+  int64_t first = 0;
+  for (Value part :
+       {padding, element(pad.getSource(), inSource, lanes), padding})
+    emit.store(part, room, Index{first++ * lanes, 1}, lanes);
+  return emit.load(room, Index{wanted - along->base + lanes, 1}, lanes);
+}
+
 Value Evaluator::spliced(Operation *op, ArrayRef<Index> at, int64_t lanes) {
   Value result = op->getResult(0);
   bool isConcat = isa<tensor::ConcatOp>(op), canStraddle = false;
@@ -130,7 +153,14 @@ Value Evaluator::spliced(Operation *op, ArrayRef<Index> at, int64_t lanes) {
     return spread(pad ? constant(pad.getConstantPaddingValue())
                       : element(op->getOperand(1), at, lanes));
   };
-  auto seam = [&] { return spread(laneByLane(result, at, lanes)); };
+  auto seam = [&] {
+    auto pad = dyn_cast<tensor::PadOp>(op);
+    auto moves = [](const Index &index) { return index.step != 0; };
+    Value shifted = pad && llvm::count_if(at, moves) == 1
+                        ? shiftedIn(pad, pieces[0].at, lanes)
+                        : Value();
+    return spread(shifted ? shifted : laneByLane(result, at, lanes));
+  };
   auto otherwise = [&] {
     if (isConcat || !canStraddle)
       return isConcat ? seam() : background();

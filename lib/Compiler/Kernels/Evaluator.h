@@ -74,6 +74,8 @@ private:
                       int64_t lanes);
   mlir::Value spliced(mlir::Operation *op, llvm::ArrayRef<Index> at,
                       int64_t lanes);
+  mlir::Value shiftedIn(mlir::tensor::PadOp pad, Indices inSource,
+                        int64_t lanes);
   mlir::Value laneByLane(mlir::Value tensor, llvm::ArrayRef<Index> at,
                          int64_t lanes);
   mlir::Value structured(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> at,

@@ -32,6 +32,10 @@ struct Kernel {
   /// and stores what they give.
   void finish(llvm::ArrayRef<Index> at, int64_t lanes, mlir::Value value) const;
 
+  /// If `value` is rounded to bf16, and the target has an instruction for that
+  /// beside its dot step, uses it. It flushes subnormal numbers as that does.
+  mlir::Value withCheapRounding(mlir::Value value) const;
+
   using Elements = llvm::function_ref<mlir::Value(Evaluator &, const Indices &,
                                                   int64_t lanes)>;
   /// Stores `elements` in `to`, for `counts` indices from its origin on.

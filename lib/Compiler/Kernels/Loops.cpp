@@ -22,7 +22,7 @@ public:
   /// Takes the first of `candidates` with which whole vectors are loaded.
   bool tryWidths(ArrayRef<int64_t> candidates);
   /// If the elements come in order along another dimension than they go, moves
-  /// square blocks.
+  /// square blocks, or interleaves vectors if they go in short runs.
   bool tryTransposing();
   void build() { buildLoops(dimensions); }
   void buildShared();
@@ -36,6 +36,8 @@ private:
   void buildLoops(ArrayRef<int64_t> rest, std::optional<Interval> share = {});
   void buildElements();
   void transposeBlock(int64_t side);
+  bool tryInterleaving();
+  void interleave();
 
   const Kernel &kernel;
   Emitter &emit;
@@ -48,6 +50,7 @@ private:
   /// The one along which `to` is contiguous, and if blocks are moved, the
   /// other.
   std::optional<int64_t> along, across;
+  bool interleaves = false;
   /// For each dimension, the lanes of a run, and those of the present one.
   SmallVector<int64_t> widths, lanes;
   Indices at;
@@ -103,7 +106,7 @@ bool Filler::tryWidths(ArrayRef<int64_t> candidates) {
 bool Filler::tryTransposing() {
   int64_t side = std::min<int64_t>(8, widths[*along]);
   if (emit.typical(counts[*along]) < side)
-    return false;
+    return tryInterleaving();
   for (int64_t dimension : llvm::reverse(dimensions)) {
     if (dimension == *along || emit.typical(counts[dimension]) < side ||
         gathersAlong(dimension, side))
@@ -113,6 +116,56 @@ bool Filler::tryTransposing() {
     return true;
   }
   return false;
+}
+
+/// As for the three channels of an image.
+bool Filler::tryInterleaving() {
+  constexpr int64_t maxRun = 4;
+  auto longer = llvm::filter_to_vector(
+      to.layout.order, [&](int64_t i) { return to.sizes[i] != 1; });
+  int64_t run = counts[*along].constant().value_or(maxRun + 1);
+  if (to.layout.hasPanels() || run > maxRun || to.sizes[*along] != run ||
+      dimensions.size() < 2 ||
+      ArrayRef(longer).take_back(2) != ArrayRef(dimensions).take_back(2))
+    return false;
+  int64_t outer = dimensions.end()[-2];
+  if (emit.typical(counts[outer]) < kernel.target.lanes ||
+      gathersAlong(outer, kernel.target.lanes))
+    return false;
+  across = outer;
+  widths[outer] = kernel.target.lanes;
+  dimensions.pop_back();
+  interleaves = true;
+  return true;
+}
+
+void Filler::interleave() {
+  int64_t run = *counts[*along].constant(), count = lanes[*across];
+  Value all;
+  SmallVector<int64_t> order(run * count);
+  for (int64_t i = 0; i < run; ++i) {
+    Indices row = at;
+    row[*along].base += i;
+    Value part = emit.spread(valueAt(row, count), count);
+    if (count == 1) {
+      emit.store(part, to, row, 1);
+      continue;
+    }
+    all = !all ? part
+               : vector::ShuffleOp::create(
+                     emit.builder, all, part,
+                     llvm::to_vector(llvm::seq((i + 1) * count)));
+    for (int64_t lane = 0; lane < count; ++lane)
+      order[lane * run + i] = i * count + lane;
+  }
+  if (!all)
+    return;
+  // The runs follow each other in memory.
+  Indices start = at;
+  start[*across].step = 0;
+  start[*along].step = 1;
+  emit.store(vector::ShuffleOp::create(emit.builder, all, all, order), to,
+             start, run * count);
 }
 
 void Filler::transposeBlock(int64_t side) {
@@ -143,6 +196,8 @@ void Filler::transposeBlock(int64_t side) {
 }
 
 void Filler::buildElements() {
+  if (interleaves)
+    return interleave();
   int64_t count = along ? lanes[*along] : 1;
   if (!across)
     return emit.store(valueAt(at, count), to, at, count);

@@ -8,8 +8,6 @@
 #include "Kernels/TilePlan.h"
 #include "Kernels/Words.h"
 
-#include "mlir/IR/Matchers.h"
-
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
@@ -358,16 +356,12 @@ void ContractionBuilder::finishRow(const Poly &row, const Indices &sumsAt,
     Indices at = indicesOf(roles.init(), loops, run.count);
     Value sum = emit.load(sums, {sumsAt[0], sumsAt[1] + run.index}, run.count);
     Value init = kernel.evaluator().element(roles.init().get(), at, run.count);
-    if (roles.sumType().isFloat()) {
-      // The sum has started from +0 itself.
-      Real real(emit.builder, sum);
-      sum = (matchPattern(init, m_PosZeroFloat()) ? real : real + init)
-                .as(getElementTypeOrSelf(init));
-    } else {
-      sum = arith::AddIOp::create(emit.builder, sum,
-                                  emit.spread(init, run.count));
-    }
-    kernel.finish(at, run.count, sum);
+    Value total = roles.sumType().isFloat()
+                      ? Value((Real(emit.builder, sum) + init)
+                                  .as(getElementTypeOrSelf(init)))
+                      : arith::AddIOp::create(emit.builder, sum,
+                                              emit.spread(init, run.count));
+    kernel.finish(at, run.count, total);
   };
   int64_t lanes = kernel.target.lanesOf(roles.sumType());
   if (!panel.validColumns.constant())

@@ -45,11 +45,12 @@ private:
 
 } // namespace
 
-/// A pool of bytes fills its registers with them.
+/// A pool of narrow integers fills its registers with them.
 static int64_t lanesFor(const Reduction &roles, const Target &target) {
-  bool isOnBytes =
-      roles.sumType().isInteger(8) && roles.packedOperands().empty();
-  return target.lanes * (isOnBytes ? 4 : 1);
+  Type type = roles.sumType();
+  if (type.isFloat() || !roles.packedOperands().empty())
+    return target.lanes;
+  return target.lanes * std::max<int64_t>(1, 4 / elementBytes(type));
 }
 
 WindowBuilder::WindowBuilder(const Kernel &kernel)
