@@ -46,11 +46,11 @@ def FastHardsigmoid : F32Rule<(Up_HardsigmoidOp $x), (UnitRamp $x)>;
 def FastHardswish : F32Rule<(Up_HardswishOp $x), (mulf $x, (UnitRamp $x))>;
 
 // On 16 bits these are defined through f32, so they get the rules above too.
-class ThroughF32<dag narrow, dag wide> : Rule<(where narrow, (equal (bitWidth $x), 16)), (truncf wide)>;
-defvar Extended = (extf $x, (typeOf F32));
-def WideGelu : ThroughF32<(gelu $approximation, $x), (gelu $approximation, Extended)>;
-def WideHardsigmoid : ThroughF32<(Up_HardsigmoidOp $x), (Up_HardsigmoidOp Extended)>;
-def WideHardswish : ThroughF32<(Up_HardswishOp $x), (Up_HardswishOp Extended)>;
+class OnSixteenBits<dag narrow, dag wide> : Rule<(where narrow, (equal (bitWidth $x), 16)), (truncf wide)>;
+defvar SixteenBitsInF32 = (extf $x, (typeOf F32));
+def WideGelu : OnSixteenBits<(gelu $approximation, $x), (gelu $approximation, SixteenBitsInF32)>;
+def WideHardsigmoid : OnSixteenBits<(Up_HardsigmoidOp $x), (Up_HardsigmoidOp SixteenBitsInF32)>;
+def WideHardswish : OnSixteenBits<(Up_HardswishOp $x), (Up_HardswishOp SixteenBitsInF32)>;
 
 // max(-min(least, 0), max(largest, 0)) is the largest |x|, with which a row is quantized. Without their signs, floats
 // are in the order of their bits, and a NaN is above all others.
@@ -60,11 +60,12 @@ def LargestMagnitude : Rule<(element (where Extremes, (hasType $x, "f32"))),
                             (bitcast (reduce maxsi, (bitcast (absf $x), (typeOf I32)), $row, 0))>;
 
 // The lower bound of an unsigned level takes a NaN to zero, with no test of its own.
-class Level<string nan, dag zero> {
+class UnsignedLevel<string nan, dag zero> {
   dag of = (Up_QuantizeOp "unsigned", $scaling, $rounding, nan, $x, $scale, zero, (variadic));
 }
-def NanToLowestLevel : Rule<Level<"zero", (variadic $zero)>.of, Level<"lowest", (variadic $zero)>.of>;
-def NoZeroPoint : Rule<Level<"lowest", (variadic 0)>.of, Level<"lowest", (variadic)>.of>;
+def NanToLowestLevel : Rule<UnsignedLevel<"zero", (variadic $zero)>.of,
+                            UnsignedLevel<"lowest", (variadic $zero)>.of>;
+def NoZeroPoint : Rule<UnsignedLevel<"lowest", (variadic 0)>.of, UnsignedLevel<"lowest", (variadic)>.of>;
 
 // Upstream has no lowering for it.
 def IsInf : Rule<(Math_IsInfOp $x), (oeq (absf $x), Real<"inf">)>;
