@@ -6,8 +6,10 @@ include "fuse/Groups.td"
 foreach tail = [moveKind, mapKind] in {
   defvar guards = !if(!eq(tail, moveKind), [StoresNoWider], []<dag>);
   foreach kind = Anchored in
-    def "After_" # kind.name # "_" # tail.name : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer), guards>;
-  def "After_loops_" # tail.name : Absorb<loopsKind, tail, loopsKind, (readsEachElementOnce $consumer, $producer), guards>;
+    def "After_" # kind.name # "_" # tail.name
+        : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer), guards>;
+  def "After_loops_" # tail.name
+      : Absorb<loopsKind, tail, loopsKind, (readsEachElementOnce $consumer, $producer), guards>;
 }
 
 // Two reductions that meet, such as the least and the largest of a row, then read it while it is in the cache.

@@ -20,7 +20,8 @@ def Winograd : Rule<
 
 // A wider tile has fewer rows, and keeps the units busy when there are few.
 multiclass Tiles<int steps, list<dag> guards, Fidelity how = Exact> {
-  def Wide # NAME : Rule<(where (Open<contractionKind>:$g), (hasRowsAtMost 2, $g), guards), (kernel tile, 2, steps), how>;
+  def Wide # NAME
+      : Rule<(where (Open<contractionKind>:$g), (hasRowsAtMost 2, $g), guards), (kernel tile, 2, steps), how>;
   def "" : Rule<(where (Open<contractionKind>:$g), guards), (kernel tile, 1, steps), how>;
 }
 defm IntegerTile : Tiles<1, [(hasDotStep $g), (isInteger $g)]>;
@@ -37,4 +38,5 @@ def FusedAttention : Rule<(Open<attentionKind>), (kernel fusedAttention, 0)>;
 // No code: the result is the input's memory.
 def View : Rule<(where (Open<moveKind>:$g), (onlyReshapes $g)), (kernel view)>;
 
-def VectorLoops : Rule<(oneOf (Open<moveKind>), (Open<mapKind>), (Open<spliceKind>), (Open<loopsKind>)), (kernel loops)>;
+def VectorLoops
+    : Rule<(oneOf (Open<moveKind>), (Open<mapKind>), (Open<spliceKind>), (Open<loopsKind>)), (kernel loops)>;
