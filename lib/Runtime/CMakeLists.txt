@@ -2,7 +2,8 @@ add_library(UpraiseManifest STATIC Cpu.cpp Manifest.cpp)
 target_include_directories(UpraiseManifest PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
 
 # Its own copy of the C++ library keeps it loadable into any process.
-add_library(UpraiseRuntime SHARED Code.cpp Run.cpp Runtime.cpp Threads.cpp)
+add_library(UpraiseRuntime SHARED Checksum.cpp Code.cpp Folder.cpp Image.cpp Journal.cpp Memory.cpp
+  Model.cpp Run.cpp Runtime.cpp Threads.cpp WeightsFile.cpp)
 upraise_publish(UpraiseRuntime Runtime)
 set_target_properties(UpraiseRuntime PROPERTIES INSTALL_RPATH "")
 target_include_directories(UpraiseRuntime PUBLIC ${UPRAISE_INCLUDE_DIRS})

@@ -37,12 +37,20 @@ std::string Manifest::str() const {
   for (const Symbol &symbol : symbols)
     os << "symbol " << symbol.low << ' ' << symbol.high << ' '
        << oneLine(symbol.name) << '\n';
-  os << "bytes " << preparedBytes;
+  os << "bytes";
   for (const Room &room : {toPrepare, toRun})
     os << ' ' << spell(room.arena) << ' ' << spell(room.scratch);
   os << '\n';
   for (const Tensor &tensor : tensors)
     os << roleNames[tensor.role] << ' ' << spell(tensor.type) << '\n';
+  for (const Piece &piece : pieces) {
+    os << "piece " << piece.bytes << ' ' << piece.recipe;
+    for (int64_t weight : piece.weights)
+      os << ' ' << weight;
+    os << '\n';
+  }
+  for (const auto &[output, input, isInPlace] : updates)
+    os << "update " << output << ' ' << input << ' ' << isInPlace << '\n';
   for (const auto &[expected, actual, message] : expectations)
     os << "expect " << spell(expected) << ' ' << spell(actual) << ' '
        << oneLine(message) << '\n';
@@ -62,9 +70,8 @@ namespace {
 
 class LineReader {
 public:
-  LineReader(const std::string &line, Manifest &manifest)
-      : words(line), manifest(manifest) {}
-  bool read();
+  explicit LineReader(Manifest &manifest) : manifest(manifest) {}
+  bool readLine(const std::string &line);
 
 private:
   std::string rest() {
@@ -75,9 +82,15 @@ private:
   bool read(Size &size);
   bool read(TensorType &type);
   bool readBytes();
+  bool readPiece();
+  bool readUpdate();
+  /// The position of a tensor with that role, among those so far.
+  bool read(int64_t &position, UpraiseRole role);
 
   std::istringstream words;
   Manifest &manifest;
+  /// The tensors so far, by role.
+  std::array<size_t, 3> counts = {};
 };
 
 } // namespace
@@ -99,15 +112,39 @@ bool LineReader::read(TensorType &type) {
   return !words.fail();
 }
 
-bool LineReader::readBytes() {
-  return read(manifest.preparedBytes) && read(manifest.toPrepare.arena) &&
-         read(manifest.toPrepare.scratch) && read(manifest.toRun.arena) &&
-         read(manifest.toRun.scratch) &&
-         std::min({manifest.preparedBytes, manifest.toPrepare.arena,
-                   manifest.toPrepare.scratch}) >= 0;
+bool LineReader::read(int64_t &position, UpraiseRole role) {
+  return words >> position && size_t(position) < counts[role];
 }
 
-bool LineReader::read() {
+bool LineReader::readBytes() {
+  if (manifest.version == 1) {
+    Manifest::Piece &all = manifest.pieces.emplace_back();
+    all.recipe = "all";
+    if (!(words >> all.bytes) || all.bytes < 0)
+      return false;
+  }
+  return read(manifest.toPrepare.arena) && read(manifest.toPrepare.scratch) &&
+         read(manifest.toRun.arena) && read(manifest.toRun.scratch) &&
+         std::min(manifest.toPrepare.arena, manifest.toPrepare.scratch) >= 0;
+}
+
+bool LineReader::readPiece() {
+  Manifest::Piece &piece = manifest.pieces.emplace_back();
+  words >> piece.bytes >> piece.recipe;
+  while (words.good())
+    if (!read(piece.weights.emplace_back(), UpraiseWeight))
+      return false;
+  return !words.fail() && piece.bytes >= 0;
+}
+
+bool LineReader::readUpdate() {
+  auto &[output, input, isInPlace] = manifest.updates.emplace_back();
+  return read(output, UpraiseOutput) && read(input, UpraiseInput) &&
+         words >> isInPlace;
+}
+
+bool LineReader::readLine(const std::string &line) {
+  words = std::istringstream(line);
   constexpr int64_t maxTableLength = 1 << 24;
   std::string key;
   words >> key;
@@ -125,6 +162,10 @@ bool LineReader::read() {
            manifest.tableLength >= 0 && manifest.tableLength <= maxTableLength;
   if (key == "bytes")
     return readBytes();
+  if (key == "piece")
+    return readPiece();
+  if (key == "update")
+    return readUpdate();
   if (key == "expect") {
     Manifest::Expectation &last = manifest.expectations.emplace_back();
     bool hasSizes = read(last.expected) && read(last.actual);
@@ -152,6 +193,7 @@ bool LineReader::read() {
   Size lowest = tensor.role == UpraiseOutput  ? -manifest.tableLength
                 : tensor.role == UpraiseInput ? -Size(manifest.symbols.size())
                                               : 0;
+  ++counts[tensor.role];
   return read(tensor.type) &&
          std::all_of(tensor.type.shape.begin(), tensor.type.shape.end(),
                      [&](Size size) { return size >= lowest; });
@@ -162,14 +204,17 @@ std::optional<Manifest> Manifest::parse(const std::string &text,
   std::istringstream lines(text);
   std::string line;
   std::getline(lines, line);
-  if (line != "upraise-model " + std::to_string(formatVersion)) {
-    error = "its format is '" + line + "', but this runtime reads version " +
-            std::to_string(formatVersion);
-    return std::nullopt;
-  }
   Manifest manifest;
-  while (std::getline(lines, line)) {
-    if (!LineReader(line, manifest).read()) {
+  while (line != "upraise-model " + std::to_string(manifest.version)) {
+    if (--manifest.version == 0) {
+      error = "its format is '" + line +
+              "', but this runtime reads versions up to " +
+              std::to_string(formatVersion);
+      return std::nullopt;
+    }
+  }
+  for (LineReader reader(manifest); std::getline(lines, line);) {
+    if (!reader.readLine(line)) {
       error = "its manifest has the malformed line '" + line + "'";
       return std::nullopt;
     }

@@ -11,7 +11,7 @@
 
 namespace upraise::runtime {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 constexpr const char *manifestSymbol = "upraise_manifest";
 constexpr const char *sizesSymbol = "upraise_sizes";
 constexpr const char *prepareSymbol = "upraise_prepare";
@@ -19,11 +19,34 @@ constexpr const char *runSymbol = "upraise_run";
 constexpr const char *resumeSymbol = "upraise_resume";
 constexpr int64_t bufferAlignment = 64;
 
+inline int64_t aligned(int64_t bytes) {
+  return (bytes + bufferAlignment - 1) / bufferAlignment * bufferAlignment;
+}
+
+/// Each entry point has all of those symbols.
+inline std::string symbolOf(const char *name, size_t entry) {
+  return entry == 0 ? name : name + ("_" + std::to_string(entry));
+}
+
+/// Rows that replace others.
+struct Scatter {
+  void *target;
+  const void *rows;
+  /// Where each row goes. Of equal ones, the last wins.
+  const int64_t *positions;
+  int64_t numRows, rowBytes, numTargetRows;
+  /// Whether the target is the caller's, and has to be restored after a
+  /// failure.
+  int64_t isKept;
+};
+
 /// What one thread of a run is given. Generated code knows this layout.
 struct Worker {
   /// The weights for preparing; for a run, the inputs and then the outputs.
   void *const *tensors;
-  void *prepared, *arena, *scratch;
+  /// The address of each piece. In version 1, the one piece itself.
+  const void *prepared;
+  void *arena, *scratch;
   const int64_t *sizes;
   int64_t thread, threads;
   /// Takes 0 or the number of a failed check, and waits for the other threads.
@@ -31,9 +54,13 @@ struct Worker {
   int32_t (*finishStep)(Worker *, int32_t check);
   /// Takes the operands and then the results, and returns a step's status.
   int32_t (*callBack)(Worker *, int64_t number, void *const *data);
+  /// Returns a step's status.
+  int32_t (*scatter)(Worker *, const Scatter *);
+  /// For preparing: which pieces are there already.
+  const char *isReady;
 };
 
-using EntryPoint = void (*)(Worker *);
+using StartPoint = void (*)(Worker *);
 /// Does what a run does from `step` on.
 using ResumePoint = void (*)(Worker *, int64_t step);
 /// Completes the table of sizes from its symbols. Returns 0 unless that would
@@ -45,6 +72,13 @@ using Size = int64_t;
 
 inline int64_t valueOf(Size size, const int64_t *table) {
   return size < 0 ? table[~size] : size;
+}
+
+inline int64_t bytesOf(const TensorType &type, const int64_t *table) {
+  int64_t bytes = type.elementBytes();
+  for (Size size : type.shape)
+    bytes *= valueOf(size, table);
+  return bytes;
 }
 
 struct Manifest {
@@ -71,6 +105,23 @@ struct Manifest {
     std::vector<TensorType> operands, results;
   };
 
+  /// A tensor of the prepared image.
+  struct Piece {
+    int64_t bytes = 0;
+    /// Names how it is computed from `weights`. Pieces that agree in both are
+    /// equal.
+    std::string recipe;
+    std::vector<int64_t> weights;
+  };
+
+  /// An output that is the new value of an input.
+  struct Update {
+    int64_t output = 0, input = 0;
+    /// If so, the code needs the two to be one memory. If not, it needs two.
+    bool isInPlace = false;
+  };
+
+  int version = formatVersion;
   std::vector<std::string> features;
   std::vector<Symbol> symbols;
   int64_t tableLength = 0;
@@ -80,7 +131,8 @@ struct Manifest {
   std::vector<Callback> callbacks;
   /// The message of check N is at N - 1.
   std::vector<std::string> checks;
-  int64_t preparedBytes = 0;
+  std::vector<Piece> pieces;
+  std::vector<Update> updates;
   struct Room {
     Size arena = 0, scratch = 0;
   } toPrepare, toRun;

@@ -21,8 +21,10 @@ struct Team {
   /// A thread that is already in the next step must not stop those that have
   /// yet to leave the barrier, so a stop has the number of its step.
   std::atomic<int64_t> lastStep = never;
-  /// The number of a check that has failed, or negative for a callback.
+  /// The number of a check that has failed, or negative if the run has its
+  /// error already.
   std::atomic<int32_t> status = 0;
+  Barrier barrier = {};
 };
 
 struct Member : Worker {
@@ -54,7 +56,7 @@ static int32_t finishStep(Worker *worker, int32_t status) {
                       roughMilliseconds() >= team.deadline))
     team.lastStep = member.step;
   if (member.threads > 1)
-    waitForTeam();
+    team.barrier.wait(member.threads);
   if (double *seconds = team.run.options.seconds; seconds && member.thread == 0)
     seconds[member.step] = secondsSinceLastAsked(team.run);
   return team.lastStep <= member.step++;
@@ -92,6 +94,14 @@ static int32_t callBack(Worker *worker, int64_t number, void *const *data) {
   return 0;
 }
 
+static int32_t scatter(Worker *worker, const Scatter *rows) {
+  Run &run = static_cast<Member *>(worker)->team->run;
+  const char *error = run.journal->write(*rows);
+  if (error)
+    run.error = error;
+  return error ? -1 : 0;
+}
+
 static void work(void *shared, int64_t thread, int64_t threads) {
   Team &team = *static_cast<Team *>(shared);
   const Run &run = team.run;
@@ -102,6 +112,7 @@ static void work(void *shared, int64_t thread, int64_t threads) {
   member.threads = threads;
   member.finishStep = finishStep;
   member.callBack = callBack;
+  member.scatter = scatter;
   if (run.nextStep == 0)
     run.start(&member);
   else

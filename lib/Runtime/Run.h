@@ -3,7 +3,7 @@
 #ifndef UPRAISE_LIB_RUNTIME_RUN_H
 #define UPRAISE_LIB_RUNTIME_RUN_H
 
-#include "Runtime/Manifest.h"
+#include "Runtime/Journal.h"
 
 #include <chrono>
 
@@ -19,10 +19,11 @@ struct Run {
   /// Goes on to the end, with the callback of the options.
   State finish();
 
-  EntryPoint start = nullptr;
+  StartPoint start = nullptr;
   /// Without it, the run does not pause.
   ResumePoint resume = nullptr;
   const Manifest *manifest = nullptr;
+  Journal *journal = nullptr;
   /// Each thread gets a copy, and its own `scratchBytes` from `scratch` on.
   Worker common = {};
   int64_t scratchBytes = 0;

@@ -1,79 +1,18 @@
-#include "upraise/Runtime/Runtime.h"
-#include "Runtime/Advance.h"
-#include "Runtime/Code.h"
-#include "Runtime/Cpu.h"
-#include "Runtime/Pool.h"
-#include "Runtime/Run.h"
+// Checks a call, and takes it through an entry point.
+
+#include "Runtime/Model.h"
+#include "Runtime/Private.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <dlfcn.h>
-#include <memory>
-#include <sys/mman.h>
+#include <cstring>
 #include <utility>
 
 using namespace upraise;
 using namespace upraise::runtime;
 
-namespace {
-
-struct Free {
-  void operator()(void *memory) const { std::free(memory); }
-};
-using Memory = std::unique_ptr<void, Free>;
-
-struct Close {
-  void operator()(void *library) const { dlclose(library); }
-};
-
-/// What a run needs for itself. It grows to fit the largest run so far.
-struct Workspace {
-  Memory memory;
-  int64_t bytes = 0;
-  std::vector<int64_t> table;
-  std::vector<void *> data;
-  Run run;
-};
-
-struct Port {
-  /// With `Size`s, and with -1 for those that vary.
-  TensorType type, described;
-};
-
-thread_local std::string lastError;
-
-} // namespace
-
-struct UpraiseModel {
-  std::unique_ptr<void, Close> library;
-  EntryPoint prepare = nullptr, run = nullptr;
-  ResumePoint resume = nullptr;
-  SizesFunction computeSizes = nullptr;
-  Manifest manifest;
-  std::array<std::vector<Port>, 3> ports;
-
-  Memory prepared;
-  /// There is one for each concurrent run so far.
-  Pool<Workspace> workspaces;
-};
-
-static UpraiseStatus fail(UpraiseStatus status, std::string message) {
-  lastError = std::move(message);
-  return status;
-}
-
-/// Large blocks ask for huge pages, since kernels stream through them.
-static Memory allocate(int64_t bytes) {
-  constexpr int64_t hugePage = 2 << 20;
-  int64_t alignment = bytes >= hugePage ? hugePage : bufferAlignment;
-  size_t size = (bytes / alignment + 1) * alignment;
-  Memory memory(std::aligned_alloc(alignment, size));
-  if (!memory)
-    fail(UpraiseFailed, "cannot allocate " + std::to_string(bytes) + " bytes");
-  else if (alignment == hugePage)
-    madvise(memory.get(), size, MADV_HUGEPAGE);
-  return memory;
+static UpraiseStatus lackMemory(int64_t bytes) {
+  return fail(UpraiseFailed,
+              "cannot allocate " + std::to_string(bytes) + " bytes");
 }
 
 static std::string nameOf(UpraiseRole role) {
@@ -97,17 +36,17 @@ static std::string bindSize(const Manifest &manifest, size_t number,
 }
 
 /// Checks `tensors` against the model's types, and appends their data.
-static UpraiseStatus collect(const UpraiseModel &model, UpraiseRole role,
+static UpraiseStatus collect(const EntryPoint &entry, UpraiseRole role,
                              const UpraiseTensor *tensors, int64_t count,
                              Workspace &space) {
-  const std::vector<Port> &ports = model.ports[role];
+  const std::vector<TensorType> &ports = entry.ports[role];
   if (count != int64_t(ports.size()))
     return fail(UpraiseWrongType, "expected " + std::to_string(ports.size()) +
                                       " " + nameOf(role) + "(s), but got " +
                                       std::to_string(count));
   for (int64_t i = 0; i < count; ++i) {
     const UpraiseTensor &tensor = tensors[i];
-    const TensorType &type = ports[i].type;
+    const TensorType &type = ports[i];
     auto refuse = [&](UpraiseStatus status, const std::string &why) {
       TensorType wanted = type,
                  given{tensor.element,
@@ -124,7 +63,7 @@ static UpraiseStatus collect(const UpraiseModel &model, UpraiseRole role,
     for (int64_t d = 0; d < tensor.rank; ++d) {
       std::string why;
       if (role == UpraiseInput && type.shape[d] < 0)
-        why = bindSize(model.manifest, ~type.shape[d], tensor.shape[d],
+        why = bindSize(entry.manifest, ~type.shape[d], tensor.shape[d],
                        space.table);
       if (!why.empty() ||
           tensor.shape[d] != valueOf(type.shape[d], space.table.data()))
@@ -136,15 +75,15 @@ static UpraiseStatus collect(const UpraiseModel &model, UpraiseRole role,
 }
 
 /// Checks the inputs, and works out all sizes from theirs.
-static UpraiseStatus takeInputs(const UpraiseModel &model,
+static UpraiseStatus takeInputs(const EntryPoint &entry,
                                 const UpraiseTensor *inputs, int64_t count,
                                 Workspace &space) {
   space.data.clear();
-  space.table.assign(model.manifest.tableLength, -1);
-  if (UpraiseStatus status = collect(model, UpraiseInput, inputs, count, space))
+  space.table.assign(entry.manifest.tableLength, -1);
+  if (UpraiseStatus status = collect(entry, UpraiseInput, inputs, count, space))
     return status;
-  bool hasNegativeSize = model.computeSizes(space.table.data()) != 0;
-  for (const Manifest::Expectation &each : model.manifest.expectations) {
+  bool hasNegativeSize = entry.computeSizes(space.table.data()) != 0;
+  for (const Manifest::Expectation &each : entry.manifest.expectations) {
     int64_t expected = valueOf(each.expected, space.table.data()),
             actual = valueOf(each.actual, space.table.data());
     if (expected != actual)
@@ -158,118 +97,124 @@ static UpraiseStatus takeInputs(const UpraiseModel &model,
   return UpraiseOk;
 }
 
-/// Finds room for `space.run`, which then lacks only its entry points.
-static UpraiseStatus setUpRun(const UpraiseModel &model,
-                              const Manifest::Room &room, void *prepared,
+/// Finds room for `space.run`, which then lacks only its code. It has `spare`
+/// bytes before its arena.
+static UpraiseStatus setUpRun(const Manifest &manifest,
+                              const Manifest::Room &room, int64_t spare,
                               Workspace &space, const UpraiseOptions &options) {
   int64_t arena = valueOf(room.arena, space.table.data()),
           scratch = valueOf(room.scratch, space.table.data()), bytes = 0;
   if (__builtin_mul_overflow(scratch, std::max<int64_t>(options.threads, 1),
                              &bytes) ||
-      __builtin_add_overflow(bytes, arena, &bytes) || bytes < 0)
+      __builtin_add_overflow(bytes, arena, &bytes) ||
+      __builtin_add_overflow(bytes, spare, &bytes) || bytes < 0)
     return fail(UpraiseFailed, "the run needs more memory than there can be");
   if (!space.memory || bytes > space.bytes) {
     space.memory.reset();
     space.memory = allocate(space.bytes = bytes);
     if (!space.memory)
-      return UpraiseFailed;
+      return lackMemory(bytes);
   }
   Run &run = space.run = {};
-  run.manifest = &model.manifest;
+  run.manifest = &manifest;
+  run.journal = &space.journal;
   run.common.tensors = space.data.data();
-  run.common.prepared = prepared;
-  run.common.arena = space.memory.get();
-  run.common.scratch = static_cast<char *>(run.common.arena) + arena;
+  run.common.arena = space.memory.get() + spare;
+  run.common.scratch = space.memory.get() + spare + arena;
   run.common.sizes = space.table.data();
   run.scratchBytes = scratch;
   run.options = options;
+  space.hasEnded = false;
   return UpraiseOk;
 }
 
-static UpraiseStatus statusOf(const Run &run, Run::State state) {
-  return state == Run::Failed ? fail(UpraiseFailed, run.error) : UpraiseOk;
-}
-
-UpraiseModel *upraiseLoad(const char *path) {
-  auto refuse = [&](const std::string &why) {
-    fail(UpraiseFailed, std::string("cannot load ") + path + ": " + why);
-    return nullptr;
-  };
-  std::string error = "upraise-compile did not write it";
-  auto model = std::make_unique<UpraiseModel>();
-  model->library.reset(loadCode(path, error));
-  void *library = model->library.get();
-  if (!library)
-    return refuse(error);
-
-  const auto *text = static_cast<const char *>(dlsym(library, manifestSymbol));
-  model->prepare = reinterpret_cast<EntryPoint>(dlsym(library, prepareSymbol));
-  model->run = reinterpret_cast<EntryPoint>(dlsym(library, runSymbol));
-  model->resume = reinterpret_cast<ResumePoint>(dlsym(library, resumeSymbol));
-  model->computeSizes =
-      reinterpret_cast<SizesFunction>(dlsym(library, sizesSymbol));
-  std::optional<Manifest> manifest =
-      text ? Manifest::parse(text, error) : std::nullopt;
-  if (!manifest || !model->prepare || !model->run || !model->computeSizes)
-    return refuse(error);
-  for (const std::string &feature : manifest->features)
-    if (!cpuHas(feature))
-      return refuse("it was compiled for a CPU with " + feature +
-                    ", which this one lacks");
-  model->manifest = std::move(*manifest);
-  for (const Manifest::Tensor &tensor : model->manifest.tensors) {
-    TensorType described = tensor.type;
-    for (int64_t &size : described.shape)
-      size = std::max<int64_t>(size, -1);
-    model->ports[tensor.role].push_back({tensor.type, described});
+static UpraiseStatus conclude(Workspace &space, Run::State state) {
+  if (state == Run::Failed) {
+    space.journal.undo();
+    return fail(UpraiseFailed, space.run.error);
   }
-  return model.release();
+  space.journal.commit();
+  return UpraiseOk;
 }
 
-void upraiseUnload(UpraiseModel *model) { delete model; }
-
-const char *upraiseLastError() { return lastError.c_str(); }
-
-int64_t upraiseCount(const UpraiseModel *model, UpraiseRole role) {
-  return int64_t(model->ports[role].size());
-}
-
-UpraiseTensor upraiseDescribe(const UpraiseModel *model, UpraiseRole role,
-                              int64_t index) {
-  const TensorType &type = model->ports[role][index].described;
-  return {type.element.c_str(), int64_t(type.shape.size()), type.shape.data(),
-          nullptr};
+UpraiseStatus
+upraisePrepareBeside(UpraiseModel *model, const UpraiseTensor *weights,
+                     int64_t numWeights, const int64_t *identities,
+                     const UpraiseModel *const *others, int64_t numOthers) {
+  Workspace space;
+  if (UpraiseStatus status = collect(model->entries.front(), UpraiseWeight,
+                                     weights, numWeights, space))
+    return status;
+  std::vector<const Image *> donors(numOthers);
+  for (int64_t i = 0; i < numOthers; ++i)
+    donors[i] = others[i]->image.get();
+  auto image = std::make_unique<Image>(model->manifests(), identities, donors);
+  Memory memory = allocate(image->ownBytes());
+  if (!memory)
+    return lackMemory(image->ownBytes());
+  // Its gaps may be written to a file.
+  std::memset(memory.get(), 0, image->ownBytes());
+  image->place(std::move(memory));
+  for (size_t i = 0; i < model->entries.size(); ++i) {
+    const EntryPoint &entry = model->entries[i];
+    if (UpraiseStatus status =
+            setUpRun(entry.manifest, entry.manifest.toPrepare, 0, space, {}))
+      return status;
+    space.run.start = entry.prepare;
+    space.run.common.prepared = image->preparedFor(i);
+    space.run.common.isReady = image->readinessFor(i);
+    if (UpraiseStatus status = conclude(space, space.run.finish()))
+      return status;
+  }
+  model->image = std::move(image);
+  return UpraiseOk;
 }
 
 UpraiseStatus upraisePrepare(UpraiseModel *model, const UpraiseTensor *weights,
                              int64_t numWeights) {
-  Workspace space;
-  if (UpraiseStatus status =
-          collect(*model, UpraiseWeight, weights, numWeights, space))
-    return status;
-  Memory prepared = allocate(model->manifest.preparedBytes);
-  if (!prepared)
-    return UpraiseFailed;
-  if (UpraiseStatus status = setUpRun(*model, model->manifest.toPrepare,
-                                      prepared.get(), space, {}))
-    return status;
-  space.run.start = model->prepare;
-  UpraiseStatus status = statusOf(space.run, space.run.finish());
-  if (status == UpraiseOk)
-    model->prepared = std::move(prepared);
-  return status;
+  return upraisePrepareBeside(model, weights, numWeights, nullptr, nullptr, 0);
+}
+
+const void *upraiseImage(const UpraiseModel *model, int64_t *bytes) {
+  *bytes = model->image->ownBytes();
+  return model->image->ownMemory();
 }
 
 UpraiseStatus upraiseOutputSizes(UpraiseModel *model,
                                  const UpraiseTensor *inputs, int64_t numInputs,
                                  int64_t *sizes) {
+  const EntryPoint &entry = model->entries.front();
   Pool<Workspace>::Loan space = model->workspaces.borrow();
-  if (UpraiseStatus status = takeInputs(*model, inputs, numInputs, *space))
+  if (UpraiseStatus status = takeInputs(entry, inputs, numInputs, *space))
     return status;
-  for (const Port &output : model->ports[UpraiseOutput])
-    for (Size size : output.type.shape)
+  for (const TensorType &output : entry.ports[UpraiseOutput])
+    for (Size size : output.shape)
       *sizes++ = valueOf(size, space->table.data());
   return UpraiseOk;
+}
+
+/// The caller may pass one memory or two for an update. This gives the code
+/// what it needs of those, with `room` for the second if that is lacking.
+/// Returns how much room it takes, and with none does nothing else.
+static int64_t fitUpdates(const EntryPoint &entry, Workspace &space,
+                          char *room) {
+  int64_t taken = 0;
+  for (const auto &[output, input, isInPlace] : entry.manifest.updates) {
+    void *&from = space.data[input],
+         *&to = space.data[entry.ports[UpraiseInput].size() + output];
+    if (isInPlace == (from == to))
+      continue;
+    int64_t bytes =
+        bytesOf(entry.ports[UpraiseOutput][output], space.table.data());
+    if (room && bytes > 0 && isInPlace) {
+      from = std::memcpy(to, from, bytes);
+    } else if (room && bytes > 0) {
+      space.journal.defer(to, room + taken, bytes);
+      to = room + taken;
+    }
+    taken += isInPlace ? 0 : aligned(bytes);
+  }
+  return taken;
 }
 
 /// Checks a call, and makes `space.run` ready to start.
@@ -279,30 +224,37 @@ static UpraiseStatus takeCall(const UpraiseModel &model,
                               UpraiseOptions options, Workspace &space) {
   constexpr int64_t maxThreads = 1024;
   options.threads = std::min(options.threads, maxThreads);
-  if (!model.prepared)
+  if (!model.image)
     return fail(UpraiseFailed, "upraisePrepare must come before upraiseRun");
-  if (UpraiseStatus status = takeInputs(model, inputs, numInputs, space))
+  int64_t number = upraiseEntryPoint(&model, inputs, numInputs);
+  const EntryPoint &entry = model.entries[number];
+  if (UpraiseStatus status = takeInputs(entry, inputs, numInputs, space))
     return status;
   if (UpraiseStatus status =
-          collect(model, UpraiseOutput, outputs, numOutputs, space))
+          collect(entry, UpraiseOutput, outputs, numOutputs, space))
     return status;
-  UpraiseStatus status = setUpRun(model, model.manifest.toRun,
-                                  model.prepared.get(), space, options);
-  space.run.start = model.run;
-  space.run.resume = model.resume;
-  return status;
+  if (UpraiseStatus status =
+          setUpRun(entry.manifest, entry.manifest.toRun,
+                   fitUpdates(entry, space, nullptr), space, options))
+    return status;
+  fitUpdates(entry, space, space.memory.get());
+  space.run.start = entry.run;
+  space.run.resume = entry.resume;
+  space.run.common.prepared = model.image->preparedFor(number);
+  return UpraiseOk;
 }
 
-static UpraiseStatus lackCallback(const UpraiseModel &model) {
+static UpraiseStatus lackCallback(const Manifest &manifest) {
   return fail(UpraiseFailed, "the model needs a callback for '" +
-                                 model.manifest.callbacks[0].name + "'");
+                                 manifest.callbacks[0].name + "'");
 }
 
 int upraiseAdvance(UpraiseModel *model, const UpraiseTensor *inputs,
                    int64_t numInputs, const UpraiseTensor *outputs,
                    int64_t numOutputs, UpraiseProgress *progress) {
-  if (!model->manifest.callbacks.empty() && !model->resume)
-    return lackCallback(*model);
+  if (const EntryPoint &entry = model->entries.front();
+      !entry.manifest.callbacks.empty() && !entry.resume)
+    return lackCallback(entry.manifest);
   auto *paused =
       static_cast<Workspace *>(std::exchange(progress->paused, nullptr));
   Pool<Workspace>::Loan space =
@@ -312,10 +264,14 @@ int upraiseAdvance(UpraiseModel *model, const UpraiseTensor *inputs,
             *model, inputs, numInputs, outputs, numOutputs,
             {progress->threads, progress->seconds, nullptr, nullptr}, *space))
       return status;
+  if (space->hasEnded)
+    return conclude(*space, Run::Finished);
   Run &run = space->run;
-  if (Run::State state = run.advance(/*takesBreaks=*/true);
-      state != Run::Paused)
-    return statusOf(run, state);
+  Run::State state = run.advance(/*takesBreaks=*/true);
+  // A signal that came during the last steps can still undo the writes.
+  space->hasEnded = state == Run::Finished && !space->journal.isEmpty();
+  if (state != Run::Paused && !space->hasEnded)
+    return conclude(*space, state);
   progress->callback = run.due ? run.due->name.c_str() : nullptr;
   progress->tensors = run.dueTensors.data();
   progress->paused = space.release();
@@ -323,21 +279,22 @@ int upraiseAdvance(UpraiseModel *model, const UpraiseTensor *inputs,
 }
 
 void upraiseAbandon(UpraiseModel *model, UpraiseProgress *progress) {
-  void *paused = std::exchange(progress->paused, nullptr);
-  model->workspaces.adopt(static_cast<Workspace *>(paused)).reset();
+  if (void *paused = std::exchange(progress->paused, nullptr))
+    model->workspaces.adopt(static_cast<Workspace *>(paused))->journal.undo();
 }
 
 UpraiseStatus upraiseRunWith(UpraiseModel *model, const UpraiseTensor *inputs,
                              int64_t numInputs, const UpraiseTensor *outputs,
                              int64_t numOutputs, const UpraiseOptions *given) {
   UpraiseOptions options = given ? *given : UpraiseOptions{};
-  if (!model->manifest.callbacks.empty() && !options.callback)
-    return lackCallback(*model);
+  if (const Manifest &manifest = model->entries.front().manifest;
+      !manifest.callbacks.empty() && !options.callback)
+    return lackCallback(manifest);
   Pool<Workspace>::Loan space = model->workspaces.borrow();
   if (UpraiseStatus status = takeCall(*model, inputs, numInputs, outputs,
                                       numOutputs, options, *space))
     return status;
-  return statusOf(space->run, space->run.finish());
+  return conclude(*space, space->run.finish());
 }
 
 UpraiseStatus upraiseRun(UpraiseModel *model, const UpraiseTensor *inputs,

@@ -4,12 +4,12 @@
 
 #include "Runtime/Threads.h"
 
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 using namespace upraise;
@@ -31,7 +31,6 @@ struct Gomp {
   void *library = dlopen(gompName, RTLD_NOW | RTLD_LOCAL);
   using Parallel = void(void (*)(void *), void *, unsigned, unsigned);
   Parallel *parallel = find<Parallel>("GOMP_parallel");
-  void (*barrier)() = find<void()>("GOMP_barrier");
   int (*thread)() = find<int()>("omp_get_thread_num");
   int (*threads)() = find<int()>("omp_get_num_threads");
   int (*hostDevice)() = find<int()>("omp_get_initial_device");
@@ -119,4 +118,24 @@ bool runtime::workInTeam(int64_t threads, Work work, void *shared) {
   return true;
 }
 
-void runtime::waitForTeam() { gomp().barrier(); }
+/// A short wait must not cost a call of the system, and a long one must leave
+/// the core to others.
+static void idle(int64_t attempt) {
+  constexpr int64_t spins = 1000, yields = 20000, microseconds = 50;
+  if (attempt >= spins + yields)
+    usleep(microseconds);
+  else if (attempt >= spins)
+    sched_yield();
+  else
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#else
+    asm volatile("yield");
+#endif
+}
+
+void Barrier::wait(int64_t threads) {
+  int64_t all = (arrivals++ / threads + 1) * threads;
+  for (int64_t attempt = 0; arrivals < all; ++attempt)
+    idle(attempt);
+}

@@ -3,6 +3,7 @@
 #ifndef UPRAISE_LIB_RUNTIME_THREADS_H
 #define UPRAISE_LIB_RUNTIME_THREADS_H
 
+#include <atomic>
 #include <cstdint>
 
 namespace upraise::runtime {
@@ -13,8 +14,15 @@ using Work = void (*)(void *shared, int64_t thread, int64_t threads);
 /// Returns false if libgomp is missing.
 bool workInTeam(int64_t threads, Work work, void *shared);
 
-/// Returns once each thread of the caller's team has called it.
-void waitForTeam();
+/// Unlike libgomp's, it makes no call of the system unless it has to wait long.
+class alignas(64) Barrier {
+public:
+  /// Returns once so many threads have called it.
+  void wait(int64_t threads);
+
+private:
+  std::atomic<int64_t> arrivals = 0;
+};
 
 } // namespace upraise::runtime
 

@@ -96,6 +96,9 @@ class Model:
     def prepare(self, weights):
         _check(runtime().upraisePrepare(self.handle, *_pass(weights)))
 
+    def entry_point(self, *inputs):
+        return runtime().upraiseEntryPoint(self.handle, *_pass(inputs))
+
     def _outputs(self, inputs, allocate):
         count = runtime().upraiseCount(self.handle, OUTPUT)
         types = [

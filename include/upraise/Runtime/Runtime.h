@@ -4,6 +4,7 @@
 #ifndef UPRAISE_RUNTIME_RUNTIME_H
 #define UPRAISE_RUNTIME_RUNTIME_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -37,6 +38,21 @@ enum UpraiseStatus {
 struct UpraiseModel *upraiseLoad(const char *path);
 void upraiseUnload(struct UpraiseModel *model);
 
+/** Why one of the next two functions has failed. */
+struct UpraiseError {
+  char message[512];
+};
+
+/** Checks and loads a directory that Upraise has deployed, and maps its
+ * weights. Returns a model for upraiseRun and upraiseUnload, or null. */
+struct UpraiseModel *upraiseOpen(const char *directory,
+                                 struct UpraiseError *error);
+
+/** Fills `data`, of the size `bytes`, with the first value of an input that
+ * holds state. Returns 0 on failure. */
+int upraiseInitialState(const char *directory, int64_t input, void *data,
+                        size_t bytes, struct UpraiseError *error);
+
 /** Why this thread's last call failed. */
 const char *upraiseLastError(void);
 
@@ -58,8 +74,18 @@ enum UpraiseStatus upraiseOutputSizes(struct UpraiseModel *model,
                                       const struct UpraiseTensor *inputs,
                                       int64_t numInputs, int64_t *sizes);
 
-/** Fills the outputs, which must overlap no other tensor. Threads may run one
- * model at the same time. */
+/** The number of the entry point that takes these inputs. Their data is not
+ * read. */
+int64_t upraiseEntryPoint(const struct UpraiseModel *model,
+                          const struct UpraiseTensor *inputs,
+                          int64_t numInputs);
+
+/** The input whose new value this output is, or -1. */
+int64_t upraiseUpdatedInput(const struct UpraiseModel *model, int64_t output);
+
+/** Fills the outputs, which must overlap no other tensor. But one that updates
+ * an input may be that input, which a run that fails then leaves as it was.
+ * Threads may run one model at the same time. */
 enum UpraiseStatus upraiseRun(struct UpraiseModel *model,
                               const struct UpraiseTensor *inputs,
                               int64_t numInputs,
@@ -77,7 +103,8 @@ typedef int (*UpraiseCallback)( // NOLINT(modernize-use-using)
 struct UpraiseOptions {
   /** More than one needs libgomp. The results are the same for any number. */
   int64_t threads;
-  /** If not null, gets the time of each of the report's `steps`. */
+  /** If not null, gets the time of each of the `steps` in the report of the
+   * entry point. */
   double *seconds;
   UpraiseCallback callback;
   void *context;

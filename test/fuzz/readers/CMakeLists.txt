@@ -23,5 +23,5 @@ upraise_add_fuzzer(rules Rules.cpp)
 target_link_libraries(upraise-fuzz-rules PRIVATE UpraiseRuleCompiler)
 target_compile_definitions(upraise-fuzz-rules PRIVATE UPRAISE_FUZZ_RULES="${CMAKE_CURRENT_SOURCE_DIR}/Rules.td")
 
-upraise_add_fuzzer(weights Weights.cpp)
-target_include_directories(upraise-fuzz-weights PRIVATE ${PROJECT_SOURCE_DIR}/python/upraise/_deploy)
+upraise_add_fuzzer(weights Weights.cpp ${PROJECT_SOURCE_DIR}/lib/Runtime/Checksum.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Runtime/WeightsFile.cpp)

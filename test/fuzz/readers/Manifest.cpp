@@ -6,8 +6,9 @@ using namespace upraise::runtime;
 
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   std::string error;
+  std::string version = "upraise-model " + std::to_string(1 + (size % 2));
   auto manifest =
-      Manifest::parse("upraise-model 1\n" + std::string(data, size), error);
+      Manifest::parse(version + "\n" + std::string(data, size), error);
   if (!manifest)
     return 0;
   std::vector<Size> sizes{manifest->toRun.arena, manifest->toRun.scratch};

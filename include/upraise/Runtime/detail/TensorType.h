@@ -4,6 +4,7 @@
 #define UPRAISE_RUNTIME_DETAIL_TENSORTYPE_H
 
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,15 @@ struct TensorType {
     for (int64_t size : shape)
       text += (size < 0 ? "?" : std::to_string(size)) + "x";
     return text + element;
+  }
+
+  /// Of one element, which is padded to whole bytes.
+  int64_t elementBytes() const {
+    size_t digits = element.find_first_of("0123456789");
+    int64_t bits = digits == std::string::npos
+                       ? 64
+                       : std::strtol(&element[digits], nullptr, 10);
+    return (bits + 7) / 8 * (element.back() == '>' ? 2 : 1);
   }
 
   /// Whether an array of `other` elements will do. A signless integer may be

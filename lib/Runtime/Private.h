@@ -1,0 +1,44 @@
+// What Python calls beside the public functions.
+
+#ifndef UPRAISE_LIB_RUNTIME_PRIVATE_H
+#define UPRAISE_LIB_RUNTIME_PRIVATE_H
+
+#include "upraise/Runtime/Runtime.h"
+
+extern "C" {
+
+/// As upraisePrepare, but shares what `others`, which are prepared, have made
+/// of weights with the same identities. Those are not negative.
+UpraiseStatus
+upraisePrepareBeside(UpraiseModel *model, const UpraiseTensor *weights,
+                     int64_t numWeights, const int64_t *identities,
+                     const UpraiseModel *const *others, int64_t numOthers);
+
+/// The prepared weights of a model that shares none.
+const void *upraiseImage(const UpraiseModel *model, int64_t *bytes);
+
+/// A run goes piece by piece, so that Python's callbacks and signal handlers
+/// run, and raise, outside of any native code.
+struct UpraiseProgress {
+  /// As in UpraiseOptions.
+  int64_t threads;
+  double *seconds;
+  /// Null unless the run has paused.
+  void *paused;
+  /// If not null, what the caller has to compute before the run goes on.
+  const char *callback;
+  /// Its operands, and then its results.
+  const UpraiseTensor *tensors;
+};
+
+/// Starts a run, or goes on with the one that has paused. Returns an
+/// UpraiseStatus, or -1 at a pause.
+int upraiseAdvance(UpraiseModel *model, const UpraiseTensor *inputs,
+                   int64_t numInputs, const UpraiseTensor *outputs,
+                   int64_t numOutputs, UpraiseProgress *progress);
+
+/// Ends the run if it has paused, and undoes its writes to inputs.
+void upraiseAbandon(UpraiseModel *model, UpraiseProgress *progress);
+}
+
+#endif // UPRAISE_LIB_RUNTIME_PRIVATE_H
