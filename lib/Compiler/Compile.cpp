@@ -1,3 +1,4 @@
+#include "Graph/Plan.h"
 #include "Graph/Stages.h"
 #include "Import/Stages.h"
 #include "Inputs.h"
@@ -86,11 +87,25 @@ FailureOr<CompileReport> upraise::compile(ModuleOp module,
       return failure();
     chosen = {last + 1, chosen.end()};
   }
-  CompileReport report;
-  if (failed(run(chosen, module, options, report)))
+  auto copies = splitEntryPoints(module);
+  if (failed(copies))
     return failure();
-  Program program(module, options, report);
-  if (failed(needsLoweredPlan(program)) || failed(writeLibrary(program, path)))
+  SmallVector<ModuleOp> modules{module};
+  // For given arguments, one entry point is all there is to choose from.
+  if (!options.arguments)
+    for (OwningOpRef<ModuleOp> &copy : *copies)
+      modules.push_back(*copy);
+  CompileReport report;
+  report.entries.resize(modules.size() - 1);
+  std::vector<Program> programs;
+  for (auto [i, each] : llvm::enumerate(modules)) {
+    CompileReport &own = i == 0 ? report : report.entries[i - 1];
+    if (failed(run(chosen, each, options, own)) ||
+        failed(needsLoweredPlan(programs.emplace_back(each, options, own))))
+      return failure();
+  }
+  report.preparedBytes = preparedBytesOf(modules);
+  if (failed(writeLibrary(programs, path)))
     return failure();
   return report;
 }
@@ -130,26 +145,31 @@ void upraise::registerCompilerDialects(DialectRegistry &registry) {
   registry.insert<up::UpDialect, CpuDialect>();
 }
 
-void CompileReport::writeJson(llvm::raw_ostream &os) const {
+static llvm::json::Value asJson(const CompileReport &report) {
   auto object = [](const RuleCounts &counts) {
     llvm::json::Object result;
     for (const auto &[name, count] : counts)
       result[name] = count;
     return result;
   };
-  llvm::json::Array all;
-  for (const Step &step : steps)
-    all.push_back(llvm::json::Object{{"kernel", step.kernel},
-                                     {"flops", step.flops},
-                                     {"sources", step.sources},
-                                     {"locations", step.locations}});
-  os << llvm::json::Value(llvm::json::Object{{"raised", object(raised)},
-                                             {"named_ops", object(namedOps)},
-                                             {"lowered", object(lowered)},
-                                             {"calls", calls},
-                                             {"kernels", kernels},
-                                             {"arena_bytes", arenaBytes},
-                                             {"prepared_bytes", preparedBytes},
-                                             {"steps", std::move(all)}})
-     << '\n';
+  llvm::json::Array steps;
+  for (const CompileReport::Step &step : report.steps)
+    steps.push_back(llvm::json::Object{{"kernel", step.kernel},
+                                       {"flops", step.flops},
+                                       {"sources", step.sources},
+                                       {"locations", step.locations}});
+  return llvm::json::Object{
+      {"raised", object(report.raised)},
+      {"named_ops", object(report.namedOps)},
+      {"lowered", object(report.lowered)},
+      {"calls", report.calls},
+      {"kernels", report.kernels},
+      {"arena_bytes", report.arenaBytes},
+      {"prepared_bytes", report.preparedBytes},
+      {"steps", std::move(steps)},
+      {"entries", llvm::json::Array(llvm::map_range(report.entries, asJson))}};
+}
+
+void CompileReport::writeJson(llvm::raw_ostream &os) const {
+  os << asJson(*this) << '\n';
 }

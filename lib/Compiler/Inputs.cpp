@@ -75,7 +75,7 @@ LogicalResult compiler::needsSteps(Program &program) {
   if (failed(needsGraph(program)))
     return failure();
   for (Operation &op : program.main.front())
-    if (isa<up::GroupOp, func::CallOp, func::ReturnOp>(op) &&
+    if (isa<up::GroupOp, func::CallOp, tensor::ScatterOp, func::ReturnOp>(op) &&
         failed(needsStorableValues(&op)))
       return failure();
   return success();

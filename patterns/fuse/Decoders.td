@@ -5,5 +5,5 @@ include "fuse/Groups.td"
 foreach kind = [contractionKind, windowKind] in
   def DecodeIn_ # kind.name : Rule<
     (where (GroupOf<kind>:$group (GenericOp:$decoder etc)),
-           (hasEncoding $decoder), (isFixed $decoder), (isDecodedBy $decoder, $group)),
+           (hasEncoding $decoder), (isDecodedBy $decoder, $group)),
     (group kind, $decoder, $group)>;

@@ -28,10 +28,10 @@ class GraphGuard<list<GuardArgument> takes>
     : Guard<"::upraise::compiler::" # NAME, takes, "Graph/Guards.h">;
 foreach name = ["isEvaluable", "isMove", "hasReduction", "hasRoles", "isWindow", "hasEncoding", "isFixed",
                 "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "hasDotStep", "slidesByOne",
-                "widensForOthers", "narrowsAnAnchor"] in
+                "widensForOthers", "narrowsAnAnchor", "hasGroupedLevels"] in
   def name : GraphGuard<[aValue]>;
 foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise",
-                "isStagedBy", "isPackedFor", "isDecodedBy", "isReadByRowsOf", "hasSizesOf"] in
+                "isStagedBy", "isPackedFor", "isDecodedBy", "isReadByRowsOf", "isSmallNormFor", "hasSizesOf"] in
   def name : GraphGuard<[aValue, aValue]>;
 def hasRowsAtMost : GraphGuard<[anInteger, aValue]>;
 foreach name = ["runsAtLeast", "runsAtMost"] in

@@ -18,3 +18,9 @@ foreach head = [mapKind, spliceKind] in {
 foreach head = [mapKind, loopsKind] in
   let priority = -1 in
   def "RowsBefore_" # head.name : Absorb<head, contractionKind, contractionKind, (isReadByRowsOf $producer, $consumer)>;
+
+// A matmul of a few rows takes its own copy of the norm before it. Threads then need not wait for one of them.
+def NormBefore : Rule<
+  (where (GroupOf<contractionKind>:$consumer (Group<rowsKind>:$norm)), (hasRowsAtMost 2, $consumer),
+         (runEquallyOften $norm, $consumer), (fitTogether $norm, $consumer), (isSmallNormFor $norm, $consumer)),
+  (group contractionKind, $norm, $consumer)>;

@@ -10,6 +10,8 @@ defvar DotSteps = IntegerIn<[0, 1]>;
 
 // $stretch is how many times wider than the target's usual tile it is.
 def tile : Kernel<"tileKernel", (ins IntegerIn<[1, 2, 3, 4]>:$stretch, DotSteps:$steps)>;
+def grouped : Kernel<"groupedKernel">;
+def dots : Kernel<"dotsKernel">;
 def winograd : Kernel<"winogradKernel">;
 def window : Kernel<"windowKernel">;
 def rows : Kernel<"rowsKernel">;

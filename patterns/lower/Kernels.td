@@ -18,15 +18,17 @@ def Winograd : Rule<
          (hasType $out, "f32"), (isFixed $filter), SuitsWinograd),
   (kernel winograd), Rounding>;
 
-// A wider tile has fewer rows, and keeps the units busy when there are few.
-multiclass Tiles<int steps, list<dag> guards, Fidelity how = Exact> {
-  def Wide # NAME
-      : Rule<(where (Open<contractionKind>:$g), (hasRowsAtMost 2, $g), guards), (kernel tile, 2, steps), how>;
-  def "" : Rule<(where (Open<contractionKind>:$g), guards), (kernel tile, 1, steps), how>;
-}
-defm IntegerTile : Tiles<1, [(hasDotStep $g), (isInteger $g)]>;
-defm BFloat16Tile : Tiles<1, [(hasDotStep $g)], Rounding>;
-def WideTile : Rule<(where (Open<contractionKind>:$g), (hasRowsAtMost 2, $g)), (kernel tile, 2, 0)>;
+// For one row, packing a factor that is no weight would take longer than the product.
+def Dots : Rule<
+  (where (Holding:$g (GenericOp:$sum (variadic $_, $b), $_, $_, $_)),
+         (hasRowsAtMost 1, $g), (not (isFixed $b)), (hasType $sum, "f32")),
+  (kernel dots)>;
+
+// sum((a - y) s * (b - z) t) = s sum over the groups of (t sum((a - y)(b - z)))
+def GroupedTile : Rule<(where (Open<contractionKind>:$g), (hasGroupedLevels $g)), (kernel grouped), Rounding>;
+
+def IntegerTile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g), (isInteger $g)), (kernel tile, 1, 1)>;
+def BFloat16Tile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g)), (kernel tile, 1, 1), Rounding>;
 def Tile : Rule<(Open<contractionKind>), (kernel tile, 1, 0)>;
 
 def Window : Rule<(Open<windowKind>), (kernel window)>;

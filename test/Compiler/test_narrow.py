@@ -43,7 +43,7 @@ def test_sums_of_bytes_are_exact(cpu, rng):
         ]
         sums = module.linalg("matmul", factors, module.argument(c, "i32"))
         module.expect(sums, read_as(left, a) @ read_as(right, b) + c)
-    assert module.check(cpu).report["lowered"].keys() & {"IntegerTile", "WideIntegerTile"}
+    assert "IntegerTile" in module.check(cpu).report["lowered"]
 
 
 @pytest.mark.parametrize("cpu", STEP_CPUS)

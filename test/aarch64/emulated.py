@@ -68,6 +68,10 @@ MODELS = {
     "int8 static": (lambda: calibrated(*convolutions()), 2e-3),
     "int8 dynamic": (lambda: quantized(ao.Int8DynamicActivationInt8WeightConfig()), 2e-3),
     "int8 weights": (lambda: quantized(ao.Int8WeightOnlyConfig()), 1e-5),
+    "int4 in groups": (
+        lambda: quantized(ao.Int8DynamicActivationIntxWeightConfig(torch.int4, ao.PerGroup(32))),
+        2e-3,
+    ),
     "int4 weights": (lambda: quantized(ao.IntxWeightOnlyConfig(torch.int4, ao.PerGroup(32))), 1e-5),
 }
 

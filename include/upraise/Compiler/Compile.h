@@ -40,7 +40,7 @@ struct CompileOptions {
 struct CompileReport {
   /// One call of a run.
   struct Step {
-    /// The code generator, or "general", "copy" or "callback".
+    /// The code generator, or "general", "copy", "scatter" or "callback".
     std::string kernel;
     /// Additions and multiplications as written, for typical sizes.
     double flops = 0;
@@ -61,6 +61,8 @@ struct CompileReport {
   /// The weights, as the kernels take them.
   int64_t preparedBytes = 0;
   std::vector<Step> steps;
+  /// Those of the further entry points.
+  std::vector<CompileReport> entries;
 
   void writeJson(llvm::raw_ostream &os) const;
 };

@@ -2,8 +2,11 @@
 
 #include "Graph/Maps.h"
 #include "Graph/Rules.h"
+#include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
 #include "Kernels/Probe.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -103,6 +106,65 @@ static void packAsAsked(up::GroupOp group, OpOperand &operand,
   }
 }
 
+/// If `copy` only orders the dimensions of its input anew, the way from an
+/// element of that input to its own.
+static AffineMap permutationOf(up::GroupOp copy) {
+  Layout layout = Layout::of(copy);
+  if (copy.getInputs().size() != 1 || layout.ownBytes ||
+      (layout.hasWords() &&
+       layout.groupSize * elementBytes(getElementTypeOrSelf(copy)) != 4))
+    return {};
+  Value input = copy.getInputs()[0],
+        result = copy.getBody()->back().getOperand(0);
+  IndexSpace space;
+  Sizes sizes = sizesOf(input);
+  Indices at = space.anywhere(sizes);
+  Poly offset = space.offset(at, sizes, Layout::of(input), 1)->base;
+  SmallVector<int64_t> order = Layout::rowMajor(sizes.size()).order;
+  do
+    if (ArrayRef(applyPermutation(sizes, order)) == ArrayRef(sizesOf(copy)) &&
+        offsetInInput(result, applyPermutation(at, order), space) == offset)
+      return AffineMap::getPermutationMap(order, copy.getContext());
+  while (std::next_permutation(order.begin(), order.end()));
+  return {};
+}
+
+static bool looksUp(Operation *user) {
+  auto group = dyn_cast<up::GroupOp>(user);
+  return takesAnyLayout(user) && !anchorOf(group) && !isWeight(group) &&
+         group.walk([](tensor::ExtractOp) { return WalkResult::interrupt(); })
+             .wasInterrupted();
+}
+
+/// A table that is also a matmul's weight is looked up in its packed copy, so
+/// that it is stored once.
+static void shareWithTables(up::GroupOp copy) {
+  constexpr size_t maxRank = 3;
+  if (copy.getInputs().empty() || !isa<BlockArgument>(copy.getInputs()[0]) ||
+      !isWeight(copy) || sizesOf(copy.getInputs()[0]).size() > maxRank)
+    return;
+  Value table = copy.getInputs()[0];
+  AffineMap order = permutationOf(copy);
+  for (OpOperand &use : llvm::make_early_inc_range(table.getUses())) {
+    if (!order || !looksUp(use.getOwner()))
+      continue;
+    copy->moveBefore(&copy->getBlock()->front());
+    Block &contents = use.getOwner()->getRegion(0).front();
+    BlockArgument argument = contents.getArgument(use.getOperandNumber());
+    auto readers =
+        llvm::to_vector(llvm::make_pointer_range(argument.getUses()));
+    use.set(copy);
+    argument.setType(copy.getType());
+    auto inner = OpBuilder::atBlockBegin(&contents);
+    Value unpacked = MapBuilder(inner, use.getOwner()->getLoc())
+                         .map(sizesOf(table), getElementTypeOrSelf(table),
+                              Indexed{argument, order},
+                              [](ValueRange elements) { return elements[0]; });
+    for (OpOperand *reader : readers)
+      reader->set(unpacked);
+  }
+}
+
 LogicalResult compiler::chooseKernels(Program &program) {
   auto groups = [&] {
     return llvm::to_vector(program.main.getOps<up::GroupOp>());
@@ -122,5 +184,8 @@ LogicalResult compiler::chooseKernels(Program &program) {
     for (OpOperand *operand : packedOperandsOf(group))
       packAsAsked(group, *operand, program.symbols);
   }
+  for (up::GroupOp group : groups())
+    if (Layout::of(group).hasPanels())
+      shareWithTables(group);
   return success();
 }

@@ -1,5 +1,7 @@
 #include "Graph/Guards.h"
+#include "Graph/InPlace.h"
 #include "IR/AttentionRoles.h"
+#include "IR/GroupedLevels.h"
 #include "IR/RowTensors.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
@@ -151,13 +153,25 @@ static Value argumentFor(const Term &group, const Term &input) {
                                                inputs.begin());
 }
 
+/// Whether `reader`, or a move before it, reads what a scatter between `first`
+/// and `last` overwrites.
+static bool readsOverwritten(Operation *reader, Operation *first,
+                             Operation *last) {
+  return llvm::any_of(reader->getOperands(), [&](Value operand) {
+    auto move = operand.getDefiningOp<up::GroupOp>();
+    return isOverwrittenBetween(operand, first, last) ||
+           (move && move.getKind() == "move" &&
+            readsOverwritten(move, first, last));
+  });
+}
+
 bool compiler::fitTogether(SsaView &, const Term &input, const Term &group) {
   // A kernel repeats its group for each register of a tile, and for each tail.
   constexpr unsigned maxOps = 256;
   unsigned ops = 0;
   for (const Term *each : {&input, &group})
     each->op->walk([&](Operation *) { ++ops; });
-  return ops <= maxOps;
+  return ops <= maxOps && !readsOverwritten(input.op, input.op, group.op);
 }
 
 bool compiler::runEquallyOften(SsaView &, const Term &input,
@@ -205,12 +219,8 @@ bool compiler::isPackedFor(SsaView &, const Term &input, const Term &group) {
                       });
 }
 
-bool compiler::isDecodedBy(SsaView &view, const Term &input,
-                           const Term &group) {
-  if (!descriptorOf(groupOf(group))->decodes)
-    return false;
-  Reduction roles = Reduction::in(groupOf(group));
-  Value argument = argumentFor(group, input);
+/// Whether the decoder of the right factor can join a kernel that packs it.
+static bool canJoin(linalg::GenericOp decoder, const Reduction &roles) {
   // A panel has a scale for each of its columns, or one for all.
   auto fitsPanels = [&](AffineMap map) {
     map = map.compose(roles.map(roles.rhs()));
@@ -218,10 +228,21 @@ bool compiler::isDecodedBy(SsaView &view, const Term &input,
            map.getResultPosition(
                getAffineDimExpr(roles.column, map.getContext()));
   };
-  return argument.hasOneUse() && argument == roles.rhs().get() &&
-         isPackedFor(view, input, group) &&
-         llvm::all_of(cast<linalg::GenericOp>(input.op).getIndexingMapsArray(),
-                      fitsPanels);
+  return isWeight(decoder.getResult(0)) && roles.rhs().get().hasOneUse() &&
+         llvm::all_of(decoder.getIndexingMapsArray(), fitsPanels);
+}
+
+bool compiler::isDecodedBy(SsaView &view, const Term &input,
+                           const Term &group) {
+  const Descriptor *kernel = descriptorOf(groupOf(group));
+  if (!kernel->decodes)
+    return false;
+  Reduction roles = Reduction::in(groupOf(group));
+  Value argument = argumentFor(group, input);
+  if (argument != roles.rhs().get())
+    return argument == roles.lhs().get() && kernel->decodesLeft;
+  return isPackedFor(view, input, group) &&
+         canJoin(cast<linalg::GenericOp>(input.op), roles);
 }
 
 bool compiler::isReadByRowsOf(SsaView &, const Term &input, const Term &group) {
@@ -237,6 +258,18 @@ bool compiler::isReadByRowsOf(SsaView &, const Term &input, const Term &group) {
              .getOperand(0)
              .getDefiningOp<linalg::GenericOp>() &&
          rowTensorsOf(roles).contains(argumentFor(group, input));
+}
+
+bool compiler::isSmallNormFor(SsaView &view, const Term &input,
+                              const Term &group) {
+  // Each thread of each user repeats it, which costs about what a barrier does.
+  constexpr int64_t maxElements = 8192;
+  Operation *norm = anchorOf(groupOf(input));
+  return isa_and_present<up::RmsNormOp, up::LayerNormOp>(norm) &&
+         product(sizesOf(norm->getResult(0))).constant().value_or(INT64_MAX) <=
+             maxElements &&
+         descriptorOf(groupOf(group))->computesRows &&
+         isStagedBy(view, input, group);
 }
 
 bool compiler::widensForOthers(SsaView &, const Term &group) {
@@ -286,6 +319,11 @@ bool compiler::hasDotStep(SsaView &, const Term &group) {
     return hasDotStep(attention);
   std::optional<Reduction> roles = rolesIn(group);
   return roles && roles->dotStep();
+}
+
+bool compiler::hasGroupedLevels(SsaView &, const Term &group) {
+  std::optional<GroupedLevels> found = GroupedLevels::of(groupOf(group));
+  return found && canJoin(found->right.op, found->roles);
 }
 
 static bool runsWithin(StringRef letters, int64_t least, int64_t most,

@@ -35,7 +35,8 @@ bool hasPlainHeads(SsaView &, const Term &attention);
 
 // On a group, and one of its inputs.
 
-/// Whether the two are small enough to be merged.
+/// Whether the two are small enough to be merged, and `input` can wait for
+/// `group` without a copy of something that is overwritten meanwhile.
 bool fitTogether(SsaView &, const Term &input, const Term &group);
 /// Whether both depend on weights alone, or neither does.
 bool runEquallyOften(SsaView &, const Term &input, const Term &group);
@@ -48,12 +49,15 @@ bool followsElementwise(SsaView &, const Term &group, const Term &input);
 bool isStagedBy(SsaView &, const Term &input, const Term &group);
 /// Whether `input` is the factor that the kernel of `group` takes packed.
 bool isPackedFor(SsaView &, const Term &input, const Term &group);
-/// Whether `input` has the narrow weights that the kernel of `group` can take
-/// as they are.
+/// Whether `input` widens narrow numbers that the kernel of `group` can take as
+/// they are.
 bool isDecodedBy(SsaView &, const Term &input, const Term &group);
 /// Whether `input` has one number for each row of the matmul in `group`, whose
 /// kernel can compute those first.
 bool isReadByRowsOf(SsaView &, const Term &input, const Term &group);
+/// Whether `input` is a norm that the kernel of `group` can compute first, and
+/// small enough for that.
+bool isSmallNormFor(SsaView &, const Term &input, const Term &group);
 
 // On a group.
 
@@ -65,6 +69,8 @@ bool onlyReshapes(SsaView &, const Term &group);
 bool hasRowsAtMost(SsaView &, int64_t rows, const Term &group);
 /// Whether the target has a dot step for the factors of its anchor.
 bool hasDotStep(SsaView &, const Term &group);
+/// Whether its matmul could sum bytes, for each group of its weights' scales.
+bool hasGroupedLevels(SsaView &, const Term &group);
 
 // On a group, or on an op with roles.
 

@@ -330,6 +330,8 @@ std::optional<Sizes> SizeInference::infer(OpResult result) {
                ? like(op->getOperand(model.getValue().getZExtValue()))
                : Result();
   }
+  if (auto scatter = dyn_cast<tensor::ScatterOp>(op))
+    return like(scatter.getDest());
   if (auto destined = dyn_cast<DestinationStyleOpInterface>(op))
     return like(destined.getTiedOpOperand(result)->get());
   if (auto branch = dyn_cast<scf::IfOp>(op)) {

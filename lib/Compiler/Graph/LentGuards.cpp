@@ -107,11 +107,13 @@ ArrayRef<HostGuard> compiler::lentGuards() {
       lend("isPackedFor", isPackedFor, isInputAndAnchored),
       lend("isDecodedBy", isDecodedBy, isGenericAndAnchored),
       lend("isReadByRowsOf", isReadByRowsOf, isGroupAndAnchored),
+      lend("isSmallNormFor", isSmallNormFor, isGroupAndAnchored),
       lend("widensForOthers", widensForOthers, isAGroup),
       lend("narrowsAnAnchor", narrowsAnAnchor, isAGroup),
       lend("onlyReshapes", OnOne(onlyReshapes), isAGroup),
       lend("hasRowsAtMost", hasRowsAtMost, isAGroup),
       lend("hasDotStep", OnOne(hasDotStep), isAGroup),
+      lend("hasGroupedLevels", hasGroupedLevels, isAGroup),
       lend("runsAtLeast", runsAtLeast, areResults),
       lend("runsAtMost", runsAtMost, areResults),
       lend("slidesByOne", slidesByOne, areResults)};

@@ -1,12 +1,12 @@
 // Splits the calls into those that run once and those that run each time, and
 // gives each tensor its place.
 
+#include "Graph/InPlace.h"
 #include "Graph/Plan.h"
 #include "Graph/Stages.h"
 #include "Graph/Steps.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
-#include "Runtime/Manifest.h"
 #include "upraise/Dialect/Up.h"
 
 #include <set>
@@ -27,21 +27,39 @@ public:
   LogicalResult add(Operation &op);
 
 private:
+  /// Notes the updates, and which arguments the run may overwrite for them.
+  void addUpdates();
   void addCall(func::CallOp call);
+  void addScatter(tensor::ScatterOp scatter);
   void addResults(ValueRange results);
-  unsigned addBuffer(Plan::Buffer buffer, bool isConstant);
+  unsigned addBuffer(Plan::Buffer buffer) {
+    return buffers.push_back(std::move(buffer)), buffers.size() - 1;
+  }
+  /// Returns the new buffer, which is in the arena.
+  unsigned addCopy(unsigned id, Plan::Schedule &schedule);
+  void addStep(Plan::Schedule &schedule, Plan::Step step);
   /// The buffer from which a run can read `value`.
   unsigned forRun(Value value);
+  /// Nothing unless all depend on weights alone.
+  std::optional<SmallVector<Recipe>> recipesOf(ValueRange values) const;
 
   Program &program;
   Plan &plan;
   std::vector<Plan::Buffer> &buffers;
   SymbolTable symbols;
   DenseMap<Value, unsigned> bufferOf;
-  /// The buffers that depend on weights alone.
-  llvm::DenseSet<unsigned> constants;
-  /// For a weight, its copy in prepared memory.
+  /// Of the buffers that depend on weights alone.
+  DenseMap<unsigned, Recipe> recipes;
+  /// Those of them that are all that one step writes. Only such a step can be
+  /// left out where its piece is there already.
+  llvm::DenseSet<unsigned> loneResults;
+  /// For the others, their copies.
   DenseMap<unsigned, unsigned> copies;
+  /// The inputs that are updated in place, each with its output.
+  DenseMap<unsigned, int64_t> states;
+  /// The scatters that do so.
+  llvm::DenseSet<Operation *> updating;
+  DenseMap<Operation *, std::string> texts;
   int64_t numInputs = 0;
 };
 
@@ -52,45 +70,83 @@ static Poly bytesOf(Value tensor) {
                                   getElementTypeOrSelf(tensor));
 }
 
-static Poly aligned(const Poly &bytes) {
-  return bytes.roundedUp(runtime::bufferAlignment);
-}
-
-unsigned Planner::addBuffer(Plan::Buffer buffer, bool isConstant) {
-  buffers.push_back(std::move(buffer));
-  if (isConstant)
-    constants.insert(buffers.size() - 1);
-  return buffers.size() - 1;
-}
-
 void Planner::addArguments() {
   int64_t numWeights = 0;
   for (BlockArgument argument : program.main.getArguments()) {
     int64_t position = isWeight(argument) ? numWeights++ : numInputs++;
-    bufferOf[argument] = addBuffer({Place::Caller, position, bytesOf(argument)},
-                                   isWeight(argument));
+    unsigned id = addBuffer({Place::Caller, position, bytesOf(argument)});
+    bufferOf[argument] = id;
+    if (isWeight(argument))
+      recipes[id] = {"weight", {position}};
+  }
+  addUpdates();
+}
+
+void Planner::addUpdates() {
+  for (OpOperand &result : program.main.front().back().getOpOperands()) {
+    int64_t output = result.getOperandNumber();
+    auto number =
+        program.main.getResultAttrOfType<IntegerAttr>(output, updatesAttrName);
+    if (!number)
+      continue;
+    Value argument = program.main.getArgument(number.getInt()),
+          older = behindViews(result.get());
+    SmallVector<Operation *> writes;
+    while (auto scatter = older.getDefiningOp<tensor::ScatterOp>()) {
+      if (!isLastToRead(scatter))
+        break;
+      writes.push_back(scatter);
+      older = behindViews(scatter.getDest());
+    }
+    unsigned id = bufferOf.at(argument);
+    plan.updates.push_back(
+        {output, buffers[id].position.constantTerm(), older == argument});
+    if (older != argument)
+      continue;
+    states[id] = output;
+    updating.insert_range(writes);
   }
 }
 
+void Planner::addStep(Plan::Schedule &schedule, Plan::Step step) {
+  if (&schedule == &plan.run)
+    program.report.steps.push_back(
+        describeStep(step.op, symbols, program.symbols));
+  schedule.steps.push_back(std::move(step));
+}
+
+unsigned Planner::addCopy(unsigned id, Plan::Schedule &schedule) {
+  unsigned copy = addBuffer({Place::Arena, 0, buffers[id].bytes});
+  addStep(schedule, {nullptr, {id, copy}});
+  return copy;
+}
+
 unsigned Planner::forRun(Value value) {
-  unsigned id = bufferOf.at(value);
-  if (!constants.contains(id))
+  unsigned original = bufferOf.at(value), id = original;
+  if (!recipes.contains(id))
     return id;
-  if (buffers[id].place == Place::Caller) {
+  if (!loneResults.contains(id)) {
     auto [copy, isNew] = copies.try_emplace(id);
-    if (isNew) {
-      copy->second = addBuffer({Place::Arena, 0, buffers[id].bytes}, true);
-      plan.prepare.steps.push_back({nullptr, {id, copy->second}});
-    }
-    id = copy->second;
+    id = copy->second = isNew ? addCopy(id, plan.prepare) : copy->second;
   }
   // In the order of use, so that one kernel's prefetch runs on into the next.
   if (Plan::Buffer &buffer = buffers[id]; buffer.place == Place::Arena) {
     buffer.place = Place::Prepared;
-    buffer.position = plan.preparedBytes;
-    plan.preparedBytes += aligned(buffer.bytes).constantTerm();
+    buffer.position = int64_t(plan.pieces.size());
+    plan.pieces.push_back({buffer.bytes.constantTerm(), recipes.at(original)});
   }
   return id;
+}
+
+std::optional<SmallVector<Recipe>> Planner::recipesOf(ValueRange values) const {
+  SmallVector<Recipe> all;
+  for (Value value : values) {
+    auto found = recipes.find(bufferOf.at(value));
+    if (found == recipes.end())
+      return std::nullopt;
+    all.push_back(found->second);
+  }
+  return all;
 }
 
 /// Whether `function` gives the same each time that it gets the same.
@@ -104,18 +160,41 @@ static bool isRepeatable(func::FuncOp function) {
 
 void Planner::addCall(func::CallOp op) {
   auto callee = symbols.lookup<func::FuncOp>(op.getCallee());
-  auto isKnown = [&](Value v) { return constants.contains(bufferOf.at(v)); };
-  bool isConstant =
-      llvm::all_of(op.getOperands(), isKnown) && isRepeatable(callee);
+  std::optional<SmallVector<Recipe>> operands = recipesOf(op.getOperands());
+  bool isConstant = operands && isRepeatable(callee);
   Plan::Step step{op, {}};
   for (Value operand : op.getOperands())
     step.buffers.push_back(isConstant ? bufferOf.at(operand) : forRun(operand));
-  for (Value result : op.getResults())
-    step.buffers.push_back(bufferOf[result] = addBuffer(
-                               {Place::Arena, 0, bytesOf(result)}, isConstant));
-  (isConstant ? plan.prepare : plan.run).steps.push_back(step);
-  if (!isConstant)
-    program.report.steps.push_back(describeStep(op, callee, program.symbols));
+  for (OpResult result : op.getResults()) {
+    unsigned id = bufferOf[result] =
+        addBuffer({Place::Arena, 0, bytesOf(result)});
+    step.buffers.push_back(id);
+    if (!isConstant)
+      continue;
+    std::string &text = texts[callee];
+    if (text.empty())
+      text = textOf(callee);
+    recipes[id] = Recipe::of(text + Twine(result.getResultNumber()), *operands);
+    if (op.getNumResults() == 1)
+      loneResults.insert(id);
+  }
+  addStep(isConstant ? plan.prepare : plan.run, step);
+}
+
+void Planner::addScatter(tensor::ScatterOp op) {
+  std::optional<SmallVector<Recipe>> operands = recipesOf(op.getOperands());
+  Plan::Schedule &schedule = operands ? plan.prepare : plan.run;
+  auto read = [&](Value x) { return operands ? bufferOf.at(x) : forRun(x); };
+  unsigned target = read(op.getDest());
+  bool isOurs = !operands && buffers[target].place == Place::Arena;
+  if (!updating.contains(op) && !(isOurs && isLastToRead(op)))
+    target = addCopy(target, schedule);
+  bufferOf[op] = target;
+  addStep(schedule,
+          {op, {read(op.getSource()), read(op.getIndices()), target}});
+  if (operands)
+    recipes[target] = Recipe::of(
+        "scatter " + Twine(*bytesOf(op.getSource()).constant()), *operands);
 }
 
 void Planner::addResults(ValueRange results) {
@@ -123,17 +202,16 @@ void Planner::addResults(ValueRange results) {
     Plan::Buffer output{Place::Caller, numInputs + int64_t(index),
                         bytesOf(result)};
     unsigned id = forRun(result);
-    if (buffers[id].place == Place::Arena) {
+    if (buffers[id].place == Place::Arena)
       buffers[id] = output;
-      continue;
-    }
-    plan.run.steps.push_back({nullptr, {id, addBuffer(output, false)}});
-    program.report.steps.push_back({"copy"});
+    else if (states.lookup_or(id, -1) != int64_t(index))
+      addStep(plan.run, {nullptr, {id, addBuffer(output)}});
   }
 }
 
 LogicalResult Planner::add(Operation &op) {
-  if (!isa<func::CallOp, up::GroupOp, func::ReturnOp>(op)) {
+  if (!isa<func::CallOp, up::GroupOp, func::ReturnOp>(op) &&
+      !scattersRows(&op)) {
     if (op.use_empty() || isa<SizeOp, arith::ConstantOp>(op))
       return success();
     return op.emitError("cannot compile '") << op.getName() << "' here";
@@ -145,6 +223,8 @@ LogicalResult Planner::add(Operation &op) {
           "no kernel computes this tensor; run the stage 'outline-rest' first");
   if (auto call = dyn_cast<func::CallOp>(op)) {
     addCall(call);
+  } else if (auto scatter = dyn_cast<tensor::ScatterOp>(op)) {
+    addScatter(scatter);
   } else if (auto view = dyn_cast<up::GroupOp>(op)) {
     if (!isView(view))
       return op.emitError(
@@ -155,52 +235,6 @@ LogicalResult Planner::add(Operation &op) {
     addResults(op.getOperands());
   }
   return success();
-}
-
-/// The arena is a row of slots, each as large as its largest tenant, so that
-/// one plan holds for all sizes. A buffer takes the free slot that fits it
-/// best, and of those the one that is most likely still in the cache.
-static void placeInArena(Plan::Schedule &schedule,
-                         std::vector<Plan::Buffer> &buffers,
-                         const Symbols &symbols) {
-  DenseMap<unsigned, size_t> lastUse;
-  for (auto [time, step] : llvm::enumerate(schedule.steps))
-    for (unsigned id : step.buffers)
-      lastUse[id] = time;
-
-  Sizes slots;
-  SmallVector<unsigned> vacant;
-  DenseMap<unsigned, unsigned> slotOf;
-  auto take = [&](const Poly &bytes) {
-    auto misfit = [&](unsigned slot) {
-      int64_t spare = symbols.typical(slots[slot] - bytes);
-      return std::pair(spare < 0, std::abs(spare));
-    };
-    auto *best = llvm::min_element(
-        vacant, [&](unsigned a, unsigned b) { return misfit(a) < misfit(b); });
-    if (best == vacant.end())
-      return slots.push_back(bytes), unsigned(slots.size() - 1);
-    unsigned slot = *best;
-    vacant.erase(best);
-    slots[slot] = envelope(slots[slot], bytes);
-    return slot;
-  };
-  for (auto [time, step] : llvm::enumerate(schedule.steps)) {
-    for (unsigned id : step.buffers)
-      if (buffers[id].place == Place::Arena && !slotOf.contains(id))
-        slotOf[id] = take(aligned(buffers[id].bytes));
-    for (unsigned id : step.buffers)
-      if (slotOf.contains(id) && lastUse[id] == time &&
-          !llvm::is_contained(vacant, slotOf[id]))
-        vacant.insert(vacant.begin(), slotOf[id]);
-  }
-
-  Sizes offsets;
-  for (const Poly &bytes : slots)
-    offsets.push_back(
-        std::exchange(schedule.arenaBytes, schedule.arenaBytes + bytes));
-  for (auto [id, slot] : slotOf)
-    buffers[id].position = offsets[slot];
 }
 
 /// Has the runtime test the sizes that may turn out negative.
@@ -223,7 +257,36 @@ static bool hasPorts(func::FuncOp main) {
                          main.getNumArguments() + main.getNumResults());
 }
 
+static LogicalResult checkUpdates(func::FuncOp main) {
+  llvm::DenseSet<Value> updated;
+  for (auto [i, result] : llvm::enumerate(main.front().back().getOperands())) {
+    Attribute given = main.getResultAttr(i, updatesAttrName);
+    if (!given)
+      continue;
+    auto number = dyn_cast<IntegerAttr>(given);
+    Value argument = number && number.getType().isSignlessInteger() &&
+                             number.getValue().ult(main.getNumArguments())
+                         ? main.getArgument(number.getInt())
+                         : Value();
+    if (!argument || isWeight(argument) || !updated.insert(argument).second ||
+        failed(verifyCompatibleShape(argument.getType(), result.getType())) ||
+        getElementTypeOrSelf(argument) != getElementTypeOrSelf(result))
+      return main.emitError("'")
+             << updatesAttrName << "' on result " << i
+             << " must be the number of an input of the same type and sizes, "
+                "which no other result updates";
+    OpBuilder builder = atEndOfProgram(main->getParentOfType<ModuleOp>());
+    for (auto [old, size] : llvm::zip(sizesOf(argument), sizesOf(result)))
+      if (old != size)
+        RequireEqualOp::create(builder, main.getLoc(), old, size,
+                               "an update must have the sizes of its input");
+  }
+  return success();
+}
+
 LogicalResult compiler::planMemory(Program &program) {
+  if (failed(checkUpdates(program.main)))
+    return failure();
   if (!hasPorts(program.main))
     return program.main.emitError("each argument and result of @main needs a "
                                   "cpu.port; run the stage 'signature' first");
@@ -233,12 +296,11 @@ LogicalResult compiler::planMemory(Program &program) {
   for (Operation &op : program.main.front())
     if (failed(planner.add(op)))
       return failure();
-  placeInArena(plan.prepare, plan.buffers, program.symbols);
-  placeInArena(plan.run, plan.buffers, program.symbols);
+  plan.placeInArenas(program.symbols);
   requireDoubtfulSizes(program);
   plan.writeInto(program.module);
   program.report.calls = plan.run.steps.size();
-  program.report.preparedBytes = plan.preparedBytes;
+  program.report.preparedBytes = preparedBytesOf(program.module);
   program.report.arenaBytes = program.symbols.typical(plan.run.arenaBytes);
 
   std::exchange(program.main, {}).erase();

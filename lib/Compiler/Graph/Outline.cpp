@@ -1,11 +1,11 @@
 // Leaves @main as a list of calls on tensors. LLVM then never sees a whole
 // model's loops in one function, and compiles each repeated layer once.
 
+#include "Graph/InPlace.h"
 #include "Graph/Stages.h"
 #include "Kernels/Descriptor.h"
 #include "upraise/Dialect/Up.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -65,9 +65,9 @@ Outliner::Outliner(Program &program)
         llvm::none_of(op.getResultTypes(), llvm::IsaPred<ShapedType>);
     if (op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
         (isScalar || holdsNoData(op)) &&
-        llvm::none_of(
-            op.getUsers(),
-            llvm::IsaPred<func::ReturnOp, func::CallOp, up::GroupOp>) &&
+        llvm::none_of(op.getUsers(),
+                      llvm::IsaPred<func::ReturnOp, func::CallOp, up::GroupOp,
+                                    tensor::ScatterOp>) &&
         llvm::all_of(op.getOperands(), [&](Value operand) {
           return isStorable(operand) ||
                  copied.contains(operand.getDefiningOp());
@@ -157,14 +157,17 @@ void Outliner::eraseCopiedOps() {
 LogicalResult compiler::outlineRest(Program &program) {
   Outliner outliner(program);
   for (ArrayRef<Operation *> run : outliner.findRuns()) {
-    if (run.size() == 1 && isa<up::GroupOp, func::CallOp>(run[0]))
+    if (run.size() == 1 &&
+        (isa<up::GroupOp, func::CallOp>(run[0]) || scattersRows(run[0])))
       continue;
     for (Operation *op : run)
       if (isa<func::CallOp>(op))
         return op->emitError("a callback cannot run while a buffer, or a value "
                              "of unknown size, is in use");
     // Groups that are caught in a run turn back into their ops.
-    if (failed(expand(outliner.outline(run))))
+    func::FuncOp function = outliner.outline(run);
+    function.walk(expandScatter);
+    if (failed(expand(function)))
       return failure();
   }
   outliner.eraseCopiedOps();
@@ -196,23 +199,6 @@ static void outlineGroup(up::GroupOp group, SymbolTable &symbols) {
   group->setOperands(body->getArguments());
   builder.setInsertionPointToEnd(body);
   func::ReturnOp::create(builder, group.getLoc(), group.getResult());
-}
-
-/// The text of `function` but for its name. A failed check reports its place,
-/// so that counts too.
-static std::string textOf(func::FuncOp function) {
-  StringAttr name = function.getSymNameAttr();
-  function.setSymName("kernel");
-  bool hasChecks =
-      function.walk([](cf::AssertOp) { return WalkResult::interrupt(); })
-          .wasInterrupted();
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  function.print(
-      os, OpPrintingFlags().useLocalScope().assumeVerified().enableDebugInfo(
-              hasChecks));
-  function.setSymNameAttr(name);
-  return text;
 }
 
 LogicalResult compiler::outlineKernels(Program &program) {

@@ -3,6 +3,7 @@
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_PLAN_H
 #define UPRAISE_LIB_COMPILER_GRAPH_PLAN_H
 
+#include "Graph/Recipe.h"
 #include "IR/Program.h"
 
 namespace upraise::compiler {
@@ -15,8 +16,8 @@ struct Plan {
   };
 
   struct Step {
-    /// Null for a copy of the first buffer to the second.
-    mlir::func::CallOp call;
+    /// A call, a scatter, or null for a copy of the first buffer to the second.
+    mlir::Operation *op;
     /// The inputs and then the outputs, as positions in `Plan::buffers`.
     llvm::SmallVector<unsigned> buffers;
   };
@@ -26,13 +27,30 @@ struct Plan {
     Poly arenaBytes;
   };
 
-  /// Adds both schedules to the cpu.program of `module`.
+  struct Piece {
+    int64_t bytes;
+    Recipe recipe;
+  };
+
+  /// As in a cpu.update.
+  struct Update {
+    int64_t output, input;
+    bool isInPlace;
+  };
+
+  /// Gives each buffer in an arena its position.
+  void placeInArenas(Symbols &symbols);
+  /// Adds all of it to the cpu.program of `module`.
   void writeInto(mlir::ModuleOp module) const;
 
   std::vector<Buffer> buffers;
   Schedule prepare, run;
-  int64_t preparedBytes = 0;
+  std::vector<Piece> pieces;
+  std::vector<Update> updates;
 };
+
+/// The size of the image that the pieces of `modules` make up.
+int64_t preparedBytesOf(llvm::ArrayRef<mlir::ModuleOp> modules);
 
 } // namespace upraise::compiler
 

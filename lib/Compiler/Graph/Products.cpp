@@ -181,14 +181,8 @@ bool compiler::sumsAtMost(SsaView &, int64_t terms, const Term &anchor) {
   return roles.count(roles.sums).constant().value_or(terms + 1) <= terms;
 }
 
-static const DotStep *byteStepAt(Operation *op) {
-  const DotStep *step =
-      targetOf(op).stepFor(Factor::Unsigned8, Factor::Signed8);
-  return step ? step : targetOf(op).stepFor(Factor::Signed8, Factor::Signed8);
-}
-
 bool compiler::hasByteStep(SsaView &, const Term &op) {
-  return byteStepAt(op.op);
+  return targetOf(op.op).byteStep();
 }
 
 Value compiler::buildOnNarrowFloats(OpBuilder &outer, Location loc,
@@ -273,8 +267,9 @@ Value compiler::buildOnBytes(OpBuilder &outer, Location loc,
   MapBuilder &builder = product.builder;
   const Reduction &roles = product.roles;
   Type i32 = builder.getI32Type();
-  Widening a = onBytes(builder, product.a,
-                       byteStepAt(roles.op)->left == Factor::Unsigned8);
+  Widening a =
+      onBytes(builder, product.a,
+              targetOf(roles.op).byteStep()->left == Factor::Unsigned8);
   Widening b = onBytes(builder, product.b, /*isUnsigned=*/false);
   Value result = product.on(a.input, b.input, roles.init().get(), a.isUnsigned);
   auto subtract = [&](const Indexed &zeroPoint, const Indexed &sum) {

@@ -2,6 +2,7 @@
 // by polynomials. What is left looks like a static program.
 
 #include "Graph/Resolve.h"
+#include "Graph/InPlace.h"
 #include "Graph/Infer.h"
 #include "Graph/Shapes.h"
 #include "Graph/Stages.h"
@@ -216,7 +217,12 @@ void Resolver::readThroughMap(linalg::GenericOp op, tensor::ExtractOp read) {
 }
 
 void Resolver::simplifyOps() {
+  llvm::DenseSet<Value> asserted;
   for (Operation &op : llvm::make_early_inc_range(main.front())) {
+    if (isa<cf::AssertOp>(op) && !asserted.insert(op.getOperand(0)).second) {
+      op.erase();
+      continue;
+    }
     if (!hasKnownSizes(&op))
       continue;
     if (auto generic = dyn_cast<linalg::GenericOp>(op))
@@ -230,6 +236,11 @@ void Resolver::simplifyOps() {
                     llvm::to_vector(maps.getAsValueRange<AffineMapAttr>()));
     } else if (auto reshape = dyn_cast<tensor::ReshapeOp>(op)) {
       regroup(reshape);
+    } else if (scattersRows(&op)) {
+      auto scatter = cast<tensor::ScatterOp>(op);
+      Sizes rows = sizesOf(scatter.getSource());
+      requireEqual(&op, rows[0], sizesOf(scatter.getIndices())[0]);
+      requireEqual(&op, rows[1], sizesOf(scatter.getDest())[1]);
     } else if (isa<tensor::ExpandShapeOp, tensor::CastOp>(op)) {
       requireEqual(&op, product(sizesOf(op.getOperand(0))),
                    product(sizesOf(op.getResult(0))));

@@ -33,16 +33,22 @@ static void addOnce(std::vector<std::string> &all, const Twine &text) {
     all.push_back(each);
 }
 
-CompileReport::Step compiler::describeStep(func::CallOp call,
-                                           func::FuncOp callee,
+CompileReport::Step compiler::describeStep(Operation *op,
+                                           SymbolTable &functions,
                                            const Symbols &symbols) {
-  CompileReport::Step step{callee.isExternal() ? "callback" : "general"};
-  for (auto group : callee.getOps<up::GroupOp>()) {
-    step.kernel = *group.getKernel();
-    for (Operation &op : *group.getBody())
-      step.flops += double(symbols.typical(flopsOf(op)));
+  if (!op)
+    return {"copy"};
+  CompileReport::Step step{"scatter"};
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto callee = functions.lookup<func::FuncOp>(call.getCallee());
+    step.kernel = callee.isExternal() ? "callback" : "general";
+    for (auto group : callee.getOps<up::GroupOp>()) {
+      step.kernel = *group.getKernel();
+      for (Operation &each : *group.getBody())
+        step.flops += double(symbols.typical(flopsOf(each)));
+    }
   }
-  call.getLoc()->walk([&](Location loc) {
+  op->getLoc()->walk([&](Location loc) {
     if (auto name = dyn_cast<NameLoc>(loc))
       addOnce(step.sources, name.getName().getValue());
     if (auto place = dyn_cast<FileLineColLoc>(loc))

@@ -6,8 +6,9 @@
 namespace upraise::compiler {
 
 /// What a profile says about `call`, a call of `callee`.
-CompileReport::Step describeStep(mlir::func::CallOp call,
-                                 mlir::func::FuncOp callee,
+/// `op` is that of a Plan::Step.
+CompileReport::Step describeStep(mlir::Operation *op,
+                                 mlir::SymbolTable &functions,
                                  const Symbols &symbols);
 
 } // namespace upraise::compiler

@@ -112,7 +112,9 @@ void compiler::expandWidening(WidenOp op) {
   };
   Value result = builder.map(sizes, element, inputs, body);
   result.getDefiningOp()->setAttr(
-      encodingAttrName, EncodingAttr::get(op.getContext(), widening.bits));
+      encodingAttrName,
+      EncodingAttr::get(op.getContext(), widening.bits, widening.isUnsigned,
+                        bool(widening.zeroPoint), bool(widening.scale)));
   op.replaceAllUsesWith(result);
   op.erase();
 }

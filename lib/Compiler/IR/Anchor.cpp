@@ -43,7 +43,7 @@ LogicalResult compiler::verifyRoles(Operation *op, Attribute attribute) {
 }
 
 Operation *compiler::anchorOf(up::GroupOp group) {
-  for (Operation &op : group.getBody()->without_terminator())
+  for (Operation &op : llvm::reverse(group.getBody()->without_terminator()))
     if (isNamedOp(&op) || op.hasAttr(rolesAttrName))
       return &op;
   return nullptr;

@@ -18,7 +18,8 @@ using Loops = llvm::SmallVector<unsigned>;
 /// Whether `attribute` has roles that fit the loops of `op`.
 mlir::LogicalResult verifyRoles(mlir::Operation *op, mlir::Attribute attribute);
 
-/// The one op in a group that is not computed element by element, or null.
+/// The op in a group that is not computed element by element, or null. A matmul
+/// may have a norm before it, which does not count.
 mlir::Operation *anchorOf(up::GroupOp group);
 
 /// Whether the result of `group` is its one input in another shape.

@@ -2,6 +2,8 @@
 #include "IR/Cpu.h"
 #include "upraise/Match/Traits.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
@@ -43,13 +45,14 @@ std::optional<AttentionRoles> AttentionRoles::of(up::AttentionOp op) {
       llvm::any_of(usersOf(roles.depth), [](unsigned i) { return i > key; }))
     return std::nullopt;
 
+  auto isCausal = [&](unsigned loop) {
+    return op.getQueries() && llvm::is_contained(*op.getQueries(), loop);
+  };
   std::optional<unsigned> column;
   for (unsigned loop = 0; loop < op.getType().getRank(); ++loop) {
     if (repeats(loop))
       continue;
-    bool isCausal =
-        op.getQueries() && llvm::is_contained(*op.getQueries(), loop);
-    if (!isCausal && ArrayRef(usersOf(loop)) == ArrayRef(value))
+    if (!isCausal(loop) && ArrayRef(usersOf(loop)) == ArrayRef(value))
       column = loop;
     else if (!has(key, loop) && !has(value, loop) && roles.extents[loop] != 1)
       roles.query = loop;
@@ -60,6 +63,13 @@ std::optional<AttentionRoles> AttentionRoles::of(up::AttentionOp op) {
   for (unsigned loop = 0; loop < op.getType().getRank(); ++loop)
     if (loop != column && loop != roles.query)
       roles.batches.push_back(loop);
+  for (unsigned loop : roles.batches) {
+    int64_t count = std::gcd(roles.extents[loop].constant().value_or(1),
+                             std::gcd(repeatsAlong(maps[key], loop),
+                                      repeatsAlong(maps[value], loop)));
+    if (count > roles.sharers && !isCausal(loop))
+      std::tie(roles.shared, roles.sharers) = std::pair(loop, count);
+  }
   return roles;
 }
 

@@ -16,6 +16,10 @@ struct AttentionRoles {
   /// Neither keys nor values depend on it.
   std::optional<unsigned> query = {};
   Loops batches = {};
+  /// Along this one of the batches, each `sharers` neighbours have the same
+  /// keys and values.
+  std::optional<unsigned> shared = {};
+  int64_t sharers = 1;
 
   static std::optional<AttentionRoles> of(up::AttentionOp op);
   mlir::AffineMap map(unsigned operand) const;

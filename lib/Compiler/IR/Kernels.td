@@ -34,8 +34,11 @@ def Cpu_LayoutAttr : Cpu_Attr<"Layout", "layout"> {
 
 def Cpu_EncodingAttr : Cpu_Attr<"Encoding", "encoding"> {
   let summary = "on a generic that only widens its first operand, how many bits of that count";
-  let parameters = (ins "unsigned":$bits);
-  let assemblyFormat = "`<` `bits` `=` $bits `>`";
+  let description = "Its further operands are the zero point and the scale, unless its body holds them.";
+  let parameters = (ins "unsigned":$bits, DefaultValuedParameter<"bool", "false">:$is_unsigned,
+                        DefaultValuedParameter<"bool", "false">:$has_zero_point,
+                        DefaultValuedParameter<"bool", "false">:$has_scale);
+  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def Cpu_WidenOp : Op<Cpu_Dialect, "widen", [Pure, AttrSizedOperandSegments]> {

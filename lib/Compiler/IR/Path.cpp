@@ -1,5 +1,7 @@
 #include "IR/Path.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
@@ -71,6 +73,21 @@ Indices compiler::loopsWriting(linalg::LinalgOp op, ArrayRef<Index> at) {
     if (auto loop = dyn_cast<AffineDimExpr>(expr))
       loops[loop.getPosition()] = index;
   return loops;
+}
+
+int64_t compiler::repeatsAlong(AffineMap map, unsigned loop) {
+  int64_t count = 0;
+  for (AffineExpr index : map.getResults()) {
+    if (!index.isFunctionOfDim(loop))
+      continue;
+    auto quotient = dyn_cast<AffineBinaryOpExpr>(index);
+    auto divisor = index.getKind() == AffineExprKind::FloorDiv &&
+                           isa<AffineDimExpr>(quotient.getLHS())
+                       ? dyn_cast<AffineConstantExpr>(quotient.getRHS())
+                       : nullptr;
+    count = std::gcd(count, divisor ? divisor.getValue() : 1);
+  }
+  return count;
 }
 
 /// The one iteration in which `op` reads the element `at` of `operand`.

@@ -68,6 +68,10 @@ std::optional<Path> followTo(mlir::Operation *end, mlir::Value source,
 /// zero.
 Indices loopsWriting(mlir::linalg::LinalgOp op, llvm::ArrayRef<Index> at);
 
+/// `map` gives the same for each so many iterations of `loop`, from a multiple
+/// of that on. Zero if it gives the same for all.
+int64_t repeatsAlong(mlir::AffineMap map, unsigned loop);
+
 /// The offset of an element in the group's input that it is a copy of, if any.
 std::optional<Poly> offsetInInput(mlir::Value tensor, llvm::ArrayRef<Index> at,
                                   IndexSpace &space);

@@ -1,6 +1,7 @@
 #include "IR/Program.h"
 #include "IR/Layout.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -103,7 +104,7 @@ OpBuilder compiler::atEndOfProgram(ModuleOp module) {
   ProgramOp program = programIn(module);
   if (!program) {
     auto builder = OpBuilder::atBlockBegin(module.getBody());
-    program = ProgramOp::create(builder, module.getLoc(), IntegerAttr());
+    program = ProgramOp::create(builder, module.getLoc());
     program.getContents().emplaceBlock();
   }
   return OpBuilder::atBlockEnd(program.getBody());
@@ -116,6 +117,22 @@ std::string compiler::placeOf(Location loc) {
                 ":" + Twine(place.getColumn()) + ": ")
                    .str()
              : "";
+}
+
+std::string compiler::textOf(func::FuncOp function) {
+  StringAttr name = function.getSymNameAttr();
+  function.setSymName("kernel");
+  // A failed check reports its place, so that counts too.
+  bool hasChecks =
+      function.walk([](cf::AssertOp) { return WalkResult::interrupt(); })
+          .wasInterrupted();
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  function.print(
+      os, OpPrintingFlags().useLocalScope().assumeVerified().enableDebugInfo(
+              hasChecks));
+  function.setSymNameAttr(name);
+  return text;
 }
 
 std::string compiler::elementName(Type type) {

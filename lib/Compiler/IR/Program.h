@@ -13,6 +13,9 @@ namespace upraise::compiler {
 /// On an external function that the caller of a run computes.
 constexpr llvm::StringLiteral callbackAttrName = "up.callback";
 
+/// On a result of @main, the number of the argument whose new value it is.
+constexpr llvm::StringLiteral updatesAttrName = "up.updates";
+
 /// Each stage gets a new one, so only the module passes between stages.
 struct Program {
   Program(mlir::ModuleOp module, const CompileOptions &options,
@@ -39,6 +42,8 @@ mlir::OpBuilder atEndOfProgram(mlir::ModuleOp module);
 
 /// "file:line:column: ", or nothing.
 std::string placeOf(mlir::Location loc);
+/// The text of `function` but for its name. Two with the same do the same.
+std::string textOf(mlir::func::FuncOp function);
 /// What the runtime calls `type`.
 std::string elementName(mlir::Type type);
 

@@ -76,13 +76,9 @@ def Cpu_ExpectOp : Op<Cpu_Dialect, "expect", [AllTypesMatch<["expected", "actual
 def Cpu_ProgramOp : Op<Cpu_Dialect, "program",
                        [HasParent<"::mlir::ModuleOp">, NoRegionArguments, NoTerminator, SingleBlock]> {
   let summary = "all that a library holds beside its kernels";
-  let description = [{
-    The symbols come first. `prepared` is the size in bytes of the memory that the work on
-    weights leaves to the runs.
-  }];
-  let arguments = (ins DefaultValuedOptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>, "0">:$prepared);
+  let description = "The symbols come first.";
   let regions = (region SizedRegion<1>:$contents);
-  let assemblyFormat = "(`prepared` $prepared^)? attr-dict-with-keyword $contents";
+  let assemblyFormat = "attr-dict-with-keyword $contents";
   let hasRegionVerifier = 1;
 }
 
@@ -134,6 +130,20 @@ def Cpu_PortOp : Cpu_ProgramPart<"port"> {
   let assemblyFormat = "$role $tensor attr-dict";
 }
 
+def Cpu_UpdateOp : Cpu_ProgramPart<"update"> {
+  let summary = "says that an output is the new value of an input";
+  let description = "If it is `in_place`, the run takes the two for one memory.";
+  let arguments = (ins I64Attr:$output, I64Attr:$input, UnitAttr:$in_place);
+  let assemblyFormat = "$output `of` $input (`in_place` $in_place^)? attr-dict";
+}
+
+def Cpu_PieceOp : Cpu_ProgramPart<"piece"> {
+  let summary = "the next tensor that the work on weights leaves to the runs";
+  let description = "Pieces with the same recipe and the same weights are equal, in any program.";
+  let arguments = (ins ConfinedAttr<I64Attr, [IntNonNegative]>:$bytes, StrAttr:$recipe, DenseI64ArrayAttr:$weights);
+  let assemblyFormat = "`bytes` $bytes `by` $recipe `from` $weights attr-dict";
+}
+
 def Cpu_RequireEqualOp : Cpu_ProgramPart<"require_equal"> {
   let summary = "two sizes that the runtime compares before a run";
   let arguments = (ins Cpu_SizeAttr:$expected, Cpu_SizeAttr:$actual, StrAttr:$message);
@@ -159,7 +169,7 @@ def Cpu_Phase : Cpu_Enum<"Phase", "when a schedule runs", [
   I32EnumAttrCase<"Run", 1, "run">]>;
 
 def Cpu_ScheduleOp : Cpu_ProgramPart<"schedule", [NoRegionArguments, NoTerminator, SingleBlock]> {
-  let summary = "the steps of one entry point";
+  let summary = "the steps that prepare the weights, or those of a run";
   let description = "What depends on weights alone runs once, in `prepare`.";
   let arguments = (ins Cpu_Phase:$phase, Cpu_SizeAttr:$arena);
   let regions = (region SizedRegion<1>:$steps);
@@ -182,8 +192,8 @@ def Cpu_Place : Cpu_Enum<"Place", "whose memory a buffer is", [
 def Cpu_BufferOp : Cpu_SchedulePart<"buffer"> {
   let summary = "the memory of one tensor";
   let description = [{
-    `position` is an offset in bytes. For the caller's memory it counts the entry point's
-    tensors: the weights in `prepare`, and the inputs and then the outputs in `run`.
+    In the arena, `position` is an offset in bytes. For prepared memory it counts the pieces. For
+    the caller's it counts the weights in `prepare`, and the inputs and then the outputs in `run`.
   }];
   let arguments = (ins Cpu_Place:$place, Cpu_SizeAttr:$position, Cpu_SizeAttr:$bytes);
   let results = (outs Cpu_BufferType:$result);
@@ -212,6 +222,14 @@ def Cpu_CopyOp : Cpu_SchedulePart<"copy"> {
   let arguments = (ins Cpu_BufferType:$source, Cpu_BufferType:$target);
   let assemblyFormat = "$source `to` $target attr-dict";
   let hasVerifier = 1;
+}
+
+def Cpu_ScatterOp : Cpu_SchedulePart<"scatter"> {
+  let summary = "replaces rows of a buffer in place";
+  let description = "If the buffer is the caller's, the runtime keeps the old rows until the run has ended.";
+  let arguments = (ins Cpu_BufferType:$target, Cpu_BufferType:$rows, Cpu_BufferType:$positions,
+                       Cpu_SizeAttr:$count, Cpu_SizeAttr:$row_bytes, Cpu_SizeAttr:$limit);
+  let assemblyFormat = "$rows `to` $target `at` $positions `rows` $count `of` $limit `bytes` $row_bytes attr-dict";
 }
 
 #endif // UPRAISE_LIB_COMPILER_IR_PROGRAM_TD

@@ -77,7 +77,7 @@ static LogicalResult verifySymbol(Operation *op, unsigned id) {
 }
 
 static LogicalResult verifyBuffer(BufferOp buffer, int64_t numTensors,
-                                  int64_t preparedBytes, const Poly &arena) {
+                                  ArrayRef<int64_t> pieces, const Poly &arena) {
   std::optional<int64_t> position = buffer.getPosition().constant(),
                          bytes = buffer.getBytes().constant();
   if (buffer.getPlace() == Place::Caller) {
@@ -86,13 +86,18 @@ static LogicalResult verifyBuffer(BufferOp buffer, int64_t numTensors,
              << numTensors << " tensor(s)";
     return success();
   }
-  std::optional<int64_t> room =
-      buffer.getPlace() == Place::Arena ? arena.constant() : preparedBytes;
+  if (buffer.getPlace() == Place::Prepared) {
+    if (uint64_t(position.value_or(-1)) >= pieces.size() ||
+        bytes != pieces[*position])
+      return buffer.emitOpError("must be one of the ")
+             << pieces.size() << " piece(s), and of its size";
+    return success();
+  }
+  std::optional<int64_t> room = arena.constant();
   if (position && bytes && room &&
       (*position < 0 || *bytes > *room - *position))
     return buffer.emitOpError("lies outside the ")
-           << *room << " bytes of the " << stringifyPlace(buffer.getPlace())
-           << " memory";
+           << *room << " bytes of the arena memory";
   return success();
 }
 
@@ -104,16 +109,18 @@ static LogicalResult verifySchedule(ScheduleOp schedule, ProgramOp program,
   int64_t numTensors = llvm::count_if(program.getOps<PortOp>(), [&](PortOp p) {
     return (p.getRole() == PortRole::Weight) == prepares;
   });
+  auto pieces = llvm::map_to_vector(program.getOps<PieceOp>(), [](PieceOp op) {
+    return int64_t(op.getBytes());
+  });
   for (Operation &op : *schedule.getBody()) {
-    if (!isa<BufferOp, LaunchOp, CallbackOp, CopyOp>(op))
+    if (!isa<BufferOp, LaunchOp, CallbackOp, CopyOp, ScatterOp>(op))
       return op.emitOpError("is neither a buffer nor a step");
     if (prepares && isa<CallbackOp>(op))
       return op.emitOpError("needs the caller of a run");
     auto buffer = dyn_cast<BufferOp>(op);
     if (failed(verifySymbolsAreDeclared(&op, numSymbols)) ||
         (buffer &&
-         failed(verifyBuffer(buffer, numTensors, program.getPrepared(),
-                             schedule.getArena()))))
+         failed(verifyBuffer(buffer, numTensors, pieces, schedule.getArena()))))
       return failure();
   }
   return success();
@@ -125,8 +132,8 @@ LogicalResult ProgramOp::verifyRegions() {
   unsigned numSymbols = 0;
   for (Operation &op : *getBody()) {
     if (!declaresSymbol(op) &&
-        !isa<PortOp, RequireEqualOp, RequireNonNegativeOp, CheckOp, ScheduleOp>(
-            op))
+        !isa<PortOp, UpdateOp, PieceOp, RequireEqualOp, RequireNonNegativeOp,
+             CheckOp, ScheduleOp>(op))
       return op.emitOpError("is no part of a program");
     auto schedule = dyn_cast<ScheduleOp>(op);
     if (failed(verifySymbolsAreDeclared(&op, numSymbols)) ||

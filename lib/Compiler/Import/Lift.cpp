@@ -294,9 +294,12 @@ void Lifter::run() {
     result.set(read(result.get()));
   for (Operation *op : llvm::reverse(lifted))
     op->erase();
-  main.removeResAttrsAttr();
+  SmallVector<DictionaryAttr> marks;
+  main.getAllResultAttrs(marks);
+  marks.resize(body.getTerminator()->getNumOperands());
   main.setType(builder.getFunctionType(
       body.getArgumentTypes(), body.getTerminator()->getOperandTypes()));
+  main.setAllResultAttrs(marks);
 }
 
 LogicalResult compiler::liftBuffers(Program &program) {

@@ -17,6 +17,8 @@ using namespace upraise::compiler;
 constexpr StringLiteral namesAttrName = "up.sizes";
 /// On @main, for some names the least, the greatest and a typical value.
 constexpr StringLiteral rangesAttrName = "up.ranges";
+/// On @main, narrower ranges for each further entry point.
+constexpr StringLiteral entriesAttrName = "up.entries";
 /// Offsets into an arena stay far from overflow below this.
 constexpr double maxTensorElements = 0x1p40;
 
@@ -54,38 +56,6 @@ static InFlightDiagnostic errorAt(BlockArgument argument) {
          << argument.getArgNumber() << " of @main is " << argument.getType();
 }
 
-static LogicalResult fixArgument(BlockArgument argument,
-                                 const CompileOptions::Argument *given) {
-  Type declared = argument.getType();
-  RankedTensorType type = passedAs(declared);
-  if (!type)
-    return errorAt(argument)
-           << ", but only scalars and dense tensors of common "
-              "element types can be passed";
-  if (given) {
-    upraise::TensorType wanted{elementName(type.getElementType()), {}};
-    if (!wanted.acceptsElement(given->type.element) ||
-        failed(verifyCompatibleShape(type.getShape(), given->type.shape)))
-      return errorAt(argument)
-             << ", but " << given->source << " holds " << given->type.str();
-    type = type.clone(given->type.shape);
-  }
-  if (type == declared)
-    return success();
-
-  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
-  auto uses = llvm::to_vector(llvm::make_pointer_range(argument.getUses()));
-  argument.setType(type);
-  Value adapted = convert(builder, argument, getElementTypeOrSelf(declared));
-  adapted = isa<ShapedType>(declared)
-                ? castTo(builder, adapted, declared)
-                : tensor::ExtractOp::create(builder, argument.getLoc(),
-                                            argument, ValueRange());
-  for (OpOperand *use : uses)
-    use->set(adapted);
-  return success();
-}
-
 static FailureOr<Poly> symbolFor(StringRef name, Program &program) {
   ArrayRef<Symbols::Symbol> known = program.symbols.all();
   auto found = llvm::find_if(known, [&](auto &s) { return s.name == name; });
@@ -107,10 +77,12 @@ static FailureOr<Poly> symbolFor(StringRef name, Program &program) {
   return program.symbols.addGiven(name.str(), low, high, typical);
 }
 
-static LogicalResult nameSizes(BlockArgument argument, Program &program) {
-  auto type = cast<RankedTensorType>(argument.getType());
+/// Those of `argument`, if it had `type`.
+static FailureOr<Sizes> namedSizes(BlockArgument argument,
+                                   RankedTensorType type, Program &program) {
+  Sizes sizes(type.getShape().begin(), type.getShape().end());
   if (type.hasStaticShape())
-    return success();
+    return sizes;
   if (isWeight(argument))
     return errorAt(argument) << ", but a weight has a static shape";
   unsigned number = argument.getArgNumber();
@@ -119,7 +91,6 @@ static LogicalResult nameSizes(BlockArgument argument, Program &program) {
                 !llvm::all_of(names, llvm::IsaPred<StringAttr>)))
     return errorAt(argument)
            << ", so " << namesAttrName << " needs a string for each dimension";
-  Sizes sizes(type.getShape().begin(), type.getShape().end());
   for (auto [i, size] : llvm::enumerate(sizes)) {
     if (!type.isDynamicDim(i))
       continue;
@@ -129,9 +100,48 @@ static LogicalResult nameSizes(BlockArgument argument, Program &program) {
     FailureOr<Poly> symbol = symbolFor(name, program);
     if (failed(symbol))
       return failure();
-    size = *symbol;
+    // A size whose range has one value is static.
+    auto [low, high] = program.symbols.rangeOf(*symbol);
+    size = low == high && low > 0 ? Poly(int64_t(low)) : *symbol;
   }
-  setSizes(argument, sizes);
+  return sizes;
+}
+
+static LogicalResult fixArgument(BlockArgument argument,
+                                 const CompileOptions::Argument *given,
+                                 Program &program) {
+  Type declared = argument.getType();
+  RankedTensorType type = passedAs(declared);
+  if (!type)
+    return errorAt(argument)
+           << ", but only scalars and dense tensors of common "
+              "element types can be passed";
+  if (given) {
+    upraise::TensorType wanted{elementName(type.getElementType()), {}};
+    if (!wanted.acceptsElement(given->type.element) ||
+        failed(verifyCompatibleShape(type.getShape(), given->type.shape)))
+      return errorAt(argument)
+             << ", but " << given->source << " holds " << given->type.str();
+    type = type.clone(given->type.shape);
+  }
+  FailureOr<Sizes> sizes = namedSizes(argument, type, program);
+  if (failed(sizes))
+    return failure();
+  type = tensorType(*sizes, type.getElementType());
+  argument.setType(type);
+  setSizes(argument, *sizes);
+  if (type == declared)
+    return success();
+
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  auto uses = llvm::to_vector(llvm::make_pointer_range(argument.getUses()));
+  Value adapted = convert(builder, argument, getElementTypeOrSelf(declared));
+  adapted = isa<ShapedType>(declared)
+                ? castTo(builder, adapted, declared)
+                : tensor::ExtractOp::create(builder, argument.getLoc(),
+                                            argument, ValueRange());
+  for (OpOperand *use : uses)
+    use->set(adapted);
   return success();
 }
 
@@ -154,9 +164,9 @@ static LogicalResult fixArguments(Program &program) {
            << main.getNumResults() << " result(s), but is given "
            << *options.numResults << " output(s)";
   for (BlockArgument argument : main.getArguments())
-    if (failed(fixArgument(argument, given ? &(*given)[argument.getArgNumber()]
-                                           : nullptr)) ||
-        failed(nameSizes(argument, program)))
+    if (failed(fixArgument(argument,
+                           given ? &(*given)[argument.getArgNumber()] : nullptr,
+                           program)))
       return failure();
   updateType(main);
   return success();
@@ -209,8 +219,40 @@ static WalkResult checkSupported(Operation *op) {
   return WalkResult::advance();
 }
 
+FailureOr<std::vector<OwningOpRef<ModuleOp>>>
+compiler::splitEntryPoints(ModuleOp module) {
+  std::vector<OwningOpRef<ModuleOp>> copies;
+  auto main = module.lookupSymbol<func::FuncOp>("main");
+  Attribute given = main ? main->removeAttr(entriesAttrName) : nullptr;
+  if (!given)
+    return copies;
+  auto entries = dyn_cast<ArrayAttr>(given);
+  if (!entries || !llvm::all_of(entries, llvm::IsaPred<DictionaryAttr>))
+    return main.emitError("'")
+           << entriesAttrName << "' is a list of dictionaries like '"
+           << rangesAttrName << "'";
+  for (auto entry : entries.getAsRange<DictionaryAttr>()) {
+    NamedAttrList ranges(main->getAttrOfType<DictionaryAttr>(rangesAttrName));
+    for (NamedAttribute range : entry) {
+      auto own = dyn_cast<DenseI64ArrayAttr>(range.getValue()),
+           whole = dyn_cast_if_present<DenseI64ArrayAttr>(
+               ranges.set(range.getName(), range.getValue()));
+      if (!own || !whole || own.size() != 3 || whole.size() != 3 ||
+          own[0] < whole[0] || own[1] > whole[1])
+        return main.emitError("an entry point's range of ")
+               << range.getName() << " must lie within one in '"
+               << rangesAttrName << "'";
+    }
+    copies.emplace_back(module.clone())
+        ->lookupSymbol("main")
+        ->setAttr(rangesAttrName, ranges.getDictionary(module.getContext()));
+  }
+  return copies;
+}
+
 LogicalResult compiler::fixSignature(Program &program) {
   func::FuncOp main = program.main;
+  main->removeAttr(entriesAttrName);
   if (failed(fixArguments(program)))
     return failure();
   if (program.symbols.all().empty() && failed(makeShapesStatic(main)))

@@ -20,6 +20,10 @@ void keepExpectations(mlir::func::FuncOp main);
 /// Decides them, or leaves them to the runtime.
 mlir::LogicalResult settleExpectations(Program &program);
 
+/// A copy of `module` for each further entry point that @main asks for.
+mlir::FailureOr<std::vector<mlir::OwningOpRef<mlir::ModuleOp>>>
+splitEntryPoints(mlir::ModuleOp module);
+
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_IMPORT_STAGES_H

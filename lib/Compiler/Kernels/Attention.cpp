@@ -1,95 +1,92 @@
-// Fused attention. The keys and values of one head are packed, and a few
-// queries at a time get their scores, their softmax and their sum of values.
+// Fused attention. The keys and values of one head are packed, and a few rows
+// at a time get their scores, their softmax and their sum of values.
 
-#include "IR/AttentionRoles.h"
 #include "Kernels/Blocks.h"
 #include "Kernels/Descriptor.h"
+#include "Kernels/Head.h"
+#include "Kernels/Magnitude.h"
 #include "Kernels/Product.h"
 #include "Kernels/Row.h"
+
+#include <numeric>
 
 using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
+using Values = Emitter::Values;
 
 /// Only so many rows of the score matrix ever exist.
-constexpr int64_t queriesAtOnce = 64;
+constexpr int64_t rowsAtOnce = 64;
 
 namespace {
 
 class AttentionBuilder {
 public:
-  explicit AttentionBuilder(const Kernel &kernel);
+  AttentionBuilder(const Kernel &kernel, const AttentionRoles &roles);
   void build();
 
 private:
-  enum Operand { Query, Key, Values, Scale, FirstMask };
-  /// A loop, and an index along it.
-  using Place = std::pair<std::optional<unsigned>, Index>;
-
-  Indices loopsAt(ArrayRef<Place> places) const;
-  Real element(Evaluator &evaluator, unsigned operand, const Indices &loops,
-               int64_t lanes) const;
-  void pack(const StoredTensor &to, Operand operand, unsigned down,
-            unsigned across);
   Product productWith(const StoredTensor &left, const StoredTensor &right,
-                      const PanelPart &panel) const;
-  bool skipsKeys() const {
+                      const PanelPart &panel, const Poly &firstTerm) const;
+  bool skipsLateKeys() const {
     return up::AttentionOp(roles.op).getMasking() == up::Masking::SkipCausal;
   }
-  /// A scale on narrow queries would round them.
-  bool scalesScores() const {
-    return step || up::AttentionOp(roles.op).getScaled() == up::Scaled::Scores;
-  }
-  /// How many keys count for a row of the present queries.
+  /// Whether it is worth looking for keys that the mask hides from all rows.
+  bool looksForHiddenKeys() const;
+  /// The largest size in the first `rows` of a matrix.
+  Real peakOf(const StoredTensor &tensor, const Poly &rows);
+  void findVisibleKeys();
+  /// How many keys from `firstKey` on count for a row of the present block.
   Poly keysOf(const Poly &row) const;
   /// The steps that take in no more keys than that.
   Poly stepsOf(const Poly &row) const;
-  void sweep(const StoredTensor &packed, const Poly &columns,
+  void sweep(const StoredTensor &packed, const Interval &columns,
              function_ref<void(const PanelPart &)> body);
-  Value masked(Real score, const Indices &loops, int64_t lanes) const;
   void weigh(const Poly &row);
   void finishRows(const PanelPart &panel, const Poly &first, const Poly &count);
-  void buildQueries();
+  void buildBlock();
 
   const Kernel &kernel;
   Emitter &emit;
-  AttentionRoles roles;
+  const AttentionRoles &roles;
+  const Poly &length;
   /// If set, both products are on bf16, and `weights` is a rounded copy of
   /// `scores`.
-  const DotStep *step = nullptr;
-  int64_t keysPerStep = 1;
+  const DotStep *step;
+  int64_t keysPerStep;
+  Type factor;
+  Head head;
   Blocks blocks;
   StoredTensor queries, keys, values, scores, weights, scales, sums;
-  /// Where the code being written is.
-  Indices head;
-  Poly firstQuery, numQueries;
+  // Where the code being written is.
+  Poly firstRow, numRows, firstKey, numKeys;
+  /// The size of the head's largest key, or NaN if a value is not finite.
+  Value keyPeak;
 };
 
 } // namespace
 
-AttentionBuilder::AttentionBuilder(const Kernel &kernel)
-    : kernel(kernel), emit(kernel.emit),
-      roles(*AttentionRoles::of(cast<up::AttentionOp>(anchorOf(kernel.group)))),
-      blocks(emit, {roles.query ? roles.extents[*roles.query] : 1},
-             queriesAtOnce) {
+AttentionBuilder::AttentionBuilder(const Kernel &kernel,
+                                   const AttentionRoles &roles)
+    : kernel(kernel), emit(kernel.emit), roles(roles),
+      length(roles.extents[roles.key]),
+      step(kernel.parameter(0)
+               ? kernel.target.stepFor(Factor::BFloat16, Factor::BFloat16)
+               : nullptr),
+      keysPerStep(step ? step->depth() : 1),
+      factor(step ? emit.builder.getBF16Type() : emit.builder.getF32Type()),
+      head(kernel, roles, factor), blocks(emit, {head.rows()}, rowsAtOnce) {
   const Target &target = kernel.target;
   Type f32 = emit.builder.getF32Type();
-  const Poly &length = roles.extents[roles.key],
-             &depth = roles.extents[roles.depth],
+  const Poly &depth = roles.extents[roles.depth],
              &columns = roles.extents[roles.column];
-  int64_t keyPanel = length.constant()
-                         ? target.panelWidth(f32, length.constant())
-                         : 2 * target.lanes;
+  // An example may be much shorter than the calls that follow it.
+  int64_t keyPanel =
+      target.panelWidth(f32, length.constant().value_or(std::max(
+                                 emit.typical(length), 2 * target.lanes)));
   int64_t valuePanel = target.panelWidth(f32, columns.constant());
   Poly rows = blocks.largest()[0] + maxTileRows;
-  Poly room = length + std::max(keyPanel, rowSlack) + 16;
-  Poly stride = emit.min(emit.space.divide(room, 16).first * 16, room);
-
-  if (kernel.parameter(0)) {
-    step = target.stepFor(Factor::BFloat16, Factor::BFloat16);
-    keysPerStep = step->depth();
-  }
-  Type factor = step ? emit.builder.getBF16Type() : f32;
+  Poly stride = strideOfScores(emit, length + std::max(keyPanel, rowSlack));
   Layout left{{0, 1}, 0, 1, 1, keysPerStep};
   auto right = [&](int64_t width) {
     return Layout{{1, 0}, 1, width, 0, keysPerStep};
@@ -103,38 +100,14 @@ AttentionBuilder::AttentionBuilder(const Kernel &kernel)
   sums = emit.scratch(f32, {maxTileRows, valuePanel});
 }
 
-Indices AttentionBuilder::loopsAt(ArrayRef<Place> places) const {
-  Indices loops = head;
-  for (const auto &[loop, index] : places)
-    if (loop)
-      loops[*loop] = index;
-  return loops;
-}
-
-Real AttentionBuilder::element(Evaluator &evaluator, unsigned operand,
-                               const Indices &loops, int64_t lanes) const {
-  Value value = evaluator.operandElement(roles.op->getOperand(operand),
-                                         roles.map(operand), loops, lanes);
-  return Real(emit.builder, emit.spread(value, lanes))
-      .as(operand < Scale ? keys.element : scores.element);
-}
-
-void AttentionBuilder::pack(const StoredTensor &to, Operand operand,
-                            unsigned down, unsigned across) {
-  kernel.fill(to, to.sizes,
-              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
-                Indices loops = loopsAt({{down, at[0]}, {across, at[1]}});
-                return Value(element(evaluator, operand, loops, lanes));
-              });
-}
-
 Product AttentionBuilder::productWith(const StoredTensor &left,
                                       const StoredTensor &right,
-                                      const PanelPart &panel) const {
+                                      const PanelPart &panel,
+                                      const Poly &firstTerm) const {
   Product tiles;
   tiles.sumType = scores.element;
   tiles.step = step;
-  tiles.rows = numQueries;
+  tiles.rows = numRows;
   tiles.rowCases = blocks.cases();
   tiles.columns = panel.columns;
   tiles.depths = {emit.ceilDiv(right.sizes[0], keysPerStep)};
@@ -142,103 +115,159 @@ Product AttentionBuilder::productWith(const StoredTensor &left,
   tiles.left = [this, load, &left](const Poly &row, ArrayRef<Poly> depth) {
     return (emit.*load)(left, {{row}, {depth[0] * keysPerStep}}, 1);
   };
-  tiles.right = [&, this, load](const Lanes &columns, ArrayRef<Poly> depth) {
-    return (emit.*load)(
-        right,
-        {{depth[0] * keysPerStep}, Index{panel.firstColumn} + columns.index},
-        columns.count);
+  tiles.right = [&, this, load, firstTerm](const Lanes &columns,
+                                           ArrayRef<Poly> depth) {
+    return (emit.*load)(right,
+                        {{firstTerm + depth[0] * keysPerStep},
+                         Index{panel.firstColumn} + columns.index},
+                        columns.count);
   };
   return tiles;
 }
 
+bool AttentionBuilder::looksForHiddenKeys() const {
+  constexpr int64_t manyKeys = 256;
+  up::AttentionOp op = roles.op;
+  return !skipsLateKeys() && !op.getMask().empty() &&
+         emit.typical(length) >= manyKeys;
+}
+
+Real AttentionBuilder::peakOf(const StoredTensor &tensor, const Poly &rows) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  StoredTensor words = tensor.words();
+  Sizes counts{rows, tensor.sizes[1]};
+  if (step)
+    counts[tensor.layout.grouped] =
+        emit.ceilDiv(counts[tensor.layout.grouped], keysPerStep);
+  // The padding of panels and of words is zero.
+  int64_t lanes = std::gcd(kernel.target.lanes,
+                           tensor.layout.hasPanels() ? 0 : counts[1].content());
+  auto addWord = [&](Value word, Value peak) -> Value {
+    if (!step)
+      return Magnitude::of(builder, word).max(peak);
+    Value pairs = vector::BitCastOp::create(
+        builder, VectorType::get({2 * lanes}, factor),
+        vector::BroadcastOp::create(
+            builder, VectorType::get({lanes}, words.element), word));
+    return Magnitude::of(builder, Real(builder, pairs).as(scores.element))
+        .max(peak);
+  };
+  auto addRow = [&](const Poly &row, ValueRange before) {
+    return emit.loop({0, emit.ceilDiv(counts[1], lanes)}, before,
+                     [&](const Poly &i, ValueRange sofar) {
+                       Indices at{{row}, Lanes::from(i * lanes, lanes).index};
+                       return Values{
+                           addWord(emit.load(words, at, lanes), sofar[0])};
+                     });
+  };
+  Value zeros = emit.spread(Magnitude::zero(builder), lanes * keysPerStep);
+  return Magnitude(builder, emit.loop({0, counts[0]}, zeros, addRow)[0])
+      .ofAllLanes()
+      .real();
+}
+
+/// A key weighs exactly nothing if its masked score is far below another's,
+/// whatever the two scores are within their bound. A key or a value that is not
+/// finite makes that bound NaN, since it reaches the result through any mask.
+void AttentionBuilder::findVisibleKeys() {
+  using Predicate = arith::CmpFPredicate;
+  constexpr double hidden = -5000, visible = -4800;
+  ImplicitLocOpBuilder &builder = emit.builder;
+  int64_t lanes = kernel.target.lanes, width = keys.layout.panelWidth;
+  Value depth = arith::SIToFPOp::create(
+      builder, scores.element,
+      arith::IndexCastOp::create(builder, builder.getI64Type(),
+                                 emit.index(queries.sizes[1] * 2)));
+  Real bound = peakOf(queries, numRows) * keyPeak * depth;
+  // Lanes in which both ends of the bound give a masked score that compares so.
+  auto test = [&](const Poly &row, const Poly &vector, Predicate predicate,
+                  double limit) {
+    Index key{emit.min(vector * lanes, length - lanes), 1};
+    Indices loops = head.loopsAt(firstRow + row, roles.key, key);
+    Real high(builder, emit.spread(bound, lanes));
+    Values ends;
+    for (const Real &score : {high, high * -1.0})
+      ends.push_back(arith::CmpFOp::create(builder, predicate,
+                                           head.masked(score, loops, lanes),
+                                           high.like(limit)));
+    return emit.both(ends[0], ends[1]);
+  };
+  auto across = [&](vector::CombiningKind kind, Value bits) -> Value {
+    return vector::ReductionOp::create(builder, kind, bits);
+  };
+  Poly vectors = emit.ceilDiv(length, lanes);
+  auto widenFor = [&](const Poly &row, ValueRange sofar) {
+    auto counts = [&](const Poly &vector) -> Value {
+      Value isHidden = across(vector::CombiningKind::AND,
+                              test(row, vector, Predicate::OLT, hidden));
+      return arith::XOrIOp::create(builder, isHidden, emit.isAtMost(0, 0));
+    };
+    Poly before = emit.find({0, vectors - 1}, counts);
+    Poly after = emit.find({0, vectors - 1}, [&](const Poly &i) {
+      return counts(emit.bind(emit.index(vectors - 1 - i), vectors));
+    });
+    Poly last = emit.bind(emit.index(vectors - 1 - after), vectors);
+    Value hasWeight = across(vector::CombiningKind::OR,
+                             test(row, last, Predicate::OGT, visible));
+    auto unlessEmpty = [&](const Poly &count) -> Value {
+      return arith::SelectOp::create(builder, hasWeight, emit.index(count),
+                                     emit.index(0));
+    };
+    return Values{
+        arith::MinSIOp::create(builder, sofar[0], unlessEmpty(before)),
+        arith::MinSIOp::create(builder, sofar[1], unlessEmpty(after))};
+  };
+  Value isFinite = arith::CmpFOp::create(builder, Predicate::OEQ, bound - bound,
+                                         bound.like(0));
+  // The hidden vectors before the first visible key, and after the last.
+  Values margins = emit.choose(
+      emit.both(isFinite, emit.isAtMost(lanes, length)),
+      [&] {
+        return emit.loop({0, numRows}, Values(2, emit.index(vectors)),
+                         widenFor);
+      },
+      [&] { return Values(2, emit.index(0)); });
+  Poly end =
+      emit.min((vectors - emit.bind(margins[1], vectors + 1)) * lanes, length);
+  firstKey =
+      emit.space.divide(emit.bind(margins[0], vectors + 1) * lanes, width)
+          .first *
+      width;
+  numKeys = emit.bind(emit.index(end - firstKey), length + 1);
+}
+
 Poly AttentionBuilder::keysOf(const Poly &row) const {
-  const Poly &length = roles.extents[roles.key];
-  if (!skipsKeys())
-    return length;
+  if (!skipsLateKeys())
+    return numKeys;
   ArrayRef<int64_t> along = *up::AttentionOp(roles.op).getQueries();
-  Indices loops = loopsAt({{roles.query, {firstQuery + row}}});
+  Indices loops = head.loopsAt(firstRow + row, roles.key, {});
   return emit.min((along.empty() ? 0 : loops[along.front()].base) + 1, length);
 }
 
 Poly AttentionBuilder::stepsOf(const Poly &row) const {
-  return skipsKeys() ? emit.space.divide(keysOf(row), keysPerStep).first
-                     : emit.ceilDiv(keysOf(row), keysPerStep);
+  return skipsLateKeys() ? emit.space.divide(keysOf(row), keysPerStep).first
+                         : emit.ceilDiv(keysOf(row), keysPerStep);
 }
 
-/// Visits the panels that hold the first `columns`.
-void AttentionBuilder::sweep(const StoredTensor &packed, const Poly &columns,
+/// Visits the panels that hold `columns`, which start with a panel.
+void AttentionBuilder::sweep(const StoredTensor &packed,
+                             const Interval &columns,
                              function_ref<void(const PanelPart &)> body) {
   int64_t width = packed.layout.panelWidth;
   PanelSweep{packed.sizes[1], width, 1, 1, 0, 0, 0}.build(
-      emit, {0, emit.ceilDiv(columns, width)}, body);
+      emit,
+      {columns.begin.split(width).first, emit.ceilDiv(columns.end, width)},
+      body);
 }
 
-/// A score after its scale, the cap, the bias and the mask.
-Value AttentionBuilder::masked(Real score, const Indices &loops,
-                               int64_t lanes) const {
-  using up::Masking;
-  up::AttentionOp op = roles.op;
-  Masking masking = op.getMasking();
-  Evaluator evaluator = kernel.evaluator();
-  unsigned bias = FirstMask + op.getNumMaskingOperands();
-  if (scalesScores())
-    score = score * element(evaluator, Scale, loops, lanes);
-  if (FloatAttr cap = op.getCapAttr())
-    score = score.apply<math::TanhOp>() * cap.getValueAsDouble();
-  if (bias < op->getNumOperands())
-    score = score + element(evaluator, bias, loops, lanes);
-  if (bias == FirstMask)
-    return score;
-  Real fill = element(evaluator, bias - 1, loops, lanes);
-  if (masking == Masking::Add)
-    return score + fill;
-
-  Value test;
-  if (std::optional<ArrayRef<int64_t>> along = op.getQueries()) {
-    Index query = along->empty() ? Index() : loops[along->front()];
-    auto narrow = [&](const Index &index) -> Value {
-      return arith::IndexCastOp::create(
-          emit.builder,
-          lanes == 1 ? Type(emit.builder.getI32Type())
-                     : VectorType::get({lanes}, emit.builder.getI32Type()),
-          emit.spread(evaluator.indexLanes(index, lanes), lanes));
-    };
-    // The lanes' own part of the index is a constant on this side.
-    const Index &key = loops[roles.key];
-    test = arith::CmpIOp::create(emit.builder, arith::CmpIPredicate::sgt,
-                                 narrow({0, key.step}),
-                                 narrow({query.base - key.base}));
-  } else {
-    test = evaluator.operandElement(op->getOperand(FirstMask),
-                                    roles.map(FirstMask), loops, lanes);
-  }
-  bool adds = masking == Masking::AddWhere || masking == Masking::AddUnless ||
-              masking == Masking::AddCausal;
-  Value hidden = fill, shown = adds ? score.like(0) : score;
-  if (masking == Masking::AddUnless || masking == Masking::FillUnless)
-    std::swap(hidden, shown);
-  Value chosen = arith::SelectOp::create(emit.builder, test, hidden, shown);
-  return adds ? score + chosen : chosen;
-}
-
-/// Turns a row of scores into weights, but for a factor.
 void AttentionBuilder::weigh(const Poly &row) {
-  Poly length = keysOf(row);
-  if (!roles.op.getMask().empty() || roles.op.getCapAttr() || scalesScores())
-    emit.runs(length, kernel.target.lanes, [&](const Lanes &run) {
-      Indices at{{row}, run.index};
-      Real score(emit.builder, emit.load(scores, at, run.count));
-      Indices loops =
-          loopsAt({{roles.query, {firstQuery + row}}, {roles.key, run.index}});
-      emit.store(masked(score, loops, run.count), scores, at, run.count);
-    });
-  bool allowsEmpty = roles.op.getMaskedRows() == up::MaskedRows::Zero;
-  Real total =
-      Row(emit, scores, {{row}}, length).exponentiate(allowsEmpty, true).total;
-  emit.store(Row::scaleFor(total), scales, Index{row}, 1);
+  Poly count = keysOf(row);
+  emit.store(
+      head.weigh(scores, row, firstRow + row, {firstKey, firstKey + count}),
+      scales, Index{row}, 1);
   if (!step)
     return;
-  kernel.fill(weights, {row, 0}, {1, length},
+  kernel.fill(weights, {row, 0}, {1, count},
               [&](Evaluator &, const Indices &at, int64_t lanes) -> Value {
                 Real weight(emit.builder, emit.load(scores, at, lanes));
                 return kernel.withCheapRounding(weight.as(weights.element));
@@ -252,48 +281,41 @@ void AttentionBuilder::finishRows(const PanelPart &panel, const Poly &first,
     Interval ownKeys{stepsOf(first) * keysPerStep, keysOf(first + row)};
     emit.runs(panel.columns, kernel.target.lanes, [&](const Lanes &run) {
       Index column = Index{panel.firstColumn} + run.index;
-      Indices at = loopsAt(
-          {{roles.query, {firstQuery + first + row}}, {roles.column, column}});
-      at.resize(roles.op.getType().getRank());
       // The tile has summed only the keys that all its rows have.
       auto addKey = [&](const Poly &key, ValueRange sofar) {
         Real value =
             Real(emit.builder, emit.load(values, {{key}, column}, run.count))
                 .as(scores.element);
-        return Emitter::Values{
-            value * emit.load(scores, {{first + row}, {key}}, 1) + sofar[0]};
+        return Values{value * emit.load(scores, {{first + row}, {key}}, 1) +
+                      sofar[0]};
       };
       Value common = emit.load(sums, {{row}, run.index}, run.count);
-      Real sum(emit.builder,
-               skipsKeys() ? emit.loop(ownKeys, common, addKey)[0] : common);
-      kernel.finish(at, run.count,
-                    (sum * scale).as(roles.op.getType().getElementType()));
+      Real sum(emit.builder, skipsLateKeys()
+                                 ? emit.loop(ownKeys, common, addKey)[0]
+                                 : common);
+      head.finish(firstRow + first + row, {column, run.count}, sum * scale);
     });
   });
 }
 
-void AttentionBuilder::buildQueries() {
-  kernel.fill(queries, {numQueries, queries.sizes[1]},
-              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
-                Indices loops =
-                    loopsAt({{roles.query, Index{firstQuery} + at[0]},
-                             {roles.depth, at[1]}});
-                Real query = element(evaluator, Query, loops, lanes);
-                return Value(scalesScores() ? query
-                                            : query * element(evaluator, Scale,
-                                                              loops, lanes));
-              });
-  sweep(keys, keysOf(numQueries - 1), [&](const PanelPart &panel) {
-    Product tiles = productWith(queries, keys, panel);
-    tiles.sums = scores;
-    tiles.sumsAt = [&](const Poly &first, int64_t row) -> Indices {
-      return {{first + row}, {panel.firstColumn}};
-    };
-    tiles.build(kernel);
-  });
-  emit.loop(numQueries, [&](const Poly &row) { weigh(row); });
-  sweep(values, values.sizes[1], [&](const PanelPart &panel) {
-    Product tiles = productWith(weights, values, panel);
+void AttentionBuilder::buildBlock() {
+  head.stageQueries(queries, firstRow, numRows);
+  firstKey = 0;
+  numKeys = length;
+  if (looksForHiddenKeys())
+    findVisibleKeys();
+  sweep(keys, {firstKey, firstKey + keysOf(numRows - 1)},
+        [&](const PanelPart &panel) {
+          Product tiles = productWith(queries, keys, panel, 0);
+          tiles.sums = scores;
+          tiles.sumsAt = [&](const Poly &first, int64_t row) -> Indices {
+            return {{first + row}, {panel.firstColumn - firstKey}};
+          };
+          tiles.build(kernel);
+        });
+  emit.loop(numRows, [&](const Poly &row) { weigh(row); });
+  sweep(values, {0, values.sizes[1]}, [&](const PanelPart &panel) {
+    Product tiles = productWith(weights, values, panel, firstKey);
     tiles.stepsAt = [&](const Poly &first) { return stepsOf(first); };
     tiles.sums = sums;
     tiles.sumsAt = [](const Poly &, int64_t row) -> Indices {
@@ -311,24 +333,38 @@ void AttentionBuilder::build() {
   for (const StoredTensor *packed : {&keys, &values})
     if (packed->sizes[1].content() % packed->layout.panelWidth != 0)
       kernel.clear(*packed);
-  Sizes heads = llvm::map_to_vector<4>(
-      roles.batches, [&](unsigned loop) { return roles.extents[loop]; });
   emit.shareOut(
-      product(heads), blocks.count(),
+      head.count(), blocks.count(),
       [&](const Poly &number, const Interval &share) {
-        head.assign(roles.extents.size(), Index());
-        for (auto [loop, index] :
-             llvm::zip(roles.batches, emit.space.delinearize(number, heads)))
-          head[loop] = index;
-        pack(keys, Key, roles.depth, roles.key);
-        pack(values, Values, roles.key, roles.column);
+        head.select(number);
+        kernel.fill(keys, keys.sizes,
+                    [&](Evaluator &evaluator, const Indices &at,
+                        int64_t lanes) -> Value {
+                      return head.element(evaluator, Head::Key, at[1],
+                                          roles.depth, at[0], lanes);
+                    });
+        kernel.fill(values, values.sizes,
+                    [&](Evaluator &evaluator, const Indices &at,
+                        int64_t lanes) -> Value {
+                      return head.element(evaluator, Head::Values, at[0],
+                                          roles.column, at[1], lanes);
+                    });
+        if (looksForHiddenKeys())
+          keyPeak = peakOf(values, length) * 0.0 + peakOf(keys, keys.sizes[0]);
         emit.loop(share, [&](const Poly &block) {
           Patch patch = blocks.at(block);
-          firstQuery = patch.first[0];
-          numQueries = patch.counts[0];
-          buildQueries();
+          firstRow = patch.first[0];
+          numRows = patch.counts[0];
+          buildBlock();
         });
       });
+}
+
+static void buildAttention(const Kernel &kernel) {
+  AttentionRoles roles =
+      *AttentionRoles::of(cast<up::AttentionOp>(anchorOf(kernel.group)));
+  if (!buildShortAttention(kernel, roles))
+    AttentionBuilder(kernel, roles).build();
 }
 
 static bool fitsAttention(up::GroupOp group) {
@@ -339,8 +375,7 @@ static bool fitsAttention(up::GroupOp group) {
 }
 
 const Descriptor compiler::attentionKernel = {
-    fitsAttention,
-    [](const Kernel &kernel) { AttentionBuilder(kernel).build(); },
+    fitsAttention, buildAttention,
     [](Operation *anchor) {
       return AttentionRoles::of(cast<up::AttentionOp>(anchor))->column;
     },

@@ -34,11 +34,13 @@ struct Descriptor {
                   const Symbols &symbols) = nullptr;
   /// Whether the decoder of narrow weights can join the group.
   bool decodes = false;
-  /// Whether what gives one number for each row can, which it then computes
-  /// first.
+  /// Whether what gives one number for each row can, and a small norm. It
+  /// computes those first.
   bool computesRows = false;
   /// Whether it takes and gives its tensors in no other layout.
   bool isRowMajor = false;
+  /// Whether the decoder of the left factor has to join the group too.
+  bool decodesLeft = false;
 };
 
 /// Null if the group has no kernel, or there is none of that name.

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
@@ -225,6 +226,27 @@ void Emitter::loop(const Interval &range, Body body) {
   loop(range, {}, [&](const Poly &i, ValueRange) { return body(i), Values(); });
 }
 
+Poly Emitter::find(const Interval &range,
+                   function_ref<Value(const Poly &)> test) {
+  Value end = index(range.end), yes = isAtMost(0, 0);
+  auto op = scf::WhileOp::create(builder, end.getType(), index(range.begin),
+                                 nullptr, nullptr);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(op.getBeforeBody());
+  Value at = op.getBeforeArguments()[0];
+  Value stops = choose(
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::slt, at, end),
+      [&] { return Values{test(bind(at, range.end))}; },
+      [&] { return Values{yes}; })[0];
+  scf::ConditionOp::create(builder, arith::XOrIOp::create(builder, stops, yes),
+                           at);
+  builder.setInsertionPointToEnd(op.getAfterBody());
+  Value next =
+      arith::AddIOp::create(builder, op.getAfterArguments()[0], index(1));
+  scf::YieldOp::create(builder, next);
+  return bind(op.getResult(0), range.end + 1);
+}
+
 void Emitter::runs(const Poly &extent, int64_t width, const Interval &which,
                    function_ref<void(const Lanes &)> body) {
   Poly whole, rest;
@@ -370,6 +392,28 @@ Value Emitter::loadFromWords(const StoredTensor &tensor, ArrayRef<Index> at,
       shapedLike(value, tensor.element), value);
 }
 
+Value Emitter::streaming(function_ref<Value()> code) {
+  llvm::SaveAndRestore streams(isStreaming, true);
+  return code();
+}
+
+void Emitter::prefetchBeyond(Value memory, const Poly &position) {
+  // The CPU's own prefetcher stops at the end of each page.
+  constexpr int64_t bytesAhead = 8192, lineBytes = 64;
+  auto input = dyn_cast<BlockArgument>(memory);
+  if (!input)
+    return;
+  if (std::exchange(prefetching, builder.getBlock()) != builder.getBlock())
+    prefetched.clear();
+  int64_t bytes = elementBytes(getElementTypeOrSelf(memory));
+  Poly line = position - position.constantTerm() % (lineBytes / bytes);
+  if (prefetched.insert({input.getArgNumber(), line}).second)
+    memref::PrefetchOp::create(builder, memory,
+                               index(line + bytesAhead / bytes),
+                               /*isWrite=*/false, /*localityHint=*/3,
+                               /*isDataCache=*/true);
+}
+
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
   if (tensor.layout.hasWords())
@@ -380,6 +424,8 @@ Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                   [&](int64_t i) { return load(tensor, laneOf(at, i), 1); });
   Type element = tensor.element;
   Value position = index(place->base);
+  if (isStreaming && lanes > 1 && place->step == 1)
+    prefetchBeyond(tensor.memory, place->base);
   Value value =
       lanes == 1 || place->step == 0
           ? Value(memref::LoadOp::create(builder, tensor.memory, position))

@@ -8,6 +8,7 @@
 #include "mlir/IR/Builders.h"
 
 #include <map>
+#include <set>
 
 namespace upraise::compiler {
 
@@ -91,6 +92,9 @@ public:
   /// Passes `carried` from each iteration to the next.
   Values loop(const Interval &range, mlir::ValueRange carried,
               CarryingBody body);
+  /// The first of `range` for which `test` holds, or else its end.
+  Poly find(const Interval &range,
+            llvm::function_ref<mlir::Value(const Poly &)> test);
   void loop(const Interval &range, Body body);
   void loop(const Poly &count, Body body) { loop(Interval{0, count}, body); }
   /// Cuts [0, extent) into runs of `width` lanes and a shorter last one, and
@@ -134,6 +138,10 @@ public:
   std::optional<Index> offset(const StoredTensor &tensor,
                               llvm::ArrayRef<Index> at, int64_t lanes);
 
+  /// The vectors that `code` loads from a kernel's inputs are parts of streams
+  /// through memory, which are prefetched.
+  mlir::Value streaming(llvm::function_ref<mlir::Value()> code);
+
   /// Whether code that is written now can use `value`.
   bool canUse(mlir::Value value) const;
 
@@ -146,6 +154,7 @@ public:
 private:
   mlir::Value loadFromWords(const StoredTensor &tensor,
                             llvm::ArrayRef<Index> at, int64_t lanes);
+  void prefetchBeyond(mlir::Value memory, const Poly &position);
   mlir::Value valueOf(unsigned variable);
   mlir::Value compute(const Poly &number);
   unsigned depthOf(const Poly &number) const;
@@ -154,6 +163,10 @@ private:
   llvm::DenseMap<unsigned, mlir::Value> variables;
   std::map<Poly, mlir::Value> numbers;
   unsigned gathers = 0;
+  bool isStreaming = false;
+  /// The lines that the present block prefetches.
+  mlir::Block *prefetching = nullptr;
+  std::set<std::pair<unsigned, Poly>> prefetched;
 };
 
 } // namespace upraise::compiler

@@ -46,6 +46,8 @@ struct Kernel {
             Elements elements) const;
   void stage(const StoredTensor &to, const Sizes &counts,
              mlir::Value tensor) const;
+  /// Computes all of a norm or a softmax into scratch memory.
+  StoredTensor computeRows(mlir::Operation *op) const;
   /// Sets all of `tensor` to zero, with its padding.
   void clear(const StoredTensor &tensor) const;
 };

@@ -43,22 +43,16 @@ public:
                           *builder, mlir::vector::CombiningKind::MAXSI, bits)};
   }
   /// In lane i, the largest of `each[i]`. There is one, or as many as lanes, a
-  /// power of two. This takes a third of the instructions of doing each alone.
+  /// power of two.
   static Magnitude ofAllLanes(llvm::ArrayRef<Magnitude> each) {
     if (each.size() == 1)
       return each[0].ofAllLanes();
-    llvm::SmallVector<Magnitude> rest(each);
-    auto everySecond = [&](size_t pair, int64_t first) {
-      llvm::SmallVector<int64_t> lanes;
-      for (size_t i = 0; i < each.size(); ++i)
-        lanes.push_back(first + 2 * int64_t(i));
-      return Magnitude(*each[0].builder, mlir::vector::ShuffleOp::create(
-                                             *each[0].builder, rest[pair].bits,
-                                             rest[pair + 1].bits, lanes));
-    };
-    for (size_t pair = 0; pair + 1 < rest.size(); pair += 2)
-      rest.push_back(everySecond(pair, 0).max(everySecond(pair, 1)));
-    return rest.back();
+    mlir::ImplicitLocOpBuilder &builder = *each[0].builder;
+    return {builder,
+            acrossLanesOfEach(builder, llvm::to_vector_of<mlir::Value>(each),
+                              [&](mlir::Value a, mlir::Value b) -> mlir::Value {
+                                return Magnitude(builder, a).max(b);
+                              })};
   }
   /// For one lane.
   Real real() const {

@@ -131,3 +131,21 @@ Value upraise::compiler::acrossLanes(
   }
   return vector::ExtractOp::create(builder, vector, 0);
 }
+
+Value upraise::compiler::acrossLanesOfEach(
+    ImplicitLocOpBuilder &builder, ArrayRef<Value> vectors,
+    function_ref<Value(Value, Value)> combine) {
+  SmallVector<Value> rest(vectors);
+  auto everySecond = [&](size_t pair, int64_t first) -> Value {
+    SmallVector<int64_t> lanes;
+    for (size_t i = 0; i < vectors.size(); ++i)
+      lanes.push_back(first + 2 * int64_t(i));
+    return vector::ShuffleOp::create(builder, rest[pair], rest[pair + 1],
+                                     lanes);
+  };
+  for (size_t pair = 0; pair + 1 < rest.size(); pair += 2) {
+    Value evens = everySecond(pair, 0);
+    rest.push_back(combine(evens, everySecond(pair, 1)));
+  }
+  return rest.back();
+}

@@ -80,6 +80,11 @@ private:
 mlir::Value
 acrossLanes(mlir::ImplicitLocOpBuilder &builder, mlir::Value vector,
             llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> combine);
+/// In lane i, that of `vectors[i]`. There are as many as lanes. This takes a
+/// third of the instructions of doing each alone.
+mlir::Value acrossLanesOfEach(
+    mlir::ImplicitLocOpBuilder &builder, llvm::ArrayRef<mlir::Value> vectors,
+    llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> combine);
 
 } // namespace upraise::compiler
 

@@ -1,4 +1,5 @@
 #include "Kernels/Product.h"
+#include "Kernels/Math.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -21,6 +22,7 @@ private:
   Values sumOver(size_t level, ValueRange sums);
   Values steps(const Poly &first, int64_t count, Values sums);
   void prefetch(int64_t count);
+  Value add(Value a, Value b);
   Value multiplyAdd(Value a, Value b, Value sum);
 
   Emitter &emit;
@@ -32,6 +34,9 @@ private:
   bool mayOvershoot = false;
   /// Steps in one iteration of the innermost loop.
   int64_t unroll;
+  /// A small tile has several sets of sums, which take the steps in turn, so
+  /// that it does not wait for each addition.
+  int64_t chains;
 
   // Where the code being written is.
   Poly tile;
@@ -45,7 +50,10 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Product &product)
   int64_t lanes = kernel.target.lanesOf(product.sumType);
   for (int64_t first = 0; first < product.columns; first += lanes) {
     bool halfWillDo = lanes >= 8 && product.columns - first <= lanes / 2;
-    vectors.push_back(Lanes::from(first, halfWillDo ? lanes / 2 : lanes));
+    int64_t count = halfWillDo ? lanes / 2 : lanes;
+    vectors.push_back(Lanes::from(
+        first,
+        product.isPadded ? count : std::min(count, product.columns - first)));
   }
   int64_t registers = kernel.target.tileRows * kernel.target.tileVectors;
   int64_t tallest =
@@ -53,6 +61,8 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Product &product)
   auto fits = [&](int64_t count) {
     return count >= llvm::divideCeilSigned(count, height) * (height - 1);
   };
+  if (std::optional<int64_t> count = product.rows.constant())
+    tallest = std::clamp<int64_t>(*count, 1, tallest);
   for (height = tallest; !llvm::all_of(product.rowCases, fits);)
     --height;
   if (!product.rows.constant() &&
@@ -62,6 +72,7 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Product &product)
   }
   unroll = height * int64_t(vectors.size()) > 16 ? 2 : 4;
   unroll = std::lcm(unroll, product.stepsAtOnce);
+  chains = std::clamp<int64_t>(8 / (height * int64_t(vectors.size())), 1, 4);
 }
 
 void TileBuilder::build() {
@@ -98,24 +109,25 @@ void TileBuilder::buildTile(const Poly &firstRow, int64_t count) {
     for (const Lanes &vector : vectors)
       sums.push_back(emit.spread(zero, vector.count));
   }
+  size_t numSums = sums.size();
+  for (size_t i = numSums; i < numSums * chains; ++i)
+    sums.push_back(Value(sums[i - numSums]));
   extents = product.depths;
   if (product.stepsAt)
     extents.back() = product.stepsAt(firstRow);
   sums = sumOver(0, sums);
+  for (size_t i = sums.size(); i-- > numSums;)
+    sums[i - numSums] = add(sums[i - numSums], sums[i]);
+  sums.resize(numSums);
 
   auto store = [&](bool continues) {
     for (auto [i, own] : llvm::enumerate(sums)) {
       const Lanes &vector = vectors[i % vectors.size()];
       Indices at = product.sumsAt(firstRow, i / vectors.size());
       at.back() = at.back() + vector.index;
-      Value sum = own;
-      if (continues) {
-        Value before = emit.load(product.sums, at, vector.count);
-        sum = product.sumType.isFloat()
-                  ? Value(arith::AddFOp::create(builder, before, sum))
-                  : arith::AddIOp::create(builder, before, sum);
-      }
-      emit.store(sum, product.sums, at, vector.count);
+      emit.store(continues ? add(emit.load(product.sums, at, vector.count), own)
+                           : own,
+                 product.sums, at, vector.count);
     }
   };
   if (!product.continues)
@@ -146,14 +158,19 @@ Values TileBuilder::sumOver(size_t level, ValueRange sums) {
       [&](const Poly &i, ValueRange sofar) { return steps(i, 1, sofar); });
 }
 
+Value TileBuilder::add(Value a, Value b) {
+  if (product.sumType.isFloat())
+    return arith::AddFOp::create(emit.builder, a, b);
+  return arith::AddIOp::create(emit.builder, a, b);
+}
+
 Value TileBuilder::multiplyAdd(Value a, Value b, Value sum) {
   ImplicitLocOpBuilder &builder = emit.builder;
   if (product.step)
     return product.step->emit(builder, sum, a, b);
   if (product.sumType.isFloat())
     return vector::FMAOp::create(builder, a, b, sum);
-  return arith::AddIOp::create(builder, sum,
-                               arith::MulIOp::create(builder, a, b));
+  return add(sum, arith::MulIOp::create(builder, a, b));
 }
 
 Values TileBuilder::steps(const Poly &first, int64_t count, Values sums) {
@@ -164,7 +181,7 @@ Values TileBuilder::steps(const Poly &first, int64_t count, Values sums) {
     Values weights = llvm::map_to_vector(vectors, [&](const Lanes &vector) {
       return emit.spread(product.right(vector, depth), vector.count);
     });
-    Value *sum = sums.begin();
+    Value *sum = sums.begin() + step % chains * rows.size() * vectors.size();
     for (const Poly &row : rows) {
       Value element = product.left(row, depth);
       for (auto [weight, vector] : llvm::zip(weights, vectors)) {
@@ -198,7 +215,29 @@ void TileBuilder::prefetch(int64_t count) {
 }
 
 void Product::build(const Kernel &kernel) const {
-  TileBuilder(kernel, *this).build();
+  Emitter &emit = kernel.emit;
+  auto buildAll = [&] { TileBuilder(kernel, *this).build(); };
+  if (rows.constant() || typicalRows != 1)
+    return buildAll();
+  // A tile for any number of rows would repeat the usual one.
+  Product single = *this;
+  single.rows = 1;
+  single.rowCases = {1};
+  emit.when(emit.isAtMost(rows, 1), [&] { single.build(kernel); }, buildAll);
+}
+
+void upraise::compiler::finishSum(const Kernel &kernel, const Reduction &roles,
+                                  ArrayRef<Index> loops, int64_t lanes,
+                                  Value sum) {
+  Emitter &emit = kernel.emit;
+  Indices at = *emit.space.apply(roles.map(roles.init()), loops, lanes);
+  Value init = kernel.evaluator().element(roles.init().get(), at, lanes);
+  Value total =
+      roles.sumType().isFloat()
+          ? Value(
+                (Real(emit.builder, sum) + init).as(getElementTypeOrSelf(init)))
+          : arith::AddIOp::create(emit.builder, sum, emit.spread(init, lanes));
+  kernel.finish(at, lanes, total);
 }
 
 void PanelSweep::build(Emitter &emit, const Interval &panels,

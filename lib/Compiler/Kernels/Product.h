@@ -26,6 +26,8 @@ struct Product {
   Poly rows;
   /// The values that `rows` can have, if they are known.
   llvm::SmallVector<int64_t, 2> rowCases;
+  /// If it is known.
+  int64_t typicalRows = 0;
   int64_t columns = 0;
   /// The extents of the loops that are summed over, outermost first.
   Sizes depths;
@@ -33,7 +35,8 @@ struct Product {
   std::function<Poly(const Poly &firstRow)> stepsAt;
 
   std::function<mlir::Value(const Poly &row, llvm::ArrayRef<Poly> depth)> left;
-  /// May be asked for columns up to the end of a vector.
+  /// Whether `right` may be asked for columns up to the end of a vector.
+  bool isPadded = true;
   std::function<mlir::Value(const Lanes &columns, llvm::ArrayRef<Poly> depth)>
       right;
 
@@ -53,6 +56,10 @@ struct Product {
 
   void build(const Kernel &kernel) const;
 };
+
+/// Adds the anchor's `init` at `loops` to a finished sum, and passes that on.
+void finishSum(const Kernel &kernel, const Reduction &roles,
+               llvm::ArrayRef<Index> loops, int64_t lanes, mlir::Value sum);
 
 /// One panel of a packed factor, and one part of its depth.
 struct PanelPart {

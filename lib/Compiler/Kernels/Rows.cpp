@@ -14,8 +14,11 @@ namespace {
 
 class RowsBuilder {
 public:
-  explicit RowsBuilder(const Kernel &kernel);
-  void build();
+  using Sink = function_ref<void(const Indices &, int64_t lanes, Value)>;
+
+  RowsBuilder(const Kernel &kernel, Operation *op);
+  Poly count() const { return product(rows); }
+  void buildRow(const Poly &number, Sink sink);
 
 private:
   /// An element of the result, from that of the row.
@@ -24,7 +27,6 @@ private:
   Mapping summarize(Row &row);
   Mapping normalizing(Row &row, const Real &mean, Value epsilon, Value scale,
                       Value bias);
-  void buildRow(const Poly &number);
 
   const Kernel &kernel;
   Emitter &emit;
@@ -37,8 +39,8 @@ private:
 
 } // namespace
 
-RowsBuilder::RowsBuilder(const Kernel &kernel)
-    : kernel(kernel), emit(kernel.emit), op(anchorOf(kernel.group)),
+RowsBuilder::RowsBuilder(const Kernel &kernel, Operation *op)
+    : kernel(kernel), emit(kernel.emit), op(op),
       axes(op->getAttrOfType<DenseI64ArrayAttr>("axes")),
       rows(sizesOf(op->getResult(0))) {
   counts.assign(rows.size(), 1);
@@ -85,7 +87,7 @@ RowsBuilder::Mapping RowsBuilder::summarize(Row &row) {
   };
 }
 
-void RowsBuilder::buildRow(const Poly &number) {
+void RowsBuilder::buildRow(const Poly &number, Sink sink) {
   Indices first = emit.space.delinearize(number, rows);
   StoredTensor staged{flat.memory, flat.element, counts,
                       Layout::rowMajor(counts.size())};
@@ -109,20 +111,37 @@ void RowsBuilder::buildRow(const Poly &number) {
         index.base += start.base;
       Real x(emit.builder, emit.load(staged, at, run.count));
       Type type = getElementTypeOrSelf(op->getResult(0));
-      kernel.finish(at, run.count, mapping(x, at, run.count).as(type));
+      sink(at, run.count, mapping(x, at, run.count).as(type));
     });
   });
 }
 
-void RowsBuilder::build() {
-  emit.shareOut(product(rows), 1, [&](const Poly &number, const Interval &) {
-    buildRow(number);
+StoredTensor Kernel::computeRows(Operation *op) const {
+  Value result = op->getResult(0);
+  StoredTensor stored =
+      emit.scratch(getElementTypeOrSelf(result), sizesOf(result));
+  RowsBuilder rows(*this, op);
+  emit.loop(rows.count(), [&](const Poly &number) {
+    rows.buildRow(number, [&](const Indices &at, int64_t lanes, Value value) {
+      emit.store(value, stored, at, lanes);
+    });
   });
+  return stored;
+}
+
+static void buildRows(const Kernel &kernel) {
+  RowsBuilder rows(kernel, anchorOf(kernel.group));
+  kernel.emit.shareOut(
+      rows.count(), 1, [&](const Poly &number, const Interval &) {
+        rows.buildRow(number,
+                      [&](const Indices &at, int64_t lanes, Value value) {
+                        kernel.finish(at, lanes, value);
+                      });
+      });
 }
 
 const Descriptor compiler::rowsKernel = {
-    [](up::GroupOp group) { return group.getKind() == "rows"; },
-    [](const Kernel &kernel) { RowsBuilder(kernel).build(); },
+    [](up::GroupOp group) { return group.getKind() == "rows"; }, buildRows,
     [](Operation *anchor) -> unsigned {
       return sizesOf(anchor->getResult(0)).size() - 1;
     }};

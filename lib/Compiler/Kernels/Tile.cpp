@@ -2,11 +2,13 @@
 
 #include "IR/RowTensors.h"
 #include "Kernels/Blocks.h"
+#include "Kernels/Decode.h"
 #include "Kernels/Factors.h"
 #include "Kernels/Math.h"
 #include "Kernels/Product.h"
 #include "Kernels/TilePlan.h"
 #include "Kernels/Words.h"
+#include "upraise/Match/Traits.h"
 
 using namespace mlir;
 using namespace upraise;
@@ -53,6 +55,7 @@ private:
   const Reduction &roles;
   /// The right factor as it is stored.
   StoredTensor packed;
+  std::optional<Dequantized> weights;
   /// The sums that take more than one step, or one that does not, and their
   /// steps. The first is cut into `parts` of `partSize` steps.
   Loops depthLoops;
@@ -69,7 +72,8 @@ private:
 ContractionBuilder::ContractionBuilder(const Kernel &kernel)
     : kernel(kernel), emit(kernel.emit), plan(kernel.group, emit.symbols),
       roles(plan.roles),
-      packed(kernel.inputs.at(roles.packedOperands().front()->get())) {
+      packed(kernel.inputs.at(roles.packedOperands().front()->get())),
+      weights(Dequantized::of(roles.decoder())) {
   cutIntoParts();
   // Rows that are read in place need not make up a box.
   Sizes extents = roles.extentsOf(roles.batches);
@@ -94,9 +98,11 @@ ContractionBuilder::ContractionBuilder(const Kernel &kernel)
   Poly rows = maxTileRows;
   if (parts != 1) {
     rows += product(blocks->largest());
-    panelsPerGroup = std::clamp<int64_t>(
-        kernel.target.cacheBytes / (emit.typical(rows) * width * 4), 1,
-        emit.typical(emit.ceilDiv(roles.extents[roles.column], width)));
+    // A stream goes through the panels in the order of their memory.
+    if (!plan.streams)
+      panelsPerGroup = std::clamp<int64_t>(
+          kernel.target.cacheBytes / (emit.typical(rows) * width * 4), 1,
+          emit.typical(emit.ceilDiv(roles.extents[roles.column], width)));
   }
   sums = emit.scratch(roles.sumType(), {rows, panelsPerGroup * width});
 }
@@ -192,7 +198,18 @@ Indices ContractionBuilder::loopsAt(const Poly &row) {
 /// In the type that the tile multiplies in.
 Value ContractionBuilder::factor(Evaluator &evaluator, OpOperand &operand,
                                  const Indices &at, int64_t lanes) {
-  Value element = evaluator.element(operand.get(), at, lanes);
+  Value element;
+  if (weights && &operand == &roles.rhs() &&
+      (lanes == 1 || at[packed.layout.grouped].step == 0 ||
+       weights->bits == 8)) {
+    Real real = decode(kernel, *weights, at, lanes);
+    if (!plan.step && kernel.skipsRoundings)
+      return real;
+    element = real.as(getElementTypeOrSelf(operand.get()));
+    element = plan.step ? kernel.withCheapRounding(element) : element;
+  } else {
+    element = evaluator.element(operand.get(), at, lanes);
+  }
   if (plan.step)
     return element;
   if (Operation *cast = roles.castOf(operand))
@@ -235,6 +252,11 @@ Value ContractionBuilder::right(const Indices &loops, int64_t lanes) {
 }
 
 void ContractionBuilder::build() {
+  for (Operation &op : *roles.op->getBlock())
+    if (isNamedOp(&op)) {
+      StoredTensor normalized = kernel.computeRows(&op);
+      kernel.inputs[op.getResult(0)] = normalized;
+    }
   Poly panels = emit.ceilDiv(roles.extents[roles.column], plan.panelWidth);
   emit.shareOut(blocks->count(), panels,
                 [&](const Poly &number, const Interval &share) {
@@ -321,6 +343,7 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
     tiles.stepsAtOnce = packed.layout.groupSize;
   tiles.rows = product(block.counts);
   tiles.rowCases = blocks->cases();
+  tiles.typicalRows = emit.typical(roles.count(roles.rows));
   tiles.columns = panel.columns;
   tiles.depths = steps;
   tiles.depths[0] = ownShare(steps[0], 1);
@@ -330,7 +353,8 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
   tiles.right = [&](const Lanes &columns, ArrayRef<Poly> depth) {
     Indices loops = loopsAtDepth(0, depth);
     loops[roles.column] = Index{panel.firstColumn} + columns.index;
-    return right(loops, columns.count);
+    auto load = [&] { return right(loops, columns.count); };
+    return plan.streams ? emit.streaming(load) : load();
   };
   tiles.sums = sums;
   tiles.sumsAt = sumsAt;
@@ -342,7 +366,7 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
       });
     });
   };
-  tiles.nextMemory = packed.memory;
+  tiles.nextMemory = plan.streams ? Value() : packed.memory;
   tiles.nextOffset = panel.nextOffset;
   tiles.nextWidth = plan.panelWidth * plan.depth / packed.layout.groupSize;
   tiles.build(kernel);
@@ -353,15 +377,8 @@ void ContractionBuilder::finishRow(const Poly &row, const Indices &sumsAt,
   auto finishRun = [&](const Lanes &run) {
     Indices loops = loopsAt(row);
     loops[roles.column] = Index{panel.firstColumn} + run.index;
-    Indices at = indicesOf(roles.init(), loops, run.count);
-    Value sum = emit.load(sums, {sumsAt[0], sumsAt[1] + run.index}, run.count);
-    Value init = kernel.evaluator().element(roles.init().get(), at, run.count);
-    Value total = roles.sumType().isFloat()
-                      ? Value((Real(emit.builder, sum) + init)
-                                  .as(getElementTypeOrSelf(init)))
-                      : arith::AddIOp::create(emit.builder, sum,
-                                              emit.spread(init, run.count));
-    kernel.finish(at, run.count, total);
+    finishSum(kernel, roles, loops, run.count,
+              emit.load(sums, {sumsAt[0], sumsAt[1] + run.index}, run.count));
   };
   int64_t lanes = kernel.target.lanesOf(roles.sumType());
   if (!panel.validColumns.constant())

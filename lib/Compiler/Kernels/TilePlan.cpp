@@ -14,6 +14,7 @@ TilePlan::TilePlan(up::GroupOp group, const Symbols &symbols)
       roles.sumType(), roles.extents[roles.column].constant(), parameters[0]);
   // With no more rows than one tile has, no decoded number is used again.
   bool hasManyRows = symbols.typical(roles.count(roles.rows)) > maxTileRows;
+  streams = !hasManyRows;
   if (parameters[1] && (hasManyRows || !roles.decoder()))
     step = roles.dotStep();
   depth = step ? step->depth() : 1;

@@ -31,6 +31,8 @@ struct TilePlan {
   /// Whether each panel of the right factor is decoded into a buffer, which
   /// many rows then share. Otherwise any decoding is done in the registers.
   bool decodesPanels = false;
+  /// Whether there are so few rows that the speed of memory is the limit.
+  bool streams = false;
 
 private:
   void orderSums(const Symbols &symbols);

@@ -40,9 +40,15 @@ private:
   }
   Value *valueOf(const Poly &size);
   Value *addressOf(BufferOp buffer);
+  Value *onStack(ArrayRef<Value *> words);
+  /// Calls the function in that field of the worker, with the worker first.
+  Value *callRuntime(size_t offset, ArrayRef<Value *> arguments);
   Value *callBack(CallbackOp call, ArrayRef<Value *> addresses);
+  Value *scatter(ScatterOp op, ArrayRef<Value *> addresses);
   Value *statusOf(mlir::Operation &step);
-  Value *statusOnFirstThread(mlir::Operation &step);
+  /// Whether this thread takes the step. Null if each always does.
+  Value *isDue(mlir::Operation &step);
+  Value *statusIf(Value *condition, mlir::Operation &step);
   void addStart(StringRef name);
 
   mlir::SymbolTable kernels;
@@ -52,6 +58,8 @@ private:
   IRBuilder<> builder;
   Type *pointer, *integer;
   Function *entry = nullptr;
+  /// The pieces that the steps so far have written.
+  DenseSet<int64_t> written;
 };
 
 } // namespace
@@ -63,14 +71,30 @@ Value *EntryBuilder::valueOf(const Poly &size) {
 }
 
 Value *EntryBuilder::addressOf(BufferOp buffer) {
-  if (buffer.getPlace() == Place::Caller)
-    return elementOf(offsetof(Worker, tensors), pointer,
-                     buffer.getPosition().constantTerm());
-  Value *base =
-      field(buffer.getPlace() == Place::Prepared ? offsetof(Worker, prepared)
-                                                 : offsetof(Worker, arena),
-            pointer);
-  return builder.CreatePtrAdd(base, valueOf(buffer.getPosition()));
+  if (buffer.getPlace() == Place::Arena)
+    return builder.CreatePtrAdd(field(offsetof(Worker, arena), pointer),
+                                valueOf(buffer.getPosition()));
+  return elementOf(buffer.getPlace() == Place::Caller
+                       ? offsetof(Worker, tensors)
+                       : offsetof(Worker, prepared),
+                   pointer, buffer.getPosition().constantTerm());
+}
+
+Value *EntryBuilder::onStack(ArrayRef<Value *> words) {
+  Value *data = IRBuilder<>(&entry->front().front())
+                    .CreateAlloca(ArrayType::get(integer, words.size()));
+  for (auto [i, word] : enumerate(words))
+    builder.CreateStore(word, builder.CreateConstGEP1_64(integer, data, i));
+  return data;
+}
+
+Value *EntryBuilder::callRuntime(size_t offset, ArrayRef<Value *> arguments) {
+  SmallVector<Value *> all{entry->getArg(0)};
+  append_range(all, arguments);
+  auto types = map_to_vector(all, [](Value *each) { return each->getType(); });
+  return builder.CreateCall(
+      FunctionType::get(builder.getInt32Ty(), types, false),
+      field(offset, pointer), all);
 }
 
 Value *EntryBuilder::callBack(CallbackOp call, ArrayRef<Value *> addresses) {
@@ -82,14 +106,17 @@ Value *EntryBuilder::callBack(CallbackOp call, ArrayRef<Value *> addresses) {
   for (auto tensor : call.getOutputs().getAsRange<TensorAttr>())
     callbacks.back().results.push_back(table.describe(tensor));
 
-  Value *data = builder.CreateAlloca(ArrayType::get(pointer, addresses.size()));
-  for (auto [i, address] : enumerate(addresses))
-    builder.CreateStore(address, builder.CreateConstGEP1_64(pointer, data, i));
-  return builder.CreateCall(FunctionType::get(builder.getInt32Ty(),
-                                              {pointer, integer, pointer},
-                                              false),
-                            field(offsetof(Worker, callBack), pointer),
-                            {entry->getArg(0), number, data});
+  return callRuntime(offsetof(Worker, callBack), {number, onStack(addresses)});
+}
+
+Value *EntryBuilder::scatter(ScatterOp op, ArrayRef<Value *> addresses) {
+  bool isKept =
+      op.getTarget().getDefiningOp<BufferOp>().getPlace() == Place::Caller;
+  // Those of a runtime::Scatter.
+  SmallVector<Value *> fields(addresses);
+  fields.append({valueOf(op.getCount()), valueOf(op.getRowBytes()),
+                 valueOf(op.getLimit()), builder.getInt64(isKept)});
+  return callRuntime(offsetof(Worker, scatter), onStack(fields));
 }
 
 Value *EntryBuilder::statusOf(mlir::Operation &step) {
@@ -99,6 +126,8 @@ Value *EntryBuilder::statusOf(mlir::Operation &step) {
       });
   if (auto call = dyn_cast<CallbackOp>(step))
     return callBack(call, arguments);
+  if (auto rows = dyn_cast<ScatterOp>(step))
+    return scatter(rows, arguments);
   if (auto copy = dyn_cast<CopyOp>(step)) {
     builder.CreateMemCpy(
         arguments[1], Align(), arguments[0], Align(),
@@ -113,12 +142,27 @@ Value *EntryBuilder::statusOf(mlir::Operation &step) {
       module.getFunction(cast<LaunchOp>(step).getKernel()), arguments);
 }
 
-Value *EntryBuilder::statusOnFirstThread(mlir::Operation &step) {
+Value *EntryBuilder::isDue(mlir::Operation &step) {
+  // One thread prepares, and the first step to name a piece writes it.
+  for (mlir::Value operand : step.getOperands())
+    if (auto buffer = operand.getDefiningOp<BufferOp>();
+        buffer.getPlace() == Place::Prepared &&
+        buffer.getParentOp().getPhase() == Phase::Prepare &&
+        written.insert(buffer.getPosition().constantTerm()).second)
+      return builder.CreateIsNull(
+          elementOf(offsetof(Worker, isReady), builder.getInt8Ty(),
+                    buffer.getPosition().constantTerm()));
+  if (auto launch = dyn_cast<LaunchOp>(step); launch && !launch.getSerial())
+    return nullptr;
+  return builder.CreateIsNull(field(offsetof(Worker, thread), integer));
+}
+
+Value *EntryBuilder::statusIf(Value *condition, mlir::Operation &step) {
+  if (!condition)
+    return statusOf(step);
   BasicBlock *before = builder.GetInsertBlock(), *first = addBlock(),
              *after = addBlock();
-  builder.CreateCondBr(
-      builder.CreateIsNull(field(offsetof(Worker, thread), integer)), first,
-      after);
+  builder.CreateCondBr(condition, first, after);
   builder.SetInsertPoint(first);
   Value *own = statusOf(step);
   builder.CreateBr(after);
@@ -158,21 +202,16 @@ runtime::Manifest::Room EntryBuilder::build(ScheduleOp schedule,
   builder.SetInsertPoint(addBlock());
 
   Poly scratch;
-  Type *status = builder.getInt32Ty();
   for (mlir::Operation &step : *schedule.getBody()) {
     if (isa<BufferOp>(step))
       continue;
     steps->addCase(builder.getInt64(steps->getNumCases()),
                    builder.GetInsertBlock());
-    auto launch = dyn_cast<LaunchOp>(step);
-    if (launch)
+    if (auto launch = dyn_cast<LaunchOp>(step))
       scratch =
           envelope(scratch, *scratchOf(kernels.lookup(launch.getKernel())));
-    Value *own = launch && !launch.getSerial() ? statusOf(step)
-                                               : statusOnFirstThread(step);
-    Value *stops = builder.CreateCall(
-        FunctionType::get(status, {pointer, status}, false),
-        field(offsetof(Worker, finishStep), pointer), {entry->getArg(0), own});
+    Value *stops =
+        callRuntime(offsetof(Worker, finishStep), statusIf(isDue(step), step));
     BasicBlock *next = addBlock();
     builder.CreateCondBr(builder.CreateIsNull(stops), next, exit);
     builder.SetInsertPoint(next);
@@ -207,7 +246,13 @@ static UpraiseRole roleOf(PortOp port) {
 /// Copies into `manifest` what `program` says to the runtime.
 static void describe(ProgramOp program, SizeTable &table,
                      runtime::Manifest &manifest) {
-  manifest.preparedBytes = program.getPrepared();
+  for (auto piece : program.getOps<PieceOp>())
+    manifest.pieces.push_back({int64_t(piece.getBytes()),
+                               piece.getRecipe().str(), piece.getWeights()});
+  for (auto update : program.getOps<UpdateOp>())
+    manifest.updates.push_back({int64_t(update.getOutput()),
+                                int64_t(update.getInput()),
+                                update.getInPlace()});
   for (auto given : program.getOps<GivenOp>()) {
     auto [low, high] = given.getRange().getValue();
     manifest.symbols.push_back(
@@ -224,7 +269,7 @@ static void describe(ProgramOp program, SizeTable &table,
     manifest.checks.push_back(check.getMessage().str());
 }
 
-void compiler::addEntryPoints(Program &program, Module &module) {
+void compiler::addEntryPoint(Program &program, Module &module, size_t number) {
   markKernels(program, module);
   runtime::Manifest manifest;
   SizeTable table(program.symbols);
@@ -247,4 +292,8 @@ void compiler::addEntryPoints(Program &program, Module &module) {
   module.insertGlobalVariable(new GlobalVariable(
       text->getType(), /*isConstant=*/true, GlobalValue::ExternalLinkage, text,
       runtime::manifestSymbol));
+  for (const char *name :
+       {runtime::manifestSymbol, runtime::sizesSymbol, runtime::prepareSymbol,
+        runtime::runSymbol, runtime::resumeSymbol})
+    module.getNamedValue(name)->setName(runtime::symbolOf(name, number));
 }

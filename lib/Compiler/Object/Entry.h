@@ -9,8 +9,9 @@
 
 namespace upraise::compiler {
 
-/// Adds the manifest and the entry points, and hides all else in `module`.
-void addEntryPoints(Program &program, llvm::Module &module);
+/// Adds the manifest and the functions of the entry point `number`, and hides
+/// all else in `module`.
+void addEntryPoint(Program &program, llvm::Module &module, size_t number);
 
 } // namespace upraise::compiler
 

@@ -8,7 +8,9 @@
 namespace upraise::compiler {
 
 mlir::LogicalResult lowerToLlvm(Program &program);
-mlir::LogicalResult writeLibrary(Program &program, llvm::StringRef path);
+/// Each program becomes an entry point.
+mlir::LogicalResult writeLibrary(llvm::MutableArrayRef<Program> programs,
+                                 llvm::StringRef path);
 
 } // namespace upraise::compiler
 

@@ -84,6 +84,11 @@ const compiler::DotStep *compiler::Target::stepFor(Factor left,
   return nullptr;
 }
 
+const compiler::DotStep *compiler::Target::byteStep() const {
+  const DotStep *step = stepFor(Factor::Unsigned8, Factor::Signed8);
+  return step ? step : stepFor(Factor::Signed8, Factor::Signed8);
+}
+
 std::vector<std::string> compiler::Target::requiredFeatures() const {
   std::vector<std::string> names;
   for (const SubtargetFeatureKV &feature :

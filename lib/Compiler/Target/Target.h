@@ -26,6 +26,13 @@ struct Target {
   bool has(llvm::StringRef feature) const;
   /// Null if it has none for these factors.
   const DotStep *stepFor(Factor left, Factor right) const;
+  /// The one for signed bytes on the right, and any on the left, or null.
+  const DotStep *byteStep() const;
+  /// The intrinsic that picks from 16 floats by the low bits of each of 16
+  /// lanes, or nothing.
+  llvm::StringRef lookUpOfSixteen() const {
+    return has("avx512f") ? "llvm.x86.avx512.permvar.sf.512" : "";
+  }
   /// All that LLVM may use, beyond what each CPU of the architecture has.
   std::vector<std::string> requiredFeatures() const;
   bool hasHostArchitecture() const;

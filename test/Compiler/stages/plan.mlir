@@ -1,9 +1,10 @@
 // RUN: upraise-compile %s --stages=plan | FileCheck %s
 
-// CHECK:      cpu.program prepared 64 {
+// CHECK:      cpu.program {
 // CHECK:        cpu.require_non_negative <s0 - 1>
 
 // The work on the weight runs once.
+// CHECK-NEXT:   cpu.piece bytes 16 by "{{[0-9A-F]+}}" from [0]
 // CHECK-NEXT:   cpu.schedule prepare arena <0> {
 // CHECK-NEXT:     %0 = cpu.buffer caller at <0> bytes <16>
 // CHECK-NEXT:     %1 = cpu.buffer prepared at <0> bytes <16>
