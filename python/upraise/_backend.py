@@ -81,7 +81,9 @@ class _Graph:
             self._warn(f"these ops have no lowering, and run in PyTorch: {', '.join(ours)}")
         if self._on_report:
             self._on_report(built.report)
-        run: Run = Frozen(built) if built.interface.weights else Executable(built, inputs)
+        run: Run = (
+            Frozen(built, self._options) if built.interface.weights else Executable(built, inputs)
+        )
         run = as_in_eager(run, self._graph, built.interface)
         return functools.partial(self._run, run, numbers, built.interface.reads_strides)
 

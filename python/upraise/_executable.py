@@ -9,7 +9,7 @@ from torch import Tensor
 
 from upraise._build import Built
 from upraise._layout import repeats_elements
-from upraise._runtime import Library
+from upraise._runtime import Library, Tensors, dense
 from upraise._signature import Constant, NumberSpec, Output, TensorSpec, find_overlap
 
 
@@ -18,12 +18,16 @@ class SharedMemoryError(ValueError):
 
 
 class Executable:
-    def __init__(self, built: Built, arguments: Sequence[Any]) -> None:
-        """Packs the weights among `arguments`, and keeps none of them."""
+    def __init__(
+        self, built: Built, arguments: Sequence[Any], donors: Sequence["Executable"] = ()
+    ) -> None:
+        """Packs the weights among `arguments`, unless one of `donors` has, and keeps none."""
         interface = self._interface = built.interface
         self._used = interface.weights + interface.inputs
+        self._updated = [interface.inputs.index(i) for i in interface.updates]
+        self._library = Library(built.library, interface.results, built.callbacks)
         weights = [arguments[i] for i in interface.weights]
-        self._library = Library(built.library, weights, interface.results, built.callbacks)
+        self._library.prepare(weights, [each._library for each in donors])
         self._is_plain = (
             not interface.updates
             and not interface.bases
@@ -34,9 +38,9 @@ class Executable:
         self, arguments: Sequence[Any], seconds: "array[float] | None" = None
     ) -> list[Any]:
         interface = self._interface
-        inputs = [arguments[i] for i in interface.inputs]
+        inputs = [dense(arguments[i]) for i in interface.inputs]
         if self._is_plain:
-            return self._library.run(inputs, seconds)
+            return self._library.run([Tensors.of(inputs)], None, seconds)
         if interface.updates and find_overlap(arguments, interface.updates, self._used):
             raise SharedMemoryError(
                 "the model writes to a tensor that shares memory with another input; "
@@ -47,14 +51,20 @@ class Executable:
             raise SharedMemoryError(
                 "the model writes to an input whose elements share memory; pass a clone of it"
             )
-        results = iter(self._library.run(inputs, seconds))
-        bases = [*arguments, *(next(results) for _ in range(interface.bases))]
-        outputs = [_take(spec, results, bases) for spec in interface.outputs]
-        if written:
+        is_in_place = all(inputs[i] is x for i, x in zip(self._updated, written, strict=True))
+        if not is_in_place:
+            for i in self._updated:
+                inputs[i] = inputs[i].detach().clone()
+        updated = [inputs[i] for i in self._updated]
+        results = iter(self._library.run([Tensors.of(inputs)], Tensors.of(updated), seconds))
+        if is_in_place:
+            torch.autograd.graph.increment_version(written)
+        else:
             # In one call, so that Ctrl-C cannot come between two writes.
             with torch.inference_mode():
-                torch._foreach_copy_(written, list(results))
-        return outputs
+                torch._foreach_copy_(written, updated)
+        bases = [*arguments, *(next(results) for _ in range(interface.bases))]
+        return [_take(spec, results, bases) for spec in interface.outputs]
 
 
 def _take(spec: Output, results: Iterator[Tensor], bases: list[Tensor]) -> Any:

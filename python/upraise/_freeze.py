@@ -3,7 +3,7 @@
 import ctypes
 import weakref
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from upraise._build import Built
 from upraise._executable import Executable
+from upraise._options import Options
 
 # Where the samples of a weight start, as parts of its length. The golden ratio spreads them evenly
 # over rows and columns of any length. Neighbours come free, from the same line of the cache.
@@ -70,23 +71,40 @@ class _Samples:
         return self._read() != self._seen
 
 
+def _stamps(weights: Sequence[Any]) -> list[tuple[int, int]]:
+    return [(w.data_ptr(), w.is_inference() or w._version) for w in weights]
+
+
 @dataclass(frozen=True)
 class _Packed:
     stamps: list[tuple[int, int]]
     samples: _Samples
     executable: Executable
-    watchers: list[Any]
+    weights: list["weakref.ref[Tensor]"]
+
+    def is_made_of(self, weights: Sequence[Tensor]) -> bool:
+        # PyTorch does not count a write through `.data`, or to the statistics of a batch norm.
+        return self.stamps == _stamps(weights) and not self.samples.have_changed()
 
 
 class Frozen:
     """Packs each set of weights once, and again when one of them has changed."""
 
-    def __init__(self, built: Built) -> None:
-        self._built = built
+    def __init__(self, built: Built, options: Options) -> None:
+        self._built, self._options = built, options
         self._packed: dict[tuple[int, ...], _Packed] = {}
         if not _hooks:
             _hooks.append(register_optimizer_step_post_hook(_after_optimizer))
         _all.add(self)
+
+    def _donors(self, ids: set[int]) -> Iterator[Executable]:
+        """The graphs that have packed some of these weights, as they are now."""
+        for other in [each for each in list(_all) if each._options == self._options]:
+            for key, entry in list(other._packed.items()):
+                weights: list[Any] = [each() for each in entry.weights]
+                is_alive = all(weight is not None for weight in weights)
+                if is_alive and not ids.isdisjoint(key) and entry.is_made_of(weights):
+                    yield entry.executable
 
     def forget(self, ids: set[int]) -> None:
         for key in list(self._packed):
@@ -96,12 +114,11 @@ class Frozen:
     def __call__(self, arguments: Sequence[Any]) -> Any:
         weights = [arguments[i] for i in self._built.interface.weights]
         key, packed = tuple(map(id, weights)), self._packed
-        stamps = [(w.data_ptr(), w.is_inference() or w._version) for w in weights]
         entry = packed.get(key)
-        # PyTorch does not count a write through `.data`, or to the statistics of a batch norm.
-        if entry is None or entry.stamps != stamps or entry.samples.have_changed():
+        if entry is None or not entry.is_made_of(weights):
             watchers = [weakref.ref(w, lambda _: packed.pop(key, None)) for w in weights]
-            samples, executable = _Samples(weights), Executable(self._built, arguments)
+            stamps, samples = _stamps(weights), _Samples(weights)
+            executable = Executable(self._built, arguments, list(self._donors(set(key))))
             entry = packed[key] = _Packed(stamps, samples, executable, watchers)
         return entry.executable(arguments)
 

@@ -2,8 +2,6 @@
 
 import functools
 import os
-import statistics
-from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,26 +12,23 @@ from upraise._example import Example
 from upraise._executable import Executable
 from upraise._export import as_module
 from upraise._files import read
-from upraise._locks import new_lock
+from upraise._locks import compiling, new_lock
 from upraise._options import File, Options
 from upraise._report import Profile
 from upraise._state.buffers import Home
 from upraise._transforms import refuse_transforms
 from upraise._variants import Variant, Variants, compile_variants
 
-_PROFILE_RUNS = 9
-# torch.export changes the state of the whole process while it runs.
-_compiling = new_lock(delays_forks=True)
-
 
 class _Runner:
     """One variant, loaded."""
 
-    def __init__(self, variant: Variant, homes: dict[int, Home]) -> None:
-        """The variants share `homes`, which goes by the id of a tensor."""
+    def __init__(self, variant: Variant, homes: dict[int, Home], loaded: list[Executable]) -> None:
+        """The variants share `homes`, which goes by the id of a tensor, and their weights."""
         source, interface = variant.source, variant.built.interface
         self.report, self.signature = variant.built.report, source.signature(interface)
-        self.executable = Executable(variant.built, source.state)
+        self.executable = Executable(variant.built, source.state, loaded)
+        loaded.append(self.executable)
         self.weights: list[Any] = [None] * len(source.state)
         # Only what the model writes to stays shared with the module.
         self.state = [
@@ -63,7 +58,8 @@ class CompiledModel:
 
     def __init__(self, variants: Variants) -> None:
         homes: dict[int, Home] = {}
-        load = functools.cache(lambda variant: _Runner(variant, homes))
+        loaded: list[Executable] = []
+        load = functools.cache(lambda variant: _Runner(variant, homes, loaded))
         self._positions = variants.positions
         self._choices = {
             ones: each if isinstance(each, str) else load(each)
@@ -100,11 +96,7 @@ class CompiledModel:
         with self._lock:
             arguments = runner.arguments(leaves)
             arguments = [x.clone() if isinstance(x, torch.Tensor) else x for x in arguments]
-        runs = [array("d", [0]) * len(runner.report.steps) for _ in range(_PROFILE_RUNS)]
-        for seconds in runs:
-            runner.executable(arguments, seconds)
-        medians = [statistics.median(times) for times in zip(*runs, strict=True)]
-        return Profile(runner.report, medians)
+        return Profile._of(runner.report, functools.partial(runner.executable, arguments))
 
 
 def _compile(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any, options: Options) -> Variants:
@@ -165,5 +157,5 @@ def compile(
         CompileError: With each op that cannot be compiled, and its line.
     """
     options = Options.of(rules, print_after, link, fallback=fallback, fp=fp, winograd=winograd)
-    with _compiling:
+    with compiling:
         return CompiledModel(_compile(module, example_inputs, kwargs, dynamic_shapes, options))

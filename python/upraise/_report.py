@@ -1,12 +1,15 @@
 """What the compiler did with a model, and where a run spends its time."""
 
+import statistics
+from array import array
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 # The kernels that take whatever no rule has matched.
 _GENERIC_KERNELS = ("general", "loops")
+_PROFILE_RUNS = 9
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Report:
     prepared_bytes: int
     """Memory for the weights, as the kernels take them."""
     steps: list[Step]
+    entries: list["Report"] = field(default_factory=list)
+    """Those of the entry points for special sizes, as a decoder has for one token."""
     callbacks: list[str] = field(default_factory=list)
     """The ops that run in PyTorch."""
     cached: bool = False
@@ -59,7 +64,8 @@ class Report:
             return {each.name: given[each.name] for each in fields(kind) if each.name in given}
 
         steps = [Step(**known(Step, step)) for step in facts.get("steps", [])]
-        return Report(**{**known(Report, facts), "steps": steps})
+        entries = list(map(Report._of, facts.get("entries", [])))
+        return Report(**{**known(Report, facts), "steps": steps, "entries": entries})
 
     @property
     def fused(self) -> list[Step]:
@@ -90,6 +96,13 @@ class Profile:
     report: Report
     seconds: list[float]
     """The median time of each of the report's steps."""
+
+    @staticmethod
+    def _of(report: Report, run: Callable[["array[float]"], object]) -> "Profile":
+        runs = [array("d", [0]) * len(report.steps) for _ in range(_PROFILE_RUNS)]
+        for seconds in runs:
+            run(seconds)
+        return Profile(report, [statistics.median(times) for times in zip(*runs, strict=True)])
 
     def __str__(self) -> str:
         total = sum(self.seconds)

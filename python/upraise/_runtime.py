@@ -9,7 +9,7 @@ import os
 import tempfile
 import weakref
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +27,8 @@ _OUTPUT_ROLE = 2
 _CPU = torch.device("cpu")
 _NAMES = {dtype: ctypes.create_string_buffer(name.encode()) for dtype, name in ELEMENTS.items()}
 _NAME_ADDRESSES = {dtype: ctypes.addressof(name) for dtype, name in _NAMES.items()}
-# What upraiseAdvance returns at a pause. Its last argument, an UpraiseProgress, has five words.
+# What upraiseAdvance returns at a pause.
 _PAUSED = -1
-_PROGRESS_BYTES = 40
 
 
 class AutocastError(RuntimeError):
@@ -56,8 +55,11 @@ def _runtime() -> ctypes.CDLL:
         "upraiseLoad": (pointer, [ctypes.c_char_p]),
         "upraiseUnload": (None, [pointer]),
         "upraiseLastError": (ctypes.c_char_p, []),
+        "upraiseCount": (count, [pointer, ctypes.c_int]),
         "upraiseDescribe": (_Tensor, [pointer, ctypes.c_int, count]),
-        "upraisePrepare": (ctypes.c_int, [pointer, pointer, count]),
+        "upraisePrepareBeside": (ctypes.c_int, [pointer, pointer, count, pointer, pointer, count]),
+        "upraiseImage": (pointer, [pointer, pointer]),
+        "upraiseEntryPoint": (count, [pointer, pointer, count]),
         "upraiseOutputSizes": (ctypes.c_int, [pointer, pointer, count, pointer]),
         "upraiseAdvance": (ctypes.c_int, [pointer, pointer, count, pointer, count, pointer]),
         "upraiseAbandon": (None, [pointer, pointer]),
@@ -89,22 +91,37 @@ def dense(tensor: Tensor) -> Tensor:
     return tensor.detach().resolve_conj().resolve_neg().contiguous()
 
 
-def _describe(tensors: Sequence[Tensor], *more: int) -> "array[int]":
-    """An array of UpraiseTensor, followed by the sizes that it points to, and by `more`.
+def address_of(words: "array[Any]") -> int:
+    return words.buffer_info()[0]
 
-    Plain words cost a fifth of what ctypes structures do. `tensors` must outlive the result.
-    """
-    words: list[int] = []
-    sizes: list[int] = []
-    for tensor in tensors:
-        shape = tensor.shape
-        words += (_NAME_ADDRESSES[tensor.dtype], len(shape), len(sizes), tensor.data_ptr())
-        sizes += shape
-    result = array("Q", [*words, *sizes, *more])
-    start = result.buffer_info()[0] + 8 * len(words)
-    for i in range(2, len(words), 4):
-        result[i] = start + 8 * words[i]
-    return result
+
+class Tensors:
+    """An array of UpraiseTensor. Plain words cost a fifth of what ctypes structures do."""
+
+    def __init__(
+        self, parts: Iterable[tuple[torch.dtype, Sequence[int], int]], owners: Any
+    ) -> None:
+        """Each part is a dtype, a shape and an address. `owners` keeps that memory alive."""
+        words: list[int] = []
+        sizes: list[int] = []
+        for dtype, shape, address in parts:
+            words += (_NAME_ADDRESSES[dtype], len(shape), 8 * len(sizes), address)
+            sizes += shape
+        self._owners, self._sizes = owners, array("q", sizes)
+        start = address_of(self._sizes)
+        words[2::4] = [start + offset for offset in words[2::4]]
+        self.words = array("Q", words)
+
+    @staticmethod
+    def of(tensors: Sequence[Tensor]) -> "Tensors":
+        """They must be dense."""
+        return Tensors([(x.dtype, x.shape, x.data_ptr()) for x in tensors], tensors)
+
+
+def _joined(parts: Sequence[Tensors]) -> "tuple[array[int], int]":
+    """The parts must outlive it."""
+    words = sum((part.words for part in parts), array("Q"))
+    return words, len(words) // 4
 
 
 def _borrow(tensor: _Tensor, dtype: torch.dtype) -> Tensor:
@@ -139,15 +156,12 @@ def _answer(callback: Callback, address: int) -> None:
 
 
 class Library:
-    """A compiled library, with its own packed copy of the weights."""
+    """A compiled library. Once it is prepared, it needs the weights no more."""
 
     def __init__(
-        self,
-        code: bytes,
-        weights: Sequence[Tensor],
-        outputs: Sequence[torch.dtype],
-        callbacks: Sequence[Callback],
+        self, code: bytes, outputs: Sequence[torch.dtype], callbacks: Sequence[Callback] = ()
     ) -> None:
+        """`outputs` leaves out those that update an input, which come last."""
         runtime = self._runtime = _runtime()
         with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
             path = Path(directory) / "model.so"
@@ -158,46 +172,77 @@ class Library:
         # At exit, a daemon thread may still be running the model.
         weakref.finalize(self, runtime.upraiseUnload, self._handle).atexit = False
         self._callbacks = {each.symbol.encode(): each for each in callbacks}
-        described = [
-            runtime.upraiseDescribe(self._handle, _OUTPUT_ROLE, i) for i in range(len(outputs))
-        ]
-        self._shapes = [tuple(each.shape[: each.rank]) for each in described]
+        count = runtime.upraiseCount(self._handle, _OUTPUT_ROLE)
+        described = [runtime.upraiseDescribe(self._handle, _OUTPUT_ROLE, i) for i in range(count)]
+        self._num_sizes = sum(each.rank for each in described)
+        self.shapes = [tuple(each.shape[: each.rank]) for each in described[: len(outputs)]]
         self._dtypes = list(outputs)
-        self._is_dynamic = any(-1 in shape for shape in self._shapes)
-        weights = [dense(weight) for weight in weights]
-        words = _describe(weights)
-        if status := runtime.upraisePrepare(self._handle, words.buffer_info()[0], len(weights)):
+        self._is_dynamic = any(-1 in shape for shape in self.shapes)
+
+    def prepare(self, weights: Sequence[Tensor], donors: Sequence["Library"] = ()) -> None:
+        """Shares what `donors` have made of the same tensors, which must be as they were then."""
+        given = Tensors.of([dense(weight) for weight in weights])
+        ids, others = array("q", map(id, weights)), array("Q", [each._handle for each in donors])
+        if status := self._runtime.upraisePrepareBeside(
+            self._handle,
+            address_of(given.words),
+            len(ids),
+            address_of(ids),
+            address_of(others),
+            len(others),
+        ):
             raise _error(status)
 
-    def _output_shapes(self, inputs: Sequence[Tensor]) -> list[tuple[int, ...]]:
-        words, sizes = _describe(inputs), array("q", [0]) * sum(map(len, self._shapes))
+    def image(self) -> memoryview:
+        """The prepared weights, if it has had no donors. They last as long as it does."""
+        size = ctypes.c_int64()
+        start = self._runtime.upraiseImage(self._handle, ctypes.byref(size))
+        return memoryview((ctypes.c_char * size.value).from_address(start))
+
+    def entry_point(self, inputs: Sequence[Tensors]) -> int:
+        words, count = _joined(inputs)
+        return int(self._runtime.upraiseEntryPoint(self._handle, address_of(words), count))
+
+    def _output_shapes(self, inputs: "array[int]", count: int) -> list[tuple[int, ...]]:
+        sizes = array("q", [0]) * self._num_sizes
         if status := self._runtime.upraiseOutputSizes(
-            self._handle, words.buffer_info()[0], len(inputs), sizes.buffer_info()[0]
+            self._handle, address_of(inputs), count, address_of(sizes)
         ):
             raise _error(status)
         rest = iter(sizes)
-        return [tuple(itertools.islice(rest, len(shape))) for shape in self._shapes]
+        return [tuple(itertools.islice(rest, len(shape))) for shape in self.shapes]
 
-    def run(self, inputs: Sequence[Tensor], seconds: "array[float] | None" = None) -> list[Tensor]:
-        """`seconds` gets the time of each step."""
-        inputs = [dense(tensor) for tensor in inputs]
-        shapes = self._output_shapes(inputs) if self._is_dynamic else self._shapes
+    def run(
+        self,
+        inputs: Sequence[Tensors],
+        updated: Tensors | None = None,
+        seconds: "array[float] | None" = None,
+        shapes: Sequence[tuple[int, ...]] = (),
+    ) -> list[Tensor]:
+        """`updated` has the inputs that it writes to. `seconds` gets the time of each step.
+
+        A caller that knows the `shapes` of the outputs saves the time to ask for them.
+        """
+        given, count = _joined(inputs)
+        shapes = shapes or (self._output_shapes(given, count) if self._is_dynamic else self.shapes)
         outputs = [
             torch.empty(size=shape, dtype=dtype, device=_CPU)
             for shape, dtype in zip(shapes, self._dtypes, strict=True)
         ]
-        times = seconds.buffer_info()[0] if seconds else 0
-        words = _describe([*inputs, *outputs], torch.get_num_threads(), times, 0, 0, 0)
-        (first, length), count = words.buffer_info(), len(inputs)
-        progress = first + 8 * length - _PROGRESS_BYTES
-        call = self._handle, first, count, first + 32 * count, len(outputs), progress
+        new = Tensors.of(outputs)
+        results = new.words + updated.words if updated else new.words
+        # An UpraiseProgress.
+        progress = array(
+            "Q", (torch.get_num_threads(), address_of(seconds) if seconds else 0, 0, 0, 0)
+        )
+        call = self._handle, address_of(given), count, address_of(results), len(results) // 4
         try:
             # At each pause, Python runs its signal handlers.
-            while (status := self._runtime.upraiseAdvance(*call)) == _PAUSED:
-                if (name := words[-2]) != 0:
-                    _answer(self._callbacks[ctypes.string_at(name)], words[-1])
+            while (status := self._runtime.upraiseAdvance(*call, address_of(progress))) == _PAUSED:
+                if (name := progress[-2]) != 0:
+                    _answer(self._callbacks[ctypes.string_at(name)], progress[-1])
         except BaseException:
-            self._runtime.upraiseAbandon(self._handle, progress)
+            self._runtime.upraiseAbandon(self._handle, address_of(progress))
             raise
         if status:
             raise _error(status)

@@ -125,6 +125,7 @@ class Interface:
     updates: list[int]
     """The arguments that the program writes to."""
     results: list[torch.dtype]
+    """Of those before the updates."""
     reads_strides: bool
     laid_out: list[int]
     """The arguments whose strides decide whether a write reaches another tensor."""
@@ -182,8 +183,11 @@ def find_overlap(
 ) -> tuple[int, int] | None:
     """A written tensor, and another in the same stretch of memory. Some may be absent, or None."""
     spans = {i: _span(tensors[i]) for i in others if i < len(tensors) and tensors[i] is not None}
-    for i in filter(spans.__contains__, written):
-        for j, other in spans.items():
-            if i != j and max(spans[i].start, other.start) < min(spans[i].stop, other.stop):
-                return i, j
+    is_written, reaching = set(written), list[int]()
+    for i in sorted(filter(spans.__getitem__, spans), key=lambda i: spans[i].start):
+        reaching = [j for j in reaching if spans[j].stop > spans[i].start]
+        for j in reaching:
+            if i in is_written or j in is_written:
+                return (j, i) if j in is_written else (i, j)
+        reaching.append(i)
     return None

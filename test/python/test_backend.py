@@ -1,7 +1,9 @@
 """torch.compile(model, backend="upraise"). Nothing here imports upraise: the entry point does."""
 
+import os
 import sys
 import warnings
+from pathlib import Path
 
 import pytest
 import torch
@@ -138,6 +140,25 @@ def test_freeze_packs_again_after_each_change_and_only_then(monkeypatch, inferen
         for _ in range(2):
             torch.testing.assert_close(compiled(x), model(x), atol=1e-4, rtol=1e-4)
         assert len(packs) == count
+
+
+def test_frozen_graphs_of_one_model_share_its_packed_weights():
+    def resident_bytes():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+    model = nn.Linear(4096, 8192)
+    compiled, reports = strict(model, dynamic=False, freeze=True)
+    compiled(torch.ones(20, 4096))
+    before = resident_bytes()
+    for rows in (1, 3):
+        compiled(torch.ones(rows, 4096))
+    assert len(reports) == 3
+    assert resident_bytes() - before < model.weight.nbytes / 2
+    # No graph may take the stale weights of another.
+    for rows, change in ((1, model.weight.neg_), (5, model.weight.data.abs_), (20, lambda: None)):
+        change()
+        x = torch.randn(rows, 4096)
+        torch.testing.assert_close(compiled(x), model(x), atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize("freeze", [False, True])

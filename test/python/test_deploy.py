@@ -1,5 +1,6 @@
 """python -m upraise compile, and a C program that runs what it writes."""
 
+import ctypes
 import os
 import platform
 import re
@@ -133,6 +134,34 @@ def test_state_is_an_input_and_an_output(run, tmp_path):
     assert "output 1: the new value of input 1" in (directory / "model.h").read_text()
 
 
+def test_a_folder_of_each_version_opens(run):
+    if platform.machine() != "x86_64":
+        pytest.skip("it is for x86-64")
+    weight = torch.arange(18.0).view(3, 6) / 8 - 1
+    expected = (counting(5) @ weight.T + torch.tensor([1, 0, -1])).relu()
+    for version in (1, 2):
+        folder = Path(__file__).parents[1] / f"Package/released/model-v{version}"
+        assert (folder / "model.weights").read_bytes()[8] == version
+        assert printed(run(folder)).equal(expected.flatten())
+
+
+def test_large_weights_are_mapped_and_each_byte_is_checked(run, tmp_path):
+    module = nn.Sequential(nn.Linear(6, 3001), nn.Linear(3001, 3))
+    path = deploy(module, tmp_path / "model") / "model.weights"
+    torch.testing.assert_close(printed(run(path.parent)), module(counting(5)).flatten())
+    runtime = ctypes.CDLL(str(path.with_name("libUpraiseRuntime.so")))
+    runtime.upraiseOpen.restype = ctypes.c_void_p
+    error, whole = ctypes.create_string_buffer(512), path.read_bytes()
+    model = ctypes.c_void_p(runtime.upraiseOpen(bytes(path.parent), error))
+    assert re.search(rf" r--s .* {path}\n", Path("/proc/self/maps").read_text())
+    runtime.upraiseUnload(model)
+    assert str(path) not in Path("/proc/self/maps").read_text()
+    for position in (*range(16, len(whole), 997), *range(-9, 0)):
+        path.write_bytes(flip(position)(whole))
+        assert not runtime.upraiseOpen(bytes(path.parent), error)
+        assert error.value.endswith(b"model.weights is damaged")
+
+
 def flip(position):
     return lambda data: data[:position] + bytes([data[position] ^ 1]) + data[position:][1:]
 
@@ -147,6 +176,10 @@ def rewritten(position, number):
     return damage
 
 
+def rewritten_version(data):
+    return data[:8] + struct.pack("<I", 3) + data[12:]
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
@@ -155,9 +188,9 @@ def rewritten(position, number):
         ("model.weights", lambda data: data[:-4], "model.weights is damaged"),
         ("model.weights", rewritten(20, 2**31), "model.weights is damaged"),
         ("model.weights", rewritten(32, 2**31), "model.weights is damaged"),
-        ("model.weights", rewritten(20, 1), "does not have the model's weights"),
+        ("model.weights", rewritten(20, 0), "does not have the model's weights"),
         ("model.weights", rewritten(40, 4), "does not have the model's weights"),
-        ("model.weights", flip(8), "has a version that this header cannot read"),
+        ("model.weights", rewritten_version, "has a version that this runtime cannot read"),
         ("model.weights", lambda data: b"", "is not a weights file"),
         ("model.so", lambda data: data[:2000], "model.so is damaged, or belongs to other weights"),
         ("model.so", None, "model.so cannot be read"),

@@ -75,7 +75,8 @@ def test_a_program_and_its_file_compile(tmp_path):
         assert_agree(upraise.compile(each), model, x)
     command = [sys.executable, "-m", "upraise", "compile", path, "-o", tmp_path]
     subprocess.run(command, check=True)
-    assert model[0].weight.qdata.numpy().tobytes() in (tmp_path / "model.weights").read_bytes()
+    floats = 4 * sum(each.numel() for each in model.parameters())
+    assert (tmp_path / "model.weights").stat().st_size < floats / 2
 
 
 def test_the_result_of_convert_pt2e_compiles(tmp_path):

@@ -149,6 +149,15 @@ def insert_slice(part: Value, whole: Value, dim: int, start: Size, step: Size) -
     return Value(name, whole.shape, whole.dtype)
 
 
+def scatter_rows(rows: Value, positions: Value, whole: Value) -> Value:
+    """All three are matrices. Of equal positions, the back end takes the last."""
+    types = f"({rows.type}, {whole.type}, {positions.type}) -> {whole.type}"
+    name = emit(
+        f"tensor.scatter {rows} into {whole}[{positions}] scatter_dims([0]) unique : {types}"
+    )
+    return Value(name, whole.shape, whole.dtype)
+
+
 def concat(parts: Sequence[Value], dim: int, shape: Sequence[Size]) -> Value:
     dtype = parts[0].dtype
     types = f"({commas(part.type for part in parts)}) -> {tensor_type(shape, dtype)}"

@@ -26,6 +26,7 @@ from upraise._ops.build import (
     variable,
 )
 from upraise._ops.views import reshaped
+from upraise._trace.in_place import can_overwrite, overwrite
 from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import wrap
 
@@ -106,6 +107,18 @@ class _Advanced:
             for dim, size in enumerate(self.x.shape)
         ]
 
+    def place(self, at: list[Scalar]) -> list[Scalar]:
+        return self.source(at, [_broadcast_load(each, at) for each in self.indices])
+
+    def fitted(self, new: Tensor) -> Tensor:
+        """With no more dimensions than the indexed elements, to which it must broadcast."""
+        new = reshaped(new, new.shape[max(new.dim() - len(self.shape), 0) :])
+        # Export does not compare these.
+        for size, wanted in zip(reversed(new.shape), reversed(self.shape), strict=False):
+            fits = (sympy.Eq(expression_of(size), expression_of(each)) for each in (1, wanted))
+            require(sympy.Or(*fits), "the values do not broadcast to the indexed elements")
+        return new
+
 
 @lowers("index.Tensor _unsafe_index.Tensor")
 def _index(out: Tensor, x: Tensor, indices: list[Tensor | None]) -> Any:
@@ -146,16 +159,21 @@ def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate:
     plan = _Advanced(x, indices)
     if same(math.prod(plan.shape), 0):
         return x.clone()
+    return _scatter_each(x, plan.shape, plan.place, plan.fitted(new), "add" if accumulate else None)
 
-    def target(at: list[Scalar]) -> list[Scalar]:
-        return plan.source(at, [_broadcast_load(each, at) for each in plan.indices])
 
-    new = reshaped(new, new.shape[max(new.dim() - len(plan.shape), 0) :])
-    # Export does not compare these.
-    for size, wanted in zip(reversed(new.shape), reversed(plan.shape), strict=False):
-        fits = (sympy.Eq(expression_of(size), expression_of(each)) for each in (1, wanted))
-        require(sympy.Or(*fits), "the values do not broadcast to the indexed elements")
-    return _scatter_each(x, plan.shape, target, new, "add" if accumulate else None)
+@rewrites("index_put_.default")
+def _index_put_in_place(x: Tensor, indices: list[Any], new: Tensor, accumulate: bool) -> Any:
+    has_mask = any(each is not None and each.dtype in (torch.bool, torch.uint8) for each in indices)
+    if accumulate or has_mask or not can_overwrite(x):
+        return NotImplemented
+    plan = _Advanced(x, indices)
+    if not same(math.prod(plan.shape), 0):
+        new = plan.fitted(new.to(x.dtype))
+        if new.dim() != len(plan.shape) or not all(map(same, new.shape, plan.shape)):
+            new = generate(plan.shape, x.dtype, lambda at: _broadcast_load(new, at))
+        overwrite(x, new, plan.place, x.dim() - 1 - plan.dims[-1])
+    return x
 
 
 def _scatter(x: Tensor, dim: int, positions: Tensor, new: Any, how: str | None) -> Tensor:
@@ -221,6 +239,20 @@ def _index_add(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, alpha:
 @lowers("index_copy.default")
 def _index_copy(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor) -> Any:
     return _scatter(x, dim, _along_with(x, dim, at, new), new, None)
+
+
+@rewrites("index_copy_.default")
+def _index_copy_in_place(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> Any:
+    if not x.dim() or positions.dim() > 1 or same(new.numel(), 0) or not can_overwrite(x):
+        return NotImplemented
+    dim, positions = axis(x, dim), reshaped(positions, [positions.numel()])
+    _along_with(x, dim, positions, new)
+
+    def place(at: list[Scalar]) -> list[Scalar]:
+        return replaced(at, dim, checked(load(positions, at[dim]), x.shape[dim]))
+
+    overwrite(x, reshaped(new, at_least_1d(new).shape), place, x.dim() - 1 - dim)
+    return x
 
 
 @lowers("index_fill.int_Scalar index_fill.int_Tensor")

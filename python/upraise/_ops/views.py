@@ -93,7 +93,7 @@ def _expand(out: Tensor, x: Tensor, *_: Any) -> Any:
 
 
 def _slice_start(start: Any, size: Size, count: Size, step: Size) -> Any:
-    start = start or 0
+    start = 0 if start is None else start
     start = torch.sym_max(start + size, 0) if start < 0 else start
     if not is_static([start, size, count]):
         # PyTorch traces as if each dynamic size were at least 2.

@@ -16,7 +16,7 @@ from torch.utils import _pytree as pytree
 
 import upraise._ops  # noqa: F401  It registers the lowerings.
 from upraise._errors import Unsupported, contract_error, first_line, quietly
-from upraise._ir.symbols import expression_of, same
+from upraise._ir.symbols import evaluate, expression_of, same
 from upraise._ir.text import Value, body, braces, commas, plain, terminate, writing
 from upraise._signature import Interface
 from upraise._trace import values
@@ -53,6 +53,12 @@ class Program:
     """Relations among the sizes that each run must check."""
     elements: Sequence[Tensor] = ()
     """The first arguments themselves, if the library will only ever be given those."""
+    derived: dict[Any, Any] = field(default_factory=dict)
+    """Symbols that are the size of no argument, each with its formula."""
+    entries: Sequence[dict[Any, tuple[int, int, int]]] = ()
+    """For each further entry point, the least, the greatest and the typical value of some sizes."""
+    holds_for_ones: bool = False
+    """Whether the path for larger sizes is right for a size of 1 too, whichever Python takes."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,7 @@ class _Function:
                     fake = torch.empty_strided(shape, like.stride(), dtype=like.dtype, device="cpu")
                 self.arguments[i], self.initial[i] = fake, Value(f"%arg{i}", shape, like.dtype)
                 self.bindings[i] = values.bind(fake, self.initial[i])
+                self.bindings[i].is_argument = True
                 self.bindings[i].is_weight = i in program.weights
         for i, offset in enumerate(program.offsets):
             self.bindings[i].offset = offset
@@ -89,6 +96,7 @@ class _Function:
         if not program.keeps_views:
             tracer.copies = Copies({i: self.arguments[i] for i in self.initial})
         self.sizes = Sizes(list(self.initial.values()), shape_env)
+        body().symbols.update({size: evaluate(how) for size, how in program.derived.items()})
         if not program.may_fix_sizes:
             tracer.fixed_symbols = self.sizes.fixed
 
@@ -122,7 +130,7 @@ class _Function:
         lines, end = body().lines, len(body().lines)
         body().place = None
         if not self.program.is_guarded:
-            self.sizes.check_assumptions()
+            self.sizes.check_assumptions(self.program.holds_for_ones)
         lines[start:] = lines[end:] + lines[start:end]
 
     def finish(self) -> Traced:
@@ -139,13 +147,21 @@ class _Function:
             value = self.initial[i]
             mark = "up.weight" if i in constant else self.sizes.argument_attribute(value)
             parameters.append(f"{value}: {value.type} {{{mark}}} loc(unknown)")
-        attributes = self.sizes.function_attributes(self.program.ranges, self.program.typical)
-        types = commas(value.type for value in results.values)
+        program = self.program
+        attributes = self.sizes.function_attributes(
+            program.ranges, program.typical, program.entries
+        )
+        fresh = results.values[: len(results.values) - len(updates)]
+        marked = (
+            f"{value.type} {{up.updates = {len(weights) + inputs.index(i)}}}"
+            for i, value in zip(updates, results.values[len(fresh) :], strict=True)
+        )
+        types = commas([*(value.type for value in fresh), *marked])
         main = f"func.func @main({commas(parameters)}) -> ({types}) {attributes} {text}"
         callbacks = self.tracer.callbacks
         aliases = [f"{alias} = {location}" for location, alias in body().locations.items()]
         mlir = "\n".join([*aliases, *(each.declaration for each in callbacks), main])
-        dtypes = [value.dtype for value in results.values]
+        dtypes = [value.dtype for value in fresh]
         interface = Interface(
             weights,
             inputs,

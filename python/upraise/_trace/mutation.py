@@ -11,6 +11,7 @@ from upraise._errors import Unsupported
 from upraise._ir.symbols import same
 from upraise._layout import are_aliases, extent, places, repeats_elements
 from upraise._trace.callbacks import tensors_in
+from upraise._trace.in_place import is_part_of_argument, overwrite
 from upraise._trace.registry import all_arguments, call_with
 from upraise._trace.values import bind, binding_of, share, untraced, value_of, write
 
@@ -71,7 +72,7 @@ def _change_shape(op: Any, arguments: list[Any]) -> Tensor:
 
 def _fill_out(target: Tensor, result: Tensor) -> None:
     if target.dim() == result.dim() and all(map(same, target.shape, result.shape)):
-        write(target, result.to(target.dtype))
+        (overwrite if is_part_of_argument(target) else write)(target, result.to(target.dtype))
     elif same(target.numel(), 0):
         value = value_of(result.to(target.dtype))
         with untraced():

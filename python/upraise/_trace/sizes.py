@@ -79,7 +79,7 @@ class Sizes:
     def changed(self) -> bool:
         return any(expression_of(size) != was for size, was, _ in self._dims)
 
-    def check_assumptions(self) -> None:
+    def check_assumptions(self, holds_for_ones: bool) -> None:
         """Emits a check for each branch on sizes that the trace has taken."""
         known = set(body().symbols)
         guards = [guard.expr for guard in self._shape_env.guards if not _is_idle(guard)]
@@ -87,7 +87,8 @@ class Sizes:
             if relation.free_symbols and relation.free_symbols <= known:
                 doubts = set(doubts_about(self._shape_env, relation))
                 self.doubts |= doubts
-                if relation not in guards and not doubts and decide(self._shape_env, relation):
+                is_safe = holds_for_ones or (relation not in guards and not doubts)
+                if is_safe and decide(self._shape_env, relation):
                     continue
                 try:
                     require(relation, f"the sizes must satisfy {relation}")
@@ -103,14 +104,25 @@ class Sizes:
         quoted = (f'"{names.get(expression_of(size), ("",))[0]}"' for size in argument.shape)
         return "" if is_static(argument.shape) else f"up.sizes = [{commas(quoted)}]"
 
-    def function_attributes(self, ranges: dict[Any, Any], typical: dict[Any, int]) -> str:
+    def function_attributes(
+        self,
+        ranges: dict[Any, Any],
+        typical: dict[Any, int],
+        entries: Sequence[dict[Any, tuple[int, int, int]]],
+    ) -> str:
         """The bounds and the typical sizes that the user gave, where they are known."""
-        entries = []
-        for expression, (name, size) in self._names().items():
+        names, general = self._names(), {}
+        for expression, (_, size) in names.items():
             bounds = ranges.get(expression) or self._shape_env.bound_sympy(expression)
             # PyTorch traces as if no dynamic size were 0 or 1.
             low = 1 if bounds.lower <= 2 else int(bounds.lower)
             high = int(min(bounds.upper, _UNBOUNDED))
             example = max(low, min(high, typical.get(expression) or size.node.hint or 8))
-            entries.append(f"{name} = array<i64: {low}, {high}, {example}>")
-        return f"attributes {{up.ranges = {{{commas(entries)}}}}}" if entries else ""
+            general[expression] = low, high, example
+
+        def spelled(entry: dict[Any, tuple[int, int, int]]) -> str:
+            each = (f"{names[size][0]} = array<i64: {commas(n)}>" for size, n in entry.items())
+            return f"{{{commas(each)}}}"
+
+        further = f", up.entries = [{commas(map(spelled, entries))}]" if entries else ""
+        return f"attributes {{up.ranges = {spelled(general)}{further}}}" if general else ""

@@ -16,7 +16,7 @@ from torch.fx.experimental.symbolic_shapes import (
 from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from upraise._errors import Cause, Unsupported, first_line
+from upraise._errors import Cause, Place, Unsupported, first_line
 from upraise._ir import tensors
 from upraise._ir.symbols import same
 from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
@@ -26,6 +26,7 @@ from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
 from upraise._trace.registry import INVERSES, REWRITES, all_arguments, call_with, lowerings_of
 from upraise._trace.rehearsal import check_dtypes
+from upraise._trace.repeats import Repeats
 from upraise._trace.values import (
     PLAIN_TENSOR,
     View,
@@ -90,7 +91,10 @@ class Tracer(TorchDispatchMode):
         """Whether the results depend on how the inputs lie in memory."""
         self.copies: Copies | None = None
         """Set if the caller may pass other strides than the example's."""
+        self.locate: Callable[[], Place | None] | None = None
+        """Set if the model's Python code runs under the tracer, and not a graph of it."""
         self._stack: list[Any] = []
+        self._repeats = Repeats()
 
     def note(self, fault: Unsupported) -> None:
         advice = fault.advice or CALL_BACK
@@ -129,6 +133,8 @@ class Tracer(TorchDispatchMode):
         """A fault here is a root cause. Stand-ins for the results keep it from spreading."""
         operands = tensors_in((args, kwargs))
         body().source = name_of(op)
+        if self.locate:
+            body().place = self.locate()
         self.reads_strides |= "as_strided" in name_of(op)
         if self.causes and (
             _has_data_sizes(operands)
@@ -143,8 +149,8 @@ class Tracer(TorchDispatchMode):
             for operand in operands:
                 value_of(operand)
             start = len(body().lines), len(self.callbacks)
-            result = self._lower(op, args, kwargs)
-            check_dtypes(op, args, kwargs, result)
+            anew = functools.partial(self._lower_as_in_eager, op, args, kwargs)
+            result = self._repeats.lower(op, (args, kwargs), operands, anew)
             # A result that no lowering computes is this op's fault, and not its user's.
             for i, each in enumerate(result if isinstance(result, tuple | list) else [result]):
                 if isinstance(each, Tensor) and i not in body().unused:
@@ -164,6 +170,11 @@ class Tracer(TorchDispatchMode):
                 fault = error
         self.note(fault)
         return self._stand_in(op, args, kwargs)
+
+    def _lower_as_in_eager(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        result = self._lower(op, args, kwargs)
+        check_dtypes(op, args, kwargs, result)
+        return result
 
     def _explain(self, op: Any, error: Exception) -> Unsupported:
         name = name_of(op)

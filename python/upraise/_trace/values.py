@@ -50,6 +50,7 @@ class Binding:
     view: View | None = None
     offset: int = 0
     """For a weight: how much of its storage lies before it. Its fake tensor starts at 0."""
+    is_argument: bool = False
     is_weight: bool = False
     elements: Tensor | None = None
     """For a weight that is known already: the real tensor."""
