@@ -1,4 +1,4 @@
-"""Compiles two real models, and compares them with eager PyTorch on one thread."""
+"""Compiles two real models and compares them with eager PyTorch, and then generates some text."""
 
 import logging
 import statistics
@@ -7,11 +7,14 @@ import time
 from collections.abc import Callable, Sequence
 
 import torch
+import transformers
 
 import upraise
 from models.zoo import MINILM, RESNET18, TOLERANCE, Model, load
 
 ROUNDS = 30
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+QUESTION = "In a few sentences, what does a compiler do?"
 
 
 def say(text: str) -> None:
@@ -55,12 +58,34 @@ def show(model: Model) -> bool:
     return error <= TOLERANCE
 
 
+def chat() -> None:
+    say(f"\n{CHAT_MODEL}\n  loading the pretrained weights ...")
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(CHAT_MODEL)
+        model = transformers.AutoModelForCausalLM.from_pretrained(CHAT_MODEL)
+    except OSError:
+        return say("  the model hub is out of reach, and random weights have nothing to say")
+    say("  compiling ...")
+    start = time.perf_counter()
+    decoder = upraise.compile_decoder(model, max_length=512)
+    say(f"  compiled  in {time.perf_counter() - start:.1f} s\n\n> {QUESTION}")
+    prompt = tokenizer.apply_chat_template(
+        [{"role": "user", "content": QUESTION}], add_generation_prompt=True, return_tensors="pt"
+    )
+    streamer = transformers.TextStreamer(tokenizer, skip_prompt=True, skip_special_tokens=True)
+    start = time.perf_counter()
+    tokens = decoder.generate(**prompt, max_new_tokens=200, streamer=streamer)
+    seconds, count = time.perf_counter() - start, tokens.shape[1] - prompt["input_ids"].shape[1]
+    say(f"\n  {count} tokens on one thread, at {count / seconds:.0f} tokens a second")
+
+
 def main() -> None:
     torch.set_num_threads(1)
     logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)
     agreed = [show(model) for model in (RESNET18, MINILM)]
     if not all(agreed):
         sys.exit(f"error: a model differs from eager by more than {TOLERANCE}")
+    chat()
 
 
 if __name__ == "__main__":

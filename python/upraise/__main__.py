@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from upraise._decoder.decoder import deploy_decoder
 from upraise._deploy.files import deploy
 from upraise._errors import CompileError
 from upraise._files import read
@@ -16,6 +17,12 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     add = commands.add_parser("compile", help=about, description=about).add_argument
     add("model", type=Path, help="a .pt2 archive that you trust, or a torch-dialect .mlir file")
+    add(
+        "--max-length",
+        type=int,
+        metavar="N",
+        help="MODEL names a causal model of transformers; deploy its decoder, for N tokens",
+    )
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add("--cpu", default="", help="compile for this CPU, such as x86-64-v3, not the host")
     add("--rules", action="append", default=[], metavar="FILE.td", help="your own rules")
@@ -31,8 +38,13 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> None:
     given = vars(_parser().parse_args())
     model, directory = given.pop("model"), given.pop("output")
+    max_length = given.pop("max_length")
+    options = Options.of(**given)
     try:
-        print(deploy(read(model, None), Options.of(**given), directory))
+        if max_length is None:
+            print(deploy(read(model, None), options, directory))
+        else:
+            print(deploy_decoder(str(model), max_length, options, directory))
     except (CompileError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -1,0 +1,1 @@
+"""Text generation with the causal models of transformers, which is imported only when needed."""
