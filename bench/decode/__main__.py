@@ -11,13 +11,13 @@ from decode import checkpoint, report, targets
 from decode.measure import Settings, measure
 from decode.result import Result
 from decode.rows import ROWS
-from matcher.__main__ import _machine
+from matcher.__main__ import machine
 from models.__main__ import positive
 
 
 def write(results: list[Result], model: str, directory: Path) -> str:
     records = [dataclasses.asdict(result) for result in results]
-    run = {"model": model, "cpu": _machine(), "rows": records}
+    run = {"model": model, "cpu": machine(), "rows": records}
     (directory / "results.json").write_text(json.dumps(run, indent=1))
     text = f"## {model} on {run['cpu']}\n\n{report.tables(results)}"
     (directory / "results.md").write_text(text)

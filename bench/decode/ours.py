@@ -11,7 +11,7 @@ import upraise
 from decode import checkpoint
 from decode.engine import Engine, Ids, Logits
 from decode.rows import LATE, PROMPT, Row
-from models.worker import _settle
+from models.worker import settle
 
 _MEGABYTE = 2**20
 
@@ -19,9 +19,13 @@ _MEGABYTE = 2**20
 class Ours(Engine):
     def __init__(self, name: str, row: Row, max_length: int, directory: Path) -> None:
         os.environ["UPRAISE_CACHE_DIR"] = tempfile.mkdtemp(dir=directory)
+        # Threads that load weights would leave freed memory in heaps of their own.
+        os.environ["HF_DEACTIVATE_ASYNC_LOAD"] = "1"
         torch.set_grad_enabled(False)
         torch.set_num_threads(1)
-        self._resident_before = _settle()
+        # What transformers imports on its first load is no memory of the decoder's.
+        checkpoint.load(name, row)
+        self._resident_before = settle()
         model = checkpoint.load(name, row)
         super().__init__(model.config.vocab_size)
         needed = checkpoint.weight_bytes(model, row) + checkpoint.cache_bytes(model, LATE)
@@ -40,7 +44,7 @@ class Ours(Engine):
         """To be called when the cache is filled."""
         return {
             "compile_s": self._compile_s,
-            "memory_mb": _settle() - self._resident_before,
+            "memory_mb": settle() - self._resident_before,
             "needed_mb": self._needed_mb,
             "prepared_mb": self._decoder.report.prepared_bytes / _MEGABYTE,
         }

@@ -5,7 +5,7 @@ from pathlib import Path
 from decode import targets
 from decode.result import FLASH_ATTENTION, OURS, Result, Timing
 from decode.rows import CELLS, LARGE_CACHE, LATE, ROWS, SMALL_CACHE
-from models.report import _markdown
+from models.report import markdown
 
 Table = list[list[str]]
 
@@ -69,7 +69,7 @@ def tables(results: list[Result]) -> str:
     parts += [_costs(results), _cache_sizes(results), _errors(results)]
     missed = sum(map(targets.missed, results))
     verdict = f"{missed} target(s) missed.\n" if missed else "All these targets hold.\n"
-    return "\n".join([*(_markdown(part) for part in parts if len(part) > 1), verdict])
+    return "\n".join([*(markdown(part) for part in parts if len(part) > 1), verdict])
 
 
 def plot(results: list[Result], path: Path) -> None:

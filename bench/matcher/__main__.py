@@ -30,7 +30,7 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _machine() -> str:
+def machine() -> str:
     info = Path("/proc/cpuinfo").read_text()
     return next(iter(re.findall(r"model name\s*: (.*)", info)), platform.machine())
 
@@ -55,7 +55,7 @@ def _measure(arguments: argparse.Namespace) -> report.Results:
     runner = sweeps.Runner(settings)
     return {
         "format": 1,
-        "machine": _machine(),
+        "machine": machine(),
         "passes": {name: sweeps.passes(path, raising, settings) for name, path in files.items()},
         "rules": {
             name: sweeps.each_rule(rules, arguments.includes, path, settings)

@@ -59,7 +59,7 @@ def _table(title: str, grid: Grid, field: str, form: str) -> list[list[str]]:
     ]
 
 
-def _markdown(rows: list[list[str]]) -> str:
+def markdown(rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(r)} |\n" for r in [rows[0], ["---"] * len(rows[0]), *rows[1:]])
 
 
@@ -87,7 +87,7 @@ def _section(precision: str, grids: dict[int, Grid]) -> str:
     parts.append(_table("Compilation, s", first, "compile_s", ".1f"))
     parts.append(_table("Memory, MB", first, "memory_mb", ".0f"))
     parts.append(_errors(first, precision))
-    return "\n".join([f"## {precision}\n", *map(_markdown, parts)])
+    return "\n".join([f"## {precision}\n", *map(markdown, parts)])
 
 
 def tables(results: list[Result]) -> str:

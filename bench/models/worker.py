@@ -23,7 +23,7 @@ def _megabytes(field: str) -> float:
     return int(found[1]) / 1024
 
 
-def _settle() -> float:
+def settle() -> float:
     """Gives freed memory back, and starts a new peak. Returns what is resident."""
     gc.collect()
     ctypes.CDLL(None).malloc_trim(0)
@@ -44,7 +44,7 @@ def _serve(pipe: Connection, name: str, precision: str, engine_name: str, direct
     torch.set_grad_enabled(False)
     torch.set_num_threads(1)
     model, engine = MODELS[name], ENGINES[engine_name]
-    before = _settle()
+    before = settle()
     torch.manual_seed(0)
     module = load(model)
     reference = Reference(model, module, precision)
@@ -62,7 +62,7 @@ def _serve(pipe: Connection, name: str, precision: str, engine_name: str, direct
     run(inputs)
     facts["compile_s"] = time.perf_counter() - start
     del module, job
-    _settle()
+    settle()
     for _ in range(2):
         run(inputs)
     pipe.send({**facts, "memory_mb": _megabytes("VmHWM") - before})
