@@ -64,8 +64,9 @@ uint32_t runtime::checksumOf(std::string_view bytes) {
   }
   std::fill_n(block, reach, 0);
   uint32_t sum = 0;
+  const char *last = bytes.data();
   for (size_t i = 0; i < reach; ++i) {
-    uint64_t word = withAdditions(bytes.data(), block, i);
+    uint64_t word = withAdditions(last, block, i);
     sum = continued(sum, &word, wordBytes);
   }
   bytes.remove_prefix(reach * wordBytes);

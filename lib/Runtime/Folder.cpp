@@ -90,7 +90,8 @@ bool Folder::checkLibrary() {
 
 bool Folder::useImage(UpraiseModel &model) {
   model.image = std::make_unique<Image>(model.manifests());
-  model.image->place({mapped.memory, file->image->data()});
+  const char *start = file->image->data();
+  model.image->place({mapped.memory, start});
   return size_t(model.image->ownBytes()) == file->image->size() ||
          refuse(weightsPath + lacksWeights);
 }

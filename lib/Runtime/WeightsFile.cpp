@@ -3,7 +3,7 @@
 #include "Runtime/Manifest.h"
 
 #include <array>
-#include <cstring>
+#include <cstddef>
 
 using namespace upraise::runtime;
 
@@ -32,7 +32,7 @@ template <typename T>
 static bool take(std::string_view &bytes, T &value) {
   if (bytes.size() < sizeof value)
     return false;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char *>(&value), sizeof value);
   bytes.remove_prefix(sizeof value);
   return true;
 }

@@ -217,7 +217,7 @@ void AttentionBuilder::findVisibleKeys() {
         arith::MinSIOp::create(builder, sofar[0], unlessEmpty(before)),
         arith::MinSIOp::create(builder, sofar[1], unlessEmpty(after))};
   };
-  Value isFinite = arith::CmpFOp::create(builder, Predicate::OEQ, bound - bound,
+  Value isFinite = arith::CmpFOp::create(builder, Predicate::OEQ, bound * 0.0,
                                          bound.like(0));
   // The hidden vectors before the first visible key, and after the last.
   Values margins = emit.choose(

@@ -272,7 +272,7 @@ void GroupedBuilder::buildTile(const Tile &tile, const PanelPart &panel) {
                          element(factors.left.scale(), true,
                                  loopsAt(tile.firstRow + row, {}, {}), 1));
               // An infinite scale makes NaNs of the row's zeros.
-              scale = scale - scale + scale;
+              scale = scale * 0.0 + scale;
               emit.runs(panel.columns, lanes, [&](const Lanes &run) {
                 Real total(emit.builder,
                            emit.load(totals, {{row}, run.index}, run.count));
