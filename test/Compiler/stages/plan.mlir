@@ -1,6 +1,8 @@
 // RUN: upraise-compile %s --stages=plan | FileCheck %s
 
+// A slot is a whole number of cache lines, each of 16 elements.
 // CHECK:      cpu.program {
+// CHECK:        cpu.quotient <s1> = <s0 + 15> by <16>
 // CHECK:        cpu.require_non_negative <s0 - 1>
 
 // The work on the weight runs once.
@@ -12,11 +14,11 @@
 // CHECK-NEXT:   }
 
 // The third tensor takes the place of the first, and the last is the caller's.
-// CHECK-NEXT:   cpu.schedule run arena <128 * s0> {
+// CHECK-NEXT:   cpu.schedule run arena <128 * s1> {
 // CHECK-NEXT:     %0 = cpu.buffer caller at <0> bytes <4 * s0>
 // CHECK-NEXT:     %1 = cpu.buffer arena at <0> bytes <4 * s0>
 // CHECK-NEXT:     cpu.callback "ask"(%0, %1) from [#cpu.tensor<f32 [s0]>] to [#cpu.tensor<f32 [s0]>]
-// CHECK-NEXT:     %2 = cpu.buffer arena at <64 * s0> bytes <4 * s0>
+// CHECK-NEXT:     %2 = cpu.buffer arena at <64 * s1> bytes <4 * s0>
 // CHECK-NEXT:     cpu.callback "ask"(%1, %2)
 // CHECK-NEXT:     %3 = cpu.buffer arena at <0> bytes <4 * s0>
 // CHECK-NEXT:     cpu.callback "ask"(%2, %3)
