@@ -50,6 +50,10 @@ foreach(path ${transforms} Package Compiler Runtime Tools Upstream bench fuzz py
     ENVIRONMENT "UPRAISE_BUILD_DIR=${PROJECT_BINARY_DIR};LLVM_TOOLS_DIR=${LLVM_TOOLS_BINARY_DIR}")
 endforeach()
 
+# The long ones start first, so that no core waits for one at the end.
+set_tests_properties(prove.Raise pytest.python pytest.Package pytest.Compiler pytest.tablegen
+  PROPERTIES COST 300)
+
 if(UPRAISE_SANITIZE)
   # These load our libraries into programs that are built without it.
   set_property(TEST pytest.Package APPEND PROPERTY ENVIRONMENT LD_PRELOAD=${UPRAISE_SANITIZER_LIBRARY})
