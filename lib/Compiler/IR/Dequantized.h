@@ -20,6 +20,10 @@ struct Dequantized {
 
   mlir::OpOperand &levels() const { return op->getOpOperand(0); }
   mlir::OpOperand &scale() const { return op->getOpOperand(zeroPoint ? 2 : 1); }
+  /// The zero point, if it has one, and the scale.
+  llvm::MutableArrayRef<mlir::OpOperand> parameters() const {
+    return op->getOpOperands().slice(1, zeroPoint ? 2 : 1);
+  }
   /// From an element of the result to that of one of those.
   mlir::AffineMap map(mlir::OpOperand &operand) const {
     return mlir::linalg::GenericOp(op).getMatchingIndexingMap(&operand);

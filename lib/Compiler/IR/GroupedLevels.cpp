@@ -36,14 +36,14 @@ std::optional<GroupedLevels> GroupedLevels::of(up::GroupOp group) {
     return std::nullopt;
   unsigned sum = roles->sums.front();
   GroupedLevels found{*roles, *left, *right, 0, step};
-  for (OpOperand *operand : llvm::drop_begin(left->op.getDpsInputOperands()))
-    if (found.map(*operand, true).isFunctionOfDim(sum))
+  for (OpOperand &operand : left->parameters())
+    if (found.map(operand, true).isFunctionOfDim(sum))
       return std::nullopt;
   std::optional<int64_t> depth = roles->extents[sum].constant();
   found.groupSize = depth.value_or(0);
-  for (OpOperand *operand : llvm::drop_begin(right->op.getDpsInputOperands()))
-    found.groupSize = std::gcd(found.groupSize,
-                               repeatsAlong(found.map(*operand, false), sum));
+  for (OpOperand &operand : right->parameters())
+    found.groupSize =
+        std::gcd(found.groupSize, repeatsAlong(found.map(operand, false), sum));
   // A word has 8 nibbles. Their sum, which is 16 times too large, fits 31 bits.
   constexpr int64_t maxGroupSize = 2048;
   if (!depth || found.groupSize % 8 != 0 || found.groupSize > maxGroupSize)
