@@ -1,4 +1,5 @@
-// RUN: not --crash mlir-opt %s --expand-strided-metadata
+// A preloaded sanitizer would turn the crash into an exit.
+// RUN: env -u LD_PRELOAD not --crash mlir-opt %s --expand-strided-metadata
 // RUN: mlir-opt %s | FileCheck %s
 
 // The op itself is valid.

@@ -37,6 +37,7 @@ def package(tmp_path_factory):
 
 def test_it_compiles_on_its_own(package):
     environment = {"PATH": "", "UPRAISE_CACHE_DIR": "cache", "HOME": os.fspath(package.parent)}
+    environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "")
     subprocess.run([sys.executable, "-c", SCRIPT], cwd=package.parent, env=environment, check=True)
 
 
