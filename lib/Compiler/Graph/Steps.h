@@ -5,8 +5,7 @@
 
 namespace upraise::compiler {
 
-/// What a profile says about `call`, a call of `callee`.
-/// `op` is that of a Plan::Step.
+/// What a profile says about the Plan::Step that has `op`.
 CompileReport::Step describeStep(mlir::Operation *op,
                                  mlir::SymbolTable &functions,
                                  const Symbols &symbols);
