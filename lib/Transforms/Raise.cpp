@@ -248,7 +248,8 @@ void RaisePass::runOnOperation() {
   if (isAskedAboutRule())
     explainRule(options, fired.count(whyNot) ? fired.at(whyNot) : 0);
   RuleCounts missed = reportMisses(options);
-  total << remark::metric("ops", llvm::sum_of(llvm::make_second_range(missed)));
+  total << remark::metric("ops",
+                          versions::sumOf(llvm::make_second_range(missed)));
   if (summary) {
     emitSummary(fired, "fired", loc);
     emitSummary(missed, "nearly matched", loc);

@@ -8,7 +8,8 @@
 
 namespace upraise {
 
-/// Turns `op` into a generic with the same body ops.
+/// Turns `op` into a generic with the same body ops. The body gains an argument
+/// for the output if it has none, like that of a map in MLIR 21.
 inline mlir::linalg::GenericOp
 toGeneric(mlir::RewriterBase &rewriter, mlir::linalg::LinalgOp op,
           llvm::ArrayRef<mlir::NamedAttribute> annotations = {}) {
@@ -22,6 +23,10 @@ toGeneric(mlir::RewriterBase &rewriter, mlir::linalg::LinalgOp op,
       /*bodyBuild=*/nullptr, annotations);
   rewriter.inlineRegionBefore(op->getRegion(0), generic.getRegion(),
                               generic.getRegion().end());
+  if (mlir::Block *body = generic.getBody();
+      body->getNumArguments() < generic->getNumOperands())
+    body->addArgument(getElementTypeOrSelf(generic.getOutputs().back()),
+                      op.getLoc());
   rewriter.replaceOp(op, generic);
   return generic;
 }

@@ -3,15 +3,17 @@
 #ifndef UPRAISE_MATCH_REMARKS_H
 #define UPRAISE_MATCH_REMARKS_H
 
-#include "mlir/IR/Remarks.h"
+#include "upraise/Match/detail/Versions.h"
+
+#include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
 
 namespace upraise {
 
-inline mlir::remark::RemarkOpts remarkOn(llvm::StringRef rule) {
-  return mlir::remark::RemarkOpts::name(rule).category("upraise");
+inline remark::RemarkOpts remarkOn(llvm::StringRef rule) {
+  return remark::RemarkOpts::name(rule).category("upraise");
 }
 
 inline void emitSummary(const std::map<std::string, unsigned> &counts,

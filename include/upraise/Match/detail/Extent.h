@@ -26,7 +26,8 @@ struct Extent {
 
   mlir::Value build(mlir::OpBuilder &builder, mlir::Location loc) const {
     if (isStatic())
-      return mlir::arith::ConstantIndexOp::create(builder, loc, constant);
+      return mlir::arith::ConstantOp::create(builder, loc,
+                                             builder.getIndexAttr(constant));
     if (source.getType().isIndex())
       return source;
     return mlir::tensor::DimOp::create(builder, loc, source, dimension);

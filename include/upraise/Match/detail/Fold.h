@@ -170,7 +170,8 @@ inline std::optional<Constant> foldOp(mlir::OperationName name, mlir::Type type,
     return foldInteger(name, type, *integer);
   const auto &a = std::get<llvm::APFloat>(lhs);
   const auto &b = std::get<llvm::APFloat>(rhs);
-  const auto &semantics = llvm::cast<mlir::FloatType>(type).getFloatSemantics();
+  auto floatType = llvm::cast<mlir::FloatType>(type);
+  const auto &semantics = floatType.getFloatSemantics();
   if (isOneOf<math::SqrtOp, math::RsqrtOp, math::PowFOp>(name)) {
     if (widthOf(type) > 64 || a.isNegative())
       return std::nullopt;

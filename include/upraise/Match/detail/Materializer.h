@@ -173,7 +173,8 @@ private:
   mlir::Value indexAlong(Axis axis, const Body &body) {
     if (std::optional<unsigned> loop = body.loops.loopAlong(axis))
       return mlir::linalg::IndexOp::create(rewriter, loc, *loop);
-    return mlir::arith::ConstantIndexOp::create(rewriter, loc, 0);
+    return mlir::arith::ConstantOp::create(rewriter, loc,
+                                           rewriter.getIndexAttr(0));
   }
 
   mlir::Value inBody(const Expr *expr, Body &body, bool isBodysOwn = false) {

@@ -270,7 +270,9 @@ private:
   /// For an op whose name does not imply its body.
   bool copyBody(mlir::Block &body) {
     mlir::IRMapping copies;
-    copies.map(bodyOf(root).getArguments().back(), body.getArguments().back());
+    if (bodyOf(root).getNumArguments() == root->getNumOperands())
+      copies.map(bodyOf(root).getArguments().back(),
+                 body.getArguments().back());
     llvm::SmallVector<mlir::Value> inputs = root.getDpsInputs();
     for (auto [input, argument] :
          llvm::zip(inputs, bodyOf(root).getArguments())) {

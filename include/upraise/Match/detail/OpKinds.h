@@ -35,9 +35,9 @@ private:
   static constexpr size_t count = sizeof...(OpTys);
   /// With this many places, one multiplier in eight gives no collision.
   static constexpr unsigned bits =
-      llvm::ConstantLog2<llvm::NextPowerOf2(count *count / 4 + 8)>();
+      __builtin_ctzll(llvm::NextPowerOf2(count * count / 4 + 8));
   static constexpr int kindBits =
-      llvm::ConstantLog2<llvm::NextPowerOf2(count + 1)>();
+      __builtin_ctzll(llvm::NextPowerOf2(count + 1));
 
   static uint64_t addressOf(mlir::TypeID id) {
     return reinterpret_cast<uintptr_t>(id.getAsOpaquePointer());

@@ -9,10 +9,10 @@
 #include "upraise/Match/detail/Forms.h"
 #include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/Quiet.h"
+#include "upraise/Match/detail/Versions.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <mutex>
@@ -101,7 +101,7 @@ private:
                                                                 : standIn(type);
     };
     InPlaceBuilder inPlace(builder, root, replacement, remap);
-    llvm::scope_exit keepCalls(
+    auto keepCalls = versions::atScopeExit(
         [&] { llvm::append_range(calls, inPlace.calls); });
     if (!unforeseen.contains(result))
       return mlir::ValueRange(inPlace.buildResults(result)).getTypes() ==

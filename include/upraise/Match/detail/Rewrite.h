@@ -214,8 +214,8 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
       // That an op keeps the name it has is no news, whoever uses it.
       if (!naming || isUnnamed(op)) {
         if (host.emitsRemarks)
-          mlir::remark::missed(loc, remarkOn(rule.name))
-              << mlir::remark::reason("{0}", why);
+          remark::missed(loc, remarkOn(rule.name))
+              << remark::reason("{0}", why);
         if (obstacles)
           obstacles->hasDeclined = true;
       }
@@ -229,8 +229,8 @@ const RuleInfo *rewrite(llvm::ArrayRef<RuleSet<View>> sets, View &view,
     if constexpr (std::is_same_v<View, ElementView>)
       view.forget();
     if (host.emitsRemarks)
-      mlir::remark::passed(loc, remarkOn(rule.name))
-          << mlir::remark::metric("rule", llvm::StringRef(rule.location));
+      remark::passed(loc, remarkOn(rule.name))
+          << remark::metric("rule", llvm::StringRef(rule.location));
     return &rule;
   }
 }

@@ -7,6 +7,7 @@
 #define UPRAISE_MATCH_DETAIL_SPLICE_H
 
 #include "upraise/Match/detail/Step.h"
+#include "upraise/Match/detail/Versions.h"
 
 namespace upraise::detail {
 
@@ -58,7 +59,7 @@ inline std::optional<Splice> cut(const Access &whole, unsigned position,
   if (!digit || digit->shift != 0 ||
       llvm::any_of(sizes, [](int64_t size) { return size <= 0; }))
     return std::nullopt;
-  int64_t total = llvm::sum_of(sizes), extent = indices.sizeOf(digit->axis);
+  int64_t total = versions::sumOf(sizes), extent = indices.sizeOf(digit->axis);
   bool takesTurns = digit->modulus != 0;
   if (takesTurns ? digit->divisor != 1 || digit->modulus != total ||
                        total != int64_t(sizes.size()) || extent % total != 0
@@ -173,13 +174,13 @@ inline std::optional<Splice> spliceOfChoices(const Element &at,
   for (std::optional<Border> border; (border = borderOf(values.back())) &&
                                      (sizes.empty() || border->loop == loop);) {
     loop = border->loop;
-    sizes.push_back(border->bound - llvm::sum_of(sizes));
+    sizes.push_back(border->bound - versions::sumOf(sizes));
     values.back() = border->below;
     values.push_back(border->above);
   }
   if (sizes.empty() || sizeAt(at, loop) < 0)
     return std::nullopt;
-  sizes.push_back(sizeAt(at, loop) - llvm::sum_of(sizes));
+  sizes.push_back(sizeAt(at, loop) - versions::sumOf(sizes));
   std::optional<Splice> splice =
       cut(at.access, loop, values, sizes, /*isLocal=*/false, indices);
   if (splice)

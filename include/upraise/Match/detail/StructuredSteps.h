@@ -82,10 +82,15 @@ unsigned numInputsOf(const Term &op) {
   return op.op->getNumOperands() - 1;
 }
 
-/// The body's argument for the operand `number`.
+/// The body's argument for the operand `number`. The output of a map has none
+/// in MLIR 21, and stands for itself.
 template <typename View, typename Term>
 Term argumentOf(View &view, const Term &op, unsigned number) {
-  return view.resolve({detail::bodyOf(op.op).getArgument(number), Access()});
+  mlir::Block &body = detail::bodyOf(op.op);
+  return view.resolve({number < body.getNumArguments()
+                           ? body.getArgument(number)
+                           : op.op->getOperand(number),
+                       Access()});
 }
 
 template <typename View, typename Term>
@@ -110,6 +115,8 @@ matchIndexing(View &view, llvm::StringRef spelling, mlir::Operation *op,
       return {};
     operands.push_back(detail::operandBehind(element));
   }
+  if (elements.back() == op->getOperands().back())
+    operands.back() = &op->getOpOperands().back();
   if (llvm::count(operands, operands.back()) > 1)
     return {};
   detail::Nest nest = view.nestOf(op);
