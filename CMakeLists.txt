@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(Upraise VERSION 0.1.0 LANGUAGES C CXX)
 
+option(UPRAISE_LIBRARY_ONLY "Leave out the model compiler, its runtime and the benchmarks" OFF)
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -22,7 +24,8 @@ include(cmake/Rules.cmake)
 add_library(UpraiseMatch INTERFACE)
 upraise_publish(UpraiseMatch Match)
 target_include_directories(UpraiseMatch INTERFACE ${UPRAISE_INCLUDE_DIRS})
-target_link_libraries(UpraiseMatch INTERFACE UpraiseMLIR)
+upraise_link_mlir(UpraiseMatch INTERFACE MLIRLinalgDialect MLIRPass MLIRTransformUtils
+  MLIRVectorDialect)
 
 set_property(GLOBAL PROPERTY UPRAISE_RULE_INCLUDE_DIRS
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/patterns ${MLIR_INCLUDE_DIRS})
@@ -37,7 +40,9 @@ if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and benchmarks" ON)
 endif()
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
-  add_subdirectory(bench)
+  if(NOT UPRAISE_LIBRARY_ONLY)
+    add_subdirectory(bench)
+  endif()
   enable_testing()
   add_subdirectory(test)
 endif()

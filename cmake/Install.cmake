@@ -2,13 +2,20 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS UpraiseMLIR UpraiseMatch UpraiseDialect UpraiseTransforms UpraiseRuntime
-                upraise-tblgen upraise-opt upraise-compile upraise-run
-        EXPORT UpraiseTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+get_property(targets GLOBAL PROPERTY UPRAISE_PUBLISHED)
+if(UPRAISE_STATIC_MLIR)
+  # A static UpraiseTransforms does not hold these.
+  list(APPEND targets UpraiseRuleCompiler UpraiseUpstream)
+endif()
+install(TARGETS UpraiseLLVM UpraiseMLIR ${targets} EXPORT UpraiseTargets
+        RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+if(UPRAISE_LIBRARY_ONLY)
+  set(left_out PATTERN Runtime EXCLUDE)
+endif()
 install(TARGETS UpraisePlugin LIBRARY DESTINATION lib)
 install(DIRECTORY include/upraise ${PROJECT_BINARY_DIR}/include/upraise DESTINATION include
         FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc
-        PATTERN CMakeFiles EXCLUDE PATTERN Compiler EXCLUDE)
+        PATTERN CMakeFiles EXCLUDE PATTERN Compiler EXCLUDE ${left_out})
 install(DIRECTORY patterns DESTINATION share/upraise)
 
 configure_package_config_file(cmake/UpraiseConfig.cmake.in package/UpraiseConfig.cmake
@@ -17,8 +24,12 @@ write_basic_package_version_file(package/UpraiseConfigVersion.cmake COMPATIBILIT
 install(EXPORT UpraiseTargets NAMESPACE Upraise:: DESTINATION lib/cmake/Upraise)
 install(FILES ${PROJECT_BINARY_DIR}/package/UpraiseConfig.cmake
               ${PROJECT_BINARY_DIR}/package/UpraiseConfigVersion.cmake
-              cmake/Rules.cmake cmake/Plugin.cpp.in
+              cmake/Fit.cmake cmake/Rules.cmake cmake/Plugin.cpp.in
         DESTINATION lib/cmake/Upraise)
+
+if(UPRAISE_LIBRARY_ONLY)
+  return()
+endif()
 
 # What the Python wheel holds: the compiler, the runtime, and the files that users' rules include.
 set(wheel COMPONENT Wheel EXCLUDE_FROM_ALL)

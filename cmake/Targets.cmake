@@ -13,6 +13,7 @@ set(UPRAISE_INCLUDE_DIRS
 # Makes TARGET known to users as Upraise::NAME, installed or not.
 function(upraise_publish target name)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY UPRAISE_PUBLISHED ${target})
   get_target_property(type ${target} TYPE)
   if(type STREQUAL EXECUTABLE)
     add_executable(Upraise::${name} ALIAS ${target})
@@ -21,14 +22,27 @@ function(upraise_publish target name)
   endif()
 endfunction()
 
-# Gives TARGET our headers, MLIR and the precompiled header.
+# upraise_use_mlir(TARGET MLIRPass...) gives TARGET our headers, the precompiled
+# header, and MLIR with these components.
 function(upraise_use_mlir target)
   target_include_directories(${target} PUBLIC ${UPRAISE_INCLUDE_DIRS})
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
-  target_link_libraries(${target} PUBLIC UpraiseMLIR)
+  upraise_link_mlir(${target} PUBLIC ${ARGN})
   target_precompile_headers(${target} REUSE_FROM UpraisePrecompiled)
+  # A shared library then gets the very flags of the precompiled header.
+  set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "" POSITION_INDEPENDENT_CODE OFF)
   add_dependencies(${target} UpraiseOds)
 endfunction()
+
+# What MLIR's registerAllDialects, registerAllExtensions and registerAllPasses call.
+set(UPRAISE_ALL_OF_MLIR "")
+foreach(kind DIALECT CONVERSION EXTENSION)
+  get_property(libraries GLOBAL PROPERTY MLIR_${kind}_LIBS)
+  list(APPEND UPRAISE_ALL_OF_MLIR ${libraries})
+endforeach()
+if(TARGET MLIRRegisterAllDialects)
+  list(APPEND UPRAISE_ALL_OF_MLIR MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRRegisterAllPasses)
+endif()
 
 # upraise_ods(INPUT OUTPUT FLAG...) runs mlir-tblgen, and makes UpraiseOds wait for it.
 add_custom_target(UpraiseOds)

@@ -50,8 +50,7 @@ add_library(UpraiseRuleCompiler STATIC
   Emit/Steps.cpp
   Emit/Text.cpp
   Compile.cpp)
-target_include_directories(UpraiseRuleCompiler PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(UpraiseRuleCompiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+target_include_directories(UpraiseRuleCompiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_precompile_headers(UpraiseRuleCompiler PRIVATE
   <llvm/ADT/APFloat.h> <llvm/ADT/StringMap.h> <llvm/TableGen/Record.h> <llvm/Support/FormatVariadic.h>)
 list(GET MLIR_INCLUDE_DIRS 0 mlir_include_dir)
@@ -59,4 +58,4 @@ set_source_files_properties(Rule/Source.cpp PROPERTIES COMPILE_DEFINITIONS
   "UPRAISE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";UPRAISE_MLIR_INCLUDE_DIR=\"${mlir_include_dir}\"")
 # By file: the targets would pull in the static LLVMSupport and its zstd.
 target_link_libraries(UpraiseRuleCompiler PUBLIC
-  $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen> LLVM)
+  $<TARGET_FILE:MLIRTableGen> $<TARGET_FILE:LLVMTableGen> UpraiseLLVM ${CMAKE_DL_LIBS})

@@ -1,4 +1,4 @@
-add_library(UpraiseTransforms SHARED
+add_library(UpraiseTransforms ${UPRAISE_LIBRARY_TYPE}
   Expand.cpp
   GivenRules.cpp
   Input.cpp
@@ -17,7 +17,9 @@ add_library(UpraiseTransforms SHARED
   TransformOps.cpp
   Unshare.cpp
   WhyNot.cpp)
-upraise_use_mlir(UpraiseTransforms)
+upraise_use_mlir(UpraiseTransforms MLIRControlFlowDialect MLIRFuncDialect MLIRIndexDialect
+  MLIRLinalgTransforms MLIRParser MLIRPDLDialect MLIRPDLInterpDialect MLIRTosaToArith MLIRTosaToLinalg
+  MLIRTosaToSCF MLIRTosaToTensor MLIRTosaTransforms MLIRTransformDialect)
 target_include_directories(UpraiseTransforms PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 upraise_publish(UpraiseTransforms Transforms)
 target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect PRIVATE UpraiseRuleCompiler UpraiseUpstream)

@@ -1,4 +1,10 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(UPRAISE_LIBRARY_ONLY)
+  # Only the model compiler meets the other faults.
+  file(GLOB sources CONFIGURE_DEPENDS Tosa*.cpp Support/*.cpp)
+else()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+endif()
 add_library(UpraiseUpstream STATIC ${sources})
-upraise_use_mlir(UpraiseUpstream)
-target_include_directories(UpraiseUpstream PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+upraise_use_mlir(UpraiseUpstream MLIRTosaTransforms)
+target_include_directories(UpraiseUpstream PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>)
+target_link_libraries(UpraiseUpstream PRIVATE UpraiseMatch)

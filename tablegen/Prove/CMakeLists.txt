@@ -1,6 +1,17 @@
 # Apart from UpraiseRuleCompiler, which the MLIR libraries embed, so that only
 # upraise-tblgen needs Z3 and MPFR.
-add_library(UpraiseProver STATIC
+add_library(UpraiseProver STATIC)
+target_link_libraries(UpraiseProver PUBLIC UpraiseRuleCompiler)
+target_precompile_headers(UpraiseProver REUSE_FROM UpraiseRuleCompiler)
+
+include(${PROJECT_SOURCE_DIR}/cmake/Solvers.cmake)
+if(NOT UPRAISE_HAS_PROVER)
+  target_sources(UpraiseProver PRIVATE Absent.cpp)
+  return()
+endif()
+
+target_link_libraries(UpraiseProver PRIVATE UpraiseSolvers)
+target_sources(UpraiseProver PRIVATE
   Builder.cpp
   Candidates.cpp
   Circuits.cpp
@@ -28,12 +39,3 @@ add_library(UpraiseProver STATIC
   Type.cpp
   Typing.cpp
   Variant.cpp)
-target_link_libraries(UpraiseProver PUBLIC UpraiseRuleCompiler)
-target_precompile_headers(UpraiseProver REUSE_FROM UpraiseRuleCompiler)
-
-foreach(library z3 mpfr)
-  find_path(UPRAISE_${library}_INCLUDE_DIR ${library}.h REQUIRED)
-  find_library(UPRAISE_${library}_LIBRARY ${library} REQUIRED)
-  target_include_directories(UpraiseProver SYSTEM PRIVATE ${UPRAISE_${library}_INCLUDE_DIR})
-  target_link_libraries(UpraiseProver PRIVATE ${UPRAISE_${library}_LIBRARY})
-endforeach()
