@@ -21,12 +21,6 @@ set(CMAKE_INSTALL_RPATH $ORIGIN/../lib ${LLVM_LIBRARY_DIR})
 include(cmake/Targets.cmake)
 include(cmake/Rules.cmake)
 
-add_library(UpraiseMatch INTERFACE)
-upraise_publish(UpraiseMatch Match)
-target_include_directories(UpraiseMatch INTERFACE ${UPRAISE_INCLUDE_DIRS})
-upraise_link_mlir(UpraiseMatch INTERFACE MLIRLinalgDialect MLIRPass MLIRTransformUtils
-  MLIRVectorDialect)
-
 set_property(GLOBAL PROPERTY UPRAISE_RULE_INCLUDE_DIRS
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/patterns ${MLIR_INCLUDE_DIRS})
 

@@ -28,6 +28,7 @@ function(upraise_use_mlir target)
   target_include_directories(${target} PUBLIC ${UPRAISE_INCLUDE_DIRS})
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
   upraise_link_mlir(${target} PUBLIC ${ARGN})
+  target_link_libraries(${target} PRIVATE UpraiseMatch)
   target_precompile_headers(${target} REUSE_FROM UpraisePrecompiled)
   # A shared library then gets the very flags of the precompiled header.
   set_target_properties(${target} PROPERTIES DEFINE_SYMBOL "" POSITION_INDEPENDENT_CODE OFF)

@@ -1,3 +1,4 @@
+add_subdirectory(Match)
 add_subdirectory(Upstream)
 add_subdirectory(Dialect)
 add_subdirectory(Transforms)

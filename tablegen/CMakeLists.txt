@@ -49,6 +49,7 @@ add_library(UpraiseRuleCompiler STATIC
   Emit/Results.cpp
   Emit/Steps.cpp
   Emit/Text.cpp
+  Emit/Uses.cpp
   Compile.cpp)
 target_include_directories(UpraiseRuleCompiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_precompile_headers(UpraiseRuleCompiler PRIVATE

@@ -75,6 +75,6 @@ def isUsedOnce : BuiltinGuard<[aValue]>;
 // (isResultUnused $op, 1): nothing uses that result of the op.
 def isResultUnused : BuiltinGuard<[aValue, anInteger]>;
 // (variesWithin $a, $b): $a varies along no axis that $b does not.
-def variesWithin : BuiltinGuard<[aValue, aValue]>;
+def variesWithin : BuiltinGuard<[aValue, aValue], "LinalgGuards.h">;
 
 #endif // UPRAISE_FORMS_TD

@@ -38,9 +38,9 @@ def holdsIntegersOf : BuiltinGuard<[aValue, aValue]>;
 def holdsFloatsOf : BuiltinGuard<[aValue, aValue]>;
 
 // The op of the value has a sparse operand, or is in the body of one that has. It is no accumulator.
-def isSparse : BuiltinGuard<[aValue]>;
+def isSparse : BuiltinGuard<[aValue], "LinalgGuards.h">;
 // The value is the result of a linalg.fill.
-def isFilled : BuiltinGuard<[aValue]>;
+def isFilled : BuiltinGuard<[aValue], "LinalgGuards.h">;
 def hasStaticShape : BuiltinGuard<[aValue]>;
 def sameShape : BuiltinGuard<[aValue, aValue]>;
 def variesOnlyAlong : BuiltinGuard<[aValue, anAxisSet]>;

@@ -136,8 +136,8 @@ class Guard<string cppFunction, list<GuardArgument> takes, string cppHeader> {
   string header = cppHeader;
 }
 
-class BuiltinGuard<list<GuardArgument> takes>
-    : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/Guards.h">;
+class BuiltinGuard<list<GuardArgument> takes, string file = "Guards.h">
+    : Guard<"::upraise::guards::" # NAME, takes, "upraise/Match/" # file>;
 
 include "upraise/Guards.td"
 

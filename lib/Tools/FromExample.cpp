@@ -107,7 +107,7 @@ private:
   Node assemble(unsigned number);
   void fill(Node &node, ArrayRef<unsigned> &parts);
   InFlightDiagnostic error(const Term &term) {
-    return emitError(term.definition.value.getLoc(),
+    return emitError(term.source().value.getLoc(),
                      "cannot write a pattern for this: ");
   }
 
@@ -192,7 +192,7 @@ std::optional<Node> PatternWriter::describeHalf(const Term &term,
 
 std::optional<Node>
 PatternWriter::describeRecurrence(const Term &term, SmallVector<Term> &parts) {
-  Operation *op = term.definition.value.getDefiningOp();
+  Operation *op = term.source().value.getDefiningOp();
   unsigned count = op ? op->getNumResults() : 0;
   AxisSet axes;
   // A plain reduction says less, but does if the other results do not matter.
@@ -204,7 +204,7 @@ PatternWriter::describeRecurrence(const Term &term, SmallVector<Term> &parts) {
   parts.clear();
   for (unsigned number = 0; number < count; ++number) {
     parts.push_back(view.carried(term, number, Carried::Sofar));
-    carried.push_back(parts.back().definition.value);
+    carried.push_back(parts.back().source().value);
     for (Carried side : {Carried::Start, Carried::Next})
       parts.push_back(view.carried(term, number, side));
     node.children.push_back(form("carry", {hole(), hole(), hole()}));
@@ -218,7 +218,7 @@ FailureOr<Node> PatternWriter::describe(const Term &term,
   AxisSet axes;
   if (std::optional<Constant> constant = constantOf(view, term))
     return literalFor(*constant);
-  if (llvm::is_contained(carried, term.definition.value))
+  if (llvm::is_contained(carried, term.source().value))
     return hole();
   if (view.isIndex(term, axes))
     return form("index", {nameOf(axes)});
@@ -249,12 +249,12 @@ FailureOr<Node> PatternWriter::describe(const Term &term,
         known != vocabulary.words.end())
       return form("reduce",
                   {word(known->second.spelling), hole(), nameOf(axes), hole()});
-  Operation *source = term.definition.value.getDefiningOp();
+  Operation *source = term.source().value.getDefiningOp();
   if (source && !isa<arith::ConstantOp>(source))
     return error(term) << "the element view stops at '" << source->getName()
                        << "'";
   if (!source &&
-      Value(term.definition.value).getParentBlock() != &function.front())
+      Value(term.source().value).getParentBlock() != &function.front())
     return error(term)
            << "the element view stops at an argument of this region";
   return hole();
@@ -329,7 +329,7 @@ FailureOr<Term> PatternWriter::start() {
   for (; op && op->getNumOperands() > 0;
        op = op->getOperand(0).getDefiningOp()) {
     if (std::optional<Term> element = view.elementRoot(op))
-      return element->op && !view.spliceOf(*element) ? view.root(element->op)
+      return element->op && !view.isSplice(*element) ? view.root(element->op)
                                                      : *element;
     if (!isa<linalg::LinalgOp>(op) &&
         !isa<tensor::TensorDialect>(op->getDialect()))

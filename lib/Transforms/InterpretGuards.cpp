@@ -1,7 +1,7 @@
 // Calls the guards of rules that were loaded at run time.
 
 #include "Interpreter.h"
-#include "upraise/Match/Guards.h"
+#include "upraise/Match/LinalgGuards.h"
 
 using namespace mlir;
 using namespace upraise;

@@ -56,10 +56,10 @@ ResultBuilder::type(const tblgen::TypeSource &source) const {
   const Expr *of = source.instruction ? values[*source.instruction] : nullptr;
   if (!of)
     return source.change == Change::Bool ? r.boolType() : r.likeRoot();
-  return source.change == Change::Exactly       ? Replacement::typeOf(of)
+  return source.change == Change::Exactly       ? r.typeOf(of)
          : source.change == Change::TwiceAsWide ? r.twiceAsWide(of)
          : source.change == Change::AtLeastF32  ? r.atLeastF32(of)
-                                                : Replacement::like(of);
+                                                : r.like(of);
 }
 
 Attribute ResultBuilder::numbers(const AttributeSource &source) const {

@@ -6,7 +6,7 @@
 
 #include "Compile.h"
 #include "HostGuard.h"
-#include "upraise/Match/RuleSet.h"
+#include "upraise/Match/Steps.h"
 
 namespace upraise::interpreter {
 

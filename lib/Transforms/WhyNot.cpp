@@ -38,7 +38,7 @@ static std::string describe(const ElementView &view,
     for (unsigned loop : reductions)
       os << (loop == reductions[0] ? ", which reduces " : "") << letterOf(loop);
   } else if (std::optional<Constant> constant =
-                 term.use.value ? constantOf(view, term) : std::nullopt) {
+                 term.element().value ? constantOf(view, term) : std::nullopt) {
     os << "the constant " << asAttribute(*constant, term.type());
   } else if (term.op) {
     os << "'" << term.op->getName() << "'";
@@ -100,7 +100,7 @@ void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
   hasMetKin |=
       subject &&
       ((step.kind == Step::Kind::Reduction && view.isReduction(*subject)) ||
-       (step.kind == Step::Kind::Splice && view.spliceOf(*subject)));
+       (step.kind == Step::Kind::Splice && view.isSplice(*subject)));
   // Of the parts of a sum or product, the one that was meant is hardly a
   // constant or an inner node.
   bool isTelling = subject && subject->op &&
@@ -118,7 +118,7 @@ void Attempt::fail(const Step &step, unsigned ops, unsigned tests) {
                       ? distanceBetween(step.text, spellIndexing(whole))
                       : 0;
   miss.reason = "expected " + step.describe();
-  Value value = subject ? subject->definition.value : Value();
+  Value value = subject ? subject->source().value : Value();
   miss.place = value ? value.getLoc() : op->getLoc();
   if (!subject || step.kind == Step::Kind::RestIs ||
       step.kind == Step::Kind::Rest || step.kind == Step::Kind::Pick)

@@ -2,33 +2,12 @@
 
 #include "Emit/Emit.h"
 #include "Emit/Text.h"
+#include "Emit/Uses.h"
 
 #include <set>
 
 using namespace llvm;
 using namespace upraise::tblgen;
-
-namespace {
-/// What the rules refer to.
-struct Uses {
-  std::set<std::string> headers{"upraise/Match/RuleSet.h"}, dialects;
-
-  void add(const Op *op, const Guard *function) {
-    if (op)
-      dialects.insert(op->cppDialect);
-    headers.insert({op ? op->header : "", function ? function->header : ""});
-    headers.erase("");
-  }
-  void add(const std::vector<Sequence> &sequences) {
-    for (const Sequence &sequence : sequences) {
-      for (const Step &step : sequence.steps) {
-        add(step.op, step.guard);
-        add(step.alternatives);
-      }
-    }
-  }
-};
-} // namespace
 
 static void emitTable(const RuleList &compiled, Code &code) {
   code.comment("In the order in which they win.");
@@ -66,10 +45,14 @@ static void emitTable(const RuleList &compiled, Code &code) {
 }
 
 static void emitDialects(const Uses &uses, Code &code) {
+  code.line(formatv("static constexpr bool usesLinalg = {0};", uses.hasLinalg));
+  code.blank();
   code.comment("Adds the dialects whose ops the rules match or create.");
+  code.line("template <typename View = ElementView>");
   code.open(
       "static void getDependentDialects(::mlir::DialectRegistry &registry)");
-  code.line("Replacement::getDependentDialects(registry);");
+  code.line("detail::BuildingView<usesLinalg, "
+            "View>::getDependentDialects(registry);");
   for (const std::string &dialect : uses.dialects)
     code.line("registry.insert<" + dialect + ">();");
   code.close();
@@ -79,7 +62,6 @@ static void emitMembers(const RuleList &list, const Uses &uses, Code &code) {
   emitTable(list, code);
   code.line(formatv("static constexpr bool readsOnlyOperands = {0};",
                     list.readsOnlyOperands()));
-  code.blank();
   emitDialects(uses, code);
   code.blank();
   emitMatcher(list.rules, list.dag, code);
@@ -99,15 +81,7 @@ static void emitFragments(const RuleFile &file, Code &code) {
 
 void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
                                   raw_ostream &os) {
-  Uses uses;
-  uses.headers.insert(compiled.file.headers.begin(),
-                      compiled.file.headers.end());
-  for (const NormalRule &rule :
-       concat<const NormalRule>(compiled.rules, compiled.definitions.rules)) {
-    uses.add(rule.variants);
-    for (const Instruction &instruction : rule.result)
-      uses.add(instruction.op, instruction.hook);
-  }
+  Uses uses(compiled);
   std::string name = cppIdentifier(compiled.name + "Rules");
 
   Code code(os);
@@ -118,9 +92,10 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   for (const std::string &header : uses.headers)
     code.line("#include " + cppString(header));
   code.blank();
-  code.comment("An alternative may load a name that only the others use.");
-  code.line("#pragma clang diagnostic push");
-  code.line("#pragma clang diagnostic ignored \"-Wunused-variable\"");
+  code.comment("An alternative may go without a name that the others use.");
+  code.line("#pragma GCC diagnostic push");
+  for (StringRef what : {"variable", "but-set-variable", "parameter"})
+    code.line("#pragma GCC diagnostic ignored \"-Wunused-" + what + "\"");
   code.blank();
   code.line("namespace upraise {");
   code.blank();
@@ -139,5 +114,5 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   code.blank();
   code.line("} // namespace upraise");
   code.blank();
-  code.line("#pragma clang diagnostic pop");
+  code.line("#pragma GCC diagnostic pop");
 }

@@ -273,7 +273,7 @@ void MatcherEmitter::emitPart(const DagNode &node, StringRef leave) {
   findTerms(node, read, filled);
   for (unsigned number : read)
     if (filled.count(number) == 0)
-      pass("detail::Passed<View> ", name(Slot{number}));
+      pass("typename View::Term ", name(Slot{number}));
   code.open("[&](" + parameters + ") LLVM_ATTRIBUTE_NOINLINE");
   emitNode(node, "return;");
   code.close("(" + arguments + ");");

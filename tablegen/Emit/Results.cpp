@@ -190,10 +190,9 @@ static void emitResult(const std::vector<NormalRule> &rules,
   }
   const NormalRule &rule = rules[ranks[0]];
   // It runs once for each rewrite, so its size matters more than its speed.
-  code.open(formatv(
-      "[[clang::minsize]] static const Expr *{0}([[maybe_unused]] const Match "
-      "&match, Replacement &r)",
-      functionFor(rule, ranks[0])));
+  code.open(formatv("[[gnu::cold]] static const Expr *{0}(const Match &match, "
+                    "Replacement &r)",
+                    functionFor(rule, ranks[0])));
   for (const std::string &line : statementsOf(rule))
     code.line(line);
   code.close();

@@ -26,7 +26,7 @@ std::string upraise::tblgen::names(ArrayRef<Slot> slots) {
 static std::string declaration(Slot slot) {
   switch (slot.sort) {
   case Sort::Value:
-    return "const typename View::Term &" + name(slot);
+    return "typename View::Term " + name(slot);
   case Sort::Operands:
     return "OperandGroup " + name(slot);
   case Sort::Case:
@@ -227,8 +227,7 @@ void StepText::emitLoad(const Step &step, Code &code) {
     code.line(formatv("const auto {0} = view.carried({1}, {2}, Carried::{3});",
                       name(out), name(step.ins[0]), step.number, step.text));
   } else if (step.kind == Kind::Nothing) {
-    code.line((out.sort == Sort::Value ? "" : "const ") + declaration(out) +
-              " = {};");
+    code.line("const " + declaration(out) + " = {};");
   } else if (step.kind == Kind::Flatten && step.number) {
     code.line(formatv(
         "const FlatIntegers<View> {0}(view, {1}, IntegerChain::{2}{3});",

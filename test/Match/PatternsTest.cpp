@@ -1,6 +1,7 @@
 // Generated rules in MLIR's drivers, beside C++ and PDL patterns. The toy
 // example adds DRR and a type converter.
 
+#include "upraise/Match/Linalg.h"
 #include "upraise/Match/Patterns.h"
 #include "Function.h"
 

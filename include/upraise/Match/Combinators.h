@@ -14,6 +14,9 @@
 
 #include "upraise/Match/ElementView.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
 namespace upraise::m {
 
 using Term = ElementView::Term;
@@ -23,8 +26,11 @@ class AxesCapture;
 
 /// A match in progress. Captures are written from it only once all has matched.
 struct State {
+  /// A term, and the view that holds it.
+  using Held = std::pair<Term, const ElementView *>;
+
   const ElementView *view;
-  llvm::SmallVector<std::pair<Capture *, Term>, 8> terms = {};
+  llvm::SmallVector<std::pair<Capture *, Held>, 8> terms = {};
   llvm::SmallVector<std::pair<AxesCapture *, AxisSet>, 2> axes = {};
 };
 
@@ -65,17 +71,19 @@ public:
   Capture &operator=(const Capture &) = delete;
 
   /// The value as its user names it: in a body, perhaps a block argument.
-  mlir::Value value() const { return term.use.value; }
+  mlir::Value value() const { return use; }
   /// Where the view's steps from there end: the tensor, or the op's result.
-  const Element &source() const { return term.definition; }
+  const Element &source() const { return definition; }
   /// The op that computes it, or null.
-  mlir::Operation *op() const { return term.op; }
+  mlir::Operation *op() const { return computer; }
   explicit operator bool() const { return bool(value()); }
 
 private:
   template <typename P>
   friend bool match(mlir::Operation *, P &&);
-  Term term;
+  mlir::Value use;
+  Element definition;
+  mlir::Operation *computer = nullptr;
 };
 
 class AxesCapture {
@@ -87,10 +95,12 @@ namespace detail {
 
 inline auto lift(Capture &capture) {
   return pattern([&capture](State &state, const Term &term, Next next) {
-    auto same = [&](const Term &a, const Term &b) {
-      return state.view->same(a, b);
+    const ElementView *view = state.view;
+    auto same = [&](const State::Held &a, const State::Held &b) {
+      return view->same(a.second == view ? a.first : view->adopt(a.first),
+                        b.first);
     };
-    return bind(state.terms, &capture, term, same, next);
+    return detail::bind(state.terms, &capture, State::Held(term, view), same, next);
   });
 }
 
@@ -263,14 +273,17 @@ template <typename P>
 bool match(mlir::Operation *root, P &&pattern) {
   ElementView view;
   State state{&view};
-  Term term = view.root(root);
-  if (!pattern.match(state, term, [] { return true; }))
-    return false;
-  for (const auto &[capture, found] : state.terms)
-    capture->term = found;
-  for (const auto &[capture, found] : state.axes)
-    capture->axes = found;
-  return true;
+  // A view of a body lasts only as long as the search.
+  return pattern.match(state, view.root(root), [&] {
+    for (const auto &[capture, found] : state.terms) {
+      capture->use = found.first.element().value;
+      capture->definition = found.first.source();
+      capture->computer = found.first.op;
+    }
+    for (const auto &[capture, found] : state.axes)
+      capture->axes = found;
+    return true;
+  });
 }
 
 /// Several patterns, of which only those that can have the root's op are tried.

@@ -3,8 +3,9 @@
 #ifndef UPRAISE_MATCH_CONSTANT_H
 #define UPRAISE_MATCH_CONSTANT_H
 
-#include "upraise/Match/detail/Fold.h"
+#include "upraise/Match/detail/Linkage.h"
 #include "upraise/Match/detail/Memo.h"
+#include "upraise/Match/detail/Scalars.h"
 
 #include <cmath>
 #include <limits>
@@ -106,53 +107,11 @@ private:
         isPlain(tolerance == 0 && value > -1e38 && value < 1e38 &&
                 double(float(value)) == value) {}
 
-  LLVM_ATTRIBUTE_NOINLINE bool matchesInFull(const Folded &given) const {
-    if (given.semantics)
-      return (!given.isRounded || tolerance > 0) &&
-             matches(given.real, *given.semantics, 1);
-    if (!whole || given.width == 0)
-      return false;
-    return given.integer == *whole ||
-           (given.width < 64 && llvm::isUIntN(given.width, *whole) &&
-            given.integer == llvm::SignExtend64(*whole, given.width));
-  }
-
-  LLVM_ATTRIBUTE_NOINLINE bool isClose(double given,
-                                       const llvm::fltSemantics &semantics,
-                                       unsigned roundings) const {
-    if (std::isnan(value))
-      return std::isnan(given);
-    double rounded = whole ? value : detail::nearestIn(semantics, value);
-    if (given == rounded)
-      return std::signbit(given) == std::signbit(value);
-    double rounding =
-        &semantics == &llvm::APFloat::IEEEsingle()
-            ? 0x1p-24
-            : std::ldexp(1.0,
-                         -int(llvm::APFloat::semanticsPrecision(semantics)));
-    return tolerance > 0 && std::isfinite(value) &&
-           std::abs(given - value) <=
-               (tolerance + roundings * rounding) * std::abs(value);
-  }
-
-  std::optional<Constant> asFloat(const llvm::fltSemantics &semantics) const {
-    if (!detail::canRound(llvm::APFloat(value), semantics))
-      return std::nullopt;
-    // Without infinities, an overflow would give a NaN or the largest number.
-    if (!llvm::APFloat::semanticsHasInf(semantics) &&
-        std::abs(value) >
-            detail::toDouble(llvm::APFloat::getLargest(semantics)))
-      return std::nullopt;
-    return detail::roundTo(value, semantics);
-  }
-
-  std::optional<Constant> asInteger(unsigned width) const {
-    if (!whole ||
-        !(llvm::isIntN(width, *whole) || llvm::isUIntN(width, *whole)))
-      return std::nullopt;
-    return llvm::APInt(width, *whole, /*isSigned=*/true,
-                       /*implicitTrunc=*/true);
-  }
+  bool matchesInFull(const Folded &given) const;
+  bool isClose(double given, const llvm::fltSemantics &semantics,
+               unsigned roundings) const;
+  std::optional<Constant> asFloat(const llvm::fltSemantics &semantics) const;
+  std::optional<Constant> asInteger(unsigned width) const;
 
   double value;
   double tolerance;
@@ -165,124 +124,45 @@ enum class Limit { SignedMin, SignedMax, UnsignedMax };
 
 /// A limit of the integer type `of` as a constant of `type`, if that holds it
 /// exactly.
-inline std::optional<Constant> limitAs(Limit limit, mlir::Type of,
-                                       mlir::Type type) {
-  if (!of.isInteger() || of.getIntOrFloatBitWidth() == 0)
-    return std::nullopt;
-  unsigned width = of.getIntOrFloatBitWidth();
-  bool isSigned = limit != Limit::UnsignedMax;
-  llvm::APInt value = !isSigned ? llvm::APInt::getMaxValue(width)
-                      : limit == Limit::SignedMin
-                          ? llvm::APInt::getSignedMinValue(width)
-                          : llvm::APInt::getSignedMaxValue(width);
-  if (auto real = llvm::dyn_cast<mlir::FloatType>(type)) {
-    llvm::APFloat result(real.getFloatSemantics());
-    if (!detail::canRound(llvm::APFloat(0.0), result.getSemantics()) ||
-        result.convertFromAPInt(value, isSigned,
-                                llvm::APFloat::rmNearestTiesToEven) !=
-            llvm::APFloat::opOK)
-      return std::nullopt;
-    return result;
-  }
-  if (!type.isInteger() || type.getIntOrFloatBitWidth() < width)
-    return std::nullopt;
-  unsigned wide = type.getIntOrFloatBitWidth();
-  return isSigned ? value.sext(wide) : value.zext(wide);
-}
-
-/// The value of `term` if it is a constant, a splat of one, or a few casts and
-/// arithmetic ops on constants.
-template <typename View>
-LLVM_ATTRIBUTE_NOINLINE std::optional<Constant>
-constantOf(View &view, const typename View::Term &term) {
-  return detail::fold(view, term, detail::maxFoldDepth);
-}
+std::optional<Constant> limitAs(Limit limit, mlir::Type of, mlir::Type type);
 
 /// `constant`, which is of `type`, as an attribute.
 inline mlir::TypedAttr asAttribute(const Constant &constant, mlir::Type type) {
   return detail::toAttribute(constant, type);
 }
 
-/// A view's memory of constants. Attributes live as long as their context.
-class FoldedAttributes {
-public:
-  /// Each of these is valid until the next call.
-  const Folded &of(mlir::arith::ConstantOp op) {
-    mlir::Attribute attribute = op.getProperties().value;
-    const Entry *known = memo.find(attribute.getAsOpaquePointer());
-    return known && known->attribute == attribute ? known->folded : add(op);
-  }
-  template <typename View>
-  LLVM_ATTRIBUTE_NOINLINE const Folded &compute(View &view,
-                                                detail::Passed<View> term) {
-    return computed = Folded::of(constantOf(view, term));
-  }
+namespace detail {
 
-private:
+/// A view's memory of constants. Attributes live as long as their context.
+struct FoldedAttributes {
   struct Entry {
     mlir::Attribute attribute;
     Folded folded;
   };
 
-  LLVM_ATTRIBUTE_NOINLINE const Folded &add(mlir::arith::ConstantOp op) {
-    mlir::Attribute attribute = op.getValue();
-    // Another layout may read this one otherwise.
-    if (detail::largeIndexIn(attribute))
-      return computed = Folded::of(detail::readConstant(op.getOperation()));
-    return memo
-        .put(attribute.getAsOpaquePointer(),
-             {attribute, Folded::of(detail::readConstant(attribute))})
-        .folded;
-  }
-
-  detail::Memo<Entry> memo;
+  Memo<Entry> memo;
+  /// The last answer that is not one of those.
   Folded computed;
 };
 
-namespace detail {
-
-inline constexpr Folded notConstant;
-
-/// For an op that can fold.
-template <typename View>
-LLVM_ATTRIBUTE_NOINLINE const Folded &foldTree(View &view, Passed<View> term) {
-  return mayFold(view, term) ? view.attributes.compute(view, term)
-                             : notConstant;
-}
-
-/// What `term`, which has an op, folds to. Valid until the next call.
-template <typename View>
-LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &foldAnew(View &view,
-                                                    Passed<View> term) {
-  if (isOp<mlir::arith::ConstantOp>(term.op))
-    return view.attributes.of(llvm::cast<mlir::arith::ConstantOp>(term.op));
-  if (canFold(term.op->getName()))
-    return foldTree(view, term);
-  return term.op->getNumOperands() == 0 ? view.attributes.compute(view, term)
-                                        : notConstant;
-}
-
-template <typename View>
-LLVM_ATTRIBUTE_NOINLINE const Folded &foldOutOfLine(View &view,
-                                                    Passed<View> term) {
-  return view.folded(term);
-}
-
 } // namespace detail
 
-/// The same as constantOf, but quick where there is nothing to compute.
+/// The value of `term` if it is a constant, a splat of one, or a few casts and
+/// arithmetic ops on constants.
 template <typename View>
-Folded foldedOf(View &view, const typename View::Term &term) {
-  return term.op ? detail::foldOutOfLine(view, term) : Folded();
+std::optional<Constant> constantOf(View &view, typename View::Term term) {
+  return view.constantOf(term);
+}
+
+/// The same, but quick where there is nothing to compute.
+template <typename View>
+Folded foldedOf(View &view, typename View::Term term) {
+  return term.op ? view.folded(term) : Folded();
 }
 
 template <typename View>
-LLVM_ATTRIBUTE_NOINLINE bool isLiteral(View &view, detail::Passed<View> term,
-                                       const Literal &literal) {
-  if (!term.op)
-    return false;
-  const Folded &folded = view.folded(term);
-  return folded && literal.matches(folded);
+bool isLiteral(View &view, typename View::Term term, const Literal &literal) {
+  return view.isLiteral(term, literal);
 }
 
 /// Whether `term` is a constant, whose number is then `number`.
@@ -309,5 +189,9 @@ isLimit(View &view, const typename View::Term &term, Limit limit,
 }
 
 } // namespace upraise
+
+#ifdef UPRAISE_INCLUDES_CORE
+#include "upraise/Match/detail/define/Constant.h"
+#endif
 
 #endif // UPRAISE_MATCH_CONSTANT_H

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_MATCH_GUARDS_H
 #define UPRAISE_MATCH_GUARDS_H
 
-#include "upraise/Match/ElementView.h"
+#include "upraise/Match/detail/Access.h"
 #include "upraise/Match/detail/Numbers.h"
 #include "upraise/Match/detail/Range.h"
 
@@ -32,44 +32,18 @@ inline Number toNumber(const std::optional<Constant> &constant) {
                     int(exponent));
 }
 
-/// The loops that a scalar in a linalg body may change along. It stands in for
-/// the axes where the view has none, as on buffers.
-inline AxisSet loopsOf(mlir::Value value, unsigned depth = 4) {
-  Nest nest =
-      Nest::of(value ? value.getParentRegion()->getParentOp() : nullptr);
-  AxisSet loops;
-  if (!nest)
-    return loops;
-  if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(value)) {
-    for (unsigned loop = 0; loop < nest.numLoops; ++loop)
-      if (nest.map(argument.getArgNumber()).isFunctionOfDim(loop))
-        loops.insert(loop);
-    return loops;
-  }
-  if (depth == 0)
-    return AxisSet::firstN(std::min(nest.numLoops, 63U));
-  for (mlir::Value operand : value.getDefiningOp()->getOperands())
-    loops = loops | loopsOf(operand, depth - 1);
-  return loops;
-}
-
 /// For an argument of a linalg body, that is the shape of the op's operand.
 inline std::optional<llvm::ArrayRef<int64_t>>
 shapeAround(const Element &element) {
   mlir::Value value = element.value;
-  if (element.access.isKnown() && !element.isTensor() &&
-      llvm::isa<mlir::BlockArgument>(value))
-    value = leaveBody(element).value_or(element).value;
+  if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(value);
+      argument && element.access.isKnown() && !element.isTensor())
+    value =
+        argument.getOwner()->getParentOp()->getOperand(argument.getArgNumber());
   auto shaped = llvm::dyn_cast<mlir::ShapedType>(value.getType());
   if (!shaped)
     return llvm::ArrayRef<int64_t>();
   return shaped.hasRank() ? std::optional(shaped.getShape()) : std::nullopt;
-}
-
-template <typename View>
-void noteUsersRead(View &view) {
-  if constexpr (std::is_same_v<std::remove_const_t<View>, ElementView>)
-    view.hasReadUsers = true;
 }
 
 } // namespace detail
@@ -268,20 +242,6 @@ bool holdsFloatsOf(View &, const Term &wide, const Term &narrow) {
 }
 
 template <typename View, typename Term>
-bool isSparse(View &, const Term &term) {
-  if (!term.op || !detail::isSparseCode(term.op))
-    return false;
-  auto parent = detail::Nest::of(term.op->getParentOp());
-  return !parent || !detail::readsOutputs(parent, term.source().value);
-}
-
-template <typename View, typename Term>
-bool isFilled(View &, const Term &term) {
-  mlir::Value value = term.element().value;
-  return llvm::isa_and_nonnull<mlir::linalg::FillOp>(value.getDefiningOp());
-}
-
-template <typename View, typename Term>
 bool hasStaticShape(View &, const Term &term) {
   auto shape = detail::shapeAround(term.element());
   return shape && mlir::ShapedType::isStaticShape(*shape);
@@ -304,27 +264,14 @@ bool isUniformAlong(View &view, const Term &term, AxisSet axes) {
 }
 
 template <typename View, typename Term>
-bool variesWithin(View &view, const Term &part, const Term &whole) {
-  Element at = part.element();
-  if (!at.access.isKnown() && !at.isTensor())
-    return (detail::loopsOf(at.value) - detail::loopsOf(whole.element().value))
-        .empty();
-  return variesOnlyAlong(view, part, view.axesOf(whole));
-}
-
-template <typename View, typename Term>
 bool isUsedOnce(View &view, const Term &term) {
-  detail::noteUsersRead(view);
-  std::optional<Element> at = term.element();
-  if constexpr (std::is_same_v<std::remove_const_t<View>, ElementView>)
-    while (at && at->value.hasOneUse() && !(*at == term.source()))
-      at = view.stepBack(*at);
-  return at && at->value && at->value.hasOneUse();
+  view.noteUsersRead();
+  return view.isUsedOnce(term);
 }
 
 template <typename View, typename Term>
 bool isResultUnused(View &view, const Term &term, int64_t number) {
-  detail::noteUsersRead(view);
+  view.noteUsersRead();
   mlir::Value value = term.source().value;
   mlir::Operation *op = value ? value.getDefiningOp() : nullptr;
   return op && uint64_t(number) < op->getNumResults() &&
@@ -333,7 +280,7 @@ bool isResultUnused(View &view, const Term &term, int64_t number) {
 
 template <typename View, typename Term>
 bool isOnlyUsedBy(View &view, const Term &producer, const Term &consumer) {
-  detail::noteUsersRead(view);
+  view.noteUsersRead();
   mlir::Value value = producer.element().value;
   return llvm::all_of(value.getUsers(), [&](mlir::Operation *user) {
     return user == consumer.op;

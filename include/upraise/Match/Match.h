@@ -4,7 +4,8 @@
 #define UPRAISE_MATCH_MATCH_H
 
 #include "upraise/Match/Fidelity.h"
-#include "upraise/Match/detail/Arguments.h"
+#include "upraise/Match/detail/Access.h"
+#include "upraise/Match/detail/OperandGroup.h"
 
 #include <variant>
 

@@ -1,12 +1,13 @@
-// A set of rules, whether generated or loaded at run time. This is also all
-// that the code from upraise-tblgen is written against.
+// A set of rules, whether generated or loaded at run time. All code from
+// upraise-tblgen starts with this header.
 
 #ifndef UPRAISE_MATCH_RULESET_H
 #define UPRAISE_MATCH_RULESET_H
 
+#include "upraise/Match/ElementView.h"
 #include "upraise/Match/Match.h"
-#include "upraise/Match/detail/Flat.h"
-#include "upraise/Match/detail/Replacement.h"
+#include "upraise/Match/Replacement.h"
+#include "upraise/Match/SsaView.h"
 
 #include "llvm/ADT/STLForwardCompat.h"
 
@@ -25,8 +26,8 @@ public:
   ElementMatcher(const ElementMatcher &) = delete;
   ElementMatcher &operator=(const ElementMatcher &) = delete;
   ~ElementMatcher() {
-    if (winnersAxes)
-      view.restore(std::move(*winnersAxes));
+    if (isKept)
+      view.returnToKeptAxes();
   }
 
   /// If `isRegrouped`, one dimension of the tensor is two axes.
@@ -35,20 +36,20 @@ public:
     if (op->getNumResults() == 0 || op->getNumOperands() == 0 ||
         !llvm::isa<mlir::RankedTensorType>(op->getResult(0).getType()))
       return;
-    if (!winnersAxes)
-      winnersAxes = view.save();
+    if (!std::exchange(isKept, true))
+      view.keepAxes();
     unsigned before = match.standing();
     if (auto root = isRegrouped ? view.regroupedRoot(op) : view.elementRoot(op))
       rules(view, *root, match);
     if (match.standing() != before)
-      winnersAxes.reset();
+      isKept = false;
   }
 
 private:
   View &view;
   mlir::Operation *op;
   Match &match;
-  std::optional<std::decay_t<decltype(view.save())>> winnersAxes;
+  bool isKept = false;
 };
 
 /// Whether swapping the two operands of `op` changes nothing.
@@ -77,6 +78,21 @@ struct RuleSet {
   }
 };
 
+namespace detail {
+
+class ValueRewrite;
+class LoopRewrite;
+
+/// The view that builds the results of rules which match in `View`.
+template <bool usesLinalg, typename View>
+using BuildingView = std::conditional_t<usesLinalg, ElementView, View>;
+
+template <typename Rules, typename View>
+using RewriteFor = std::conditional_t<
+    std::is_same_v<BuildingView<Rules::usesLinalg, View>, SsaView>,
+    ValueRewrite, LoopRewrite>;
+
+} // namespace detail
 } // namespace upraise
 
 #endif // UPRAISE_MATCH_RULESET_H

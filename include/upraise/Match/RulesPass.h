@@ -4,6 +4,7 @@
 #define UPRAISE_MATCH_RULESPASS_H
 
 #include "upraise/Match/Driver.h"
+#include "upraise/Match/Remarks.h"
 
 #include "mlir/Pass/Pass.h"
 

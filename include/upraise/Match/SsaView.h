@@ -6,6 +6,7 @@
 #include "upraise/Match/Constant.h"
 #include "upraise/Match/detail/Access.h"
 #include "upraise/Match/detail/Indexings.h"
+#include "upraise/Match/detail/OpKinds.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -32,9 +33,13 @@ public:
     Element source() const { return element(); }
   };
 
+  /// Adds the dialects that any result may need in this view.
+  static void getDependentDialects(mlir::DialectRegistry &registry);
+
   static Term root(mlir::Operation *op) {
     return {op->getNumResults() > 0 ? op->getResult(0) : mlir::Value(), op};
   }
+  static Term rootTerm(mlir::Operation *op) { return root(op); }
   static Term resolve(const Element &element) {
     return {element.value, detail::definingOp(element.value)};
   }
@@ -42,15 +47,23 @@ public:
     mlir::Value value = term.op->getOperand(index);
     return {value, detail::definingOp(value)};
   }
+  static llvm::SmallVector<Term, 4> partsOf(const Term &term) {
+    llvm::SmallVector<Term, 4> parts;
+    for (unsigned i = 0; term.op && i < term.op->getNumOperands(); ++i)
+      parts.push_back(operand(term, i));
+    return parts;
+  }
   static bool same(const Term &a, const Term &b) { return a.value == b.value; }
 
   /// What `term`, which has an op, folds to. Valid until the next call.
-  LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &folded(const Term &term) {
-    return detail::foldAnew(*this, term);
+  const Folded &folded(Term term);
+  std::optional<Constant> constantOf(Term term);
+  bool isLiteral(Term term, const Literal &literal);
+
+  static bool isUsedOnce(const Term &term) {
+    return term.value && term.value.hasOneUse();
   }
-  static detail::Nest nestOf(mlir::Operation *op) {
-    return detail::Nest::of(op);
-  }
+  static void noteUsersRead() {}
 
   static AxisSet axesAt(const Term &, llvm::ArrayRef<int64_t> dimensions) {
     return AxisSet::of(dimensions);
@@ -76,14 +89,18 @@ public:
   static bool isCount(const Term &, AxisSet) { return false; }
   static std::optional<int64_t> staticCount(AxisSet) { return std::nullopt; }
   static AxisSet axesOf(const Term &) { return {}; }
-  struct Axes {};
-  static Axes save() { return {}; }
-  static void restore(Axes) {}
+  static bool isReduction(const Term &) { return false; }
+  static void keepAxes() {}
+  static void returnToKeptAxes() {}
 
-  FoldedAttributes attributes;
+  detail::FoldedAttributes attributes;
   detail::Indexings indexings;
 };
 
 } // namespace upraise
+
+#ifdef UPRAISE_INCLUDES_CORE
+#include "upraise/Match/detail/define/SsaView.h"
+#endif
 
 #endif // UPRAISE_MATCH_SSAVIEW_H

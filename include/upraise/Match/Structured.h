@@ -10,6 +10,7 @@
 #define UPRAISE_MATCH_STRUCTURED_H
 
 #include "upraise/Match/Combinators.h"
+#include "upraise/Match/detail/Step.h"
 
 namespace upraise::m {
 namespace detail {
@@ -17,10 +18,12 @@ namespace detail {
 using mlir::linalg::LinalgOp;
 
 inline LinalgOp structuredOpOf(const Term &term) {
-  mlir::Value value = term.use.value;
-  if (term.use.access.isKnown() && value &&
-      llvm::isa<mlir::BlockArgument>(value) && !term.use.isTensor())
-    value = upraise::detail::leaveBody(term.use).value_or(term.use).value;
+  mlir::Value value = term.element().value;
+  if (term.element().access.isKnown() && value &&
+      llvm::isa<mlir::BlockArgument>(value) && !term.element().isTensor())
+    value = upraise::detail::leaveBody(term.element())
+                .value_or(term.element())
+                .value;
   return llvm::dyn_cast_if_present<LinalgOp>(value ? value.getDefiningOp()
                                                    : term.op);
 }
@@ -48,7 +51,7 @@ auto operandOf(bool isInit, unsigned index, Operand &&operand) {
 
 inline auto bodyArgument(bool isInit, unsigned index) {
   return is([=](const Term &term) {
-    auto argument = llvm::dyn_cast<mlir::BlockArgument>(term.use.value);
+    auto argument = llvm::dyn_cast<mlir::BlockArgument>(term.element().value);
     auto op = argument
                   ? llvm::dyn_cast<LinalgOp>(argument.getOwner()->getParentOp())
                   : nullptr;

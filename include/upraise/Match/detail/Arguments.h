@@ -1,4 +1,4 @@
-// An op's attributes, variadic operands and results, as rules test them.
+// An op's attributes, regions and results, as rules test them.
 
 #ifndef UPRAISE_MATCH_DETAIL_ARGUMENTS_H
 #define UPRAISE_MATCH_DETAIL_ARGUMENTS_H
@@ -6,39 +6,9 @@
 #include "upraise/Match/Constant.h"
 #include "upraise/Match/detail/Access.h"
 #include "upraise/Match/detail/Calculate.h"
+#include "upraise/Match/detail/IndexWidth.h"
 
 namespace upraise {
-
-/// The operands that ODS lists under one name.
-struct OperandGroup {
-  mlir::Operation *op = nullptr;
-  unsigned begin = 0, size = 0;
-
-  /// `variadic` has a bit for each of the op's groups whose size is not one.
-  static OperandGroup of(mlir::Operation *op, unsigned group,
-                         unsigned numGroups, unsigned variadic) {
-    auto sizes =
-        op->hasTrait<mlir::OpTrait::AttrSizedOperandSegments>()
-            ? op->getAttrOfType<mlir::DenseI32ArrayAttr>("operandSegmentSizes")
-            : nullptr;
-    unsigned numVariadic = llvm::popcount(variadic);
-    unsigned shared =
-        (op->getNumOperands() + numVariadic - numGroups) / numVariadic;
-    OperandGroup result{op};
-    for (unsigned i = 0; i <= group; ++i) {
-      result.begin += result.size;
-      result.size = sizes ? sizes[i] : variadic >> i & 1 ? shared : 1;
-    }
-    return result;
-  }
-
-  mlir::ValueRange values() const {
-    return op->getOperands().slice(begin, size);
-  }
-  bool operator==(const OperandGroup &other) const {
-    return llvm::equal(values(), other.values());
-  }
-};
 
 template <typename Term>
 bool isResult(const Term &term, unsigned number) {
@@ -62,6 +32,13 @@ inline bool yieldsValue(mlir::Operation *op) {
   mlir::Region &region = op->getRegion(0);
   return region.hasOneBlock() && region.front().mightHaveTerminator() &&
          region.front().back().getNumOperands() > 0;
+}
+
+/// What such a region yields first.
+template <typename View, typename Term>
+Term yieldedBy(View &view, const Term &term) {
+  return view.resolve(
+      {term.op->getRegion(0).front().back().getOperand(0), Access()});
 }
 
 /// The first result of each other op in the block of `root` that uses `value`.

@@ -63,12 +63,6 @@ inline mlir::Value selectOperand(mlir::scf::IfOp op, unsigned index) {
              : (index == 1 ? op.thenYield() : op.elseYield()).getOperand(0);
 }
 
-template <typename OpTy>
-bool showsAs(mlir::Operation *op) {
-  return isOp<OpTy>(op) || (std::is_same_v<OpTy, mlir::arith::SelectOp> &&
-                            isOp<mlir::scf::IfOp>(op) && isBranchingSelect(op));
-}
-
 inline mlir::Value shownOperand(mlir::Operation *op, unsigned index) {
   return index < op->getNumOperands()
              ? op->getOperand(index)

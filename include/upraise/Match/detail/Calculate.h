@@ -3,16 +3,13 @@
 #ifndef UPRAISE_MATCH_DETAIL_CALCULATE_H
 #define UPRAISE_MATCH_DETAIL_CALCULATE_H
 
-#include "upraise/Match/detail/Fold.h"
+#include "upraise/Match/Replacement.h"
 
+#include "mlir/IR/Builders.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
-namespace upraise {
-
-enum class Calculation { Sum, Difference, Product, Permuted, Inverse, Joined };
-
-namespace detail {
+namespace upraise::detail {
 
 /// What an array attribute holds, or else the attribute itself.
 inline llvm::SmallVector<mlir::Attribute> elementsIn(mlir::Attribute attribute,
@@ -96,8 +93,6 @@ inline std::optional<Integers> calculate(Calculation what, const Integers &a,
   return result;
 }
 
-} // namespace detail
-
-} // namespace upraise
+} // namespace upraise::detail
 
 #endif // UPRAISE_MATCH_DETAIL_CALCULATE_H

@@ -40,7 +40,7 @@ bool takeExtents(const View &view, const typename View::Term &term,
         return false;
     return true;
   }
-  mlir::Value value = term.definition.value;
+  mlir::Value value = term.source().value;
   if (std::optional<int64_t> constant = getConstantIntValue(value))
     return !llvm::MulOverflow(factor, *constant, factor);
   if (!value.getType().isIndex())
@@ -69,7 +69,7 @@ bool isCount(const View &view, const typename View::Term &term, AxisSet axes) {
 /// The index that the term of a linalg.index stands for.
 template <typename Term>
 Axis indexOf(const Term &term) {
-  return term.definition
+  return term.source()
       .access[llvm::cast<mlir::linalg::IndexOp>(term.op).getDim()];
 }
 
@@ -114,10 +114,10 @@ bool isIndex(const View &view, typename View::Term term, AxisSet &axes) {
   std::optional<Axis> index;
   if (isLiteral(view, term, Literal::integer(0)))
     index = Access::zero;
-  else if (term.definition.access.isKnown())
+  else if (term.source().access.isKnown())
     index = term.template is<mlir::linalg::IndexOp>()
                 ? indexOf(term)
-                : indexOfIota(term.definition);
+                : indexOfIota(term.source());
   if (!index || !(*index == Access::zero || Access::isAxis(*index)))
     return false;
   axes = Access::axesIn(*index);

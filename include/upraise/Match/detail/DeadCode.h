@@ -3,8 +3,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_DEADCODE_H
 #define UPRAISE_MATCH_DETAIL_DEADCODE_H
 
-#include "upraise/Match/detail/Extent.h"
-
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace upraise::detail {
@@ -16,6 +16,7 @@ public:
   explicit DeadCode(mlir::RewriterBase &rewriter,
                     mlir::Operation *scope = nullptr)
       : rewriter(rewriter), scope(scope) {}
+  virtual ~DeadCode() = default;
 
   bool mayErase(mlir::Operation *op) const {
     return !scope || scope->isProperAncestor(op);
@@ -42,15 +43,16 @@ public:
       mlir::Operation *op = suspects.pop_back_val();
       if (!mayErase(op))
         continue;
-      if (llvm::all_of(op->getUsers(), llvm::IsaPred<mlir::tensor::DimOp>))
-        for (mlir::Operation *user : llvm::to_vector(op->getUsers()))
-          askOriginInstead(llvm::cast<mlir::tensor::DimOp>(user));
+      redirectUsers(op);
       if (isOpTriviallyDead(op))
         erase(op);
     }
   }
 
-private:
+protected:
+  /// A chance to take the last users from `op`.
+  virtual void redirectUsers(mlir::Operation *) {}
+
   /// Suspects all that `op`, which is about to go, has used.
   void release(mlir::Operation *op) {
     op->walk([&](mlir::Operation *nested) {
@@ -58,19 +60,6 @@ private:
         suspect(operand);
     });
     op->walk([&](mlir::Operation *nested) { suspects.remove(nested); });
-  }
-
-  /// A question about a tensor's size is no reason to compute the tensor.
-  void askOriginInstead(mlir::tensor::DimOp dim) {
-    Extent origin = traceExtent(extentOf(dim.getResult()));
-    if (origin.source == dim.getResult() || origin.source == dim.getSource())
-      return;
-    mlir::OpBuilder::InsertionGuard guard(rewriter);
-    rewriter.setInsertionPoint(dim);
-    rewriter.replaceAllOpUsesWith(dim, origin.build(rewriter, dim.getLoc()));
-    suspect(dim.getIndex());
-    suspects.remove(dim);
-    rewriter.eraseOp(dim);
   }
 
   mlir::RewriterBase &rewriter;

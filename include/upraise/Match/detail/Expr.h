@@ -3,15 +3,13 @@
 #ifndef UPRAISE_MATCH_DETAIL_EXPR_H
 #define UPRAISE_MATCH_DETAIL_EXPR_H
 
-#include "upraise/Match/detail/Splice.h"
+#include "upraise/Match/Replacement.h"
+#include "upraise/Match/detail/Formula.h"
 
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/OpDefinition.h"
 
 namespace upraise {
-
-/// Builds a value that the rule language cannot describe.
-using Hook = mlir::Value (*)(mlir::OpBuilder &, mlir::Location,
-                             mlir::ValueRange, llvm::ArrayRef<mlir::Attribute>);
 
 struct Expr {
   enum class Kind {

@@ -4,7 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_EXPRBUILDER_H
 #define UPRAISE_MATCH_DETAIL_EXPRBUILDER_H
 
-#include "upraise/Match/ElementView.h"
+#include "upraise/Match/SsaView.h"
 #include "upraise/Match/detail/Arguments.h"
 #include "upraise/Match/detail/Expr.h"
 #include "upraise/Match/detail/Numbers.h"
@@ -13,36 +13,19 @@
 
 namespace upraise::detail {
 
-class ExprBuilder {
+class ExprBuilder : public Replacement {
 public:
-  /// The type of a new value.
-  struct NewType {
-    mlir::Type element;
-    const Expr *like = nullptr;
-    bool isGiven = false;
-  };
-
-  /// An attribute of a new op. It is left out if `value` is null.
-  struct NewAttribute {
-    llvm::StringRef name;
-    mlir::Attribute value;
-    /// In place of `value`.
-    std::optional<AxisSet> axes = std::nullopt;
-    bool isProperty = false;
-  };
-
   /// Gives the type that a value has after a dialect conversion, or null.
   using ConvertType = llvm::function_ref<mlir::Type(mlir::Type)>;
 
-  /// `view` must have been started at `root`, or at nothing.
-  ExprBuilder(const ElementView &view, mlir::Operation *root,
-              ConvertType convert = nullptr)
-      : view(view), root(root), convert(convert) {
+  ExprBuilder(mlir::Operation *root, ConvertType convert,
+              mlir::Operation *loopOp = nullptr)
+      : root(root), loopOp(loopOp), convert(convert) {
     for (mlir::Type type : root->getResultTypes())
       resultTypes.push_back(converted(type));
   }
 
-  mlir::MLIRContext *context() const { return root->getContext(); }
+  mlir::MLIRContext *context() const override { return root->getContext(); }
   llvm::ArrayRef<mlir::Type> rootTypes() const { return resultTypes; }
   bool isInConversion() const { return bool(convert); }
   /// Null if there is none.
@@ -50,73 +33,57 @@ public:
     return convert ? convert(type) : type;
   }
 
-  NewType likeRoot() const {
+  NewType likeRoot() const override {
     return {resultTypes.empty() ? mlir::NoneType::get(context())
                                 : getElementTypeOrSelf(resultTypes[0])};
   }
-  static NewType like(const Expr *expr) {
+  NewType like(const Expr *expr) const override {
     return expr->is(Expr::Kind::List) ? NewType{expr->type, expr->like}
                                       : NewType{expr->type, expr};
   }
-  static NewType typeOf(const Expr *expr) { return {expr->type, expr, true}; }
-  NewType boolType() const { return {mlir::IntegerType::get(context(), 1)}; }
-  NewType twiceAsWide(const Expr *expr) {
+  NewType typeOf(const Expr *expr) const override {
+    return {expr->type, expr, true};
+  }
+  NewType boolType() const override {
+    return {mlir::IntegerType::get(context(), 1)};
+  }
+  NewType twiceAsWide(const Expr *expr) override {
     if (!require(expr->type.isInteger(), "'twiceAsWide' needs an integer"))
       return typeOf(expr);
     return {mlir::IntegerType::get(context(),
                                    2 * expr->type.getIntOrFloatBitWidth()),
             expr, true};
   }
-  NewType atLeastF32(const Expr *expr) const {
+  NewType atLeastF32(const Expr *expr) const override {
     bool isNarrow =
         expr->type.isFloat() && expr->type.getIntOrFloatBitWidth() < 32;
     return {isNarrow ? mlir::Float32Type::get(context()) : expr->type, expr,
             true};
   }
 
-  /// Elements of `format`, such as "i32", in the shape of `shape`.
-  NewType typeNamed(llvm::StringRef format, NewType shape) const {
-    return {detail::elementOfFormat(format, context()), shape.like, true};
+  NewType typeNamed(llvm::StringRef format, NewType shape) const override {
+    return {elementOfFormat(format, context()), shape.like, true};
   }
 
-  static NewAttribute property(NewAttribute attribute) {
-    attribute.isProperty = true;
-    return attribute;
-  }
-  mlir::Attribute symbol(llvm::StringRef name) const {
-    return mlir::FlatSymbolRefAttr::get(context(), name);
-  }
-  NewAttribute attribute(llvm::StringRef name, mlir::Attribute value) const {
-    return {name, value};
-  }
-  NewAttribute attribute(llvm::StringRef name, const char *value) const {
-    return {name, mlir::StringAttr::get(context(), value)};
-  }
-  NewAttribute attribute(llvm::StringRef name, AxisSet axes) const {
-    return {name, nullptr, axes};
-  }
-
-  /// An attribute of `format`, such as "f32" or "array<i64>".
   mlir::Attribute numbers(llvm::StringRef format,
-                          llvm::ArrayRef<Literal> literals) {
-    mlir::Type type = detail::elementOfFormat(format, context());
+                          llvm::ArrayRef<Literal> literals) override {
+    mlir::Type type = elementOfFormat(format, context());
     llvm::SmallVector<mlir::Attribute> elements;
     for (const Literal &literal : literals)
       elements.push_back(toAttribute(literal.as(type), type));
-    return isPossible() ? detail::inFormat(format, elements, context())
-                        : nullptr;
+    return isPossible() ? inFormat(format, elements, context()) : nullptr;
   }
-  mlir::Attribute numbers(llvm::StringRef format, const Expr *expr) {
+  mlir::Attribute numbers(llvm::StringRef format, const Expr *expr) override {
     if (expr->isAbsent)
       return nullptr;
-    mlir::Type type = detail::elementOfFormat(format, context());
+    mlir::Type type = elementOfFormat(format, context());
     std::optional<Constant> value = valueOf(expr);
-    return toAttribute(value ? detail::convertTo(*value, type) : value, type);
+    return toAttribute(value ? convertTo(*value, type) : value, type);
   }
-  /// The integers that `calculate` has given.
-  mlir::Attribute calculated(llvm::StringRef format, mlir::Attribute value) {
-    std::optional<detail::Integers> integers = detail::Integers::in(value);
-    if (!require(integers && integers->isList == detail::isListFormat(format),
+  mlir::Attribute calculated(llvm::StringRef format,
+                             mlir::Attribute value) override {
+    std::optional<Integers> integers = Integers::in(value);
+    if (!require(integers && integers->isList == isListFormat(format),
                  "a calculation gives a list for a number, or the reverse"))
       return nullptr;
     return numbers(format,
@@ -124,8 +91,8 @@ public:
   }
 
   mlir::Attribute calculate(Calculation what, mlir::Attribute a,
-                            mlir::Attribute b) {
-    auto x = detail::Integers::in(a), y = detail::Integers::in(b);
+                            mlir::Attribute b) override {
+    auto x = Integers::in(a), y = Integers::in(b);
     auto result = x && y ? detail::calculate(what, *x, *y) : std::nullopt;
     if (!require(result.has_value(),
                  "a calculation on attributes needs static integers, in lists "
@@ -144,7 +111,17 @@ public:
   /// Each part, after its operands.
   const std::deque<Expr> &parts() const { return exprs; }
 
+  mlir::Operation *const root;
+  /// The op whose loops the axes are. Null if the root is in none.
+  mlir::Operation *const loopOp;
+
 protected:
+  virtual std::optional<Constant> constantAt(const Element &element) const {
+    return SsaView().constantOf(SsaView::resolve(element));
+  }
+  /// Gives an op along the axes `named` its own axes, among loops.
+  virtual void span(Expr &, AxisSet /*named*/) {}
+
   bool require(bool condition, const char *otherwise) {
     if (!condition && !obstacle)
       obstacle = otherwise;
@@ -152,7 +129,7 @@ protected:
   }
 
   bool requireLoops() {
-    return require(view.loopOp() != nullptr,
+    return require(loopOp != nullptr,
                    "its result needs axes, but the root is in no loops");
   }
 
@@ -175,14 +152,13 @@ protected:
     if (!require(value.has_value(), misfit))
       return nullptr;
     mlir::TypedAttr attribute = detail::toAttribute(*value, type);
-    require(!type.isIndex() || detail::fitsLayoutAt(root, attribute), misfit);
+    require(!type.isIndex() || fitsLayoutAt(root, attribute), misfit);
     return attribute;
   }
 
   std::optional<Constant> valueOf(const Expr *expr) const {
-    return expr->is(Expr::Kind::Bound)
-               ? constantOf(view, view.resolve(expr->element))
-               : detail::readConstant(expr->constant);
+    return expr->is(Expr::Kind::Bound) ? constantAt(expr->element)
+                                       : readConstant(expr->constant);
   }
 
   /// Lists among `operands` are spliced in.
@@ -213,9 +189,11 @@ protected:
       named = named | axes;
       expr.hasAxes |= attribute.axes.has_value();
     }
-    if (hasOperandMaps)
-      spanWithMaps(expr, named);
-    else if (expr.hasAxes && view.loopOp())
+    if (hasOperandMaps) {
+      expr.hasAxes = expr.hasOperandMaps = expr.needsTensors = true;
+      requireLoops();
+    }
+    if (expr.hasAxes && loopOp)
       span(expr, named);
     for (const NewAttribute &attribute : attributes)
       if (attribute.value || attribute.axes)
@@ -226,35 +204,11 @@ protected:
     return expr;
   }
 
-  /// An op along `named` has the root's shape, unless it is in a reduction.
-  void span(Expr &op, AxisSet named) const {
-    op.needsTensors = true;
-    op.axes = op.varies | named;
-    if ((op.axes - view.rootAxes()).empty())
-      op.axes = op.axes | view.liveAxes();
-    op.varies = op.axes;
-  }
-
-  /// An op with operand maps has the root's loops, and loops along `named`. Its
-  /// operands give them all their extents.
-  void spanWithMaps(Expr &op, AxisSet named) {
-    op.hasAxes = op.hasOperandMaps = op.needsTensors = true;
-    if (!requireLoops())
-      return;
-    op.axes = view.liveAxes() | named;
-    require((op.varies - op.axes).empty(),
-            "an operand varies along an axis that its op does not have");
-    for (Axis axis : (op.axes - op.varies).list())
-      require(axis < view.numAxes() && detail::isUnit(view.extentsOf(axis)),
-              "no operand varies along one axis of its op");
-    op.varies = op.axes & view.rootAxes();
-  }
-
   /// Where `axes` are among the dimensions or loops of `op`.
   mlir::Attribute positions(AxisSet axes, const Expr &op) const {
     return mlir::DenseI64ArrayAttr::get(
         context(), llvm::map_to_vector(axes.list(), [&](Axis axis) -> int64_t {
-          return view.loopOp() ? op.axes.positionOf(axis) : axis;
+          return loopOp ? op.axes.positionOf(axis) : axis;
         }));
   }
 
@@ -264,8 +218,6 @@ protected:
     return &expr;
   }
 
-  const ElementView &view;
-  mlir::Operation *root;
   ConvertType convert;
   llvm::SmallVector<mlir::Type, 1> resultTypes;
   std::deque<Expr> exprs;

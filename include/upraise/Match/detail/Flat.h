@@ -11,6 +11,8 @@
 #include "upraise/Match/Constant.h"
 #include "upraise/Match/detail/Access.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 namespace upraise {
 
 /// One part of a sum or product, and the parts picked before it.

@@ -4,6 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_FOLD_H
 #define UPRAISE_MATCH_DETAIL_FOLD_H
 
+#include "upraise/Match/Constant.h"
 #include "upraise/Match/detail/IndexWidth.h"
 #include "upraise/Match/detail/OpKinds.h"
 #include "upraise/Match/detail/Quiet.h"
@@ -12,105 +13,9 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 
-#include <cmath>
-#include <optional>
-#include <variant>
-
-namespace upraise {
-
-using Constant = std::variant<llvm::APInt, llvm::APFloat>;
-
-namespace detail {
+namespace upraise::detail {
 
 constexpr unsigned maxFoldDepth = 4;
-constexpr llvm::RoundingMode toNearest = llvm::APFloat::rmNearestTiesToEven;
-
-/// False for the few small formats in which `value` rounds to nothing.
-inline bool canRound(const llvm::APFloat &value,
-                     const llvm::fltSemantics &semantics) {
-  return llvm::APFloat::semanticsHasZero(semantics) &&
-         (value.isFinite() || llvm::APFloat::semanticsHasNaN(semantics));
-}
-
-inline llvm::APFloat roundTo(llvm::APFloat value,
-                             const llvm::fltSemantics &semantics) {
-  bool losesInfo = false;
-  value.convert(semantics, toNearest, &losesInfo);
-  return value;
-}
-
-inline llvm::APFloat roundTo(double value,
-                             const llvm::fltSemantics &semantics) {
-  return roundTo(llvm::APFloat(value), semantics);
-}
-
-inline double toDouble(const llvm::APFloat &value) {
-  if (&value.getSemantics() == &llvm::APFloat::IEEEsingle())
-    if (float native = value.convertToFloat(); std::isnormal(native))
-      return native;
-  return roundTo(value, llvm::APFloat::IEEEdouble()).convertToDouble();
-}
-
-/// False for most numbers of f80 and f128.
-inline bool isDouble(const llvm::APFloat &value) {
-  return llvm::APFloat::semanticsSizeInBits(value.getSemantics()) <= 64 ||
-         value.isNaN() ||
-         roundTo(toDouble(value), value.getSemantics()).bitwiseIsEqual(value);
-}
-
-/// `value`, rounded to `semantics`, or NaN. APFloat takes hundreds of
-/// instructions.
-inline double nearestIn(const llvm::fltSemantics &semantics, double value) {
-  if (&semantics == &llvm::APFloat::IEEEsingle() && std::abs(value) > 1e-37 &&
-      std::abs(value) < 1e38)
-    return float(value);
-  return canRound(llvm::APFloat(value), semantics)
-             ? toDouble(roundTo(value, semantics))
-             : NAN;
-}
-
-/// Null if `type` is no float.
-inline const llvm::fltSemantics *semanticsOf(mlir::Type type) {
-  if (llvm::isa<mlir::Float32Type>(type))
-    return &llvm::APFloat::IEEEsingle();
-  auto real = llvm::dyn_cast<mlir::FloatType>(type);
-  return real ? &real.getFloatSemantics() : nullptr;
-}
-
-inline unsigned widthOf(mlir::Type type) {
-  return type.isIndex() ? mlir::IndexType::kInternalStorageBitWidth
-                        : type.getIntOrFloatBitWidth();
-}
-
-inline bool haveSameBits(const Constant &a, const Constant &b) {
-  const auto *x = std::get_if<llvm::APFloat>(&a);
-  const auto *y = std::get_if<llvm::APFloat>(&b);
-  if (x || y)
-    return x && y && x->bitwiseIsEqual(*y);
-  return llvm::APInt::isSameValue(std::get<llvm::APInt>(a),
-                                  std::get<llvm::APInt>(b));
-}
-
-inline mlir::TypedAttr toAttribute(const Constant &constant, mlir::Type type) {
-  if (const auto *real = std::get_if<llvm::APFloat>(&constant))
-    return mlir::FloatAttr::get(type, *real);
-  return mlir::IntegerAttr::get(type, std::get<llvm::APInt>(constant));
-}
-
-inline std::optional<Constant> readConstant(mlir::Attribute attribute) {
-  if (!attribute)
-    return std::nullopt;
-  if (auto real = llvm::dyn_cast<mlir::FloatAttr>(attribute))
-    return real.getValue();
-  if (auto integer = llvm::dyn_cast<mlir::IntegerAttr>(attribute))
-    return integer.getValue();
-  auto splat = llvm::dyn_cast<mlir::SplatElementsAttr>(attribute);
-  if (splat && splat.getElementType().isFloat())
-    return splat.getSplatValue<llvm::APFloat>();
-  if (splat && splat.getElementType().isIntOrIndex())
-    return splat.getSplatValue<llvm::APInt>();
-  return std::nullopt;
-}
 
 inline std::optional<Constant> readConstant(mlir::Operation *op) {
   mlir::Attribute attribute;
@@ -119,11 +24,6 @@ inline std::optional<Constant> readConstant(mlir::Operation *op) {
   else
     matchPattern(op, mlir::m_Constant(&attribute));
   return readConstant(inLayoutOf(op, attribute));
-}
-
-template <typename... OpTys>
-bool isOneOf(mlir::OperationName name) {
-  return ((name.getTypeID() == mlir::TypeID::get<OpTys>()) || ...);
 }
 
 inline const OpKinds<
@@ -215,15 +115,11 @@ foldIntegerOp(mlir::OperationName name, mlir::Type type,
            : llvm::cast<mlir::Attribute>(results[0]));
 }
 
-/// How a function takes a term: in registers, if it fits.
-template <typename View, typename Term = typename View::Term>
-using Passed =
-    std::conditional_t<sizeof(Term) <= 2 * sizeof(void *), Term, const Term &>;
-
 /// False if `start`, whose op can fold, is sure not to. Nearly all terms are,
 /// and one path toward their leaves shows it.
 template <typename View>
-LLVM_ATTRIBUTE_ALWAYS_INLINE bool mayFold(View &view, Passed<View> start) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool mayFold(View &view,
+                                          typename View::Term start) {
   typename View::Term term = start;
   for (unsigned depth = 0; depth < maxFoldDepth; ++depth) {
     typename View::Term next = view.operand(term, 0);
@@ -264,7 +160,54 @@ std::optional<Constant> fold(View &view, const typename View::Term &term,
   return foldOp(op->getName(), term.type(), *lhs, *rhs);
 }
 
-} // namespace detail
-} // namespace upraise
+/// Valid until the next use of `known`, as is all that follows.
+LLVM_ATTRIBUTE_NOINLINE inline const Folded &
+foldNewConstant(FoldedAttributes &known, mlir::arith::ConstantOp op) {
+  mlir::Attribute attribute = op.getValue();
+  // Another layout may read this one otherwise.
+  if (largeIndexIn(attribute))
+    return known.computed = Folded::of(readConstant(op.getOperation()));
+  return known.memo
+      .put(attribute.getAsOpaquePointer(),
+           {attribute, Folded::of(readConstant(attribute))})
+      .folded;
+}
+
+inline const Folded &foldConstant(FoldedAttributes &known,
+                                  mlir::arith::ConstantOp op) {
+  mlir::Attribute attribute = op.getProperties().value;
+  const auto *entry = known.memo.find(attribute.getAsOpaquePointer());
+  return entry && entry->attribute == attribute ? entry->folded
+                                                : foldNewConstant(known, op);
+}
+
+inline constexpr Folded notConstant;
+
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE const Folded &foldInFull(View &view,
+                                                 typename View::Term term) {
+  return view.attributes.computed = Folded::of(fold(view, term, maxFoldDepth));
+}
+
+/// For an op that can fold.
+template <typename View>
+LLVM_ATTRIBUTE_NOINLINE const Folded &foldTree(View &view,
+                                               typename View::Term term) {
+  return mayFold(view, term) ? foldInFull(view, term) : notConstant;
+}
+
+/// What `term`, which has an op, folds to.
+template <typename View>
+LLVM_ATTRIBUTE_ALWAYS_INLINE const Folded &foldAnew(View &view,
+                                                    typename View::Term term) {
+  if (isOp<mlir::arith::ConstantOp>(term.op))
+    return foldConstant(view.attributes,
+                        llvm::cast<mlir::arith::ConstantOp>(term.op));
+  if (canFold(term.op->getName()))
+    return foldTree(view, term);
+  return term.op->getNumOperands() == 0 ? foldInFull(view, term) : notConstant;
+}
+
+} // namespace upraise::detail
 
 #endif // UPRAISE_MATCH_DETAIL_FOLD_H

@@ -4,20 +4,20 @@
 #ifndef UPRAISE_MATCH_DETAIL_FORMS_H
 #define UPRAISE_MATCH_DETAIL_FORMS_H
 
-#include "upraise/Match/detail/Replacement.h"
+#include "upraise/Match/detail/Elements.h"
+#include "upraise/Match/detail/Sketch.h"
 
 namespace upraise::detail {
 
 class Forms {
 public:
-  Forms(const ElementView &view, mlir::Operation *root,
-        const Replacement &replacement)
+  Forms(const Elements &view, mlir::Operation *root, const Sketch &sketch)
       : rootAxes(view.rootAxes()), isInBody(view.loopOp() != root) {
     for (Axis axis = 0; axis < view.numAxes(); ++axis)
       extents.push_back(view.extentsOf(axis).front());
     // Named ops may mix scalars with tensors, which their parts may not.
     wantsLoops = isInBody || isNamedOp(root) || !isElementwise(root) ||
-                 llvm::any_of(replacement.parts(), [](const Expr &part) {
+                 llvm::any_of(sketch.parts(), [](const Expr &part) {
                    return part.needsTensors || part.region ||
                           part.takesElements || part.is(Expr::Kind::Result) ||
                           part.is(Expr::Kind::Index);

@@ -7,6 +7,7 @@
 #include "upraise/Match/detail/DeadCode.h"
 #include "upraise/Match/detail/InPlace.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace upraise::detail {

@@ -3,7 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_INPLACE_H
 #define UPRAISE_MATCH_DETAIL_INPLACE_H
 
-#include "upraise/Match/detail/Replacement.h"
+#include "upraise/Match/detail/Sketch.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
@@ -89,8 +89,8 @@ public:
   using Remap = llvm::function_ref<mlir::Value(mlir::Value)>;
 
   InPlaceBuilder(mlir::OpBuilder &builder, mlir::Operation *root,
-                 const Replacement &replacement, Remap remap)
-      : builder(builder), root(root), rootTypes(replacement.rootTypes()),
+                 const Sketch &sketch, Remap remap)
+      : builder(builder), root(root), rootTypes(sketch.rootTypes()),
         remap(remap) {}
 
   /// A value for each result of the root.

@@ -4,48 +4,10 @@
 #ifndef UPRAISE_MATCH_DETAIL_INDICES_H
 #define UPRAISE_MATCH_DETAIL_INDICES_H
 
+#include "upraise/Match/detail/Formula.h"
 #include "upraise/Match/detail/Frame.h"
 
 namespace upraise::detail {
-
-/// ((axis + shift) / divisor) % modulus * scale. A modulus of 0 is none.
-struct Digit {
-  Axis axis;
-  int64_t shift = 0, divisor = 1, modulus = 0, scale = 1;
-
-  bool isWholeAxis() const { return divisor == 1 && modulus == 0; }
-  auto key() const { return std::tuple(axis, divisor, shift, modulus, scale); }
-  bool operator==(const Digit &other) const { return key() == other.key(); }
-};
-
-/// An offset plus digits, whose scales are positive.
-struct Formula {
-  int64_t offset = 0;
-  llvm::SmallVector<Digit, 2> digits = {};
-
-  static Formula of(Digit digit) { return {0, {digit}}; }
-
-  /// The digit that is all of this formula, if there is one.
-  const Digit *soleDigit() const {
-    return offset == 0 && digits.size() == 1 && digits[0].scale == 1
-               ? digits.data()
-               : nullptr;
-  }
-  Formula operator+(Formula other) const {
-    other.offset += offset;
-    other.digits.append(digits);
-    return other;
-  }
-  Formula operator*(int64_t factor) const {
-    Formula product{offset * factor, digits};
-    for (Digit &digit : product.digits)
-      digit.scale *= factor;
-    return product;
-  }
-  bool operator==(const Formula &other) const {
-    return offset == other.offset && digits == other.digits;
-  }
-};
 
 /// The formula of each derived index, in order.
 using Formulas = llvm::SmallVector<Formula, 0>;

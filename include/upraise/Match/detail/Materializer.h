@@ -17,12 +17,10 @@ namespace upraise::detail {
 class Materializer {
 public:
   /// A root in a body must be in a generic, which is the view's loop op.
-  Materializer(mlir::RewriterBase &rewriter, ElementView &view,
-               mlir::Operation *root, const Replacement &replacement,
-               DeadCode &dead)
-      : rewriter(rewriter), view(view), root(root), replacement(replacement),
-        dead(dead), loc(root->getLoc()), anchor(view.loopOp()),
-        forms(view, root, replacement) {}
+  Materializer(mlir::RewriterBase &rewriter, Elements &view,
+               mlir::Operation *root, const Sketch &sketch, DeadCode &dead)
+      : rewriter(rewriter), view(view), root(root), sketch(sketch), dead(dead),
+        loc(root->getLoc()), anchor(view.loopOp()), forms(view, root, sketch) {}
 
   void replaceRoot(const Expr *expr) {
     buildUniforms();
@@ -123,7 +121,7 @@ private:
 
   /// Builds the constants and counts first, where all later parts can use them.
   void buildUniforms() {
-    for (const Expr &part : replacement.parts()) {
+    for (const Expr &part : sketch.parts()) {
       if (!part.is(Expr::Kind::Constant) && !part.is(Expr::Kind::Count))
         continue;
       placed[&part] = before(anchor, [&] {
@@ -517,9 +515,9 @@ private:
   }
 
   mlir::RewriterBase &rewriter;
-  ElementView &view;
+  Elements &view;
   mlir::Operation *root;
-  const Replacement &replacement;
+  const Sketch &sketch;
   DeadCode &dead;
   mlir::Location loc;
 

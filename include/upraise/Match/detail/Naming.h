@@ -9,6 +9,7 @@
 #include "upraise/Match/Fidelity.h"
 #include "upraise/Match/Linalg.h"
 #include "upraise/Match/detail/DeadCode.h"
+#include "upraise/Match/detail/Host.h"
 #include "upraise/Match/detail/InPlace.h"
 #include "upraise/Match/detail/Quiet.h"
 #include "upraise/Match/detail/StructuredSteps.h"
@@ -28,11 +29,6 @@ struct Draft {
   mlir::Block block;
   llvm::SmallVector<UnitDims, 3> unitDims;
 };
-
-/// Drafts that have passed, by name, maps, attributes and types.
-using Drafts = llvm::DenseMap<std::tuple<mlir::OperationName, mlir::Attribute,
-                                         mlir::Attribute, mlir::Type>,
-                              std::shared_ptr<Draft>>;
 
 class Naming {
 public:

@@ -1,62 +1,20 @@
-// What the element view needs of types and of linalg ops. It asks very often,
-// and MLIR's interfaces take a hundred instructions to answer.
+// What the element view needs of linalg ops, in a form that is quick to ask.
 
 #ifndef UPRAISE_MATCH_DETAIL_NEST_H
 #define UPRAISE_MATCH_DETAIL_NEST_H
 
-#include "upraise/Match/detail/Access.h"
 #include "upraise/Match/detail/Memo.h"
 #include "upraise/Match/detail/OpKinds.h"
+#include "upraise/Match/detail/Types.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace upraise::detail {
 
-inline bool isShaped(mlir::Type type) {
-  if (llvm::isa<mlir::Float32Type, mlir::IntegerType, mlir::IndexType>(type))
-    return false;
-  return llvm::isa<mlir::RankedTensorType, mlir::ShapedType>(type);
-}
-
-inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value value) {
-  if (auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(value.getType()))
-    return tensor.getShape();
-  return llvm::cast<mlir::ShapedType>(value.getType()).getShape();
-}
-
 inline mlir::linalg::LinalgOp asLinalg(mlir::Operation *op) {
   if (!op || op->getNumRegions() != 1 || op->getNumOperands() == 0)
     return nullptr;
   return llvm::dyn_cast<mlir::linalg::LinalgOp>(op);
-}
-
-/// Whether single elements of `type` can be tracked. An encoding, such as a
-/// sparse one, may give the tensor a meaning that a rewrite would lose.
-inline bool isPlainTensor(mlir::Type type) {
-  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
-  return tensor && !tensor.getEncoding() &&
-         tensor.getRank() <= Access::maxRank &&
-         !isShaped(tensor.getElementType());
-}
-
-inline bool isOnPlainTensors(mlir::Operation *op) {
-  return llvm::all_of(op->getOperandTypes(), [](mlir::Type type) {
-    return isPlainTensor(type) || !isShaped(type);
-  });
-}
-
-inline bool isSparse(mlir::Type type) {
-  auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
-  return tensor && tensor.getEncoding() &&
-         tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
-}
-
-/// Whether the sparsifier will meet `op`, as an op on tensors or in a body.
-inline bool isSparseCode(mlir::Operation *op) {
-  mlir::Operation *parent = op->getParentOp();
-  if (asLinalg(parent))
-    op = parent;
-  return llvm::any_of(op->getOperandTypes(), isSparse);
 }
 
 /// The loops of a linalg op. For any other op, `maps` is empty.

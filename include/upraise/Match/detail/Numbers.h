@@ -5,6 +5,8 @@
 
 #include "upraise/Match/Constant.h"
 
+#include "mlir/IR/Builders.h"
+
 namespace upraise::detail {
 
 /// `constant` in `type`. An integer has to fit, and a float stays a float.

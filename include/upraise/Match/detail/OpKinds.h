@@ -74,9 +74,14 @@ bool isOp(mlir::Operation *op) {
     return llvm::isa_and_present<OpTy>(op);
 }
 
+template <typename... OpTys>
+bool isOneOf(mlir::OperationName name) {
+  return ((name.getTypeID() == mlir::TypeID::get<OpTys>()) || ...);
+}
+
 /// Value::getDefiningOp, without a call into libMLIR, which a compiler could
 /// not drop where only the value is used. An op's results lie just before it,
-/// in reverse.
+/// in reverse, which test/Match/LayoutTest.cpp checks.
 inline mlir::Operation *definingOp(mlir::Value value) {
   using mlir::detail::InlineOpResult;
   using mlir::detail::OutOfLineOpResult;

@@ -4,7 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_PIECES_H
 #define UPRAISE_MATCH_DETAIL_PIECES_H
 
-#include "upraise/Match/ElementView.h"
+#include "upraise/Match/detail/Elements.h"
 #include "upraise/Match/detail/Expr.h"
 
 #include <deque>
@@ -51,8 +51,7 @@ private:
 /// `expr` for the frame in which each axis of `windows` runs through that
 /// window only. Null if it cannot be moved.
 inline const Expr *intoWindows(const Expr *expr, llvm::ArrayRef<Window> windows,
-                               const ElementView &view,
-                               std::deque<Expr> &exprs) {
+                               const Elements &view, std::deque<Expr> &exprs) {
   Frame outer = view.save();
   for (const Window &window : windows) {
     Frame inner = outer.narrowed(window.axis, window.size);

@@ -5,6 +5,7 @@
 
 #include "upraise/Match/Constant.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 
 namespace upraise::detail {

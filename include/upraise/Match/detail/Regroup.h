@@ -33,7 +33,7 @@ inline bool mayRegroup(mlir::Operation *op, Nests &nests) {
 template <typename View>
 std::optional<Digit>
 findGroups(const View &view, const typename View::Term &term, unsigned depth) {
-  const Element &at = term.definition;
+  const Element &at = term.source();
   if (term.op && depth > 0 && isElementwise(term.op))
     for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
       if (auto groups = findGroups(view, view.operand(term, i), depth - 1))

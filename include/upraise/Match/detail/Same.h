@@ -23,7 +23,7 @@ inline bool computeAlike(mlir::Operation *a, mlir::Operation *b) {
 /// Gives up, and says no, after `budget` pairs of terms.
 template <typename View, typename Term>
 bool areSame(const View &view, const Term &a, const Term &b, unsigned &budget) {
-  if (a.definition == b.definition)
+  if (a.source() == b.source())
     return true;
   if (a.type() != b.type() || budget == 0)
     return false;
@@ -34,7 +34,7 @@ bool areSame(const View &view, const Term &a, const Term &b, unsigned &budget) {
   }
   if (a.template is<mlir::linalg::IndexOp>() &&
       b.template is<mlir::linalg::IndexOp>())
-    return a.definition.access.isKnown() && b.definition.access.isKnown() &&
+    return a.source().access.isKnown() && b.source().access.isKnown() &&
            indexOf(a) == indexOf(b);
 
   unsigned operands = 2;
@@ -42,11 +42,11 @@ bool areSame(const View &view, const Term &a, const Term &b, unsigned &budget) {
     // A whole-tensor op's shape is not implied by its operands.
     if (!computeAlike(a.op, b.op) ||
         (!isElementwise(a.op) &&
-         a.definition.value.getType() != b.definition.value.getType()))
+         a.source().value.getType() != b.source().value.getType()))
       return false;
     // Alike ops along axes can be read along different ones.
-    if (!isElementwise(a.op) && a.definition.isTensor() &&
-        !(a.definition.access == b.definition.access))
+    if (!isElementwise(a.op) && a.source().isTensor() &&
+        !(a.source().access == b.source().access))
       return false;
     operands = a.op->getNumOperands();
   } else {

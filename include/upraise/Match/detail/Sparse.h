@@ -3,8 +3,8 @@
 #ifndef UPRAISE_MATCH_DETAIL_SPARSE_H
 #define UPRAISE_MATCH_DETAIL_SPARSE_H
 
-#include "upraise/Match/ElementView.h"
 #include "upraise/Match/detail/DeadCode.h"
+#include "upraise/Match/detail/Elements.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -14,10 +14,10 @@ namespace upraise::detail {
 /// sparse_tensor.unary or binary, which runs it on stored entries only.
 class StoredBuilder {
 public:
-  StoredBuilder(const ElementView &view, mlir::Operation *root) : root(root) {
-    ElementView::Term term = view.rootTerm(root);
+  StoredBuilder(const Elements &view, mlir::Operation *root) : root(root) {
+    Elements::Term term = view.rootTerm(root);
     for (auto [index, operand] : llvm::enumerate(root->getOperands())) {
-      ElementView::Term own = view.operand(term, index);
+      Elements::Term own = view.operand(term, index);
       if (std::optional<Constant> constant = constantOf(view, own))
         constants[operand] = toAttribute(*constant, own.type());
       else if (!llvm::is_contained(inputs, operand))

@@ -11,31 +11,6 @@
 
 namespace upraise::detail {
 
-/// The positions offset, offset + stride, ... along an axis.
-struct Window {
-  Axis axis;
-  int64_t offset, size, stride = 1;
-
-  /// One of `count` equal pieces of an axis of `extent`.
-  static Window part(Arrangement arrangement, Axis axis, int64_t extent,
-                     unsigned number, unsigned count) {
-    int64_t size = extent / count;
-    return arrangement == Arrangement::Interleave
-               ? Window{axis, number, size, count}
-               : Window{axis, number * size, size};
-  }
-
-  /// Which of its positions stands for each one of the axis.
-  Digit place() const {
-    return stride > 1 ? Digit{axis, 0, stride}
-                      : Digit{axis, (size - offset % size) % size, 1, size};
-  }
-  /// The position along the axis, given one within the window.
-  Formula at(const Digit &place) const {
-    return Formula::of(place) * stride + Formula{offset};
-  }
-};
-
 struct Piece {
   Element element;
   /// None for the fill of a pad.

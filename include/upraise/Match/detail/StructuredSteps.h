@@ -6,6 +6,9 @@
 #ifndef UPRAISE_MATCH_DETAIL_STRUCTUREDSTEPS_H
 #define UPRAISE_MATCH_DETAIL_STRUCTUREDSTEPS_H
 
+#include "upraise/Match/ElementView.h"
+#include "upraise/Match/SsaView.h"
+#include "upraise/Match/detail/Elements.h"
 #include "upraise/Match/detail/Subscripts.h"
 
 namespace upraise {
@@ -52,6 +55,45 @@ inline mlir::OpOperand *operandBehind(mlir::Value value) {
              : nullptr;
 }
 
+/// What, with the maps, settles which loops are reductions.
+inline const void *iteratorsOf(mlir::Operation *op) {
+  if (isOp<mlir::linalg::GenericOp>(op))
+    return llvm::cast<mlir::linalg::GenericOp>(op)
+        .getProperties()
+        .iterator_types.getAsOpaquePointer();
+  return llvm::isa<mlir::linalg::LinalgDialect>(op->getDialect())
+             ? op->getName().getAsOpaquePointer()
+             : nullptr;
+}
+
+/// Which dimensions have size one, and which operands are listed, if that
+/// fits a word. The maps give the ranks, and the spelling the list's length.
+inline std::optional<uint64_t>
+describeOperands(const Nest &nest, llvm::ArrayRef<mlir::OpOperand *> listed) {
+  mlir::Operation *op = nest.op;
+  constexpr unsigned numberBits = 4;
+  uint64_t bits = 0;
+  size_t width = numberBits * listed.size();
+  for (mlir::OpOperand *operand : listed)
+    bits = bits << numberBits | (operand ? operand->getOperandNumber() + 1 : 0);
+  for (auto [number, operand] : llvm::enumerate(op->getOperands())) {
+    if (nest.map(number).getNumResults() == 0)
+      continue;
+    llvm::ArrayRef<int64_t> shape = shapeOf(operand);
+    width += shape.size();
+    for (int64_t size : shape)
+      bits = bits << 1 | uint64_t(size == 1);
+  }
+  if (width > 64 || op->getNumOperands() >= 1U << numberBits)
+    return std::nullopt;
+  return bits;
+}
+
+inline Nest nestOf(SsaView &, mlir::Operation *op) { return Nest::of(op); }
+inline Nest nestOf(ElementView &view, mlir::Operation *op) {
+  return view.inside().nestOf(op);
+}
+
 } // namespace detail
 
 /// Whether the body of `op` computes `value`, and not as a constant.
@@ -69,12 +111,6 @@ Term wholeOf(View &view, const Term &term) {
     return term;
   mlir::OpOperand *operand = detail::operandBehind(value);
   return view.resolve({operand ? operand->get() : value, Access()});
-}
-
-template <typename View, typename Term>
-Term yieldedBy(View &view, const Term &op) {
-  return view.resolve(
-      {detail::bodyOf(op.op).getTerminator()->getOperand(0), Access()});
 }
 
 template <typename Term>
@@ -100,7 +136,8 @@ Term accumulatorOf(View &view, const Term &op) {
 
 /// The maps of `elements`, if they are inputs of `op` or scalars from outside
 /// it, then its output, and are indexed as `spelling` says. Null otherwise.
-/// If `readsNoOthers`, the body may use no other argument.
+/// If `readsNoOthers`, the body may use no other argument. `spelling` has to
+/// outlive the view.
 template <typename View>
 LLVM_ATTRIBUTE_NOINLINE mlir::Attribute
 matchIndexing(View &view, llvm::StringRef spelling, mlir::Operation *op,
@@ -119,10 +156,19 @@ matchIndexing(View &view, llvm::StringRef spelling, mlir::Operation *op,
     operands.back() = &op->getOpOperands().back();
   if (llvm::count(operands, operands.back()) > 1)
     return {};
-  detail::Nest nest = view.nestOf(op);
-  return view.indexings.of(spelling, nest, operands, [&] {
+  detail::Nest nest = detail::nestOf(view, op);
+  auto find = [&] {
     return detail::SubscriptMatcher(nest, operands).match(spelling);
-  });
+  };
+  const void *iterators = detail::iteratorsOf(op);
+  std::optional<uint64_t> listed = detail::describeOperands(nest, operands);
+  if (!iterators || !listed)
+    return find();
+  auto [entry, isNew] = view.indexings.try_emplace(
+      {spelling.data(), nest.maps.data(), iterators, *listed});
+  if (isNew)
+    entry->second = find();
+  return entry->second;
 }
 
 } // namespace upraise

@@ -3,17 +3,17 @@
 #ifndef UPRAISE_MATCH_DETAIL_WRAP_H
 #define UPRAISE_MATCH_DETAIL_WRAP_H
 
-#include "upraise/Match/ElementView.h"
+#include "upraise/Match/detail/Elements.h"
 
 #include "llvm/ADT/SetVector.h"
 
 namespace upraise::detail {
 
 class Wrapper {
-  using Term = ElementView::Term;
+  using Term = Elements::Term;
 
 public:
-  Wrapper(const ElementView &view, mlir::Operation *root,
+  Wrapper(const Elements &view, mlir::Operation *root,
           llvm::ArrayRef<Element> leaves)
       : view(view), root(root), leaves(leaves) {}
 
@@ -61,15 +61,14 @@ private:
   /// Whether `term` is another element of a leaf, as in a half of an axis.
   bool isElsewhereInLeaf(const Term &term) const {
     return hasAxes && llvm::any_of(leaves, [&](const Element &leaf) {
-             return view.resolve(leaf).definition.value ==
-                    term.definition.value;
+             return view.resolve(leaf).source().value == term.source().value;
            });
   }
 
   bool findLeaves(const Term &term) {
     bool isLeaf = leafOf(term).has_value();
     if (isLeaf || isElsewhereInLeaf(term)) {
-      std::optional<Element> at = term.use;
+      std::optional<Element> at = term.element();
       while (at && at->access.isKnown() && !at->isTensor())
         at = view.stepBack(*at);
       if (at)
@@ -78,9 +77,9 @@ private:
                          : view.tensorsOf(*at).back().value);
       return at.has_value();
     }
-    if (llvm::is_contained(visited, term.definition))
+    if (llvm::is_contained(visited, term.source()))
       return true;
-    visited.push_back(term.definition);
+    visited.push_back(term.source());
     hasAxes |= view.isReduction(term) || view.spliceOf(term) ||
                term.is<mlir::linalg::IndexOp>();
     return visited.size() <= maxOps &&
@@ -109,7 +108,7 @@ private:
   /// An op without operands may be an index, which needs its loops around it.
   static bool worksOnScalars(const Term &term) {
     return isElementwise(term.op) || term.is<mlir::arith::SelectOp>() ||
-           (!term.definition.isTensor() && term.op->getNumRegions() == 0 &&
+           (!term.source().isTensor() && term.op->getNumRegions() == 0 &&
             term.op->getNumOperands() > 0 && isMemoryEffectFree(term.op));
   }
 
@@ -141,7 +140,7 @@ private:
     return copies.emplace_back(term, value).second;
   }
 
-  const ElementView &view;
+  const Elements &view;
   mlir::Operation *root;
   llvm::ArrayRef<Element> leaves;
 

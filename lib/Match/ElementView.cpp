@@ -1,0 +1,3 @@
+// The element view, compiled once.
+
+#include "upraise/Match/detail/define/ElementView.h"
