@@ -24,7 +24,7 @@ write_basic_package_version_file(package/UpraiseConfigVersion.cmake COMPATIBILIT
 install(EXPORT UpraiseTargets NAMESPACE Upraise:: DESTINATION lib/cmake/Upraise)
 install(FILES ${PROJECT_BINARY_DIR}/package/UpraiseConfig.cmake
               ${PROJECT_BINARY_DIR}/package/UpraiseConfigVersion.cmake
-              cmake/Fit.cmake cmake/Rules.cmake cmake/Plugin.cpp.in
+              cmake/Drr.cmake cmake/Fit.cmake cmake/Rules.cmake cmake/Plugin.cpp.in
         DESTINATION lib/cmake/Upraise)
 
 if(UPRAISE_LIBRARY_ONLY)

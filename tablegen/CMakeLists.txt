@@ -41,6 +41,17 @@ add_library(UpraiseRuleCompiler STATIC
   Dag/Choices.cpp
   Dag/Dag.cpp
   Dag/Order.cpp
+  Drr/Bind.cpp
+  Drr/Check.cpp
+  Drr/Cpp.cpp
+  Drr/Emit.cpp
+  Drr/Find.cpp
+  Drr/Outline.cpp
+  Drr/Pattern.cpp
+  Drr/Read.cpp
+  Drr/Sharing.cpp
+  Drr/WriteMatch.cpp
+  Drr/WriteRewrite.cpp
   Emit/Emit.cpp
   Emit/Kernels.cpp
   Emit/Matcher.cpp

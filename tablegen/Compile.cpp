@@ -1,7 +1,7 @@
 #include "Compile.h"
 
 #include "Check/Check.h"
-#include "Rule/Source.h"
+#include "Drr/Pattern.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/TableGen/Error.h"
@@ -29,24 +29,32 @@ bool RuleList::readsOnlyOperands() const {
 }
 
 std::unique_ptr<CompiledRules>
-upraise::tblgen::compileRules(StringRef path,
-                              ArrayRef<std::string> includeDirs) {
+upraise::tblgen::compileRules(StringRef path, ArrayRef<std::string> includeDirs,
+                              const CompileOptions &options) {
   // TableGen keeps its sources and its count of errors in globals.
   static std::mutex mutex;
   std::scoped_lock lock(mutex);
   RecordKeeper records;
-  if (failed(parseRuleFile(path, includeDirs, records)))
+  if (failed(parseRuleFile(path, includeDirs, records, options)))
     return nullptr;
-  return compileRecords(sys::path::stem(path), records);
+  return compileRecords(sys::path::stem(path), records, options);
 }
 
 std::unique_ptr<CompiledRules>
-upraise::tblgen::compileRecords(StringRef name, const RecordKeeper &records) {
+upraise::tblgen::compileRecords(StringRef name, const RecordKeeper &records,
+                                const CompileOptions &options) {
   ErrorsPrinted = 0;
   auto compiled = std::make_unique<CompiledRules>();
   compiled->name = name.str();
   compiled->sources = parsedFiles();
-  compiled->file = readRules(records);
+  // A project that knows nothing of our language may have a `Rule` of its own.
+  bool hasLanguage = records.getGlobal("RuleLanguageVersion") != nullptr;
+  auto patterns = std::make_shared<drr::PatternSet>();
+  drr::readPatterns(
+      drr::findPatterns(records, options.isDropIn || !hasLanguage),
+      options.onDeprecated, *patterns);
+  if (hasLanguage)
+    compiled->file = readRules(records);
   RuleFile &file = compiled->file;
   defineNamedOps(file);
   std::vector<NormalRule> &rules = compiled->rules;
@@ -66,5 +74,9 @@ upraise::tblgen::compileRecords(StringRef name, const RecordKeeper &records) {
     return nullptr;
   compiled->dag = buildDag(rules);
   compiled->definitions.dag = buildDag(compiled->definitions.rules);
+  drr::merge(*patterns);
+  drr::checkPatterns(*patterns);
+  if (!patterns->patterns.empty())
+    compiled->drr = patterns;
   return compiled;
 }

@@ -4,10 +4,15 @@
 #define UPRAISE_TABLEGEN_COMPILE_H
 
 #include "Dag/Dag.h"
+#include "Rule/Source.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
 namespace upraise::tblgen {
+
+namespace drr {
+struct PatternSet;
+} // namespace drr
 
 /// Rules that run as one set.
 struct RuleList {
@@ -28,16 +33,26 @@ struct CompiledRules : RuleList {
   RuleFile file;
   /// The rules that expand its named ops.
   RuleList definitions;
+  /// Null unless it has DRR patterns.
+  std::shared_ptr<const drr::PatternSet> drr;
+};
+
+enum class OnDeprecated { None, Warn, Error };
+
+struct CompileOptions : ParseOptions {
+  /// What becomes of a DRR pattern that uses a deprecated record.
+  OnDeprecated onDeprecated = OnDeprecated::Warn;
 };
 
 /// Returns null after reporting each rule that is wrong, on stderr.
 std::unique_ptr<CompiledRules>
-compileRules(llvm::StringRef path,
-             llvm::ArrayRef<std::string> includeDirs = {});
+compileRules(llvm::StringRef path, llvm::ArrayRef<std::string> includeDirs = {},
+             const CompileOptions &options = {});
 
 /// The same, for the file that was parsed last.
 std::unique_ptr<CompiledRules>
-compileRecords(llvm::StringRef name, const llvm::RecordKeeper &records);
+compileRecords(llvm::StringRef name, const llvm::RecordKeeper &records,
+               const CompileOptions &options = {});
 
 } // namespace upraise::tblgen
 

@@ -1,6 +1,9 @@
 // Checks or proves a rule file, and writes it as C++, a picture or a catalogue.
-// Or writes a rule file for an example.
+// Or stands in for mlir-tblgen -gen-rewriters, or writes a rule file for an
+// example.
 
+#include "Drr/Emit.h"
+#include "Drr/Pattern.h"
 #include "FromExample.h"
 #include "Prove/Evidence.h"
 
@@ -9,6 +12,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Timer.h"
+#include "llvm/TableGen/Error.h"
 
 #include <cmath>
 
@@ -16,9 +21,10 @@ using namespace llvm;
 using namespace upraise::tblgen;
 using namespace upraise::tblgen::proof;
 
-/// Leaves a file that has this text alone, so that its users need no rebuild.
-static bool write(StringRef path, StringRef text) {
-  if (sys::fs::is_regular_file(path))
+/// If `spares`, it leaves a file that has this text alone, so that its users
+/// need no rebuild.
+static bool write(StringRef path, StringRef text, bool spares = true) {
+  if (spares && sys::fs::is_regular_file(path))
     if (auto old = MemoryBuffer::getFile(path);
         old && (*old)->getBuffer() == text)
       return true;
@@ -37,7 +43,7 @@ int main(int argc, char **argv) {
   InitLLVM init(argc, argv);
   enum Format { Cpp, Picture, Statistics, Kernels, Catalogue };
   cl::OptionCategory category("Upraise options");
-  cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("FILE.td"),
+  cl::opt<std::string> input(cl::Positional, cl::init("-"), cl::desc("FILE.td"),
                              cl::cat(category));
   cl::opt<std::string> output("o", cl::init("-"), cl::desc("The file to write"),
                               cl::cat(category));
@@ -81,8 +87,49 @@ int main(int argc, char **argv) {
       "from-example",
       cl::desc("Read an MLIR file, and write a rule for each function in it"),
       cl::cat(category));
+  cl::opt<bool> isDropIn(
+      "gen-rewriters",
+      cl::desc("Write populateWithGenerated, in place of mlir-tblgen"),
+      cl::cat(category));
+  cl::list<std::string> macros("D", cl::Prefix, cl::value_desc("macro"),
+                               cl::desc("Define this for #ifdef"),
+                               cl::cat(category));
+  cl::opt<bool> writesIfChanged(
+      "write-if-changed",
+      cl::desc("With -gen-rewriters, leave an output alone that is up to date"),
+      cl::cat(category));
+  cl::opt<OnDeprecated> onDeprecated(
+      "on-deprecated", cl::init(OnDeprecated::Warn),
+      cl::desc("What to do if a DRR pattern uses a deprecated record"),
+      cl::cat(category),
+      cl::values(clEnumValN(OnDeprecated::None, "none", "Nothing"),
+                 clEnumValN(OnDeprecated::Warn, "warn", "Warn"),
+                 clEnumValN(OnDeprecated::Error, "error", "Fail")));
+  cl::opt<bool> timesPhases("time-phases",
+                            cl::desc("Time the reading and the writing"),
+                            cl::cat(category));
+  // Build systems pass these to mlir-tblgen, whose rewriters they do not
+  // change.
+  cl::opt<bool> longStrings("long-string-literals", cl::Hidden);
+  cl::opt<bool> unusedArguments("no-warn-on-unused-template-args", cl::Hidden);
+  cl::opt<bool> fatalFormats("asmformat-error-is-fatal", cl::Hidden);
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Upraise rule compiler\n");
+
+  if (!input.getNumOccurrences() && !isDropIn) {
+    errs() << "error: name a file to read; see --help\n";
+    return 1;
+  }
+
+  if (isDropIn && (format.getNumOccurrences() || isExample)) {
+    errs() << "error: -gen-rewriters cannot go with --emit or --from-example\n";
+    return 1;
+  }
+
+  if (isDropIn && !depfile.empty() && output == "-") {
+    errs() << "error: -d needs -o\n";
+    return 1;
+  }
 
   if (!(timeout >= 0.001 && timeout <= 1e6)) {
     errs() << "error: --timeout must be from 0.001 to 1000000 seconds\n";
@@ -110,13 +157,20 @@ int main(int argc, char **argv) {
     if (!library)
       return 1;
   }
-  std::unique_ptr<CompiledRules> compiled = compileRules(input, includeDirs);
+  TimerGroup phases("phases", "Phases of upraise-tblgen");
+  Timer reading("read", "Read, check and merge", phases),
+      writing("write", "Write the output", phases);
+  std::unique_ptr<CompiledRules> compiled = [&] {
+    TimeRegion region(timesPhases ? &reading : nullptr);
+    return compileRules(input, includeDirs, {{macros, isDropIn}, onDeprecated});
+  }();
   if (!compiled)
     return 1;
   RuleNotes evidence;
   bool holds = true;
   if (library) {
-    bool emits = format.getNumOccurrences() || output.getNumOccurrences();
+    bool emits =
+        isDropIn || format.getNumOccurrences() || output.getNumOccurrences();
     EvidenceOptions options{
         proves,
         measures,
@@ -133,16 +187,23 @@ int main(int argc, char **argv) {
       return holds ? 0 : 1;
   }
 
+  if (format == Cpp && !isDropIn && drr::refusePatterns(*compiled))
+    return 1;
+  TimeRegion region(timesPhases ? &writing : nullptr);
   std::string text, dependencies;
   raw_string_ostream os(text), dependencyStream(dependencies);
   constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics,
                                 emitKernels};
-  if (format == Catalogue)
+  ErrorsPrinted = 0;
+  if (isDropIn)
+    drr::emitRewriters(*compiled, os);
+  else if (format == Catalogue)
     emitCatalogueWithNotes(*compiled, evidence, os);
   else
     emitters[format](*compiled, os);
   emitDependencies(*compiled, output, dependencyStream);
-  return write(output, text) &&
+  return ErrorsPrinted == 0 &&
+                 write(output, text, writesIfChanged || !isDropIn) &&
                  (depfile.empty() || write(depfile, dependencies)) && holds
              ? 0
              : 1;

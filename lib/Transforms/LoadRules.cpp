@@ -1,5 +1,6 @@
 // Compiles a rule file at run time, and walks its DAG.
 
+#include "Drr/Pattern.h"
 #include "Interpreter.h"
 #include "Preload.h"
 
@@ -69,7 +70,7 @@ std::shared_ptr<LoadedRules>
 LoadedRules::read(StringRef path, ArrayRef<std::string> includeDirs) {
   auto loaded = std::make_shared<LoadedRules>();
   loaded->compiled = tblgen::compileRules(path, includeDirs);
-  if (!loaded->compiled)
+  if (!loaded->compiled || tblgen::drr::refusePatterns(*loaded->compiled))
     return nullptr;
   auto describe = [&](const tblgen::NormalRule &rule) -> RuleInfo {
     const tblgen::Rule &source = *rule.source;

@@ -8,7 +8,7 @@
 namespace upraise::tblgen {
 
 /// Lines of Markdown for some of the rules.
-using RuleNotes = std::map<const Rule *, std::string>;
+using RuleNotes = std::map<const Origin *, std::string>;
 
 void emitCatalogueWithNotes(const CompiledRules &compiled,
                             const RuleNotes &notes, llvm::raw_ostream &os);

@@ -11,6 +11,8 @@ namespace upraise::tblgen {
 
 /// A header that defines the rules of Name.td as the struct NameRules.
 void emitRuleSet(const CompiledRules &compiled, llvm::raw_ostream &os);
+/// The same, without a guard against a second inclusion.
+void emitRuleStruct(const CompiledRules &compiled, llvm::raw_ostream &os);
 /// A call of the macro UPRAISE_KERNEL for each kernel that the file declares.
 void emitKernels(const CompiledRules &compiled, llvm::raw_ostream &os);
 /// The DAG, for Graphviz.

@@ -1,5 +1,6 @@
 // The outputs that are not C++.
 
+#include "Drr/Pattern.h"
 #include "Emit/Catalogue.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,9 +12,16 @@ using namespace upraise::tblgen;
 
 namespace {
 
+/// A file's rules and its DRR patterns have a DAG each.
+struct Part {
+  ArrayRef<NormalRule> rules;
+  const Dag &dag;
+  bool isDrr;
+};
+
 struct Picture {
-  const CompiledRules &compiled;
   raw_ostream &os;
+  ArrayRef<NormalRule> rules = {};
   unsigned nodes = 0;
 
   unsigned add(const std::string &label, StringRef style) {
@@ -30,7 +38,7 @@ struct Picture {
             std::optional<unsigned> join) {
     for (const Exit &exit : node.exits)
       connect(parent, join ? *join
-                           : add(compiled.rules[exit.rule].source->origin.name,
+                           : add(rules[exit.rule].source->origin.name,
                                  ", style=filled"));
     for (const Branch &branch : node.branches) {
       const Step &step = *branch.step;
@@ -53,12 +61,26 @@ struct Picture {
 
 } // namespace
 
+static std::vector<Part> partsOf(const CompiledRules &compiled) {
+  std::vector<Part> parts;
+  if (!compiled.rules.empty() || !compiled.drr)
+    parts.push_back({compiled.rules, compiled.dag, false});
+  if (compiled.drr)
+    parts.push_back({compiled.drr->outlines, compiled.drr->dag, true});
+  return parts;
+}
+
 void upraise::tblgen::emitPicture(const CompiledRules &compiled,
                                   raw_ostream &os) {
   os << "digraph rules {\n  rankdir=LR;\n  node [shape=box];\n";
-  Picture picture{compiled, os};
-  picture.draw(compiled.dag, picture.add(compiled.name, ", shape=ellipse"),
-               std::nullopt);
+  Picture picture{os};
+  for (const Part &part : partsOf(compiled)) {
+    picture.rules = part.rules;
+    picture.draw(part.dag,
+                 picture.add(compiled.name + (part.isDrr ? " (DRR)" : ""),
+                             ", shape=ellipse"),
+                 std::nullopt);
+  }
   os << "}\n";
 }
 
@@ -88,20 +110,25 @@ static size_t depthOf(const DagNode *node) {
   return depth;
 }
 
-void upraise::tblgen::emitStatistics(const CompiledRules &compiled,
-                                     raw_ostream &os) {
+static void emitFigures(const Part &part, raw_ostream &os) {
   size_t variants = 0, steps = 0;
-  for (const NormalRule &rule : compiled.rules) {
+  for (const NormalRule &rule : part.rules) {
     variants += rule.variants.size();
     steps += countSteps(rule.variants);
   }
-  os << "rules: " << compiled.rules.size() << "\nvariants: " << variants
-     << "\nsteps before merging: " << steps
-     << "\nnodes: " << countNodes(&compiled.dag)
-     << "\nlongest path: " << depthOf(&compiled.dag) << "\nnodes by root op:\n";
-  for (const Branch &root : compiled.dag.branches)
+  os << (part.isDrr ? "DRR patterns: " : "rules: ") << part.rules.size()
+     << "\nvariants: " << variants << "\nsteps before merging: " << steps
+     << "\nnodes: " << countNodes(&part.dag)
+     << "\nlongest path: " << depthOf(&part.dag) << "\nnodes by root op:\n";
+  for (const Branch &root : part.dag.branches)
     os << "  " << root.step->op->name << ": " << 1 + countNodes(root.next.get())
        << '\n';
+}
+
+void upraise::tblgen::emitStatistics(const CompiledRules &compiled,
+                                     raw_ostream &os) {
+  for (const Part &part : partsOf(compiled))
+    emitFigures(part, os);
 }
 
 void upraise::tblgen::emitCatalogue(const CompiledRules &compiled,
@@ -133,7 +160,14 @@ void upraise::tblgen::emitCatalogueWithNotes(const CompiledRules &compiled,
        << rule.pattern.wrapped(4, width) << '\n';
     if (!rule.isMatchOnly)
       os << "    -> " << rule.result.wrapped(7, width) << '\n';
-    if (auto note = notes.find(&rule); note != notes.end())
+    if (auto note = notes.find(&rule.origin); note != notes.end())
+      os << '\n' << note->second;
+  }
+  for (const drr::Pattern &pattern : drr::patternsOf(compiled)) {
+    os << "\n## " << pattern.origin.name << "\n\nDRR, benefit "
+       << pattern.benefit << ". `" << pattern.origin.fileAndLine()
+       << "`\n\n    " << pattern.str() << '\n';
+    if (auto note = notes.find(&pattern.origin); note != notes.end())
       os << '\n' << note->second;
   }
   std::vector<const Fragment *> fragments = fragmentsIn(sides);

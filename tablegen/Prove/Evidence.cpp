@@ -155,7 +155,7 @@ LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
       report << "  " << change << '\n';
     report.flush();
     if (!rule.isMatchOnly && (rule.isExact ? options.proves : options.measures))
-      evidence[&rule] = noteFor(verdict);
+      evidence[&rule.origin] = noteFor(verdict);
 
     bool isOpen =
         is_contained({Kind::Unproved, Kind::NotMeasured}, verdict.kind);

@@ -182,13 +182,21 @@ RuleFiles::Buffer RuleFiles::mend(Buffer buffer) {
     *buffer = MemoryBuffer::getMemBufferCopy(text.str(), name);
   };
   *buffer = asUtf8(std::move(*buffer));
+  // DRR knows records by their own names.
+  StringRef contents = (*buffer)->getBuffer();
+  if (std::exchange(isFirst, false) &&
+      contents.contains("mlir/IR/PatternBase.td"))
+    mendsNames = false;
+  mendsNames |= contents.contains("include \"upraise/");
   for (const auto &[source, from, to] : renamedRecords)
-    if (sys::path::filename(name) == source)
+    if (mendsNames && sys::path::filename(name) == source)
       if (auto [before, after] = (*buffer)->getBuffer().split(from);
           !after.empty())
         replace(before + to + after);
   refused = refused || !checkBrackets(**buffer) || !checkIncludes();
   if (refused)
     replace("");
+  if (!mendsNames)
+    return buffer;
   return hidePrivateNames(std::move(*buffer));
 }

@@ -21,7 +21,11 @@ class RuleFiles : public llvm::vfs::ProxyFileSystem {
 public:
   using Buffer = llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>;
 
-  RuleFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+  /// Without `mendsNames`, or in a file of DRR, names stay as they are until a
+  /// file includes one of ours.
+  explicit RuleFiles(bool mendsNames)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
+        mendsNames(mendsNames) {}
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &path) override;
@@ -37,7 +41,7 @@ private:
   Buffer hidePrivateNames(std::unique_ptr<llvm::MemoryBuffer> file);
   std::string freshName(size_t length);
 
-  bool refused = false;
+  bool mendsNames, isFirst = true, refused = false;
   std::map<size_t, size_t> namesOfLength;
   llvm::StringMap<std::string> writtenNames;
   std::vector<std::pair<char *, std::unique_ptr<llvm::MemoryBuffer>>> hidden;

@@ -64,17 +64,16 @@ static std::string findHeader(const Record &def, StringRef cppDialect) {
   return "";
 }
 
-const Enum *OpTable::getEnum(const Record &attribute) {
-  const Record *def = &attribute;
-  if (def->isSubClassOf("EnumAttr"))
-    def = def->getValueAsDef("enum");
-  if (!def->isSubClassOf("EnumInfo") || ods::EnumInfo(def).isBitEnum())
-    return nullptr;
+static const Record *enumIn(const Record &attribute) {
+  return attribute.isSubClassOf("EnumAttr") ? attribute.getValueAsDef("enum")
+                                            : &attribute;
+}
 
-  auto [entry, isNew] = enums.try_emplace(&attribute);
-  Enum &result = entry->second;
-  if (!isNew)
-    return &result;
+std::optional<Enum> upraise::tblgen::describeEnum(const Record &attribute) {
+  const Record *def = enumIn(attribute);
+  if (!def->isSubClassOf("EnumInfo"))
+    return std::nullopt;
+  Enum result;
   ods::EnumInfo info(def);
   result.cppType =
       (info.getCppNamespace() + "::" + info.getEnumClassName()).str();
@@ -83,7 +82,8 @@ const Enum *OpTable::getEnum(const Record &attribute) {
   if (def != &attribute) {
     result.dialect =
         attribute.getValueAsDef("dialect")->getValueAsString("name").str();
-    result.mnemonic = attribute.getValueAsString("mnemonic").str();
+    result.mnemonic =
+        attribute.getValueAsOptionalString("mnemonic").value_or("").str();
   }
   for (const ods::EnumCase &each : info.getAllCases()) {
     StringRef symbol = each.getSymbol();
@@ -92,7 +92,17 @@ const Enum *OpTable::getEnum(const Record &attribute) {
          (result.cppType + (isDigit(symbol[0]) ? "::_" : "::") + symbol).str(),
          each.getValue()});
   }
-  return &result;
+  return result;
+}
+
+const Enum *OpTable::getEnum(const Record &attribute) {
+  const Record *def = enumIn(attribute);
+  if (!def->isSubClassOf("EnumInfo") || ods::EnumInfo(def).isBitEnum())
+    return nullptr;
+  auto [entry, isNew] = enums.try_emplace(&attribute);
+  if (isNew)
+    entry->second = describeEnum(attribute).value_or(Enum());
+  return &entry->second;
 }
 
 /// ODS has no such notion, but its summaries say what a constraint admits.

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,9 @@ struct Enum {
 
   const EnumCase *find(llvm::StringRef keyword) const;
 };
+
+/// Nothing unless `attribute` holds a case of an enum, or a set of its bits.
+std::optional<Enum> describeEnum(const llvm::Record &attribute);
 
 /// The kind of thing that an argument is, or that a name stands for.
 enum class Sort { Value, Operands, Case, Axes, Attribute };

@@ -15,8 +15,6 @@
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 
-#include <set>
-
 using namespace llvm;
 using namespace upraise::tblgen;
 using Kind = Node::Kind;
@@ -474,38 +472,6 @@ static std::unique_ptr<Op> eitherOf(StringRef name, StringRef a, StringRef b) {
   return op;
 }
 
-/// The file in which `def` was instantiated.
-static unsigned fileOf(const Record *def) {
-  return SrcMgr.FindBufferContainingLoc(def->getLoc().back());
-}
-
-/// Those that come with the definitions of included ops are the dialect's own.
-static void refuseDrrPatterns(const RecordKeeper &records) {
-  std::vector<const Record *> patterns =
-      records.getAllDerivedDefinitionsIfDefined("Pattern").vec();
-  if (patterns.empty())
-    return;
-  llvm::sort(patterns, LessRecordByID());
-  std::set<unsigned> opFiles;
-  for (const Record *op : records.getAllDerivedDefinitionsIfDefined("Op"))
-    opFiles.insert(fileOf(op));
-  for (const Record *rule : records.getAllDerivedDefinitionsIfDefined("Rule"))
-    opFiles.erase(fileOf(rule));
-  auto comesWithOps = [&](unsigned file) {
-    for (; file != SrcMgr.getMainFileID();
-         file =
-             SrcMgr.FindBufferContainingLoc(SrcMgr.getParentIncludeLoc(file)))
-      if (opFiles.count(file))
-        return true;
-    return false;
-  };
-  for (const Record *pattern : patterns)
-    if (pattern->getValue("sourcePattern") && !comesWithOps(fileOf(pattern)))
-      (void)originOf(*pattern).error(
-          "it is a DRR pattern, which Upraise does not compile; write it as a "
-          "Rule, or move it to a file for mlir-tblgen");
-}
-
 RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   std::vector<const Record *> defs =
       records.getAllDerivedDefinitionsIfDefined("Rule").vec();
@@ -520,7 +486,6 @@ RuleFile upraise::tblgen::readRules(const RecordKeeper &records) {
   for (const Record *def : records.getAllDerivedDefinitionsIfDefined("Header"))
     file.headers.push_back(def->getValueAsString("path").str());
 
-  refuseDrrPatterns(records);
   file.declarations = readDeclarations(records);
   Reader reader(file, records);
   for (const Record *def : defs)

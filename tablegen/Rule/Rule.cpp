@@ -21,6 +21,10 @@ LogicalResult Origin::error(const Node &part, const Twine &message) const {
   return failure();
 }
 
+void Origin::warning(const Twine &message) const {
+  PrintWarning(locs, "in '" + name + "': " + message);
+}
+
 void Origin::note(const Twine &message) const { PrintNote(locs, message); }
 
 std::string Origin::fileAndLine() const {

@@ -37,6 +37,7 @@ struct Origin {
   llvm::LogicalResult error(const llvm::Twine &message) const;
   /// The same, at the part of it that is at fault.
   llvm::LogicalResult error(const Node &part, const llvm::Twine &message) const;
+  void warning(const llvm::Twine &message) const;
   void note(const llvm::Twine &message) const;
   /// "File.td:12", without directories so that builds are reproducible.
   std::string fileAndLine() const;

@@ -62,12 +62,28 @@ static void report(const SMDiagnostic &said, void *context) {
   SrcMgr.setDiagHandler(report, context);
 }
 
+/// The parser has no other way in for macros than a file that defines them.
+static std::unique_ptr<MemoryBuffer> withMacros(const MemoryBuffer &file,
+                                                bool isOnDisk,
+                                                ArrayRef<std::string> macros) {
+  std::string text;
+  for (const std::string &macro : macros)
+    text += "#define " + macro + "\n";
+  if (!isOnDisk)
+    return MemoryBuffer::getMemBufferCopy(text + file.getBuffer().str(),
+                                          file.getBufferIdentifier());
+  raw_string_ostream(text) << "include \"" << file.getBufferIdentifier()
+                           << "\"\n";
+  return MemoryBuffer::getMemBufferCopy(text, "<command line>");
+}
+
 LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
                                              ArrayRef<std::string> includeDirs,
-                                             RecordKeeper &records) {
+                                             RecordKeeper &records,
+                                             const ParseOptions &options) {
   // The parser keeps its files here.
   SrcMgr = SourceMgr();
-  auto files = makeIntrusiveRefCnt<RuleFiles>();
+  auto files = makeIntrusiveRefCnt<RuleFiles>(!options.isDropIn);
   auto buffer = path == "-" ? files->mend(MemoryBuffer::getSTDIN())
                             : files->getBufferForFile(path);
   if (!buffer) {
@@ -75,10 +91,14 @@ LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
            << '\n';
     return failure();
   }
+  if (!options.macros.empty())
+    *buffer = withMacros(**buffer, path != "-", options.macros);
   std::vector<std::string> directories = includeDirs;
   append_range(directories, standardIncludeDirs());
   if (sys::path::has_parent_path(path))
-    directories.insert(directories.begin(), sys::path::parent_path(path).str());
+    directories.insert(directories.begin() +
+                           (options.isDropIn ? includeDirs.size() : 0),
+                       sys::path::parent_path(path).str());
 
   SourceMgr sources(files);
   sources.setIncludeDirs(directories);
@@ -97,7 +117,8 @@ std::vector<std::string> upraise::tblgen::parsedFiles() {
   std::vector<std::string> paths;
   for (unsigned id = 1; id <= SrcMgr.getNumBuffers(); ++id) {
     SmallString<128> path(SrcMgr.getMemoryBuffer(id)->getBufferIdentifier());
-    if (!sys::fs::make_absolute(path) && !is_contained(paths, path))
+    if (!path.starts_with("<") && !sys::fs::make_absolute(path) &&
+        !is_contained(paths, path))
       paths.push_back(path.str().str());
   }
   return paths;

@@ -15,12 +15,21 @@ class RecordKeeper;
 
 namespace upraise::tblgen {
 
+struct ParseOptions {
+  /// Defined for `#ifdef`.
+  std::vector<std::string> macros;
+  /// Whether to read the file as mlir-tblgen would: `includeDirs` come first,
+  /// and records keep their names unless it uses our language.
+  bool isDropIn = false;
+};
+
 /// Looks for includes beside the file, in `includeDirs`, and among our files
 /// and MLIR's. Leaves the text in TableGen's global SrcMgr, where errors find
 /// it.
 llvm::LogicalResult parseRuleFile(llvm::StringRef path,
                                   llvm::ArrayRef<std::string> includeDirs,
-                                  llvm::RecordKeeper &records);
+                                  llvm::RecordKeeper &records,
+                                  const ParseOptions &options = {});
 
 /// The files that the last parse has read.
 std::vector<std::string> parsedFiles();

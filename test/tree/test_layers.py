@@ -25,7 +25,7 @@ MAY_INCLUDE = {
     "Match": f"{MLIR}|upraise/Match/",
     "Upstream": f"{MLIR}|upraise/Match/|Upstream/",
     "Dialect": rf"{MLIR}|upraise/Dialect/|upraise/Match/Traits\.h",
-    "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Tosa|Upstream)/|\w+\.h$",
+    "Transforms": rf"{MLIR}|upraise/(Match|Dialect|Transforms)/|(Rule|Dag|Drr|Tosa|Upstream)/|\w+\.h$",
     **{
         f"Compiler/{folder}": "|".join([BACK_END_BASE, *(f"{each}/" for each in BACK_END[: i + 1])])
         for i, folder in enumerate(BACK_END)
@@ -35,7 +35,9 @@ MAY_INCLUDE = {
 }
 MAY_INCLUDE["tablegen/Rule"] += "|(llvm|mlir)/TableGen/"
 for stage in ("Emit", "Prove"):
-    MAY_INCLUDE[f"tablegen/{stage}"] += r"|Compile\.h"
+    MAY_INCLUDE[f"tablegen/{stage}"] += r"|Compile\.h|Drr/(Pattern|Cpp)\.h"
+# DRR has its own way from records to C++, beside the stages of rules.
+MAY_INCLUDE["tablegen/Drr"] = MAY_INCLUDE["tablegen/Emit"] + "|Drr/|(llvm|mlir)/TableGen/"
 
 
 def includes(*directories):
@@ -81,11 +83,13 @@ def test_each_workaround_names_its_versions_and_has_a_test():
     assert [file.name for file in files if file.stem.lower() not in tested] == []
 
 
-def test_only_the_rule_stage_sees_records():
+def test_only_the_readers_see_records():
     users = {
-        file.parts[1] for file, name in includes(ROOT / "tablegen") if name.endswith("/Record.h")
+        file.parts[1] if file.parts[1] != "Drr" else f"Drr/{file.stem}"
+        for file, name in includes(ROOT / "tablegen")
+        if name.endswith("/Record.h")
     }
-    assert users == {"Rule", "Compile.cpp"}
+    assert users == {"Rule", "Drr/Find", "Drr/Read", "Compile.cpp"}
 
 
 def test_shipped_raising_rules_have_no_cpp():
