@@ -1,5 +1,5 @@
-"""Looks for miscompiles with random programs, for gaps in the checks with mutated rules, and for
-faults in the readers of files with libFuzzer."""
+"""Looks for miscompiles with random programs, for gaps in the checks with mutated rules, for
+faults in the readers of files with libFuzzer, and for DRR that mlir-tblgen compiles differently."""
 
 import argparse
 import functools
@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from fuzz import mutants, programs
+from fuzz.drr import compare
 from fuzz.readers import run as readers
 from support.tools import BUILD
 
@@ -57,16 +58,26 @@ def hunt_readers(pool, _seeds, options):
     return failures
 
 
+def hunt_drr(pool, seeds, options):
+    batches = [seeds[i : i + 5] for i in range(0, len(seeds), 5)]
+    hunt, failures = functools.partial(compare.hunt, output=options.output), 0
+    for batch, faults in zip(batches, pool.map(hunt, batches), strict=True):
+        failures += len(faults)
+        print(*faults, f"Up to seed {batch.stop}: {failures} faults", sep="\n", flush=True)
+    return failures
+
+
 def main():
     parser = argparse.ArgumentParser("./dev fuzz", description=__doc__)
-    parser.add_argument("target", choices=[*programs.ROUTES, "models", "mutants", "readers"])
+    parser.add_argument("target", choices=[*programs.ROUTES, "drr", "models", "mutants", "readers"])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1000, help="how many seeds")
     parser.add_argument("--seconds", type=int, default=60, help="for each reader")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--output", type=Path, default=BUILD / "fuzz", help="for shrunk programs")
     options = parser.parse_args()
-    hunt = {"mutants": hunt_mutants, "readers": hunt_readers}.get(options.target, hunt_programs)
+    hunts = {"drr": hunt_drr, "mutants": hunt_mutants, "readers": hunt_readers}
+    hunt = hunts.get(options.target, hunt_programs)
     with ProcessPoolExecutor(options.jobs) as pool:
         sys.exit(bool(hunt(pool, range(options.first, options.first + options.count), options)))
 

@@ -1,0 +1,1 @@
+"""Random DRR files, through mlir-tblgen and through upraise-tblgen."""

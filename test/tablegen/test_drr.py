@@ -1,0 +1,179 @@
+"""-gen-rewriters beside mlir-tblgen: the same flags, the same IR, and errors with a place."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from fuzz.drr import compare, files
+from support.tools import TESTS, attempt, run_tool
+
+OPS = f"-I{compare.HERE}"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="My.td", start='include "Ops.td"\n'):
+        (tmp_path / name).write_text(start + text)
+        return tmp_path / name
+
+    return write
+
+
+def test_random_files_give_the_same_ir(tmp_path):
+    fired = set()
+    for options, stock, ours in compare.outputs(tmp_path, seeds=range(2), count=32):
+        assert ours.splitlines() == stock.splitlines(), options
+        assert "// fired" in ours, options
+        fired |= {(options.split()[0], each) for each in re.findall(r"// fired (\d+)", ours)}
+    assert len(fired) > 48, "too few of the 64 patterns were put to the test"
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="there is no g++")
+def test_the_output_is_clean_with_gcc_and_needs_only_drr_h(tmp_path):
+    compare.generate(tmp_path, [files.write(seed=2, count=12)[0]])
+    (tmp_path / "Main.cpp").write_text(
+        """#include "upraise/Match/Drr.h"
+        #include "mlir/Bytecode/BytecodeOpInterface.h"
+        #include "mlir/Interfaces/InferTypeOpInterface.h"
+        #include <dialect-decls.inc>
+        #include <enum-decls.inc>
+        #define GET_OP_CLASSES
+        #include <op-decls.inc>
+        namespace mine::mlir {}
+        namespace mine {
+        bool said(const char *, bool);
+        ::mlir::LogicalResult matchNum(::mlir::Operation *, ::mlir::Attribute &);
+        ::mlir::LogicalResult matchFirst(::mlir::Operation *, ::mlir::Value &);
+        ::mlir::Value wrap(::mlir::OpBuilder &, ::mlir::Location, ::mlir::Value);
+        #include "ours/set.inc"
+        }"""
+    )
+    (tmp_path / "ours").mkdir()
+    (tmp_path / "set1.inc").rename(tmp_path / "ours/set.inc")
+    includes = ["-isystem", compare.INCLUDE, "-isystem", tmp_path, f"-I{TESTS.parent}/include"]
+    used = tmp_path / "used.d"
+    compare.check(
+        "g++",
+        *compare.STRICT,
+        *includes,
+        "-fsyntax-only",
+        "-MD",
+        "-MF",
+        used,
+        tmp_path / "Main.cpp",
+    )
+    assert "mlir/Dialect/" not in used.read_text()
+
+
+@pytest.mark.parametrize("dashes", ["-", "--"])
+def test_the_flags_of_mlir_tblgen(write, tmp_path, dashes):
+    included = write("def Always : Pat<(Neg $x), (Cast $x)>;", "More patterns.td", start="")
+    source = write(
+        'include "More patterns.td"\n#ifdef EXTRA\ndef Extra : Pat<(Cast $x), (Neg $x)>;\n#endif\n'
+    )
+    output, depfile = tmp_path / "My.inc", tmp_path / "My.d"
+    flags = [f"{dashes}gen-rewriters", "-I", compare.HERE, source, "-o", output, "-d", depfile]
+    flags += [f"{dashes}{flag}" for flag in ("write-if-changed", "no-warn-on-unused-template-args")]
+    run_tool("upraise-tblgen", *flags)
+    assert re.findall(r"^struct (\w+)", output.read_text(), re.MULTILINE) == ["Always"]
+    target, _, sources = depfile.read_text().partition(":")
+    assert target == str(output)
+    assert str(included).replace(" ", r"\ ") in sources
+
+    os.utime(output, (0, 0))
+    run_tool("upraise-tblgen", *flags)
+    assert output.stat().st_mtime == 0
+    run_tool("upraise-tblgen", *flags, "-DEXTRA")
+    assert "struct Extra " in output.read_text()
+
+
+def test_it_reads_stdin():
+    text = 'include "Ops.td"\ndef : Pat<(Neg $x), (Cast $x)>;'
+    assert "struct GeneratedConvert0 " in run_tool(
+        "upraise-tblgen", "-gen-rewriters", OPS, text=text
+    )
+
+
+FAULTS = [
+    ("Pat<(Add $x), (Neg $x)>", "'t.add' is given 1 argument(s), but takes 2: a, b"),
+    ("Pat<(Neg $x), (Neg $y)>", "$y is not bound before it is used"),
+    ("Pat<(Neg $x), (Neg $x), [(SameType $x, $y)]>", "$y is not bound before it is used"),
+    ("Pat<(Neg:$x (Neg $x)), (Neg $x)>", "$x is bound twice"),
+    ("Pat<(Neg I32Attr:$x), (Neg $x)>", "'a' is an operand, which I32Attr:$x cannot match"),
+    ("Pat<(Num (Neg $x)), (Neg $x)>", "'value' is an attribute, which (Neg $x) cannot match"),
+    ("Pat<(Num $n), (Neg $n)>", "$n is an attribute or a property, but a value is needed"),
+    ("Pat<(Neg (variadic $x)), (Neg $x)>", "'a' is not variadic"),
+    ("Pat<(Sum $x, (Neg $y)), (Neg $x)>", "'rest' is not always one operand"),
+    ("Pat<(Sum $x, I32:$y), (Neg $x)>", "so 'I32' cannot constrain it"),
+    ("Pat<(Neg (either $x)), (Neg $x)>", "'either' takes two operands"),
+    ("Pat<(Split $x, $y), (Neg $x)>", "its results give 1 value(s), but 't.split' has 2"),
+    ("Pat<(Neg $x), (Split $x, $x)>", "only some results of 'Split' would replace the root"),
+    ("Pat<(Neg (Split:$s $x, $y)), (Neg $s__2)>", "$s has 2 value(s), so there is no $s__2"),
+    ("Pat<(Neg $x), (Cast $x, (returnType $x))>", "takes no 'returnType'"),
+    ("Pat<(Neg $x), (location $x)>", "'location' can only follow the arguments of a new op"),
+    ("Pat<(MatchFirst $x), (Neg $x)>", "the source must start with an op"),
+    ("Pat<(Neg (TypeOf $x)), (Neg $x)>", "'TypeOf' must use $_self"),
+    ('Pat<(Neg $x), (Neg (Say<"a">))>', "returns nothing, but a value is needed"),
+    ("Pat<(Neg $x), (Neg 1)>", "'1' cannot be an argument"),
+    ("Pat<(Neg $x), (I32 $x)>", "'I32' is not an op, a NativeCodeCall or a directive"),
+    ("Pat<(Neg $x), (Neg $x), [(Neg $x)]>", "does not start with a constraint"),
+    ("Pat<(Neg $x), (Neg $x), [(SameType $x)]>", "$1 stands for nothing"),
+    ("Pat<(Neg $x), (Neg $x), [], [], (addBenefit $x)>", "'addBenefit' takes one integer"),
+]
+
+
+@pytest.mark.parametrize(("pattern", "message"), FAULTS)
+def test_an_error_has_its_place_and_leaves_no_file(write, tmp_path, pattern, message):
+    source = write(f"def Bad : {pattern};")
+    done = attempt("upraise-tblgen", "-gen-rewriters", OPS, source, "-o", tmp_path / "My.inc")
+    assert done.returncode == 1
+    assert re.search(rf"My.td:2:5: error: in 'Bad': .*{re.escape(message)}", done.stderr), (
+        done.stderr
+    )
+    assert not (tmp_path / "My.inc").exists()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_shadowed"),
+    [
+        ("(Add $x, $y)", "(Add $x, I32:$y)", True),
+        ("(Add $x, I32:$y)", "(Add $x, $y)", False),
+        ("(Add $x, $x)", "(Add $x, $y)", False),
+        ("(Add (either (Neg $x), $y))", "(Add $y, (Neg $x))", True),
+        ("(Add (Neg $x), $y)", "(Add $y, (Neg $x))", False),
+        # More ops make a higher benefit.
+        ("(Add $x, $y)", "(Add $x, (Neg $y))", False),
+    ],
+)
+def test_a_pattern_that_can_never_fire_is_reported(write, first, second, is_shadowed):
+    source = write(f"def A : Pat<{first}, (Neg $x)>;\ndef B : Pat<{second}, (Cast $x)>;")
+    done = attempt("upraise-tblgen", "-gen-rewriters", OPS, source)
+    assert done.returncode == 0
+    assert ("My.td:3:5: warning: in 'B': it is shadowed by 'A'" in done.stderr) == is_shadowed
+    assert ("warning" in done.stderr) == is_shadowed
+
+
+def test_patterns_share_the_tests_of_one_dag(write):
+    source = write(
+        "def A : Pat<(Add (Neg $x), (Cast $y)), (Neg $x)>;\n"
+        "def B : Pat<(Add (Neg $x), (Num $n)), (Neg $x), [(OneUse:$x)]>;"
+    )
+    picture = run_tool("upraise-tblgen", OPS, source, "--emit=dot")
+    assert [picture.count(f"'t.{op}'") for op in ("add", "neg", "cast", "num")] == [1] * 4
+    assert all(f'"{name}", style=filled' in picture for name in "AB")
+    assert "OneUse" in picture
+    assert "DRR patterns: 2" in run_tool("upraise-tblgen", OPS, source, "--emit=stats")
+
+
+def test_a_rule_set_does_not_pass_over_patterns(write):
+    source = write("def A : Pat<(Neg $x), (Cast $x)>;")
+    for done in (
+        attempt("upraise-tblgen", OPS, source),
+        attempt("upraise-opt", f"--up-raise=rules={source} include={compare.HERE}", text=""),
+    ):
+        assert done.returncode == 1
+        assert re.search(
+            "My.td:2:5: error: in 'A': it is a DRR pattern.*-gen-rewriters", done.stderr
+        )
