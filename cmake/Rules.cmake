@@ -50,10 +50,17 @@ endfunction()
 
 # Compiles each rule file while TARGET builds. The sources of TARGET get the
 # rules of Name.td, as the struct NameRules, with #include "NameRules.h.inc".
+# With SSA_ONLY, TARGET gets nothing of Linalg, and so no element view.
 function(upraise_add_rules target)
-  _upraise_parse_rules("upraise_add_rules(TARGET RULES FILE.td...)" ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg SSA_ONLY "" "")
+  _upraise_parse_rules("upraise_add_rules(TARGET [SSA_ONLY] RULES FILE.td...)" ${arg_UNPARSED_ARGUMENTS})
+  set(library Upraise::Match)
+  if(arg_SSA_ONLY)
+    set(library Upraise::SsaMatch)
+    target_compile_definitions(${target} PRIVATE UPRAISE_SSA_ONLY)
+  endif()
   # As a property, this suits both signatures of target_link_libraries.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Upraise::Match)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${library})
   foreach(file IN LISTS files)
     get_property(includes TARGET ${target} PROPERTY INCLUDE_DIRECTORIES)
     _upraise_tell_language_server(${file} "${includes}")

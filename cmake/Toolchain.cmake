@@ -62,7 +62,9 @@ endif()
 # What it takes to compile against LLVM's and MLIR's headers.
 add_library(UpraiseLLVM INTERFACE)
 set_target_properties(UpraiseLLVM PROPERTIES EXPORT_NAME LLVM)
-target_include_directories(UpraiseLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+# The installed package asks the MLIR that it finds.
+target_include_directories(UpraiseLLVM SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS}>")
 target_compile_features(UpraiseLLVM INTERFACE cxx_std_17)
 target_link_libraries(UpraiseLLVM INTERFACE ${UPRAISE_LLVM_SUPPORT})
 if(NOT LLVM_ENABLE_RTTI)

@@ -27,6 +27,11 @@ target_link_libraries(UpraiseTransforms PUBLIC UpraiseDialect PRIVATE UpraiseRul
 target_link_options(UpraiseTransforms PRIVATE LINKER:--exclude-libs,ALL)
 set_source_files_properties(Pdl.cpp PROPERTIES
   COMPILE_DEFINITIONS UPRAISE_PDLL="${LLVM_TOOLS_BINARY_DIR}/mlir-pdll")
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  # Otherwise the transform dialect's headers call checks that this MLIR lacks.
+  set_source_files_properties(TransformOps.cpp PROPERTIES
+    COMPILE_DEFINITIONS NDEBUG SKIP_PRECOMPILE_HEADERS ON)
+endif()
 upraise_add_rules(UpraiseTransforms RULES
   ${PROJECT_SOURCE_DIR}/patterns/raise/Raise.td
   ${PROJECT_SOURCE_DIR}/patterns/lower/Expand.td

@@ -11,7 +11,6 @@
 #include "mlir/Pass/Pass.h"
 
 namespace mlir {
-class ConversionTarget;
 class FrozenRewritePatternSet;
 } // namespace mlir
 
@@ -56,10 +55,10 @@ bool losesDigitsNearZero(mlir::Operation *op);
 /// transposed convolutions with a dynamic kernel, and then verifies.
 mlir::LogicalResult mendAndVerify(mlir::Operation *scope);
 std::unique_ptr<mlir::Pass> createMendAndVerifyPass();
-/// A partial conversion.
+/// A partial conversion, in which the ops that are wanted are illegal.
 mlir::LogicalResult
 convertWithoutFolding(mlir::Operation *scope,
-                      const mlir::ConversionTarget &target,
+                      llvm::function_ref<bool(mlir::Operation *)> isWanted,
                       const mlir::FrozenRewritePatternSet &patterns);
 /// Mends what `convertExtrema` makes of maxima and minima, and of nothing else.
 mlir::LogicalResult

@@ -16,8 +16,8 @@ using namespace tosa;
 
 static Value nanLike(Builder &b, Value tensor) {
   auto type = cast<FloatType>(getElementTypeOrSelf(tensor));
-  return arith::ConstantFloatOp::create(
-      b, type, APFloat::getNaN(type.getFloatSemantics()));
+  return arith::ConstantOp::create(
+      b, b.getFloatAttr(type, APFloat::getNaN(type.getFloatSemantics())));
 }
 
 /// The maximum of `input` over the loops that `maps` leave out of the result.

@@ -5,6 +5,7 @@
 
 #include "Upstream/Mlir.h"
 #include "Upstream/Support/Builder.h"
+#include "upraise/Match/detail/Versions.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"
@@ -118,7 +119,7 @@ Value buildResize(OpBuilder &builder, Location, ValueRange,
                                     : element;
   return b.asResultOf(
       op, b.generate(sizes, element, {}, [&](const Numbers &at, Value) {
-        Value result = op.getMode() == mlir::tosa::ResizeMode::BILINEAR
+        Value result = versions::nameOfCase(op.getMode()) == "BILINEAR"
                            ? bilinear(b, input, axes, at, sumType)
                            : nearest(b, input, axes, at);
         return convertScalarToDtype(b, b.getLoc(), result, element, false);

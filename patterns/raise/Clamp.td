@@ -18,6 +18,8 @@ def ClampMinFirst : Rule<(LowerBound $lower, (UpperBound $upper, (Input $x), $hi
                          (clamp $lower, $upper, "lower", $x, $lo, $hi)>;
 def ReluOfMin : Rule<(relu $lower, (UpperBound $upper, (Input $x), $hi)), (clamp $lower, $upper, "lower", $x, 0, $hi)>;
 
+// MLIR 21 lacks this op.
+foreach Math_ClampFOp = !instances<Op>("^Math_ClampFOp$") in
 // What the op is meant to be. Upstream's expansion of it swaps the bounds.
 def ClampOfMath : Rule<(Math_ClampFOp $x, $lo, $hi), (clamp "propagate_nan", "propagate_nan", "lower", $x, $lo, $hi)>;
 

@@ -78,6 +78,7 @@ Drafts Shaper::combine(Shape head, const std::vector<Drafts> &children) {
 Drafts Shaper::ofOp(const Node &node) {
   OpArguments arguments = pairArguments(node);
   std::vector<Drafts> parts, operands;
+  const Drafts absent{{{"absent"}}};
   for (const auto *list : {&node.op->arguments, &node.op->namedAttributes}) {
     for (const OpArgument &argument : *list) {
       const Node *given = arguments.given(argument);
@@ -87,7 +88,7 @@ Drafts Shaper::ofOp(const Node &node) {
       (argument.isAttribute() ? parts : operands)
           .push_back(given    ? draftsOf(*given)
                      : isFree ? anything()
-                              : Drafts{{{"absent"}}});
+                              : absent);
     }
   }
   for (const Node &child : node.children)

@@ -2,6 +2,7 @@
 # upraise-tblgen needs Z3 and MPFR.
 add_library(UpraiseProver STATIC)
 target_link_libraries(UpraiseProver PUBLIC UpraiseRuleCompiler)
+target_compile_options(UpraiseProver PRIVATE ${UPRAISE_GENERATOR_FLAGS})
 target_precompile_headers(UpraiseProver REUSE_FROM UpraiseRuleCompiler)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Solvers.cmake)

@@ -162,14 +162,14 @@ bool proof::canCast(StringRef name, Type from, Type to) {
   bool floats = from.isFloat() && to.isFloat();
   name.consume_front("arith.");
   return StringSwitch<bool>(name)
-      .Cases({"extsi", "extui"}, integers && from.width < to.width)
-      .Case("trunci", integers && from.width > to.width)
       .Case("extf", floats && from.width < to.width)
       .Case("truncf", floats && from.width > to.width)
-      .Cases({"sitofp", "uitofp"}, from.isInteger() && to.isFloat())
-      .Cases({"fptosi", "fptoui"}, from.isFloat() && to.isInteger())
-      .Cases({"index_cast", "index_castui"},
-             from.isIndex ? to.isInteger() : from.isInteger() && to.isIndex)
+      .StartsWith("ext", integers && from.width < to.width)
+      .Case("trunci", integers && from.width > to.width)
+      .EndsWith("itofp", from.isInteger() && to.isFloat())
+      .StartsWith("fpto", from.isFloat() && to.isInteger())
+      .StartsWith("index_cast", from.isIndex ? to.isInteger()
+                                             : from.isInteger() && to.isIndex)
       .Case("bitcast", from.width == to.width && !from.isIndex && !to.isIndex)
       .Default(true);
 }

@@ -1,12 +1,12 @@
 #include "Rule/Source.h"
 #include "Rule/Files.h"
+#include "Rule/Includes.h"
 #include "Rule/Slips.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/TableGen/Error.h"
-#include "llvm/TableGen/Parser.h"
 #include "llvm/TableGen/Record.h"
 
 #include <dlfcn.h>
@@ -100,13 +100,13 @@ LogicalResult upraise::tblgen::parseRuleFile(StringRef path,
                            (options.isDropIn ? includeDirs.size() : 0),
                        sys::path::parent_path(path).str());
 
-  SourceMgr sources(files);
+  SourceMgr sources;
   sources.setIncludeDirs(directories);
   sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
   ErrorsPrinted = 0;
   Parse parse{*files, records};
   sources.setDiagHandler(report, &parse);
-  bool hasErrors = TableGenParseFile(sources, records);
+  bool hasErrors = parseThrough(*files, sources, records);
   SrcMgr = std::move(sources);
   SrcMgr.setDiagHandler(nullptr);
   files->showPrivateNames();

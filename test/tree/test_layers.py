@@ -33,7 +33,7 @@ MAY_INCLUDE = {
     "Compiler": "|".join([BACK_END_BASE, r"\w+\.h$", *(f"{each}/" for each in BACK_END)]),
     "Runtime": "(upraise/)?Runtime/",
 }
-MAY_INCLUDE["tablegen/Rule"] += "|(llvm|mlir)/TableGen/"
+MAY_INCLUDE["tablegen/Rule"] += r"|(llvm|mlir)/TableGen/|upraise/Match/detail/Versions\.h"
 for stage in ("Emit", "Prove"):
     MAY_INCLUDE[f"tablegen/{stage}"] += r"|Compile\.h|Drr/(Pattern|Cpp)\.h"
 # DRR has its own way from records to C++, beside the stages of rules.
@@ -104,9 +104,10 @@ def test_the_matcher_names_no_op_of_ours():
 
 
 def test_our_own_code_uses_the_matcher_as_an_outsider_would():
-    private = re.compile(r"Match/detail/|(?<![:\w])(upraise::)?detail::")
+    private = re.compile(r"Match/detail/(?!Versions)|(?<![:\w])(upraise::)?detail::")
     files = [*(ROOT / "lib").rglob("*.h"), *(ROOT / "lib").rglob("*.cpp")]
-    assert [file.name for file in files if private.search(file.read_text())] == []
+    outside = [file for file in files if file.parent != ROOT / "lib/Match"]
+    assert [file.name for file in outside if private.search(file.read_text())] == []
 
 
 def test_each_priority_has_its_reason():

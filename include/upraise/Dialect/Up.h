@@ -32,7 +32,11 @@ struct ComputesWide : mlir::OpTrait::TraitBase<Op, ComputesWide> {
 };
 } // namespace upraise::up
 
+// What mlir-tblgen writes is not clean under -Wextra.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
 #define GET_OP_CLASSES
 #include "upraise/Dialect/UpOps.h.inc"
+#pragma GCC diagnostic pop
 
 #endif // UPRAISE_DIALECT_UP_H

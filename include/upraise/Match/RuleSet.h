@@ -87,10 +87,19 @@ class LoopRewrite;
 template <bool usesLinalg, typename View>
 using BuildingView = std::conditional_t<usesLinalg, ElementView, View>;
 
+template <typename View>
+struct RewriteIn {
+  static constexpr bool isSsa = std::is_same_v<View, SsaView>;
+#ifdef UPRAISE_SSA_ONLY
+  static_assert(isSsa, "SSA_ONLY leaves out Linalg: give upraise::SsaView as "
+                       "the view, and use no rule that needs Linalg");
+#endif
+  using Type = std::conditional_t<isSsa, ValueRewrite, LoopRewrite>;
+};
+
 template <typename Rules, typename View>
-using RewriteFor = std::conditional_t<
-    std::is_same_v<BuildingView<Rules::usesLinalg, View>, SsaView>,
-    ValueRewrite, LoopRewrite>;
+using RewriteFor =
+    typename RewriteIn<BuildingView<Rules::usesLinalg, View>>::Type;
 
 } // namespace detail
 } // namespace upraise

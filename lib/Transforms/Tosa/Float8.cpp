@@ -11,7 +11,7 @@ namespace upraise::tosa {
 Value eightBitsToF32(Builder &b, Value x) {
   Type i16 = b.getI16Type(), f32 = b.getF32Type();
   auto constant = [&](int64_t value) -> Value {
-    return arith::ConstantIntOp::create(b, i16, value);
+    return arith::ConstantOp::create(b, b.getIntegerAttr(i16, value));
   };
   auto real = [&](float value) -> Value {
     return arith::ConstantOp::create(b, b.getF32FloatAttr(value));
@@ -42,7 +42,7 @@ static Value f32ToEightBits(Builder &b, Value x, FloatType type) {
   int digits = int(type.getFPMantissaWidth()) - 1, dropped = 23 - digits;
   int leastExponent = APFloat::semanticsMinExponent(format);
   auto constant = [&](int64_t value) -> Value {
-    return ConstantIntOp::create(b, b.getI32Type(), value);
+    return ConstantOp::create(b, b.getIntegerAttr(b.getI32Type(), value));
   };
   auto bitsOf = [&](const APFloat &value) {
     return constant(int64_t(value.bitcastToAPInt().getZExtValue()));
@@ -68,8 +68,9 @@ static Value f32ToEightBits(Builder &b, Value x, FloatType type) {
   // The last place of this number is the least subnormal, so a sum rounds to
   // it.
   APFloat pivot(std::ldexp(1.0F, leastExponent + dropped));
-  Value sum = b.add(BitcastOp::create(b, b.getF32Type(), magnitude),
-                    ConstantFloatOp::create(b, b.getF32Type(), pivot));
+  Value sum =
+      b.add(BitcastOp::create(b, b.getF32Type(), magnitude),
+            ConstantOp::create(b, b.getFloatAttr(b.getF32Type(), pivot)));
   Value subnormal = SubIOp::create(b, asBits(sum), bitsOf(pivot));
 
   Value isNan = CmpFOp::create(b, CmpFPredicate::UNO, x, x);

@@ -53,11 +53,9 @@ static LogicalResult convert(Operation *scope,
   tosa::populateTosaToArithConversionPatterns(&patterns);
   tosa::populateTosaRescaleToArithConversionPatterns(&patterns);
   tosa::populateTosaToSCFConversionPatterns(&patterns);
-  ConversionTarget target(*scope->getContext());
-  target.markUnknownOpDynamicallyLegal(
-      [&](Operation *op) { return !isTosaOp(op) || !isWanted(op); });
-  return upraise::upstream::convertWithoutFolding(scope, target,
-                                                  std::move(patterns));
+  return upraise::upstream::convertWithoutFolding(
+      scope, [&](Operation *op) { return isTosaOp(op) && isWanted(op); },
+      std::move(patterns));
 }
 
 static LogicalResult convertExtrema(Operation *scope) {

@@ -136,8 +136,8 @@ Value Lowering::widen(Value tensor, Value zeroPoint) {
   DenseIntElementsAttr known;
   Value offset;
   if (matchPattern(zeroPoint, m_Constant(&known)))
-    offset = arith::ConstantIntOp::create(b, sumType,
-                                          (*known.begin()).getSExtValue());
+    offset = arith::ConstantOp::create(
+        b, b.getIntegerAttr(sumType, (*known.begin()).getSExtValue()));
   else if (!element.isFloat())
     offset = wide(b.read(zeroPoint, b.number(0)));
   return b.generate(

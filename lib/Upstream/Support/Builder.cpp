@@ -11,7 +11,7 @@ SmallVector<OpFoldResult> mixed(ArrayRef<Number> numbers) {
 }
 
 Number Builder::number(int64_t value) {
-  return {*this, arith::ConstantIndexOp::create(*this, value)};
+  return {*this, arith::ConstantOp::create(*this, getIndexAttr(value))};
 }
 
 Numbers Builder::sizesOf(Value tensor) {

@@ -19,7 +19,8 @@ public:
   }
 
   Number like(int64_t other) const {
-    return {*builder, mlir::arith::ConstantIndexOp::create(*builder, other)};
+    return {*builder, mlir::arith::ConstantOp::create(
+                          *builder, builder->getIndexAttr(other))};
   }
   template <typename OpTy>
   Number apply(const Number &other) const {

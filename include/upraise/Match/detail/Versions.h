@@ -16,6 +16,9 @@
 
 #include "mlir/IR/Remarks.h"
 
+#define UPRAISE_SOURCE_MGR_HAS_FILE_SYSTEM 1
+#define UPRAISE_CONVERSION_HAS_FOLDING_MODE 1
+
 namespace upraise {
 
 namespace remark = mlir::remark;
@@ -31,6 +34,9 @@ auto atScopeExit(Function function) {
 } // namespace upraise
 
 #else
+
+#define UPRAISE_SOURCE_MGR_HAS_FILE_SYSTEM 0
+#define UPRAISE_CONVERSION_HAS_FOLDING_MODE 0
 
 namespace upraise {
 
@@ -73,6 +79,13 @@ auto atScopeExit(Function function) {
 #endif
 
 namespace upraise::versions {
+
+/// TOSA's enums are strings in 21.
+inline llvm::StringRef nameOfCase(llvm::StringRef name) { return name; }
+template <typename Enum>
+llvm::StringRef nameOfCase(Enum value) {
+  return stringifyEnum(value);
+}
 
 /// `llvm::sum_of` is new in 22.
 template <typename Range>
