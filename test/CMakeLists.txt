@@ -1,6 +1,16 @@
 include(${PROJECT_SOURCE_DIR}/cmake/TestTools.cmake)
 
+set(UPRAISE_MLIR_VERSION ${LLVM_VERSION_MAJOR} CACHE INTERNAL "For the Python tests")
+
 if(has_lit)
+  set(features mlir-${LLVM_VERSION_MAJOR})
+  if(UPRAISE_HAS_PROVER)
+    list(APPEND features prover)
+  endif()
+  set(excluded Inputs released)
+  if(UPRAISE_LIBRARY_ONLY)
+    list(APPEND excluded Compiler Upstream)
+  endif()
   configure_file(lit.site.cfg.py.in lit.site.cfg.py)
   add_test(NAME lit COMMAND ${UPRAISE_LIT} -v ${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -1,9 +1,10 @@
 // Generated rules in MLIR's drivers, beside C++ and PDL patterns. The toy
 // example adds DRR and a type converter.
 
-#include "upraise/Match/Linalg.h"
 #include "upraise/Match/Patterns.h"
 #include "Function.h"
+#include "upraise/Match/Linalg.h"
+#include "upraise/Match/detail/Versions.h"
 
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
@@ -94,7 +95,9 @@ TEST_CASE("no driver builds a result that would not verify") {
       ConversionTarget target(f.context);
       target.addLegalDialect<vector::VectorDialect>();
       ConversionConfig config;
+#if UPRAISE_CONVERSION_HAS_FOLDING_MODE
       config.foldingMode = DialectConversionFoldingMode::Never;
+#endif
       if (driver == 0)
         f.apply<upraise::TestRules>();
       else if (driver == 1)
@@ -108,18 +111,17 @@ TEST_CASE("no driver builds a result that would not verify") {
   }
 }
 
-/// Each of the two maps is max(min(x, y), x), which is x.
-static constexpr const char *twoMaps = R"(
-  %first = linalg.map ins(%a, %b : !t, !t) outs(%c : !t) (%x: i32, %y: i32, %old: i32) {
-    %m = arith.minsi %x, %y : i32
-    %n = arith.maxsi %m, %x : i32
-    linalg.yield %n : i32
-  }
-  %r = linalg.map ins(%b, %first : !t, !t) outs(%c : !t) (%x: i32, %y: i32, %old: i32) {
+/// The body of a map that is max(min(x, y), x), which is x.
+static const std::string absorbing =
+    std::string("(%x: i32, %y: i32") +
+    (LLVM_VERSION_MAJOR < 22 ? "" : ", %old: i32") + R"() {
     %m = arith.minsi %x, %y : i32
     %n = arith.maxsi %m, %x : i32
     linalg.yield %n : i32
   })";
+static const std::string twoMaps =
+    "%first = linalg.map ins(%a, %b : !t, !t) outs(%c : !t)" + absorbing +
+    "%r = linalg.map ins(%b, %first : !t, !t) outs(%c : !t)" + absorbing;
 
 TEST_CASE("the strict greedy driver changes only the ops that it is given") {
   Function f("tensor<4xi32>", twoMaps);

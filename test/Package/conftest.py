@@ -3,24 +3,26 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from support.stock import TOOLS
-from support.tools import BUILD, TESTS
+from support.tools import BUILD, SETTINGS, TESTS
 
 
 class Workshop:
     def __init__(self, prefix, directory):
-        self.directory = directory
+        self.prefix, self.directory = prefix, directory
+        tools = [prefix / "bin", TOOLS, Path(SETTINGS.get("UPRAISE_FILECHECK", "")).parent]
         self.environment = {
             **os.environ,
-            "PATH": os.pathsep.join([str(prefix / "bin"), str(TOOLS), os.environ["PATH"]]),
+            "PATH": os.pathsep.join([*map(str, tools), os.environ["PATH"]]),
             "PREFIX": str(prefix),
             "CMAKE_PREFIX_PATH": str(prefix),
             "CMAKE_GENERATOR": "Ninja",
-            "CC": "clang",
-            "CXX": "clang++",
+            "CC": SETTINGS["CMAKE_C_COMPILER"],
+            "CXX": SETTINGS["CMAKE_CXX_COMPILER"],
             "BUILD": "build",
         }
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from support.tools import TESTS, run, run_tool
+from support.tools import HAS_COMPILER, SETTINGS, TESTS, run, run_tool
 
 ROOT = TESTS.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,6 +49,22 @@ def test_a_pass_that_uses_only_the_headers(workshop):
     assert "Upraise" not in workshop.shell("ldd build/libfind.so")
 
 
+def test_a_pass_with_only_the_ssa_view_has_nothing_of_linalg(workshop):
+    run_checks(workshop, "ssa")
+    for listing, sign in [
+        ("ninja -C build -t deps | grep '\\.h'", "mlir/Dialect/Arith"),
+        ("ninja -C build -t commands", "libMLIRArithDialect"),
+        ("nm --demangle build/simplify-opt", "mlir::arith::"),
+    ]:
+        text = workshop.shell(listing)
+        assert sign in text
+        assert not re.findall(r"\S*Linalg[./A-Z]\S*|mlir::linalg|libMLIR\.so", text)
+
+    source = workshop.directory / "Simplify.cpp"
+    source.write_text(source.read_text().replace("<SimplifyRules, SsaView>", "<SimplifyRules>"))
+    assert "SSA_ONLY leaves out Linalg" in workshop.shell("! cmake --build build")
+
+
 def shares_of_rows(keeps_sum):
     t = "tensor<2x3xf32>"
     return f"""func.func @main(%x: {t}, %zeros: {t}) -> ({t}, {t}) {{
@@ -65,7 +81,7 @@ def test_a_dialect_of_ones_own(workshop):
     lowered = (workshop.directory / "build/lowered.mlir").read_text()
     a, b = 53, 5
     expected = [2 * a, a + b + (2 * b + 7), a % b, a // b % b, a % b]
-    assert run(lowered, [np.int32(a), np.int32(b)], results=5) == expected
+    assert not HAS_COMPILER or run(lowered, [np.int32(a), np.int32(b)], results=5) == expected
 
     # Its softmax is raised where ours is, and declined where ours is.
     (workshop.directory / "Ours.td").write_text(
@@ -91,17 +107,25 @@ def test_add_subdirectory(workshop):
     lists = workshop.directory / "CMakeLists.txt"
     embedded = f'add_subdirectory("{ROOT}" upraise EXCLUDE_FROM_ALL)'
     lists.write_text(lists.read_text().replace("find_package(Upraise REQUIRED)", embedded))
+    configure = f"cmake -B build -DMLIR_DIR={SETTINGS['MLIR_DIR']}"
+    if HAS_COMPILER:
+        workshop.shell(configure)
+    # As on a machine without Z3, which also spares this test a third of its work.
+    assert "no --prove" in workshop.shell(
+        f"{configure} -DUPRAISE_LIBRARY_ONLY=ON -DUPRAISE_z3_LIBRARY=OFF"
+    )
     workshop.build()
     assert 'up.group "swish"' in workshop.shell(
         "mlir-opt --load-pass-plugin=build/swish.so --pass-pipeline='builtin.module(swish)' input.mlir"
     )
+    assert "without Z3" in workshop.shell("! build/upraise/bin/upraise-tblgen Swish.td --prove")
 
 
 def test_each_public_header_compiles_alone(workshop):
     workshop.shell(
         """find "$PREFIX/include" -name '*.h' -not -path '*/detail/*' -print0 |
-           xargs -0 -n1 clang++ -std=c++17 -fsyntax-only -x c++ -I "$PREFIX/include" \
-                 -I "$(llvm-config --includedir)" """
+           xargs -0 -n1 "$CXX" -std=c++17 -fsyntax-only -x c++ -DUPRAISE_MATCH_LIBRARY \
+                 -I "$PREFIX/include" -I "$(llvm-config --includedir)" """
     )
 
 
@@ -110,7 +134,8 @@ def test_the_installed_tools_use_their_own_rule_files(workshop, prefix):
     assert str(ROOT) not in workshop.shell(
         "upraise-tblgen Swish.td -o out.inc -d out.d && cat out.d"
     )
-    workshop.shell("upraise-compile input.mlir -o model.so")
+    if HAS_COMPILER:
+        workshop.shell("upraise-compile input.mlir -o model.so")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pytest
 
-from support.tools import BUILD, TESTS, attempt, opt, run, run_tool
+from support.tools import BUILD, HAS_COMPILER, TESTS, attempt, opt, run, run_tool
 
 RELEASED = TESTS / "Package/released"
 INCLUDE = TESTS.parent / "include/upraise"
@@ -67,6 +67,8 @@ def test_the_public_names_are_those_listed():
 
 
 def check_values(mlir):
+    if not HAS_COMPILER:
+        return
     whole, real = run(mlir, [np.int32(-3), np.int32(29), np.float32(-1.5)], results=2)
     assert (whole, real) == (29 % 8, pytest.approx(2.25 / (1 + np.exp(-2.25)) / 2))
 
@@ -105,6 +107,9 @@ def test_ops_of_a_later_version_are_refused(tmp_path):
 def test_a_consumer_and_a_stored_model(workshop):
     shutil.copytree(RELEASED, workshop.directory, dirs_exist_ok=True)
     shutil.copy(TESTS / "python/deployed.c", workshop.directory)
+    if not HAS_COMPILER:
+        lists = workshop.directory / "CMakeLists.txt"
+        lists.write_text(lists.read_text().partition("add_executable(deployed")[0])
     workshop.build()
     signs = {
         "driver": "// SumLessMin at RulesV1.td:6",
@@ -118,7 +123,7 @@ def test_a_consumer_and_a_stored_model(workshop):
         assert sign in mlir
         check_values(mlir)
 
-    if platform.machine() == "x86_64":
+    if HAS_COMPILER and platform.machine() == "x86_64":
         x, w = np.arange(30).reshape(5, 6) / 16, np.arange(18).reshape(3, 6) / 8 - 1
         printed = np.array(workshop.shell("build/deployed model-v1 5 1").split(), float)
         assert printed.tolist() == np.maximum(x @ w.T + [1, 0, -1], 0).ravel().tolist()

@@ -10,7 +10,7 @@ import pytest
 
 from support import bounds, spelling
 from support.stock import Stock
-from support.tools import TESTS, attempt, opt, run
+from support.tools import IS_MLIR_21, TESTS, attempt, opt, run
 from support.values import (
     DTYPES,
     assert_same_bits,
@@ -172,8 +172,9 @@ LOOSE = [
     ("(divf (addf+ninf (absf a) a) 2)", "up.relu", "(maximumf a 0)"),
     ("(maxnumf+nsz a (negf a))", "math.absf", "(absf a)"),
     ("(maxnumf a (negf a))", "up.abs", "(maxnumf a (negf a))"),
-    ("(clampf a b c)", "up.clamp", "(maximumf (minimumf a c) b)"),
 ]
+if not IS_MLIR_21:
+    LOOSE.append(("(clampf a b c)", "up.clamp", "(maximumf (minimumf a c) b)"))
 
 
 def test_sources_that_are_no_reference():

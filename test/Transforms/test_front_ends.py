@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from support.stock import stock_of_each
-from support.tools import TESTS, opt_each, run
+from support.tools import IS_MLIR_21, TESTS, opt_each, run
 from support.values import (
     assert_close,
     assert_same_bits,
@@ -24,6 +24,7 @@ SOURCES = {
     f"{folder}/{path.stem}": path.read_text()
     for folder in FOLDERS
     for path in sorted((TESTS / "Inputs" / folder).glob("*.mlir"))
+    if not (IS_MLIR_21 and path.stem == "map_reads_init")
 }
 
 # By the start of a file's name, the longest first: the op that it becomes.

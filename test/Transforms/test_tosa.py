@@ -9,7 +9,7 @@ import pytest
 from support.runtime import Model
 from support.stock import Stock
 from support.tools import attempt, kernels, opt, run
-from support.tosa import FLOATS, TYPES, Case, reference, transpose_conv
+from support.tosa import FLOATS, TYPES, Case, program, reference, run_tosa, transpose_conv
 from support.values import assert_close, assert_same_bits, numbers
 
 SEEDS = range(int(os.environ.get("UPRAISE_TOSA_CASES", "18")))
@@ -33,7 +33,7 @@ def test_transpose_conv_equals_the_reference_model(seed, tmp_path):
             assert source is not case.static or not re.search(
                 "tensor.dim|cf.assert|[<x][?]", lowered
             )
-            assert_close(Model(lowered)(*inputs)[0], expected, 8)
+            assert_close(program(lowered)(*inputs)[0], expected, 8)
 
 
 @pytest.mark.parametrize("lowering", LOWERINGS)
@@ -62,7 +62,7 @@ def test_every_eight_bit_float(types):
 def test_an_infinite_tap_reaches_only_its_own_outputs():
     mlir = transpose_conv([[1, 1, 2, 1], [1, 1, 3, 1], [1], [1, 1, 5, 1]])
     x, w = np.float32([1, 2]).reshape(1, 1, 2, 1), np.float32([1, 1, INF]).reshape(1, 1, 3, 1)
-    assert run(mlir, [x, w, np.float32([10])])[0].ravel().tolist() == [11, 11, INF, 12, INF]
+    assert run_tosa(mlir, [x, w, np.float32([10])])[0].ravel().tolist() == [11, 11, INF, 12, INF]
 
 
 def with_constant_weight(mlir, values):
@@ -78,7 +78,7 @@ def test_an_infinite_tap_meets_no_padding(is_constant):
     if is_constant:
         mlir = with_constant_weight(mlir, "[[[[1.0], [1.0], [0x7F800000]]]]")
     x, w = np.float32([1, 2]).reshape(1, 1, 2, 1), np.float32([1, 1, INF]).reshape(1, 1, 3, 1)
-    assert run(mlir, [x, w, np.float32([10])])[0].ravel().tolist() == [11, 13, INF, INF]
+    assert run_tosa(mlir, [x, w, np.float32([10])])[0].ravel().tolist() == [11, 13, INF, INF]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def one_op(op, x, result, element="f32"):
         f"tensor<{'x'.join(map(str, shape))}x{e}>"
         for shape, e in [(x.shape, "f32"), (result, element)]
     )
-    return run(
+    return run_tosa(
         f"""func.func @main(%x: {t}) -> {r} {{
           %zero = "tosa.const"() <{{values = dense<0.0> : {t}}}> : () -> {t}
           %shift = "tosa.const"() <{{values = dense<0> : tensor<1xi8>}}> : () -> tensor<1xi8>
@@ -175,7 +175,7 @@ def test_two_negations_saturate():
       %a = tosa.negate %x, %z, %z : ({t}, {z}, {z}) -> {t}
       %b = tosa.negate %a, %z, %z : ({t}, {z}, {z}) -> {t}
       return %b : {t} }}"""
-    assert run(mlir, [np.int8([-128, 127, 5])])[0].tolist() == [-127, 127, 5]
+    assert run_tosa(mlir, [np.int8([-128, 127, 5])])[0].tolist() == [-127, 127, 5]
 
 
 def test_extrema_of_infinities():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.runtime import Model
+from support.tosa import program
 from support.tosa_ops import NUMPY, Constant, Op, Shape, arrays, typed
 from support.values import assert_close
 
@@ -46,7 +46,7 @@ def test_resize(element, mode, result, image, scale, offset, border, tmp_path):
     x[0, 0, 0] = [-top, top - 1, INF if "f" in element else 0]
     op = resize(x, scale, offset, border, mode, result)
     dynamic = (0, 1, 2, 3) if image == (2, 3) else ()
-    assert_close(Model(op.mlir(dynamic))(x)[0], op.expected(tmp_path))
+    assert_close(program(op.mlir(dynamic))(x)[0], op.expected(tmp_path))
 
 
 ROWS = [
@@ -74,7 +74,7 @@ def test_extrema_among_nans(element, mode, tmp_path):
         expected = op.expected(tmp_path)
         np.testing.assert_array_equal(op.actual(), expected, op.name)
         if element == "f32" and "IGNORE" in mode and "reduce" not in op.name:
-            dynamic = Model(op.mlir((0, 1, 2, 3)))(*op.inputs)[0]
+            dynamic = program(op.mlir((0, 1, 2, 3)))(*op.inputs)[0]
             np.testing.assert_array_equal(dynamic, expected, op.name)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from support.tools import SPLIT
+from support.tools import SETTINGS, SPLIT, spelled
 from support.values import DTYPES, signature
 
 TOOLS = Path(
@@ -49,7 +49,7 @@ def _descriptor(array):
 
 
 def to_llvm(mlir, passes=PASSES):
-    lowered = _pipe([TOOLS / "mlir-opt", *passes], mlir)
+    lowered = _pipe([TOOLS / "mlir-opt", *passes], spelled(mlir))
     return _pipe([TOOLS / "mlir-translate", "--mlir-to-llvmir"], lowered)
 
 
@@ -59,12 +59,14 @@ def _load(mlir, passes):
         path = Path(directory) / "stock.so"
         helpers = next(LIBRARIES.glob("libmlir_c_runner_utils.so*"))
         link = [helpers, f"-Wl,-rpath,{LIBRARIES}", "-lm", "-shared", "-fPIC", "-o", path]
-        _pipe([TOOLS / "clang", "-w", "-x", "ir", "-", "-x", "none", *link], llvm)
+        code = path.with_suffix(".o")
+        _pipe([TOOLS / "llc", "-O0", "-relocation-model=pic", "-filetype=obj", "-o", code], llvm)
+        _pipe([SETTINGS["CMAKE_C_COMPILER"], code, *link], "")
         return ctypes.CDLL(str(path))
 
 
 def stock_opt(mlir, *flags):
-    return _pipe([TOOLS / "mlir-opt", *flags], mlir)
+    return _pipe([TOOLS / "mlir-opt", *flags], spelled(mlir))
 
 
 def stock_of_each(sources, passes=PASSES):

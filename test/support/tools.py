@@ -2,23 +2,48 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import pytest
+
+from support.versions import for_mlir_21
 
 TESTS = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("UPRAISE_BUILD_DIR", TESTS.parent / "build"))
 SPLIT = "\n// -----\n"
 HANG_SECONDS = 600
 
+_CACHE = BUILD / "CMakeCache.txt"
+SETTINGS = dict(re.findall(r"^(\w+):\w+=(.*)", _CACHE.read_text() if _CACHE.exists() else "", re.M))
+
+
+def is_on(setting):
+    return SETTINGS.get(setting, "").upper() in ("1", "ON", "TRUE", "YES", "Y")
+
+
+HAS_COMPILER = not is_on("UPRAISE_LIBRARY_ONLY")
+HAS_PROVER = HAS_COMPILER or is_on("UPRAISE_HAS_PROVER")
+IS_MLIR_21 = SETTINGS.get("UPRAISE_MLIR_VERSION") == "21"
+
+
+def spelled(mlir):
+    """In the syntax of this build's MLIR."""
+    return for_mlir_21(mlir) if IS_MLIR_21 and mlir else mlir
+
 
 def attempt(tool, *arguments, text=None):
+    if not HAS_COMPILER and tool in ("upraise-compile", "upraise-run"):
+        pytest.skip(f"the library alone has no {tool}")
+    if not HAS_PROVER and {"--prove", "--measure"} & set(arguments):
+        pytest.skip("this build has no Z3 and MPFR")
     command = [BUILD / "bin" / tool, *arguments]
     return subprocess.run(
         command,
-        input=text,
+        input=spelled(text) if tool == "upraise-opt" else text,
         capture_output=True,
         errors="replace",
         check=False,

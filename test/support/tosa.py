@@ -1,6 +1,7 @@
 """Random transposed convolutions, and TOSA's reference model."""
 
 import random
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -8,7 +9,11 @@ from pathlib import Path
 
 import ml_dtypes
 import numpy as np
+import pytest
 
+from support.runtime import Model
+from support.stock import Stock
+from support.tools import HAS_COMPILER, opt, run
 from support.values import convert
 
 BIN = Path(sys.executable).parent
@@ -101,8 +106,24 @@ class Case:
         )
 
 
+def program(mlir):
+    """A function that runs `mlir`. With the library alone, stock MLIR runs our lowering."""
+    if HAS_COMPILER:
+        return Model(mlir)
+    if re.search(r"x(bf16|f8\w+|i48?)>", mlir):
+        pytest.skip("only the runtime passes such elements")
+    return Stock(opt(mlir, "--up-lower-tosa"))
+
+
+def run_tosa(mlir, inputs):
+    """The same through upraise-run."""
+    return run(mlir, inputs) if HAS_COMPILER else program(mlir)(*inputs)
+
+
 def reference(mlir, inputs, directory):
     """The one result of a static program, which is in MLIR's generic form."""
+    if not HAS_COMPILER and not (BIN / "tosa-translate").exists():
+        pytest.skip("needs tosa-tools")
     (directory / "case.mlir").write_text(mlir)
     names = [f"TosaInput_{i}" for i in range(len(inputs))]
     for name, array in zip(names, inputs, strict=True):

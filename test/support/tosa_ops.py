@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from support.tools import run
-from support.tosa import FLOATS, reference, tensor
+from support.tosa import FLOATS, reference, run_tosa, tensor
 from support.values import DTYPES
 
 NUMPY = {**DTYPES, "i48": DTYPES["i64"], **{name: np.dtype(each) for name, each in FLOATS.items()}}
@@ -95,4 +94,4 @@ class Op:
         return self._numbers(reference(self.mlir(), self.inputs, directory))
 
     def actual(self):
-        return self._numbers(run(self.mlir(), self.inputs)[0])
+        return self._numbers(run_tosa(self.mlir(), self.inputs)[0])
