@@ -13,4 +13,5 @@ if(benchmark_FOUND)
   target_link_libraries(upraise-bench-matcher PRIVATE UpraiseTransforms benchmark::benchmark)
   # The engines that it loads call back into it.
   set_target_properties(upraise-bench-matcher PROPERTIES ENABLE_EXPORTS ON)
+  include(matcher/Flags.cmake)
 endif()

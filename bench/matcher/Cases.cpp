@@ -3,6 +3,8 @@
 #include "Bench.h"
 #include "Interpreter.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -12,6 +14,17 @@ static std::vector<Operation *> opsOf(Operation *scope) {
   std::vector<Operation *> ops;
   scope->walk([&](Operation *op) { ops.push_back(op); });
   return ops;
+}
+
+/// A pattern by hand has a linalg op at its root, where a rule has the scalar
+/// op that it yields. This moves each such winner to the linalg op.
+static void creditLinalgOps(ArrayRef<Operation *> ops,
+                            MutableArrayRef<int> winners) {
+  // A body's last ops are visited just before the op that holds it.
+  for (size_t i = 2; i < ops.size(); ++i)
+    if (isa<linalg::LinalgOp>(ops[i]) && winners[i] == noRule &&
+        ops[i - 2]->getParentOp() == ops[i])
+      std::swap(winners[i], winners[i - 2]);
 }
 
 LogicalResult addEngineCases(ModuleOp module, ArrayRef<std::string> engines,
@@ -26,6 +39,7 @@ LogicalResult addEngineCases(ModuleOp module, ArrayRef<std::string> engines,
       return failure();
     std::vector<int> winners(ops.size());
     engine->sweep(module, winners.data());
+    creditLinalgOps(ops, winners);
     if (!path.empty() && expected.empty())
       expected = winners;
     for (auto [op, own, other] : llvm::zip(ops, winners, expected))

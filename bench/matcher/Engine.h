@@ -21,6 +21,11 @@ public:
 mlir::Value found(int rule, mlir::Value result);
 Engine *makePatternEngine(mlir::RewritePatternSet &&patterns);
 
+/// Lets a view keep what it learns about the IR, as Upraise's driver does
+/// between two rewrites.
+void promiseNoChange(upraise::ElementView &view);
+inline void promiseNoChange(upraise::SsaView &) {}
+
 /// Calls the rules as Upraise's driver does.
 template <typename View>
 class RuleSetEngine : public Engine {
@@ -37,6 +42,7 @@ protected:
     upraise::RuleFilter filter;
     upraise::Match match(set.rules, filter);
     View view;
+    promiseNoChange(view);
     scope->walk([&](mlir::Operation *op) {
       match.reset();
       matcher(view, op, match);

@@ -2,6 +2,7 @@
 
 #include "Bench.h"
 #include "Interpreter.h"
+#include "upraise/Match/detail/Elements.h"
 
 #include "mlir/Parser/Parser.h"
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -14,6 +15,10 @@ static int lastFound = noRule;
 Value found(int rule, Value result) {
   lastFound = rule;
   return result;
+}
+
+void promiseNoChange(upraise::ElementView &view) {
+  view.inside().isIrFixed = true;
 }
 
 namespace {

@@ -7,15 +7,17 @@ import re
 import sys
 from pathlib import Path
 
-from matcher import real, report, sweeps, tools
+from matcher import compiling, real, report, sweeps, tools
 
-SWEEPS = [*sweeps.points(quick=True), "models"]
+SWEEPS = [*sweeps.points(quick=True), "idioms", "compile", "models"]
+HEADLINE = ["rules", "idioms", "compile", "models"]
 
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("./dev bench matcher", description=__doc__)
     add = parser.add_argument
     add("--quick", action="store_true", help="fewer and smaller points, in under five minutes")
+    add("--headline", action="store_true", help="only what the first table needs")
     add("--instructions", action="store_true", help="also count instructions, with callgrind")
     add("--sweep", action="append", choices=SWEEPS, help="only this sweep; may be repeated")
     add("--engine", action="append", choices=sweeps.ENGINES, help="only this engine; likewise")
@@ -36,12 +38,13 @@ def machine() -> str:
 
 
 def _measure(arguments: argparse.Namespace) -> report.Results:
-    scratch = arguments.output / "scratch"
+    scratch = arguments.output.resolve() / "scratch"
     scratch.mkdir(parents=True, exist_ok=True)
     engines = arguments.engine or sweeps.ENGINES
     settings = sweeps.Settings(scratch, arguments.quick, arguments.instructions, engines)
+    usual = HEADLINE if arguments.headline else SWEEPS
     chosen = arguments.sweep or (
-        [] if arguments.input else ["models"] if arguments.rules else SWEEPS
+        [] if arguments.input else ["models"] if arguments.rules else usual
     )
     files = {str(path): path for path in arguments.input or []}
     if "models" in chosen:
@@ -53,15 +56,27 @@ def _measure(arguments: argparse.Namespace) -> report.Results:
         raising = f'up-raise{{shipped=false rules="{rules}"{includes}}}'
     rules = rules or tools.SOURCE / "patterns/raise/Raise.td"
     runner = sweeps.Runner(settings)
+
+    def sweep(name: str) -> list[sweeps.Row]:
+        return runner.headline() if arguments.headline and name == "rules" else runner.sweep(name)
+
+    def compile_seconds() -> dict[str, float]:
+        rounds = 1 if arguments.quick else 3
+        return compiling.seconds(scratch / "compile", rounds, not arguments.headline)
+
     return {
         "format": 1,
         "machine": machine(),
+        "shipped": not arguments.rules,
         "passes": {name: sweeps.passes(path, raising, settings) for name, path in files.items()},
         "rules": {
             name: sweeps.each_rule(rules, arguments.includes, path, settings)
             for name, path in files.items()
+            if not arguments.headline
         },
-        "sweeps": {name: runner.sweep(name) for name in chosen if name != "models"},
+        "sweeps": {name: sweep(name) for name in chosen if name in sweeps.points(quick=True)},
+        "idioms": sweeps.real_shape(settings) if "idioms" in chosen else None,
+        "compile": compile_seconds() if "compile" in chosen else {},
     }
 
 

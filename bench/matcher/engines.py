@@ -23,10 +23,10 @@ def upraise_rules(rules: list[Term]) -> str:
     )
 
 
-def upraise_source(view: str) -> str:
-    return f"""#include "BenchRules.h.inc"
+def upraise_source(name: str, view: str) -> str:
+    return f"""#include "{name}Rules.h.inc"
 extern "C" Engine *makeEngine(mlir::MLIRContext *) {{
-  return new DagEngine<upraise::BenchRules, upraise::{view}>;
+  return new DagEngine<upraise::{name}Rules, upraise::{view}>;
 }}
 """
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from matcher import compiling, headline
+
 Results = dict[str, Any]
 
 FIGURES = {
@@ -74,10 +76,31 @@ def _pass_row(name: str, own: Results) -> list[object]:
     return [name, own["ops"], *times, counted or None, *growth]
 
 
+def _idioms_table(row: Results) -> str:
+    shown = ["ns_per_op", "instructions_per_op", "start_us", "compiler_s", "code_kb"]
+    title = f"20 idioms over generics: {row['matches']:,.0f} matches in {row['ops']:,.0f} ops"
+    lines = ([engine, *map(own.get, shown)] for engine, own in row["engines"].items())
+    return _table(title, ["Engine", *(FIGURES[key] for key in shown)], lines)
+
+
+def _compile_table(seconds: dict[str, float]) -> str:
+    lines = ([name, own, own / seconds[compiling.STOCK]] for name, own in seconds.items())
+    return _table("Compiling five rules", ["Source file", "Seconds", "Ratio"], lines)
+
+
 def markdown(results: Results) -> str:
     tables = [f"{results['machine']}\n"]
+    if ratios := headline.rows(results):
+        header = ["", "Measured", "In instructions", "Target", "Met"]
+        tables.append(_table("Headline, in the element view unless it says SSA", header, ratios))
     if ratios := _ratios(results):
-        tables.append(_table("Ratios", ["", "Measured", "In instructions"], ratios))
+        tables.append(
+            _table("Ratios, in the SSA view", ["", "Measured", "In instructions"], ratios)
+        )
+    if results["idioms"]:
+        tables.append(_idioms_table(results["idioms"]))
+    if results["compile"]:
+        tables.append(_compile_table(results["compile"]))
     for name, rows in results["sweeps"].items():
         for figure, title in FIGURES.items():
             if series := _series(rows, figure):
@@ -110,14 +133,16 @@ def markdown(results: Results) -> str:
 def plot(name: str, rows: list[Results], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    colours = {engine: f"C{i}" for i, engine in enumerate(rows[0]["engines"])}
+    colours = {engine: f"C{i}" for i, engine in enumerate(_series(rows, "ns_per_op"))}
     figure = Figure(figsize=(11, 7), layout="constrained")
     shown = ["ns_per_op", "start_us", "compiler_s", "code_kb"]
     for axes, key in zip(figure.subplots(2, 2).flat, shown, strict=True):
         for engine, values in _series(rows, key).items():
             known = [(row["x"], value) for row, value in zip(rows, values, strict=True) if value]
-            style = {"color": colours.get(engine), "linewidth": 3 if engine == "dag" else 1.25}
-            axes.loglog(*zip(*known, strict=True), marker="o", label=engine, **style)
+            style = {"color": colours.get(engine), "label": engine, "linewidth": 1.25}
+            if engine == "dag-element":
+                style |= {"label": f"{engine} (default)", "linewidth": 3.5, "zorder": 3}
+            axes.loglog(*zip(*known, strict=True), marker="o", **style)
         axes.set(title=FIGURES[key], xlabel=name)
         axes.grid(alpha=0.3)
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center")

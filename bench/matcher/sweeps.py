@@ -1,17 +1,21 @@
 """The measurements: random rules along each axis, and real rules on real IR."""
 
 import math
+import shlex
 import statistics
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from matcher import tools
-from matcher.tools import Figures, OverBudgetError
+from matcher import idioms, tools
+from matcher.tools import Built, Figures, OverBudgetError
 from matcher.workload import Workload
 
-ENGINES = ["dag", "dag-element", "interpreter", "combinators", "drr", "pdl", "handwritten"]
+ENGINES = ["dag-element", "dag", "interpreter", "combinators", "drr", "pdl", "handwritten"]
+IDIOM_ENGINES = ["dag-element", "interpreter", "handwritten"]
+# The engines that the headline compares, by the number of rules.
+HEADLINE = {10: ["dag-element", "dag", "drr"], 1000: ["dag-element", "dag", "interpreter", "pdl"]}
 # They take minutes to build, and do not change when Upraise does.
 KEPT = ["drr", "handwritten"]
 Row = dict[str, Any]
@@ -68,13 +72,11 @@ def _expected_seconds(engine: str, workload: Workload, earlier: list[Row]) -> fl
 @dataclass
 class Runner:
     settings: Settings
-    built: dict[tuple[str, str], tuple[Path, Figures] | None] = field(default_factory=dict)
+    built: dict[tuple[str, str], Built | None] = field(default_factory=dict)
 
-    def _build(
-        self, engine: str, workload: Workload, earlier: list[Row]
-    ) -> tuple[Path, Figures] | None:
+    def _build(self, engine: str, workload: Workload, earlier: list[Row]) -> Built | None:
         """None if it takes too long, or is bound to."""
-        key, ours = (engine, workload.rules_key), engine == "dag"
+        key, ours = (engine, workload.rules_key), engine in ("dag", "dag-element")
         budget = math.inf if ours else self.settings.budget
         if key not in self.built:
             self.built[key] = None
@@ -87,36 +89,15 @@ class Runner:
                     print(f"  {engine} does not build in {budget:.0f} s", file=sys.stderr)
         return self.built[key]
 
-    def measure(self, workload: Workload, earlier: list[Row]) -> Row:
-        made = {engine: self._build(engine, workload, earlier) for engine in self.settings.engines}
+    def measure(self, workload: Workload, earlier: list[Row], only: list[str] = ENGINES) -> Row:
+        chosen = [engine for engine in self.settings.engines if engine in only]
+        made = {engine: self._build(engine, workload, earlier) for engine in chosen}
         built = {engine: each for engine, each in made.items() if each}
-        payload = self.settings.directory / "payload.mlir"
-        payload.write_text(workload.payload())
-        flags = [
-            "--engine=walk=",
-            *(f"--engine={name}={path}" for name, (path, _) in built.items()),
-        ]
-        times = tools.time_cases(payload, flags, *self.settings.rounds)
         # The interpreter compiles its rules as it starts, which is slow under callgrind.
-        counted = [
-            flag for flag in flags if "interpreter" not in flag or workload.num_rules <= 1000
-        ]
-        counts = (
-            tools.count_instructions(payload, counted, "sweep/")
-            if self.settings.instructions
-            else {}
-        )
-
-        ops, figures = times["sweep/walk"]["ops"], {}
-        for engine in ["walk", *built]:
-            own = dict(built[engine][1]) if engine in built else {}
-            own["ns_per_op"] = times[f"sweep/{engine}"]["ns"] / ops
-            own["start_us"] = times[f"start/{engine}"]["ns"] / 1000
-            if f"sweep/{engine}" in counts:
-                own["instructions_per_op"] = counts[f"sweep/{engine}"] / ops
-            figures[engine] = own
-        matches = max(each.get("matches", 0) for each in times.values())
-        return {"rules": workload.num_rules, "ops": ops, "matches": matches, "engines": figures}
+        uncounted = ["interpreter"] if workload.num_rules > 1000 else []
+        directory = self.settings.directory / workload.rules_key
+        row = _compare(built, workload.payload(), directory, self.settings, uncounted)
+        return {"rules": workload.num_rules} | row
 
     def sweep(self, name: str) -> list[Row]:
         rows: list[Row] = []
@@ -124,6 +105,51 @@ class Runner:
             print(f"{name}: {x}", file=sys.stderr)
             rows.append({"x": x} | self.measure(workload, rows))
         return rows
+
+    def headline(self) -> list[Row]:
+        """Of the sweep over rules, only what the headline needs."""
+        rows = []
+        for x, engines in HEADLINE.items():
+            print(f"rules: {x}", file=sys.stderr)
+            rows.append({"x": x} | self.measure(Workload(num_rules=x), [], engines))
+        return rows
+
+
+def _compare(
+    built: dict[str, Built], ir: str, directory: Path, settings: Settings, uncounted: list[str]
+) -> Row:
+    """Times the engines on `ir`, and leaves a script that does so again, for a profiler."""
+    directory.mkdir(parents=True, exist_ok=True)
+    (payload := directory / "payload.mlir").write_text(ir)
+    flags = {e: f"--engine={e}={own[0]}" for e, own in built.items()} | {"walk": "--engine=walk="}
+    command = shlex.join(tools.timing_command(payload, [*flags.values()]))
+    (script := directory / "time.sh").write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    script.chmod(0o755)
+    times = tools.time_cases(payload, [*flags.values()], *settings.rounds)
+    counts = {}
+    if settings.instructions:
+        counted = [flag for engine, flag in flags.items() if engine not in uncounted]
+        counts = tools.count_instructions(payload, counted, "sweep/", directory)
+
+    ops, figures = times["sweep/walk"]["ops"], {}
+    for engine in flags:
+        own = dict(built[engine][1]) if engine in built else {}
+        own["ns_per_op"] = times[f"sweep/{engine}"]["ns"] / ops
+        own["start_us"] = times[f"start/{engine}"]["ns"] / 1000
+        if f"sweep/{engine}" in counts:
+            own["instructions_per_op"] = counts[f"sweep/{engine}"] / ops
+        figures[engine] = own
+    matches = max(each.get("matches", 0) for each in times.values())
+    return {"ops": ops, "matches": matches, "engines": figures}
+
+
+def real_shape(settings: Settings, num_ops: int = 20_000) -> Row:
+    """Twenty idioms that are spread over linalg generics."""
+    print("idioms", file=sys.stderr)
+    directory = settings.directory / "idioms"
+    chosen = [engine for engine in IDIOM_ENGINES if engine in settings.engines]
+    built = {engine: tools.build_idioms(engine, directory) for engine in chosen}
+    return _compare(built, idioms.payload(num_ops)[0], directory, settings, [])
 
 
 def passes(file: Path, raising: str, settings: Settings) -> Figures:
@@ -137,7 +163,8 @@ def passes(file: Path, raising: str, settings: Settings) -> Figures:
         "raise_10x_ms": times[f"pass10/{raising}"]["ns"] / 1e6,
     }
     if settings.instructions:
-        counts = tools.count_instructions(file, flags, "pass1/")
+        profiles = settings.directory / file.stem
+        counts = tools.count_instructions(file, flags, "pass1/", profiles)
         counts |= tools.count_instructions(file, flags[:1], "pass10/")
         figures["raise_10x_instructions"] = counts[f"pass10/{raising}"]
         figures["raise_instructions"] = counts[f"pass1/{raising}"]

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,9 +25,12 @@ BUILD = Path(os.environ.get("UPRAISE_BUILD_DIR", SOURCE / "build"))
 LLVM = Path(subprocess.check_output(["llvm-config-22", "--prefix"], text=True).strip())
 CLANG = LLVM / "bin/clang++"
 FLAGS = ["-std=c++17", "-O2", "-DNDEBUG", "-fPIC", "-w"]
-COMPILER = [CLANG, *FLAGS, "-isystem", LLVM / "include", "-I", SOURCE / "include"]
+INPUTS = Path(__file__).with_name("inputs")
+DRR_GENERATORS = {"drr": LLVM / "bin/mlir-tblgen"}
 
 Figures = dict[str, float]
+# What the timing program loads for an engine, and what making it has cost.
+Built = tuple[Path, Figures]
 
 
 class BenchError(Exception):
@@ -43,7 +47,7 @@ class Usage:
     megabytes: float
 
 
-def _run(command: list[object], budget: float = math.inf) -> Usage:
+def run(command: list[object], budget: float = math.inf) -> Usage:
     """The processor time and the peak memory of `command`, which gets `budget` seconds of it."""
     words = [str(word) for word in command]
     if not Path(words[0]).exists():
@@ -58,11 +62,24 @@ def _run(command: list[object], budget: float = math.inf) -> Usage:
     return Usage(seconds, megabytes)
 
 
+def _flags_from_cmake(step: str) -> list[str]:
+    """What the target Upraise::Match gives its users. Flags.cmake writes them down."""
+    path = BUILD / f"bench/{step}-flags.txt"
+    if not path.exists():
+        raise BenchError(f"{path} is missing; run ./dev build")
+    return path.read_text().splitlines()
+
+
+def compile_command() -> list[object]:
+    return [CLANG, *FLAGS, *_flags_from_cmake("compile")]
+
+
 @cache
 def _header(directory: Path) -> Path:
     """All engines compile against one precompiled header, whose time is not counted."""
     header, source = directory / "Engine.pch", Path(__file__).with_name("Engine.h")
-    _run([*COMPILER, "-fpch-instantiate-templates", "-x", "c++-header", source, "-o", header])
+    flags = ["-fpch-instantiate-templates", "-x", "c++-header"]
+    run([*compile_command(), *flags, source, "-o", header])
     return header
 
 
@@ -76,53 +93,85 @@ def _code_bytes(path: Path) -> int:
     return sum(map(int, report.splitlines()[1].split()[:2]))
 
 
-def build(engine: str, rules: list[Term], directory: Path, budget: float) -> tuple[Path, Figures]:
-    """What the timing program loads for `engine`, and what making it has cost."""
+def generate_rules(rule_file: Path, directory: Path, budget: float = math.inf) -> Usage:
+    output = directory / f"{rule_file.stem}Rules.h.inc"
+    return run([BUILD / "bin/upraise-tblgen", rule_file, "-o", output], budget)
+
+
+def generate_drr(generator: Path, rule_file: Path, output: Path, budget: float = math.inf) -> Usage:
+    flags = ["-gen-rewriters", "-I", LLVM / "include", "-o", output]
+    return run([generator, rule_file, *flags], budget)
+
+
+def _library(source: Path, name: Path, generator: Usage, budget: float) -> Built:
+    """Compiles `source` to the library `name`."""
+    code, library = name.with_suffix(".o"), name.with_suffix(".so")
+    flags = ["-include-pch", _header(name.parents[1]), "-c", source, "-o", code]
+    compiler = run([*compile_command(), *flags], budget - generator.seconds)
+    linker = [CLANG, "-shared", "-fuse-ld=lld", "-Wl,-Bsymbolic-functions"]
+    run([*linker, code, *_flags_from_cmake("link"), "-o", library])
+    return library, _cost(generator, compiler, _code_bytes(code))
+
+
+def _dag(engine: str, rule_file: Path, directory: Path, budget: float) -> Built:
+    generator = generate_rules(rule_file, directory, budget)
+    text = engines.upraise_source(rule_file.stem, "SsaView" if engine == "dag" else "ElementView")
+    source = _write(directory / f"{engine}.cpp", text)
+    return _library(source, source, generator, budget)
+
+
+def build(engine: str, rules: list[Term], directory: Path, budget: float) -> Built:
     directory.mkdir(parents=True, exist_ok=True)
     generator = Usage(0, 0)
-    if engine == "interpreter":
-        return _write(directory / "Bench.td", engines.upraise_rules(rules)), {}
+    if engine in ("dag", "dag-element", "interpreter"):
+        rule_file = _write(directory / "Bench.td", engines.upraise_rules(rules))
+        if engine == "interpreter":
+            return rule_file, {}
+        return _dag(engine, rule_file, directory, budget)
     if engine == "pdl":
         text, bytecode = directory / "pdl.mlir", directory / "pdl.mlirbc"
         _write(text, engines.pdl_rules(rules))
-        generator = _run([LLVM / "bin/mlir-opt", "--emit-bytecode", text, "-o", bytecode], budget)
+        generator = run([LLVM / "bin/mlir-opt", "--emit-bytecode", text, "-o", bytecode], budget)
         return bytecode, _cost(generator, Usage(0, 0), bytecode.stat().st_size)
-    if engine.startswith("dag"):
-        rule_file = _write(directory / "Bench.td", engines.upraise_rules(rules))
-        output = directory / "BenchRules.h.inc"
-        generator = _run([BUILD / "bin/upraise-tblgen", rule_file, "-o", output], budget)
-        source = engines.upraise_source("SsaView" if engine == "dag" else "ElementView")
-    elif engine == "drr":
+    if engine in DRR_GENERATORS:
         rule_file = _write(directory / "Drr.td", engines.drr_rules(rules))
-        flags = ["-gen-rewriters", "-I", LLVM / "include", "-o", directory / "Drr.inc"]
-        generator = _run([LLVM / "bin/mlir-tblgen", rule_file, *flags], budget)
+        generator = generate_drr(DRR_GENERATORS[engine], rule_file, directory / "Drr.inc", budget)
         source = engines.DRR_SOURCE
     elif engine == "combinators":
         source = engines.combinators_source(rules)
     else:
         source = engines.handwritten_source(rules)
-
     cpp = _write(directory / f"{engine}.cpp", source)
-    code, library = cpp.with_suffix(".o"), cpp.with_suffix(".so")
-    flags = ["-include-pch", _header(directory.parent), "-c", cpp, "-o", code]
-    compiler = _run([*COMPILER, *flags], budget - generator.seconds)
-    _run([CLANG, "-shared", "-fuse-ld=lld", "-Wl,-Bsymbolic-functions", code, "-o", library])
-    return library, _cost(generator, compiler, _code_bytes(code))
+    return _library(cpp, cpp, generator, budget)
 
 
-def build_once(
-    engine: str, rules: list[Term], directory: Path, budget: float
-) -> tuple[Path, Figures]:
-    """`build`, or what it gave in an earlier run if nothing that it depends on has changed."""
-    sources = [Path(__file__).with_name(name) for name in ("Engine.h", "engines.py")]
-    inputs = [rules, FLAGS, CLANG.stat().st_mtime, *map(Path.read_text, sources)]
-    key, record = hashlib.sha256(repr(inputs).encode()).hexdigest(), directory / f"{engine}.json"
+def build_idioms(engine: str, directory: Path) -> Built:
+    directory.mkdir(parents=True, exist_ok=True)
+    if engine == "interpreter":
+        return INPUTS / "Idioms.td", {}
+    if engine == "dag-element":
+        return _dag(engine, INPUTS / "Idioms.td", directory, math.inf)
+    source, name = INPUTS / "Idioms.cpp", directory / engine
+    inputs = [source.read_text(), (INPUTS / "Generics.h").read_text()]
+    return _once(name, inputs, lambda: _library(source, name, Usage(0, 0), math.inf))
+
+
+def build_once(engine: str, rules: list[Term], directory: Path, budget: float) -> Built:
+    inputs = [rules, Path(__file__).with_name("engines.py").read_text()]
+    return _once(directory / engine, inputs, lambda: build(engine, rules, directory, budget))
+
+
+def _once(name: Path, inputs: object, make: Callable[[], Built]) -> Built:
+    """What `make` gave in an earlier run, if nothing that it depends on has changed."""
+    shared = [FLAGS, CLANG.stat().st_mtime, Path(__file__).with_name("Engine.h").read_text()]
+    key = hashlib.sha256(repr([inputs, shared]).encode()).hexdigest()
+    record = name.with_suffix(".json")
     if record.exists():
-        old_key, name, figures = json.loads(record.read_text())
-        if old_key == key and (directory / name).exists():
-            return directory / name, figures
+        old_key, file, figures = json.loads(record.read_text())
+        if old_key == key and name.with_name(file).exists():
+            return name.with_name(file), figures
         record.unlink()
-    path, figures = build(engine, rules, directory, budget)
+    path, figures = make()
     record.write_text(json.dumps([key, path.name, figures]))
     return path, figures
 
@@ -138,8 +187,12 @@ def _cost(generator: Usage, compiler: Usage, code_bytes: int) -> Figures:
     }
 
 
+def timing_command(file: Path, flags: list[str]) -> list[str]:
+    return [str(BUILD / "bin/upraise-bench-matcher"), str(file), *flags]
+
+
 def _bench(prefix: list[str], file: Path, flags: list[str]) -> str:
-    command = [*prefix, str(BUILD / "bin/upraise-bench-matcher"), str(file), *flags]
+    command = [*prefix, *timing_command(file, flags)]
     environment = os.environ | {"LD_BIND_NOW": "1"}
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=environment, check=False)
     if done.returncode != 0:
@@ -157,18 +210,20 @@ def time_cases(file: Path, flags: list[str], rounds: int, seconds: float) -> dic
         f"--benchmark_min_time={seconds}",
     ]
     runs = defaultdict(list)
-    for run in json.loads(_bench([], file, flags) or "{}").get("benchmarks", []):
-        if run["run_type"] == "iteration":
-            runs[run["run_name"]].append(run)
+    for each in json.loads(_bench([], file, flags) or "{}").get("benchmarks", []):
+        if each["run_type"] == "iteration":
+            runs[each["run_name"]].append(each)
     return {
-        name: {"ns": statistics.median(run["cpu_time"] for run in own)}
+        name: {"ns": statistics.median(each["cpu_time"] for each in own)}
         | {key: own[0][key] for key in ("ops", "matches") if key in own[0]}
         for name, own in runs.items()
     }
 
 
-def count_instructions(file: Path, flags: list[str], start: str) -> dict[str, int]:
-    """For each case whose name starts with `start`."""
+def count_instructions(
+    file: Path, flags: list[str], start: str, profiles: Path | None = None
+) -> dict[str, int]:
+    """For each case whose name starts with `start`. callgrind's files go into `profiles`."""
     with tempfile.TemporaryDirectory() as directory:
         callgrind = [
             "valgrind",
@@ -179,5 +234,9 @@ def count_instructions(file: Path, flags: list[str], start: str) -> dict[str, in
         callgrind += ["--toggle-collect=countedRegion", "--dump-after=countedRegion"]
         names = _bench(callgrind, file, [*flags, f"--count={start}"]).splitlines()
         dumps = [Path(directory, f"c.{i + 1}").read_text() for i in range(len(names))]
+    if profiles:
+        profiles.mkdir(parents=True, exist_ok=True)
+        for name, dump in zip(names, dumps, strict=True):
+            (profiles / f"{re.findall(r'/([a-z-]+)', name)[0]}.callgrind").write_text(dump)
     totals = [re.findall(r"^totals: (\d+)", dump, re.MULTILINE)[0] for dump in dumps]
     return dict(zip(names, map(int, totals), strict=True))

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from matcher import sweeps, tools
+from matcher import compiling, headline, idioms, sweeps, tools
 from matcher.workload import Workload
 from support.tools import TESTS
 
@@ -20,7 +20,7 @@ def directory(tmp_path_factory):
 def test_all_engines_find_the_same_rules(directory):
     runner = sweeps.Runner(sweeps.Settings(directory, False, False, sweeps.ENGINES))
     row = runner.measure(Workload(num_rules=12, commutative=1, num_ops=3000), [])
-    assert list(row["engines"]) == ["walk", *sweeps.ENGINES]
+    assert list(row["engines"]) == [*sweeps.ENGINES, "walk"]
     assert 10 < row["matches"] < row["ops"] / 4
 
 
@@ -32,6 +32,49 @@ def test_engines_that_disagree_are_refused(directory, capfd):
     with pytest.raises(tools.BenchError):
         tools.time_cases(payload, [f"--engine=ours={ours}", f"--engine=pdl={reversed_}"], 1, 0.001)
     assert "error: pdl finds rule" in capfd.readouterr().err
+
+
+def test_the_idioms_by_hand_find_what_the_rules_find(directory):
+    settings = sweeps.Settings(directory, True, False, ["interpreter", "handwritten"])
+    row = sweeps.real_shape(settings)
+    assert list(row["engines"]) == ["interpreter", "handwritten", "walk"]
+
+    # Some idioms hold others, as a silu holds a sigmoid, so there may be more than were planted.
+    _, planted = idioms.payload()
+    payload = directory / "idioms/payload.mlir"
+    alone = sweeps.each_rule(tools.INPUTS / "Idioms.td", [], payload, settings)
+    found = {name.split()[0]: figures["matches"] for name, figures in alone.items()}
+    assert len(planted) == 20
+    assert found.keys() == planted.keys()
+    assert all(found[name] >= count for name, count in planted.items())
+    assert planted.total() <= row["matches"] < 2 * planted.total()
+
+
+def test_the_headline_divides_the_right_figures():
+    def engines(**times):
+        return {name.replace("_", "-"): {"ns_per_op": time} for name, time in times.items()}
+
+    rules = [
+        {"x": 10, "engines": engines(dag_element=50, dag=25, drr=55)},
+        {"x": 1000, "engines": engines(dag_element=100, dag=80, pdl=500, interpreter=250)},
+    ]
+    results = {
+        "sweeps": {"rules": rules},
+        "idioms": {"engines": engines(dag_element=200, handwritten=300)},
+        "shipped": True,
+        "passes": {"ResNet-50": {"raise_ms": 14, "canonicalize_ms": 4}},
+        "compile": {compiling.STOCK: 4, "element view, `applyRules`": 7},
+    }
+    assert [(row[1], *row[3:]) for row in headline.rows(results)] == [
+        (5, "at least 4", "yes"),
+        (1.1, "at least 1.2", "no"),
+        (1.5, "at least 1", "yes"),
+        (3.5, "at most 3", "no"),
+        (2, "at least 1", "yes"),
+        (1.75, "at most 2", "yes"),
+        (2, "about 1", None),
+        (1.25, "about 1", None),
+    ]
 
 
 def bench(*arguments):
