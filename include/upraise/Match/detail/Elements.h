@@ -6,6 +6,7 @@
 
 #include "upraise/Match/detail/Count.h"
 #include "upraise/Match/detail/Fold.h"
+#include "upraise/Match/detail/Footprint.h"
 #include "upraise/Match/detail/Reduction.h"
 #include "upraise/Match/detail/Regroup.h"
 #include "upraise/Match/detail/Same.h"
@@ -134,8 +135,8 @@ public:
 
   /// If set, the view relies on a call of `forget` after each change to the IR.
   bool isIrFixed = false;
-  /// If set, gets each op that a match has looked at.
-  llvm::SmallVectorImpl<mlir::Operation *> *footprint = nullptr;
+  /// If set, gets what a match looks at.
+  Footprint *footprint = nullptr;
   /// Set by a guard on users, of which the footprint says nothing.
   mutable bool hasReadUsers = false;
   /// If this is false, matches start outside all loops, and so stay on values.
@@ -387,7 +388,7 @@ private:
                                               mlir::Operation *op) const {
     if (changesShape(op))
       return resolveInFull({value, Access()});
-    footprint->push_back(op);
+    footprint->addWhole(op);
     return {value, op};
   }
 
@@ -446,11 +447,11 @@ private:
   }
 
   void leaveFootprint(const Element &at) const {
-    mlir::Operation *op = definingOp(at.value);
-    if (!op && at.access.isKnown() && !at.isTensor())
-      op = mlir::Value(at.value).getParentBlock()->getParentOp();
-    if (op)
-      footprint->push_back(op);
+    // A body is the root's, or has been entered through a result.
+    if (at.access.isKnown() && !at.isTensor())
+      return;
+    if (mlir::Operation *op = definingOp(at.value))
+      at.access.isKnown() ? footprint->add(op) : footprint->addWhole(op);
   }
 
   Frame frameOfBody(mlir::Operation *op) const {
@@ -602,8 +603,8 @@ private:
     if (at.isTensor() || !term.op || !isElementwise(term.op) || budget == 0)
       return indices().axesOf(at.access);
     --budget;
-    AxisSet axes;
-    for (unsigned i = 0; i < term.op->getNumOperands(); ++i)
+    AxisSet axes, most = indices().axesOf(at.access);
+    for (unsigned i = 0; i < term.op->getNumOperands() && axes != most; ++i)
       axes = axes | axesOf(operand(term, i), budget);
     return axes;
   }

@@ -11,10 +11,10 @@
 namespace upraise::detail {
 
 struct Draft;
-/// Drafts that have passed, by name, maps, attributes and types.
-using Drafts = llvm::DenseMap<std::tuple<mlir::OperationName, mlir::Attribute,
-                                         mlir::Attribute, mlir::Type>,
-                              std::shared_ptr<Draft>>;
+class Worklist;
+
+/// Drafts that have passed, by all that they depend on.
+using Drafts = llvm::StringMap<std::shared_ptr<Draft>>;
 
 struct Host {
   mlir::RewriterBase &rewriter;
@@ -27,6 +27,8 @@ struct Host {
   /// If set, keeps named ops that have verified, for the next root like this.
   Drafts *drafts = nullptr;
   bool emitsRemarks = true;
+  /// If set, is told when an op only changes its name.
+  Worklist *worklist = nullptr;
 };
 
 } // namespace upraise::detail

@@ -131,7 +131,7 @@ private:
     if (stored)
       stored->replaceRoot(rewriter, dead);
     else if (naming)
-      naming->replaceRoot(rewriter, dead);
+      naming->replaceRoot(rewriter, dead, host.worklist);
     else if (result->is(Expr::Kind::Group))
       replaceWithGroup(rewriter, *result, dead);
     else if (view.loopOp())

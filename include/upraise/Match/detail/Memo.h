@@ -9,18 +9,20 @@
 
 namespace upraise::detail {
 
-/// Has one place for each hash of an address. Callers check what they find.
+/// Has one place for each hash of a word. Callers check what they find.
 template <typename Entry>
 class Memo {
   static_assert(std::is_trivially_copyable_v<Entry>);
 
 public:
-  const Entry *find(const void *key) const {
+  template <typename Key>
+  const Entry *find(Key key) const {
     unsigned place = placeOf(key);
     return filled >> place & 1 ? &places[place].entry : nullptr;
   }
 
-  const Entry &put(const void *key, const Entry &entry) {
+  template <typename Key>
+  const Entry &put(Key key, const Entry &entry) {
     unsigned place = placeOf(key);
     filled |= uint64_t(1) << place;
     return *new (&places[place].entry) Entry(entry);
@@ -29,9 +31,11 @@ public:
   void clear() { filled = 0; }
 
 private:
+  static unsigned placeOf(uint64_t key) {
+    return key * 0x9E3779B97F4A7C15U >> 58;
+  }
   static unsigned placeOf(const void *key) {
-    return uint64_t(reinterpret_cast<uintptr_t>(key)) * 0x9E3779B97F4A7C15U >>
-           58;
+    return placeOf(reinterpret_cast<uintptr_t>(key));
   }
 
   union Place {

@@ -4,6 +4,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_MISSES_H
 #define UPRAISE_MATCH_DETAIL_MISSES_H
 
+#include "upraise/Match/detail/Footprint.h"
 #include "upraise/Match/detail/OpNumbers.h"
 
 namespace upraise::detail {
@@ -19,15 +20,15 @@ public:
   Tried at(unsigned root) {
     const Miss &miss = misses[root];
     for (unsigned op : llvm::ArrayRef(footprints).slice(miss.begin, miss.size))
-      if (changes[op] > miss.time)
+      if ((miss.hasSeenNames ? changes[op].any : changes[op].ofElements) >
+          miss.time)
         return Tried::Nothing;
     return miss.tried;
   }
 
   /// Notes that a try at `root`, where `before` was known to fail, has looked
   /// at `visited` and found nothing.
-  void add(unsigned root, Tried before, Tried after,
-           llvm::ArrayRef<mlir::Operation *> visited) {
+  void add(unsigned root, Tried before, Tried after, const Footprint &visited) {
     Miss &miss = misses[root];
     unsigned begin = footprints.size();
     if (before == Tried::Nothing) {
@@ -39,29 +40,47 @@ public:
       for (unsigned i = 0; i < miss.size; ++i)
         footprints.push_back(footprints[miss.begin + i]);
     }
-    for (mlir::Operation *op : visited)
-      if (op != numbers.op(footprints.back()))
-        footprints.push_back(numbers.of(op));
-    miss = {begin, unsigned(footprints.size() - begin), now, after};
+    for (mlir::Operation *op : visited.ops)
+      footprints.push_back(numbers.of(op));
+    miss = {begin, unsigned(footprints.size() - begin), now, after,
+            visited.hasNames ||
+                (before != Tried::Nothing && miss.hasSeenNames)};
   }
+
+  void forget(unsigned root) { misses[root] = {}; }
 
   /// An op's body is part of it, but no rule looks into a function or the like.
   void noteChange(unsigned number) {
-    changes[number] = ++now;
+    ++now;
+    stamp(number);
     for (mlir::Operation *op = numbers.op(number); (op = op->getParentOp());)
       if (op->getNumOperands() > 0 || op->getNumResults() > 0)
-        changes[numbers.of(op)] = now;
+        stamp(numbers.of(op));
   }
+
+  /// While this is set, changes leave each element computed as it was.
+  bool isRenaming = false;
 
 private:
   struct Miss {
     unsigned begin = 0, size = 0, time = 0;
     Tried tried = Tried::Nothing;
+    bool hasSeenNames = false;
   };
+
+  struct LastChange {
+    unsigned any = 0, ofElements = 0;
+  };
+
+  void stamp(unsigned number) {
+    changes[number].any = now;
+    if (!isRenaming)
+      changes[number].ofElements = now;
+  }
 
   OpNumbers &numbers;
   ByOp<Miss> misses;
-  ByOp<unsigned> changes;
+  ByOp<LastChange> changes;
   llvm::SmallVector<unsigned, 0> footprints;
   unsigned now = 0;
 };

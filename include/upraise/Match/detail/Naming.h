@@ -14,6 +14,7 @@
 #include "upraise/Match/detail/Quiet.h"
 #include "upraise/Match/detail/StructuredSteps.h"
 #include "upraise/Match/detail/UnitDims.h"
+#include "upraise/Match/detail/Worklist.h"
 
 namespace upraise::detail {
 
@@ -22,6 +23,28 @@ inline mlir::NamedAttrList annotationsOf(mlir::Operation *op) {
   mlir::NamedAttrList attributes(op->getDiscardableAttrDictionary());
   attributes.erase(mlir::linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
   return attributes;
+}
+
+/// Whether two bodies do the same, op by op.
+inline bool haveSameOps(mlir::Block &first, mlir::Block &second) {
+  llvm::SmallDenseMap<mlir::Value, mlir::Value, 8> twins;
+  auto pair = [&](mlir::Value a, mlir::Value b) {
+    twins.try_emplace(a, b);
+    return a.getType() == b.getType();
+  };
+  auto areTwins = [&](mlir::Value a, mlir::Value b) {
+    return a == b || twins.lookup(a) == b;
+  };
+  auto areAlike = [&](mlir::Operation &a, mlir::Operation &b) {
+    return a.getName() == b.getName() && a.getNumRegions() == 0 &&
+           a.getRawDictionaryAttrs() == b.getRawDictionaryAttrs() &&
+           a.getName().compareOpProperties(a.getPropertiesStorage(),
+                                           b.getPropertiesStorage()) &&
+           llvm::equal(a.getOperands(), b.getOperands(), areTwins) &&
+           llvm::equal(a.getResults(), b.getResults(), pair);
+  };
+  return llvm::equal(first.getArguments(), second.getArguments(), pair) &&
+         llvm::equal(first, second, areAlike);
 }
 
 /// A named op outside the IR. The block's arguments stand in for its operands.
@@ -68,29 +91,37 @@ public:
   }
 
   /// Only after `objection` has found none.
-  void replaceRoot(mlir::RewriterBase &rewriter, DeadCode &dead) {
+  void replaceRoot(mlir::RewriterBase &rewriter, DeadCode &dead,
+                   Worklist *worklist) {
     mlir::Location loc = root.getLoc();
     rewriter.setInsertionPoint(root);
-    mlir::IRMapping operands;
-    for (auto [standIn, operand, dims] : llvm::zip(
-             scratch->block.getArguments(), named.operands, scratch->unitDims))
-      operands.map(standIn,
-                   operand->constant
-                       ? buildConstant(rewriter, loc, *operand, operand->type)
-                       : dims.dropFrom(rewriter, loc, operand->element.value));
-    mlir::Operation *op = rewriter.clone(scratch->block.front(), operands);
-    // An earlier root has left the draft, with its own location.
-    if (!draft) {
-      op->walk([&, old = op->getLoc()](mlir::Operation *each) {
-        if (each->getLoc() == old)
-          each->setLoc(loc);
-      });
-      for (mlir::BlockArgument argument : bodyOf(op).getArguments())
-        argument.setLoc(loc);
-    } else if (!draft.getRegionBuilder()) {
-      // A copied body may use values of the IR.
-      draft->erase();
+    llvm::SmallVector<mlir::Value, 4> operands;
+    for (auto [operand, dims] : llvm::zip(named.operands, scratch->unitDims))
+      operands.push_back(
+          operand->constant
+              ? buildConstant(rewriter, loc, *operand, operand->type)
+              : dims.dropFrom(rewriter, loc, operand->element.value));
+
+    // The draft may be an earlier root's, with other sizes.
+    mlir::Operation *model = &scratch->block.front();
+    mlir::Operation *op = rewriter.insert(mlir::Operation::create(
+        loc, model->getName(),
+        mlir::ValueRange(operands).take_back(model->getNumResults()), operands,
+        model->getRawDictionaryAttrs(), model->getPropertiesStorage(),
+        /*successors=*/{}, /*numRegions=*/1));
+    mlir::Region &body = op->getRegion(0);
+    if (keepsBody(model)) {
+      rewriter.inlineRegionBefore(root->getRegion(0), body, body.end());
+      if (worklist)
+        worklist->beginRenaming(root, op);
+    } else {
+      rewriter.cloneRegionBefore(model->getRegion(0), body, body.end());
+      if (!draft)
+        moveTo(loc, body);
     }
+    // A copied body may use values of the IR.
+    if (draft && !draft.getRegionBuilder())
+      draft->erase();
     for (mlir::NamedAttribute attribute : annotationsOf(root))
       op->setDiscardableAttr(attribute.getName(), attribute.getValue());
     llvm::SmallVector<mlir::Value, 1> results;
@@ -102,15 +133,56 @@ public:
   }
 
 private:
-  Drafts::key_type key() {
-    auto types =
-        llvm::map_to_vector<4>(named.operands, [](const Expr *operand) {
-          return operand->constant ? operand->type
-                                   : operand->element.value.getType();
+  static void moveTo(mlir::Location loc, mlir::Region &body) {
+    for (mlir::Operation &op : body.front())
+      op.setLoc(loc);
+    for (mlir::BlockArgument argument : body.getArguments())
+      argument.setLoc(loc);
+  }
+
+  /// Whether `model` reads the root's operands in their order, and has its
+  /// body.
+  bool keepsBody(mlir::Operation *model) {
+    auto isOperand = [](const Expr *operand, mlir::Value value) {
+      return !operand->constant && operand->element.value == value;
+    };
+    return llvm::equal(named.operands, root->getOperands(), isOperand) &&
+           haveSameOps(bodyOf(root), bodyOf(model));
+  }
+
+  std::string key() {
+    std::string bytes;
+    auto add = [&](auto word) {
+      bytes.append(reinterpret_cast<const char *>(&word), sizeof(word));
+    };
+    add(named.name->getAsOpaquePointer());
+    add(named.maps.getAsOpaquePointer());
+    add(named.attributes.getDictionary(builder.getContext())
+            .getAsOpaquePointer());
+    // Static sizes agree as the maps say, or the root would not have verified.
+    // Linalg's own ops ask no more of them.
+    bool areSizesFree =
+        llvm::isa<mlir::linalg::LinalgDialect>(named.name->getDialect()) &&
+        llvm::all_of(root->getOperands(), [](mlir::Value operand) {
+          return !isShaped(operand.getType()) ||
+                 llvm::all_of(shapeOf(operand),
+                              [](int64_t size) { return size > 0; });
         });
-    return {*named.name, named.maps,
-            named.attributes.getDictionary(builder.getContext()),
-            builder.getFunctionType(types, root->getResultTypes())};
+    for (const Expr *operand : named.operands) {
+      mlir::Value value = operand->element.value;
+      mlir::Type type = operand->constant ? operand->type : value.getType();
+      if (!areSizesFree || !isPlainTensor(type) ||
+          !llvm::is_contained(root->getOperands(), value)) {
+        add(type.getAsOpaquePointer());
+        continue;
+      }
+      uint64_t units = 1;
+      for (int64_t size : shapeOf(value))
+        units = units << 1 | uint64_t(size == 1);
+      add(units);
+      add(getElementTypeOrSelf(type).getAsOpaquePointer());
+    }
+    return bytes;
   }
 
   const char *objectionToDraft(Fidelity fidelity) {
@@ -301,8 +373,9 @@ private:
              .isPermutation())
       return false;
     auto agree = [&](mlir::AffineExpr index, mlir::AffineExpr twin) {
-      return isZero(mlir::simplifyAffineExpr(index.replaceDims(partners) - twin,
-                                             numLoops(), 0));
+      mlir::AffineExpr own = index.replaceDims(partners);
+      return own == twin ||
+             isZero(mlir::simplifyAffineExpr(own - twin, numLoops(), 0));
     };
     return llvm::equal(
         maps, drafted, [&](mlir::AffineMap a, mlir::AffineMap b) {

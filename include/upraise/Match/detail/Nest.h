@@ -108,20 +108,45 @@ private:
     return memo.put(op, nest);
   }
 
-  /// A transpose makes its maps anew each time that it is asked.
-  Nest describe(mlir::Operation *op) {
-    if (!isOp<mlir::linalg::TransposeOp>(op))
-      return Nest::of(op);
-    auto transpose = llvm::cast<mlir::linalg::TransposeOp>(op);
-    const void *key = transpose.getPermutationAttr().getAsOpaquePointer();
-    const Permutation *known = permutations.find(key);
-    if (!known || known->attribute != key)
-      known = &permutations.put(key, {key, transpose.getIndexingMaps()});
-    return Nest::of(op, known->maps, 1);
+  /// What settles the maps of `op`, given its ranks, if one pointer can say.
+  static const void *sourceOfMaps(mlir::Operation *op) {
+    namespace linalg = mlir::linalg;
+    if (isOp<linalg::TransposeOp>(op))
+      return llvm::cast<linalg::TransposeOp>(op)
+          .getPermutationAttr()
+          .getAsOpaquePointer();
+    llvm::ArrayRef<mlir::StringAttr> names = op->getName().getAttributeNames();
+    return names.size() == 1 && names[0] == "operandSegmentSizes" &&
+                   llvm::isa<linalg::LinalgDialect>(op->getDialect())
+               ? op->getName().getAsOpaquePointer()
+               : nullptr;
   }
 
-  struct Permutation {
-    const void *attribute;
+  /// Most named ops make their maps anew each time that they are asked.
+  Nest describe(mlir::Operation *op) {
+    const void *source = op->getNumResults() == 1 && op->getNumOperands() <= 4
+                             ? sourceOfMaps(op)
+                             : nullptr;
+    if (!source)
+      return Nest::of(op);
+    uint64_t ranks = 0;
+    for (mlir::Value operand : op->getOperands())
+      ranks = ranks << 16 |
+              (isShaped(operand.getType()) ? shapeOf(operand).size() + 2 : 1);
+    uintptr_t place = reinterpret_cast<uintptr_t>(source) + ranks;
+    const Maps *known = namedMaps.find(place);
+    if (!known || known->source != source || known->ranks != ranks) {
+      mlir::linalg::LinalgOp linalg = asLinalg(op);
+      if (!linalg)
+        return {op};
+      known = &namedMaps.put(place, {source, ranks, linalg.getIndexingMaps()});
+    }
+    return Nest::of(op, known->maps, op->getNumOperands() - 1);
+  }
+
+  struct Maps {
+    const void *source;
+    uint64_t ranks;
     mlir::ArrayAttr maps;
   };
 
@@ -130,7 +155,7 @@ private:
     uint32_t bits;
   };
 
-  Memo<Permutation> permutations;
+  Memo<Maps> namedMaps;
   Memo<Identities> identities;
   Memo<Nest> memo;
 };

@@ -81,7 +81,7 @@ bool isOneOf(mlir::OperationName name) {
 
 /// Value::getDefiningOp, without a call into libMLIR, which a compiler could
 /// not drop where only the value is used. An op's results lie just before it,
-/// in reverse, which test/Match/LayoutTest.cpp checks.
+/// in reverse, which test/Match/ElementViewTest.cpp checks.
 inline mlir::Operation *definingOp(mlir::Value value) {
   using mlir::detail::InlineOpResult;
   using mlir::detail::OutOfLineOpResult;

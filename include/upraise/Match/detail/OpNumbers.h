@@ -9,7 +9,6 @@
 
 namespace upraise::detail {
 
-/// An op that is made where an erased one was takes over its number.
 class OpNumbers {
 public:
   unsigned of(mlir::Operation *op) {
@@ -18,7 +17,20 @@ public:
       ops.push_back(op);
     return entry->second;
   }
+  /// Null once that op is forgotten.
   mlir::Operation *op(unsigned number) const { return ops[number]; }
+
+  /// Another op at the same address then gets a new number.
+  void forget(unsigned number) {
+    numbers.erase(std::exchange(ops[number], nullptr));
+  }
+
+  void swap(mlir::Operation *a, mlir::Operation *b) {
+    unsigned first = of(a), second = of(b);
+    std::swap(ops[first], ops[second]);
+    numbers[a] = second;
+    numbers[b] = first;
+  }
 
 private:
   llvm::DenseMap<mlir::Operation *, unsigned> numbers;

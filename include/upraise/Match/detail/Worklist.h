@@ -37,6 +37,16 @@ public:
     return std::nullopt;
   }
 
+  /// `op` has the body of `old`, which is about to go. What is known of the
+  /// elements of the one holds for the other, until the rewrite has ended.
+  void beginRenaming(mlir::Operation *old, mlir::Operation *op) {
+    numbers.swap(old, op);
+    misses.isRenaming = true;
+    misses.forget(numbers.of(op));
+    notifyOperationInserted(op, {});
+  }
+  void endRewrite() { misses.isRenaming = false; }
+
   OpNumbers numbers;
   Misses misses{numbers};
 
@@ -63,6 +73,7 @@ private:
     unsigned number = numbers.of(op);
     misses.noteChange(number);
     heights[number] = 0;
+    numbers.forget(number);
   }
 
   llvm::SmallVector<unsigned, 0> stack;

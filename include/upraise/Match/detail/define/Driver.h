@@ -84,8 +84,9 @@ private:
     const RuleInfo *rule =
         rewrite<Rewrite>(sets, view, op,
                          {rewriter, verdicts, nullptr, nullptr, scope, &drafts,
-                          options.emitsRemarks},
+                          options.emitsRemarks, &worklist},
                          allowed, obstacles);
+    worklist.endRewrite();
     // Whether a rewrite is declined depends on users too.
     if constexpr (seesElements<View>)
       obstacles.hasDeclined |= view.inside().hasReadUsers;
@@ -101,8 +102,8 @@ private:
   Worklist worklist;
   mlir::IRRewriter rewriter;
   View view;
-  /// The ops that the view has looked at in this try.
-  llvm::SmallVector<mlir::Operation *> visited;
+  /// What the view has looked at in this try.
+  Footprint visited;
   Drafts drafts;
   Verdicts verdicts;
   Obstacles obstacles;
