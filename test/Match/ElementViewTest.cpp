@@ -90,20 +90,19 @@ TEST_CASE("a recurrence is no reduction") {
   CHECK(!view.isReduction(view.operand(root, 1)));
 }
 
-TEST_CASE("a term stays good after its view has moved on, and in another") {
-  Function f("f32", R"(
-    %k = arith.constant 2.0 : f32
-    %x = arith.subf %a, %k : f32
-    %r = arith.divf %x, %b : f32)");
+TEST_CASE("an adopted term outlives the match of its first view") {
+  Function f(square, empty + R"(
+    %k = arith.constant dense<2.0> : !t
+    %x = arith.subf %a, %k : !t
+    %r = arith.divf %x, %b : !t)");
   mlir::Operation *divide = f.result().getDefiningOp();
   mlir::Operation *subtract = divide->getOperand(0).getDefiningOp();
   ElementView view, other;
-  ElementView::Term first = view.root(subtract);
-  for (const ElementView *each : {&view, &other}) {
-    CHECK(!view.operand(view.root(divide), 1).op);
-    CHECK(!other.operand(other.root(divide), 1).op);
-    CHECK(isLiteral(*each, each->operand(first, 1), Literal::integer(2)));
-  }
+  other.root(divide);
+  ElementView::Term adopted = other.adopt(view.root(subtract));
+  CHECK(!view.operand(view.root(divide), 1).op);
+  CHECK(adopted.element().value == subtract->getResult(0));
+  CHECK(isLiteral(other, other.operand(adopted, 1), Literal::integer(2)));
 }
 
 TEST_CASE("each of an op's many results leads to the op") {

@@ -1,5 +1,7 @@
 """Generics become the named linalg op that means the same, and keep their values."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -105,6 +107,52 @@ def test_generalizing_is_undone(then):
 def test_named_ops_are_left_alone():
     source = program_of(NAMED, as_named=True).text()
     assert opt(source, "--up-raise") == opt(source)
+
+
+def test_a_rule_on_whole_ops_sees_a_new_name(tmp_path):
+    (rules := tmp_path / "Twice.td").write_text("""
+        include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
+        include "upraise/Algebra.td"
+        def Twice : Rule<(TransposeOp (TransposeOp $x, $_, $inner), $init, $outer),
+                         (TransposeOp $x, $init, (permuted $inner, $outer))>;""")
+    source = """
+        !t = tensor<3x3x3xf32>
+        func.func @main(%a: tensor<3x3x3xf32>) -> tensor<3x3x3xf32> {
+          %e = tensor.empty() : !t
+          %0 = linalg.generic {
+              indexing_maps = [affine_map<(i, j, k) -> (j, i, k)>, affine_map<(i, j, k) -> (i, j, k)>],
+              iterator_types = ["parallel", "parallel", "parallel"]} ins(%a : !t) outs(%e : !t) {
+          ^bb0(%x: f32, %out: f32):
+            linalg.yield %x : f32
+          } -> !t
+          %1 = linalg.transpose ins(%0 : !t) outs(%e : !t) permutation = [0, 2, 1]
+          return %1 : !t
+        }"""
+    raised = opt(source, f"--up-raise=rules={rules}")
+    assert linalg_ops(raised) == ["transpose"]
+    assert_same_values(source, raised, [[np.arange(27, dtype=np.float32).reshape(3, 3, 3)]])
+
+
+def test_one_name_serves_generics_of_many_sizes():
+    shapes = ["2x3", "5x7", "1x3", "2x1", "1x1", "?x3", "0x3", "4x4"]
+    source = "".join(
+        f"""
+        func.func @f{n}(%a: tensor<{shape}xf32>, %b: tensor<{shape}xf32>) -> tensor<{shape}xf32> {{
+          %0 = linalg.generic {{indexing_maps = [#same, #same, #same],
+                               iterator_types = ["parallel", "parallel"]}}
+              ins(%a, %b : tensor<{shape}xf32>, tensor<{shape}xf32>) outs(%a : tensor<{shape}xf32>) {{
+          ^bb0(%x: f32, %y: f32, %out: f32):
+            %z = arith.subf {"%y, %x" if n % 2 else "%x, %y"} : f32
+            linalg.yield %z : f32
+          }} -> tensor<{shape}xf32>
+          return %0 : tensor<{shape}xf32>
+        }}"""
+        for n, shape in enumerate(shapes)
+    )
+    raised = opt(f"#same = affine_map<(i, j) -> (i, j)>{source}", "--up-raise")
+    assert re.findall(r"linalg.sub ins\((%\w+), .* -> tensor<(.*)xf32>", raised) == [
+        (f"%arg{n % 2}", shape) for n, shape in enumerate(shapes)
+    ]
 
 
 @pytest.mark.parametrize("name", ["layer_norm", "rms_norm", "softmax"])

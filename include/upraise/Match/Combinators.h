@@ -100,7 +100,8 @@ inline auto lift(Capture &capture) {
       return view->same(a.second == view ? a.first : view->adopt(a.first),
                         b.first);
     };
-    return detail::bind(state.terms, &capture, State::Held(term, view), same, next);
+    return detail::bind(state.terms, &capture, State::Held(term, view), same,
+                        next);
   });
 }
 

@@ -50,6 +50,7 @@ public:
       nests.clear();
     bool isStarted = isIrFixed && op == elementsAt;
     if (!mayRegroup(op, nests) || op->getNumResults() != 1 ||
+        !mayReadAlongAxes(op, nests, footprint) ||
         !(isStarted || startAtElements(op)))
       return std::nullopt;
     std::optional<Digit> groups = findGroups(*this, rootTerm(op), 3);

@@ -158,11 +158,12 @@ private:
 
   void dropUnusedInputs(DeadCode &dead) {
     for (unsigned i = generic.getNumDpsInputs(); i-- > 0;) {
+      if (!generic.getBody()->getArgument(i).use_empty())
+        continue;
       llvm::SmallVector<mlir::AffineMap> maps = generic.getIndexingMapsArray();
       maps.erase(maps.begin() + i);
       // An input may be all that gives a loop its extent.
-      if (!generic.getBody()->getArgument(i).use_empty() ||
-          !inversePermutation(concatAffineMaps(maps, generic.getContext())))
+      if (!inversePermutation(concatAffineMaps(maps, generic.getContext())))
         continue;
       dead.suspect(generic->getOperand(i));
       rewriter.modifyOpInPlace(generic, [&] {

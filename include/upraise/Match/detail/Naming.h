@@ -79,7 +79,9 @@ public:
       return "the body has side effects";
     if (!known || !computesOnNumbers())
       return objectionToDraft(fidelity);
-    std::shared_ptr<Draft> &passed = (*known)[key()];
+    auto words = key();
+    std::shared_ptr<Draft> &passed = (*known)[llvm::StringRef(
+        reinterpret_cast<const char *>(words.data()), words.size_in_bytes())];
     scratch = passed;
     if (scratch)
       return nullptr;
@@ -150,11 +152,9 @@ private:
            haveSameOps(bodyOf(root), bodyOf(model));
   }
 
-  std::string key() {
-    std::string bytes;
-    auto add = [&](auto word) {
-      bytes.append(reinterpret_cast<const char *>(&word), sizeof(word));
-    };
+  llvm::SmallVector<uint64_t, 12> key() {
+    llvm::SmallVector<uint64_t, 12> words;
+    auto add = [&](const void *handle) { words.push_back(uintptr_t(handle)); };
     add(named.name->getAsOpaquePointer());
     add(named.maps.getAsOpaquePointer());
     add(named.attributes.getDictionary(builder.getContext())
@@ -179,10 +179,10 @@ private:
       uint64_t units = 1;
       for (int64_t size : shapeOf(value))
         units = units << 1 | uint64_t(size == 1);
-      add(units);
+      words.push_back(units);
       add(getElementTypeOrSelf(type).getAsOpaquePointer());
     }
-    return bytes;
+    return words;
   }
 
   const char *objectionToDraft(Fidelity fidelity) {

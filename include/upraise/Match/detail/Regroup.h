@@ -3,6 +3,7 @@
 #ifndef UPRAISE_MATCH_DETAIL_REGROUP_H
 #define UPRAISE_MATCH_DETAIL_REGROUP_H
 
+#include "upraise/Match/detail/Footprint.h"
 #include "upraise/Match/detail/Step.h"
 
 namespace upraise::detail {
@@ -14,6 +15,30 @@ inline bool changesOnlyUnits(mlir::Operation *reshape) {
                           [](int64_t size) { return size != 1; });
   };
   return countWide(reshape->getOperand(0)) == countWide(reshape->getResult(0));
+}
+
+/// False if no op along axes can be behind the elements of `op`. That is far
+/// cheaper to rule out than to look for its groups.
+inline bool mayReadAlongAxes(mlir::Operation *op, Nests &nests,
+                             Footprint *footprint) {
+  constexpr unsigned budget = 32;
+  llvm::SmallVector<mlir::Operation *, budget> seen{op};
+  for (unsigned i = 0; i < seen.size(); ++i) {
+    mlir::Operation *at = seen[i];
+    if (footprint)
+      footprint->add(at);
+    Nest nest = nests.of(at);
+    if (i == budget || (!nest && isNamedOp(at) && at->hasAttr(axesName)))
+      return true;
+    if (nest && nest.map(nest.numInputs).getNumResults() < nest.numLoops)
+      continue;
+    for (mlir::Value operand : at->getOperands())
+      if (mlir::Operation *source = definingOp(operand);
+          source && source->getNumOperands() > 0 &&
+          !llvm::is_contained(seen, source))
+        seen.push_back(source);
+  }
+  return false;
 }
 
 /// Whether `op` is a reshape, or computes elements from one.

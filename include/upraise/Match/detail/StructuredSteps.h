@@ -17,11 +17,13 @@ namespace upraise {
 /// as a sparse one, gives the loops a meaning that their maps do not show.
 struct StructuredOp {
   static bool classof(mlir::Operation *op) {
+    for (mlir::Operation *around = op; (around = around->getParentOp());)
+      if (detail::asLinalg(around))
+        return false;
     mlir::linalg::LinalgOp linalg = detail::asLinalg(op);
     return linalg &&
            (op->getNumResults() > 0 ? op->getNumResults()
                                     : linalg.getNumDpsInits()) == 1 &&
-           !op->getParentOfType<mlir::linalg::LinalgOp>() &&
            llvm::none_of(op->getOperandTypes(), [](mlir::Type type) {
              auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type);
              return tensor && tensor.getEncoding();
@@ -100,7 +102,8 @@ inline Nest nestOf(ElementView &view, mlir::Operation *op) {
 inline bool isComputedIn(mlir::Operation *op, mlir::Value value) {
   mlir::Operation *source = detail::definingOp(value);
   return source && source->getBlock() == &detail::bodyOf(op) &&
-         !matchPattern(value, mlir::m_Constant());
+         (source->getNumOperands() > 0 ||
+          !source->hasTrait<mlir::OpTrait::ConstantLike>());
 }
 
 /// The whole value that `term` is an element of.
