@@ -8,6 +8,7 @@ add_library(UpraiseTransforms ${UPRAISE_LIBRARY_TYPE}
   LoadRules.cpp
   Pdl.cpp
   Preload.cpp
+  Program.cpp
   Raise.cpp
   RaiseRules.cpp
   RuleFiles.cpp

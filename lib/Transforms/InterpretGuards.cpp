@@ -1,6 +1,6 @@
 // Calls the guards of rules that were loaded at run time.
 
-#include "Interpreter.h"
+#include "Machine.h"
 #include "upraise/Match/LinalgGuards.h"
 
 using namespace mlir;
@@ -26,7 +26,7 @@ const HostGuard *interpreter::findGuard(ArrayRef<HostGuard> guards,
   return nullptr;
 }
 
-bool Machine::testHostGuard(const Step &step) {
+bool Machine::testHostGuard(const Step &step) const {
   using Takes = tblgen::Guard::Takes;
   HostGuard::Arguments arguments;
   for (auto [takes, operand] :
@@ -35,8 +35,7 @@ bool Machine::testHostGuard(const Step &step) {
       arguments.integers.push_back(std::stoll(operand.literal.text));
     } else if (takes == Takes::String) {
       arguments.strings.push_back(operand.literal.text.c_str());
-    } else if (const Element &at = get<Term>(operand.slot).element();
-               at.value) {
+    } else if (Element at = get<Term>(operand.slot).element(); at.value) {
       arguments.values.push_back(SsaView::resolve(at));
     } else {
       return false;
@@ -45,85 +44,123 @@ bool Machine::testHostGuard(const Step &step) {
   return findGuard(hostGuards, *step.guard)->holds(arguments);
 }
 
-bool Machine::testGuard(const Step &step) {
+/// The arguments of a built-in guard, by their positions.
+struct interpreter::GuardCall {
+  const Machine &machine;
+  ElementView &view;
+  ArrayRef<tblgen::GuardOperand> operands;
+  ArrayRef<Literal> literals;
+
+  Machine::Term term(unsigned i) const {
+    return machine.get<Machine::Term>(operands[i].slot);
+  }
+  AxisSet axes(unsigned i) const {
+    return machine.get<AxisSet>(operands[i].slot);
+  }
+  StringRef text(unsigned i) const { return operands[i].literal.text; }
+  Number number(unsigned i) const;
+};
+
+Number GuardCall::number(unsigned i) const {
+  using Operand = tblgen::GuardOperand::Kind;
+  switch (operands[i].kind) {
+  case Operand::Slot:
+    return operands[i].slot.sort == Sort::Value
+               ? numberOf(view, term(i))
+               : numberOf(view, machine.get<Attribute>(operands[i].slot));
+  case Operand::Rank:
+    return rankOf(term(i).element());
+  case Operand::Dim:
+    return dimOf(term(i).element(), int64_t(literals[i].number()));
+  case Operand::BitWidth:
+    return bitWidthOf(term(i).element());
+  default:
+    return literals[i].number();
+  }
+}
+
+BuiltinGuard interpreter::findBuiltinGuard(StringRef name) {
+  using namespace guards;
+  using Call = const GuardCall &;
+  static const std::pair<StringRef, BuiltinGuard> builtins[] = {
+      {"isConstant", [](Call c) { return isConstant(c.view, c.term(0)); }},
+      {"isNonzeroNumber",
+       [](Call c) { return isNonzeroNumber(c.view, c.term(0)); }},
+      {"equal",
+       [](Call c) { return guards::equal(c.view, c.number(0), c.number(1)); }},
+      {"less",
+       [](Call c) { return guards::less(c.view, c.number(0), c.number(1)); }},
+      {"lessOrEqual",
+       [](Call c) { return lessOrEqual(c.view, c.number(0), c.number(1)); }},
+      {"isPowerOfTwo",
+       [](Call c) { return isPowerOfTwo(c.view, c.number(0)); }},
+      {"isSum",
+       [](Call c) {
+         return isSum(c.view, c.number(0), c.number(1), c.number(2),
+                      c.number(3));
+       }},
+      {"isScaledSum",
+       [](Call c) {
+         return isScaledSum(c.view, c.number(0), c.number(1), c.number(2),
+                            c.number(3), c.number(4));
+       }},
+      {"roundsTo",
+       [](Call c) { return roundsTo(c.view, c.term(0), c.term(1)); }},
+      {"neverUnderflows",
+       [](Call c) {
+         return neverUnderflows(c.view, c.text(0), c.term(1), c.term(2));
+       }},
+      {"neverOverflows",
+       [](Call c) {
+         return neverOverflows(c.view, c.text(0), c.term(1), c.term(2));
+       }},
+      {"hasFastMath",
+       [](Call c) { return hasFastMath(c.view, c.term(0), c.text(1)); }},
+      {"hasType", [](Call c) { return hasType(c.view, c.term(0), c.text(1)); }},
+      {"isFloat", [](Call c) { return isFloat(c.view, c.term(0)); }},
+      {"isInteger", [](Call c) { return isInteger(c.view, c.term(0)); }},
+      {"sameType",
+       [](Call c) { return sameType(c.view, c.term(0), c.term(1)); }},
+      {"isWiderBy",
+       [](Call c) {
+         return isWiderBy(c.view, int64_t(c.number(0)), c.term(1), c.term(2));
+       }},
+      {"holdsIntegersOf",
+       [](Call c) { return holdsIntegersOf(c.view, c.term(0), c.term(1)); }},
+      {"holdsFloatsOf",
+       [](Call c) { return holdsFloatsOf(c.view, c.term(0), c.term(1)); }},
+      {"isSparse", [](Call c) { return isSparse(c.view, c.term(0)); }},
+      {"isFilled", [](Call c) { return isFilled(c.view, c.term(0)); }},
+      {"hasStaticShape",
+       [](Call c) { return hasStaticShape(c.view, c.term(0)); }},
+      {"sameShape",
+       [](Call c) { return sameShape(c.view, c.term(0), c.term(1)); }},
+      {"variesOnlyAlong",
+       [](Call c) { return variesOnlyAlong(c.view, c.term(0), c.axes(1)); }},
+      {"isUniformAlong",
+       [](Call c) { return isUniformAlong(c.view, c.term(0), c.axes(1)); }},
+      {"variesWithin",
+       [](Call c) { return variesWithin(c.view, c.term(0), c.term(1)); }},
+      {"isUsedOnce", [](Call c) { return isUsedOnce(c.view, c.term(0)); }},
+      {"isResultUnused",
+       [](Call c) {
+         return isResultUnused(c.view, c.term(0), int64_t(c.number(1)));
+       }},
+      {"isOnlyUsedBy",
+       [](Call c) { return isOnlyUsedBy(c.view, c.term(0), c.term(1)); }}};
+  for (const auto &[known, holds] : builtins)
+    if (known == name)
+      return holds;
+  return nullptr;
+}
+
+bool Machine::testGuard(const ReadyStep &ready) const {
+  const Step &step = ready.step;
   if (!step.guard->isBuiltin)
     return testHostGuard(step) != step.negated;
-  using Operand = tblgen::GuardOperand::Kind;
-  auto term = [&](unsigned i) -> const Term & {
-    return get<Term>(step.operands[i].slot);
-  };
-  auto number = [&](unsigned i) -> Number {
-    const tblgen::GuardOperand &operand = step.operands[i];
-    switch (operand.kind) {
-    case Operand::Slot:
-      return operand.slot.sort == Sort::Value
-                 ? numberOf(view, term(i))
-                 : numberOf(view, get<Attribute>(operand.slot));
-    case Operand::Rank:
-      return rankOf(term(i).element());
-    case Operand::Dim:
-      return dimOf(term(i).element(), std::stoll(operand.literal.text));
-    case Operand::BitWidth:
-      return bitWidthOf(term(i).element());
-    default:
-      return toLiteral(operand.literal).number();
-    }
-  };
-  auto text = [&](unsigned i) -> StringRef {
-    return step.operands[i].literal.text;
-  };
-  using namespace guards;
-  const std::pair<StringRef, std::function<bool()>> builtins[] = {
-      {"isConstant", [&] { return isConstant(view, term(0)); }},
-      {"isNonzeroNumber", [&] { return isNonzeroNumber(view, term(0)); }},
-      {"equal", [&] { return guards::equal(view, number(0), number(1)); }},
-      {"less", [&] { return guards::less(view, number(0), number(1)); }},
-      {"lessOrEqual", [&] { return lessOrEqual(view, number(0), number(1)); }},
-      {"isPowerOfTwo", [&] { return isPowerOfTwo(view, number(0)); }},
-      {"isSum",
-       [&] { return isSum(view, number(0), number(1), number(2), number(3)); }},
-      {"isScaledSum",
-       [&] {
-         return isScaledSum(view, number(0), number(1), number(2), number(3),
-                            number(4));
-       }},
-      {"roundsTo", [&] { return roundsTo(view, term(0), term(1)); }},
-      {"neverUnderflows",
-       [&] { return neverUnderflows(view, text(0), term(1), term(2)); }},
-      {"neverOverflows",
-       [&] { return neverOverflows(view, text(0), term(1), term(2)); }},
-      {"hasFastMath", [&] { return hasFastMath(view, term(0), text(1)); }},
-      {"hasType", [&] { return hasType(view, term(0), text(1)); }},
-      {"isFloat", [&] { return isFloat(view, term(0)); }},
-      {"isInteger", [&] { return isInteger(view, term(0)); }},
-      {"sameType", [&] { return sameType(view, term(0), term(1)); }},
-      {"isWiderBy",
-       [&] { return isWiderBy(view, int64_t(number(0)), term(1), term(2)); }},
-      {"holdsIntegersOf",
-       [&] { return holdsIntegersOf(view, term(0), term(1)); }},
-      {"holdsFloatsOf", [&] { return holdsFloatsOf(view, term(0), term(1)); }},
-      {"isSparse", [&] { return isSparse(view, term(0)); }},
-      {"isFilled", [&] { return isFilled(view, term(0)); }},
-      {"hasStaticShape", [&] { return hasStaticShape(view, term(0)); }},
-      {"sameShape", [&] { return sameShape(view, term(0), term(1)); }},
-      {"variesOnlyAlong",
-       [&] {
-         return variesOnlyAlong(view, term(0),
-                                get<AxisSet>(step.operands[1].slot));
-       }},
-      {"isUniformAlong",
-       [&] {
-         return isUniformAlong(view, term(0),
-                               get<AxisSet>(step.operands[1].slot));
-       }},
-      {"variesWithin", [&] { return variesWithin(view, term(0), term(1)); }},
-      {"isUsedOnce", [&] { return isUsedOnce(view, term(0)); }},
-      {"isResultUnused",
-       [&] { return isResultUnused(view, term(0), int64_t(number(1))); }},
-      {"isOnlyUsedBy", [&] { return isOnlyUsedBy(view, term(0), term(1)); }}};
-  for (const auto &[name, holds] : builtins)
-    if (name == step.guard->name)
-      return holds() != step.negated;
-  llvm::report_fatal_error("the interpreter lacks the guard " +
-                           Twine(step.guard->name));
+  if (!ready.guard)
+    llvm::report_fatal_error("the interpreter lacks the guard " +
+                             Twine(step.guard->name));
+  return ready.guard({*this, view, step.operands, ready.literals}) !=
+         step.negated;
 }

@@ -1,4 +1,4 @@
-#include "Interpreter.h"
+#include "Machine.h"
 #include "Rule/Forms.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -38,7 +38,7 @@ bool interpreter::isOp(Operation *op, const tblgen::Op &expected) {
     return isa<RenamableOp>(op);
   StringRef name = op->getName().getStringRef();
   return name == expected.name || llvm::is_contained(expected.members, name) ||
-         (expected.name == "arith.select" &&
+         (StringRef(expected.name) == "arith.select" &&
           ElementView::shows<arith::SelectOp>(op));
 }
 
@@ -61,10 +61,25 @@ static std::optional<uint64_t> caseOf(Attribute attribute,
   return found ? std::optional<uint64_t>(found->value) : std::nullopt;
 }
 
-void Machine::set(Slot slot, Value value) {
-  if (slots.size() <= slot.number)
-    slots.resize(slot.number + 1);
-  slots[slot.number] = std::move(value);
+/// The enum of which `step` names a case, if it does.
+static const tblgen::Enum *enumOf(const Step &step) {
+  return step.kind == Kind::AttributeIs ? step.argument->enumeration
+         : step.kind == Kind::CaseIs    ? step.ins[0].enumeration
+         : step.kind == Kind::Case      ? step.outs[0].enumeration
+                                        : nullptr;
+}
+
+ReadyStep::ReadyStep(const Step &step)
+    : step(step), literals(llvm::map_range(step.literals, toLiteral)) {
+  if (step.kind == Kind::IsLiteral || step.kind == Kind::RestIs)
+    literals.push_back(toLiteral(step.literal));
+  if (const tblgen::Enum *enumeration = enumOf(step))
+    enumCase = enumeration->find(step.text)->value;
+  if (step.guard && step.guard->isBuiltin) {
+    guard = findBuiltinGuard(step.guard->name);
+    for (const tblgen::GuardOperand &operand : step.operands)
+      literals.push_back(toLiteral(operand.literal));
+  }
 }
 
 template <typename Function>
@@ -75,9 +90,10 @@ auto Machine::withFlat(Slot slot, Function function) const {
   return product ? function(**product) : function(*get<Sum>(slot));
 }
 
-bool Machine::test(const Step &step) {
+bool Machine::test(const ReadyStep &ready) {
+  const Step &step = ready.step;
   const std::vector<Slot> &ins = step.ins;
-  auto term = [&](unsigned i) -> const Term & { return get<Term>(ins[i]); };
+  auto term = [&](unsigned i) { return get<Term>(ins[i]); };
   auto attribute = [&] { return attributeOf(term(0).op, step); };
   switch (step.kind) {
   case Kind::IsOp:
@@ -95,22 +111,18 @@ bool Machine::test(const Step &step) {
     return get<OperandGroup>(ins[0]).size == step.number;
   case Kind::AttributeIs:
     if (const tblgen::Enum *enumeration = step.argument->enumeration)
-      return caseOf(attribute(), *enumeration) ==
-             uint64_t(enumeration->find(step.text)->value);
+      return caseOf(attribute(), *enumeration) == ready.enumCase;
     return holdsText(attribute(), step.text);
   case Kind::YieldsValue:
     return yieldsValue(term(0).op);
   case Kind::AttributeHolds:
-    return holdsNumbers(attribute(),
-                        llvm::map_to_vector(step.literals, toLiteral),
-                        step.number != 0);
+    return holdsNumbers(attribute(), ready.literals, step.number != 0);
   case Kind::AttributeAbsent:
     return bool(attribute()) == step.negated;
   case Kind::AttributeDefault:
     return hasDefault(term(0).op, step.argument->name);
   case Kind::CaseIs:
-    return get<uint64_t>(ins[0]) ==
-           uint64_t(ins[0].enumeration->find(step.text)->value);
+    return get<uint64_t>(ins[0]) == ready.enumCase;
   case Kind::Same:
     switch (ins[0].sort) {
     case Sort::Value:
@@ -126,19 +138,19 @@ bool Machine::test(const Step &step) {
     }
     return get<Attribute>(ins[0]) == get<Attribute>(ins[1]);
   case Kind::IsLiteral:
-    return isLiteral(view, term(0), toLiteral(step.literal));
+    return isLiteral(view, term(0), ready.literals[0]);
   case Kind::IsLimit:
     return isLimit(view, term(0), toLimit(step.text), term(1));
   case Kind::IsCount:
     return view.isCount(term(0), get<AxisSet>(ins[1]));
   case Kind::Guard:
-    return testGuard(step);
+    return testGuard(ready);
   case Kind::RestIs:
     if (ins.size() > 2)
-      return get<Product>(ins[0])->restIs(
-          get<Pick>(ins[1]), toLiteral(step.literal), get<AxisSet>(ins[2]));
+      return get<Product>(ins[0])->restIs(get<Pick>(ins[1]), ready.literals[0],
+                                          get<AxisSet>(ins[2]));
     return withFlat(ins[0], [&](const auto &flat) {
-      return flat.restIs(get<Pick>(ins[1]), toLiteral(step.literal));
+      return flat.restIs(get<Pick>(ins[1]), ready.literals[0]);
     });
   default:
     return step.outs.empty() || testAndLoad(step);
@@ -147,7 +159,7 @@ bool Machine::test(const Step &step) {
 
 bool Machine::testAndLoad(const Step &step) {
   const std::vector<Slot> &ins = step.ins;
-  auto term = [&](unsigned i) -> const Term & { return get<Term>(ins[i]); };
+  auto term = [&](unsigned i) { return get<Term>(ins[i]); };
   AxisSet axes;
   Attribute number;
   Term whole;
@@ -191,13 +203,14 @@ bool Machine::testAndLoad(const Step &step) {
   }
 }
 
-Machine::Value Machine::load(const Step &step) {
+Machine::Value Machine::load(const ReadyStep &ready) {
+  const Step &step = ready.step;
   if (step.kind == Kind::Case)
-    return uint64_t(step.outs[0].enumeration->find(step.text)->value);
+    return ready.enumCase;
   if (step.kind == Kind::Nothing)
     return step.outs[0].sort == Sort::Value ? Value(Term())
                                             : Value(Attribute());
-  const Term &term = get<Term>(step.ins[0]);
+  auto term = get<Term>(step.ins[0]);
   switch (step.kind) {
   case Kind::Operand:
     if (step.ins.size() == 1)
@@ -224,19 +237,6 @@ Machine::Value Machine::load(const Step &step) {
                         step.text == "Start"   ? Carried::Start
                         : step.text == "Sofar" ? Carried::Sofar
                                                : Carried::Next);
-  case Kind::Flatten:
-    if (step.number != 0)
-      return std::make_shared<FlatIntegers<ElementView>>(
-          view, term,
-          llvm::StringSwitch<IntegerChain>(step.text)
-              .Case("sum", IntegerChain::Sum)
-              .Case("product", IntegerChain::Product)
-              .Case("and", IntegerChain::And)
-              .Case("or", IntegerChain::Or)
-              .Default(IntegerChain::Xor));
-    if (step.text == "sum")
-      return std::make_shared<FlatSum<ElementView>>(view, term);
-    return std::make_shared<FlatProduct<ElementView>>(view, term);
   default:
     break;
   }
@@ -252,16 +252,45 @@ Machine::Value Machine::load(const Step &step) {
   return attribute;
 }
 
-void Machine::run(const Step &step, Next next) {
-  auto with = [&](Value value) {
-    set(step.outs.back(), std::move(value));
+bool Machine::take(const ReadyStep &ready) {
+  if (ready.step.isTest())
+    return test(ready);
+  set(ready.step.outs[0], load(ready));
+  return true;
+}
+
+// Inlined, its lists would enlarge the frame of each `run`.
+LLVM_ATTRIBUTE_NOINLINE void Machine::flatten(const Step &step, Next next) {
+  auto with = [&](const auto &flat) {
+    set(step.outs[0], &flat);
     next();
   };
-  if (step.isTest()) {
-    if (test(step))
+  auto term = get<Term>(step.ins[0]);
+  if (step.number != 0)
+    with(FlatIntegers<ElementView>(view, term,
+                                   llvm::StringSwitch<IntegerChain>(step.text)
+                                       .Case("sum", IntegerChain::Sum)
+                                       .Case("product", IntegerChain::Product)
+                                       .Case("and", IntegerChain::And)
+                                       .Case("or", IntegerChain::Or)
+                                       .Default(IntegerChain::Xor)));
+  else if (StringRef(step.text) == "sum")
+    with(FlatSum<ElementView>(view, term));
+  else
+    with(FlatProduct<ElementView>(view, term));
+}
+
+void Machine::run(const ReadyStep &ready, Next next) {
+  const Step &step = ready.step;
+  auto with = [&](auto value) {
+    set(step.outs.back(), value);
+    next();
+  };
+  if (!needsRun(step)) {
+    if (take(ready))
       next();
-  } else if (!step.isGenerator()) {
-    with(load(step));
+  } else if (step.kind == Kind::Flatten) {
+    flatten(step, next);
   } else if (step.kind == Kind::Swap) {
     with(uint64_t(0));
     if (!hasTwinOperands(get<Term>(step.ins[0]).op))

@@ -1,74 +1,11 @@
-// Runs rules that were compiled at run time. It takes the same steps as the
-// generated code, and calls the same functions for them.
+// Runs rules that were compiled at run time.
 
 #ifndef UPRAISE_LIB_TRANSFORMS_INTERPRETER_H
 #define UPRAISE_LIB_TRANSFORMS_INTERPRETER_H
 
-#include "Compile.h"
-#include "HostGuard.h"
-#include "upraise/Match/Steps.h"
+#include "Program.h"
 
 namespace upraise::interpreter {
-
-/// The slots of one match.
-class Machine {
-public:
-  using Term = ElementView::Term;
-  using Next = llvm::function_ref<void()>;
-
-  Machine(ElementView &view, mlir::Operation *root,
-          llvm::ArrayRef<HostGuard> guards = {})
-      : view(view), root(root), hostGuards(guards) {
-    restart();
-  }
-
-  void restart() { set({}, view.root(root)); }
-
-  /// Calls `next` for each way in which `step`, which is no choice, succeeds.
-  void run(const tblgen::Step &step, Next next);
-  /// Hands what an alternative yields to the slots of its `choice`.
-  void join(const tblgen::Step &choice, llvm::ArrayRef<tblgen::Slot> yields);
-  void bind(tblgen::Slot slot, Match &match) const;
-  /// The term that `step` looks at last, if there is one.
-  std::optional<Term> subjectOf(const tblgen::Step &step) const;
-
-private:
-  using Product = std::shared_ptr<FlatProduct<ElementView>>;
-  using Sum = std::shared_ptr<FlatSum<ElementView>>;
-  using Integers = std::shared_ptr<FlatIntegers<ElementView>>;
-  /// A case, and whether operands are swapped, are integers.
-  using Value = std::variant<uint64_t, Term, OperandGroup, AxisSet,
-                             mlir::Attribute, Pick, Product, Sum, Integers>;
-
-  template <typename T>
-  const T &get(tblgen::Slot slot) const {
-    return std::get<T>(slots[slot.number]);
-  }
-  void set(tblgen::Slot slot, Value value);
-  /// Calls `function` on the sum or product in `slot`.
-  template <typename Function>
-  auto withFlat(tblgen::Slot slot, Function function) const;
-
-  bool test(const tblgen::Step &step);
-  bool testAndLoad(const tblgen::Step &step);
-  bool testGuard(const tblgen::Step &step);
-  bool testHostGuard(const tblgen::Step &step);
-  Value load(const tblgen::Step &step);
-
-  ElementView &view;
-  mlir::Operation *root;
-  llvm::ArrayRef<HostGuard> hostGuards;
-  std::deque<Value> slots;
-};
-
-/// Null unless one has the function and the arguments of `guard`.
-const HostGuard *findGuard(llvm::ArrayRef<HostGuard> guards,
-                           const tblgen::Guard &guard);
-
-bool isOp(mlir::Operation *op, const tblgen::Op &expected);
-Literal toLiteral(const tblgen::Literal &literal);
-Limit toLimit(llvm::StringRef form);
-Arrangement toArrangement(llvm::StringRef form);
 
 /// What `rule`, which has matched, puts in its root's place.
 const Expr *buildResult(const tblgen::NormalRule &rule, const Match &match,
@@ -106,6 +43,8 @@ private:
   std::unique_ptr<tblgen::CompiledRules> compiled;
   llvm::ArrayRef<HostGuard> hostGuards;
   std::deque<tblgen::Dag> subsets;
+  /// Of the rules, of the definitions, and of each subset.
+  std::deque<Program> programs;
   std::deque<std::string> locations;
   std::vector<RuleInfo> table, definitionsTable;
 };

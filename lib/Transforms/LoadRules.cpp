@@ -1,4 +1,4 @@
-// Compiles a rule file at run time, and walks its DAG.
+// Compiles a rule file at run time, and makes rule sets of it.
 
 #include "Drr/Pattern.h"
 #include "Interpreter.h"
@@ -85,6 +85,8 @@ LoadedRules::read(StringRef path, ArrayRef<std::string> includeDirs) {
   llvm::transform(loaded->rules(), std::back_inserter(loaded->table), describe);
   llvm::transform(loaded->compiled->definitions.rules,
                   std::back_inserter(loaded->definitionsTable), describe);
+  loaded->programs.emplace_back(loaded->compiled->dag);
+  loaded->programs.emplace_back(loaded->compiled->definitions.dag);
   return loaded;
 }
 
@@ -104,44 +106,6 @@ LogicalResult LoadedRules::checkRunnable(MLIRContext *context) const {
   return success(isRunnable);
 }
 
-static void walk(const tblgen::DagNode &node, Machine &machine, Match &match,
-                 function_ref<void(const tblgen::Exit &)> onExit,
-                 bool isInChoice) {
-  for (const tblgen::Exit &exit : node.exits)
-    onExit(exit);
-  for (const tblgen::Branch &branch : node.branches) {
-    auto next = [&] {
-      if (branch.step->isGenerator() && !match.countTry())
-        return;
-      if (isInChoice || !match.hasFound(branch.best.rule, branch.best.variant))
-        walk(*branch.next, machine, match, onExit, isInChoice);
-    };
-    if (!branch.alternatives) {
-      machine.run(*branch.step, next);
-      continue;
-    }
-    auto join = [&](const tblgen::Exit &exit) {
-      machine.join(*branch.step, *exit.yields);
-      next();
-    };
-    walk(*branch.alternatives, machine, match, join, /*isInChoice=*/true);
-  }
-}
-
-/// Offers `match` the rules under `root` that fit.
-static void matchFrom(const tblgen::Branch &root, ElementView &view,
-                      Operation *op, Match &match, ArrayRef<HostGuard> guards) {
-  Machine machine(view, op, guards);
-  auto offer = [&](const tblgen::Exit &exit) {
-    if (match.accept(exit.rule, exit.variant))
-      for (tblgen::Slot slot : *exit.yields)
-        machine.bind(slot, match);
-  };
-  machine.run(*root.step, [&] {
-    walk(*root.next, machine, match, offer, /*isInChoice=*/false);
-  });
-}
-
 bool LoadedRules::canStart(unsigned rule, Operation *op) const {
   return llvm::any_of(rules()[rule].variants, [&](const auto &variant) {
     const tblgen::Op *root = variant.steps.front().op;
@@ -154,22 +118,11 @@ bool LoadedRules::canStart(unsigned rule, Operation *op) const {
 }
 
 static RuleSet<> ruleSetOf(const tblgen::RuleList &list,
-                           ArrayRef<RuleInfo> table, const tblgen::DagNode &dag,
+                           ArrayRef<RuleInfo> table, const Program &program,
                            ArrayRef<HostGuard> guards) {
-  auto match = [&dag, guards](ElementView &view, Operation *op, Match &match) {
-    for (const tblgen::Branch &root : dag.branches)
-      if (!tblgen::isAboutElements(root.step->op) && isOp(op, *root.step->op))
-        matchFrom(root, view, op, match, guards);
-    ElementMatcher elements(view, op, match);
-    for (const tblgen::Branch &root : dag.branches) {
-      auto rules = [&](ElementView &own, auto &, Match &) {
-        matchFrom(root, own, op, match, guards);
-      };
-      if (root.step->op == &tblgen::elementRoot())
-        elements.run</*isRegrouped=*/false>(rules);
-      else if (root.step->op == &tblgen::regroupedRoot())
-        elements.run</*isRegrouped=*/true>(rules);
-    }
+  auto match = [&program, guards](ElementView &view, Operation *op,
+                                  Match &match) {
+    program.match(view, op, match, guards);
   };
   auto build = [&list](const Match &found, Replacement &replacement) {
     return buildResult(list.rules[found.rule()], found, replacement);
@@ -178,16 +131,16 @@ static RuleSet<> ruleSetOf(const tblgen::RuleList &list,
 }
 
 RuleSet<> LoadedRules::ruleSet() const {
-  return ruleSetOf(*compiled, table, compiled->dag, hostGuards);
+  return ruleSetOf(*compiled, table, programs[0], hostGuards);
 }
 
 RuleSet<> LoadedRules::definitions() const {
-  return ruleSetOf(compiled->definitions, definitionsTable,
-                   compiled->definitions.dag, hostGuards);
+  return ruleSetOf(compiled->definitions, definitionsTable, programs[1],
+                   hostGuards);
 }
 
 RuleSet<> LoadedRules::subset(function_ref<bool(unsigned)> takes) {
-  return ruleSetOf(*compiled, table,
-                   subsets.emplace_back(tblgen::buildDag(rules(), takes)),
+  subsets.push_back(tblgen::buildDag(rules(), takes));
+  return ruleSetOf(*compiled, table, programs.emplace_back(subsets.back()),
                    hostGuards);
 }
