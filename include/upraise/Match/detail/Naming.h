@@ -118,11 +118,12 @@ public:
         worklist->beginRenaming(root, op);
     } else {
       rewriter.cloneRegionBefore(model->getRegion(0), body, body.end());
-      if (!draft)
-        moveTo(loc, body);
     }
-    // A copied body may use values of the IR.
-    if (draft && !draft.getRegionBuilder())
+    // A body that the name implies is not printed, so it has no place of its
+    // own. A copied one may use values of the IR.
+    if (!draft || draft.getRegionBuilder())
+      moveTo(loc, body);
+    else
       draft->erase();
     for (mlir::NamedAttribute attribute : annotationsOf(root))
       op->setDiscardableAttr(attribute.getName(), attribute.getValue());
