@@ -4,7 +4,7 @@ add_library(UpraiseSsaMatch STATIC Core.cpp)
 upraise_publish(UpraiseSsaMatch SsaMatch)
 target_include_directories(UpraiseSsaMatch PUBLIC ${UPRAISE_INCLUDE_DIRS})
 target_compile_definitions(UpraiseSsaMatch PUBLIC UPRAISE_MATCH_LIBRARY)
-upraise_link_mlir(UpraiseSsaMatch PUBLIC MLIRArithDialect MLIRPass MLIRTransformUtils)
+upraise_link_mlir(UpraiseSsaMatch PUBLIC MLIRArithDialect MLIRMathDialect MLIRPass MLIRTransformUtils)
 
 add_library(UpraiseMatch STATIC ElementView.cpp Loops.cpp)
 upraise_publish(UpraiseMatch Match)
