@@ -47,6 +47,7 @@ add_library(UpraiseRuleCompiler STATIC
   Drr/Cpp.cpp
   Drr/Emit.cpp
   Drr/Find.cpp
+  Drr/Fold.cpp
   Drr/Outline.cpp
   Drr/Pattern.cpp
   Drr/Read.cpp

@@ -3,7 +3,6 @@
 // example.
 
 #include "Drr/Emit.h"
-#include "Drr/Pattern.h"
 #include "FromExample.h"
 #include "Prove/Evidence.h"
 
@@ -60,8 +59,9 @@ int main(int argc, char **argv) {
           clEnumValN(Statistics, "stats", "The size of the DAG"),
           clEnumValN(Kernels, "kernels", "The declared kernels, for C++"),
           clEnumValN(Catalogue, "catalogue", "Each rule, in Markdown")));
-  cl::opt<bool> proves("prove", cl::desc("Prove each exact scalar rule"),
-                       cl::cat(category));
+  cl::opt<bool> proves(
+      "prove", cl::desc("Prove each exact scalar rule, and each DRR pattern"),
+      cl::cat(category));
   cl::opt<bool> measures("measure",
                          cl::desc("Measure the error of each Rounding rule"),
                          cl::cat(category));
@@ -187,13 +187,11 @@ int main(int argc, char **argv) {
       return holds ? 0 : 1;
   }
 
-  if (format == Cpp && !isDropIn && drr::refusePatterns(*compiled))
-    return 1;
   TimeRegion region(timesPhases ? &writing : nullptr);
   std::string text, dependencies;
   raw_string_ostream os(text), dependencyStream(dependencies);
-  constexpr std::array emitters{emitRuleSet, emitPicture, emitStatistics,
-                                emitKernels};
+  constexpr std::array emitters{drr::emitRuleSetWithPatterns, emitPicture,
+                                emitStatistics, emitKernels};
   ErrorsPrinted = 0;
   if (isDropIn)
     drr::emitRewriters(*compiled, os);

@@ -17,7 +17,8 @@ add_library(UpraiseTransforms ${UPRAISE_LIBRARY_TYPE}
   Tosa/TransposeConv.cpp
   TransformOps.cpp
   Unshare.cpp
-  WhyNot.cpp)
+  WhyNot.cpp
+  WhyNotDrr.cpp)
 upraise_use_mlir(UpraiseTransforms MLIRControlFlowDialect MLIRFuncDialect MLIRIndexDialect
   MLIRLinalgTransforms MLIRParser MLIRPDLDialect MLIRPDLInterpDialect MLIRTosaToArith MLIRTosaToLinalg
   MLIRTosaToSCF MLIRTosaToTensor MLIRTosaTransforms MLIRTransformDialect)

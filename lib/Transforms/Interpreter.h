@@ -25,8 +25,9 @@ public:
   read(llvm::StringRef path, llvm::ArrayRef<std::string> includeDirs);
   /// Adds the dialects that the rules create ops of.
   void getDependentDialects(mlir::DialectRegistry &registry) const;
-  /// Reports each rule that cannot run in `context`.
-  mlir::LogicalResult checkRunnable(mlir::MLIRContext *context) const;
+  /// Reports each rule that cannot run in `context`. No DRR pattern can.
+  mlir::LogicalResult checkRunnable(mlir::MLIRContext *context,
+                                    bool allowsDrr = false) const;
 
   /// It refers to this object.
   RuleSet<> ruleSet() const;
@@ -37,6 +38,10 @@ public:
   /// For profiles: whether `op` can be the root of a rule.
   bool canStart(unsigned rule, mlir::Operation *op) const;
   llvm::ArrayRef<tblgen::NormalRule> rules() const { return compiled->rules; }
+  /// Its DRR, or null.
+  const tblgen::drr::PatternSet *patterns() const {
+    return compiled->drr.get();
+  }
   llvm::ArrayRef<RuleInfo> infos() const { return table; }
 
 private:

@@ -70,7 +70,7 @@ std::shared_ptr<LoadedRules>
 LoadedRules::read(StringRef path, ArrayRef<std::string> includeDirs) {
   auto loaded = std::make_shared<LoadedRules>();
   loaded->compiled = tblgen::compileRules(path, includeDirs);
-  if (!loaded->compiled || tblgen::drr::refusePatterns(*loaded->compiled))
+  if (!loaded->compiled)
     return nullptr;
   auto describe = [&](const tblgen::NormalRule &rule) -> RuleInfo {
     const tblgen::Rule &source = *rule.source;
@@ -99,8 +99,15 @@ void LoadedRules::getDependentDialects(DialectRegistry &registry) const {
                        StringRef(instruction.op->name).split('.').first);
 }
 
-LogicalResult LoadedRules::checkRunnable(MLIRContext *context) const {
-  bool isRunnable = true;
+LogicalResult LoadedRules::checkRunnable(MLIRContext *context,
+                                         bool allowsDrr) const {
+  bool isRunnable = allowsDrr || !patterns();
+  if (!isRunnable)
+    for (const tblgen::drr::Pattern &pattern : patterns()->patterns)
+      emitError(locationOf(pattern.origin, context), "in '")
+          << pattern.origin.name
+          << "': it is a DRR pattern, which is applied only in compiled code, "
+             "such as that of -gen-rewriters; here it can only answer why-not";
   for (const tblgen::NormalRule &rule : rules())
     isRunnable &= succeeded(checkRule(rule, hostGuards, context));
   return success(isRunnable);

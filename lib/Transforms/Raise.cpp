@@ -137,7 +137,8 @@ void RaisePass::getDependentDialects(DialectRegistry &registry) const {
 }
 
 LogicalResult RaisePass::initialize(MLIRContext *context) {
-  if (failed(given().tableGen.checkRunnable(context)))
+  if (failed(given().tableGen.checkRunnable(context,
+                                            /*allowsDrr=*/!whyNot.empty())))
     return failure();
   files = given().tableGen.all().vec();
   sets = given().tableGen.ruleSets();
@@ -172,10 +173,12 @@ bool RaisePass::isAskedAbout(Operation *op) const {
 }
 
 bool RaisePass::isAskedAboutRule() const {
-  return llvm::any_of(sets, [&](const RuleSet<> &set) {
-    return llvm::any_of(
-        set.rules, [&](const RuleInfo &rule) { return whyNot == rule.name; });
-  });
+  return interpreter::hasPattern(files, whyNot) ||
+         llvm::any_of(sets, [&](const RuleSet<> &set) {
+           return llvm::any_of(set.rules, [&](const RuleInfo &rule) {
+             return whyNot == rule.name;
+           });
+         });
 }
 
 /// Says how often the rule has fired, and where else it came closest.
@@ -189,7 +192,10 @@ void RaisePass::explainRule(const RuleFilter &filter, unsigned timesFired) {
   });
   interpreter::sortByCloseness(misses);
   emitRemark(getOperation()->getLoc(), "'")
-      << whyNot.getValue() << "' has fired " << timesFired << " time(s)"
+      << whyNot.getValue()
+      << (interpreter::hasPattern(files, whyNot)
+              ? "' is a DRR pattern, which is tried here but not applied"
+              : "' has fired " + std::to_string(timesFired) + " time(s)")
       << (misses.empty() ? ", and no op is left that can be its root" : "");
   llvm::for_each(ArrayRef(misses).take_front(maxShown), interpreter::explain);
 }
@@ -214,7 +220,7 @@ RuleCounts RaisePass::reportMisses(const RuleFilter &filter) {
     }
     if (misses.empty() || !misses[0].isNear())
       return;
-    const std::string &name = misses[0].rule->source->origin.name;
+    const std::string &name = misses[0].origin->name;
     ++counts[name];
     if (whyNot == "all")
       explain(misses[0]);

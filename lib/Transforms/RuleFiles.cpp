@@ -18,9 +18,10 @@ void RuleFiles::getDependentDialects(DialectRegistry &registry) const {
     file->getDependentDialects(registry);
 }
 
-LogicalResult RuleFiles::checkRunnable(MLIRContext *context) const {
+LogicalResult RuleFiles::checkRunnable(MLIRContext *context,
+                                       bool allowsDrr) const {
   return success(!hasErrors && llvm::all_of(files, [&](const auto &file) {
-    return succeeded(file->checkRunnable(context));
+    return succeeded(file->checkRunnable(context, allowsDrr));
   }));
 }
 

@@ -16,7 +16,8 @@ public:
 
   void getDependentDialects(mlir::DialectRegistry &registry) const;
   /// Fails if a file has errors, or a rule that cannot run in `context`.
-  mlir::LogicalResult checkRunnable(mlir::MLIRContext *context) const;
+  mlir::LogicalResult checkRunnable(mlir::MLIRContext *context,
+                                    bool allowsDrr = false) const;
 
   /// One set for each file, which refers to it.
   std::vector<RuleSet<>> ruleSets() const;

@@ -169,16 +169,18 @@ interpreter::findMisses(ArrayRef<std::shared_ptr<LoadedRules>> files,
                         Operation *scope, StringRef only) {
   std::vector<Miss> misses;
   for (const auto &file : files) {
+    addMissesOfDrr(*file, op, only, misses);
     for (auto [rank, rule] : llvm::enumerate(file->rules())) {
       if (rule.source->isMatchOnly ||
           (!only.empty() && rule.source->origin.name != only))
         continue;
-      Attempt attempt{op, {&rule, op}};
+      Attempt attempt{op, {&rule.source->origin, rule.numOps, op}};
       Miss &miss = attempt.miss;
       for (const tblgen::Sequence &variant : rule.variants) {
         attempt.machine.restart();
         attempt.run(variant.steps, 0, 0, [&](unsigned ops, unsigned tests) {
-          miss = {miss.rule, op, ops, tests, "", op->getLoc(), true};
+          miss = {miss.origin, miss.numOps, op,           ops,
+                  tests,       "",          op->getLoc(), true};
         });
       }
       if (miss.isWhole)
@@ -204,7 +206,7 @@ void interpreter::sortByCloseness(std::vector<Miss> &misses) {
 
 void interpreter::explain(const Miss &miss) {
   Operation *op = miss.root;
-  const tblgen::Origin &origin = miss.rule->source->origin;
+  const tblgen::Origin &origin = *miss.origin;
   InFlightDiagnostic remark = emitRemark(op->getLoc(), "'")
                               << origin.name << "' ";
   if (miss.isWhole) {

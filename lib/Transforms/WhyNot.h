@@ -8,7 +8,9 @@
 namespace upraise::interpreter {
 
 struct Miss {
-  const tblgen::NormalRule *rule;
+  /// Of a rule or a DRR pattern, and the ops that it has in all.
+  const tblgen::Origin *origin;
+  unsigned numOps;
   mlir::Operation *root;
   /// The ops and the tests that matched, on the attempt that got furthest.
   unsigned ops = 0, tests = 0;
@@ -23,7 +25,7 @@ struct Miss {
 
   /// Whether so much matched that the idiom was probably meant.
   bool isNear() const {
-    return !isIdle && (isWhole || (ops >= 2 && 2 * ops >= rule->numOps));
+    return !isIdle && (isWhole || (ops >= 2 && 2 * ops >= numOps));
   }
 };
 
@@ -32,6 +34,12 @@ struct Miss {
 std::vector<Miss> findMisses(llvm::ArrayRef<std::shared_ptr<LoadedRules>> files,
                              mlir::Operation *op, const RuleFilter &filter,
                              mlir::Operation *scope, llvm::StringRef only = "");
+
+/// The part of that for the DRR of one file.
+void addMissesOfDrr(const LoadedRules &file, mlir::Operation *op,
+                    llvm::StringRef only, std::vector<Miss> &misses);
+bool hasPattern(llvm::ArrayRef<std::shared_ptr<LoadedRules>> files,
+                llvm::StringRef name);
 
 void sortByCloseness(std::vector<Miss> &misses);
 

@@ -151,11 +151,3 @@ void drr::checkPatterns(const PatternSet &set) {
     (*winner)->origin.note("'" + (*winner)->origin.name + "' is defined here");
   }
 }
-
-bool drr::refusePatterns(const CompiledRules &compiled) {
-  for (const Pattern &pattern : patternsOf(compiled))
-    (void)pattern.origin.error(
-        "it is a DRR pattern, so compile this file with -gen-rewriters, or "
-        "with upraise_tablegen in CMake");
-  return compiled.drr != nullptr;
-}

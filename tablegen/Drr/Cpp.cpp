@@ -12,7 +12,7 @@ using Kind = Expression::Kind;
 
 constexpr unsigned maxNesting = 200;
 
-static StringRef withoutNamespace(StringRef name) {
+StringRef drr::withoutNamespace(StringRef name) {
   name.consume_front("::");
   if (!name.consume_front("mlir::"))
     name.consume_front("llvm::");
@@ -20,7 +20,7 @@ static StringRef withoutNamespace(StringRef name) {
 }
 
 /// C++ takes a leading 0 for octal, and so does this.
-static std::optional<int64_t> integerIn(const Expression &number) {
+std::optional<int64_t> drr::integerIn(const Expression &number) {
   int64_t value = 0;
   if (!number.is(Kind::Number) || StringRef(number.text).getAsInteger(0, value))
     return std::nullopt;
@@ -109,6 +109,19 @@ static Expression build(StringRef method, ArrayRef<Expression> arguments) {
              : numberOfType(arguments[0], typeCalled(method));
 }
 
+Expression drr::caseOf(const Enum &enumeration, int64_t value) {
+  Expression result{Kind::Case, std::to_string(value), {}, "", &enumeration};
+  result.number = value;
+  for (const EnumCase &each : enumeration.cases)
+    if (each.value == value)
+      result.text = each.keyword;
+  if (enumeration.dialect.empty()) {
+    result.type = "i" + std::to_string(enumeration.width);
+    result.bits = APInt(64, value).zextOrTrunc(enumeration.width);
+  }
+  return result;
+}
+
 static void substitute(Expression &body, StringRef name,
                        const Expression &value) {
   if (body.is(Kind::Name) && body.text == name)
@@ -169,7 +182,8 @@ std::string Parser::name() {
   rest = rest.drop_front(word.size());
   hasFailed |= word.empty() || nesting > maxNesting;
   std::string text = withoutNamespace(word).str();
-  if (!is_contained({"isa", "cast", "static_cast"}, StringRef(text)) ||
+  if (!is_contained({"isa", "cast", "static_cast", "hasTrait"},
+                    StringRef(text)) ||
       !take("<"))
     return text;
   SaveAndRestore outer(nesting, nesting + 1);
@@ -197,6 +211,12 @@ static bool isBuilder(const Expression &object) {
 
 Expression Parser::call(std::string function,
                         std::vector<Expression> operands) const {
+  // The builder does the same.
+  if ((function == "IntegerAttr::get" || function == "FloatAttr::get") &&
+      operands.size() == 2) {
+    function = ".get" + function.substr(0, function.find(':'));
+    operands.insert(operands.begin(), {Kind::Placeholder, "_builder"});
+  }
   StringRef callee = function;
   if (callee.starts_with(".") && isBuilder(operands[0]))
     if (Expression constant = build(callee, ArrayRef(operands).drop_front());
@@ -213,14 +233,14 @@ Expression Parser::call(std::string function,
       callee.consume_back("::get"))
     for (const Enum *enumeration : enums)
       if (withoutNamespace(enumeration->cppAttribute) == callee)
-        for (const EnumCase &each : enumeration->cases) {
-          if (each.value != integerIn(operands[1]))
-            continue;
-          Expression result{Kind::Case, each.keyword, {}, "", enumeration};
-          if (enumeration->dialect.empty())
-            result.bits = APInt(64, each.value).trunc(enumeration->width);
-          return result;
-        }
+        return caseOf(*enumeration, integerIn(operands[1]).value_or(0));
+  if (callee == "|" && operands[0].enumeration && operands[1].enumeration)
+    if (auto a = integerIn(operands[0]), b = integerIn(operands[1]); a && b)
+      return {Kind::Number,
+              std::to_string(*a | *b),
+              {},
+              "",
+              operands[0].enumeration};
   // ODS tests for a case of an integer attribute in this way.
   if (callee == ".eq" && operands.size() == 2 && operands[1].calls("APInt") &&
       operands[1].operands.size() == 2 && operands[0].calls(".getValue") &&
@@ -300,13 +320,26 @@ Expression Parser::unary() {
 }
 
 Expression Parser::binary(unsigned level) {
-  static const std::vector<StringRef> levels[] = {
-      {"||"}, {"&&"}, {"==", "!="}, {"<=", ">=", "<", ">"}};
+  static const std::vector<StringRef> levels[] = {{"||"},
+                                                  {"&&"},
+                                                  {"|"},
+                                                  {"^"},
+                                                  {"&"},
+                                                  {"==", "!="},
+                                                  {"<=", ">=", "<", ">"},
+                                                  {"+", "-"},
+                                                  {"*"}};
   if (level == std::size(levels))
     return unary();
   SaveAndRestore outer(nesting);
   for (Expression left = binary(level + 1);; ++nesting) {
-    auto found = find_if(levels[level], [&](StringRef op) { return take(op); });
+    skipSpace();
+    auto found = find_if(levels[level], [&](StringRef op) {
+      // The first half of || is no |.
+      return (op.size() > 1 ||
+              !rest.drop_front(!rest.empty()).starts_with(op)) &&
+             take(op);
+    });
     if (found == levels[level].end())
       return left;
     left = call(found->str(), {std::move(left), binary(level + 1)});
@@ -328,6 +361,21 @@ Expression Parser::conditional() {
 
 Expression drr::parseCpp(StringRef text, ArrayRef<const Enum *> enums) {
   return Parser(text, enums).whole();
+}
+
+Expression drr::typeOf(const Expression &subject) {
+  size_t count = subject.operands.size();
+  if (((count == 2 &&
+        (subject.calls(".getZeroAttr") || subject.calls(".getOneAttr"))) ||
+       (count == 3 && (subject.calls(".getIntegerAttr") ||
+                       subject.calls(".getFloatAttr")))) &&
+      isBuilder(subject.operands[0]) && subject.operands[1].is(Kind::Type))
+    return subject.operands[1];
+  if (subject.type.empty())
+    return {};
+  Expression type{Kind::Type, subject.type};
+  type.shape = subject.shape;
+  return type;
 }
 
 const Expression *drr::requiredConstant(const Expression &condition) {

@@ -28,7 +28,9 @@ struct Expression {
     Call,
     Type,      // The scalar type that MLIR spells `text`.
     Attribute, // The number `text` of `type`, or else a string or a unit.
-    Case,      // The case `text` of `enumeration`.
+    Case,      // The case `text` of `enumeration`, whose value is `number`.
+    Value, // The value `text` of `type`, with `number` uses if that is known.
+    Variable, // Any number of `type`, or any flags, which is called `text`.
   };
 
   Kind kind = Kind::Unknown;
@@ -38,17 +40,35 @@ struct Expression {
   const Enum *enumeration = nullptr;
   /// Of an attribute that is stored as an integer or a float.
   std::optional<llvm::APInt> bits = std::nullopt;
+  /// If `type`, or for a Type `text`, is that of elements: how MLIR's spelling
+  /// of the whole starts, as in "vector<4x".
+  std::string shape = {};
+  int64_t number = -1;
 
   bool is(Kind other) const { return kind == other; }
   bool calls(llvm::StringRef function) const {
     return is(Kind::Call) && text == function;
   }
+  bool isNull() const { return is(Kind::Name) && text == "nullptr"; }
   bool isSelf() const { return is(Kind::Placeholder) && text == "_self"; }
 };
 
 /// Names lose the namespaces `mlir` and `llvm`, and whatever builds a constant
 /// type or attribute is folded. `enums` are those that the text may mention.
 Expression parseCpp(llvm::StringRef text, llvm::ArrayRef<const Enum *> enums);
+
+/// `code` for a known $_self, and known $0, $1 and so on. What MLIR's functions
+/// give for those is worked out, and the rest is left.
+Expression fold(const Expression &code, const Expression &self,
+                llvm::ArrayRef<Expression> arguments = {});
+std::optional<bool> truthOf(const Expression &condition);
+std::optional<int64_t> integerIn(const Expression &number);
+/// Of a value, of an attribute, or of one that a builder is asked for.
+Expression typeOf(const Expression &subject);
+/// The integer attribute, if `value` is the APInt of one.
+const Expression *apIntOf(const Expression &value);
+Expression caseOf(const Enum &enumeration, int64_t value);
+llvm::StringRef withoutNamespace(llvm::StringRef name);
 
 /// The constant that `condition` takes $_self to be, if that is all that it
 /// says.

@@ -13,6 +13,10 @@ namespace upraise::tblgen::drr {
 /// the file's rules. It reports C++ that has a placeholder for nothing.
 void emitRewriters(const CompiledRules &compiled, llvm::raw_ostream &os);
 
+/// What `emitRuleSet` writes, and then the `populateDrr` that it has declared.
+void emitRuleSetWithPatterns(const CompiledRules &compiled,
+                             llvm::raw_ostream &os);
+
 /// The C++ by which patterns share a DAG. Each file gets a copy, so that it
 /// needs no header of ours.
 extern const llvm::StringLiteral sharingCode;

@@ -22,6 +22,13 @@ bool Term::needsAttribute() const {
          !test.contains("!$_self");
 }
 
+bool Term::matchesConstant() const {
+  return native && children.size() == 1 && children[0].constraint &&
+         children[0].constraint->on == Constraint::On::Attribute &&
+         native->code == "::mlir::success(::mlir::matchPattern($_self->"
+                         "getResult(0), ::mlir::m_Constant(&$0)))";
+}
+
 void Term::walk(function_ref<void(const Term &)> visit) const {
   visit(*this);
   for (const Term &child : children)

@@ -100,6 +100,8 @@ struct Term {
   /// Whether it fails on an optional attribute that is not set. DRR guesses
   /// that from the text of its constraint.
   bool needsAttribute() const;
+  /// Whether it is MLIR's ConstantLikeMatcher.
+  bool matchesConstant() const;
   /// Visits it, and then all below it.
   void walk(llvm::function_ref<void(const Term &)> visit) const;
   std::string str() const;
@@ -198,9 +200,6 @@ void merge(PatternSet &set);
 /// Warns of each pattern that can never fire beside the others, and of each
 /// that mlir-tblgen compiles wrongly.
 void checkPatterns(const PatternSet &set);
-/// For where only rules can run, and must not pass over patterns. Reports each,
-/// and returns whether there is one.
-bool refusePatterns(const CompiledRules &compiled);
 
 } // namespace upraise::tblgen::drr
 

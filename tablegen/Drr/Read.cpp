@@ -32,7 +32,7 @@ private:
   Snippet snippet(StringRef name, StringRef code) const {
     return {name.str(), code.str(), parseCpp(code, enums)};
   }
-  void learnEnum(const Record &attribute);
+  const Enum *learnEnum(const Record &attribute);
   void noteUse(const Record &def);
   const OpInfo &readOp(const Record &def);
   const Constraint &readConstraint(const Record &def);
@@ -49,7 +49,8 @@ private:
   DenseMap<const Record *, const OpInfo *> ops;
   DenseMap<const Record *, const Constraint *> constraints;
   DenseMap<const Record *, const Native *> natives;
-  DenseSet<const Record *> enumAttributes, deprecated;
+  DenseMap<const Record *, const Enum *> enumsByAttribute;
+  DenseSet<const Record *> deprecated;
   std::vector<const Enum *> enums;
   /// The type constraint that ODS gives each operand.
   DenseMap<const Argument *, const Record *> declared;
@@ -89,14 +90,16 @@ static std::string nameOf(const Record &def, StringRef detail) {
       .str();
 }
 
-void Reader::learnEnum(const Record &attribute) {
+const Enum *Reader::learnEnum(const Record &attribute) {
   if (const RecordVal *base = attribute.getValue("baseAttr"))
     if (const Record *inner = recordOf(base->getValue()))
-      learnEnum(*inner);
-  if (!enumAttributes.insert(&attribute).second)
-    return;
-  if (std::optional<Enum> enumeration = describeEnum(attribute))
-    enums.push_back(&set.enums.emplace_back(std::move(*enumeration)));
+      if (const Enum *found = learnEnum(*inner))
+        return found;
+  auto [known, isNew] = enumsByAttribute.try_emplace(&attribute);
+  if (auto described = isNew ? describeEnum(attribute) : std::nullopt)
+    enums.push_back(known->second =
+                        &set.enums.emplace_back(std::move(*described)));
+  return known->second;
 }
 
 void Reader::noteUse(const Record &def) {
@@ -150,7 +153,7 @@ const OpInfo &Reader::readOp(const Record &def) {
       continue;
     }
     const ods::Attribute &attribute = cast<ods::NamedAttribute *>(given)->attr;
-    learnEnum(attribute.getDef());
+    argument.enumeration = learnEnum(attribute.getDef());
     op.hasSegmentSizes &= argument.name != "operandSegmentSizes";
     argument.cppType = attribute.getStorageType().str();
     if (attribute.isOptional() ||

@@ -80,8 +80,8 @@ static void emitFragments(const RuleFile &file, Code &code) {
 }
 
 void upraise::tblgen::emitRuleStruct(const CompiledRules &compiled,
-                                     raw_ostream &os) {
-  Uses uses(compiled);
+                                     raw_ostream &os, bool withDrr) {
+  Uses uses(compiled, withDrr);
   std::string name = cppIdentifier(compiled.name + "Rules");
 
   Code code(os);
@@ -99,6 +99,14 @@ void upraise::tblgen::emitRuleStruct(const CompiledRules &compiled,
   code.open("struct " + name);
   emitMembers(compiled, uses, code);
   emitMatchOnly(compiled.rules, name, code);
+  if (withDrr) {
+    code.blank();
+    code.line("static void populateDrr(::mlir::RewritePatternSet &patterns);");
+    code.open("static ::mlir::LogicalResult applyDrr(::mlir::Operation *scope, "
+              "bool &changed)");
+    code.line("return detail::runDrr(populateDrr, scope, changed);");
+    code.close();
+  }
   if (!compiled.definitions.rules.empty()) {
     code.blank();
     code.comment("The rules that expand the named ops.");
@@ -120,5 +128,5 @@ void upraise::tblgen::emitRuleSet(const CompiledRules &compiled,
   code.blank();
   code.line("#pragma once");
   code.blank();
-  emitRuleStruct(compiled, os);
+  emitRuleStruct(compiled, os, /*withDrr=*/compiled.drr != nullptr);
 }

@@ -11,8 +11,11 @@ namespace upraise::tblgen {
 
 /// A header that defines the rules of Name.td as the struct NameRules.
 void emitRuleSet(const CompiledRules &compiled, llvm::raw_ostream &os);
-/// The same, without a guard against a second inclusion.
-void emitRuleStruct(const CompiledRules &compiled, llvm::raw_ostream &os);
+/// The same, without a guard against a second inclusion. `withDrr` makes the
+/// struct run the file's DRR too, through a `populateDrr` that it only
+/// declares.
+void emitRuleStruct(const CompiledRules &compiled, llvm::raw_ostream &os,
+                    bool withDrr = false);
 /// A call of the macro UPRAISE_KERNEL for each kernel that the file declares.
 void emitKernels(const CompiledRules &compiled, llvm::raw_ostream &os);
 /// The DAG, for Graphviz.

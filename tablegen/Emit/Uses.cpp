@@ -1,5 +1,7 @@
 #include "Emit/Uses.h"
 
+#include "Drr/Pattern.h"
+
 using namespace llvm;
 using namespace upraise::tblgen;
 
@@ -25,7 +27,7 @@ static StringRef headerFor(const Step &step) {
   return readsArguments && !isCase ? "upraise/Match/detail/Arguments.h" : "";
 }
 
-Uses::Uses(const CompiledRules &compiled)
+Uses::Uses(const CompiledRules &compiled, bool withDrr)
     : headers(compiled.file.headers.begin(), compiled.file.headers.end()) {
   using Kind = Instruction::Kind;
   headers.insert("upraise/Match/RuleSet.h");
@@ -38,6 +40,11 @@ Uses::Uses(const CompiledRules &compiled)
       hasLinalg |= is_contained({Kind::Group, Kind::Wrap, Kind::Stored},
                                 instruction.kind);
     }
+  }
+  if (withDrr) {
+    headers.insert("upraise/Match/detail/DrrTurn.h");
+    for (const drr::OpInfo &op : compiled.drr->ops)
+      add(op.op);
   }
   headers.erase("");
   hasLinalg |= dialects.count("::mlir::linalg::LinalgDialect") > 0 ||

@@ -12,7 +12,7 @@ namespace upraise::tblgen {
 /// Each header costs its users time to compile, so none is listed in vain.
 class Uses {
 public:
-  explicit Uses(const CompiledRules &compiled);
+  Uses(const CompiledRules &compiled, bool withDrr);
 
   std::set<std::string> headers, dialects;
   /// Whether the rules need Linalg even in the view of plain values.

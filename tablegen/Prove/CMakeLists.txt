@@ -17,6 +17,9 @@ target_sources(UpraiseProver PRIVATE
   Candidates.cpp
   Circuits.cpp
   Diagrams.cpp
+  Drr.cpp
+  DrrResult.cpp
+  DrrSource.cpp
   Evaluate.cpp
   Evidence.cpp
   Functions.cpp

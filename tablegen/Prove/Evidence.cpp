@@ -118,20 +118,48 @@ LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
   llvm::sort(rules, [](const NormalRule *a, const NormalRule *b) {
     return a->source < b->source;
   });
-  for (const std::string &name : options.only) {
-    if (none_of(rules, [&](const NormalRule *rule) {
-          return rule->source->origin.name == name;
-        })) {
-      errs() << "error: --only: there is no rule '" << name << "'\n";
-      return failure();
-    }
-  }
-  erase_if(rules, [&](const NormalRule *rule) {
-    return !options.only.empty() &&
-           !is_contained(options.only, rule->source->origin.name);
+  auto patterns = to_vector(make_pointer_range(drr::patternsOf(compiled)));
+  llvm::stable_sort(patterns, [](const drr::Pattern *a, const drr::Pattern *b) {
+    return std::tie(a->origin.file, a->origin.line) <
+           std::tie(b->origin.file, b->origin.line);
   });
+  std::set<std::string> missing(options.only.begin(), options.only.end());
+  auto isLeftOut = [&](const Origin &origin) {
+    missing.erase(origin.name);
+    return !options.only.empty() && !is_contained(options.only, origin.name);
+  };
+  erase_if(rules, [&](const NormalRule *rule) {
+    return isLeftOut(rule->source->origin);
+  });
+  erase_if(patterns, [&](const drr::Pattern *pattern) {
+    return isLeftOut(pattern->origin);
+  });
+  if (!missing.empty()) {
+    errs() << "error: --only: there is no rule '" << *missing.begin() << "'\n";
+    return failure();
+  }
+
   std::array<unsigned, labels.size()> counts{};
   bool passes = true;
+  auto record = [&](const Origin &origin, const Verdict &verdict,
+                    bool isNoted) {
+    StringRef label = labels[unsigned(verdict.kind)];
+    ++counts[unsigned(verdict.kind)];
+    report << origin.name << ": " << label << ": "
+           << StringRef(verdict.text).split('\n').first << '\n';
+    for (const std::string &change : verdict.changes)
+      report << "  " << change << '\n';
+    report.flush();
+    if (isNoted)
+      evidence[&origin] = noteFor(verdict);
+
+    bool isOpen =
+        is_contained({Kind::Unproved, Kind::NotMeasured}, verdict.kind);
+    if (verdict.kind == Kind::False)
+      passes = succeeded(origin.error(verdict.text));
+    else if (isOpen && !options.allowsUnproved)
+      passes = succeeded(origin.error(label + ": " + verdict.text));
+  };
   Terms terms;
   std::deque<NormalRule> meanings;
   auto prove = makeProver(terms, options.timeout, !options.usesOnlyZ3);
@@ -146,30 +174,23 @@ LogicalResult proof::gatherEvidence(const CompiledRules &compiled,
         return failure();
       meant = &meanings.emplace_back(std::move(*again));
     }
-    Verdict verdict = judge(*meant, library, options, terms, prove);
-    StringRef label = labels[unsigned(verdict.kind)];
-    ++counts[unsigned(verdict.kind)];
-    report << rule.origin.name << ": " << label << ": "
-           << StringRef(verdict.text).split('\n').first << '\n';
-    for (const std::string &change : verdict.changes)
-      report << "  " << change << '\n';
-    report.flush();
-    if (!rule.isMatchOnly && (rule.isExact ? options.proves : options.measures))
-      evidence[&rule.origin] = noteFor(verdict);
-
-    bool isOpen =
-        is_contained({Kind::Unproved, Kind::NotMeasured}, verdict.kind);
-    if (verdict.kind == Kind::False)
-      passes = succeeded(rule.origin.error(verdict.text));
-    else if (isOpen && !options.allowsUnproved)
-      passes = succeeded(rule.origin.error(label + ": " + verdict.text));
+    record(rule.origin, judge(*meant, library, options, terms, prove),
+           !rule.isMatchOnly &&
+               (rule.isExact ? options.proves : options.measures));
   }
-  report << counted(rules.size(), "rule");
+  for (const drr::Pattern *pattern : patterns)
+    record(pattern->origin,
+           options.proves
+               ? judgePattern(*pattern, library, terms, prove)
+               : Verdict{Kind::OutOfScope, "it is DRR, which --prove checks"},
+           options.proves);
+  size_t total = rules.size() + patterns.size();
+  report << counted(total, "rule");
   ListSeparator separator;
   report << ": ";
   for (auto [label, count] : zip(labels, counts))
     if (count > 0)
       report << separator << count << ' ' << label;
-  report << (rules.empty() ? "nothing to check\n" : "\n");
+  report << (total == 0 ? "nothing to check\n" : "\n");
   return success(passes);
 }

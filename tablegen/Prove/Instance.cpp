@@ -81,7 +81,9 @@ static std::string spell(const Variant &variant, const Typing &typing) {
   return spell(variant, typing, 0, isSpelled);
 }
 
-std::string Instance::pattern() const { return spell(*variant, typing); }
+std::string Instance::pattern() const {
+  return variant ? spell(*variant, typing) : spelling;
+}
 
 static std::string describeInvalid(const Variant &variant, const Typing &typing,
                                    StringRef op) {
@@ -168,17 +170,24 @@ void Collector::endBatch() {
   batch.clear();
 }
 
-static void cover(const Typing &typing, Coverage &coverage) {
+void Coverage::add(const Typing &typing) {
   std::vector<Type> distinct;
   for (Type type : typing)
     if (!is_contained(distinct, type))
       distinct.push_back(type);
   // Whether a variant has a condition makes no other typing of it.
   erase(distinct, Type::integer(1));
-  coverage.types.insert(distinct.begin(), distinct.end());
+  types.insert(distinct.begin(), distinct.end());
   if (distinct.empty())
-    coverage.types.insert(Type::integer(1));
-  coverage.typings.insert(std::move(distinct));
+    types.insert(Type::integer(1));
+  typings.insert(std::move(distinct));
+}
+
+void Coverage::addDraw(const Typing &typing) {
+  ++numDraws;
+  for (Type type : typing)
+    if (!types.count(type) && type != Type::integer(1))
+      drawnTypes.insert(type);
 }
 
 void Collector::addUsualTypings() {
@@ -189,7 +198,7 @@ void Collector::addUsualTypings() {
       all.isDrawn |= thin(possible, maxMeasuredTypings, random);
     for (const Typing &typing : possible)
       if (add(variant, typing))
-        cover(typing, all.coverage);
+        all.coverage.add(typing);
   }
   if (isMeasured)
     all.isDrawn |= thin(batch, maxMeasuredInstances, random);
@@ -207,7 +216,7 @@ bool Collector::addRareTypings(const std::set<Type> &rare, size_t limit) {
   for (auto [variant, its] : zip(all.variants, typings))
     for (const Typing &typing : its)
       if (add(variant, typing))
-        cover(typing, all.coverage);
+        all.coverage.add(typing);
   endBatch();
   return true;
 }
@@ -233,10 +242,7 @@ void Collector::drawRareTypings(const std::set<Type> &rare) {
       if (random() % costOf(typing) != 0 ||
           !drawn.emplace(&variant, typing).second || !add(variant, typing))
         continue;
-      ++coverage.numDraws;
-      for (Type type : typing)
-        if (!coverage.types.count(type) && type != Type::integer(1))
-          coverage.drawnTypes.insert(type);
+      coverage.addDraw(typing);
     }
   }
   // Neighbours with the same types share their circuits.

@@ -17,6 +17,8 @@ struct Instance {
   /// For reports.
   const Variant *variant = nullptr;
   Typing typing = {};
+  /// What stands for the variant of a DRR pattern.
+  std::string spelling = {};
 
   std::vector<const Term *> allTerms() const;
   std::string pattern() const;
@@ -34,6 +36,9 @@ struct Coverage {
   /// them.
   std::set<Type> drawnTypes;
   unsigned numDraws = 0;
+
+  void add(const Typing &typing);
+  void addDraw(const Typing &typing);
 };
 
 /// All that has to be checked for a rule.

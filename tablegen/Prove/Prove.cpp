@@ -35,6 +35,7 @@ private:
   bool proveByGoals(const Instance &instance);
   bool isWrongForSure(const Query &query, const z3::model &model);
   std::optional<z3::model> trySpecialValues(const Query &query);
+  std::optional<z3::model> outwitUnknowns(const Query &query, z3::model model);
   Verdict refute(const Query &query, const z3::model &model);
 
   Solver solver;
@@ -121,14 +122,40 @@ static std::string unknownsIn(const Query &query) {
   return join(names, " and ");
 }
 
+/// Gives each of `variables` in `formula` its value in `model`.
+static expr with(expr formula, const z3::expr_vector &variables,
+                 const z3::model &model) {
+  z3::expr_vector values(formula.ctx());
+  for (const expr &variable : variables)
+    values.push_back(model.eval(variable, /*model_completion=*/true));
+  return formula.substitute(variables, values);
+}
+
 /// Whether the inputs of `model` break the rule, whatever the unknown functions
 /// and guards give. This also checks the solver's answer by evaluation.
 bool Prover::isWrongForSure(const Query &query, const z3::model &model) {
-  z3::expr_vector values(context);
-  for (const expr &variable : query.variables)
-    values.push_back(model.eval(variable, /*model_completion=*/true));
-  return solver.isImpossible(
-      (!query.isWrong).substitute(query.variables, values));
+  return solver.isImpossible(with(!query.isWrong, query.variables, model));
+}
+
+/// Looks for inputs that no constant from C++ can save, by ruling out in turn
+/// each constant that saves the last ones.
+std::optional<z3::model> Prover::outwitUnknowns(const Query &query,
+                                                z3::model model) {
+  constexpr unsigned numTries = 4;
+  expr isWrong = query.isWrong;
+  for (unsigned i = 0; i < numTries && !query.unknowns.empty(); ++i) {
+    z3::model excuse(context);
+    if (solver.solve(with(!query.isWrong, query.variables, model), excuse) !=
+        z3::sat)
+      break;
+    isWrong = isWrong && with(query.isWrong, query.unknowns, excuse);
+    model = z3::model(context);
+    if (solver.solve(isWrong, model) != z3::sat)
+      break;
+    if (isWrongForSure(query, model))
+      return model;
+  }
+  return std::nullopt;
 }
 
 static std::vector<APInt> specialValues(Type type) {
@@ -182,6 +209,8 @@ Verdict Prover::refute(const Query &query, const z3::model &model) {
     return counterexample(query, plain);
   if (isWrongForSure(query, model))
     return counterexample(query, model);
+  if (std::optional<z3::model> sure = outwitUnknowns(query, model))
+    return counterexample(query, *sure);
   std::string unknowns = unknownsIn(query);
   return {Kind::Unproved, unknowns.empty()
                               ? "the solver's model does not check out"
@@ -275,6 +304,12 @@ Verdict Prover::prove(const Instances &instances) {
     verdict = {Kind::Unproved, instances.gap};
   try {
     for (const Instance &instance : instances.list) {
+      // With an unknown guard, it could only add to the doubt.
+      if (verdict.kind == Kind::Unproved &&
+          any_of(instance.conditions, [](const Term *guard) {
+            return guard->is(Term::Kind::Opaque);
+          }))
+        continue;
       std::optional<Verdict> doubt = check(instance);
       if (doubt && doubt->kind == Kind::False)
         return *doubt;

@@ -21,6 +21,11 @@ SymbolicValue Query::encodeLeaf(const Term &term) {
   expr no = context.bool_val(false);
   if (term.is(Kind::Constant))
     return {numeral(context, term.bits), no};
+  if (term.is(Kind::Opaque)) {
+    unknowns.push_back(context.bv_const(
+        ("cpp" + std::to_string(term.id)).c_str(), term.type.width));
+    return {unknowns.back(), no};
+  }
   inputs.push_back(&term);
   expr bits = variable(term, "bits", context.bv_sort(term.type.width));
   if (term.is(Kind::Input) && term.number == 0)
@@ -143,8 +148,8 @@ static Query::Side emptySide(z3::context &context) {
 Query::Query(z3::context &context, const Instance &instance)
     : context(context), instance(instance), shared(emptySide(context)),
       source(emptySide(context)), target(emptySide(context)),
-      isAssumed(context.bool_val(true)), isWrong(isAssumed),
-      variables(context) {
+      isAssumed(context.bool_val(true)), isWrong(isAssumed), variables(context),
+      unknowns(context) {
   for (const Term *term : instance.allTerms())
     if (term->operands.empty() && !term->is(Kind::Opaque) &&
         !term->is(Kind::Guard))

@@ -36,6 +36,8 @@ public:
   z3::expr isWrong;
   /// All that a counterexample gives a value. The rest has no known meaning.
   z3::expr_vector variables;
+  /// The constants that C++ gives to the result.
+  z3::expr_vector unknowns;
   std::vector<const Term *> inputs;
   /// Why there is no query, if there is none.
   std::string gap;

@@ -38,7 +38,7 @@ struct Term {
     Count,  // The number of elements along `axes`.
     Index,  // The position along `axes`.
     Guard,  // The guard `name` holds of `operands`, or `axes`.
-    Opaque, // The same for a guard whose meaning is not known.
+    Opaque, // A guard, or a constant from C++, whose meaning is not known.
     Same,   // The two operands are one value.
     Never,  // The bit of the operand is 0.
   };

@@ -3,6 +3,7 @@
 #ifndef UPRAISE_TABLEGEN_PROVE_VERDICT_H
 #define UPRAISE_TABLEGEN_PROVE_VERDICT_H
 
+#include "Drr/Pattern.h"
 #include "Prove/Instance.h"
 
 #include <chrono>
@@ -31,6 +32,10 @@ struct Verdict {
 std::function<Verdict(const Instances &)>
 makeProver(Terms &terms, std::chrono::milliseconds timeout, bool usesDiagrams);
 Verdict measure(const Instances &instances, int64_t ulps);
+/// `prove` is a prover for `terms`.
+Verdict judgePattern(const drr::Pattern &pattern, const Library &library,
+                     Terms &terms,
+                     llvm::function_ref<Verdict(const Instances &)> prove);
 
 /// "1 typing", "2 typings".
 inline std::string counted(size_t number, const std::string &noun) {

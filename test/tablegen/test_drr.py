@@ -167,13 +167,63 @@ def test_patterns_share_the_tests_of_one_dag(write):
     assert "DRR patterns: 2" in run_tool("upraise-tblgen", OPS, source, "--emit=stats")
 
 
-def test_a_rule_set_does_not_pass_over_patterns(write):
+def test_only_why_not_takes_patterns_at_run_time(write):
     source = write("def A : Pat<(Neg $x), (Cast $x)>;")
-    for done in (
-        attempt("upraise-tblgen", OPS, source),
-        attempt("upraise-opt", f"--up-raise=rules={source} include={compare.HERE}", text=""),
-    ):
-        assert done.returncode == 1
-        assert re.search(
-            "My.td:2:5: error: in 'A': it is a DRR pattern.*-gen-rewriters", done.stderr
-        )
+    done = attempt("upraise-opt", f"--up-raise=rules={source} include={compare.HERE}", text="")
+    assert done.returncode == 1
+    assert re.search("My.td:2:5: error: in 'A': it is a DRR pattern.*-gen-rewriters", done.stderr)
+
+
+MODULE = """func.func @f(%a: i32, %b: i32, %wide: i64) {
+  %n = "t.num"() <{value = 3 : i32}> : () -> i32
+  %neg = "t.neg"(%a) : (i32) -> i32
+  %add = "t.add"(%neg, %n) : (i32, i32) -> i32
+  %sum = "t.sum"(%wide, %a, %b) : (i64, i32, i32) -> i32
+  return
+}"""
+
+
+@pytest.mark.parametrize(
+    ("source", "conditions", "said"),
+    [
+        ("(Add (Neg $x), (Num $n))", "", "4:10: remark: 'A' matches, but DRR is applied only"),
+        ("(Add (Num $n), (Neg $x))", "", "3:10: note: expected 't.num', but found 't.neg'"),
+        ("(Add (either (Num $n), (Neg $x)))", "", "4:10: remark: 'A' matches"),
+        ("(Add (Neg I64:$x), $y)", "", "note: expected I64, but found i32"),
+        (
+            '(Add $x, (Num ConstantAttr<I32Attr, "4">))',
+            "",
+            "2:8: note: expected ConstantAttr<4>, but found 3 : i32",
+        ),
+        ("(Add $x, $x)", "", "4:10: note: expected each $x to be the same"),
+        ("(Sum $x, (variadic $y))", "", "note: expected 1 operand(s) in 'rest', but found 2"),
+        ("(Sum $x, (variadic $y, $z))", "(Alike $x, $y)", "5:10: note: expected Alike to hold"),
+        ("(Sum $x, (variadic $y, $z))", "(Alike $y, $z)", "'A' matches, but DRR is applied only"),
+        ("(Neg $x)", "(Secret $x)", "'A' matches, but the C++ of 'Secret' has not been run"),
+    ],
+)
+def test_why_not(write, source, conditions, said):
+    file = write(
+        f"""def Alike : Constraint<CPred<"$0.getType() == $1.getType()">>;
+        def Secret : Constraint<CPred<"isSecret($0)">>;
+        def A : Pat<{source}, (Neg $x), [{conditions}]>;"""
+    )
+    options = f"--up-raise=rules={file} include={compare.HERE} shipped=false why-not=A"
+    done = attempt("upraise-opt", "--allow-unregistered-dialect", options, text=MODULE)
+    assert done.returncode == 0
+    assert said in done.stderr
+    assert "My.td:4:13: note: the rule is here" in done.stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_each_output_has_both_kinds(write, order):
+    includes = ['include "upraise/Algebra.td"\n', 'include "mlir/IR/PatternBase.td"\n']
+    source = write(
+        "def Old : Pat<(SelectOp $c, $x, $x), (replaceWithValue $x)>;\n"
+        "def New : Rule<(subi (addi $a, $b), $b), (same $a)>;",
+        start="".join(includes[::order]),
+    )
+    for flag in ("-gen-rewriters", "--emit=cpp", "--emit=dot", "--emit=catalogue", "--prove"):
+        output = run_tool("upraise-tblgen", source, flag)
+        assert re.search(r"\bOld\b", output), flag
+        assert re.search(r"\bNew\b", output), flag

@@ -39,6 +39,8 @@ void populatePatterns(mlir::RewritePatternSet &patterns,
   detail::addPatterns<detail::RewriteFor<Rules, View>, View>(
       {RuleSet<View>::template of<Rules>(), Rules::rootOps, filter, benefit},
       patterns);
+  if constexpr (detail::hasDrr<Rules>)
+    Rules::populateDrr(patterns);
 }
 
 /// Adds `Rules` for a dialect conversion. They match the original ops, and
@@ -51,6 +53,8 @@ void populateConversionPatterns(const mlir::TypeConverter &converter,
   detail::addConversionPatterns<detail::RewriteFor<Rules, SsaView>>(
       {RuleSet<SsaView>::of<Rules>(), Rules::rootOps, filter, benefit},
       converter, patterns);
+  if constexpr (detail::hasDrr<Rules>)
+    Rules::populateDrr(patterns);
 }
 
 } // namespace upraise

@@ -14,6 +14,15 @@
 #include <functional>
 
 namespace upraise {
+namespace detail {
+
+template <typename Rules, typename = void>
+inline constexpr bool hasDrr = false;
+template <typename Rules>
+inline constexpr bool hasDrr<Rules, std::void_t<decltype(&Rules::applyDrr)>> =
+    true;
+
+} // namespace detail
 
 /// Runs the rules whose roots are elements of the tensor that `op` makes. Only
 /// if one of them wins does `view` keep their axes. The others come back at the
@@ -69,12 +78,17 @@ struct RuleSet {
   std::function<const Expr *(const Match &, Replacement &)> build;
   /// Whether what matches depends on nothing but the ops that the view visits.
   bool readsOnlyOperands = false;
+  /// If its file has DRR patterns too, applies those inside an op.
+  mlir::LogicalResult (*applyDrr)(mlir::Operation *, bool &changed) = nullptr;
 
   /// From a struct that upraise-tblgen has written.
   template <typename Rules>
   static RuleSet of() {
-    return {Rules::rules, Rules::template match<View>, Rules::build,
-            Rules::readsOnlyOperands};
+    RuleSet set{Rules::rules, Rules::template match<View>, Rules::build,
+                Rules::readsOnlyOperands};
+    if constexpr (detail::hasDrr<Rules>)
+      set.applyDrr = Rules::applyDrr;
+    return set;
   }
 };
 

@@ -115,7 +115,24 @@ template <typename Rewrite, typename View>
 mlir::LogicalResult apply(llvm::ArrayRef<RuleSet<View>> sets,
                           mlir::Operation *scope,
                           const DriverOptions &options) {
-  return Driver<Rewrite, View>(sets, scope, options).run();
+  // DRR patterns take turns with the rules, since each may enable the other.
+  constexpr unsigned maxTurns = 64;
+  for (unsigned turn = 0; turn < maxTurns; ++turn) {
+    if (failed(Driver<Rewrite, View>(sets, scope, options).run()))
+      return mlir::failure();
+    bool isAtRest = true;
+    for (const RuleSet<View> &set : sets) {
+      bool changed = false;
+      if (set.applyDrr && failed(set.applyDrr(scope, changed)))
+        return mlir::emitError(scope->getLoc(),
+                               "the DRR patterns keep rewriting");
+      isAtRest &= !changed;
+    }
+    if (isAtRest)
+      return mlir::success();
+  }
+  return mlir::emitError(scope->getLoc(),
+                         "the rules and the DRR patterns keep rewriting");
 }
 
 } // namespace upraise::detail
