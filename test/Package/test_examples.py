@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from support.tools import HAS_COMPILER, SETTINGS, TESTS, run, run_tool
+from support.tools import HAS_COMPILER, HAS_PROVER, IS_MLIR_21, SETTINGS, TESTS, run, run_tool
 
 ROOT = TESTS.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,14 +24,77 @@ def run_checks(workshop, name):
         workshop.shell(command.replace("%s", "input.mlir"))
 
 
+def run_console(workshop, block):
+    """A command has to fail just if the page shows an error."""
+    for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        command, *expected = step.splitlines()
+        output = workshop.shell(f"! {command}" if ": error: " in step else command)
+        for line in expected:
+            assert line.strip() == "..." or line.strip() in output, f"{command}\n{output}"
+
+
+def apply_diff(workshop, block):
+    for part in re.split(r"^--- ", block, flags=re.MULTILINE)[1:]:
+        name, *lines = part.splitlines()
+        old, new = (
+            "".join(f"{line[1:]}\n" for line in lines if not line.startswith(sign)) for sign in "+-"
+        )
+        text = (workshop.directory / name).read_text()
+        assert text.count(old) == 1, part
+        (workshop.directory / name).write_text(text.replace(old, new))
+
+
+@pytest.mark.skipif(not HAS_PROVER or IS_MLIR_21, reason="it proves patterns over MLIR 22's ops")
+def test_coming_from_drr(workshop):
+    workshop.copy_example("drr")
+    page = (ROOT / "docs/drr.md").read_text()
+    for kind, block in re.findall(r"^```(console|diff)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
+        (run_console if kind == "console" else apply_diff)(workshop, block)
+
+    # An included file is a dependency, and a false pattern in it fails the build.
+    generate = "cmake --build build --target PeepholeIncGen"
+    workshop.shell(f"""touch More.td && echo 'include "More.td"' >> Peephole.td && {generate}""")
+    assert "no work to do" in workshop.shell(generate)
+    (workshop.directory / "More.td").write_text(
+        "def Wrong : Pat<(Arith_XOrIOp $x, $y), (replaceWithValue $x)>;"
+    )
+    assert "More.td:1:5: error: in 'Wrong': counterexample" in workshop.shell(f"! {generate}")
+
+
+def test_a_rule_set_runs_the_drr_of_its_file(workshop):
+    workshop.copy_example("ssa")
+    rules = workshop.directory / "Simplify.td"
+    # The pattern needs one rule to go first, and the other one needs the pattern.
+    rules.write_text(
+        rules.read_text()
+        + """include "mlir/IR/PatternBase.td"
+        def Middle : Pat<(Arith_MaxSIOp $a, $b),
+                         (Arith_RemUIOp (Arith_MaxUIOp $a, $b),
+                                        (Arith_ConstantOp ConstantAttr<I32Attr, "4">))>;"""
+    )
+    source = workshop.directory / "Simplify.cpp"
+    source.write_text(
+        source.read_text()
+        .replace('Match/Driver.h"', 'Match/Driver.h"\n#include "upraise/Match/Patterns.h"')
+        .replace(
+            "    if (failed(",
+            """RewritePatternSet patterns(&getContext());
+            upraise::populatePatterns<SimplifyRules, SsaView>(patterns);
+            for (const auto &pattern : patterns.getNativePatterns())
+              llvm::errs() << pattern->getDebugName() << "\\n";
+            if (failed(""",
+        )
+    )
+    workshop.build()
+    output = workshop.shell("build/simplify-opt --simplify input.mlir")
+    assert "::Middle\n" in output
+    assert re.findall(r"arith\.(\w+i) ", output) == ["maxui", "andi", "andi"]
+
+
 def test_tutorial(workshop):
     workshop.copy_example("plugin")
     for block in blocks(ROOT / "docs/tutorial.md", "console"):
-        for step in block.replace("\\\n", "").split("$ ")[1:]:
-            command, *expected = step.splitlines()
-            output = workshop.shell(command)
-            for line in expected:
-                assert line.strip() == "..." or line.strip() in output, command
+        run_console(workshop, block)
 
     # A rule file's includes are dependencies, and the language server knows the file.
     rules, included = workshop.directory / "Swish.td", workshop.directory / "more rules.td"
