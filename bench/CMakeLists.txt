@@ -6,7 +6,7 @@ set_source_files_properties(kernel/Peak.cpp PROPERTIES
 
 find_package(benchmark)
 if(benchmark_FOUND)
-  add_executable(upraise-bench-matcher matcher/Cases.cpp matcher/Engines.cpp matcher/Main.cpp)
+  add_executable(upraise-bench-matcher matcher/Cases.cpp matcher/Drr.cpp matcher/Engines.cpp matcher/Main.cpp)
   upraise_use_mlir(upraise-bench-matcher)
   target_include_directories(upraise-bench-matcher PRIVATE
     ${PROJECT_SOURCE_DIR}/lib/Transforms ${PROJECT_SOURCE_DIR}/tablegen)

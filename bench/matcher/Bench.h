@@ -38,5 +38,10 @@ mlir::LogicalResult addPassCases(mlir::ModuleOp module,
 mlir::LogicalResult addRuleCases(mlir::ModuleOp module, llvm::StringRef file,
                                  llvm::ArrayRef<std::string> includeDirs,
                                  Cases &cases);
+/// The greedy driver with each of `libraries`, which are NAME=PATH and define
+/// `populate`, and a sweep over its result. Fails unless all give the same IR.
+mlir::LogicalResult addDrrCases(mlir::ModuleOp module,
+                                llvm::ArrayRef<std::string> libraries,
+                                Cases &cases);
 
 #endif // UPRAISE_BENCH_MATCHER_BENCH_H

@@ -9,6 +9,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
@@ -42,6 +43,8 @@ int main(int argc, char **argv) {
   cl::opt<std::string> input(cl::Positional, cl::Required,
                              cl::desc("FILE.mlir"));
   cl::list<std::string> engines("engine", cl::desc("NAME=PATH of an engine"));
+  cl::list<std::string> drr("drr", cl::desc("NAME=PATH of compiled DRR"));
+  cl::list<std::string> plugins("load-dialect-plugin", cl::desc("For FILE"));
   cl::list<std::string> pipelines("pipeline", cl::desc("A pass to time"));
   cl::opt<std::string> rules("each-rule",
                              cl::desc("Time each rule of this file"));
@@ -56,6 +59,15 @@ int main(int argc, char **argv) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   upraise::registerDialectAndExtensions(registry);
+  for (const std::string &path : plugins) {
+    llvm::Expected<DialectPlugin> plugin = DialectPlugin::load(path);
+    if (!plugin) {
+      llvm::errs() << path << ": error: " << toString(plugin.takeError())
+                   << '\n';
+      return 1;
+    }
+    plugin->registerDialectRegistryCallbacks(registry);
+  }
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadDialect<arith::ArithDialect, math::MathDialect, pdl::PDLDialect,
                       pdl_interp::PDLInterpDialect>();
@@ -64,6 +76,7 @@ int main(int argc, char **argv) {
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(input, &context);
   Cases cases;
   if (!module || failed(addEngineCases(*module, engines, cases)) ||
+      failed(addDrrCases(*module, drr, cases)) ||
       failed(addPassCases(*module, pipelines, cases)) ||
       (!rules.empty() &&
        failed(addRuleCases(*module, rules, includeDirs, cases))))

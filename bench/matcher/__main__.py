@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from matcher import compiling, real, report, sweeps, tools
+from matcher import compiling, drr, real, report, sweeps, tools
 
 SWEEPS = [*sweeps.points(quick=True), "idioms", "compile", "models"]
 HEADLINE = ["rules", "idioms", "compile", "models"]
@@ -24,9 +24,11 @@ def _arguments() -> argparse.Namespace:
     add("--input", action="append", type=Path, help="in place of the sweeps, your own .mlir file")
     add("--rules", type=Path, help="your own .td file, in place of the shipped rules")
     add("-I", dest="includes", action="append", type=Path, default=[], help="for its includes")
+    add("--prelude", type=Path, help="if it has DRR, the C++ that its patterns need")
+    add("--plugin", action="append", type=Path, default=[], help="a plugin with your dialect")
     add("--output", type=Path, default=tools.BUILD / "bench-matcher", help="a directory")
     arguments = parser.parse_args()
-    for path in [arguments.rules, *(arguments.input or [])]:
+    for path in [arguments.rules, arguments.prelude, *arguments.plugin, *(arguments.input or [])]:
         if path and not path.is_file():
             sys.exit(f"{path}: error: no such file")
     return arguments
@@ -37,11 +39,41 @@ def machine() -> str:
     return next(iter(re.findall(r"model name\s*: (.*)", info)), platform.machine())
 
 
+def _on_files(
+    arguments: argparse.Namespace, files: dict[str, Path], settings: sweeps.Settings
+) -> report.Results:
+    rules, raising = arguments.rules, "up-raise"
+    project = drr.Project(rules.resolve(), arguments.includes, arguments.prelude) if rules else None
+    if project and (engines := project.engines()):
+        built = {engine: project.build(engine, settings.directory / "own") for engine in engines}
+        figures = {name: drr.measure(built, path, settings) for name, path in files.items()}
+        return {
+            "passes": {},
+            "drr": {name: own for name, (own, _) in figures.items()},
+            "rules": {name: alone for name, (_, alone) in figures.items()},
+        }
+    if rules:
+        includes = "".join(f' include="{directory}"' for directory in arguments.includes)
+        raising = f'up-raise{{shipped=false rules="{rules}"{includes}}}'
+    rules = rules or tools.SOURCE / "patterns/raise/Raise.td"
+    return {
+        "passes": {name: sweeps.passes(path, raising, settings) for name, path in files.items()},
+        "drr": {},
+        "rules": {
+            name: sweeps.each_rule(rules, arguments.includes, path, settings)
+            for name, path in files.items()
+            if not arguments.headline
+        },
+    }
+
+
 def _measure(arguments: argparse.Namespace) -> report.Results:
     scratch = arguments.output.resolve() / "scratch"
     scratch.mkdir(parents=True, exist_ok=True)
     engines = arguments.engine or sweeps.ENGINES
-    settings = sweeps.Settings(scratch, arguments.quick, arguments.instructions, engines)
+    settings = sweeps.Settings(
+        scratch, arguments.quick, arguments.instructions, engines, arguments.plugin
+    )
     usual = HEADLINE if arguments.headline else SWEEPS
     chosen = arguments.sweep or (
         [] if arguments.input else ["models"] if arguments.rules else usual
@@ -50,11 +82,6 @@ def _measure(arguments: argparse.Namespace) -> report.Results:
     if "models" in chosen:
         files |= real.model_files(scratch)
 
-    rules, raising = arguments.rules, "up-raise"
-    if rules:
-        includes = "".join(f' include="{directory}"' for directory in arguments.includes)
-        raising = f'up-raise{{shipped=false rules="{rules}"{includes}}}'
-    rules = rules or tools.SOURCE / "patterns/raise/Raise.td"
     runner = sweeps.Runner(settings)
 
     def sweep(name: str) -> list[sweeps.Row]:
@@ -68,12 +95,7 @@ def _measure(arguments: argparse.Namespace) -> report.Results:
         "format": 1,
         "machine": machine(),
         "shipped": not arguments.rules,
-        "passes": {name: sweeps.passes(path, raising, settings) for name, path in files.items()},
-        "rules": {
-            name: sweeps.each_rule(rules, arguments.includes, path, settings)
-            for name, path in files.items()
-            if not arguments.headline
-        },
+        **_on_files(arguments, files, settings),
         "sweeps": {name: sweep(name) for name in chosen if name in sweeps.points(quick=True)},
         "idioms": sweeps.real_shape(settings) if "idioms" in chosen else None,
         "compile": compile_seconds() if "compile" in chosen else {},

@@ -69,6 +69,7 @@ def _applying(view: str) -> str:
 
 UNITS = [
     Unit(STOCK, _drr("drr")),
+    Unit("DRR through `upraise-tblgen`", _drr("drr-dag"), 1.3),
     Unit("SSA view, `populatePatterns`", _populating("SsaView"), 1.3),
     Unit("SSA view, `applyRules`", _applying("SsaView"), 1.3),
     Unit("element view, `populatePatterns`", _populating("ElementView"), 2),

@@ -83,6 +83,14 @@ def _idioms_table(row: Results) -> str:
     return _table(title, ["Engine", *(FIGURES[key] for key in shown)], lines)
 
 
+def _drr_table(name: str, engines: Results) -> str:
+    titles = {"matches": "Rewrites", "greedy_ms": "Greedy driver, ms"} | {
+        key: FIGURES[key] for key in ("ns_per_op", "generator_s", "compiler_s", "code_kb")
+    }
+    lines = ([engine, *map(own.get, titles)] for engine, own in engines.items())
+    return _table(f"Your DRR on {name}", ["Engine", *titles.values()], lines)
+
+
 def _compile_table(seconds: dict[str, float]) -> str:
     lines = ([name, own, own / seconds[compiling.STOCK]] for name, own in seconds.items())
     return _table("Compiling five rules", ["Source file", "Seconds", "Ratio"], lines)
@@ -118,6 +126,7 @@ def markdown(results: Results) -> str:
             "In instructions",
         ]
         tables.append(_table("Passes", header, (_pass_row(*p) for p in results["passes"].items())))
+    tables += [_drr_table(name, engines) for name, engines in results["drr"].items()]
     for name, rules in results["rules"].items():
         total = sum(own["ns"] for own in rules.values())
         counts = ("instructions", "ops", "matches")

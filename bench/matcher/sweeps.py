@@ -12,7 +12,16 @@ from matcher import idioms, tools
 from matcher.tools import Built, Figures, OverBudgetError
 from matcher.workload import Workload
 
-ENGINES = ["dag-element", "dag", "interpreter", "combinators", "drr", "pdl", "handwritten"]
+ENGINES = [
+    "dag-element",
+    "dag",
+    "interpreter",
+    "combinators",
+    "drr",
+    "drr-dag",
+    "pdl",
+    "handwritten",
+]
 IDIOM_ENGINES = ["dag-element", "interpreter", "handwritten"]
 # The engines that the headline compares, by the number of rules.
 HEADLINE = {10: ["dag-element", "dag", "drr"], 1000: ["dag-element", "dag", "interpreter", "pdl"]}
@@ -27,6 +36,11 @@ class Settings:
     quick: bool
     instructions: bool
     engines: list[str]
+    plugins: list[Path] = field(default_factory=list)
+
+    @property
+    def loads(self) -> list[str]:
+        return [f"--load-dialect-plugin={path.resolve()}" for path in self.plugins]
 
     @property
     def budget(self) -> float:
@@ -154,7 +168,7 @@ def real_shape(settings: Settings, num_ops: int = 20_000) -> Row:
 
 def passes(file: Path, raising: str, settings: Settings) -> Figures:
     """`raising` beside --canonicalize, on `file` and on ten times its code."""
-    flags = [f"--pipeline={raising}", "--pipeline=canonicalize"]
+    flags = [f"--pipeline={raising}", "--pipeline=canonicalize", *settings.loads]
     times = tools.time_cases(file, flags, *settings.rounds)
     figures = {
         "ops": times[f"pass1/{raising}"]["ops"],
@@ -165,7 +179,7 @@ def passes(file: Path, raising: str, settings: Settings) -> Figures:
     if settings.instructions:
         profiles = settings.directory / file.stem
         counts = tools.count_instructions(file, flags, "pass1/", profiles)
-        counts |= tools.count_instructions(file, flags[:1], "pass10/")
+        counts |= tools.count_instructions(file, [flags[0], *settings.loads], "pass10/")
         figures["raise_10x_instructions"] = counts[f"pass10/{raising}"]
         figures["raise_instructions"] = counts[f"pass1/{raising}"]
         figures["canonicalize_instructions"] = counts["pass1/canonicalize"]
@@ -176,10 +190,14 @@ def each_rule(
     rules: Path, includes: list[Path], file: Path, settings: Settings
 ) -> dict[str, Figures]:
     """What each rule costs alone in the interpreter, the dearest first."""
-    flags = [f"--each-rule={rules}", *(f"-I{directory}" for directory in includes)]
+    flags = [f"--each-rule={rules}", *(f"-I{directory}" for directory in includes), *settings.loads]
     times = tools.time_cases(file, flags, 3, 0.002)
     if settings.instructions:
         for name, count in tools.count_instructions(file, flags, "rule/").items():
             times[name]["instructions"] = count
+    return dearest_first(times)
+
+
+def dearest_first(times: dict[str, Figures]) -> dict[str, Figures]:
     ranked = sorted(times.items(), key=lambda item: item[1]["ns"], reverse=True)
     return {name.removeprefix("rule/"): figures for name, figures in ranked}

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,7 +26,7 @@ LLVM = Path(subprocess.check_output(["llvm-config-22", "--prefix"], text=True).s
 CLANG = LLVM / "bin/clang++"
 FLAGS = ["-std=c++17", "-O2", "-DNDEBUG", "-fPIC", "-w"]
 INPUTS = Path(__file__).with_name("inputs")
-DRR_GENERATORS = {"drr": LLVM / "bin/mlir-tblgen"}
+DRR_GENERATORS = {"drr": LLVM / "bin/mlir-tblgen", "drr-dag": BUILD / "bin/upraise-tblgen"}
 
 Figures = dict[str, float]
 # What the timing program loads for an engine, and what making it has cost.
@@ -98,26 +98,44 @@ def generate_rules(rule_file: Path, directory: Path, budget: float = math.inf) -
     return run([BUILD / "bin/upraise-tblgen", rule_file, "-o", output], budget)
 
 
-def generate_drr(generator: Path, rule_file: Path, output: Path, budget: float = math.inf) -> Usage:
-    flags = ["-gen-rewriters", "-I", LLVM / "include", "-o", output]
+def generate_drr(
+    generator: Path,
+    rule_file: Path,
+    output: Path,
+    budget: float = math.inf,
+    includes: Sequence[Path] = (),
+) -> Usage:
+    flags = [
+        "-gen-rewriters",
+        *(f"-I{each}" for each in [*includes, LLVM / "include"]),
+        "-o",
+        output,
+    ]
     return run([generator, rule_file, *flags], budget)
 
 
-def _library(source: Path, name: Path, generator: Usage, budget: float) -> Built:
+def library(
+    source: Path,
+    name: Path,
+    generator: Usage,
+    budget: float = math.inf,
+    includes: Sequence[Path] = (),
+) -> Built:
     """Compiles `source` to the library `name`."""
-    code, library = name.with_suffix(".o"), name.with_suffix(".so")
+    code, made = name.with_suffix(".o"), name.with_suffix(".so")
     flags = ["-include-pch", _header(name.parents[1]), "-c", source, "-o", code]
+    flags += [f"-I{directory}" for directory in includes]
     compiler = run([*compile_command(), *flags], budget - generator.seconds)
     linker = [CLANG, "-shared", "-fuse-ld=lld", "-Wl,-Bsymbolic-functions"]
-    run([*linker, code, *_flags_from_cmake("link"), "-o", library])
-    return library, _cost(generator, compiler, _code_bytes(code))
+    run([*linker, code, *_flags_from_cmake("link"), "-o", made])
+    return made, _cost(generator, compiler, _code_bytes(code))
 
 
 def _dag(engine: str, rule_file: Path, directory: Path, budget: float) -> Built:
     generator = generate_rules(rule_file, directory, budget)
     text = engines.upraise_source(rule_file.stem, "SsaView" if engine == "dag" else "ElementView")
     source = _write(directory / f"{engine}.cpp", text)
-    return _library(source, source, generator, budget)
+    return library(source, source, generator, budget)
 
 
 def build(engine: str, rules: list[Term], directory: Path, budget: float) -> Built:
@@ -142,7 +160,7 @@ def build(engine: str, rules: list[Term], directory: Path, budget: float) -> Bui
     else:
         source = engines.handwritten_source(rules)
     cpp = _write(directory / f"{engine}.cpp", source)
-    return _library(cpp, cpp, generator, budget)
+    return library(cpp, cpp, generator, budget)
 
 
 def build_idioms(engine: str, directory: Path) -> Built:
@@ -153,7 +171,7 @@ def build_idioms(engine: str, directory: Path) -> Built:
         return _dag(engine, INPUTS / "Idioms.td", directory, math.inf)
     source, name = INPUTS / "Idioms.cpp", directory / engine
     inputs = [source.read_text(), (INPUTS / "Generics.h").read_text()]
-    return _once(name, inputs, lambda: _library(source, name, Usage(0, 0), math.inf))
+    return _once(name, inputs, lambda: library(source, name, Usage(0, 0)))
 
 
 def build_once(engine: str, rules: list[Term], directory: Path, budget: float) -> Built:

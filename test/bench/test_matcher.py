@@ -96,6 +96,24 @@ def test_a_users_own_files(tmp_path):
     assert name in done.stdout
 
 
+def test_a_users_own_drr(tmp_path):
+    example = TESTS.parent / "examples" / "drr"
+    flags = ["--rules", example / "Peephole.td", "--input", example / "input.mlir"]
+    flags += ["--output", tmp_path]
+    done = bench(*flags)
+    assert done.returncode == 1
+    assert "undeclared identifier 'sum'" in done.stderr
+    assert "Peephole.td does not compile; --prelude names" in done.stderr
+
+    done = bench(*flags, "--prelude", example / "Peephole.h")
+    assert done.returncode == 0, done.stderr
+    results = json.loads((tmp_path / "results.json").read_text())
+    (engines,), (patterns,) = results["drr"].values(), results["rules"].values()
+    assert {name: own["matches"] for name, own in engines.items()} == {"drr": 2, "drr-dag": 2}
+    assert {name: own["matches"] for name, own in patterns.items()} == {"Min": 1, "AddAdd": 1}
+    assert "| drr-dag | 2 |" in done.stdout
+
+
 def test_a_bad_file_is_named(tmp_path):
     (broken := tmp_path / "broken.mlir").write_text("func.func @f() {\n  nonsense\n}")
     done = bench("--input", broken, "--output", tmp_path)
