@@ -61,7 +61,8 @@ static std::string findHeader(const Record &def, StringRef cppDialect) {
   for (const std::string &directory : SrcMgr.getIncludeDirs())
     if (StringRef rest = path; rest.consume_front(directory + "/"))
       return rest.str();
-  return "";
+  // TableGen looks in the working directory first.
+  return sys::path::is_relative(path) ? path.str().str() : "";
 }
 
 static const Record *enumIn(const Record &attribute) {

@@ -89,6 +89,14 @@ def test_the_flags_of_mlir_tblgen(write, tmp_path, dashes):
     assert "struct Extra " in output.read_text()
 
 
+def test_a_header_is_found_in_the_working_directory(write, tmp_path, monkeypatch):
+    shutil.copy(compare.HERE / "Ops.td", tmp_path)
+    (tmp_path / "Ops.h").touch()
+    source = write("def A : Pat<(Neg $x), (Cast $x)>;")
+    monkeypatch.chdir(tmp_path)
+    assert '#include "Ops.h"' in run_tool("upraise-tblgen", source)
+
+
 def test_it_reads_stdin():
     text = 'include "Ops.td"\ndef : Pat<(Neg $x), (Cast $x)>;'
     assert "struct GeneratedConvert0 " in run_tool(
