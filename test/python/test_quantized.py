@@ -58,7 +58,9 @@ def test_a_converted_network_sums_integers(dynamic_shapes):
     x = torch.randn(2, 3, 37, 30)
     model = converted(Block().eval(), x, dynamic_shapes)
     compiled = upraise.compile(model, (x,), dynamic_shapes=dynamic_shapes)
-    assert compiled.report.lowered["SumLevels"] == 5
+    # On a CPU with no dot step for bytes, the 3x3 convolution is faster by Winograd in f32.
+    lowered = compiled.report.lowered
+    assert (lowered["SumLevels"], lowered.get("Winograd", 0)) in [(5, 0), (4, 1)]
     x = torch.randn(5 if dynamic_shapes else 2, 3, 37, 30) * 2
     # A sum that is rounded otherwise moves a few results by one level.
     assert error(compiled(x), model(x)) < 2e-3
