@@ -28,6 +28,8 @@ def run_console(workshop, block):
     """A command has to fail just if the page shows an error."""
     for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
         command, *expected = step.splitlines()
+        if command.startswith("upraise-compile") and not HAS_COMPILER:
+            continue
         output = workshop.shell(f"! {command}" if ": error: " in step else command)
         for line in expected:
             assert line.strip() == "..." or line.strip() in output, f"{command}\n{output}"

@@ -51,7 +51,10 @@ def public_names():
             if tool != "opt" and not flag.startswith(("help", "version", "color"))
         ],
         "runtime": _found(r"\b(upraise[A-Z]\w+)\(", INCLUDE / "Runtime/Runtime.h"),
-        "cmake": _found(r"^function\((upraise_\w+)", TESTS.parent / "cmake/Rules.cmake")
+        "cmake": _found(
+            r"^function\((upraise_\w+)",
+            *(TESTS.parent / f"cmake/{x}.cmake" for x in ("Rules", "Drr")),
+        )
         + _found(
             r"^add_\w+\((Upraise::\w+)", *BUILD.glob("CMakeFiles/Export/*/UpraiseTargets.cmake")
         ),
