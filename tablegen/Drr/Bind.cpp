@@ -48,7 +48,7 @@ LogicalResult Binder::define(Term &term, Symbol symbol) {
   if (term.name.empty() && isInSource)
     return success();
   Reference written(term.name);
-  if (written.index && symbol.kind != Symbol::Kind::Op && isInSource)
+  if (written.index && isInSource)
     return error("$" + term.name + " has an index, so it cannot be bound here");
   term.symbol = term.name.empty() ? freshName() : written.name;
   if (auto known = pattern.symbols.find(term.symbol);
@@ -274,6 +274,9 @@ LogicalResult Binder::bindResult(Term &term, std::optional<unsigned> replaces) {
   if (term.is(Kind::Leaf))
     return term.constraint && term.constraint->constant ? success()
                                                         : checkUse(term.name);
+  // DRR passes over this name, even if the source has it too.
+  if (term.is(Kind::Variadic))
+    term.name.clear();
   if (term.is(Kind::Either) || (!term.op && !term.native && !term.name.empty()))
     return error("'" + term.text + "' cannot " +
                  (term.is(Kind::Either) ? "be in" : "have a name in") +

@@ -61,6 +61,8 @@ Expression parseCpp(llvm::StringRef text, llvm::ArrayRef<const Enum *> enums);
 /// give for those is worked out, and the rest is left.
 Expression fold(const Expression &code, const Expression &self,
                 llvm::ArrayRef<Expression> arguments = {});
+/// Only a type with such a shape has constants.
+bool isStatic(llvm::StringRef shape);
 std::optional<bool> truthOf(const Expression &condition);
 std::optional<int64_t> integerIn(const Expression &number);
 /// Of a value, of an attribute, or of one that a builder is asked for.

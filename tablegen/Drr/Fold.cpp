@@ -23,6 +23,10 @@ static bool isAttribute(const Expression &each) {
          each.is(Kind::Variable);
 }
 
+bool drr::isStatic(StringRef shape) {
+  return shape.find_first_of("?*") == StringRef::npos;
+}
+
 std::optional<bool> drr::truthOf(const Expression &condition) {
   if (Answer value = integerIn(condition))
     return *value != 0;
@@ -151,6 +155,7 @@ static Answer askType(const Expression &call) {
       .Case(".getIntOrFloatBitWidth", shape.empty() ? anyWidth : std::nullopt)
       .Case(".getElementTypeBitWidth", anyWidth)
       .Case(".hasRank", !shape.contains("<*"))
+      .Case(".hasStaticShape", isStatic(shape))
       .Case(".hasTrait<ValueSemantics>",
             shape.starts_with("vector<") || shape.starts_with("tensor<"))
       .Default(std::nullopt);

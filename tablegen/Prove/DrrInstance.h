@@ -46,6 +46,9 @@ struct DrrSource {
   std::vector<llvm::SmallVector<const drr::Term *, 1>> written;
   /// The symbols that a result or a condition mentions.
   std::set<std::string> mentioned;
+  /// Each `either` of two leaves that is turned round, with its operands'
+  /// places.
+  std::vector<std::pair<const drr::Term *, std::array<unsigned, 2>>> swaps;
 
 private:
   unsigned add(const drr::Term &term, Odometer &orders);
@@ -145,6 +148,8 @@ private:
   std::map<std::string, Expression> symbols;
   /// The term for each name of flags, once it is needed or pinned.
   std::map<std::string, const Term *> leaves;
+  /// The flags without a meaning that the source asks for.
+  std::set<std::string> liberties;
   std::set<unsigned> unusedResults;
   std::vector<const drr::Snippet *> unreadConditions;
   bool hasUnknowns = false;

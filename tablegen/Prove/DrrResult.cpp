@@ -197,6 +197,8 @@ bool DrrTerms::buildOp(const drr::Term &written, const Value *sibling,
         return operand.second.shape == shape ||
                (operand.first == "condition" && operand.second.shape.empty());
       });
+  if (isConstant)
+    fits &= drr::isStatic(shape);
   if (op.isCast)
     fits &= canCast(op.name, operands.begin()->second.term->type, *type);
   builder.obstacle.kind = Obstacle::Kind::Invalid;

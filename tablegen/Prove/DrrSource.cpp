@@ -16,8 +16,8 @@ using drr::Expression;
 using Kind = Expression::Kind;
 
 /// A constraint that is decided on one of these holds for all of its kind.
-constexpr std::array<StringLiteral, 4> allShapes = {"", "vector<4x",
-                                                    "tensor<4x", "tensor<*x"};
+constexpr std::array<StringLiteral, 5> allShapes = {
+    "", "vector<4x", "tensor<4x", "tensor<?x", "tensor<*x"};
 
 static bool askTheSame(const drr::Term &a, const drr::Term &b) {
   return a.kind == b.kind && a.op == b.op && a.native == b.native &&
@@ -53,6 +53,11 @@ unsigned DrrSource::add(const drr::Term &term, Odometer &orders) {
           orders.pick(askTheSame(child.children[0], child.children[1]) ? 1 : 2);
       for (unsigned side : {0, 1})
         addOperand(child.children[side ^ swap], child.children[side]);
+      if (swap && all_of(child.children, [](const drr::Term &side) {
+            return side.is(drr::Term::Kind::Leaf);
+          }))
+        swaps.push_back(
+            {&child, {part.operands.end()[-2], part.operands.back()}});
     } else if (!child.argument->isAttribute()) {
       addOperand(child, child);
     }
@@ -123,6 +128,8 @@ bool DrrTerms::pickShapesAndCases(Odometer &picks) {
       bool isConstant = term.native || term.op->op->name == "arith.constant";
       if (!isConstant && (!child.argument || !child.argument->isAttribute()))
         continue;
+      if (isConstant && !drr::isStatic(value.shape))
+        return false;
       value.kind = Kind::Variable;
       Expression attribute = isConstant ? value : pickAttribute(child, picks);
       symbols[child.symbol] = attributes[&child] = attribute;
@@ -246,6 +253,16 @@ static const Term *constantFlags(const Expression &set, Terms &terms) {
                        Type::integer(8));
 }
 
+/// Those that have no meaning here, and yet let later passes change a result.
+static std::set<std::string> libertiesIn(const Expression &set) {
+  std::set<std::string> liberties;
+  std::string names = namesOfFlags(set);
+  for (StringRef name : split(names, ','))
+    if (!name.empty() && !parseFlags(name))
+      liberties.insert(name.str());
+  return liberties;
+}
+
 /// A set of the flags of `argument`, as an attribute or as its bits, or null.
 const Term *DrrTerms::flags(const Expression &set,
                             const drr::Argument &argument) {
@@ -265,8 +282,13 @@ const Term *DrrTerms::flags(const Expression &set,
   }
   if (!set.enumeration || set.enumeration->cppType != enumeration.cppType)
     return nullptr;
-  if (!set.is(Kind::Variable))
+  if (!set.is(Kind::Variable)) {
+    for (const std::string &name : libertiesIn(set))
+      if (!liberties.count(name))
+        giveUp("its result has the flag '" + name +
+               "', which its source need not have");
     return constantFlags(set, terms);
+  }
   Term term{Term::Kind::Flags, byte, set.text};
   term.number = flagsIn(argument.name);
   return leaves.try_emplace(set.text, terms.get(term)).first->second;
@@ -330,15 +352,16 @@ bool DrrTerms::pin(const Expression &condition) {
     return false;
   const Expression &subject = condition.operands[0],
                    &other = condition.operands[1];
-  if (subject.is(Kind::Variable) && subject.enumeration)
-    return other.is(Kind::Case) &&
-           other.enumeration->cppType == subject.enumeration->cppType &&
-           leaves.try_emplace(subject.text, constantFlags(other, terms))
+  if (subject.is(Kind::Variable) && subject.enumeration) {
+    if (!other.is(Kind::Case) ||
+        other.enumeration->cppType != subject.enumeration->cppType)
+      return false;
+    liberties.merge(libertiesIn(other));
+    // A flag without a meaning here may well allow the rewrite.
+    return leaves.try_emplace(subject.text, constantFlags(other, terms))
                .second &&
-           // A flag without a meaning here may well allow the rewrite.
-           all_of(split(namesOfFlags(other), ','), [](StringRef name) {
-             return name.empty() || parseFlags(name);
-           });
+           libertiesIn(other).empty();
+  }
   bool readsInteger =
       subject.calls(".getInt") || subject.calls(".getZExtValue");
   std::optional<unsigned> place =
@@ -375,17 +398,18 @@ bool DrrTerms::pin(const Expression &condition) {
   return value != nullptr;
 }
 
-/// Whether `condition` asks a number to be one of the other class of types.
-static bool matchesOtherClass(const Expression &condition) {
+/// Whether `condition` asks a value to be a constant that its type cannot hold.
+static bool asksForOtherType(const Expression &condition) {
   if (!condition.calls("matchPattern") || condition.operands.size() != 2)
     return false;
   std::optional<Type> type = Type::parse(condition.operands[0].type);
   StringRef matcher = condition.operands[1].text;
-  return type &&
-         (type->isFloat()
-              ? is_contained({"m_Zero", "m_One"}, matcher)
-              : is_contained({"m_PosZeroFloat", "m_NegZeroFloat", "m_OneFloat"},
-                             matcher));
+  bool asksInteger = is_contained({"m_Zero", "m_One"}, matcher),
+       asksFloat = is_contained(
+           {"m_PosZeroFloat", "m_NegZeroFloat", "m_OneFloat"}, matcher);
+  return type && (asksInteger || asksFloat) &&
+         (type->isFloat() != asksFloat ||
+          !drr::isStatic(condition.operands[0].shape));
 }
 
 bool DrrTerms::assume(const Expression &condition,
@@ -395,7 +419,7 @@ bool DrrTerms::assume(const Expression &condition,
   if (condition.calls("&&"))
     return assume(condition.operands[0], snippet) &&
            assume(condition.operands[1], snippet);
-  if (matchesOtherClass(condition))
+  if (asksForOtherType(condition))
     return false;
   if (condition.calls(".use_empty") && condition.operands[0].is(Kind::Value)) {
     StringRef value = condition.operands[0].text;
@@ -440,11 +464,24 @@ bool DrrTerms::assumeConstraints() {
            assume(drr::fold(constraint->expression, self, arguments),
                   *constraint);
   };
-  for (auto [place, all] : enumerate(source.written)) {
+  auto typeAt = [&](unsigned place) {
     Expression type{Kind::Type, typing[place].name()};
     type.shape = shapes[place];
+    return type;
+  };
+  auto fits = [&](const drr::Term &leaf, unsigned place) {
+    return !leaf.constraint ||
+           drr::truthOf(
+               drr::fold(leaf.constraint->expression, typeAt(place))) == true;
+  };
+  // The second order is tried only if the first does not fit.
+  for (const auto &[either, places] : source.swaps)
+    if (fits(either->children[0], places[0]) &&
+        fits(either->children[1], places[1]))
+      return false;
+  for (auto [place, all] : enumerate(source.written)) {
     for (const drr::Term *term : all) {
-      if (!holds(term->constraint, type))
+      if (!holds(term->constraint, typeAt(place)))
         return false;
       for (const drr::Term &child : term->children) {
         auto found = attributes.find(&child);

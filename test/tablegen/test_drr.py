@@ -104,6 +104,19 @@ def test_it_reads_stdin():
     )
 
 
+def test_the_name_of_a_new_variadic_is_passed_over(write):
+    outputs = {
+        run_tool(
+            "upraise-tblgen",
+            "-gen-rewriters",
+            OPS,
+            write(f"def A : Pat<(Sum $x, (variadic:$v $y)), (Sum $y, (variadic{name} $x))>;"),
+        )
+        for name in ("", ":$v", ":$w")
+    }
+    assert len(outputs) == 1
+
+
 FAULTS = [
     ("Pat<(Add $x), (Neg $x)>", "'t.add' is given 1 argument(s), but takes 2: a, b"),
     ("Pat<(Neg $x), (Neg $y)>", "$y is not bound before it is used"),
@@ -119,6 +132,7 @@ FAULTS = [
     ("Pat<(Split $x, $y), (Neg $x)>", "its results give 1 value(s), but 't.split' has 2"),
     ("Pat<(Neg $x), (Split $x, $x)>", "only some results of 'Split' would replace the root"),
     ("Pat<(Neg (Split:$s $x, $y)), (Neg $s__2)>", "$s has 2 value(s), so there is no $s__2"),
+    ("Pat<(Neg (Split:$s__1 $x, $y)), (Neg $x)>", "$s__1 has an index, so it cannot be bound here"),
     ("Pat<(Neg $x), (Cast $x, (returnType $x))>", "takes no 'returnType'"),
     ("Pat<(Neg $x), (location $x)>", "'location' can only follow the arguments of a new op"),
     ("Pat<(MatchFirst $x), (Neg $x)>", "the source must start with an op"),

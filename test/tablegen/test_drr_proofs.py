@@ -40,6 +40,9 @@ MERGE = (
     '(Arith_AddIOp $x, (Arith_ConstantOp (NativeCodeCall<"IntegerAttr::get($2.getType(),'
     f'{VALUE} {{}} cast<IntegerAttr>($1).getValue())"> $c, $d, $x)), Wraps<"none">)'
 )
+ZERO = "(Arith_XOrIOp $x, $x), (Arith_ConstantOp (Zero $x))"
+SCALAR = "!isa<ShapedType>($0.getType())"
+LOOSE = '(Arith_DivFOp F32:$x, $y, {}), (Arith_DivFOp $x, $y, Fast<"arcp">)'
 PROVED, FALSE = "proved: ", "false: counterexample"
 
 
@@ -73,7 +76,15 @@ CASES = [
     (f'(Arith_OrIOp $x, {CONSTANT}), {X}, [(Holds<"!{VALUE}.isNegative()"> $c)]', FALSE),
     (f'(Arith_OrIOp $x, $y), {X}, [(Holds<"matchPattern($0, m_Zero())"> $y)]', PROVED),
     (f'(Arith_OrIOp $x, $y), {X}, [(Holds<"matchPattern($0, m_One())"> $y)]', FALSE),
-    ("(Arith_XOrIOp $x, $x), (Arith_ConstantOp (Zero $x))", PROVED),
+    # No constant has a dynamic shape.
+    (ZERO, FALSE + ": with $x: tensor<?x"),
+    (
+        f'{ZERO}, [(Holds<"{SCALAR} || cast<ShapedType>($0.getType()).hasStaticShape()"> $x)]',
+        PROVED,
+    ),
+    (f'{ZERO}, [(Holds<"{SCALAR} || cast<ShapedType>($0.getType()).hasRank()"> $x)]', FALSE),
+    (f'{ZERO}, [(Holds<"matchPattern($0, m_One())"> $x)]', PROVED),
+    (f"(Arith_AndIOp (Arith_XOrIOp $x, $x), {CONSTANT}), (Arith_ConstantOp (Zero $x))", PROVED),
     ("(Arith_SubFOp $x, $x, $_), (Arith_ConstantOp (Zero $x))", FALSE),
     # Flags, and poison.
     (HALF.format('Wraps<"nuw">'), PROVED),
@@ -84,6 +95,8 @@ CASES = [
     (PLUS.format("-0.0", "$_"), PROVED),
     (PLUS.format("0.0", "$_"), FALSE),
     (PLUS.format("0.0", 'Fast<"nsz">'), PROVED),
+    (LOOSE.format("$_"), "unproved: its result has the flag 'arcp'"),
+    (LOOSE.format('Fast<"arcp">'), PROVED),
     ("(Arith_AndIOp I1:$x, $y), (SelectOp $x, $y, $x)", PROVED),
     ("(SelectOp $x, $y, $x), (Arith_AndIOp $x, $y)", FALSE),
     # Types and shapes.
@@ -99,6 +112,8 @@ CASES = [
     # Each order of an `either`, and each result that has a use.
     (f"(Arith_AndIOp (either (Arith_OrIOp $x, $y), $x)), {X}", PROVED),
     (f'(Arith_SubIOp (either $x, (ConstantLikeMatcher Int<"0">)), $_), {X}', FALSE),
+    ("(Arith_SubIOp (either I8:$x, $y), $f), (Arith_SubIOp $x, $y, $f)", PROVED),
+    (f"(SelectOp (either I8:$x, $c), $y), {X}", FALSE),
     (f'{SUM}, [(Holds<"$0.use_empty()"> $r__1)]', PROVED),
     (f'{SUM}, [(Holds<"$0.use_empty()"> $r__0)]', FALSE),
     (HIGH.format(1), PROVED),
