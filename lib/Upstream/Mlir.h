@@ -72,6 +72,9 @@ mlir::Value buildResize(mlir::OpBuilder &builder, mlir::Location loc,
 mlir::Value buildPoolIgnoringNan(mlir::OpBuilder &builder, mlir::Location loc,
                                  mlir::ValueRange,
                                  llvm::ArrayRef<mlir::Attribute>);
+mlir::Value buildSaturatingNegate(mlir::OpBuilder &builder, mlir::Location loc,
+                                  mlir::ValueRange operands,
+                                  llvm::ArrayRef<mlir::Attribute>);
 /// The first element that equals the maximum, or else the first.
 mlir::Value buildArgMaxIgnoringNan(mlir::OpBuilder &builder, mlir::Location loc,
                                    mlir::ValueRange,

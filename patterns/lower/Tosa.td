@@ -17,6 +17,12 @@ def LowerResize : Rule<
          (less 0, (bitWidth $r))),
   (Resize)>;
 
+def SaturatingNegate : Workaround<"buildSaturatingNegate">;
+def LowerIntegerNegate : Rule<
+  (where (Tosa_NegateOp (oneOf (OfType "i8", $x), (OfType "i16", $x), (OfType "i32", $x)), 0, 0),
+         (lessOrEqual 0, (rank $x))),
+  (SaturatingNegate $x)>;
+
 def PoolIgnoringNan : Workaround<"buildPoolIgnoringNan">;
 def ArgMaxIgnoringNan : Workaround<"buildArgMaxIgnoringNan">;
 class IgnoringNan<Op op, Hook lowering> : Rule<

@@ -178,6 +178,17 @@ def test_two_negations_saturate():
     assert run_tosa(mlir, [np.int8([-128, 127, 5])])[0].tolist() == [-127, 127, 5]
 
 
+@pytest.mark.parametrize(("bits", "point", "shape"), [(8, 0, "?"), (8, 3, "3"), (16, 0, "3")])
+def test_a_negation_saturates(bits, point, shape):
+    t, z, most = f"tensor<{shape}xi{bits}>", f"tensor<1xi{bits}>", 2 ** (bits - 1) - 1
+    mlir = f"""func.func @main(%x: {t}) -> {t} {{
+      %z = "tosa.const"() <{{values = dense<{point}> : {z}}}> : () -> {z}
+      %r = tosa.negate %x, %z, %z : ({t}, {z}, {z}) -> {t}
+      return %r : {t} }}"""
+    (negated,) = run_tosa(mlir, [np.array([-most - 1, most, 5], f"int{bits}")])
+    assert negated.tolist() == [most, 2 * point - most, 2 * point - 5]
+
+
 def test_extrema_of_infinities():
     x = np.float32([[-INF, -INF], [-INF, np.finfo(np.float32).min]])
     assert one_op("reduce_max %x {axis = 1 : i32} : (!t)", x, [2, 1])[0] == -INF
