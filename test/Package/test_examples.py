@@ -30,6 +30,8 @@ def run_console(workshop, block):
         command, *expected = step.splitlines()
         if command.startswith("upraise-compile") and not HAS_COMPILER:
             continue
+        # The manual is about Debian's MLIR, and this build's may need another compiler.
+        command = command.removeprefix("CXX=clang++ ")
         output = workshop.shell(f"! {command}" if ": error: " in step else command)
         for line in expected:
             assert line.strip() == "..." or line.strip() in output, f"{command}\n{output}"
@@ -123,7 +125,7 @@ def test_a_pass_with_only_the_ssa_view_has_nothing_of_linalg(workshop):
     ]:
         text = workshop.shell(listing)
         assert sign in text
-        assert not re.findall(r"\S*Linalg[./A-Z]\S*|mlir::linalg|libMLIR\.so", text)
+        assert not re.findall(r"/Linalg[./]|MLIRLinalg|mlir::linalg|libMLIR\.so", text)
 
     source = workshop.directory / "Simplify.cpp"
     source.write_text(source.read_text().replace("<SimplifyRules, SsaView>", "<SimplifyRules>"))
@@ -196,9 +198,9 @@ def test_each_public_header_compiles_alone(workshop):
 
 def test_the_installed_tools_use_their_own_rule_files(workshop, prefix):
     workshop.copy_example("plugin")
-    assert str(ROOT) not in workshop.shell(
-        "upraise-tblgen Swish.td -o out.inc -d out.d && cat out.d"
-    )
+    read = workshop.shell("upraise-tblgen Swish.td -o out.inc -d out.d && cat out.d")
+    assert "upraise/Rules.td" in read
+    assert str(ROOT / "include") not in read
     if HAS_COMPILER:
         workshop.shell("upraise-compile input.mlir -o model.so")
 

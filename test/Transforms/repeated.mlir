@@ -15,7 +15,7 @@
 // PLACES:      "linalg.exp"
 // PLACES-NEXT: f32 loc("two"), {{.*}} f32 loc("two")
 // PLACES-NEXT: "math.exp"{{.*}} loc("two")
-// PLACES-NEXT: "linalg.yield"
+// PLACES-NEXT: "linalg.yield"{{.*}} loc("two")
 // PLACES-NEXT: loc("two")
 
 // CHECK-LABEL: @alike

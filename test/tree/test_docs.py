@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.tools import TESTS, run_tool
+from support.tools import IS_MLIR_21, TESTS, run_tool
 from tree import reference
 
 ROOT = TESTS.parent
@@ -15,6 +15,7 @@ def test_the_reference_is_current():
     assert reference.PAGE.read_text() == reference.page(), "run ./dev reference"
 
 
+@pytest.mark.skipif(IS_MLIR_21, reason="it lacks one op, and so one rule")
 def test_the_catalogue_is_current():
     """The page has each rule's evidence too, which the prove and measure tests check."""
     rules = run_tool("upraise-tblgen", ROOT / "patterns/raise/Raise.td", "--emit=catalogue")

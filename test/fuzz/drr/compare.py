@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fuzz.drr import files
 from support.stock import TOOLS
-from support.tools import BUILD, run_tool
+from support.tools import BUILD, IS_MLIR_21, run_tool
 
 HERE = Path(__file__).parent
 INCLUDE = TOOLS.parent / "include"
@@ -57,7 +57,7 @@ def build(directory, texts):
 
 
 def apply(directory, module, options):
-    return run_tool(
+    printed = run_tool(
         "upraise-opt",
         f"--load-dialect-plugin={directory}/drr.so",
         f"--load-pass-plugin={directory}/drr.so",
@@ -69,6 +69,9 @@ def apply(directory, module, options):
         "--mlir-disable-threading",
         text=module,
     )
+    # MLIR 21 asks a pattern's constraints before it compares its repeated names.
+    asked = r"^// (same type|one use): \d\n"
+    return re.sub(asked, "", printed, flags=re.MULTILINE) if IS_MLIR_21 else printed
 
 
 def outputs(directory, seeds, count):
