@@ -5,6 +5,7 @@
 
 #include "upraise/Match/Constant.h"
 
+// NOLINTBEGIN(misc-definitions-in-headers): see Linkage.h.
 namespace upraise {
 
 UPRAISE_DEFINITION LLVM_ATTRIBUTE_NOINLINE bool
@@ -81,5 +82,6 @@ UPRAISE_DEFINITION std::optional<Constant> limitAs(Limit limit, mlir::Type of,
 }
 
 } // namespace upraise
+// NOLINTEND(misc-definitions-in-headers)
 
 #endif // UPRAISE_MATCH_DETAIL_DEFINE_CONSTANT_H

@@ -6,6 +6,7 @@
 #include "upraise/Match/ElementView.h"
 #include "upraise/Match/detail/Elements.h"
 
+// NOLINTBEGIN(misc-definitions-in-headers): see Linkage.h.
 namespace upraise {
 
 UPRAISE_DEFINITION bool detail::showsAsSelect(mlir::Operation *op) {
@@ -166,5 +167,6 @@ UPRAISE_DEFINITION void ElementView::noteUsersRead() const {
 }
 
 } // namespace upraise
+// NOLINTEND(misc-definitions-in-headers)
 
 #endif // UPRAISE_MATCH_DETAIL_DEFINE_ELEMENTVIEW_H

@@ -6,6 +6,7 @@
 #include "upraise/Match/Driver.h"
 #include "upraise/Match/detail/LoopRewrite.h"
 
+// NOLINTBEGIN(misc-definitions-in-headers): see Linkage.h.
 namespace upraise {
 
 UPRAISE_DEFINITION const char *whyDeclined(const RuleSet<> &set, unsigned rule,
@@ -27,5 +28,6 @@ UPRAISE_DEFINITION const char *whyDeclined(const RuleSet<> &set, unsigned rule,
 }
 
 } // namespace upraise
+// NOLINTEND(misc-definitions-in-headers)
 
 #endif // UPRAISE_MATCH_DETAIL_DEFINE_LOOPDRIVER_H

@@ -6,6 +6,7 @@
 #include "upraise/Match/SsaView.h"
 #include "upraise/Match/detail/Fold.h"
 
+// NOLINTBEGIN(misc-definitions-in-headers): see Linkage.h.
 namespace upraise {
 
 UPRAISE_DEFINITION void
@@ -31,5 +32,6 @@ SsaView::isLiteral(Term term, const Literal &literal) {
 }
 
 } // namespace upraise
+// NOLINTEND(misc-definitions-in-headers)
 
 #endif // UPRAISE_MATCH_DETAIL_DEFINE_SSAVIEW_H
