@@ -18,6 +18,7 @@ target_sources(UpraiseProver PRIVATE
   Circuits.cpp
   Diagrams.cpp
   Drr.cpp
+  DrrCpp.cpp
   DrrResult.cpp
   DrrSource.cpp
   Evaluate.cpp
