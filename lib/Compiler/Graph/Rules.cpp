@@ -84,7 +84,8 @@ static void generalize(Program &program, bool keepsReductions) {
 
 LogicalResult compiler::raiseIdioms(Program &program) {
   std::optional<UserRules> user = UserRules::load(program);
-  if (!user ||
+  // A model may compute one term of an idiom twice, as the mean of a norm.
+  if (!user || failed(runPasses(program.module, "cse")) ||
       failed(raiseWith(user->given(), program.main, program.options.fidelity,
                        program.report.raised, program.report.namedOps)))
     return failure();
