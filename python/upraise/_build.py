@@ -10,11 +10,11 @@ from upraise._native import compile_library
 from upraise._options import Options
 from upraise._report import Report
 from upraise._signature import Interface
-from upraise._torch_mlir import to_linalg
 from upraise._trace.callbacks import Callback
 from upraise._trace.function import Program, trace
 
-_FRONT_STAGES = ("torch", "linalg")
+# The tracer's stage goes by what it reads, and by what it writes.
+_TRACER = ("torch", "linalg")
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,11 @@ class Built:
     callbacks: list[Callback]
 
 
-def _show(stage: str, mlir: str, options: Options) -> str:
-    if stage in options.print_after or "all" in options.print_after:
-        print(f"// After the stage '{stage}'\n{mlir}", file=sys.stderr)
-    return mlir
-
-
 def _compile(mlir: str, options: Options) -> tuple[bytes, Report]:
-    mlir = _show("linalg", to_linalg(_show("torch", mlir, options)), options)
-    stages = tuple(stage for stage in options.print_after if stage not in _FRONT_STAGES)
+    for stage in options.print_after:
+        if stage in (*_TRACER, "all"):
+            print(f"// After the stage '{stage.replace('all', 'linalg')}'\n{mlir}", file=sys.stderr)
+    stages = tuple(stage for stage in options.print_after if stage not in _TRACER)
     with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
         path = Path(directory) / "model.so"
         facts = compile_library(mlir, replace(options, print_after=stages), path)

@@ -7,7 +7,6 @@ a rename, so no reader sees half of one, and a damaged entry counts as missing.
 import contextlib
 import functools
 import hashlib
-import importlib.metadata
 import os
 import pickle
 import platform
@@ -48,9 +47,7 @@ def _host() -> list[str]:
 @functools.cache
 def _front_end_version() -> list[Any]:
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    digest = hashlib.sha256(b"\0".join(sources)).hexdigest()
-    torch_mlir = [each.version for each in importlib.metadata.distributions(name="torch-mlir")]
-    return [digest, torch.__version__, torch_mlir]
+    return [hashlib.sha256(b"\0".join(sources)).hexdigest(), torch.__version__]
 
 
 @functools.cache

@@ -1,6 +1,6 @@
 """Reads a model that has been exported already."""
 
-import importlib
+import importlib.util
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -50,6 +50,11 @@ def read(model: ExportedProgram | File, examples: Sequence[Any] | None) -> Sourc
         raise CompileError(f"{path}: there is no such file")
     if path.suffix != ".mlir":
         return read_program(_load_archive(path))
+    if not importlib.util.find_spec("torch_mlir"):
+        raise CompileError(
+            f"{path}: reading the torch dialect takes torch-mlir, which is missing\n"
+            "    To install it: pip install torch-mlir==20261001"
+        )
     from upraise._dialect.reader import read_file  # It loads torch-mlir into this process.
 
     return read_file(path, examples)

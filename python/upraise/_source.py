@@ -11,7 +11,6 @@ from upraise._ir.text import is_static
 from upraise._layout import are_aliases, dense_order
 from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
 from upraise._state.buffers import Home
-from upraise._torch_mlir import to_linalg
 from upraise._trace.function import Program, trace
 
 
@@ -37,7 +36,7 @@ class Source:
     @property
     def mlir(self) -> str:
         """@main in upstream dialects, as `upraise-compile` takes it."""
-        return to_linalg(trace(self.program, fallback=False).mlir)
+        return trace(self.program, fallback=False).mlir
 
     def check_state(self, interface: Interface) -> None:
         if pair := find_overlap(

@@ -185,7 +185,7 @@ def test_the_ir_is_printed_after_the_chosen_stages(capsys):
         lambda x: x.exp().relu(), torch.ones(3), print_after=["torch", "linalg", "raise"]
     )
     _, in_torch, in_linalg, raised = capsys.readouterr().err.split("// After the stage")
-    assert "torch.aten.exp" in in_torch and "arith.select" in in_linalg and "up.relu" in raised
+    assert "math.exp" in in_torch and "arith.select" in in_linalg and "up.relu" in raised
 
 
 def test_the_demo_says_when_it_falls_back_to_random_weights(monkeypatch, capsys):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -23,8 +24,25 @@ from upraise._ir.text import (
     terminate,
 )
 
-Access = tuple[Value, Sequence[int | None]]
+
+@dataclass(frozen=True)
+class Slide:
+    """The subscript `row * stride + tap * dilation`, of the loops `row` and `tap`."""
+
+    row: int
+    stride: int
+    tap: int
+    dilation: int
+
+
+Access = tuple[Value, Sequence[int | Slide | None]]
 """A tensor, and the loop that runs along each of its dimensions. None reads element 0."""
+
+
+def _subscript(at: int | Slide | None) -> str:
+    if isinstance(at, Slide):
+        return f"d{at.row} * {at.stride} + d{at.tap} * {at.dilation}"
+    return "0" if at is None else f"d{at}"
 
 
 def _mixed(sizes: Sequence[Any]) -> str:
@@ -57,7 +75,7 @@ def generic(
     """`compute` gets an element of each input and output. Loops that outputs lack reduce."""
     dims = commas(f"d{i}" for i in range(loops))
     maps = commas(
-        f"affine_map<({dims}) -> ({commas(0 if i is None else f'd{i}' for i in access)})>"
+        f"affine_map<({dims}) -> ({commas(map(_subscript, access))})>"
         for _, access in (*inputs, *outputs)
     )
     kinds = commas('"parallel"' if i in outputs[0][1] else '"reduction"' for i in range(loops))
@@ -166,6 +184,8 @@ def concat(parts: Sequence[Value], dim: int, shape: Sequence[Size]) -> Value:
 
 def pad(value: Value, low: Sequence[Size], high: Sequence[Size], number: Any) -> Value:
     """No amount may be negative."""
+    if all(same(amount, 0) for amount in (*low, *high)):
+        return value
     shape = [a + size + b for a, size, b in zip(low, value.shape, high, strict=True)]
     element = scalar(number, value.dtype)
     with region() as lines:

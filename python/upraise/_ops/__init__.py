@@ -1,7 +1,5 @@
 """How each ATen op lowers. An op with no entry here takes PyTorch's own decomposition."""
 
-# The first lowering that accepts an op wins, so torch-mlir's come first.
-from upraise._ops import delegated  # isort: skip
 from upraise._ops import (
     attention,
     bins,
@@ -25,7 +23,7 @@ from upraise._ops import (
 )
 
 __all__ = [
-    "attention", "bins", "contractions", "creation", "delegated", "factorizations", "fourier",
+    "attention", "bins", "contractions", "creation", "factorizations", "fourier",
     "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "reductions",
     "resizing", "sampling", "special", "spectra", "views",
 ]  # fmt: skip

@@ -1,5 +1,6 @@
 """Matrix products and convolutions. Those on 16-bit floats sum in f32."""
 
+import itertools
 import math
 from typing import Any
 
@@ -9,44 +10,37 @@ from torch import Tensor
 from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, check, index, maximum, scalar, select
-from upraise._ir.symbols import expression_of, require, same
+from upraise._ir.symbols import require_positive, same, stretches
 from upraise._ir.text import Size, is_static
 from upraise._ops.build import aten, elementwise, load, opmath, static
-from upraise._ops.delegated import delegate, takes_images
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import untraced, value_of, wrap
 
 
+@lowers("mm.default bmm.default _int_mm")
 def _product(out: Tensor, a: Tensor, b: Tensor) -> Tensor:
     """One generic, whatever the batch dimensions, so that no dynamic size has to be split."""
     dtype, rank = opmath(out.dtype), out.dim()
-    batch = list(out.shape[:-2])
 
     def access(x: Tensor, last: list[int]) -> tensors.Access:
-        value = value_of(x.to(dtype))
-        leading = tensors.Value(value.name, value.shape[:-2], dtype)
-        return value, [*tensors.broadcast_access(leading, batch)[1], *last]
+        # A factor has no dimension for a loop that it is broadcast along.
+        batches = zip(range(rank - x.dim(), rank - 2), x.shape[:-2], strict=True)
+        own = {i: size for i, size in batches if not stretches(size, out.shape[i])}
+        return value_of(reshaped(x.to(dtype), [*own.values(), *x.shape[-2:]])), [*own, *last]
 
     inputs = [access(a, [rank - 2, rank]), access(b, [rank, rank - 1])]
     output = tensors.filled(list(out.shape), dtype, 0), range(rank)
-    return wrap(tensors.generic(rank + 1, inputs, [output], lambda x, y, sum_: sum_ + x * y)[0])
+    return wrap(tensors.generic(rank + 1, inputs, [output], _add_product)[0])
 
 
-@lowers("mm.default bmm.default _int_mm")
-def _matrix_product(out: Tensor, a: Tensor, b: Tensor) -> Any:
-    if opmath(out.dtype) != out.dtype:
-        return (torch.mm if a.dim() == 2 else torch.bmm)(a.float(), b.float())
-    return _product(out, a, b)
+def _add_product(x: Scalar, y: Scalar, total: Scalar) -> Scalar:
+    return total + x * y
 
 
 @rewrites("matmul.default")
 def _matmul(a: Tensor, b: Tensor) -> Any:
-    if is_static([*a.shape, *b.shape]) and a.dim() > b.dim() == 2 and a.numel():
-        # Unless `a` is contiguous, the decomposition would repeat `b` for each of its matrices.
-        rows = torch.mm(reshaped(a, [math.prod(a.shape[:-1]), a.shape[-1]]), b)
-        return reshaped(rows, [*a.shape[:-1], b.shape[1]])
-    if is_static([*a.shape, *b.shape]) or min(a.dim(), b.dim()) < 2:
+    if min(a.dim(), b.dim()) < 2 or same(a.numel() * b.numel(), 0):
         return NotImplemented
     with untraced():
         out = torch.matmul(a, b)
@@ -55,7 +49,7 @@ def _matmul(a: Tensor, b: Tensor) -> Any:
 
 @rewrites("linear.default")
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
-    if is_static(x.shape) or torch.is_autocast_enabled("cpu"):
+    if torch.is_autocast_enabled("cpu"):
         return NotImplemented
     wide = opmath(x.dtype)
     y = torch.matmul(x.to(wide), weight.to(wide).t())
@@ -135,33 +129,41 @@ def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: An
     return y if bias is None else y + reshaped(bias, [out.shape[1], *[1] * rank])
 
 
+def _convolved(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
+    strides, padding, dilation, groups = geometry
+    margins = [0, 0, *padding]
+    image = tensors.pad(value_of(x), margins, margins, 0)
+    group, filters, depth = [groups], [weight.shape[0] // groups], [weight.shape[1]]
+    if groups == 1:
+        group = []
+    elif same(filters[0] * depth[0], 1):
+        filters = depth = []
+    sizes = x.shape[:1], group, filters, out.shape[2:], depth, weight.shape[2:]
+    loops = itertools.count()
+    n, g, f, rows, c, taps = ([next(loops) for _ in each] for each in sizes)
+    slides = map(tensors.Slide, rows, map(int, strides), taps, map(int, dilation))
+    image = tensors.reshape(image, [x.shape[0], *group, *depth, *image.shape[2:]])
+    weight = reshaped(weight, [*group, *filters, *depth, *weight.shape[2:]])
+    shape = [x.shape[0], *group, *filters, *out.shape[2:]]
+    start = tensors.filled(shape, x.dtype, 0)
+    if bias is not None:
+        biases = value_of(reshaped(bias, [*group, *filters])), g + f
+        (start,) = tensors.generic(
+            len(shape), [biases], [(start, range(len(shape)))], lambda b, _: b
+        )
+    inputs = [(image, [*n, *g, *c, *slides]), (value_of(weight), g + f + c + taps)]
+    (sums,) = tensors.generic(next(loops), inputs, [(start, range(len(shape)))], _add_product)
+    return reshaped(wrap(sums), out.shape)
+
+
 @lowers("convolution _convolution.default")
 def _convolution(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Any:
-    rank, transposed, groups = x.dim() - 2, geometry[3], geometry[5]
+    rank, transposed, groups = x.dim() - 2, geometry[3], int(geometry[5])
     strides, padding, dilation = ((list(each) * rank)[:rank] for each in geometry[:3])
     x, weight = x.to(opmath(out.dtype)), weight.to(opmath(out.dtype))
     bias = None if bias is None else bias.to(x.dtype)
-    if same(x.numel(), 0) or not takes_images(x):
-        raise Unsupported("an empty image" if same(x.numel(), 0) else f"an image of {x.dtype}")
-    for size in out.shape[2:]:
-        require(expression_of(size) >= 1, "the image is smaller than the filter")
-    if transposed:
-        return _transposed(out, x, weight, bias, strides, padding, dilation, groups)
-    if groups > 1 and rank == 1:
-        return torch.conv2d(
-            x.unsqueeze(2),
-            weight.unsqueeze(2),
-            bias,
-            [1, *strides],
-            [0, *padding],
-            [1, *dilation],
-            groups,
-        ).squeeze(2)
-    if groups > 1 and rank == 3:
-        biases = [None] * groups if bias is None else bias.chunk(groups)
-        parts = zip(x.chunk(groups, 1), weight.chunk(groups), biases, strict=True)
-        return torch.cat([torch.conv3d(*part, strides, padding, dilation) for part in parts], 1)
-    with untraced():
-        wide = out.to(x.dtype)
-    geometry = strides, padding, dilation, False, [0] * rank, groups
-    return delegate(aten.convolution.default, wide, x, weight, bias, *geometry)
+    if same(x.numel(), 0):
+        raise Unsupported("an empty image")
+    require_positive(out.shape[2:], "the image is smaller than the filter")
+    convolve = _transposed if transposed else _convolved
+    return convolve(out, x, weight, bias, strides, padding, dilation, groups)

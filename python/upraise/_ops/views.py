@@ -203,8 +203,6 @@ def _pad(out: Tensor, x: Tensor, amounts: list[Size], number: Any) -> Any:
         x = aten.slice(x, dim, low[dim] - before, x.shape[dim] - (high[dim] - after))
     if same(x.numel(), 0):
         return torch.full(out.shape, number, dtype=out.dtype)
-    if all(same(amount, 0) for amount in (*low, *high)):
-        return x
     return wrap(tensors.pad(value_of(x), low, high, number))
 
 

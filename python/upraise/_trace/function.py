@@ -64,7 +64,6 @@ class Program:
 @dataclass(frozen=True)
 class Traced:
     mlir: str
-    """Ops of the torch dialect, among upstream ones."""
     interface: Interface
     callbacks: list[Callback]
 
