@@ -414,11 +414,27 @@ void Emitter::prefetchBeyond(Value memory, const Poly &position) {
                                /*isDataCache=*/true);
 }
 
+/// From two vectors that overlap by a lane, so that none reads beyond the last.
+static Value loadEveryOther(Emitter &emit, const StoredTensor &tensor,
+                            const Poly &first, int64_t lanes) {
+  StoredTensor flat{tensor.memory,
+                    tensor.element,
+                    {tensor.layout.numElements(tensor.sizes)},
+                    Layout::rowMajor(1)};
+  Value low = emit.load(flat, Index{first, 1}, lanes);
+  Value high = emit.load(flat, Index{first + (lanes - 1), 1}, lanes);
+  auto sourceOf = [&](int64_t lane) { return 2 * lane + (2 * lane >= lanes); };
+  return vector::ShuffleOp::create(
+      emit.builder, low, high, llvm::map_to_vector(llvm::seq(lanes), sourceOf));
+}
+
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
   if (tensor.layout.hasWords())
     return loadFromWords(tensor, at, lanes);
   std::optional<Index> place = offset(tensor, at, lanes);
+  if (place && lanes > 2 && place->step == 2)
+    return loadEveryOther(*this, tensor, place->base, lanes);
   if (!place || (lanes > 1 && place->step != 0 && place->step != 1))
     return gather(lanes,
                   [&](int64_t i) { return load(tensor, laneOf(at, i), 1); });
