@@ -16,6 +16,8 @@ upraise_ods(IR/Cpu.td IR/CpuOps.h.inc ${here} -gen-op-decls)
 upraise_ods(IR/Cpu.td IR/CpuOps.cpp.inc ${here} -gen-op-defs)
 upraise_ods(IR/Cpu.td IR/CpuTypes.h.inc ${here} -gen-typedef-decls -typedefs-dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuTypes.cpp.inc ${here} -gen-typedef-defs -typedefs-dialect=cpu)
+upraise_ods(IR/Lines.td IR/LinesOps.h.inc ${here} -gen-op-decls)
+upraise_ods(IR/Lines.td IR/LinesOps.cpp.inc ${here} -gen-op-defs)
 
 find_program(UPRAISE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set_source_files_properties(Object/Link.cpp Object/UserCode.cpp PROPERTIES

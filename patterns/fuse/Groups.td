@@ -16,9 +16,12 @@ include "upraise/Forms.td"
 // window:      a depthwise convolution or a pool.
 // rows:        a softmax or a norm.
 // attention
-foreach kind = ["move", "map", "splice", "loops", "contraction", "window", "rows", "attention"] in
+// lines:       a scan, a sort, a selection or a Fourier transform.
+foreach kind = ["move", "map", "splice", "loops", "contraction", "window", "rows", "attention", "lines"] in
   def kind # "Kind" : GroupKind<kind>;
-defvar Anchored = [contractionKind, windowKind, rowsKind, attentionKind];
+// Complex numbers as pairs, or the reverse. No kernel takes complex numbers, so it joins no other group.
+def reinterpretKind : GroupKind<"reinterpret">;
+defvar Anchored = [contractionKind, windowKind, rowsKind, attentionKind, linesKind];
 
 class Group<GroupKind kind> : Fragment<(ins), (Up_GroupOp kind, etc)>;
 class GroupOf<GroupKind kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperand $input))>;

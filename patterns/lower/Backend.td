@@ -17,6 +17,10 @@ def window : Kernel<"windowKernel">;
 def rows : Kernel<"rowsKernel">;
 // Algebra.td has that name for the op.
 let name = "attention" in def fusedAttention : Kernel<"attentionKernel", (ins DotSteps:$steps)>;
+def scan : Kernel<"scanKernel">;
+def sort : Kernel<"sortKernel">;
+def selection : Kernel<"selectionKernel">;
+def fourier : Kernel<"fourierKernel">;
 def loops : Kernel<"loopsKernel">;
 def view : Kernel<"viewKernel">;
 

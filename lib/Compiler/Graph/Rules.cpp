@@ -2,9 +2,11 @@
 
 #include "Graph/Rules.h"
 #include "Graph/CFunctions.h"
+#include "Graph/Complex.h"
 #include "Graph/Scalars.h"
 #include "Graph/UserRules.h"
 #include "Graph/Widen.h"
+#include "IR/Lines.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
 #include "Transforms/Parts.h"
@@ -127,6 +129,8 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
       failed(runPasses(program.module, "convert-elementwise-to-linalg")))
     return failure();
   generalize(program, /*keepsReductions=*/true);
+  if (failed(splitComplexNumbers(program)))
+    return failure();
   // A group has one result, and a row maximum often comes with an unused
   // argmax.
   RewritePatternSet patterns(program.module.getContext());

@@ -1,5 +1,6 @@
 #include "IR/Anchor.h"
 #include "IR/Cpu.h"
+#include "IR/Lines.h"
 #include "upraise/Match/Traits.h"
 
 using namespace mlir;
@@ -44,7 +45,7 @@ LogicalResult compiler::verifyRoles(Operation *op, Attribute attribute) {
 
 Operation *compiler::anchorOf(up::GroupOp group) {
   for (Operation &op : llvm::reverse(group.getBody()->without_terminator()))
-    if (isNamedOp(&op) || op.hasAttr(rolesAttrName))
+    if (isNamedOp(&op) || worksAlongLines(&op) || op.hasAttr(rolesAttrName))
       return &op;
   return nullptr;
 }
@@ -52,7 +53,8 @@ Operation *compiler::anchorOf(up::GroupOp group) {
 bool compiler::onlyReshapes(up::GroupOp group) {
   return group.getInputs().size() == 1 &&
          llvm::all_of(group.getBody()->without_terminator(), [](Operation &op) {
-           return isReshape(&op) || isa<arith::ConstantOp, SizeOp>(op);
+           return isReshape(&op) || isa<ReinterpretOp, tensor::EmptyOp,
+                                        arith::ConstantOp, SizeOp>(op);
          });
 }
 

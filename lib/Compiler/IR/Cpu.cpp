@@ -1,4 +1,5 @@
 #include "IR/Cpu.h"
+#include "IR/Lines.h"
 #include "IR/Sizes.h"
 #include "IR/Syntax.h"
 
@@ -32,6 +33,7 @@ void CpuDialect::initialize() {
 #define GET_OP_LIST
 #include "IR/CpuOps.cpp.inc"
       >();
+  addOperations<ScanOp, SortOp, SelectOp, FourierOp, ReinterpretOp>();
 }
 
 LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,

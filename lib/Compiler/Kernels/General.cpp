@@ -1,6 +1,7 @@
 // The functions that are no group: upstream bufferizes them, each on its own,
 // and they become plain loops on one thread.
 
+#include "Kernels/Embed.h"
 #include "Kernels/Emitter.h"
 #include "Kernels/Stages.h"
 #include "Runtime/Manifest.h"
@@ -128,6 +129,7 @@ LogicalResult compiler::bufferizeRest(Program &program) {
       function->moveBefore(groups->getBody(), groups->end());
       continue;
     }
+    embedKernels(function, program.target);
     wrapInBuffers(function, program.symbols);
     function.walk(upstream::keepUnwrittenElements);
   }
