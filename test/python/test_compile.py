@@ -148,7 +148,7 @@ def test_the_report_and_the_profile_name_the_source_ops():
             self.project = nn.Linear(64, 48)
 
         def forward(self, x):
-            return self.project(x).relu().cumsum(1)
+            return torch.searchsorted(self.project(x).relu(), x)
 
     x = torch.randn(32, 64)
     compiled = upraise.compile(Module(), x)
@@ -156,9 +156,9 @@ def test_the_report_and_the_profile_name_the_source_ops():
     (fused,) = report.fused
     assert fused.sources == ["project:aten.linear", "aten.relu"]
     assert fused.flops >= 2 * 32 * 64 * 48
-    assert {source for step in report.generic for source in step.sources} == {"aten.cumsum"}
+    assert {source for step in report.generic for source in step.sources} == {"aten.searchsorted"}
     assert (
-        "raised: up.relu x1\nfused: (aten.linear + aten.relu) x1\nleft generic: (aten.cumsum)"
+        "raised: up.relu x1\nfused: (aten.linear + aten.relu) x1\nleft generic: (aten.searchsorted)"
         in str(report)
     )
     profile = compiled.profile(x)

@@ -17,6 +17,7 @@ from upraise._ops import (
     reductions,
     resizing,
     sampling,
+    scans,
     special,
     spectra,
     views,
@@ -25,5 +26,5 @@ from upraise._ops import (
 __all__ = [
     "attention", "bins", "contractions", "creation", "factorizations", "fourier",
     "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "reductions",
-    "resizing", "sampling", "special", "spectra", "views",
+    "resizing", "sampling", "scans", "special", "spectra", "views",
 ]  # fmt: skip

@@ -1,5 +1,6 @@
 """What lowerings are made of: loops over the elements of traced tensors."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from torch import Tensor
 from upraise._errors import Unsupported
 from upraise._ir import loops, tensors
 from upraise._ir.scalars import Scalar, check, scalar, select
-from upraise._ir.text import Size, is_static, plain
+from upraise._ir.text import Size, Value, commas, emit, is_static, plain
 from upraise._trace.values import value_of, wrap
 
 aten = torch.ops.aten
@@ -134,6 +135,23 @@ def fold(
     outputs = [(tensors.filled(shape, dtype, start), kept) for start, dtype in starts]
     results = tensors.generic(x.dim(), [(value_of(x), range(x.dim()))], outputs, step)
     return [wrap(result) for result in results]
+
+
+def cpu_op(name: str, operands: Sequence[Tensor], shape: Any, dtype: Any, **how: Any) -> Tensor:
+    """One of the back end's own ops, from lib/Compiler/IR/Lines.td."""
+    out = tensors.empty(list(shape), dtype)
+    values = [*map(value_of, operands), out]
+    attributes = commas(f"{key} = {json.dumps(value)}" for key, value in how.items())
+    types = f"({commas(value.type for value in values)}) -> {out.type}"
+    text = f'"cpu.{name}"({commas(values)}) {{{attributes}}} : {types}'
+    return wrap(Value(emit(text), out.shape, dtype))
+
+
+def reinterpreted(x: Tensor) -> Tensor:
+    """Complex numbers as pairs along a further dimension, or the reverse."""
+    if x.is_complex():
+        return cpu_op("reinterpret", [x], [*x.shape, 2], x.dtype.to_real())
+    return cpu_op("reinterpret", [x], x.shape[:-1], x.dtype.to_complex())
 
 
 def require_all(test: Tensor, message: str) -> None:

@@ -1,4 +1,4 @@
-"""Reductions and scans."""
+"""Reductions."""
 
 import math
 import operator
@@ -8,25 +8,20 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from upraise._ir.loops import Variable, grid, loop
-from upraise._ir.scalars import Scalar, call, index, maximum, minimum, scalar, select
+from upraise._ir.scalars import Scalar, maximum, minimum, select
 from upraise._ir.symbols import same
 from upraise._ir.tensors import loop_index
 from upraise._ops.build import (
-    at_least_1d,
     axes,
     axis,
     extreme,
     fold,
-    load,
     opmath,
     real_only,
     widest,
-    zeros,
 )
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
-from upraise._trace.values import wrap
 
 Combine = Callable[[Scalar, Scalar], Scalar]
 
@@ -149,46 +144,3 @@ lowers("argmax")(lambda out, x, dim, _: _extremum(out, x, dim, True)[1])
 lowers("argmin")(lambda out, x, dim, _: _extremum(out, x, dim, False)[1])
 lowers("max.dim")(lambda out, x, dim, keepdim: _with_position(out, x, dim, keepdim, True))
 lowers("min.dim")(lambda out, x, dim, keepdim: _with_position(out, x, dim, keepdim, False))
-
-
-def _scan(x: Tensor, dim: int, outs: Any, starts: list[Any], step: Callable[..., Any]) -> Any:
-    """`step` gets a position, its element and the state. Each state is stored."""
-    x = at_least_1d(x)
-    dim = axis(x, dim)
-    results = [zeros(x.shape, out.dtype) for out in outs]
-    for line in grid([size for d, size in enumerate(x.shape) if d != dim]):
-        state = [Variable(scalar(*start)) for start in starts]
-        for i in loop(x.shape[dim]):
-            at = [*line[:dim], i, *line[dim:]]
-            stepped = step(i, load(x, at), *(each.value for each in state))
-            for each, result, value in zip(state, results, stepped, strict=True):
-                each.value = result[at] = value
-    return [reshaped(wrap(result.value), outs[0].shape) for result in results]
-
-
-def _accumulate(out: Tensor, x: Tensor, dim: int, start: Any, combine: Combine) -> Any:
-    wide = widest(out.dtype)
-    return _scan(
-        x, dim, [out], [(start, wide)], lambda _, v, s: [combine(s, v.to(out.dtype).to(wide))]
-    )[0]
-
-
-def _log_add_exp(a: Scalar, b: Scalar) -> Scalar:
-    high, low = maximum(a, b), minimum(a, b)
-    both_infinite = high.eq(low) & abs(high).eq(math.inf)
-    return select(both_infinite, high, high + call("log1p", call("exp", low - high)))
-
-
-def _running_extremum(out: Any, x: Tensor, dim: int, largest: bool) -> Any:
-    def step(i: Scalar, v: Scalar, best: Scalar, where: Scalar) -> list[Scalar]:
-        wins = v.isnan() | (v >= best if largest else v <= best)
-        return [select(wins, v, best), select(wins, index(i), where)]
-
-    return _scan(x, dim, out, [(extreme(x.dtype, not largest), x.dtype), (0, None)], step)
-
-
-lowers("cumsum")(lambda out, x, dim, _: _accumulate(out, x, dim, 0, operator.add))
-lowers("cumprod")(lambda out, x, dim, _: _accumulate(out, x, dim, 1, operator.mul))
-lowers("logcumsumexp")(lambda out, x, dim: _accumulate(out, x, dim, -math.inf, _log_add_exp))
-lowers("cummax")(lambda out, x, dim: _running_extremum(out, x, dim, True))
-lowers("cummin")(lambda out, x, dim: _running_extremum(out, x, dim, False))

@@ -11,10 +11,10 @@ from torch.fx.experimental.symbolic_shapes import guard_or_false, statically_kno
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
-from upraise._ir.scalars import Scalar, index, make_complex, select
+from upraise._ir.scalars import Scalar, index, select
 from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
-from upraise._ops.build import aten, axis, elementwise, generate, load, replaced
+from upraise._ops.build import aten, axis, elementwise, generate, load, reinterpreted, replaced
 from upraise._trace.registry import inverts, lowers, rewrites
 from upraise._trace.values import View, bind, binding_of, untraced, value_of, wrap
 
@@ -263,26 +263,8 @@ lowers("triu")(lambda out, x, diagonal: _triangle(out, x, diagonal, True))
 lowers("tril")(lambda out, x, diagonal: _triangle(out, x, diagonal, False))
 
 
-@lowers("view_as_real")
-@inverts("view_as_complex")
-def _as_real(first: Tensor, second: Tensor) -> Any:
-    z = second if second.dtype.is_complex else first
-    return generate(
-        [*z.shape, 2],
-        z.dtype.to_real(),
-        lambda at, v: select(at[-1].eq(0), v.part("re"), v.part("im")),
-        z.unsqueeze(-1),
-    )
-
-
-@lowers("view_as_complex")
-@inverts("view_as_real")
-def _as_complex(first: Tensor, second: Tensor) -> Any:
-    pairs = first if second.dtype.is_complex else second
-    dtype = pairs.dtype.to_complex()
-    return elementwise(pairs.shape[:-1], dtype, make_complex, pairs[..., 0], pairs[..., 1])
-
-
+lowers("view_as_real view_as_complex")(lambda out, x: reinterpreted(x))
+inverts("view_as_real view_as_complex")(lambda new, base: reinterpreted(new))
 inverts("_conj")(lambda new, base: aten._conj_physical(new))
 inverts("_neg_view")(lambda new, base: -new)
 
