@@ -6,14 +6,18 @@ using namespace mlir;
 using namespace upraise::compiler;
 using Values = Emitter::Values;
 
+/// So many square blocks wait in the first cache to be transposed.
+constexpr int64_t blocksAtOnce = 8;
+
 Bundle::Bundle(const Kernel &kernel, const Lines &lines, const Poly &slots)
     : lanes(
           kernel.target.lanesOf(getElementTypeOrSelf(lines.op->getResult(0)))),
       emit(kernel.emit), lines(lines), inner(lines.counts),
       outer(inner.size(), 1) {
-  // The rows of `inRow` are rounded up and padded, for each of two parts.
-  room = emit.scratch(getElementTypeOrSelf(lines.op->getResult(0)),
-                      {2, (slots + 4 * lanes) * lanes});
+  Type element = getElementTypeOrSelf(lines.op->getResult(0));
+  // Whole blocks are transposed, of up to two parts.
+  room = emit.scratch(element, {2, (slots + 2 * lanes) * lanes});
+  rows = emit.scratch(element, {2, lanes, blocksAtOnce * lanes});
   int best = 0;
   for (unsigned i = 0; i < inner.size(); ++i) {
     if (emit.typical(inner[i]) < lanes)
@@ -69,11 +73,19 @@ Indices Bundle::lineOf(const Poly &lane) const {
   return line;
 }
 
-Indices Bundle::inRow(const Poly &half, const Poly &length, const Poly &row,
+void Bundle::forPieces(const Poly &length,
+                       function_ref<void(const Interval &)> body) const {
+  Poly blocks = emit.ceilDiv(length, lanes);
+  emit.loop(emit.ceilDiv(blocks, blocksAtOnce), [&](const Poly &i) {
+    Poly begin = i * blocksAtOnce, end = begin + blocksAtOnce;
+    body({begin,
+          blocks.content() % blocksAtOnce == 0 ? end : emit.min(end, blocks)});
+  });
+}
+
+Indices Bundle::inRow(const Interval &piece, const Poly &part, const Poly &lane,
                       const Index &position) const {
-  // Rows that are a power of two apart would compete for the cache.
-  Poly distance = (emit.ceilDiv(length, lanes) + 1) * lanes;
-  return {{half}, Index{row * distance} + position};
+  return {{part}, {lane}, position + Index{piece.begin * -lanes}};
 }
 
 /// Each round swaps one bit of the vector's number with that of the lane's.
@@ -102,30 +114,29 @@ void Bundle::read(int64_t spacing) const {
         store(value, 0, i * spacing + int64_t(part));
     });
   };
-  auto oneByOne = [&] {
+  auto readPiece = [&](const Interval &piece) {
     emit.loop(lanes, [&](const Poly &lane) {
       Indices line = lineOf(lane);
-      emit.runs(length, lanes, [&](const Lanes &run) {
+      emit.runs(length, lanes, piece, [&](const Lanes &run) {
         for (auto [part, value] :
              llvm::enumerate(lines.read(lines.at(line, run.index), run.count)))
-          emit.store(value, room,
-                     inRow(1, length, lane + lanes * int64_t(part), run.index),
+          emit.store(value, rows, inRow(piece, int64_t(part), lane, run.index),
                      run.count);
       });
     });
-    emit.loop(emit.ceilDiv(length, lanes), [&](const Poly &block) {
+    emit.loop(piece, [&](const Poly &block) {
       emit.loop(partsOf(lines.op->getOperand(0)), [&](const Poly &part) {
-        Values rows;
+        Values square;
         for (int64_t lane = 0; lane < lanes; ++lane)
-          rows.push_back(emit.load(
-              room, inRow(1, length, part * lanes + lane, {block * lanes, 1}),
-              lanes));
-        for (auto [i, value] : llvm::enumerate(transposed(rows)))
+          square.push_back(emit.load(
+              rows, inRow(piece, part, lane, {block * lanes, 1}), lanes));
+        for (auto [i, value] : llvm::enumerate(transposed(square)))
           store(value, 0, (block * lanes + int64_t(i)) * spacing + part);
       });
     });
   };
-  emit.when(readsAcross ? isFull() : emit.isAtMost(1, 0), sideBySide, oneByOne);
+  emit.when(readsAcross ? isFull() : emit.isAtMost(1, 0), sideBySide,
+            [&] { forPieces(length, readPiece); });
 }
 
 void Bundle::write(const Poly &half, int64_t spacing,
@@ -145,30 +156,28 @@ void Bundle::write(const Poly &half, int64_t spacing,
                  [&](int64_t part) { return load(half, i * spacing + part); });
     });
   };
-  auto oneByOne = [&] {
-    emit.loop(emit.ceilDiv(length, lanes), [&](const Poly &block) {
+  auto writePiece = [&](const Interval &piece) {
+    emit.loop(piece, [&](const Poly &block) {
       emit.loop(parts, [&](const Poly &part) {
-        Values slots;
+        Values square;
         for (int64_t i = 0; i < lanes; ++i)
-          slots.push_back(load(half, (block * lanes + i) * spacing + part));
-        for (auto [lane, value] : llvm::enumerate(transposed(slots)))
-          emit.store(value, room,
-                     inRow(1 - half, length, part * lanes + int64_t(lane),
-                           {block * lanes, 1}),
+          square.push_back(load(half, (block * lanes + i) * spacing + part));
+        for (auto [lane, value] : llvm::enumerate(transposed(square)))
+          emit.store(value, rows,
+                     inRow(piece, part, int64_t(lane), {block * lanes, 1}),
                      lanes);
       });
     });
     emit.loop(emit.min(product(inner) - first, lanes), [&](const Poly &lane) {
       Indices line = lineOf(lane);
-      emit.runs(length, lanes, [&](const Lanes &run) {
+      emit.runs(length, lanes, piece, [&](const Lanes &run) {
         writeParts(lines.at(line, run.index), run.count, [&](int64_t part) {
-          return emit.load(
-              room, inRow(1 - half, length, lane + part * lanes, run.index),
-              run.count);
+          return emit.load(rows, inRow(piece, part, lane, run.index),
+                           run.count);
         });
       });
     });
   };
   emit.when(writesAcross ? isFull() : emit.isAtMost(1, 0), sideBySide,
-            oneByOne);
+            [&] { forPieces(length, writePiece); });
 }

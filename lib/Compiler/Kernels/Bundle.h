@@ -8,8 +8,7 @@
 namespace upraise::compiler {
 
 /// It has two halves, each a row of vectors that are called slots. Lines that
-/// do not lie side by side in their tensor are transposed on the way, through
-/// the other half.
+/// do not lie side by side in their tensor are transposed on the way.
 class Bundle {
 public:
   /// Lines take up to `slots`, whether they come or go.
@@ -33,8 +32,11 @@ private:
   /// The start of each line, or of one.
   Indices allLines() const;
   Indices lineOf(const Poly &lane) const;
-  /// Where a part of one line waits to be transposed, or has been.
-  Indices inRow(const Poly &half, const Poly &length, const Poly &row,
+  /// Cuts a line into blocks of `lanes` elements, and visits some at a time.
+  void forPieces(const Poly &length,
+                 llvm::function_ref<void(const Interval &)> body) const;
+  /// Where an element of such a piece waits in `rows`.
+  Indices inRow(const Interval &piece, const Poly &part, const Poly &lane,
                 const Index &position) const;
   Emitter::Values transposed(Emitter::Values vectors) const;
   int64_t partsOf(mlir::Value tensor) const {
@@ -43,7 +45,7 @@ private:
 
   Emitter &emit;
   const Lines &lines;
-  StoredTensor room;
+  StoredTensor room, rows;
   /// The dimension that the lanes run along. Without one, they run through all.
   std::optional<unsigned> across;
   bool readsAcross = false, writesAcross = false;

@@ -95,15 +95,16 @@ void FourierBuilder::pass(const Poly &half, int64_t radix, const Poly &done,
   });
 }
 
+/// Twos come first, in as few passes of up to 16 as will do.
 static int64_t firstRadixOf(int64_t count) {
-  if (count % 8 == 0 && count % 32 != 16)
-    return 8;
-  if (count % 4 == 0)
-    return 4;
+  if (unsigned twos = llvm::countr_zero(uint64_t(count)); twos > 1)
+    return 1 << llvm::divideCeil(twos, llvm::divideCeil(twos, 4));
+  if (count % 10 == 0 || count % 6 == 0)
+    return count % 10 == 0 ? 10 : 6;
   int64_t radix = 2;
   while (count % radix != 0)
     ++radix;
-  return radix == 2 && count % 3 == 0 ? 6 : radix;
+  return radix;
 }
 
 /// These return the half that the result is in.

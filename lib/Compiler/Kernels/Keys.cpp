@@ -148,13 +148,24 @@ Poly Keys::keep(const Poly &count, bool isNumbered, Test test) {
 /// How many entries would come before each of `run`.
 Integer Keys::ranksOf(const Poly &half, const Poly &count, const Lanes &run) {
   Integer own = keysAt(half, run), numbers = numbersOf(emit, run, keys.element);
-  return {emit, emit.loop({0, count}, Value(own.like(0)),
-                          [&](const Poly &i, ValueRange sofar) {
-                            Integer other = keysAt(half, one(i));
-                            return Values{Integer(emit, sofar[0]) +
-                                          ((own > other) |
-                                           ((own == other) & (numbers > i)))};
-                          })[0]};
+  Poly begin = run.index.base, end = emit.min(begin + run.count, count);
+  // Of equal keys, the earlier entry comes first.
+  Value ranks = own.like(begin);
+  auto tally = [&](const Interval &others, auto update) {
+    ranks = emit.loop(others, ranks, [&](const Poly &i, ValueRange sofar) {
+      return Values{update(Integer(emit, sofar[0]), keysAt(half, one(i)), i)};
+    })[0];
+  };
+  tally({0, begin}, [&](Integer sum, Integer other, const Poly &) {
+    return sum - (own < other);
+  });
+  tally({begin, end}, [&](Integer sum, Integer other, const Poly &i) {
+    return sum + ((own > other) | ((own == other) & (numbers > i)));
+  });
+  tally({end, count}, [&](Integer sum, Integer other, const Poly &) {
+    return sum + (own > other);
+  });
+  return {emit, ranks};
 }
 
 Poly Keys::sortByRanks(const Poly &count) {
@@ -198,6 +209,26 @@ void Keys::sortByDigit(const Poly &half, const Poly &count, const Poly &radix,
   });
 }
 
+/// Whether each key is above the next, or none is.
+Value Keys::isMonotone(const Poly &count, bool isFalling) {
+  Poly blocks = emit.ceilDiv(count - 1, block);
+  Poly firstBreak = emit.find({0, blocks}, [&](const Poly &i) {
+    // The last block overlaps the one before it.
+    Poly first = emit.min(i * block, count - block - 1);
+    Integer own = keysAt(0, Lanes::from(first, block)),
+            next = keysAt(0, Lanes::from(first + 1, block));
+    return (isFalling ? own <= next : own > next).reduce(CombiningKind::OR);
+  });
+  return emit.isAtMost(blocks, firstBreak);
+}
+
+Poly Keys::reverse(const Poly &count) {
+  emit.loop(count, [&](const Poly &i) {
+    put(positionsAt(0, one(i)), positions, 1, one(count - 1 - i));
+  });
+  return 1;
+}
+
 /// A radix sort, by as many digits as the range of the keys has.
 Poly Keys::sortByDigits(const Poly &count) {
   std::pair<Integer, Integer> range = extremes(0, count);
@@ -222,11 +253,24 @@ Poly Keys::sortByDigits(const Poly &count) {
 Poly Keys::sort(const Poly &count) {
   // Wider keys have fewer lanes, but also more digits.
   int64_t mostByRanks = std::min<int64_t>(128, lanes * bits / 2);
-  Value half = emit.choose(
-      emit.isAtMost(count, mostByRanks),
-      [&] { return Values{emit.index(sortByRanks(count))}; },
-      [&] { return Values{emit.index(sortByDigits(count))}; })[0];
-  return emit.bind(half, 2);
+  using Way = function_ref<Poly()>;
+  auto choose = [&](Value condition, Way ifTrue, Way ifFalse) {
+    return emit.bind(emit.choose(
+                         condition,
+                         [&] { return Values{emit.index(ifTrue())}; },
+                         [&] { return Values{emit.index(ifFalse())}; })[0],
+                     2);
+  };
+  auto unlessRising = [&] {
+    return choose(
+        isMonotone(count, true), [&] { return reverse(count); },
+        [&] { return sortByDigits(count); });
+  };
+  return choose(
+      emit.isAtMost(count, mostByRanks), [&] { return sortByRanks(count); },
+      [&] {
+        return choose(isMonotone(count, false), [] { return 0; }, unlessRising);
+      });
 }
 
 /// Keeps only those keys in the second half that are near the one of `rank`.

@@ -24,7 +24,7 @@ public:
   void number(const Poly &count);
   Integer positionsAt(const Poly &half, const Lanes &run) const;
 
-  /// Returns the half that they end up in.
+  /// Returns the half that the positions end up in.
   Poly sort(const Poly &count);
   /// The same for a short list, by comparing all pairs.
   Poly sortByRanks(const Poly &count);
@@ -61,6 +61,8 @@ private:
 
   void sortByDigit(const Poly &half, const Poly &count, const Poly &radix,
                    llvm::function_ref<Integer(const Integer &)> digitOf);
+  mlir::Value isMonotone(const Poly &count, bool isFalling);
+  Poly reverse(const Poly &count);
   Poly sortByDigits(const Poly &count);
   Emitter::Values narrowDown(const Poly &count, const Poly &rank);
   Integer keyOfRank(const Poly &count, const Poly &rank);

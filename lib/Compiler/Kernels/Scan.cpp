@@ -22,6 +22,8 @@ public:
 
 private:
   bool compares() const { return combiner >= Combiner::Max; }
+  /// Floats would round otherwise, and products of integers are slow in vectors.
+  bool goesInOrder() const { return !compares() && (wide.isFloat() || combiner == Combiner::Product); }
   bool findsPosition() const { return combiner >= Combiner::ArgMax; }
   bool findsLargest() const {
     return combiner == Combiner::Max || combiner == Combiner::ArgMax;
@@ -35,9 +37,12 @@ private:
   void write(const Indices &at, int64_t lanes, ValueRange state) const;
 
   Values lane(ValueRange vectors, int64_t number) const;
+  Values spread(ValueRange scalars, int64_t lanes) const;
   Values scanInOrder(Values state, ValueRange vectors, int64_t lanes) const;
-  Values scanByDoubling(ValueRange state, Values vectors, int64_t lanes) const;
-  void scanAlong(const Indices &line) const;
+  Values scanByDoubling(Values vectors, int64_t lanes) const;
+  Values scanRun(const Indices &at, int64_t lanes, ValueRange state) const;
+  void scanAlong(ArrayRef<Indices> some) const;
+  void scanInPairs() const;
   void scanAcross(unsigned dimension, int64_t width) const;
 
   const Kernel &kernel;
@@ -165,6 +170,11 @@ Values ScanBuilder::lane(ValueRange vectors, int64_t number) const {
       vectors, [&](Value part) { return emit.lane(part, number); });
 }
 
+Values ScanBuilder::spread(ValueRange scalars, int64_t lanes) const {
+  return llvm::map_to_vector(
+      scalars, [&](Value part) { return emit.spread(part, lanes); });
+}
+
 Values ScanBuilder::scanInOrder(Values state, ValueRange vectors,
                                 int64_t lanes) const {
   SmallVector<Values> states;
@@ -178,8 +188,7 @@ Values ScanBuilder::scanInOrder(Values state, ValueRange vectors,
 }
 
 /// Each step doubles the number of lanes that a lane has taken in.
-Values ScanBuilder::scanByDoubling(ValueRange state, Values vectors,
-                                   int64_t lanes) const {
+Values ScanBuilder::scanByDoubling(Values vectors, int64_t lanes) const {
   for (int64_t distance = 1; distance < lanes; distance *= 2) {
     auto order =
         llvm::to_vector(llvm::seq(lanes - distance, 2 * lanes - distance));
@@ -188,32 +197,74 @@ Values ScanBuilder::scanByDoubling(ValueRange state, Values vectors,
       part = vector::ShuffleOp::create(emit.builder, part, own, order);
     vectors = combine(shifted, vectors);
   }
-  auto spread = [&](Value part) { return emit.spread(part, lanes); };
-  return combine(llvm::map_to_vector(state, spread), vectors);
+  return vectors;
 }
 
-void ScanBuilder::scanAlong(const Indices &line) const {
-  bool isExact = compares() || !wide.isFloat();
+/// Scans one vector along a line. All lanes of `state` are the same, unless it
+/// goes in order and is a scalar.
+Values ScanBuilder::scanRun(const Indices &at, int64_t lanes,
+                            ValueRange state) const {
+  Values vectors = read(at, lanes);
+  if (goesInOrder()) {
+    vectors = scanInOrder(state, vectors, lanes);
+    write(at, lanes, vectors);
+    return lane(vectors, lanes - 1);
+  }
+  auto scan = [&] {
+    Values own = scanByDoubling(vectors, lanes);
+    write(at, lanes, combine(state, own));
+    return combine(state, spread(lane(own, lanes - 1), lanes));
+  };
+  if (!compares() || lanes == 1)
+    return scan();
+  // In most vectors no lane has a new extreme, or each has.
+  auto order = llvm::to_vector(llvm::seq(lanes - 1, 2 * lanes - 1));
+  auto unlessSteady = [&] {
+    Value before = vector::ShuffleOp::create(emit.builder, state[0], vectors[0], order);
+    return emit.choose(Integer(emit, overtakes(before, vectors[0])).reduce(vector::CombiningKind::AND),
+        [&] { return write(at, lanes, vectors), spread(lane(vectors, lanes - 1), lanes); }, scan);
+  };
+  return emit.choose(Integer(emit, overtakes(state[0], vectors[0])).reduce(vector::CombiningKind::OR), unlessSteady, [&] { return write(at, lanes, state), Values(state); });
+}
+
+void ScanBuilder::scanAlong(ArrayRef<Indices> some) const {
   Poly first = 0;
-  Values state = neutral(1);
+  Values states;
+  for (size_t i = 0; i < some.size(); ++i)
+    llvm::append_range(states, neutral(1));
+  size_t parts = states.size() / some.size();
   auto scanRuns = [&](const Poly &count, int64_t lanes) {
-    state = emit.loop({0, count}, state, [&](const Poly &i, ValueRange sofar) {
-      Indices at = lines.at(line, Lanes::from(first + i * lanes, lanes).index);
-      Values vectors = read(at, lanes);
-      vectors = isExact ? scanByDoubling(sofar, vectors, lanes)
-                        : scanInOrder(sofar, vectors, lanes);
-      write(at, lanes, vectors);
-      return lane(vectors, lanes - 1);
-    });
+    states = emit.loop(
+        {0, count}, spread(states, goesInOrder() ? 1 : lanes),
+        [&](const Poly &i, ValueRange sofar) {
+          Index position = Lanes::from(first + i * lanes, lanes).index;
+          Values next;
+          for (const Indices &line : some)
+            llvm::append_range(next, scanRun(lines.at(line, position), lanes,
+                                             sofar.slice(next.size(), parts)));
+          return next;
+        });
+    states = lane(states, 0);
     first += count * lanes;
   };
-  int64_t width = kernel.target.lanes;
+  int64_t width = kernel.target.lanesOf(goesInOrder() ? element : wide);
   auto [whole, rest] = emit.space.divide(lines.resultLength, width);
   scanRuns(whole, width);
   if (rest.constant() > 0)
     scanRuns(1, *rest.constant());
   else
     scanRuns(rest, 1);
+}
+
+/// While one line waits for its last sum, the other can go on.
+void ScanBuilder::scanInPairs() const {
+  Poly count = product(lines.counts);
+  emit.shareOut(
+      emit.ceilDiv(count, 2), 1, [&](const Poly &i, const Interval &) {
+        scanAlong({emit.space.delinearize(2 * i, lines.counts),
+                   emit.space.delinearize(emit.min(2 * i + 1, count - 1),
+                                          lines.counts)});
+      });
 }
 
 void ScanBuilder::scanAcross(unsigned dimension, int64_t width) const {
@@ -245,6 +296,9 @@ void ScanBuilder::build() {
   if (dimension != lines.axis && (lines.readsAlong(dimension, width) ||
                                   !lines.readsAlong(lines.axis, width)))
     return scanAcross(dimension, width);
+  if (goesInOrder() && emit.typical(product(lines.counts)) >= width &&
+      emit.typical(lines.resultLength) >= width)
+    return scanInPairs();
   lines.shareOut([&](const Indices &line) { scanAlong(line); });
 }
 

@@ -68,10 +68,13 @@ static Poly keepLeast(Emitter &emit, Keys &keys, const Poly &length,
                            [&] { return Values{some < bound}; })[0];
                      });
   };
-  // With twice as many groups, the bound usually lets few others pass.
-  Poly left = cut(
-      length, emit.min(emit.ceilDiv(wanted * 2, Keys::few) * Keys::few, length),
-      false);
+  // With twice as many groups, the bound usually lets few others pass. A long
+  // line has more, so that several vectors are under way.
+  constexpr int64_t unit = 8, rounds = 16;
+  Poly units = emit.max(emit.min(emit.space.divide(length, unit * rounds).first,
+                                 Keys::few / unit),
+                        emit.ceilDiv(wanted * 2, unit));
+  Poly left = cut(length, emit.min(units * unit, length), false);
   Value count = emit.choose(
       emit.isAtMost(left, wanted * 2 + Keys::few),
       [&] { return Values{emit.index(left)}; },
@@ -88,9 +91,9 @@ static void buildSort(const Kernel &kernel) {
   Keys keys(kernel, keyTypeOf(lines.op), length);
   lines.shareOut([&](const Indices &line) {
     stage<SortOp>(kernel, lines, line, keys);
-    Value selects =
-        emit.both(emit.isWithin({Bound{{wanted - 1}, length - 1}}, 1),
-                  emit.isAtMost(Keys::few + 1, length));
+    Value selects = emit.both(emit.isAtMost(Keys::few / 2 + 1, length),
+                              emit.both(emit.isAtMost(1, wanted),
+                                        emit.isAtMost(2 * wanted + 1, length)));
     Poly count = length;
     Value left = emit.choose(
         selects,
