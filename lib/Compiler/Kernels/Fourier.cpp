@@ -95,13 +95,14 @@ void FourierBuilder::pass(const Poly &half, int64_t radix, const Poly &done,
   });
 }
 
-/// Twos come first, in as few passes of up to 16 as will do.
+/// Twos come first, in as few passes as will do. More than eight points would
+/// not stay in the registers.
 static int64_t firstRadixOf(int64_t count) {
   if (unsigned twos = llvm::countr_zero(uint64_t(count)); twos > 1)
-    return 1 << llvm::divideCeil(twos, llvm::divideCeil(twos, 4));
-  if (count % 10 == 0 || count % 6 == 0)
-    return count % 10 == 0 ? 10 : 6;
-  int64_t radix = 2;
+    return 1 << llvm::divideCeil(twos, llvm::divideCeil(twos, 3));
+  if (count % 6 == 0)
+    return 6;
+int64_t radix = 2;
   while (count % radix != 0)
     ++radix;
   return radix;

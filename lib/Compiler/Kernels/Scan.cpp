@@ -22,8 +22,11 @@ public:
 
 private:
   bool compares() const { return combiner >= Combiner::Max; }
-  /// Floats would round otherwise, and products of integers are slow in vectors.
-  bool goesInOrder() const { return !compares() && (wide.isFloat() || combiner == Combiner::Product); }
+  /// Floats would round otherwise, and products of integers are slow in
+  /// vectors.
+  bool goesInOrder() const {
+    return !compares() && (wide.isFloat() || combiner == Combiner::Product);
+  }
   bool findsPosition() const { return combiner >= Combiner::ArgMax; }
   bool findsLargest() const {
     return combiner == Combiner::Max || combiner == Combiner::ArgMax;
@@ -215,16 +218,26 @@ Values ScanBuilder::scanRun(const Indices &at, int64_t lanes,
     write(at, lanes, combine(state, own));
     return combine(state, spread(lane(own, lanes - 1), lanes));
   };
-  if (!compares() || lanes == 1)
+  if (!compares() || lanes < kernel.target.lanesOf(wide))
     return scan();
   // In most vectors no lane has a new extreme, or each has.
   auto order = llvm::to_vector(llvm::seq(lanes - 1, 2 * lanes - 1));
   auto unlessSteady = [&] {
-    Value before = vector::ShuffleOp::create(emit.builder, state[0], vectors[0], order);
-    return emit.choose(Integer(emit, overtakes(before, vectors[0])).reduce(vector::CombiningKind::AND),
-        [&] { return write(at, lanes, vectors), spread(lane(vectors, lanes - 1), lanes); }, scan);
+    Value before =
+        vector::ShuffleOp::create(emit.builder, state[0], vectors[0], order);
+    return emit.choose(
+        Integer(emit, overtakes(before, vectors[0]))
+            .reduce(vector::CombiningKind::AND),
+        [&] {
+          return write(at, lanes, vectors),
+                 spread(lane(vectors, lanes - 1), lanes);
+        },
+        scan);
   };
-  return emit.choose(Integer(emit, overtakes(state[0], vectors[0])).reduce(vector::CombiningKind::OR), unlessSteady, [&] { return write(at, lanes, state), Values(state); });
+  return emit.choose(Integer(emit, overtakes(state[0], vectors[0]))
+                         .reduce(vector::CombiningKind::OR),
+                     unlessSteady,
+                     [&] { return write(at, lanes, state), Values(state); });
 }
 
 void ScanBuilder::scanAlong(ArrayRef<Indices> some) const {
@@ -296,8 +309,7 @@ void ScanBuilder::build() {
   if (dimension != lines.axis && (lines.readsAlong(dimension, width) ||
                                   !lines.readsAlong(lines.axis, width)))
     return scanAcross(dimension, width);
-  if (goesInOrder() && emit.typical(product(lines.counts)) >= width &&
-      emit.typical(lines.resultLength) >= width)
+  if (goesInOrder() && emit.typical(product(lines.counts)) >= width)
     return scanInPairs();
   lines.shareOut([&](const Indices &line) { scanAlong(line); });
 }
