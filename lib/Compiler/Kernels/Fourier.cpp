@@ -102,7 +102,7 @@ static int64_t firstRadixOf(int64_t count) {
     return 1 << llvm::divideCeil(twos, llvm::divideCeil(twos, 3));
   if (count % 6 == 0)
     return 6;
-int64_t radix = 2;
+  int64_t radix = 2;
   while (count % radix != 0)
     ++radix;
   return radix;

@@ -30,15 +30,13 @@ def _roots(powers: Tensor, n: Any, inverse: bool = False) -> Tensor:
     return torch.complex(angle.cos(), angle.sin())
 
 
-def _kernel(
-    x: Tensor, dim: int, n: Size, inverse: bool, norm: int, to_real: bool = False
-) -> Tensor:
-    shape = replaced(x.shape, dim, n if x.is_complex() else n // 2 + 1) + ([] if to_real else [2])
+def _kernel(x: Tensor, dim: int, n: Size, inverse: bool, norm: int, real: bool = False) -> Tensor:
+    shape = replaced(x.shape, dim, n if x.is_complex() else n // 2 + 1) + ([] if real else [2])
     roots = reinterpreted(_roots(torch.arange(n), n).to(x.dtype.to_complex()))
     how = {"axis": dim, "inverse": inverse, "scale": plain(n) ** (-norm / 2) if norm else 1.0}
     operands = [reinterpreted(x) if x.is_complex() else x, roots]
     result = cpu_op("fourier", operands, shape, roots.dtype, **how)
-    return result if to_real else reinterpreted(result)
+    return result if real else reinterpreted(result)
 
 
 def _by_convolution(x: Tensor, inverse: bool, norm: int) -> Tensor:
@@ -92,6 +90,6 @@ def _complex_to_real(out: Tensor, x: Tensor, dims: Any, norm: int, n: Size) -> T
     dim = dims[-1]
     x = _complex_to_complex(out, x.narrow(dim, 0, n // 2 + 1), dims[:-1], norm, False)
     if _suits_kernel(x, dim, n):
-        return _kernel(x, dim, n, True, norm, to_real=True)
+        return _kernel(x, dim, n, True, norm, real=True)
     mirrored = x.narrow(dim, 1, (n - 1) // 2).flip(dim).conj()
     return _along(torch.cat([x, mirrored], dim), dim, n, True, norm).real

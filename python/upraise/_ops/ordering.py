@@ -1,5 +1,6 @@
 """Sorting, and what is read off a sorted line. NaNs sort last, and ties keep their order."""
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -13,10 +14,6 @@ from upraise._ir.text import Size
 from upraise._ops.build import at_least_1d, axis, cpu_op, generate, load, replaced, require_all
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
-
-
-def _bit_length(n: Size) -> Any:
-    return n.bit_length() if isinstance(n, int) else 64 - call("ctlz", scalar(n, torch.int64))
 
 
 def _pick(out: Any, op: str, operands: list[Tensor], dim: int, count: Size, down: bool) -> Any:
@@ -41,26 +38,21 @@ def _select(out: Any, x: Tensor, dim: int, rank: Any) -> Any:
     return _pick(out, "select", [x, ranks], dim, 1, False)
 
 
-def _median(out: Any, x: Tensor, dim: int, skips_nan: bool) -> Any:
+lowers("kthvalue.default")(lambda out, x, k, dim, _: _select(out, x, dim, k - 1))
+
+
+def _median(skips_nan: bool, out: Any, x: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+    if dim is None:
+        is_empty = same(x.numel(), 0)
+        return torch.full((), torch.nan) if is_empty else _median(skips_nan, [out], x.ravel(), 0)[0]
     n = at_least_1d(x).shape[dim]
-    if not x.is_floating_point():
-        return _select(out, x, dim, (n - 1) // 2)
-    numbers = (x == x).sum(dim, keepdim=True)
+    numbers = (x == x).sum(dim, keepdim=True) if x.is_floating_point() else torch.full((), n)
     middle = (numbers - 1) >> 1
     return _select(out, x, dim, middle if skips_nan else middle.where(numbers == n, numbers))
 
 
-def _median_of_all(out: Tensor, x: Tensor, skips_nan: bool) -> Any:
-    if same(x.numel(), 0):
-        return torch.full((), torch.nan)
-    return _median([out], x.reshape(-1), 0, skips_nan)[0]
-
-
-lowers("kthvalue.default")(lambda out, x, k, dim, _: _select(out, x, dim, k - 1))
-lowers("median.dim")(lambda out, x, dim, _: _median(out, x, dim, False))
-lowers("nanmedian.dim")(lambda out, x, dim, _: _median(out, x, dim, True))
-lowers("median.default")(lambda out, x: _median_of_all(out, x, False))
-lowers("nanmedian.default")(lambda out, x: _median_of_all(out, x, True))
+lowers("median")(partial(_median, False))
+lowers("nanmedian")(partial(_median, True))
 
 
 @lowers("mode.default")
@@ -85,12 +77,11 @@ def _search(out: Tensor, lines: Tensor, x: Any, _: bool, right: bool, side: Any,
 
     def element(at: list[Scalar], wanted: Scalar) -> Scalar:
         low, high, wanted = Variable(index(0)), Variable(index(n)), wanted.to(dtype)
-        for _ in loop(_bit_length(n)):
+        for _ in loop(64 - call("ctlz", scalar(n, torch.int64))):
             middle = (low.value + high.value) >> 1
             held = load(lines, [*at[: lines.dim() - 1], minimum(middle, n - 1)]).to(dtype)
-            stays = (held > wanted if right or side == "right" else held >= wanted) | (
-                middle >= high.value
-            )
+            is_after = held > wanted if right or side == "right" else held >= wanted
+            stays = is_after | (middle >= high.value)
             low.value = select(stays, low.value, middle + 1)
             high.value = select(stays, middle, high.value)
         return low.value

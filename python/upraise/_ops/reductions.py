@@ -11,15 +11,7 @@ from torch import Tensor
 from upraise._ir.scalars import Scalar, maximum, minimum, select
 from upraise._ir.symbols import same
 from upraise._ir.tensors import loop_index
-from upraise._ops.build import (
-    axes,
-    axis,
-    extreme,
-    fold,
-    opmath,
-    real_only,
-    widest,
-)
+from upraise._ops.build import axes, axis, extreme, fold, opmath, real_only, widest
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
 

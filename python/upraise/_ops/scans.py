@@ -1,7 +1,5 @@
 """Running sums, products and extremes."""
 
-from typing import Any
-
 from torch import Tensor
 
 from upraise._ops.build import at_least_1d, axis, cpu_op, real_only, reinterpreted
@@ -19,12 +17,8 @@ def _scan(out: Tensor, x: Tensor, dim: int, combiner: str) -> Tensor:
     return reshaped(reinterpreted(result) if x.is_complex() else result, out.shape)
 
 
-def _running_extremum(out: Any, x: Tensor, dim: int, which: str) -> Any:
-    return _scan(out[0], x, dim, which), _scan(out[1], x, dim, f"arg{which}")
-
-
 lowers("cumsum")(lambda out, x, dim, _: _scan(out, x.to(out.dtype), dim, "sum"))
 lowers("cumprod")(lambda out, x, dim, _: _scan(out, x.to(out.dtype), dim, "product"))
 lowers("logcumsumexp")(lambda out, x, dim: _scan(out, x, dim, "log_sum_exp"))
-lowers("cummax")(lambda out, x, dim: _running_extremum(out, x, dim, "max"))
-lowers("cummin")(lambda out, x, dim: _running_extremum(out, x, dim, "min"))
+lowers("cummax")(lambda o, x, dim: (_scan(o[0], x, dim, "max"), _scan(o[1], x, dim, "argmax")))
+lowers("cummin")(lambda o, x, dim: (_scan(o[0], x, dim, "min"), _scan(o[1], x, dim, "argmin")))
