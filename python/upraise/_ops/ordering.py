@@ -26,7 +26,7 @@ def _pick(out: Any, op: str, operands: list[Tensor], dim: int, count: Size, down
 
 @lowers("sort.default")
 def _sort(out: Any, x: Tensor, dim: int, descending: bool) -> Any:
-    return _pick(out, "sort", [x], dim, at_least_1d(out[0]).shape[dim], descending)
+    return _pick(out, "sort", [x], dim, out[0].shape[dim] if x.dim() else 1, descending)
 
 
 lowers("sort.stable")(lambda out, x, stable, dim, descending: _sort(out, x, dim, descending))
