@@ -36,8 +36,9 @@ foreach name = ["isEvaluable", "isMove", "hasReduction", "hasRoles", "isWindow",
 foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise",
                 "isStagedBy", "isPackedFor", "isDecodedBy", "isReadByRowsOf", "isSmallNormFor", "hasSizesOf"] in
   def name : GraphGuard<[aValue, aValue]>;
-def hasRowsAtMost : GraphGuard<[anInteger, aValue]>;
-foreach name = ["runsAtLeast", "runsAtMost"] in
+foreach name = ["hasRowsAtMost", "usuallyHasRowsAtMost"] in
+  def name : GraphGuard<[anInteger, aValue]>;
+foreach name = ["runsAtLeast", "runsAtMost", "usuallyRunsAtLeast"] in
   def name : GraphGuard<[aString, anInteger, aValue]>;
 
 // The indexings of contractions and windows. narrow/Roles.td finds them, and explains the letters.
@@ -51,7 +52,7 @@ def Lowest : Fragment<(ins), (oneOf Real<"-inf">, (GenericOp $_, $_, $_, $_, (yi
 
 // Whether $sum is a 3x3 convolution with enough channels and pixels to pay for Winograd's transforms.
 defvar SuitsWinograd = [(slidesByOne $sum), (runsAtLeast "R", 3, $sum), (runsAtMost "R", 3, $sum),
-                        (runsAtLeast "kn", 16, $sum), (runsAtLeast "H", 4, $sum)];
+                        (runsAtLeast "kn", 16, $sum), (usuallyRunsAtLeast "H", 4, $sum)];
 
 // Merges a producer into its only consumer, if its work then still runs once.
 class Absorb<GroupKind producer, GroupKind consumer, GroupKind merged,

@@ -3,6 +3,7 @@
 #include "IR/AttentionRoles.h"
 #include "IR/GroupedLevels.h"
 #include "IR/RowTensors.h"
+#include "IR/SymbolOps.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
 
@@ -138,7 +139,7 @@ bool compiler::hasContiguousRows(SsaView &view, const Term &op) {
 }
 
 bool compiler::hasPlainHeads(SsaView &view, const Term &attention) {
-  return isEvaluable(view, attention) && computesInF32(attention.op) &&
+  return isEvaluable(view, attention) &&
          AttentionRoles::of(cast<up::AttentionOp>(attention.op));
 }
 
@@ -313,6 +314,16 @@ bool compiler::hasRowsAtMost(SsaView &, int64_t rows, const Term &group) {
          roles->count(roles->rows).constant().value_or(rows + 1) <= rows;
 }
 
+static int64_t typicalIn(const Term &term, const Poly &size) {
+  return symbolsOf(term.op->getParentOfType<ModuleOp>()).typical(size);
+}
+
+bool compiler::usuallyHasRowsAtMost(SsaView &, int64_t rows,
+                                    const Term &group) {
+  std::optional<Reduction> roles = rolesIn(group);
+  return roles && typicalIn(group, roles->count(roles->rows)) <= rows;
+}
+
 bool compiler::hasDotStep(SsaView &, const Term &group) {
   if (auto attention =
           dyn_cast_if_present<up::AttentionOp>(anchorOf(groupOf(group))))
@@ -347,6 +358,17 @@ bool compiler::runsAtLeast(SsaView &, const char *letters, int64_t extent,
 bool compiler::runsAtMost(SsaView &, const char *letters, int64_t extent,
                           const Term &group) {
   return runsWithin(letters, 0, extent, group);
+}
+
+bool compiler::usuallyRunsAtLeast(SsaView &, const char *letters,
+                                  int64_t extent, const Term &group) {
+  std::optional<Reduction> roles = rolesIn(group);
+  return roles && llvm::all_of(llvm::zip(roles->letters, roles->extents),
+                               [&](auto loop) {
+                                 auto [letter, size] = loop;
+                                 return !StringRef(letters).contains(letter) ||
+                                        typicalIn(group, size) >= extent;
+                               });
 }
 
 bool compiler::slidesByOne(SsaView &, const Term &group) {

@@ -30,7 +30,7 @@ bool isFixed(SsaView &, const Term &value);
 bool hasSizesOf(SsaView &, const Term &a, const Term &b);
 /// Whether a softmax or a norm computes in f32, along the last dimension.
 bool hasContiguousRows(SsaView &, const Term &op);
-/// Whether an attention computes in f32, with one loop in each role.
+/// Whether an attention has one loop in each role.
 bool hasPlainHeads(SsaView &, const Term &attention);
 
 // On a group, and one of its inputs.
@@ -66,7 +66,9 @@ bool widensForOthers(SsaView &, const Term &group);
 /// Whether it gives fewer bytes than it reads of what follows an anchor.
 bool narrowsAnAnchor(SsaView &, const Term &group);
 bool onlyReshapes(SsaView &, const Term &group);
+/// Whether it has no more rows than that, in all calls or in a typical one.
 bool hasRowsAtMost(SsaView &, int64_t rows, const Term &group);
+bool usuallyHasRowsAtMost(SsaView &, int64_t rows, const Term &group);
 /// Whether the target has a dot step for the factors of its anchor.
 bool hasDotStep(SsaView &, const Term &group);
 /// Whether its matmul could sum bytes, for each group of its weights' scales.
@@ -80,6 +82,9 @@ bool runsAtLeast(SsaView &, const char *letters, int64_t extent,
                  const Term &group);
 bool runsAtMost(SsaView &, const char *letters, int64_t extent,
                 const Term &group);
+/// The same for the extents of a typical call.
+bool usuallyRunsAtLeast(SsaView &, const char *letters, int64_t extent,
+                        const Term &group);
 /// Whether it has a window along two axes, with no stride and no dilation.
 bool slidesByOne(SsaView &, const Term &group);
 

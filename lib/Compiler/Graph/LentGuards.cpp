@@ -112,10 +112,12 @@ ArrayRef<HostGuard> compiler::lentGuards() {
       lend("narrowsAnAnchor", narrowsAnAnchor, isAGroup),
       lend("onlyReshapes", OnOne(onlyReshapes), isAGroup),
       lend("hasRowsAtMost", hasRowsAtMost, isAGroup),
+      lend("usuallyHasRowsAtMost", usuallyHasRowsAtMost, isAGroup),
       lend("hasDotStep", OnOne(hasDotStep), isAGroup),
       lend("hasGroupedLevels", hasGroupedLevels, isAGroup),
       lend("runsAtLeast", runsAtLeast, areResults),
       lend("runsAtMost", runsAtMost, areResults),
+      lend("usuallyRunsAtLeast", usuallyRunsAtLeast, areResults),
       lend("slidesByOne", slidesByOne, areResults)};
   return all;
 }
