@@ -254,9 +254,22 @@ void Resolver::simplifyOps() {
   }
 }
 
+static bool hasDynamicTypes(const Program &program) {
+  auto check = [](Operation *op) {
+    bool isDynamic = llvm::any_of(op->getResultTypes(), [](Type type) {
+      auto tensor = dyn_cast<RankedTensorType>(type);
+      return tensor && !tensor.hasStaticShape();
+    });
+    return isDynamic ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return !program.symbols.all().empty() ||
+         program.main->walk(check).wasInterrupted();
+}
+
 void compiler::recordSizes(Program &program) {
-  if (!program.symbols.all().empty())
+  if (hasDynamicTypes(program))
     Resolver(program).resolveNumbers();
+  program.storeSymbols();
 }
 
 static LogicalResult simplify(Program &program) {
@@ -271,20 +284,9 @@ static LogicalResult simplify(Program &program) {
 }
 
 LogicalResult compiler::resolveSizes(Program &program) {
-  if (program.symbols.all().empty())
+  if (!hasDynamicTypes(program))
     return simplify(program);
-  recordSizes(program);
-  if (failed(propagateShapes(program.main)))
-    return failure();
-  recordSizes(program);
-  if (failed(simplify(program)))
-    return failure();
-  // A stale record would keep equal ops apart, and follow an op into its
-  // copies.
-  program.main.getBody().walk(
-      [](Operation *op) { op->removeAttr(shapeAttrName); });
-  if (failed(propagateShapes(program.main)))
-    return failure();
-  recordSizes(program);
-  return success();
+  return success(succeeded(propagateSizes(program)) &&
+                 succeeded(simplify(program)) &&
+                 succeeded(propagateSizes(program)));
 }

@@ -1,16 +1,13 @@
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_SHAPES_H
 #define UPRAISE_LIB_COMPILER_GRAPH_SHAPES_H
 
-#include "mlir/IR/Operation.h"
+#include "IR/Program.h"
 
 namespace upraise::compiler {
 
-/// Canonicalizes `function`, and makes each size static that follows from
-/// static ones. That may change the types that it returns.
-mlir::LogicalResult makeShapesStatic(mlir::Operation *function);
-
-/// Canonicalizes `scope`, with the patterns that spread static sizes.
-mlir::LogicalResult propagateShapes(mlir::Operation *scope);
+/// Canonicalizes @main and records its sizes, until each size that is a
+/// constant has reached the types.
+mlir::LogicalResult propagateSizes(Program &program);
 
 } // namespace upraise::compiler
 

@@ -255,12 +255,11 @@ LogicalResult compiler::fixSignature(Program &program) {
   main->removeAttr(entriesAttrName);
   if (failed(fixArguments(program)))
     return failure();
-  if (program.symbols.all().empty() && failed(makeShapesStatic(main)))
+  if (program.symbols.all().empty() && failed(propagateSizes(program)))
     return failure();
   updateType(main);
   // Sizes that disagree can leave ops invalid, so those are reported first.
   recordSizes(program);
-  program.storeSymbols();
   if (failed(settleExpectations(program)) || failed(verify(program.module)) ||
       failed(resolveSizes(program)) ||
       main.walk(checkSupported).wasInterrupted())
