@@ -7,6 +7,10 @@
 
 namespace upraise::compiler {
 
+/// The parts of log 2. The first is so short that its multiples are exact in
+/// f64.
+constexpr double ln2Head = 0x1.62e42feep-1, ln2Tail = 1.9082149292705877e-10;
+
 /// A scalar or a constant beside a vector stands for all its lanes. A product
 /// and the sum after it may become one FMA.
 class Real {
@@ -45,13 +49,26 @@ public:
   Real atLeast(const Real &other) const {
     return select(mlir::arith::CmpFPredicate::OLT, other, other, *this);
   }
+  /// NaN stays.
+  Real clamped(double low, double high) const;
+  Real withSignOf(const Real &other) const;
   /// The float that is `steps` further from zero.
   Real stepped(int64_t steps) const;
-  /// For an f32: 2 and e to its power, within 2 ulp.
+  /// The highest power comes first.
+  Real polynomial(llvm::ArrayRef<double> factors, double scale = 1) const;
+
+  // These are for f32 and f64.
+
+  /// 2 and e to its power, within 2 ulp.
   Real exp2() const;
   Real exp() const;
-  /// The same as exp2, in fewer steps, for an f32 that is not above zero.
+  /// The same as exp2, in fewer steps, for a number that is not above zero.
   Real exp2OfNegative() const;
+  /// For a number whose exp is a normal one.
+  Real expMinusOne() const;
+  /// A positive normal number as a fraction from sqrt(1/2) to sqrt(2), and the
+  /// exponent of the power of two that is left.
+  std::pair<Real, Real> takenApart() const;
 
   template <typename OpTy>
   Real apply() const {
@@ -59,12 +76,13 @@ public:
   }
 
 private:
-  /// 2 to the power of a whole number from -126 to 127, and zero for -127.
+  /// 2 to the power of a whole number, if that is a normal number, and zero for
+  /// the one below.
   Real powerOfTwo(int bias = 0) const;
-  /// This times 2 to the power of a whole number from -252 to 254.
+  /// This times 2 to the power of a whole number of up to twice that size.
   Real scaled(const Real &exponent) const;
-  Real clamped(double low, double high) const;
-  Real polynomial(llvm::ArrayRef<double> factors, double scale = 1) const;
+  /// The nearest whole n, and (exp(r) - 1) / r and r, for n log 2 + r.
+  std::tuple<Real, Real, Real> reducedByLog2() const;
 
   template <typename OpTy>
   Real apply(const Real &other) const {
@@ -80,8 +98,8 @@ private:
 mlir::Value
 acrossLanes(mlir::ImplicitLocOpBuilder &builder, mlir::Value vector,
             llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> combine);
-/// In lane i, that of `vectors[i]`. There are as many as lanes. This takes a
-/// third of the instructions of doing each alone.
+/// In lane i, that of `vectors[i]`. Their number divides that of the lanes.
+/// This takes a third of the instructions of doing each alone.
 mlir::Value acrossLanesOfEach(
     mlir::ImplicitLocOpBuilder &builder, llvm::ArrayRef<mlir::Value> vectors,
     llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> combine);

@@ -1,6 +1,6 @@
 // Lowers the kernels to the LLVM dialect.
 
-#include "Kernels/Math.h"
+#include "Kernels/Elementary.h"
 #include "Object/Stages.h"
 #include "Upstream/Mlir.h"
 
@@ -15,25 +15,34 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
-static void approximateExp(Operation *op) {
+static void approximate(Operation *op) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   Real x(builder, op->getOperand(0));
-  op->getResult(0).replaceAllUsesWith(isa<math::ExpOp>(op) ? x.exp()
-                                                           : x.exp2());
+  op->getResult(0).replaceAllUsesWith(isa<math::ExpOp>(op)    ? x.exp()
+                                      : isa<math::Exp2Op>(op) ? x.exp2()
+                                      : isa<math::TanhOp>(op) ? tanhOf(x)
+                                      : isa<math::ErfOp>(op)  ? erfOf(x)
+                                                              : logOf(x));
   op->erase();
 }
 
-/// exp, exp2, tanh and erf on f32 become polynomials, good to 5 ulp.
+/// exp, exp2, tanh and erf on f32 and f64, and log on f64, become polynomials,
+/// good to 5 ulp.
 static LogicalResult approximateMath(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (!isa<math::ExpOp, math::Exp2Op, math::TanhOp, math::ErfOp>(op) ||
-        !getElementTypeOrSelf(op->getResult(0)).isF32())
+    if (!isa<math::ExpOp, math::Exp2Op, math::TanhOp, math::ErfOp, math::LogOp>(
+            op))
+      return;
+    Type type = getElementTypeOrSelf(op->getResult(0));
+    if (type.isF64())
+      return approximate(op);
+    if (!type.isF32() || isa<math::LogOp>(op))
       return;
     if (auto erf = dyn_cast<math::ErfOp>(op))
       upstream::keepSignOfZero(erf);
     if (isa<math::Exp2Op>(op) || upstream::polynomialFlushesSubnormals(op))
-      approximateExp(op);
+      approximate(op);
     else
       ops.push_back(op);
   });
