@@ -92,6 +92,30 @@ def test_a_boolean_mask_with_dynamic_sizes(dtype):
             )
 
 
+@pytest.mark.parametrize("is_dynamic", [False, True])
+def test_f64_is_fused_and_keeps_its_digits(is_dynamic):
+    def function(q, k, v, mask):
+        causal = F.scaled_dot_product_attention(-q, k, v, is_causal=True, enable_gqa=True)
+        # These keys are far enough down to vanish in f32 only.
+        faint = plain(
+            q + 1, k, v * (~mask[0]).double().mul(1e130).add(1)[:, None], mask * 300.0 - 5090
+        )
+        return attend(q, k, v, mask), attend(q[:, :, :2], k, v, mask[:2]), causal, faint
+
+    def arguments(queries, keys):
+        return *(x.double() for x in operands(queries, keys, 16, 12)), windows(queries, keys)
+
+    n, m = torch.export.Dim("n", min=3), torch.export.Dim("m", min=2)
+    shapes = [{2: n}, {2: m}, {2: m}, {0: n, 1: m}] if is_dynamic else None
+    compiled = upraise.compile(function, arguments(100, 701), dynamic_shapes=shapes)
+    assert [step.kernel for step in compiled.report.steps].count("attention") == 4
+    for sizes in [(100, 701), (33, 321), (5, 3)][: 3 if is_dynamic else 1]:
+        given = arguments(*sizes)
+        for actual, expected in zip(compiled(*given), function(*given), strict=True):
+            tolerance = 1e-11 * expected.abs().amax(-1, keepdim=True)
+            assert ((actual - expected).abs() <= tolerance).all()
+
+
 def test_a_mask_of_dynamic_sizes_takes_a_byte_for_each_score():
     def function(q, k, v, rows, columns):
         mask = (rows[:, None] >= columns).cummax(-1).values

@@ -74,17 +74,17 @@ AttentionBuilder::AttentionBuilder(const Kernel &kernel,
                ? kernel.target.stepFor(Factor::BFloat16, Factor::BFloat16)
                : nullptr),
       keysPerStep(step ? step->depth() : 1),
-      factor(step ? emit.builder.getBF16Type() : emit.builder.getF32Type()),
+      factor(step ? emit.builder.getBF16Type() : scoreTypeOf(roles)),
       head(kernel, roles, factor), blocks(emit, {head.rows()}, rowsAtOnce) {
   const Target &target = kernel.target;
-  Type f32 = emit.builder.getF32Type();
+  Type type = scoreTypeOf(roles);
   const Poly &depth = roles.extents[roles.depth],
              &columns = roles.extents[roles.column];
   // An example may be much shorter than the calls that follow it.
-  int64_t keyPanel =
-      target.panelWidth(f32, length.constant().value_or(std::max(
-                                 emit.typical(length), 2 * target.lanes)));
-  int64_t valuePanel = target.panelWidth(f32, columns.constant());
+  int64_t keyPanel = target.panelWidth(
+      type, length.constant().value_or(
+                std::max(emit.typical(length), 2 * target.lanesOf(type))));
+  int64_t valuePanel = target.panelWidth(type, columns.constant());
   Poly rows = blocks.largest()[0] + maxTileRows;
   Poly stride = strideOfScores(emit, length + std::max(keyPanel, rowSlack));
   Layout left{{0, 1}, 0, 1, 1, keysPerStep};
@@ -94,10 +94,10 @@ AttentionBuilder::AttentionBuilder(const Kernel &kernel,
   queries = emit.scratch(factor, {rows, depth}, left);
   keys = emit.scratch(factor, {depth, length}, right(keyPanel));
   values = emit.scratch(factor, {length, columns}, right(valuePanel));
-  scores = emit.scratch(f32, {rows, stride});
+  scores = emit.scratch(type, {rows, stride});
   weights = step ? emit.scratch(factor, {rows, stride}, left) : scores;
-  scales = emit.scratch(f32, {rows});
-  sums = emit.scratch(f32, {maxTileRows, valuePanel});
+  scales = emit.scratch(type, {rows});
+  sums = emit.scratch(type, {maxTileRows, valuePanel});
 }
 
 Product AttentionBuilder::productWith(const StoredTensor &left,
@@ -140,7 +140,7 @@ Real AttentionBuilder::peakOf(const StoredTensor &tensor, const Poly &rows) {
     counts[tensor.layout.grouped] =
         emit.ceilDiv(counts[tensor.layout.grouped], keysPerStep);
   // The padding of panels and of words is zero.
-  int64_t lanes = std::gcd(kernel.target.lanes,
+  int64_t lanes = std::gcd(kernel.target.lanesOf(scores.element),
                            tensor.layout.hasPanels() ? 0 : counts[1].content());
   auto addWord = [&](Value word, Value peak) -> Value {
     if (!step)
@@ -160,7 +160,9 @@ Real AttentionBuilder::peakOf(const StoredTensor &tensor, const Poly &rows) {
                            addWord(emit.load(words, at, lanes), sofar[0])};
                      });
   };
-  Value zeros = emit.spread(Magnitude::zero(builder), lanes * keysPerStep);
+  Value zeros = emit.spread(
+      Magnitude::zero(builder, scores.element.getIntOrFloatBitWidth()),
+      lanes * keysPerStep);
   return Magnitude(builder, emit.loop({0, counts[0]}, zeros, addRow)[0])
       .ofAllLanes()
       .real();
@@ -171,9 +173,11 @@ Real AttentionBuilder::peakOf(const StoredTensor &tensor, const Poly &rows) {
 /// finite makes that bound NaN, since it reaches the result through any mask.
 void AttentionBuilder::findVisibleKeys() {
   using Predicate = arith::CmpFPredicate;
-  constexpr double hidden = -5000, visible = -4800;
+  constexpr double visible = -4800;
+  double hidden = visible - (scores.element.isF64() ? 800 : 200);
   ImplicitLocOpBuilder &builder = emit.builder;
-  int64_t lanes = kernel.target.lanes, width = keys.layout.panelWidth;
+  int64_t lanes = kernel.target.lanesOf(scores.element),
+          width = keys.layout.panelWidth;
   Value depth = arith::SIToFPOp::create(
       builder, scores.element,
       arith::IndexCastOp::create(builder, builder.getI64Type(),
@@ -279,22 +283,24 @@ void AttentionBuilder::finishRows(const PanelPart &panel, const Poly &first,
   emit.loop(count, [&](const Poly &row) {
     Value scale = emit.load(scales, Index{first + row}, 1);
     Interval ownKeys{stepsOf(first) * keysPerStep, keysOf(first + row)};
-    emit.runs(panel.columns, kernel.target.lanes, [&](const Lanes &run) {
-      Index column = Index{panel.firstColumn} + run.index;
-      // The tile has summed only the keys that all its rows have.
-      auto addKey = [&](const Poly &key, ValueRange sofar) {
-        Real value =
-            Real(emit.builder, emit.load(values, {{key}, column}, run.count))
-                .as(scores.element);
-        return Values{value * emit.load(scores, {{first + row}, {key}}, 1) +
-                      sofar[0]};
-      };
-      Value common = emit.load(sums, {{row}, run.index}, run.count);
-      Real sum(emit.builder, skipsLateKeys()
-                                 ? emit.loop(ownKeys, common, addKey)[0]
-                                 : common);
-      head.finish(firstRow + first + row, {column, run.count}, sum * scale);
-    });
+    emit.runs(
+        panel.columns, kernel.target.lanesOf(scores.element),
+        [&](const Lanes &run) {
+          Index column = Index{panel.firstColumn} + run.index;
+          // The tile has summed only the keys that all its rows have.
+          auto addKey = [&](const Poly &key, ValueRange sofar) {
+            Real value = Real(emit.builder,
+                              emit.load(values, {{key}, column}, run.count))
+                             .as(scores.element);
+            return Values{value * emit.load(scores, {{first + row}, {key}}, 1) +
+                          sofar[0]};
+          };
+          Value common = emit.load(sums, {{row}, run.index}, run.count);
+          Real sum(emit.builder, skipsLateKeys()
+                                     ? emit.loop(ownKeys, common, addKey)[0]
+                                     : common);
+          head.finish(firstRow + first + row, {column, run.count}, sum * scale);
+        });
   });
 }
 

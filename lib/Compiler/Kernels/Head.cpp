@@ -5,9 +5,18 @@ using namespace mlir;
 using namespace upraise;
 using namespace upraise::compiler;
 
+Type compiler::scoreTypeOf(const AttentionRoles &roles) {
+  Builder builder(roles.op->getContext());
+  bool isWide = llvm::any_of(roles.op->getOperandTypes(), [](Type type) {
+    return getElementTypeOrSelf(type).isF64();
+  });
+  return isWide ? builder.getF64Type() : builder.getF32Type();
+}
+
 Head::Head(const Kernel &kernel, const AttentionRoles &roles, Type factor)
     : kernel(kernel), emit(kernel.emit), roles(roles), factor(factor),
-      scalesScores(!factor.isF32() ||
+      scoreType(scoreTypeOf(roles)),
+      scalesScores(factor != scoreType ||
                    this->roles.op.getScaled() == up::Scaled::Scores),
       origin(roles.extents.size()) {
   for (unsigned loop : roles.batches)
@@ -39,7 +48,7 @@ Real Head::element(Evaluator &evaluator, unsigned operand, const Indices &loops,
   Value value = evaluator.operandElement(roles.op->getOperand(operand),
                                          roles.map(operand), loops, lanes);
   return Real(emit.builder, emit.spread(value, lanes))
-      .as(operand < Scale ? factor : emit.builder.getF32Type());
+      .as(operand < Scale ? factor : scoreType);
 }
 
 Real Head::element(Evaluator &evaluator, Operand operand, const Index &key,
@@ -125,7 +134,7 @@ Real Head::weigh(const StoredTensor &scores, const Poly &place, const Poly &row,
   up::AttentionOp op = roles.op;
   Poly length = keys.end - keys.begin;
   if (!op.getMask().empty() || op.getCapAttr() || scalesScores)
-    emit.runs(length, kernel.target.lanes, [&](const Lanes &run) {
+    emit.runs(length, kernel.target.lanesOf(scoreType), [&](const Lanes &run) {
       Indices at{{place}, run.index};
       Real score(emit.builder, emit.load(scores, at, run.count));
       Indices loops = loopsAt(row, roles.key, Index{keys.begin} + run.index);

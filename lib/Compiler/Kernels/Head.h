@@ -9,6 +9,10 @@
 
 namespace upraise::compiler {
 
+/// The type of the scores and the sums: f64 if an operand has that, or else
+/// f32.
+mlir::Type scoreTypeOf(const AttentionRoles &roles);
+
 /// One set of keys and values. Its rows are all the queries that read them: for
 /// each position, those of each head that shares them.
 class Head {
@@ -49,7 +53,7 @@ private:
   const Kernel &kernel;
   Emitter &emit;
   AttentionRoles roles;
-  mlir::Type factor;
+  mlir::Type factor, scoreType;
   /// A scale on narrow queries would round them.
   bool scalesScores;
   Sizes batches;

@@ -1,4 +1,4 @@
-// The sizes of f32 numbers, as integers that are cheap to compare.
+// The sizes of floats, as integers that are cheap to compare.
 
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_MAGNITUDE_H
 #define UPRAISE_LIB_COMPILER_KERNELS_MAGNITUDE_H
@@ -17,11 +17,13 @@ public:
       : builder(&builder), bits(bits) {}
   operator mlir::Value() const { return bits; }
 
-  static Magnitude zero(mlir::ImplicitLocOpBuilder &builder) {
-    return {builder, mlir::arith::ConstantIntOp::create(builder, 0, 32)};
+  static Magnitude zero(mlir::ImplicitLocOpBuilder &builder,
+                        unsigned width = 32) {
+    return {builder, mlir::arith::ConstantIntOp::create(builder, 0, width)};
   }
   static Magnitude of(mlir::ImplicitLocOpBuilder &builder, mlir::Value number) {
-    mlir::Type type = builder.getI32Type();
+    mlir::Type type = builder.getIntegerType(
+        mlir::getElementTypeOrSelf(number).getIntOrFloatBitWidth());
     if (auto vector = mlir::dyn_cast<mlir::VectorType>(number.getType()))
       type = vector.clone(type);
     return {builder,
@@ -56,8 +58,9 @@ public:
   }
   /// For one lane.
   Real real() const {
-    return {*builder, mlir::arith::BitcastOp::create(
-                          *builder, builder->getF32Type(), bits)};
+    mlir::Type type = bits.getType().isInteger(64) ? builder->getF64Type()
+                                                   : builder->getF32Type();
+    return {*builder, mlir::arith::BitcastOp::create(*builder, type, bits)};
   }
 
 private:

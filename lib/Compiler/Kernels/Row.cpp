@@ -12,7 +12,8 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 Row::Row(Emitter &emit, const StoredTensor &memory, Indices outer, Poly length)
     : emit(emit), memory(memory), outer(std::move(outer)),
       length(std::move(length)),
-      width(emit.typical(this->length) >= 256 ? rowSlack : rowSlack / 2),
+      width(rowSlack * 4 / elementBytes(memory.element) /
+            (emit.typical(this->length) >= 256 ? 1 : 2)),
       vectors(emit.ceilDiv(this->length, width)) {}
 
 Indices Row::at(const Poly &position) const {
@@ -22,8 +23,9 @@ Indices Row::at(const Poly &position) const {
 }
 
 Real Row::constant(double value) {
-  return {emit.builder, arith::ConstantOp::create(
-                            emit.builder, emit.builder.getF32FloatAttr(value))};
+  return {emit.builder,
+          arith::ConstantOp::create(
+              emit.builder, emit.builder.getFloatAttr(memory.element, value))};
 }
 
 void Row::pad(const Real &value) {

@@ -1,4 +1,4 @@
-// Passes over one row of f32 numbers in a kernel's scratch memory.
+// Passes over one row of f32 or f64 numbers in a kernel's scratch memory.
 
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_ROW_H
 #define UPRAISE_LIB_COMPILER_KERNELS_ROW_H

@@ -36,6 +36,7 @@ private:
   const Kernel &kernel;
   Emitter &emit;
   const AttentionRoles &roles;
+  Type type;
   Head head;
   const Poly &length, &depth, &columns;
   /// The lanes of a vector along the depth, and the keys that go together.
@@ -46,11 +47,10 @@ private:
 } // namespace
 
 ShortBuilder::ShortBuilder(const Kernel &kernel, const AttentionRoles &roles)
-    : kernel(kernel), emit(kernel.emit), roles(roles),
-      head(kernel, roles, emit.builder.getF32Type()),
-      length(roles.extents[roles.key]), depth(roles.extents[roles.depth]),
-      columns(roles.extents[roles.column]),
-      width(std::gcd(kernel.target.lanes, depth.content())) {}
+    : kernel(kernel), emit(kernel.emit), roles(roles), type(scoreTypeOf(roles)),
+      head(kernel, roles, type), length(roles.extents[roles.key]),
+      depth(roles.extents[roles.depth]), columns(roles.extents[roles.column]),
+      width(std::gcd(kernel.target.lanesOf(type), depth.content())) {}
 
 Value ShortBuilder::streamed(Head::Operand operand, const Poly &key,
                              const Lanes &run) {
@@ -64,7 +64,7 @@ Value ShortBuilder::streamed(Head::Operand operand, const Poly &key,
 
 bool ShortBuilder::suits() {
   return head.rows().constant().value_or(maxRows + 1) <= maxRows &&
-         width >= 4 && *columns.constant() % width == 0 &&
+         width * elementBytes(type) >= 16 && *columns.constant() % width == 0 &&
          up::AttentionOp(roles.op).getMasking() != up::Masking::SkipCausal &&
          !emit.wouldGather({head.count(), length}, [&](Indices at) {
            head.select(at[0].base);
@@ -76,7 +76,7 @@ bool ShortBuilder::suits() {
 Values ShortBuilder::dots(const Poly &row, const Poly &firstKey,
                           int64_t count) {
   Value zero =
-      arith::ConstantOp::create(emit.builder, emit.builder.getF32FloatAttr(0));
+      arith::ConstantOp::create(emit.builder, emit.builder.getZeroAttr(type));
   return emit.loop(
       {0, depth.split(width).first}, Values(count, emit.spread(zero, width)),
       [&](const Poly &i, ValueRange sofar) {
@@ -111,7 +111,7 @@ void ShortBuilder::score() {
 }
 
 void ShortBuilder::sumValues() {
-  int64_t lanes = kernel.target.lanes, total = *columns.constant();
+  int64_t lanes = kernel.target.lanesOf(type), total = *columns.constant();
   kernel.clear(sums);
   emit.loop(emit.ceilDiv(length, keysAtOnce), [&](const Poly &part) {
     Poly firstKey = part * keysAtOnce,
@@ -143,12 +143,11 @@ void ShortBuilder::sumValues() {
 }
 
 void ShortBuilder::build() {
-  Type f32 = emit.builder.getF32Type();
   Poly rows = head.rows();
-  queries = emit.scratch(f32, {rows, depth});
-  scores = emit.scratch(f32, {rows, strideOfScores(emit, length + rowSlack)});
-  scales = emit.scratch(f32, {rows});
-  sums = emit.scratch(f32, {rows, columns});
+  queries = emit.scratch(type, {rows, depth});
+  scores = emit.scratch(type, {rows, strideOfScores(emit, length + rowSlack)});
+  scales = emit.scratch(type, {rows});
+  sums = emit.scratch(type, {rows, columns});
   emit.shareOut(head.count(), 1, [&](const Poly &number, const Interval &) {
     head.select(number);
     head.stageQueries(queries, 0, rows);
@@ -159,7 +158,7 @@ void ShortBuilder::build() {
     });
     sumValues();
     emit.loop(rows, [&](const Poly &row) {
-      emit.runs(columns, kernel.target.lanes, [&](const Lanes &run) {
+      emit.runs(columns, kernel.target.lanesOf(type), [&](const Lanes &run) {
         Real sum(emit.builder, emit.load(sums, {{row}, run.index}, run.count));
         head.finish(row, run, sum * emit.load(scales, Index{row}, 1));
       });
