@@ -14,15 +14,21 @@ def Convolution : Private<(ins $x, $filter, $out),
   (structured "{Mk(h+q)(w+r)},{nkqr}->{Mnhw}", $x, $filter, $out, etc)>;
 def Winograd : Rule<
   (where (oneOf (where (Holding:$sum (Convolution $x, $filter, $out)), (not (hasDotStep $sum))),
-                (where (Holding:$sum (Convolution $x, $filter, $out)), (runsAtLeast "H", 24, $sum))),
+                (where (Holding:$sum (Convolution $x, $filter, $out)), (usuallyRunsAtLeast "H", 24, $sum))),
          (isFloat $x), (isFloat $filter), (lessOrEqual (bitWidth $x), 32), (lessOrEqual (bitWidth $filter), 32),
          (hasType $out, "f32"), (isFixed $filter), SuitsWinograd),
   (kernel winograd), Rounding>;
 
-// For one row, packing a factor that is no weight would take longer than the product.
+// For a few rows, packing a factor that is no weight would take longer than the product. Dynamic rows may be few
+// in any call. A dot step needs the packing, and pays for it sooner.
+def TimesNoWeight : Private<(ins),
+  (where (Holding (GenericOp:$sum (variadic $_, $b), $_, $_, $_)),
+         (not (isFixed $b)), (isFloat $sum), (lessOrEqual 32, (bitWidth $sum)))>;
 def Dots : Rule<
-  (where (Holding:$g (GenericOp:$sum (variadic $_, $b), $_, $_, $_)),
-         (hasRowsAtMost 1, $g), (not (isFixed $b)), (hasType $sum, "f32")),
+  (oneOf (where (TimesNoWeight:$g), (usuallyHasRowsAtMost 16, $g)),
+         (where (TimesNoWeight:$g), (usuallyHasRowsAtMost 64, $g), (runsAtMost "R", 1, $g), (not (hasDotStep $g))),
+         (where (TimesNoWeight:$g), (not (runsAtLeast "M", 0, $g)), (runsAtLeast "kn", 256, $g),
+                (runsAtMost "R", 1, $g), (not (hasDotStep $g)))),
   (kernel dots)>;
 
 // sum((a - y) s * (b - z) t) = s sum over the groups of (t sum((a - y)(b - z)))

@@ -35,7 +35,7 @@ def test_an_argument_that_is_written_is_also_a_result():
     }""")
     rng = np.random.default_rng(1)
     a, b, c = (rng.standard_normal((n, 8), np.float32) for n in (4, 8, 8))
-    assert "tile" in model.kernels
+    assert "dots" in model.kernels
     assert_close(model(a, b, c)[0], c + np.vstack([np.zeros((4, 8)), a.astype(np.float64) @ b]))
 
 

@@ -57,8 +57,8 @@ def test_linear_layer(m, k, n, cpu):
 
 
 def test_weights_are_packed_ahead_and_the_epilogue_joins_the_tile():
-    assert report(linear_relu(20, 30, 40, "{up.weight}"))["calls"] == 1
-    assert report(linear_relu(20, 30, 40, ""))["calls"] == 2
+    assert report(linear_relu(70, 30, 40, "{up.weight}"))["calls"] == 1
+    assert report(linear_relu(70, 30, 40, ""))["calls"] == 2
 
 
 def test_nan_and_infinity_stay_in_their_row_and_column():

@@ -2,7 +2,6 @@
 // and the copies that other kernels stage.
 
 #include "Kernels/Descriptor.h"
-#include "Kernels/Factors.h"
 #include "Kernels/Words.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -341,14 +340,5 @@ static void buildLoops(const Kernel &kernel) {
 
 const Descriptor upraise::compiler::loopsKernel = {
     [](up::GroupOp group) { return !anchorOf(group); }, buildLoops};
-
-/// The same for a matmul, whose factors it reads where they lie.
-const Descriptor upraise::compiler::dotsKernel = {
-    [](up::GroupOp group) {
-      std::optional<Reduction> roles = Reduction::of(anchorOf(group));
-      return roles &&
-             roles->sumType() == getElementTypeOrSelf(roles->init().get());
-    },
-    buildLoops, columnDimension, /*numStaged=*/0};
 
 const Descriptor upraise::compiler::viewKernel = {onlyReshapes, nullptr};
