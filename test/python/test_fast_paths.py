@@ -52,6 +52,37 @@ def test_a_hole_in_a_mask_sums_to_zero():
     assert torch.equal(compiled(mask) == 0, conv(mask) == 0)
 
 
+def test_a_dynamic_image_of_any_size_takes_the_kernels_of_its_example():
+    model = nn.Sequential(
+        nn.Conv2d(16, 24, 3, padding=1),
+        nn.Conv2d(24, 24, 3, padding=1, groups=24),
+        nn.Conv2d(24, 16, 3, stride=2, padding=1),
+        nn.Conv2d(16, 16, 3, padding=1),
+    )
+    sizes = [dict.fromkeys((0, 2, 3), Dim.DYNAMIC)]
+    compiled = upraise.compile(model, (torch.randn(2, 16, 12, 14),), dynamic_shapes=sizes)
+    assert kernels(compiled) == ["winograd", "window", "tile", "winograd"]
+    for n, h, w in ((1, 1, 1), (9, 2, 3), (2, 1, 9), (2, 12, 14), (3, 7, 150), (1, 91, 5)):
+        x = torch.randn(n, 16, h, w)
+        assert_agree(compiled, model, x, atol=1e-5, rtol=1e-5)
+        x[-1, 3, -1, -1] = math.nan
+        assert_agree(compiled, model, x, atol=1e-5, rtol=1e-5)
+
+
+def test_functions_of_f64_keep_its_digits_and_its_edges():
+    edges = [0, 5e-324, 1e-310, 1e-200, 1, 709.7, 710, 744, 746, 1023.5, 1074, 1e308, math.inf]
+    x = torch.cat([torch.tensor([*edges, math.nan], dtype=torch.float64), 1 + torch.randn(99) / 99])
+    x = torch.cat([x, torch.logspace(-8, 3, 9999, dtype=torch.float64)])
+    x = torch.cat([x, -x])
+
+    def functions(x):
+        return x.exp(), x.exp2(), x.tanh(), x.erf(), x.log()
+
+    for actual, expected in zip(upraise.compile(functions, (x,))(x), functions(x), strict=True):
+        torch.testing.assert_close(actual, expected, rtol=7e-16, atol=1e-323, equal_nan=True)
+        assert torch.equal(actual[expected == 0].signbit(), expected[expected == 0].signbit())
+
+
 def test_a_scale_that_is_not_finite_stays_out_of_the_weights():
     class Head(nn.Linear):
         def forward(self, x):

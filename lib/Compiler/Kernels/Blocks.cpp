@@ -25,50 +25,70 @@ int64_t upraise::compiler::evenStretch(int64_t extent, int64_t limit) {
   return even;
 }
 
+/// Emitter::typical has only a loose bound for a quotient.
+static int64_t usualValue(const Emitter &emit, const Poly &extent) {
+  auto valueOf = [&](unsigned id) -> Poly {
+    if (id < maxSymbols)
+      return emit.symbols.typical(Poly::variable(id));
+    const IndexSpace::Variable &variable = emit.space.variable(id);
+    if (variable.kind != IndexSpace::Variable::Kind::Quotient)
+      return emit.typical(variable.highest);
+    return usualValue(emit, variable.dividend) /
+           usualValue(emit, variable.divisor);
+  };
+  return std::max<int64_t>(extent.substitute(valueOf).constantTerm(), 1);
+}
+
 Blocks::Blocks(Emitter &emit, Sizes loops, int64_t wanted, size_t firstCut)
-    : emit(emit), extents(std::move(loops)), most(extents), numbers(extents),
-      cut(extents.size()) {
-  if (firstCut == extents.size()) {
-    most.assign(extents.size(), 1);
-    return;
-  }
-  for (--cut; cut > firstCut; --cut) {
-    int64_t whole = extents[cut].constant().value_or(wanted + 1);
-    if (whole > wanted)
+    : emit(emit), extents(std::move(loops)), most(extents.size(), 1),
+      stretches(most), numbers(extents) {
+  wanted = std::max<int64_t>(wanted, 1);
+  // What the inner loops leave of `wanted`, in this call and in a typical one.
+  Poly room = wanted;
+  int64_t usualRoom = wanted;
+  for (size_t i = extents.size(); i-- > firstCut;) {
+    const Poly &extent = extents[i];
+    int64_t usual = usualValue(emit, extent);
+    if (room.constant() && extent.constant()) {
+      most[i] = stretches[i] = evenStretch(usual, usualRoom);
+      numbers[i] = emit.ceilDiv(extent, stretches[i]);
+    } else {
+      // Buffers have room for a call of twice the typical size, or half of it.
+      int64_t limit = room.constant().value_or(2 * usualRoom);
+      if (i > firstCut || extent.constant())
+        limit = std::min(limit, extent.constant().value_or(
+                                    std::max<int64_t>(2 * usual, 16)));
+      most[i] = limit;
+      numbers[i] = emit.ceilDiv(extent, emit.min(room, limit));
+      stretches[i] =
+          emit.min(emit.ceilDiv(extent, emit.max(numbers[i], 1)), limit);
+    }
+    usualRoom /= usual;
+    if (usualRoom < 2)
       break;
-    wanted /= whole;
-    numbers[cut] = 1;
+    room = emit.space.divide(room, stretches[i]).first;
   }
-  std::fill_n(most.begin(), cut, 1);
-  if (std::optional<int64_t> extent = extents[cut].constant()) {
-    most[cut] = stretch = evenStretch(*extent, wanted);
-    numbers[cut] = emit.ceilDiv(*extent, stretch);
-    return;
-  }
-  most[cut] = std::max<int64_t>(wanted, 1);
-  numbers[cut] = emit.ceilDiv(extents[cut], most[cut]);
-  stretch = emit.min(emit.ceilDiv(extents[cut], emit.max(numbers[cut], 1)),
-                     most[cut]);
+  mostInAll = product(most).constantTerm();
+  if (stretches != most)
+    mostInAll = std::min(mostInAll, wanted);
 }
 
 Patch Blocks::at(const Poly &block) const {
-  Patch patch{{}, most};
-  for (const Index &index : emit.space.delinearize(block, numbers))
-    patch.first.push_back(index.base);
-  if (cut == extents.size())
-    return patch;
-  patch.first[cut] *= stretch;
-  if (numbers[cut] * stretch != extents[cut])
-    patch.counts[cut] = emit.min(extents[cut] - patch.first[cut], stretch);
+  Patch patch{{}, stretches};
+  for (auto [i, index] :
+       llvm::enumerate(emit.space.delinearize(block, numbers))) {
+    patch.first.push_back(index.base * stretches[i]);
+    if (numbers[i] * stretches[i] != extents[i])
+      patch.counts[i] = emit.min(extents[i] - patch.first[i], stretches[i]);
+  }
   return patch;
 }
 
 SmallVector<int64_t, 2> Blocks::cases() const {
-  if (cut == extents.size())
-    return {1};
-  if (!extents[cut].constant())
+  if (stretches != most)
     return {};
-  Sizes last = most;
-  last[cut] = extents[cut] - (numbers[cut] - 1) * stretch;
-  return {*product(most).constant(), *product(last).constant()};
+  Poly last = 1;
+  for (auto [extent, stretch, number] : llvm::zip(extents, stretches, numbers))
+    last *= extent - (number - 1) * stretch;
+  return {mostInAll, *last.constant()};
 }

@@ -16,7 +16,8 @@ struct Patch {
 };
 
 /// A block has one iteration of the outer loops, a stretch of one loop, and all
-/// of the inner ones.
+/// of the inner ones. Of a dynamic inner one it has all in a typical call, and
+/// a stretch in a much larger one.
 class Blocks {
 public:
   /// About `wanted` iterations go into a block, from no loop before `firstCut`.
@@ -26,14 +27,18 @@ public:
   Patch at(const Poly &block) const;
   /// The most iterations of each loop in a block.
   const Sizes &largest() const { return most; }
+  /// The most iterations of all loops together, which may be below the product.
+  int64_t capacity() const { return mostInAll; }
+  Poly sizeOf(const Patch &block) const {
+    return emit.min(product(block.counts), mostInAll);
+  }
   /// The iterations that a block can have. Empty if they depend on the call.
   llvm::SmallVector<int64_t, 2> cases() const;
 
 private:
   Emitter &emit;
-  Sizes extents, most, numbers;
-  size_t cut;
-  Poly stretch = 1;
+  Sizes extents, most, stretches, numbers;
+  int64_t mostInAll;
 };
 
 /// At most `limit` or slightly more, and if possible a divisor of `extent`.

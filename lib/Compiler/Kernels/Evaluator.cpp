@@ -108,7 +108,8 @@ static bool keepsLanesTogether(const Bound &bound, int64_t lanes) {
 }
 
 /// For a vector that lies partly in the source of `pad`: computes the nearest
-/// one that lies wholly there, and shifts it. Null if there may be none.
+/// one that lies wholly there, which must exist, and shifts it. Null if it
+/// cannot.
 Value Evaluator::shiftedIn(tensor::PadOp pad, Indices inSource, int64_t lanes) {
   auto moves = [](const Index &index) { return index.step != 0; };
   Index *along = llvm::find_if(inSource, moves);
@@ -117,8 +118,6 @@ Value Evaluator::shiftedIn(tensor::PadOp pad, Indices inSource, int64_t lanes) {
       !type.isIntOrFloat() || type.isInteger(1))
     return {};
   Poly last = sizesOf(pad.getSource())[along - inSource.begin()] - lanes;
-  if (!emit.space.isNonNegative(last))
-    return {};
   Poly wanted = along->base;
   along->base = emit.min(emit.max(wanted, 0), last);
   Value padding = constant(pad.getConstantPaddingValue());
@@ -156,10 +155,15 @@ Value Evaluator::spliced(Operation *op, ArrayRef<Index> at, int64_t lanes) {
   auto seam = [&] {
     auto pad = dyn_cast<tensor::PadOp>(op);
     auto moves = [](const Index &index) { return index.step != 0; };
-    Value shifted = pad && llvm::count_if(at, moves) == 1
-                        ? shiftedIn(pad, pieces[0].at, lanes)
-                        : Value();
-    return spread(shifted ? shifted : laneByLane(result, at, lanes));
+    auto slowly = [&] { return spread(laneByLane(result, at, lanes)); };
+    if (!pad || llvm::count_if(at, moves) != 1)
+      return slowly();
+    Poly room = sizesOf(pad.getSource())[llvm::find_if(at, moves) - at.begin()];
+    auto shifting = [&] {
+      Value shifted = shiftedIn(pad, pieces[0].at, lanes);
+      return shifted ? spread(shifted) : slowly();
+    };
+    return emit.choose(emit.isAtMost(lanes, room), shifting, slowly);
   };
   auto otherwise = [&] {
     if (isConcat || !canStraddle)

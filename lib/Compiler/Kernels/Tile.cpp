@@ -97,7 +97,7 @@ ContractionBuilder::ContractionBuilder(const Kernel &kernel)
 
   Poly rows = maxTileRows;
   if (parts != 1) {
-    rows += product(blocks->largest());
+    rows += blocks->capacity();
     // A stream goes through the panels in the order of their memory.
     if (!plan.streams)
       panelsPerGroup = std::clamp<int64_t>(
@@ -184,11 +184,11 @@ Indices ContractionBuilder::loopsAt(const Poly &row) {
   for (auto [loop, first] : llvm::zip(roles.batches, block.first))
     loops[loop] = {first};
   size_t firstRow = roles.batches.size();
-  Indices rows = plan.isInPlace
-                     ? emit.space.delinearize(block.first.back() + row,
-                                              roles.extentsOf(roles.rows))
-                     : emit.space.delinearize(
-                           row, ArrayRef(blocks->largest()).slice(firstRow));
+  Indices rows =
+      plan.isInPlace
+          ? emit.space.delinearize(block.first.back() + row,
+                                   roles.extentsOf(roles.rows))
+          : emit.space.delinearize(row, ArrayRef(block.counts).slice(firstRow));
   for (auto [i, loop] : llvm::enumerate(roles.rows))
     loops[loop] = {rows[i].base +
                    (plan.isInPlace ? 0 : block.first[firstRow + i])};
@@ -265,14 +265,18 @@ void ContractionBuilder::build() {
                 });
 }
 
-/// For the rows of the block, which follow each other.
+/// For the rows of the block.
 void ContractionBuilder::computeRowTensors() {
   if (!roles.slides().empty())
     return;
-  Poly first;
-  Indices loops = loopsAt(0);
-  for (unsigned loop : llvm::concat<const unsigned>(roles.batches, roles.rows))
-    first = first * roles.extents[loop] + loops[loop].base;
+  auto numberOf = [&](const Poly &row) {
+    Poly number;
+    Indices loops = loopsAt(row);
+    for (unsigned loop :
+         llvm::concat<const unsigned>(roles.batches, roles.rows))
+      number = number * roles.extents[loop] + loops[loop].base;
+    return number;
+  };
   llvm::DenseSet<Value> ofRows = rowTensorsOf(roles);
   for (auto op : roles.op->getBlock()->getOps<linalg::GenericOp>()) {
     Value tensor = op.getResult(0);
@@ -281,7 +285,7 @@ void ContractionBuilder::computeRowTensors() {
     StoredTensor stored =
         emit.scratch(getElementTypeOrSelf(tensor), sizesOf(tensor));
     emit.loop(product(block.counts), [&](const Poly &row) {
-      Indices at = emit.space.delinearize(first + row, stored.sizes);
+      Indices at = emit.space.delinearize(numberOf(row), stored.sizes);
       Evaluator evaluator(emit, kernel.inputs, 4 * kernel.target.lanes);
       emit.store(evaluator.element(tensor, at, 1), stored, at, 1);
     });
@@ -341,7 +345,7 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
   tiles.step = plan.step;
   if (!plan.step && !plan.decodesPanels)
     tiles.stepsAtOnce = packed.layout.groupSize;
-  tiles.rows = product(block.counts);
+  tiles.rows = blocks->sizeOf(block);
   tiles.rowCases = blocks->cases();
   tiles.typicalRows = emit.typical(roles.count(roles.rows));
   tiles.columns = panel.columns;

@@ -152,12 +152,13 @@ void WindowBuilder::buildSlice(const Patch &block, const Lanes &channels) {
 
   ArrayRef<Poly> lines = ArrayRef(block.counts).drop_back();
   const Poly &length = block.counts.back();
-  int64_t together = length.constant() ? evenStretch(*length.constant(), 7) : 7;
+  int64_t together =
+      evenStretch(length.constant().value_or(std::max<int64_t>(
+                      emit.typical(roles.extents[inner.row]), 4)),
+                  7);
   emit.loop(product(lines), [&](const Poly &line) {
     for (auto [loop, first, index] :
-         llvm::zip(outputs, block.first,
-                   emit.space.delinearize(
-                       line, ArrayRef(blocks->largest()).drop_back())))
+         llvm::zip(outputs, block.first, emit.space.delinearize(line, lines)))
       loops[loop] = {first + index.base};
     emit.runs(length, together, [&](const Lanes &run) {
       loops[inner.row] = {block.first.back() + run.index.base};

@@ -84,11 +84,11 @@ static void transformSquare(int64_t side,
 }
 
 /// Larger tiles multiply less, but overhang small images more.
-static int64_t sideOfTiles(const Reduction &roles) {
+static int64_t sideOfTiles(const Reduction &roles, const Symbols &symbols) {
   constexpr int64_t largeImage = 12;
   return llvm::all_of(roles.slides(),
                       [&](const Reduction::Slide &slide) {
-                        return roles.extents[slide.row].constantTerm() >=
+                        return symbols.typical(roles.extents[slide.row]) >=
                                largeImage;
                       })
              ? 4
@@ -251,13 +251,14 @@ private:
   StoredTensor levels;
   StoredTensor isDirect;
   Patch block;
+  Poly numTiles;
 };
 
 } // namespace
 
 WinogradBuilder::WinogradBuilder(const Kernel &kernel)
     : kernel(kernel), emit(kernel.emit), roles(Reduction::in(kernel.group)),
-      side(sideOfTiles(roles)), span(side + 2),
+      side(sideOfTiles(roles, emit.symbols)), span(side + 2),
       filter(asPoints(emit, kernel.inputs.at(roles.rhs().get()), side)),
       down(roles.slides()[0]), right(roles.slides()[1]) {
   for (unsigned loop : roles.sums)
@@ -272,7 +273,7 @@ WinogradBuilder::WinogradBuilder(const Kernel &kernel)
   int64_t channels = *roles.extents[channel].constant();
   int64_t cache = kernel.target.cacheBytes, width = filter.layout.panelWidth;
   blocks.emplace(emit, tiles, channels >= 128 ? 49 : 28);
-  int64_t rows = *product(blocks->largest()).constant();
+  int64_t rows = blocks->capacity();
   slice = std::min<int64_t>(channels, 64);
   panelsPerGroup =
       std::clamp<int64_t>(cache / 2 / (span * span * rows * width * 4), 1,
@@ -311,9 +312,8 @@ Patch WinogradBuilder::inputsOf(const Patch &tiles, const Poly &firstChannel,
 
 Indices WinogradBuilder::loopsAt(const Poly &tile) {
   Indices loops(roles.extents.size());
-  for (auto [loop, first, index] :
-       llvm::zip(roles.rows, block.first,
-                 emit.space.delinearize(tile, blocks->largest())))
+  for (auto [loop, first, index] : llvm::zip(
+           roles.rows, block.first, emit.space.delinearize(tile, block.counts)))
     loops[loop] = {(first + index.base) *
                    (loop == down.row || loop == right.row ? side : 1)};
   return loops;
@@ -324,40 +324,26 @@ void WinogradBuilder::stageInputs(const Poly &firstChannel,
   Value image = roles.lhs().get();
   Patch box = inputsOf(block, firstChannel, channels);
   staged.origin = box.first;
+  Sizes inside = box.counts;
+  Value zero =
+      arith::ConstantOp::create(emit.builder, emit.builder.getF32FloatAttr(0));
   // Tiles at the edge reach past the image, and mix what is there into it.
-  kernel.fill(
-      staged, box.counts,
-      [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
-        Bounds bounds;
-        for (const Reduction::Slide &slide : {down, right})
-          if (roles.extents[slide.row].content() % side != 0)
-            bounds.push_back(
-                {at[slide.dimension], sizesOf(image)[slide.dimension]});
-        auto inside = [&](const Indices &where, int64_t count) {
-          return emit.choose(
-              emit.isWithin(bounds, 1),
-              [&]() -> Emitter::Values {
-                Real x(emit.builder, evaluator.element(image, where, count));
-                return {emit.spread(x.as(staged.element), count)};
-              },
-              [&]() -> Emitter::Values {
-                Value zero = arith::ConstantOp::create(
-                    emit.builder, emit.builder.getF32FloatAttr(0));
-                return {emit.spread(zero, count)};
-              })[0];
-        };
-        if (llvm::all_of(bounds,
-                         [](auto &bound) { return bound.index.step == 0; }))
-          return inside(at, lanes);
-        return emit.gather(lanes, [&](int64_t lane) {
-          Bounds first = bounds;
-          for (Bound &bound : bounds)
-            bound.index = laneOf(bound.index, lane)[0];
-          Value value = inside(laneOf(at, lane), 1);
-          bounds = first;
-          return value;
-        });
-      });
+  for (const Reduction::Slide &slide : {down, right}) {
+    if (roles.extents[slide.row].content() % side == 0)
+      continue;
+    unsigned i = slide.dimension;
+    inside[i] = emit.min(sizesOf(image)[i] - box.first[i], box.counts[i]);
+    Patch beyond = box;
+    beyond.first[i] += inside[i];
+    beyond.counts[i] = emit.bind(emit.index(box.counts[i] - inside[i]), side);
+    kernel.fill(staged, beyond.first, beyond.counts,
+                [&](Evaluator &, const Indices &, int64_t) { return zero; });
+  }
+  kernel.fill(staged, inside,
+              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+                Real x(emit.builder, evaluator.element(image, at, lanes));
+                return Value(x.as(staged.element));
+              });
 }
 
 Indices WinogradBuilder::inputAt(const Poly &tile, const Poly &y, const Poly &x,
@@ -455,7 +441,7 @@ Value WinogradBuilder::testTiles() {
     emit.store(fails, isDirect, Index{tile}, 1);
     return Values{emit.either(sofar[0], fails)};
   };
-  return emit.loop({0, product(block.counts)}, no, test)[0];
+  return emit.loop({0, numTiles}, no, test)[0];
 }
 
 void WinogradBuilder::copyTile(const Poly &tile, const Lanes &channels) {
@@ -472,6 +458,9 @@ void WinogradBuilder::copyTile(const Poly &tile, const Lanes &channels) {
 /// Whether a tile is direct is known only after its last channel, so a block
 /// that has such tiles is staged a second time.
 void WinogradBuilder::readBlock() {
+  // Without gaps, however far the block is below the largest.
+  staged.sizes = inputsOf(block, 0, slice).counts;
+  levels.sizes = inputsOf(block, 0, 1).counts;
   auto eachRun = [&](const Poly &tile, const Lanes &part, auto visit) {
     emit.runs(part.count, kernel.target.lanes, [&](const Lanes &run) {
       (this->*visit)(tile, {Index{part.index.base} + run.index, run.count});
@@ -480,7 +469,7 @@ void WinogradBuilder::readBlock() {
   auto read = [&](Value isFirst, const Lanes &part) {
     stageInputs(part.index.base, part.count);
     emit.when(isFirst, [&] { measurePixels(part); });
-    emit.loop(product(block.counts), [&](const Poly &tile) {
+    emit.loop(numTiles, [&](const Poly &tile) {
       emit.when(
           isFirst,
           [&] { eachRun(tile, part, &WinogradBuilder::transformTile); },
@@ -519,7 +508,7 @@ void WinogradBuilder::multiply(const PanelPart &panel) {
   int64_t width = filter.layout.panelWidth;
   Product tiles;
   tiles.sumType = filter.element;
-  tiles.rows = product(block.counts);
+  tiles.rows = numTiles;
   tiles.rowCases = blocks->cases();
   tiles.columns = panel.columns;
   tiles.depths = {roles.extents[channel]};
@@ -618,7 +607,7 @@ void WinogradBuilder::build() {
     Interval vectors{group.begin * (width / lanes),
                      group.end * (width / lanes)};
     vectors.end = emit.min(vectors.end, emit.ceilDiv(columns, lanes));
-    emit.loop(product(block.counts), [&](const Poly &tile) {
+    emit.loop(numTiles, [&](const Poly &tile) {
       emit.runs(columns, lanes, vectors, [&](const Lanes &run) {
         finishTile(tile, run, run.index.base - group.begin * width);
       });
@@ -630,6 +619,7 @@ void WinogradBuilder::build() {
   emit.shareOut(blocks->count(), emit.ceilDiv(columns, width),
                 [&](const Poly &number, const Interval &panels) {
                   block = blocks->at(number);
+                  numTiles = blocks->sizeOf(block);
                   readBlock();
                   sweep.build(
                       emit, panels,
@@ -642,8 +632,7 @@ static bool fitsWinograd(up::GroupOp group) {
   std::optional<Reduction> roles = Reduction::of(anchorOf(group));
   auto isDense = [&](const Reduction::Slide &slide) {
     return slide.stride == 1 && slide.dilation == 1 &&
-           roles->extents[slide.sum] == 3 &&
-           roles->extents[slide.row].constant();
+           roles->extents[slide.sum] == 3;
   };
   auto fitsF32 = [](Value factor) {
     Type type = getElementTypeOrSelf(factor);
@@ -658,7 +647,7 @@ static bool fitsWinograd(up::GroupOp group) {
 }
 
 static Packing packFilter(up::GroupOp group, OpOperand &filter,
-                          const Symbols &) {
+                          const Symbols &symbols) {
   Reduction roles = Reduction::in(group);
   std::array taps{roles.slides()[0].sum, roles.slides()[1].sum};
   llvm::erase_if(roles.sums,
@@ -668,7 +657,7 @@ static Packing packFilter(up::GroupOp group, OpOperand &filter,
       inPanels(roles, filter,
                targetOf(group).panelWidth(
                    roles.sumType(), roles.extents[roles.column].constant()));
-  int64_t side = sideOfTiles(roles);
+  int64_t side = sideOfTiles(roles, symbols);
   StoredTensor points =
       asPoints({{}, roles.sumType(), sizesOf(filter.get()), layout}, side);
   // One more number follows the points, which is the ceiling.
