@@ -233,7 +233,7 @@ def test_it_is_called_only_where_its_signature_fits(given):
     net, flags = Network(), given(PRODUCT, PRODUCT_C)
     assert (
         net.check(tanh(net, net.matmul(net.input(2, 3, 3), net.input(2, 3, 3))), *flags).kernels[-1]
-        == "tile"
+        == "dots"
     )
     net, y = product()
     assert "tile" not in report(net.mlir(y).replace("f32", "f64"), *flags)["named_ops"]
