@@ -1,4 +1,4 @@
-"""Measures how many of PyTorch's OpInfo entries compile and match eager."""
+"""Measures how many of PyTorch's OpInfo entries compile and match eager, and how fast they run."""
 
 import argparse
 import gc
@@ -18,7 +18,8 @@ import torch
 from torch.testing._internal.common_methods_invocations import op_db
 
 from operators.check import CRASHED, MATCHES, Outcome, Sweep, check, key_of, name_of
-from operators.page import DTYPES, headline, page
+from operators.page import DTYPES, headline, page, speed
+from operators.timing import time_entries
 
 _SECONDS = 300
 # The samples of one model. What export proves of dynamic sizes grows faster than their number.
@@ -32,7 +33,7 @@ def _serve(pipe: Connection, sweep: Sweep) -> None:
     while True:
         entries = [(op_db[position], dtype) for position, dtype in pipe.recv()]
         try:
-            pipe.send(check(entries, sweep))
+            pipe.send((time_entries if sweep.timed else check)(entries, sweep))
         except Exception:
             pipe.send(traceback.format_exc())
 
@@ -77,6 +78,7 @@ class _Worker:
 
 def _batches(tasks: list[_Task], sweep: Sweep) -> Iterator[list[_Task]]:
     size = max((_DYNAMIC_BATCH if sweep.dynamic else _STATIC_BATCH) // sweep.samples, 1)
+    size = 1 if sweep.timed else size
     return (tasks[start : start + size] for start in range(0, len(tasks), size))
 
 
@@ -95,6 +97,7 @@ def _arguments() -> argparse.Namespace:
     add("--seed", type=int, default=0)
     add("--dtype", type=_dtypes, default="float32", help="names with commas between, or 'all'")
     add("--dynamic", action="store_true", help="make each size dynamic, and call at others too")
+    add("--time", action="store_true", help="time one large sample of each entry beside eager")
     add("--json", type=Path, metavar="FILE", help="add each outcome to those in this file")
     add("--again", action="store_true", help="run only what is wrong, crashed or missing in --json")
     add("--page", type=Path, metavar="FILE", help="write a Markdown page of all outcomes here")
@@ -104,9 +107,15 @@ def _arguments() -> argparse.Namespace:
     return given
 
 
+def _details(outcome: Outcome) -> str:
+    if outcome.seconds:
+        return f"{outcome.slowdown:.2f}x eager's time, on {outcome.shapes}"
+    return f"{outcome.samples} samples" if outcome.status == MATCHES else outcome.reason
+
+
 def main() -> None:
     given = _arguments()
-    sweep = Sweep(given.samples, given.seed, given.dynamic)
+    sweep = Sweep(1 if given.time else given.samples, given.seed, given.dynamic, given.time)
     stored = json.loads(given.json.read_text()) if given.json and given.json.exists() else []
     known = {outcome.key: outcome for outcome in (Outcome(**each) for each in stored)}
     # Only for f32 does the page list the entries that eager lacks.
@@ -129,12 +138,11 @@ def main() -> None:
         for tasks in _batches([task for task, key in keys.items() if key not in settled], sweep):
             for each in worker.check(tasks):
                 known[each.key] = each
-                why = f"{each.samples} samples" if each.status == MATCHES else each.reason
-                print(f"{each.name} {each.dtype}: {each.status}: {why}", flush=True)
+                print(f"{each.name} {each.dtype}: {each.status}: {_details(each)}", flush=True)
             if given.json:
                 given.json.write_text(json.dumps([vars(each) for each in known.values()]))
     outcomes = [known[key] for key in keys.values()]
-    print(headline(outcomes))
+    print(speed(outcomes) if sweep.timed else headline(outcomes))
     if given.page:
         given.page.write_text(page(list(known.values())))
     sys.exit(any(outcome.is_fault for outcome in outcomes))

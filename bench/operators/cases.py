@@ -1,9 +1,11 @@
 """The samples of PyTorch's OpInfo entries, as functions of their tensors."""
 
 import copy
+import functools
+import itertools
 import random
 import types
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -18,6 +20,10 @@ _ILL_POSED_WHEN_RESIZED = (
     # For a window that holds only padding, eager writes outside its result. We fail a check.
     "max_pool2d_with_indices_backward",
 )
+# A large sample has a tensor of at least so many elements, among its inputs and results.
+_LARGE = 2**18
+# How many of an entry's samples, and how many choices among a sample's sizes, may try to grow.
+_SAMPLES_TO_GROW, _WAYS_TO_GROW = 6, 16
 
 
 def _copy(x: Tensor) -> Tensor:
@@ -53,11 +59,14 @@ class Case:
         self.tensors = [leaf for leaf in self._leaves if isinstance(leaf, Tensor)]
         self.summary = sample.summary()
 
-    def __call__(self, tensors: Sequence[Tensor], number: int = 0) -> list[Any]:
+    def bound_to(self, tensors: Sequence[Tensor], number: int = 0) -> Callable[[], Any]:
         rest = iter(tensors)
         leaves = [next(rest) if isinstance(leaf, Tensor) else leaf for leaf in self._leaves]
         call = types.FunctionType(_call.__code__.replace(co_filename=f"{FILE}{number}"), {})
-        return pytree.tree_leaves(call(self.op, *pytree.tree_unflatten(leaves, self._tree)))
+        return functools.partial(call, self.op, *pytree.tree_unflatten(leaves, self._tree))
+
+    def __call__(self, tensors: Sequence[Tensor], number: int = 0) -> list[Any]:
+        return pytree.tree_leaves(self.bound_to(tensors, number)())
 
     def is_of(self, op: Any, dtype: torch.dtype) -> bool:
         return self.op is op and self.dtype == dtype
@@ -77,20 +86,45 @@ class Case:
             return False
         return True
 
-    def at_other_sizes(self) -> Iterator["Case"]:
-        """Those that eager accepts. Sizes that are equal stay so."""
+    def _sizes(self) -> list[int]:
+        """Those that may change. Sizes that are equal stay so."""
         if self.op.full_name in _ILL_POSED_WHEN_RESIZED:
-            return
-        sizes = sorted({size for x in self.tensors for size in x.shape if size > 1})
+            return []
+        return sorted({size for x in self.tensors for size in x.shape if size > 1})
+
+    def _with_sizes(self, change: dict[int, int]) -> "Case":
+        other = copy.copy(self)
+        other.tensors = [_resized(x, change) for x in self.tensors]
+        other.summary = f"{self.summary} with the sizes {change}"
+        return other
+
+    def at_other_sizes(self) -> Iterator["Case"]:
+        """Those that eager accepts."""
+        sizes = self._sizes()
         changes = [{size: new} for size in sizes[:4] for new in (1, size + 3)]
         if len(sizes) > 1:
             changes += [dict.fromkeys(sizes, 1), {size: size + 1 for size in sizes}]
-        for change in changes:
-            other = copy.copy(self)
-            other.tensors = [_resized(x, change) for x in self.tensors]
-            other.summary = f"{self.summary} with the sizes {change}"
-            if other.runs_in_eager():
-                yield other
+        return filter(Case.runs_in_eager, map(self._with_sizes, changes))
+
+    def _grown_along(self, sizes: Sequence[int]) -> "Case | None":
+        """In small steps, since the results may grow much faster than the inputs."""
+        degree = max(sum(size in sizes for size in x.shape) for x in self.tensors)
+        for step in itertools.count(1):
+            other = self._with_sizes({size: round(size * 2 ** (step / degree)) for size in sizes})
+            try:
+                counts = [x.numel() for x in other.in_eager() if isinstance(x, Tensor)]
+            except Exception:
+                break
+            if max(counts) >= _LARGE:
+                return other
+        return None
+
+    def grown(self) -> "Case | None":
+        """Large, along as many of its sizes as eager lets grow."""
+        sizes = self._sizes()
+        ways = (each for n in range(len(sizes), 0, -1) for each in itertools.combinations(sizes, n))
+        grown = map(self._grown_along, itertools.islice(ways, _WAYS_TO_GROW))
+        return next(filter(None, grown), None)
 
 
 def draw(op: Any, dtype: torch.dtype, count: int, seed: int) -> list[Case]:
@@ -100,3 +134,14 @@ def draw(op: Any, dtype: torch.dtype, count: int, seed: int) -> list[Case]:
     chooser = random.Random(seed if dtype == torch.float32 else f"{seed} {dtype}")
     chosen = chooser.sample(samples, min(count, len(samples)))
     return list(filter(Case.runs_in_eager, (Case(op, dtype, sample) for sample in chosen)))
+
+
+def draw_large(op: Any, dtype: torch.dtype, seed: int) -> Case | None:
+    """The largest sample that can grow further."""
+    cases = [
+        case
+        for case in draw(op, dtype, 8 * _SAMPLES_TO_GROW, seed)
+        if all(x.numel() and x.layout == torch.strided for x in case.tensors)
+    ]
+    cases.sort(key=lambda case: -sum(x.numel() for x in case.tensors))
+    return next(filter(None, map(Case.grown, cases[:_SAMPLES_TO_GROW])), None)

@@ -40,6 +40,8 @@ class Sweep:
     """The most of one entry."""
     seed: int = 0
     dynamic: bool = False
+    timed: bool = False
+    """Whether it times one large sample instead."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,24 @@ class Outcome:
     samples: int = 0
     """How many ran and matched."""
     reason: str = ""
+    timed: bool = False
+    shapes: str = ""
+    """Of the inputs that were timed."""
+    seconds: float = 0
+    eager_seconds: float = 0
 
     @staticmethod
     def of(entry: Entry, sweep: Sweep, status: str, samples: int, reason: str) -> "Outcome":
-        return Outcome(*key_of(entry, sweep), sweep.samples, status, samples, reason)
+        name, dtype, dynamic, timed = key_of(entry, sweep)
+        return Outcome(name, dtype, dynamic, sweep.samples, status, samples, reason, timed)
 
     @property
-    def key(self) -> tuple[str, str, bool]:
-        return self.name, self.dtype, self.dynamic
+    def key(self) -> tuple[str, str, bool, bool]:
+        return self.name, self.dtype, self.dynamic, self.timed
+
+    @property
+    def slowdown(self) -> float:
+        return self.seconds / self.eager_seconds
 
     @property
     def is_fault(self) -> bool:
@@ -71,11 +83,11 @@ def name_of(op: Any) -> str:
     return str(op.full_name)
 
 
-def key_of(entry: Entry, sweep: Sweep) -> tuple[str, str, bool]:
-    return name_of(entry[0]), str(entry[1]).removeprefix("torch."), sweep.dynamic
+def key_of(entry: Entry, sweep: Sweep) -> tuple[str, str, bool, bool]:
+    return name_of(entry[0]), str(entry[1]).removeprefix("torch."), sweep.dynamic, sweep.timed
 
 
-def _judge(error: Exception, text: str) -> tuple[str, str]:
+def judge(error: Exception, text: str) -> tuple[str, str]:
     """Of an exception from compiling. `text` is the part of it that is about one case."""
     if not isinstance(error, upraise.CompileError):
         return CRASHED, "".join(traceback.format_exception(error))
@@ -131,7 +143,7 @@ def _run(cases: list[Case], dynamic: bool) -> Iterator[_Verdict]:
         compiled = _compile(cases, dynamic)
     except Exception as error:
         blamed = _blamed(error) or ({0: str(error)} if len(cases) == 1 else {})
-        yield from ((cases[i], *_judge(error, text)) for i, text in blamed.items())
+        yield from ((cases[i], *judge(error, text)) for i, text in blamed.items())
         rest = [case for i, case in enumerate(cases) if i not in blamed]
         yield from (_run if blamed else _halves)(rest, dynamic)
         return

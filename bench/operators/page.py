@@ -1,6 +1,7 @@
 """The outcomes of sweeps, as docs/operators.md."""
 
 import re
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -33,6 +34,7 @@ The Bessel functions J and Y in f64, where eager is off by up to 1e-6, are compa
 - `--dtype all` takes each dtype that eager has for the entry.
 - `--dynamic` makes each size `Dim.AUTO`. The model is also called with sizes of 1 and with larger
   ones, where eager accepts them. It may refuse those, but must not answer wrongly.
+- `--time` times one large sample of each entry instead, and compares its results too.
 - `--json FILE` adds the outcomes to those in the file. With `--again`, only the entries that are
   wrong, crashed or missing there run.
 - `--page docs/operators.md` writes this page from all of those outcomes.
@@ -40,6 +42,18 @@ The Bessel functions J and Y in f64, where eager is off by up to 1e-6, are compa
 | Dtype | Sizes | Samples drawn | Entries that export | Match | Refused | Wrong | Crashed |
 |---|---|---|---|---|---|---|---|
 """
+_SPEED = """
+## Speed
+
+`./dev bench operators --time` takes the largest sample of each entry that can grow. It scales as
+many of the sample's sizes as eager accepts, until an input or a result has 262,144 elements. The
+compiled op and eager then take turns on one thread. A time includes the call. Where eager returns
+a view of an input it includes a copy too, since compiled code returns no views. These figures are
+for f32 and static sizes.
+
+"""
+# An op that takes more than this many times as long as eager is a cliff.
+_CLIFF = 3
 _SECTIONS = {
     WRONG: "Wrong",
     CRASHED: "Crashed",
@@ -59,6 +73,27 @@ def headline(outcomes: Sequence[Outcome]) -> str:
         f"({share:.1%}) match eager.\n{samples} samples match; {counts[WRONG]} entries are wrong, "
         f"and {counts[CRASHED]} crash."
     )
+
+
+def speed(outcomes: Sequence[Outcome]) -> str:
+    """The share of the timed entries that are no cliff, and a table of the others."""
+    timed = sorted((each for each in outcomes if each.seconds), key=lambda each: -each.slowdown)
+    faults = sum(each.is_fault for each in outcomes)
+    if not timed:
+        return f"No entry was timed, and {faults} are wrong or crash.\n"
+    rows = [
+        f"| `{each.name}` | {each.shapes} | {each.seconds * 1e3:.2f} | "
+        f"{each.eager_seconds * 1e3:.2f} | {each.slowdown:.1f} |\n"
+        for each in timed
+        if each.slowdown > _CLIFF
+    ]
+    within, median = len(timed) - len(rows), statistics.median(each.slowdown for each in timed)
+    table = "\n| Entry | Inputs | ms | Eager, ms | Ratio |\n|---|---|---|---|---|\n"
+    return (
+        f"Of {len(timed)} entries that were timed, {within} ({within / len(timed):.1%}) take at "
+        f"most {_CLIFF}x eager's time. The median is {median:.2f}x.\n"
+        f"{faults} more are wrong or crash on a large input.\n"
+    ) + "".join([table, *rows] if rows else [])
 
 
 def _general(reason: str) -> str:
@@ -88,7 +123,7 @@ def _section(title: str, outcomes: Sequence[Outcome]) -> str:
 
 def page(outcomes: Sequence[Outcome]) -> str:
     sweeps = defaultdict(list)
-    for outcome in outcomes:
+    for outcome in (each for each in outcomes if not each.timed):
         sweeps[outcome.dynamic, DTYPES.index(outcome.dtype)].append(outcome)
     plain = sweeps.get((False, 0), [])
     version = torch.__version__.partition("+")[0]
@@ -98,7 +133,12 @@ def page(outcomes: Sequence[Outcome]) -> str:
         among = outcomes if status in (WRONG, CRASHED) else plain
         text += _section(title, [each for each in among if each.status == status])
     listed = {each.name for each in plain if each.status in (REFUSED, NO_EXPORT)}
-    refused = [each for each in outcomes if each.status == REFUSED and each.name not in listed]
+    refused = [
+        each
+        for each in outcomes
+        if each.status == REFUSED and each.name not in listed and not each.timed
+    ]
     for title, dynamic in (("in other dtypes", False), ("with dynamic sizes", True)):
         text += _section(f"Refused {title}", [each for each in refused if each.dynamic == dynamic])
-    return text
+    timed = [each for each in outcomes if each.key[1:] == ("float32", False, True)]
+    return text + _SPEED + speed(timed) if timed else text
