@@ -4,11 +4,20 @@ from pathlib import Path
 
 
 def _export(name: str) -> str:
+    import torch
+    from torch_mlir import fx
+
     from models import zoo
-    from upraise._export import export
 
     model = zoo.RESNET50 if name == "ResNet-50" else zoo.BERT
-    return export(model.build(False), model.make_inputs()).mlir
+    module = model.build(False)
+    weights = dict(module.named_parameters()) | dict(module.named_buffers())
+    # As arguments, the weights stay out of the text.
+    outer = torch.nn.Module()
+    outer.forward = lambda given, inputs: torch.func.functional_call(module, given, inputs)
+    with torch.no_grad():
+        program = torch.export.export(outer, (weights, tuple(model.make_inputs())))
+    return str(fx.export_and_import(program, output_type="linalg-on-tensors"))
 
 
 def model_files(directory: Path) -> dict[str, Path]:
