@@ -330,7 +330,8 @@ static void buildLoops(const Kernel &kernel) {
     // Several vectors hide the latency of a chain of additions. They run along
     // the result or along the reduction, whichever lies in order in memory.
     filler.reductionLanes = 4 * lanes;
-    filler.tryWidths({4 * lanes, lanes, 1});
+    if (!filler.tryWidths({4 * lanes, lanes}) && !filler.tryTransposing())
+      filler.tryWidths(1);
   } else if (!filler.tryWidths({integersPerLane(kernel) * lanes, lanes})) {
     // The saturating and packing instructions work on whole registers.
     filler.tryTransposing();
