@@ -2,6 +2,7 @@
 
 #include "Kernels/Elementary.h"
 #include "Object/Stages.h"
+#include "Object/Transcendental.h"
 #include "Upstream/Mlir.h"
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
@@ -120,9 +121,12 @@ static WalkResult checkLowered(Operation *op) {
 LogicalResult compiler::lowerToLlvm(Program &program) {
   ModuleOp module = program.module;
   upstream::expandRoundingModes(module);
-  if (failed(runPasses(module, "convert-complex-to-standard")) ||
-      (program.options.fidelity == Fidelity::Rounding &&
-       failed(approximateMath(module))) ||
+  if (failed(runPasses(module, "convert-complex-to-standard")))
+    return failure();
+  bool mayRound = program.options.fidelity == Fidelity::Rounding;
+  if (mayRound)
+    expandThroughF64(module);
+  if ((mayRound && failed(approximateMath(module))) ||
       failed(callLibm(module)) ||
       failed(runPasses(module,
                        "convert-math-to-funcs{min-width-of-fpowi-exponent=1}, "
