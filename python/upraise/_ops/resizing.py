@@ -12,11 +12,12 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.fx.experimental.symbolic_shapes import optimization_hint
 
 from upraise._errors import Unsupported
 from upraise._ir.scalars import Scalar, call, check, index, maximum, minimum, scalar, select
 from upraise._ir.symbols import require_positive, same
-from upraise._ir.text import Size, is_static
+from upraise._ir.text import Size
 from upraise._ops.build import generate, load, opmath, replaced
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
@@ -53,9 +54,8 @@ class _Side:
     def pixel(self, source: Scalar) -> Scalar:
         return minimum(call("floor", source.to(torch.float32)).to(None), self.size - 1)
 
-    def table(self, dtype: torch.dtype, compute: Callable[[Scalar], Scalar]) -> Tensor:
-        """One number for each output, which broadcasts along the other dimensions."""
-        line = generate([self.wanted], dtype, lambda at: compute(at[0]))
+    def along(self, line: Tensor) -> Tensor:
+        """`line` has a number for each output. They broadcast along the other dimensions."""
         return reshaped(line, [self.wanted, *[1] * (-1 - self.dim)])
 
 
@@ -88,8 +88,8 @@ def _nearest(is_exact: bool, out: Tensor, x: Tensor, _: Any, *factors: Any) -> A
     sides = _sides(out, x, False, factors)
     dtype = torch.float64 if x.dtype == torch.float64 else torch.float32
 
-    def position(side: _Side, i: Scalar) -> Scalar:
-        pace = side.pace(torch.float32)
+    def position(side: _Side, at: list[Scalar]) -> Scalar:
+        i, pace = at[0], side.pace(torch.float32)
         if is_exact:
             plain = side.pixel(maximum(side.source(i, dtype), 0).to(torch.float64) + 0.5)
             packed = side.pixel((i.to(torch.float64) + 0.5) * pace.to(torch.float64))
@@ -99,7 +99,7 @@ def _nearest(is_exact: bool, out: Tensor, x: Tensor, _: Any, *factors: Any) -> A
             packed = select(side.is_kept(), i, packed)
         return select(_takes_whole_pixels(x, sides), packed, plain)
 
-    tables = [side.table(torch.int64, functools.partial(position, side)) for side in sides]
+    tables = [side.along(generate([side.wanted], torch.int64, functools.partial(position, side))) for side in sides]
     return generate(out.shape, out.dtype, lambda at, *i: load(x, [*at[:2], *i]), *tables)
 
 
@@ -139,8 +139,15 @@ def _blend(taps: Callable[..., Taps], count: int, x: Tensor, sides: list[_Side])
     """One pass, over any number of sides."""
     dtype, shape = opmath(x.dtype), list[Any](x.shape)
 
-    def table(side: _Side, tap: int, part: int) -> Tensor:
-        return side.table((torch.int64, dtype)[part], lambda i: taps(side, i, dtype)[tap][part])
+    def rows(side: _Side, part: int) -> list[Tensor]:
+        def entry(at: list[Scalar]) -> Scalar:
+            chosen, *others = (tap[part] for tap in taps(side, at[1], dtype))
+            for i, other in enumerate(others, 1):
+                chosen = select(at[0].eq(i), other, chosen)
+            return chosen
+
+        table = generate([count, side.wanted], (torch.int64, dtype)[part], entry)
+        return [side.along(row) for row in table.unbind()]
 
     def element(at: list[Scalar], *given: Scalar, done: int = 0) -> Scalar:
         if done == len(sides):
@@ -154,7 +161,7 @@ def _blend(taps: Callable[..., Taps], count: int, x: Tensor, sides: list[_Side])
 
     for side in sides:
         shape[side.dim] = side.wanted
-    tables = [table(side, tap, part) for side in sides for part in (0, 1) for tap in range(count)]
+    tables = [row for side in sides for part in (0, 1) for row in rows(side, part)]
     return generate(shape, dtype, element, *tables)
 
 
@@ -216,8 +223,7 @@ def _require_floats(x: Tensor) -> None:
 def _interpolate(taps: Callable[..., Taps], count: int, out: Tensor, x: Tensor, *rest: Any) -> Any:
     _require_floats(x)
     sides = _sides(out, x, rest[1], rest[2:])
-    before, after = math.prod(x.shape[2:]), math.prod(out.shape[2:])
-    if is_static([before, after]) and after < before:
+    if optimization_hint(out.numel() - x.numel(), 0) < 0:
         return _blend(taps, count, x, sides)
     # Only the pass along the width has to gather, so it runs while the image is small.
     for side in reversed(sides):
