@@ -1,4 +1,4 @@
-// Which lowering tosa.transpose_conv2d gets. The options of --up-lower-tosa switch rules off.
+// Which lowering a transposed convolution gets. The options of --up-lower-tosa switch rules off.
 
 include "mlir/Dialect/Tosa/IR/TosaOps.td"
 include "upraise/Rules.td"
@@ -19,4 +19,6 @@ def DecomposeUnitStride : Rule<
 let priority = 1 in
 def DecomposeAny : Rule<(where (Tosa_TransposeConv2DOp (anyOperand $image)), (equal (rank $image), 4)), (Decomposed)>;
 
-def LowerDirectly : Rule<(Tosa_TransposeConv2DOp etc), (Direct)>;
+// TOSA's op has two axes, no dilation and no groups. PyTorch's layers come as an extension that has those.
+defvar Extended = (Tosa_CustomOp (attr "domain_name", "upraise"), (attr "operator_name", "transpose_conv"), etc);
+def LowerDirectly : Rule<(oneOf (Tosa_TransposeConv2DOp etc), Extended), (Direct)>;

@@ -14,6 +14,7 @@
 #include "mlir/Dialect/Tosa/Transforms/Passes.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/DialectConversion.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include "TosaRules.h.inc"
 
@@ -86,8 +87,11 @@ void upraise::LowerTosaPass::runOnOperation() {
     options.disabled.emplace_back("DecomposeAny");
   if (transposeConv == TransposeConvLowering::Direct)
     options.disabled.emplace_back("DecomposeUnitStride");
-  auto check = [](mlir::tosa::TransposeConv2DOp op) -> WalkResult {
-    return tosa::checkOperands(op);
+  auto check = [](Operation *op) -> WalkResult {
+    return TypeSwitch<Operation *, LogicalResult>(op)
+        .Case<mlir::tosa::TransposeConv2DOp, mlir::tosa::CustomOp>(
+            [](auto each) { return tosa::checkOperands(each); })
+        .Default([](Operation *) { return success(); });
   };
   // A shape is read by the op that uses it, and then goes.
   auto isNoShape = [](Operation *op) {

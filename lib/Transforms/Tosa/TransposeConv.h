@@ -1,4 +1,4 @@
-// The two lowerings of tosa.transpose_conv2d that
+// The two lowerings of a transposed convolution that
 // patterns/lower/TransposeConv.td chooses from. Each replaces the op at the
 // builder's insertion point.
 
@@ -12,6 +12,9 @@ namespace upraise::tosa {
 /// Reports what is wrong with the operands, and adds checks before `op` for
 /// what only a run can tell.
 mlir::LogicalResult checkOperands(mlir::tosa::TransposeConv2DOp op);
+/// The same if `op` is upraise's "transpose_conv", which is that op for one to
+/// three axes, with a `dilation` and `groups`, and without zero points.
+mlir::LogicalResult checkOperands(mlir::tosa::CustomOp op);
 
 /// Whether each weight times zero is sure to be zero.
 bool paddingIsHarmless(mlir::tosa::TransposeConv2DOp op);

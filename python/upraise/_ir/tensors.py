@@ -195,3 +195,15 @@ def pad(value: Value, low: Sequence[Size], high: Sequence[Size], number: Any) ->
     types = f"{value.type} to {tensor_type(shape, value.dtype)}"
     name = emit(f"tensor.pad {value} {amounts} {braces(lines)} : {types}")
     return Value(name, shape, value.dtype)
+
+
+def custom(
+    name: str, operands: Sequence[Value], shape: Sequence[Size], numbers: dict[str, Sequence[Size]]
+) -> Value:
+    """One of the compiler's extensions of TOSA."""
+    lists = (f"{key} = array<i64: {commas(map(int, each))}>" for key, each in numbers.items())
+    names = f'domain_name = "upraise", operator_name = "{name}", implementation_attrs = ""'
+    dtype = operands[0].dtype
+    types = f"({commas(each.type for each in operands)}) -> {tensor_type(shape, dtype)}"
+    text = f"tosa.custom {commas(operands)} {{{names}, {commas(lists)}}} : {types}"
+    return Value(emit(text), shape, dtype)

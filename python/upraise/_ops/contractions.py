@@ -9,10 +9,10 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
-from upraise._ir.scalars import Scalar, check, index, maximum, scalar, select
+from upraise._ir.scalars import Scalar, check
 from upraise._ir.symbols import require_positive, same, stretches
 from upraise._ir.text import Size, is_static
-from upraise._ops.build import aten, elementwise, load, opmath, static
+from upraise._ops.build import aten, elementwise, opmath
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import untraced, value_of, wrap
@@ -94,39 +94,21 @@ def _flipped(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) 
 
 
 def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
-    """One matmul of all pixels with all taps. Each output adds up the products that land on it."""
     strides, padding, dilation, groups = geometry
     # The flipped filter would mostly meet the padding of an image that is smaller than itself.
     is_tiny = is_static(x.shape[2:]) and math.prod(x.shape[2:]) < math.prod(weight.shape[2:])
     if set(strides) == {1} and not is_tiny:
         return _flipped(out, x, weight, bias, padding, dilation, groups)
-    rank, depth, filters = x.dim() - 2, x.shape[1] // groups, weight.shape[1]
-    image, kernel = x.shape[2:], [static(size) for size in weight.shape[2:]]
-    pixels = reshaped(x.movedim(1, -1), [x.shape[0] * math.prod(image), groups, depth])
-    taps = reshaped(weight.movedim(1, -1), [groups, depth, math.prod(kernel) * filters])
-    products = torch.bmm(pixels.transpose(0, 1), taps)
-
-    def add_term(_: Scalar, total: Scalar) -> Scalar:
-        row, group, channel, *at = map(tensors.loop_index, range(3 + 2 * rank))
-        tap, inside = index(0), scalar(True, torch.bool)
-        for i, stride in enumerate(strides):
-            position, k = at[i] + padding[i], at[rank + i]
-            # Without dilation, only every so many taps can land here.
-            k = position % stride + k * stride if dilation[i] == 1 else k
-            start = position - k * dilation[i]
-            source = maximum(start, 0) / stride
-            inside &= (k < kernel[i]) & (source * stride).eq(start) & (source < image[i])
-            row, tap = row * image[i] + source, tap * kernel[i] + k
-        place = [group, select(inside, row, 0), select(inside, tap * filters, 0) + channel]
-        return total + select(inside, load(products, place), 0)
-
-    steps = zip(kernel, strides, dilation, strict=True)
-    window = tensors.empty([-(-k // s) if d == 1 else k for k, s, d in steps], x.dtype)
-    sums = tensors.filled([x.shape[0], groups, filters, *out.shape[2:]], x.dtype, 0)
-    loops = range(3 + 2 * rank)
-    operands = [(window, loops[-rank:])], [(sums, loops[:-rank])]
-    y = reshaped(wrap(tensors.generic(len(loops), *operands, add_term)[0]), out.shape)
-    return y if bias is None else y + reshaped(bias, [out.shape[1], *[1] * rank])
+    pads = []
+    for i, stride in enumerate(strides, 2):
+        whole = (x.shape[i] - 1) * stride + (weight.shape[i] - 1) * dilation[i - 2] + 1
+        pads += [-padding[i - 2], out.shape[i] + padding[i - 2] - whole]
+    weight = weight.unflatten(0, (groups, -1)).movedim(1, -1).flatten(0, 1)
+    bias = x.new_zeros(1) if bias is None else bias
+    operands = [value_of(each) for each in (x.movedim(1, -1), weight, bias)]
+    shape = [out.shape[0], *out.shape[2:], out.shape[1]]
+    numbers = {"stride": strides, "dilation": dilation, "out_pad": pads, "groups": [groups]}
+    return wrap(tensors.custom("transpose_conv", operands, shape, numbers)).movedim(-1, 1)
 
 
 def _convolved(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
