@@ -34,11 +34,11 @@ def _copy(x: Tensor) -> Tensor:
     return x.new_empty(0).set_(memory, x.storage_offset(), x.shape, x.stride())
 
 
-def _resized(x: Tensor, sizes: dict[int, int]) -> Tensor:
+def _resized(x: Tensor, shape: Sequence[int]) -> Tensor:
     """Repeats the elements, which keeps them in the op's domain, or drops the last ones."""
     count = x.numel()
-    for dim, size in enumerate(x.shape):
-        x = x[(slice(None),) * dim + (torch.arange(sizes.get(size, size)) % max(size, 1),)]
+    for dim, (size, new) in enumerate(zip(x.shape, shape, strict=True)):
+        x = x[(slice(None),) * dim + (torch.arange(new) % max(size, 1),)]
     if x.numel() > count and (x.is_floating_point() or x.is_complex()):
         # Exact repeats would make ties and singular matrices.
         x = x * (1 - torch.rand(x.shape) / 2).to(x.dtype)
@@ -92,11 +92,14 @@ class Case:
             return []
         return sorted({size for x in self.tensors for size in x.shape if size > 1})
 
-    def _with_sizes(self, change: dict[int, int]) -> "Case":
+    def _with_shapes(self, shapes: list[list[int]]) -> "Case":
         other = copy.copy(self)
-        other.tensors = [_resized(x, change) for x in self.tensors]
-        other.summary = f"{self.summary} with the sizes {change}"
+        other.tensors = list(map(_resized, self.tensors, shapes))
+        other.summary = f"{self.summary} with the shapes {shapes}"
         return other
+
+    def _with_sizes(self, change: dict[int, int]) -> "Case":
+        return self._with_shapes([[change.get(n, n) for n in x.shape] for x in self.tensors])
 
     def at_other_sizes(self) -> Iterator["Case"]:
         """Those that eager accepts."""
@@ -106,12 +109,20 @@ class Case:
             changes += [dict.fromkeys(sizes, 1), {size: size + 1 for size in sizes}]
         return filter(Case.runs_in_eager, map(self._with_sizes, changes))
 
+    def _scaled(self, sizes: Sequence[int], factor: float) -> "Case":
+        """With about `factor` times the elements. No sizes stand for the first input's batch."""
+        if not sizes:
+            shapes = [list(x.shape) for x in self.tensors]
+            shapes[0][0] = round(shapes[0][0] * factor)
+            return self._with_shapes(shapes)
+        degree = max(sum(size in sizes for size in x.shape) for x in self.tensors)
+        return self._with_sizes({size: round(size * factor ** (1 / degree)) for size in sizes})
+
     def _grown_along(self, sizes: Sequence[int]) -> "Case | None":
         """In small steps, since the results may grow much faster than the inputs."""
-        degree = max(sum(size in sizes for size in x.shape) for x in self.tensors)
         for step in itertools.count(1):
-            other = self._with_sizes({size: round(size * 2 ** (step / degree)) for size in sizes})
             try:
+                other = self._scaled(sizes, 2**step)
                 counts = [x.numel() for x in other.in_eager() if isinstance(x, Tensor)]
             except Exception:
                 break
@@ -119,12 +130,12 @@ class Case:
                 return other
         return None
 
-    def grown(self) -> "Case | None":
-        """Large, along as many of its sizes as eager lets grow."""
-        sizes = self._sizes()
+    def grown(self) -> Iterator["Case"]:
+        """Those that eager accepts, with the most sizes grown first."""
+        if not (sizes := self._sizes()):
+            return iter(())
         ways = (each for n in range(len(sizes), 0, -1) for each in itertools.combinations(sizes, n))
-        grown = map(self._grown_along, itertools.islice(ways, _WAYS_TO_GROW))
-        return next(filter(None, grown), None)
+        return filter(None, map(self._grown_along, [*itertools.islice(ways, _WAYS_TO_GROW), ()]))
 
 
 def draw(op: Any, dtype: torch.dtype, count: int, seed: int) -> list[Case]:
@@ -136,12 +147,12 @@ def draw(op: Any, dtype: torch.dtype, count: int, seed: int) -> list[Case]:
     return list(filter(Case.runs_in_eager, (Case(op, dtype, sample) for sample in chosen)))
 
 
-def draw_large(op: Any, dtype: torch.dtype, seed: int) -> Case | None:
-    """The largest sample that can grow further."""
+def draw_large(op: Any, dtype: torch.dtype, seed: int) -> Iterator[Case]:
+    """Grown from the largest samples."""
     cases = [
         case
         for case in draw(op, dtype, 8 * _SAMPLES_TO_GROW, seed)
         if all(x.numel() and x.layout == torch.strided for x in case.tensors)
     ]
     cases.sort(key=lambda case: -sum(x.numel() for x in case.tensors))
-    return next(filter(None, map(Case.grown, cases[:_SAMPLES_TO_GROW])), None)
+    return itertools.chain.from_iterable(map(Case.grown, cases[:_SAMPLES_TO_GROW]))

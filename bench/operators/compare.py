@@ -69,6 +69,23 @@ def _bessel(kind: str, order: str, x: Tensor, eager: Tensor) -> Tensor:
     return exact
 
 
+def is_well_posed(case: Case) -> bool:
+    """Whether eager keeps its answer in f64, and no sort meets equal elements."""
+    if case.op.name in ("sort", "argsort"):
+        return not (case.tensors[0].sort().values.diff() == 0).any()
+    if _UNINITIALIZED.match(case.op.name) or case.dtype.itemsize == 2:
+        return True
+    try:
+        exact = case([_widened(x) for x in case.inputs()])
+    except Exception:
+        return True
+    return all(
+        _is_close(want, wide.to(want.dtype), None)
+        for want, wide in zip(case(case.inputs()), exact, strict=True)
+        if isinstance(want, Tensor) and want.is_floating_point()
+    )
+
+
 def difference(case: Case, got: list[Any]) -> str:
     """`got` has the results, and then the inputs. An empty text means that they are right."""
     want = case.in_eager()

@@ -15,7 +15,7 @@ from torch.utils import _pytree as pytree
 import upraise
 from operators.cases import Case, draw_large
 from operators.check import MATCHES, REFUSED, SKIPPED, WRONG, Entry, Outcome, Sweep, judge
-from operators.compare import difference
+from operators.compare import difference, is_well_posed
 
 _ROUNDS = 7
 # The least time of a round, and that after which no further round starts.
@@ -68,7 +68,8 @@ def _compile(case: Case, dynamic: bool) -> upraise.CompiledModel:
 
 def _outcome(entry: Entry, sweep: Sweep) -> Outcome:
     op, dtype = entry
-    case = draw_large(op, dtype, sweep.seed) if dtype in op.supported_dtypes("cpu") else None
+    cases = draw_large(op, dtype, sweep.seed) if dtype in op.supported_dtypes("cpu") else ()
+    case = next(filter(is_well_posed, cases), None)
     if not case:
         return Outcome.of(entry, sweep, SKIPPED, 0, "no sample can grow")
     try:
