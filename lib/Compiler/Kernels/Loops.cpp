@@ -220,10 +220,26 @@ void Filler::buildLoops(ArrayRef<int64_t> rest, std::optional<Interval> share) {
     lanes[dimension] = run.count;
     buildLoops(rest.drop_front());
   };
-  if (share)
-    emit.runs(counts[dimension], widths[dimension], *share, body);
-  else
-    emit.runs(counts[dimension], widths[dimension], body);
+  const Poly &count = counts[dimension];
+  int64_t width = widths[dimension];
+  Poly whole = emit.space.divide(count, width).first;
+  bool hasLongTail = width > kernel.target.lanes && reductionLanes > 1 &&
+                     !(count - whole * width).constant();
+  if (!hasLongTail)
+    return share ? emit.runs(count, width, *share, body)
+                 : emit.runs(count, width, body);
+  // Several vectors may be most of a line, so single ones go before scalars.
+  Interval which = share.value_or(Interval{0, whole + 1});
+  emit.loop({which.begin, emit.min(which.end, whole)},
+            [&](const Poly &i) { body(Lanes::from(i * width, width)); });
+  emit.when(emit.both(emit.isAtMost(which.begin, whole),
+                      emit.isAtMost(whole + 1, which.end)),
+            [&] {
+              emit.runs(count - whole * width, kernel.target.lanes,
+                        [&](const Lanes &run) {
+                          body({Index{whole * width} + run.index, run.count});
+                        });
+            });
 }
 
 void Filler::buildShared() {
@@ -316,6 +332,30 @@ static void clearPadding(const Kernel &kernel) {
   });
 }
 
+/// Row-major memory has any shape. In the one before a reshape, no vector
+/// crosses the end of a line.
+static bool fillsBeforeReshape(const Kernel &kernel) {
+  Value source = kernel.result();
+  while (!isa<BlockArgument>(source) && isReshape(source.getDefiningOp()))
+    source = source.getDefiningOp()->getOperand(0);
+  if (source == kernel.result() || !kernel.output.layout.isRowMajor())
+    return false;
+  Sizes sizes = sizesOf(source);
+  StoredTensor to{kernel.output.memory, kernel.output.element, sizes,
+                  Layout::rowMajor(sizes.size())};
+  auto elements = [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+    return evaluator.element(source, at, lanes);
+  };
+  WordSource words(kernel.emit, to, {}, sizes, elements);
+  Filler filler(kernel, to, words);
+  if (sizes.empty() ||
+      kernel.emit.typical(sizes.back()) < kernel.target.lanes / 2 ||
+      !filler.tryWidths(kernel.target.lanes))
+    return false;
+  filler.buildShared();
+  return true;
+}
+
 static void buildLoops(const Kernel &kernel) {
   if (kernel.output.layout.hasPanels())
     clearPadding(kernel);
@@ -334,6 +374,8 @@ static void buildLoops(const Kernel &kernel) {
       filler.tryWidths(1);
   } else if (!filler.tryWidths({integersPerLane(kernel) * lanes, lanes})) {
     // The saturating and packing instructions work on whole registers.
+    if (fillsBeforeReshape(kernel))
+      return;
     filler.tryTransposing();
   }
   filler.buildShared();
