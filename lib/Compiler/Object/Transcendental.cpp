@@ -96,6 +96,18 @@ Value Expansion::below(const Real &x, double limit,
   return branch.getResult(0);
 }
 
+/// Where 1 - erf would cancel, by Laplace's continued fraction.
+static Real complementaryError(const Real &x) {
+  constexpr double vanishing = 12;
+  Real far = choose(x, Is::OGT, vanishing, x.like(vanishing), x);
+  Real above = far, under = x.like(1);
+  for (int k = 10; k > 0; --k)
+    under = std::exchange(above, far * above + under * (k / 2.0));
+  Real tail =
+      exp(negated(far * far)) * under / above * llvm::numbers::inv_sqrtpi;
+  return choose(x, Is::OGT, 3.5, tail, x.like(1) - x.apply<math::ErfOp>());
+}
+
 Real Expansion::power(const Real &x, const Real &y) {
   Real size = magnitude(x), one = x.like(1);
   Real result = choose(size, Is::OEQ, 1, one, exp(y * log(size)));
@@ -163,6 +175,7 @@ Real Expansion::formula() {
       .Case([&](Log10Op) { return log(x) * llvm::numbers::log10e; })
       .Case([&](Log1pOp) { return unlessTiny(x, log(x + 1)); })
       .Case([&](ExpM1Op) { return unlessTiny(x, exp(x) - 1); })
+      .Case([&](ErfcOp) { return complementaryError(x); })
       .Case([&](PowFOp) { return power(x, operand(1)); })
       .Case([&](AtanOp) { return angle(x, one); })
       .Case([&](Atan2Op) { return angle(x, operand(1)); })
@@ -198,9 +211,9 @@ void upraise::compiler::expandThroughF64(Operation *scope) {
   SmallVector<Operation *> ops;
   scope->walk([&](Operation *op) {
     using namespace math;
-    if (isa<arith::RemFOp, LogOp, Log2Op, Log10Op, Log1pOp, ExpM1Op, PowFOp,
-            SinOp, CosOp, TanOp, AsinOp, AcosOp, AtanOp, Atan2Op, SinhOp,
-            CoshOp, AsinhOp, AcoshOp, AtanhOp>(op) &&
+    if (isa<arith::RemFOp, ErfcOp, LogOp, Log2Op, Log10Op, Log1pOp, ExpM1Op,
+            PowFOp, SinOp, CosOp, TanOp, AsinOp, AcosOp, AtanOp, Atan2Op,
+            SinhOp, CoshOp, AsinhOp, AcoshOp, AtanhOp>(op) &&
         getElementTypeOrSelf(op->getResult(0)).isF32())
       ops.push_back(op);
   });

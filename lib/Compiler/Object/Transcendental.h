@@ -8,8 +8,8 @@
 
 namespace upraise::compiler {
 
-/// Replaces the logarithms, powers, remainders, and the circular and hyperbolic
-/// functions in `scope`. Each result is within one ulp.
+/// Replaces the logarithms, powers, remainders, erfc, and the circular and
+/// hyperbolic functions in `scope`. Each result is within one ulp.
 void expandThroughF64(mlir::Operation *scope);
 
 } // namespace upraise::compiler

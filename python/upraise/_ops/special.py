@@ -1,11 +1,16 @@
-"""Special functions, by series and recurrences in f64. They are exact enough, and not fast."""
+"""Special functions, in f64. Those without a loop run on vectors."""
 
 import functools
+import itertools
 import math
-from collections.abc import Callable
+import operator
+import statistics
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.polynomial import chebyshev
 from torch import Tensor
 
 from upraise._ir.loops import Variable, loop
@@ -22,9 +27,7 @@ _SHIFT = 12
 # From here on, the incomplete gamma function is nearly a normal distribution.
 _FAR = 1e6
 
-_exp, _log, _sqrt, _sin, _cos, _floor = (
-    functools.partial(call, name) for name in ("exp", "log", "sqrt", "sin", "cos", "floor")
-)
+_exp, _log, _sqrt, _floor = (functools.partial(call, f) for f in ("exp", "log", "sqrt", "floor"))
 
 
 def _function(names: str) -> Callable[[Callable[..., Scalar]], Callable[..., Scalar]]:
@@ -42,72 +45,78 @@ def _real(number: Any) -> Variable:
     return Variable(scalar(number, _F64))
 
 
-def _polynomial(x: Scalar, coefficients: list[float]) -> Scalar:
+def _polynomial(x: Scalar, coefficients: Sequence[float]) -> Scalar:
     """The constant comes first."""
     return functools.reduce(
         lambda so_far, c: so_far * x + c, coefficients[-2::-1], scalar(coefficients[-1], _F64)
     )
 
 
-def _series(terms: int, ratio: Callable[[Scalar], Scalar]) -> Scalar:
-    """1 + r(1) + r(1) r(2) + ..."""
-    term, total = _real(1), _real(1)
-    for k in loop(1, terms):
-        term.value *= ratio(k.to(_F64))
-        total.value += term.value
-    return total.value
+def _products(terms: int, ratio: Callable[[int], float]) -> list[float]:
+    """1, r(1), r(1) r(2) and so on."""
+    return list(itertools.accumulate(map(ratio, range(1, terms)), operator.mul, initial=1.0))
+
+
+def _fitted(function: Callable[[float], float], x: Scalar, low: float, high: float) -> Scalar:
+    """The polynomial that agrees with `function` at Chebyshev's points between those bounds."""
+    middle, radius = (high + low) / 2, (high - low) / 2
+    fit = chebyshev.chebinterpolate(np.vectorize(lambda t: function(middle + radius * t)), 24)
+    return _polynomial((x - middle) * (1 / radius), chebyshev.cheb2poly(fit).tolist())
 
 
 def _is_pole(x: Scalar) -> Scalar:
     return (x <= 0) & x.eq(_floor(x))
 
 
-def _half_turns(x: Scalar) -> Scalar:
-    return (x - call("roundeven", x)) * math.pi
+def _sin_pi(x: Scalar) -> Scalar:
+    whole = call("roundeven", x)
+    angle = select(_floor(whole / 2).eq(whole / 2), x - whole, whole - x) * math.pi
+    return angle * _polynomial(angle * angle, _products(11, lambda k: -1 / (2 * k * (2 * k + 1))))
 
 
 @_function("lgamma.default")
 def _log_gamma(x: Scalar) -> Scalar:
     y = select(x < 0, 1 - x, x)
-    small, product = y < _SHIFT, _real(1)
-    for k in loop(_SHIFT):
-        product.value *= select(small, y + k, 1)
-    z = select(small, y + _SHIFT, y)
+    z = select(y < _SHIFT, y + _SHIFT, y)
+    passed = select(y < _SHIFT, functools.reduce(operator.mul, (y + k for k in range(_SHIFT))), 1)
     stirling = [b / (2 * k * (2 * k - 1)) for k, b in enumerate(_BERNOULLI, 1)]
-    value = (
-        (z - 0.5) * _log(z) - z + math.log(2 * math.pi) / 2 + _polynomial(1 / (z * z), stirling) / z
-    )
-    value = select(y.eq(1) | y.eq(2), 0, value - _log(product.value))
-    value = select(x < 0, _log(math.pi / abs(_sin(_half_turns(x)))) - value, value)
+    tail = math.log(2 * math.pi) / 2 + _polynomial(1 / (z * z), stirling) / z
+    value = (z - 0.5) * _log(z) - z + tail - _log(passed)
+    value = select(y.eq(1) | y.eq(2), 0, value)
+    value = select(x < 0, _log(math.pi / abs(_sin_pi(x))) - value, value)
     return select(_is_pole(x) | abs(x).eq(math.inf), math.inf, value)
 
 
 @_function("digamma")
 def _digamma(x: Scalar) -> Scalar:
-    y, passed = select(x < 0, 1 - x, x), _real(0)
-    for k in loop(_SHIFT):
-        passed.value += 1 / (y + k)
+    y = select(x < 0, 1 - x, x)
     z = y + _SHIFT
     tail = _polynomial(1 / (z * z), [0, *(b / (2 * k) for k, b in enumerate(_BERNOULLI, 1))])
-    value = _log(z) - 0.5 / z - tail - passed.value
-    value = select(x < 0, value - math.pi / call("tan", _half_turns(x)), value)
+    value = _log(z) - 0.5 / z - tail - sum(1 / (y + k) for k in range(_SHIFT))
+    turn = x - call("roundeven", x)
+    value = select(x < 0, value - math.pi * _sin_pi(0.5 - abs(turn)) / _sin_pi(turn), value)
     return select(x.eq(0), call("copysign", math.inf, -x), select(_is_pole(x), math.nan, value))
+
+
+def _zeta_from(s: Any, z: Scalar, first: Scalar) -> Scalar:
+    """The sum of the powers from `first`, which is z^-s, by Euler and Maclaurin's formula."""
+    over = 1 / z
+    value, factor = first * z / (s - 1) + first / 2, first * s * over
+    for k, b in enumerate(_BERNOULLI, 1):
+        value += factor * (b / math.factorial(2 * k))
+        factor *= over * over * ((s + (2 * k - 1)) * (s + 2 * k))
+    return value
 
 
 @_function("special_zeta")
 def _zeta(s: Scalar, q: Scalar) -> Scalar:
-    """By the formula of Euler and Maclaurin."""
     # Terms further below zero than this are left out of the sum.
     count = _floor(select(q < 0, minimum(-q, 1e6), 0)) + _SHIFT
     total = _real(0)
     for i in loop(count):
         total.value += call("powf", q + i, -s)
-    z = q + count
-    last = call("powf", z, -s)
-    value, factor = total.value + last * z / (s - 1) + last / 2, last * s / z
-    for k, b in enumerate(_BERNOULLI, 1):
-        value += factor * (b / math.factorial(2 * k))
-        factor *= (s + (2 * k - 1)) * (s + 2 * k) / (z * z)
+    last = call("powf", q + count, -s)
+    value = total.value + _zeta_from(s, q + count, last)
     # Under a huge power the tail is nothing, though its factors overflow.
     value = select(last.eq(0) & total.value.ne(0), total.value, value)
     value = select(_is_pole(q), math.inf, select((q <= 0) & s.ne(_floor(s)), math.nan, value))
@@ -119,10 +128,11 @@ def _polygamma(out: Tensor, n: int, x: Tensor) -> Any:
     def compute(v: Scalar) -> Scalar:
         if n == 0:
             return _digamma(v)
-        order = scalar(n + 1, _F64)
         if n > 1:
-            return _zeta(order, v) * ((-1) ** (n + 1) * math.gamma(n + 1))
-        sine, value = _sin(v * math.pi), _zeta(order, select(v < 0.5, 1 - v, v))
+            return _zeta(scalar(n + 1, _F64), v) * ((-1) ** (n + 1) * math.gamma(n + 1))
+        y, sine = select(v < 0.5, 1 - v, v), call("sin", v * math.pi)
+        *squares, last = (1 / ((y + k) * (y + k)) for k in range(_SHIFT + 1))
+        value = sum(squares, _zeta_from(2, y + _SHIFT, last))
         return select(v < 0.5, math.pi**2 / (sine * sine) - value, select(v.eq(math.inf), 0, value))
 
     return apply(out, compute, x, dtype=_F64)
@@ -161,83 +171,88 @@ _function("igammac")(lambda a, x: _incomplete_gamma(a, x, True))
 
 @_function("special_erfcx")
 def _scaled_erfc(x: Scalar) -> Scalar:
-    far = _series(10, lambda k: (0.5 - k) / (x * x)) / (x * math.sqrt(math.pi))
+    far = _polynomial(1 / (x * x), _products(10, lambda k: 0.5 - k)) / (x * math.sqrt(math.pi))
     return select(x > 20, far, _exp(x * x) * call("erfc", x))
 
 
-def _inverse_erf(y: Scalar, rest: Scalar) -> Scalar:
-    """For y in [0, 1]. `rest` is 1 - y, which the caller knows more exactly."""
-    # Winitzki's estimate, and then Halley's steps.
-    log = select(y < 0.5, call("log1p", -y * y), _log(rest * (1 + y)))
-    middle = 2 / (math.pi * 0.147) + log / 2
-    x = _real(_sqrt(_sqrt(middle * middle - log / 0.147) - middle))
-    for _ in loop(5):
-        error = select(y < 0.5, call("erf", x.value) - y, rest - call("erfc", x.value))
-        step = error / (_exp(-x.value * x.value) * (2 / math.sqrt(math.pi)))
-        x.value -= step / (1 + x.value * step)
-    return select(rest.eq(0), math.inf, x.value)
+def _inverse_erf(y: Scalar, rest: Scalar, bounds: Sequence[float]) -> Scalar:
+    """For y in [0, 1]. `rest` is 1 - y, which the caller knows more exactly.
+
+    The result over y is smooth in w = -log(1 - y^2), and in its root between the `bounds`.
+    """
+
+    def quotient(w: float) -> float:
+        y = math.sqrt(-math.expm1(-w))
+        return -statistics.NormalDist().inv_cdf(math.exp(-w) / (1 + y) / 2) / math.sqrt(2) / y
+
+    w = -_log(rest * (1 + y))
+    value, root = _fitted(quotient, w, 0, bounds[0] ** 2), _sqrt(w)
+    for low, high in itertools.pairwise(bounds):
+        value = select(root > low, _fitted(lambda r: quotient(r * r), root, low, high), value)
+    return select(rest.eq(0), math.inf, value * y)
 
 
-_function("erfinv")(lambda y: call("copysign", _inverse_erf(abs(y), 1 - abs(y)), y))
+_function("erfinv")(lambda y: call("copysign", _inverse_erf(abs(y), 1 - abs(y), (2.5, 6.1)), y))
 
 
 @_function("special_ndtri")
 def _normal_quantile(p: Scalar) -> Scalar:
-    root = _inverse_erf(abs(2 * p - 1), 2 * minimum(p, 1 - p))
+    root = _inverse_erf(abs(2 * p - 1), 2 * minimum(p, 1 - p), (2.5, 6.1, 13, 26.6))
     return call("copysign", root * math.sqrt(2), p - 0.5)
 
 
-def _hankel_ratio(order: float, k: Scalar, x: Scalar) -> Scalar:
-    return (4 * order * order - (2 * k - 1) * (2 * k - 1)) / (8 * k * x)
+def _hankel(order: float, terms: int) -> list[float]:
+    return _products(terms, lambda k: (4 * order * order - (2 * k - 1) ** 2) / (8 * k))
+
+
+def _near_bessels(order: int, y: Scalar, sign: int, terms: int) -> tuple[Scalar, Scalar]:
+    """I and 2K, up to its sign. With a `sign` of -1, J and pi Y."""
+    factors = _products(terms, lambda k: sign / (4 * k * (k + order)))
+    harmonic = np.cumsum([order, *(1 / k + 1 / (k + order) for k in range(1, terms))])
+    scale = y / 2 if order else 1
+    first = _polynomial(y * y, factors) * scale
+    weighted = _polynomial(y * y, (harmonic * factors).tolist()) * scale
+    second = 2 * (_log(y / 2) + _EULER) * first - weighted
+    return first, second + 2 * sign / y if order else second
 
 
 def _scaled_i(order: int, x: Scalar) -> Scalar:
     y = abs(x)
-    near = _series(50, lambda k: y * y / (4 * k * (k + order))) * _exp(-y)
-    far = _series(25, lambda k: -_hankel_ratio(order, k, y)) / _sqrt(2 * math.pi * y)
-    value = select(y < 20, near * y / 2 if order else near, far)
+    far = _polynomial(-1 / y, _hankel(order, 25)) / _sqrt(2 * math.pi * y)
+    value = select(y < 20, _near_bessels(order, y, 1, 40)[0] * _exp(-y), far)
     return call("copysign", value, x) if order else value
 
 
-def _scaled_k(order: float, x: Scalar) -> Scalar:
-    """The trapezoid rule on the integral of exp(x - x cosh t) cosh(order t)."""
-    steps = 400
-    width, total = 2 * call("asinh", _sqrt(25 / x)) / steps, _real(0.5)
-    for k in loop(1, steps):
-        half = call("sinh", width * k / 2)
-        total.value += _exp(-2 * x * half * half) * call("cosh", width * k * order)
-    return select(x.eq(0), math.inf, select(x.eq(math.inf), 0, total.value * width))
+def _far_scaled_k(order: float, x: Scalar) -> Scalar:
+    """From 1.8 on. The fit is to the trapezoid rule on exp(x - x cosh t) cosh(order t)."""
+
+    def integral(over: float) -> float:
+        t = np.linspace(0, 2 * math.asinh(5 * math.sqrt(over)), 400)
+        terms = np.exp(-2 * np.sinh(t / 2) ** 2 / over) * np.cosh(order * t)
+        return float((terms.sum() - 0.5) * t[1]) / math.sqrt(over)
+
+    return _fitted(integral, 1 / x, 0, 1 / 1.8) / _sqrt(x)
+
+
+def _scaled_k(order: int, x: Scalar) -> Scalar:
+    near = _near_bessels(order, x, 1, 14)[1] * (order - 0.5) * _exp(x)
+    return select(x.eq(0), math.inf, select(x < 2, near, _far_scaled_k(order, x)))
 
 
 def _far_cylinder(order: float, x: Scalar) -> tuple[Scalar, Scalar]:
     """J and Y, by Hankel's expansion."""
-    term, p, q = _real(1), _real(1), _real(0)
-    for step in loop(1, 25, 2):
-        k = step.to(_F64)
-        odd = term.value * _hankel_ratio(order, k, x)
-        term.value = -odd * _hankel_ratio(order, k + 1, x)
-        p.value, q.value = p.value + term.value, q.value + odd
-    phase, size = x - (order / 2 + 0.25) * math.pi, _sqrt(2 / (math.pi * x))
-    cos, sin = _cos(phase), _sin(phase)
-    return size * (p.value * cos - q.value * sin), size * (p.value * sin + q.value * cos)
+    factors, square = _hankel(order, 25), -1 / (x * x)
+    p, q = _polynomial(square, factors[::2]), _polynomial(square, factors[1::2]) / x
+    phase, size = x * (1 / math.pi) - (order / 2 + 0.25), _sqrt(2 / (math.pi * x))
+    cos, sin = _sin_pi(phase + 0.5), _sin_pi(phase)
+    return size * (p * cos - q * sin), size * (p * sin + q * cos)
 
 
 def _cylinder(order: int, x: Scalar) -> tuple[Scalar, Scalar]:
     """J and Y."""
     y = abs(x)
-    term, j, harmonic, weighted = _real(1), _real(1), _real(order), _real(order)
-    for step in loop(1, 45):
-        k = step.to(_F64)
-        term.value *= -y * y / (4 * k * (k + order))
-        harmonic.value += 1 / k + 1 / (k + order)
-        j.value += term.value
-        weighted.value += term.value * harmonic.value
-    scale = y / 2 if order else 1
-    first = j.value * scale
-    second = (2 * (_log(y / 2) + _EULER) * first - weighted.value * scale) / math.pi
-    second = second - 2 / (math.pi * y) if order else second
-    far = _far_cylinder(order, y)
-    first, second = select(y < 13, first, far[0]), select(y < 13, second, far[1])
+    near, far = _near_bessels(order, y, -1, 32), _far_cylinder(order, y)
+    first, second = select(y < 13, near[0], far[0]), select(y < 13, near[1] * (1 / math.pi), far[1])
     second = select(x.eq(0), -math.inf, select(x < 0, math.nan, second))
     return select(x < 0, -first, first) if order else first, second
 
@@ -255,18 +270,18 @@ def _register_bessels(n: int) -> None:
 _register_bessels(0)
 _register_bessels(1)
 _function("special_spherical_bessel_j0")(
-    lambda x: select(x.eq(0), 1, select(abs(x).eq(math.inf), 0, _sin(x) / x))
+    lambda x: select(x.eq(0), 1, select(abs(x).eq(math.inf), 0, call("sin", x) / x))
 )
 
 
 @_function("special_airy_ai")
 def _airy(x: Scalar) -> Scalar:
     cube, y = x * x * x, abs(x)
-    even = _series(45, lambda k: cube / (3 * k * (3 * k - 1)))
-    odd = _series(45, lambda k: cube / (3 * k * (3 * k + 1))) * x
+    even = _polynomial(cube, _products(35, lambda k: 1 / (3 * k * (3 * k - 1))))
+    odd = _polynomial(cube, _products(35, lambda k: 1 / (3 * k * (3 * k + 1)))) * x
     near = even / (3 ** (2 / 3) * math.gamma(2 / 3)) - odd / (3 ** (1 / 3) * math.gamma(1 / 3))
     zeta = y * _sqrt(y) * (2 / 3)
-    decaying = _sqrt(y / 3) / math.pi * _scaled_k(1 / 3, zeta) * _exp(-zeta)
+    decaying = _sqrt(y / 3) / math.pi * _far_scaled_k(1 / 3, zeta) * _exp(-zeta)
     first, second = _far_cylinder(1 / 3, zeta)
     waving = _sqrt(y) / 2 * (first - second / math.sqrt(3))
     return select(x > 2, decaying, select(x < -7.5, waving, near))
