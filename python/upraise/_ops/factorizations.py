@@ -215,24 +215,28 @@ def _cholesky_inverse(out: Tensor, factor: Tensor, upper: bool) -> Any:
 
 
 def _reflect(
-    c: Variable, b: list[Scalar], vectors: Any, k: Scalar, tau: Scalar, first: Any
+    c: Variable, dots: Variable, b: list[Scalar], vectors: Any, k: Scalar, tau: Scalar, first: Any
 ) -> None:
     """Applies I - tau v v' to the columns of `c` from `first`. v is 1, then column k from below."""
     m, n = c.value.shape[-2:]
+    # Row by row, which lets the inner loops run on vectors.
     for j in loop(first, n):
-        dot = Variable(c[*b, k, j])
-        for i in loop(k + 1, m):
-            dot.value += vectors[*b, i, k] * c[*b, i, j]
-        c[*b, k, j] -= tau * dot.value
-        for i in loop(k + 1, m):
-            c[*b, i, j] -= tau * dot.value * vectors[*b, i, k]
+        dots[j] = c[*b, k, j]
+    for i in loop(k + 1, m):
+        v = vectors[*b, i, k]
+        for j in loop(first, n):
+            dots[j] += v * c[*b, i, j]
+    for i in loop(k, m):
+        v = tau * select(i.eq(k), 1, vectors[*b, i, k])
+        for j in loop(first, n):
+            c[*b, i, j] -= v * dots[j]
 
 
 def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
     *batches, m, n = x.shape
     steps = torch.sym_min(m, n)
     x, factor = near_one(x)
-    a, taus = variable(x), zeros([*batches, steps], _F64)
+    a, taus, dots = variable(x), zeros([*batches, steps], _F64), zeros([n], _F64)
     for b in grid(batches):
         for k in loop(steps):
             head, squares = a[*b, k, k], Variable(scalar(0, _F64))
@@ -245,7 +249,7 @@ def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
                 tau = taus[*b, k] = (new - head) / new
                 for i in loop(k + 1, m):
                     a[*b, i, k] /= head - new
-                _reflect(a, b, a, k, tau, k + 1)
+                _reflect(a, dots, b, a, k, tau, k + 1)
     packed = wrap(a.value)
     return packed.triu() * factor + packed.tril(-1), wrap(taus.value)
 
@@ -255,10 +259,11 @@ rewrites("geqrf.default")(lambda x: tuple(each.to(x.dtype) for each in _househol
 
 def _times_q(vectors: Tensor, taus: Tensor, x: Tensor, transpose: bool) -> Tensor:
     c, held, count = variable(wide(x)), variable(wide(vectors)), taus.shape[-1]
+    dots = zeros(x.shape[-1:], _F64)
     for b in grid(x.shape[:-2]):
         for step in loop(count):
             k = step if transpose else index(count - 1) - step
-            _reflect(c, b, held, k, load(taus, [*b, k]).to(_F64), 0)
+            _reflect(c, dots, b, held, k, load(taus, [*b, k]).to(_F64), 0)
     return wrap(c.value)
 
 
