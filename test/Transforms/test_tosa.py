@@ -210,3 +210,25 @@ def test_idioms_in_tosa_are_raised():
     model, x = Model(mlir), np.linspace(-4, 4, 8, dtype=np.float32)
     assert model.report["named_ops"] == {"up.silu": 1, "up.relu": 1}
     assert_close(model(x)[0], np.maximum(x / (1 + np.exp(-x)), 0))
+
+
+@pytest.mark.parametrize(
+    ("stride", "bias", "message"),
+    [
+        (0, "f32", "needs a number of groups, and a stride, a dilation and two pads"),
+        (2, "f64", "needs an image, a weight, a bias and a result of one element type"),
+        (3, "f32", "has a result width that does not follow from stride and out_pad"),
+    ],
+)
+def test_faults_in_the_extended_op(stride, bias, message):
+    types = f"tensor<1x4x2xf32>, tensor<2x3x1xf32>, tensor<2x{bias}>"
+    source = f"""func.func @main() {{
+      %x, %w, %b = builtin.unrealized_conversion_cast to {types}
+      %y = tosa.custom %x, %w, %b {{domain_name = "upraise", operator_name = "transpose_conv",
+        implementation_attrs = "", stride = array<i64: {stride}>, dilation = array<i64: 1>,
+        out_pad = array<i64: 0, 0>, groups = array<i64: 2>}} : ({types}) -> tensor<1x9x2xf32>
+      return
+    }}"""
+    done = attempt("upraise-opt", "--up-lower-tosa", text=source)
+    assert done.returncode == 1
+    assert f"<stdin>:3:12: error: 'tosa.custom' op {message}" in done.stderr

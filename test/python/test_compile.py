@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -197,3 +198,20 @@ def test_the_demo_says_when_it_falls_back_to_random_weights(monkeypatch, capsys)
     assert (
         "the model hub is out of reach (OSError): using random weights" in capsys.readouterr().out
     )
+
+
+def test_only_files_in_the_torch_dialect_need_torch_mlir(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "torch_mlir", None)
+    x = torch.randn(1, 1, 4, 4)
+    model = nn.Sequential(nn.Conv2d(1, 2, 3), nn.MaxPool2d(2), nn.GELU())
+    torch.testing.assert_close(upraise.compile(model, (x,))(x), model(x))
+    (path := tmp_path / "model.mlir").touch()
+    with pytest.raises(upraise.CompileError, match=r"model\.mlir: .*\n.*pip install torch-mlir=="):
+        upraise.compile(path)
+
+
+def test_a_factor_that_is_broadcast_along_a_batch_keeps_its_kernel():
+    a, b = torch.randn(3, 1, 9, 8), torch.randn(1, 2, 8, 20)
+    compiled = upraise.compile(torch.matmul, (a, b))
+    torch.testing.assert_close(compiled(a, b), a @ b)
+    assert "tile" in [step.kernel for step in compiled.report.steps]

@@ -1,7 +1,8 @@
-"""ConvTranspose against eager, on the kernels that TOSA's gets."""
+"""ConvTranspose against eager, through the lowering that TOSA's gets."""
 
 import pytest
 import torch
+from eager import check
 from torch import nn
 
 import upraise
@@ -18,9 +19,10 @@ import upraise
         ),
         (lambda: nn.ConvTranspose2d(3, 4, 3, 1, 1, bias=False), (1, 3, 5, 5)),
         (lambda: nn.ConvTranspose2d(8, 4, 4), (2, 8, 1, 1)),
+        (lambda: nn.ConvTranspose2d(2, 9, (9, 3), 2, (4, 0), 1, bias=False), (1, 2, 2, 20)),
         (
-            lambda: nn.ConvTranspose3d(2, 4, 2, (2, 1, 3), dilation=(1, 2, 1), groups=2),
-            (1, 2, 3, 4, 2),
+            lambda: nn.ConvTranspose3d(4, 4, 2, (2, 1, 3), dilation=(1, 2, 1), groups=2),
+            (1, 4, 3, 4, 2),
         ),
     ],
 )
@@ -40,3 +42,16 @@ def test_dynamic_image():
     compiled = upraise.compile(module, (torch.randn(2, 3, 4, 5),), dynamic_shapes=sizes)
     x = torch.randn(3, 3, 7, 2)
     torch.testing.assert_close(compiled(x), module(x))
+
+
+def test_depthwise_in_each_dtype_with_an_infinite_weight():
+    def function(x, w):
+        spread = [
+            nn.functional.conv_transpose2d(x.to(dtype), w.to(dtype), None, (2, 3), 1, 1, 9, (3, 1))
+            for dtype in (torch.float32, torch.float64)
+        ]
+        return *spread, nn.functional.conv_transpose2d(x.long(), w.clamp(max=5).long(), None, 2)
+
+    x, w = torch.randn(2, 9, 4, 11) * 3, torch.randn(9, 2, 3, 4) * 3
+    w[0, 0, 0, 0] = torch.inf
+    check(function, x, w)
