@@ -11,7 +11,7 @@ from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, check
 from upraise._ir.symbols import require_positive, same, stretches
-from upraise._ir.text import Size, is_static
+from upraise._ir.text import is_static
 from upraise._ops.build import aten, elementwise, opmath
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
@@ -74,40 +74,37 @@ def _finite_weight(weight: Scalar) -> Scalar:
     return weight
 
 
-def _flipped(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
+def _flipped(x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
     """A transposed convolution with no stride is a plain one with the flipped filter."""
-    padding, dilation, groups = geometry
-    rank = x.dim() - 2
-    amounts: list[Size] = []
-    for i in reversed(range(rank)):
-        reach = dilation[i] * (weight.shape[2 + i] - 1)
-        amounts += [reach - padding[i], out.shape[2 + i] + padding[i] - x.shape[2 + i]]
+    strides, pads, dilation, groups = geometry
+    reaches = [step * (size - 1) for step, size in zip(dilation, weight.shape[2:], strict=True)]
+    amounts = [reaches[i] + pad for i in reversed(range(len(pads))) for pad in pads[i]]
     if not all(same(torch.sym_max(amount, 0), 0) for amount in amounts):
         weight = elementwise(weight.shape, weight.dtype, _finite_weight, weight)
     # Padding comes before cropping, which may take more than there is.
     x = aten.constant_pad_nd(x, [torch.sym_max(amount, 0) for amount in amounts])
     x = aten.constant_pad_nd(x, [torch.sym_min(amount, 0) for amount in amounts])
     weight = weight.unflatten(0, (groups, -1)).transpose(1, 2).flatten(0, 1)
-    weight = weight.flip(list(range(2, 2 + rank)))
-    none = [0] * rank
-    return torch.convolution(x, weight, bias, [1] * rank, none, dilation, False, none, groups)
+    weight, none = weight.flip(list(range(2, x.dim()))), [0] * len(pads)
+    return torch.convolution(x, weight, bias, strides, none, dilation, False, none, groups)
 
 
 def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:
-    strides, padding, dilation, groups = geometry
+    strides, pads, dilation, groups = geometry
     # The flipped filter would mostly meet the padding of an image that is smaller than itself.
     is_tiny = is_static(x.shape[2:]) and math.prod(x.shape[2:]) < math.prod(weight.shape[2:])
     if set(strides) == {1} and not is_tiny:
-        return _flipped(out, x, weight, bias, padding, dilation, groups)
-    pads = []
-    for i, stride in enumerate(strides, 2):
-        whole = (x.shape[i] - 1) * stride + (weight.shape[i] - 1) * dilation[i - 2] + 1
-        pads += [-padding[i - 2], out.shape[i] + padding[i - 2] - whole]
+        return _flipped(x, weight, bias, *geometry)
     weight = weight.unflatten(0, (groups, -1)).movedim(1, -1).flatten(0, 1)
     bias = x.new_zeros(1) if bias is None else bias
     operands = [value_of(each) for each in (x.movedim(1, -1), weight, bias)]
     shape = [out.shape[0], *out.shape[2:], out.shape[1]]
-    numbers = {"stride": strides, "dilation": dilation, "out_pad": pads, "groups": [groups]}
+    numbers = {
+        "stride": strides,
+        "dilation": dilation,
+        "out_pad": sum(pads, ()),
+        "groups": [groups],
+    }
     return wrap(tensors.custom("transpose_conv", operands, shape, numbers)).movedim(-1, 1)
 
 
@@ -133,19 +130,21 @@ def _convolved(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any
         (start,) = tensors.generic(
             len(shape), [biases], [(start, range(len(shape)))], lambda b, _: b
         )
-    inputs = [(image, [*n, *g, *c, *slides]), (value_of(weight), g + f + c + taps)]
+    inputs: list[Any] = [(image, [*n, *g, *c, *slides]), (value_of(weight), g + f + c + taps)]
     (sums,) = tensors.generic(next(loops), inputs, [(start, range(len(shape)))], _add_product)
     return reshaped(wrap(sums), out.shape)
 
 
 @lowers("convolution _convolution.default")
 def _convolution(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Any:
-    rank, transposed, groups = x.dim() - 2, geometry[3], int(geometry[5])
-    strides, padding, dilation = ((list(each) * rank)[:rank] for each in geometry[:3])
+    rank, groups = x.dim() - 2, int(geometry[5])
+    strides, padding, dilation, extra = ((list(geometry[i]) * rank)[:rank] for i in (0, 1, 2, 4))
     x, weight = x.to(opmath(out.dtype)), weight.to(opmath(out.dtype))
     bias = None if bias is None else bias.to(x.dtype)
     if same(x.numel(), 0):
         raise Unsupported("an empty image")
     require_positive(out.shape[2:], "the image is smaller than the filter")
-    convolve = _transposed if transposed else _convolved
-    return convolve(out, x, weight, bias, strides, padding, dilation, groups)
+    if not geometry[3]:
+        return _convolved(out, x, weight, bias, strides, padding, dilation, groups)
+    pads = [(-crop, more - crop) for crop, more in zip(padding, extra, strict=True)]
+    return _transposed(out, x, weight, bias, strides, pads, dilation, groups)

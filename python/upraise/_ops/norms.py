@@ -8,20 +8,15 @@ from torch import Tensor
 
 from upraise._ir.scalars import Scalar, scalar
 from upraise._ir.symbols import same
-from upraise._ir.text import is_static
 from upraise._ops.build import aten, elementwise, opmath, require_all
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
 
 
 def _mean(x: Tensor, dims: list[int]) -> Tensor:
-    sizes = [x.shape[dim] for dim in dims]
-    if is_static(sizes):
-        return x.mean(dims, keepdim=True)
-
     # PyTorch would multiply the count out, and the rules look for its factors.
     def divide(total: Scalar) -> Scalar:
-        return total / math.prod(scalar(size, torch.int64) for size in sizes)
+        return total / math.prod(scalar(x.shape[dim], torch.int64) for dim in dims)
 
     totals = x.sum(dims, keepdim=True)
     mean: Tensor = elementwise(totals.shape, x.dtype, divide, totals)

@@ -400,14 +400,8 @@ def _clamp(out: Tensor, x: Tensor, low: Any, high: Any) -> Any:
     return apply(out, compute, x, low, high)
 
 
-@lowers("clamp_min")
-def _clamp_min(out: Tensor, x: Tensor, low: Any) -> Any:
-    return _clamp(out, x, low, None)
-
-
-@lowers("clamp_max")
-def _clamp_max(out: Tensor, x: Tensor, high: Any) -> Any:
-    return _clamp(out, x, None, high)
+lowers("clamp_min")(lambda out, x, low: _clamp(out, x, low, None))
+lowers("clamp_max")(lambda out, x, high: _clamp(out, x, None, high))
 
 
 @lowers("where.self")

@@ -74,9 +74,7 @@ def _mean(out: Tensor, x: Tensor, dims: Any, keepdim: bool, dtype: Any) -> Any:
     return x.to(opmath(out.dtype)).sum(axes(x, dims), keepdim) / _count(x, dims)
 
 
-@lowers("mean.default")
-def _mean_of_all(out: Tensor, x: Tensor, dtype: Any) -> Any:
-    return _mean(out, x, None, False, dtype)
+lowers("mean.default")(lambda out, x, dtype: _mean(out, x, None, False, dtype))
 
 
 def _moments(x: Tensor, dims: Any, correction: Any, keepdim: bool) -> tuple[Tensor, Tensor]:

@@ -99,7 +99,8 @@ def _nearest(is_exact: bool, out: Tensor, x: Tensor, _: Any, *factors: Any) -> A
             packed = select(side.is_kept(), i, packed)
         return select(_takes_whole_pixels(x, sides), packed, plain)
 
-    tables = [side.along(generate([side.wanted], torch.int64, functools.partial(position, side))) for side in sides]
+    lines = (generate([s.wanted], torch.int64, functools.partial(position, s)) for s in sides)
+    tables = map(_Side.along, sides, lines)
     return generate(out.shape, out.dtype, lambda at, *i: load(x, [*at[:2], *i]), *tables)
 
 
