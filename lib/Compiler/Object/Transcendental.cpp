@@ -63,9 +63,6 @@ private:
     return Real(builder, op->getOperand(number)).as(builder.getF64Type());
   }
   Value narrowed(const Real &x) { return x.as(builder.getF32Type()); }
-  Real withSignOf(const Real &x, const Real &sign) {
-    return {builder, math::CopySignOp::create(builder, x, sign)};
-  }
   /// The result of `formula` if each lane of `x` is below `limit`, and libm's
   /// otherwise.
   Value below(const Real &x, double limit, function_ref<Real()> formula);
@@ -112,7 +109,7 @@ Real Expansion::power(const Real &x, const Real &y) {
   Real size = magnitude(x), one = x.like(1);
   Real result = choose(size, Is::OEQ, 1, one, exp(y * log(size)));
   result = choose(y, Is::OEQ, 0, one, result);
-  result = choose(modulo(y, 2), Is::OEQ, 1, withSignOf(result, x), result);
+  result = choose(modulo(y, 2), Is::OEQ, 1, result.withSignOf(x), result);
   Real ofNegative = y.select(Is::OEQ, floorOf(y), result, x.like(NAN));
   return choose(choose(size, Is::OLT, infinity, x, one), Is::OLT, 0, ofNegative,
                 result);
@@ -147,8 +144,8 @@ Real Expansion::angle(const Real &y, const Real &x) {
                       choose(low, Is::OEQ, 0, zero, x.like(pi / 4)), result);
   result = up.select(Is::OGT, across, x.like(pi / 2) - result, result);
   result =
-      choose(withSignOf(x.like(1), x), Is::OLT, 0, x.like(pi) - result, result);
-  return withSignOf(result, y);
+      choose(x.like(1).withSignOf(x), Is::OLT, 0, x.like(pi) - result, result);
+  return result.withSignOf(y);
 }
 
 /// It is exact, since a quotient of 28 bits times an f32 fits an f64.
@@ -156,7 +153,7 @@ Value Expansion::remainder(const Real &x, const Real &y) {
   Real quotient = magnitude(x / y);
   // An infinite divisor is left to libm too.
   return below(quotient + y * 0, 0x1p28, [&] {
-    return withSignOf(magnitude(x) - floorOf(quotient) * magnitude(y), x);
+    return (magnitude(x) - floorOf(quotient) * magnitude(y)).withSignOf(x);
   });
 }
 
@@ -184,8 +181,7 @@ Real Expansion::formula() {
       .Case([&](SinhOp) { return unlessTiny(x, hyperbolic(-1)); })
       .Case([&](CoshOp) { return hyperbolic(1); })
       .Case([&](AsinhOp) {
-        return unlessTiny(x,
-                          withSignOf(log(magnitude(x) + root(x * x + 1)), x));
+        return unlessTiny(x, log(magnitude(x) + root(x * x + 1)).withSignOf(x));
       })
       .Case([&](AcoshOp) { return log(x + root(x - 1) * root(x + 1)); })
       .Case([&](AtanhOp) {
