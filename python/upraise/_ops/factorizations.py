@@ -243,9 +243,8 @@ def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
             for i in loop(k + 1, m):
                 squares.value += a[*b, i, k] * a[*b, i, k]
             for _ in when(squares.value.ne(0)):
-                new = a[*b, k, k] = -call(
-                    "copysign", call("sqrt", head * head + squares.value), head
-                )
+                length = call("sqrt", head * head + squares.value)
+                new = a[*b, k, k] = -call("copysign", length, head)
                 tau = taus[*b, k] = (new - head) / new
                 for i in loop(k + 1, m):
                     a[*b, i, k] /= head - new

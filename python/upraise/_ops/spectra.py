@@ -26,7 +26,8 @@ _SWEEPS = 60
 def _orthogonalize(x: Tensor) -> tuple[Tensor, Tensor]:
     """W with orthogonal columns and an orthogonal V, such that x = W V'."""
     *batches, m, n = x.shape
-    w, v = variable(wide(x)), variable(identity(x, n, n))
+    # Both are held transposed, so that a column is contiguous.
+    w, v = variable(wide(x).mT), variable(identity(x, n, n))
     for b in grid(batches):
         turned = Variable(scalar(True, torch.bool))
         for _ in loop(_SWEEPS):
@@ -35,25 +36,23 @@ def _orthogonalize(x: Tensor) -> tuple[Tensor, Tensor]:
                 for p in loop(q):
                     pp, qq, pq = (Variable(scalar(0, _F64)) for _ in range(3))
                     for i in loop(m):
-                        first, second = w[*b, i, p], w[*b, i, q]
+                        first, second = w[*b, p, i], w[*b, q, i]
                         pp.value += first * first
                         qq.value += second * second
                         pq.value += first * second
-                    for _ in when(
-                        abs(pq.value) > 1e-15 * call("sqrt", pp.value) * call("sqrt", qq.value)
-                    ):
+                    lengths = call("sqrt", pp.value) * call("sqrt", qq.value)
+                    for _ in when(abs(pq.value) > 1e-15 * lengths):
                         turned.value = scalar(True, torch.bool)
                         slope = (qq.value - pp.value) / (2 * pq.value)
-                        tan = call(
-                            "copysign", 1 / (abs(slope) + call("sqrt", 1 + slope * slope)), slope
-                        )
+                        secant = call("sqrt", 1 + slope * slope)
+                        tan = call("copysign", 1 / (abs(slope) + secant), slope)
                         cos = 1 / call("sqrt", 1 + tan * tan)
                         for matrix, rows in ((w, m), (v, n)):
                             for i in loop(rows):
-                                first, second = matrix[*b, i, p], matrix[*b, i, q]
-                                matrix[*b, i, p] = cos * (first - tan * second)
-                                matrix[*b, i, q] = cos * (second + tan * first)
-    return wrap(w.value), wrap(v.value)
+                                first, second = matrix[*b, p, i], matrix[*b, q, i]
+                                matrix[*b, p, i] = cos * (first - tan * second)
+                                matrix[*b, q, i] = cos * (second + tan * first)
+    return wrap(w.value).mT, wrap(v.value).mT
 
 
 def _lengths(w: Tensor) -> Tensor:
