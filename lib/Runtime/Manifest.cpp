@@ -34,6 +34,8 @@ std::string Manifest::str() const {
   for (const std::string &feature : features)
     os << ' ' << feature;
   os << "\ntable " << tableLength << '\n';
+  if (numSteps > 0)
+    os << "steps " << numSteps << '\n';
   for (const Symbol &symbol : symbols)
     os << "symbol " << symbol.low << ' ' << symbol.high << ' '
        << oneLine(symbol.name) << '\n';
@@ -160,6 +162,8 @@ bool LineReader::readLine(const std::string &line) {
   if (key == "table")
     return manifest.tableLength == 0 && words >> manifest.tableLength &&
            manifest.tableLength >= 0 && manifest.tableLength <= maxTableLength;
+  if (key == "steps")
+    return words >> manifest.numSteps && manifest.numSteps > 0;
   if (key == "bytes")
     return readBytes();
   if (key == "piece")

@@ -58,6 +58,9 @@ struct Worker {
   int32_t (*scatter)(Worker *, const Scatter *);
   /// For preparing: which pieces are there already.
   const char *isReady;
+  /// The position in the report of the step that `finishStep` finishes. That
+  /// adds one to it, and only code that jumps has to set it.
+  int64_t step;
 };
 
 using StartPoint = void (*)(Worker *);
@@ -125,6 +128,8 @@ struct Manifest {
   std::vector<std::string> features;
   std::vector<Symbol> symbols;
   int64_t tableLength = 0;
+  /// If a run can repeat or skip steps, how many different ones there are.
+  int64_t numSteps = 0;
   /// The arguments of @main and then its results.
   std::vector<Tensor> tensors;
   std::vector<Expectation> expectations;

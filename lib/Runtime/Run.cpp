@@ -1,6 +1,7 @@
 #include "Runtime/Run.h"
 #include "Runtime/Threads.h"
 
+#include <algorithm>
 #include <atomic>
 #include <ctime>
 #include <limits>
@@ -19,8 +20,8 @@ struct Team {
   int64_t deadline;
 
   /// A thread that is already in the next step must not stop those that have
-  /// yet to leave the barrier, so a stop has the number of its step.
-  std::atomic<int64_t> lastStep = never;
+  /// yet to leave the barrier, so a stop says after how many barriers.
+  std::atomic<int64_t> lastBarrier = never;
   /// The number of a check that has failed, or negative if the run has its
   /// error already.
   std::atomic<int32_t> status = 0;
@@ -29,7 +30,7 @@ struct Team {
 
 struct Member : Worker {
   Team *team;
-  int64_t step;
+  int64_t barriers;
 };
 
 } // namespace
@@ -54,12 +55,19 @@ static int32_t finishStep(Worker *worker, int32_t status) {
     team.status = status;
   if (status != 0 || (member.thread == 0 && team.deadline != never &&
                       roughMilliseconds() >= team.deadline))
-    team.lastStep = member.step;
+    team.lastBarrier = member.barriers;
   if (member.threads > 1)
     team.barrier.wait(member.threads);
-  if (double *seconds = team.run.options.seconds; seconds && member.thread == 0)
-    seconds[member.step] = secondsSinceLastAsked(team.run);
-  return team.lastStep <= member.step++;
+  Run &run = team.run;
+  if (double *seconds = run.options.seconds; seconds && member.thread == 0)
+    seconds[member.step] =
+        (run.manifest->numSteps > 0 ? seconds[member.step] : 0) +
+        secondsSinceLastAsked(run);
+  ++member.step;
+  bool stops = team.lastBarrier <= member.barriers++;
+  if (stops && member.thread == 0)
+    run.nextStep = member.step;
+  return stops;
 }
 
 static bool computeDue(Run &run) {
@@ -90,7 +98,7 @@ static int32_t callBack(Worker *worker, int64_t number, void *const *data) {
   }
   if (!run.resume)
     return computeDue(run) ? 0 : -1;
-  member.team->lastStep = member.step;
+  member.team->lastBarrier = member.barriers;
   return 0;
 }
 
@@ -105,7 +113,8 @@ static int32_t scatter(Worker *worker, const Scatter *rows) {
 static void work(void *shared, int64_t thread, int64_t threads) {
   Team &team = *static_cast<Team *>(shared);
   const Run &run = team.run;
-  Member member{run.common, &team, run.nextStep};
+  Member member{run.common, &team, 0};
+  member.step = run.nextStep;
   member.scratch =
       static_cast<char *>(member.scratch) + thread * run.scratchBytes;
   member.thread = thread;
@@ -121,6 +130,8 @@ static void work(void *shared, int64_t thread, int64_t threads) {
 
 Run::State Run::advance(bool takesBreaks) {
   constexpr int64_t millisecondsToBreak = 100;
+  if (options.seconds && nextStep == 0)
+    std::fill_n(options.seconds, manifest->numSteps, 0);
   if (options.seconds)
     if (double paused = secondsSinceLastAsked(*this); due)
       options.seconds[nextStep - 1] += paused;
@@ -139,10 +150,7 @@ Run::State Run::advance(bool takesBreaks) {
                   : "an unknown check failed";
     return Failed;
   }
-  if (team.lastStep == never)
-    return Finished;
-  nextStep = team.lastStep + 1;
-  return Paused;
+  return team.lastBarrier == never ? Finished : Paused;
 }
 
 Run::State Run::finish() {
