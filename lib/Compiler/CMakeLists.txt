@@ -6,6 +6,8 @@ target_include_directories(UpraiseCompiler SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY
 target_link_libraries(UpraiseCompiler PUBLIC UpraiseTransforms UpraiseManifest PRIVATE UpraiseUpstream)
 
 set(here -I${CMAKE_CURRENT_SOURCE_DIR})
+upraise_ods(IR/Flow.td IR/FlowOps.h.inc ${here} -gen-op-decls -op-include-regex=flow)
+upraise_ods(IR/Flow.td IR/FlowOps.cpp.inc ${here} -gen-op-defs -op-include-regex=flow)
 upraise_ods(IR/Cpu.td IR/CpuDialect.h.inc ${here} -gen-dialect-decls -dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuDialect.cpp.inc ${here} -gen-dialect-defs -dialect=cpu)
 upraise_ods(IR/Cpu.td IR/CpuAttributes.h.inc ${here} -gen-attrdef-decls -attrdefs-dialect=cpu)

@@ -28,6 +28,7 @@ static constexpr Stage stages[] = {
     {"raise", raiseIdioms, needsGraph},
     {"lower", lowerNamedOps, needsGraph},
     {"narrow", narrowProducts, needsGraph},
+    {"hoist", hoistInvariants, needsGraph},
     {"prune", pruneUnread, needsGraph},
     {"fold", foldIntoWeights, needsGraph},
     {"group", formGroups, needsGraph},

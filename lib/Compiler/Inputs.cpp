@@ -1,4 +1,5 @@
 #include "Inputs.h"
+#include "IR/Flow.h"
 #include "Kernels/Descriptor.h"
 #include "upraise/Dialect/Up.h"
 
@@ -74,9 +75,10 @@ static LogicalResult needsStorableValues(Operation *op) {
 LogicalResult compiler::needsSteps(Program &program) {
   if (failed(needsGraph(program)))
     return failure();
-  for (Operation &op : program.main.front())
-    if (isa<up::GroupOp, func::CallOp, tensor::ScatterOp, func::ReturnOp>(op) &&
-        failed(needsStorableValues(&op)))
+  for (Operation *op : graphOf(program.main))
+    if (isa<up::GroupOp, func::CallOp, tensor::ScatterOp, func::ReturnOp,
+            LoopOp, GiveOp>(op) &&
+        failed(needsStorableValues(op)))
       return failure();
   return success();
 }
@@ -90,7 +92,7 @@ static LogicalResult needsKernel(up::GroupOp group) {
 LogicalResult compiler::needsChoices(Program &program) {
   if (failed(needsSteps(program)))
     return failure();
-  for (auto group : program.main.getOps<up::GroupOp>())
+  for (auto group : graphOps<up::GroupOp>(program.main))
     if (failed(needsKernel(group)))
       return failure();
   return success();

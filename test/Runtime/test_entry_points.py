@@ -76,7 +76,7 @@ def test_a_wrong_attribute_is_refused(mlir, message, tmp_path):
 @pytest.mark.parametrize("is_one_memory", [False, True])
 def test_an_update_takes_one_memory_or_two(form, is_one_memory):
     model, rows = Model(UPDATES.format(**form)), np.arange(6, dtype=np.float32).reshape(2, 3)
-    assert ("scatter" in model.kernels) == (form is PLAIN)
+    assert ("copy" in model.kernels[: model.kernels.index("scatter")]) == (form is IN_A_BRANCH)
     state, total = np.ones((5, 3), np.float32), np.ones((2, 3), np.float32)
 
     def run(*positions):

@@ -1,5 +1,6 @@
 #include "Graph/CFunctions.h"
 #include "Graph/Maps.h"
+#include "IR/Flow.h"
 #include "Kernels/External.h"
 #include "upraise/Dialect/detail/CSignature.h"
 
@@ -69,7 +70,7 @@ static void group(up::NamedOp op, const up::CSignature &signature) {
 }
 
 void compiler::groupCFunctions(func::FuncOp main) {
-  for (up::NamedOp op : llvm::to_vector(main.getOps<up::NamedOp>()))
+  for (up::NamedOp op : graphOps<up::NamedOp>(main))
     if (std::optional<up::CSignature> signature = up::CSignature::of(op))
       group(op, *signature);
 }

@@ -2,6 +2,7 @@
 
 #include "Graph/Maps.h"
 #include "Graph/Rules.h"
+#include "IR/Flow.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
 #include "Kernels/Probe.h"
@@ -148,7 +149,7 @@ static void shareWithTables(up::GroupOp copy) {
   for (OpOperand &use : llvm::make_early_inc_range(table.getUses())) {
     if (!order || !looksUp(use.getOwner()))
       continue;
-    copy->moveBefore(&copy->getBlock()->front());
+    copy->moveBefore(&table.getParentBlock()->front());
     Block &contents = use.getOwner()->getRegion(0).front();
     BlockArgument argument = contents.getArgument(use.getOperandNumber());
     auto readers =
@@ -166,9 +167,7 @@ static void shareWithTables(up::GroupOp copy) {
 }
 
 LogicalResult compiler::chooseKernels(Program &program) {
-  auto groups = [&] {
-    return llvm::to_vector(program.main.getOps<up::GroupOp>());
-  };
+  auto groups = [&] { return graphOps<up::GroupOp>(program.main); };
   for (up::GroupOp group : groups())
     for (OpOperand *operand : packedOperandsOf(group))
       separate(group, *operand);
@@ -187,5 +186,6 @@ LogicalResult compiler::chooseKernels(Program &program) {
   for (up::GroupOp group : groups())
     if (Layout::of(group).hasPanels())
       shareWithTables(group);
-  return success();
+  // A factor that is the same in each trip is packed once.
+  return hoistInvariants(program);
 }

@@ -1,4 +1,5 @@
 #include "Graph/Complex.h"
+#include "IR/Flow.h"
 #include "IR/Lines.h"
 #include "IR/Path.h"
 #include "upraise/Match/Linalg.h"
@@ -292,9 +293,9 @@ LogicalResult compiler::splitComplexNumbers(Program &program) {
   // The parts of what the expansions create then fold away.
   if (failed(runPasses(program.module, "convert-complex-to-standard")))
     return failure();
-  for (Operation &op : llvm::make_early_inc_range(program.main.front()))
-    if (canSplit(&op))
-      Splitter(&op).replace(&op);
+  for (Operation *op : graphOf(program.main))
+    if (canSplit(op))
+      Splitter(op).replace(op);
   return success();
 }
 

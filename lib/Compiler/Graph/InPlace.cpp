@@ -1,5 +1,6 @@
 #include "Graph/InPlace.h"
 #include "IR/Anchor.h"
+#include "IR/Flow.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -68,10 +69,21 @@ static bool hasUse(Value tensor, function_ref<bool(OpOperand &)> test) {
   });
 }
 
-bool compiler::isLastToRead(tensor::ScatterOp op) {
-  return !hasUse(behindViews(op.getDest()), [&](OpOperand &use) {
-    return &use != &op.getDestMutable() && !use.getOwner()->isBeforeInBlock(op);
-  });
+/// Within one trip of the loops around both.
+static bool isDoneBefore(Operation *first, Operation *second) {
+  for (Operation *op = second;; op = op->getParentOp())
+    if (Operation *beside = op->getBlock()->findAncestorOpInBlock(*first))
+      return beside == op ? op != second : beside->isBeforeInBlock(op);
+}
+
+bool compiler::isLastToRead(OpOperand &use) {
+  Value memory = behindViews(use.get());
+  auto loop = use.getOwner()->getParentOfType<LoopOp>();
+  return (!loop || loop->isAncestor(memory.getParentRegion()->getParentOp())) &&
+         !hasUse(memory, [&](OpOperand &other) {
+           return &other != &use &&
+                  !isDoneBefore(other.getOwner(), use.getOwner());
+         });
 }
 
 bool compiler::isOverwrittenBetween(Value tensor, Operation *first,
@@ -80,6 +92,6 @@ bool compiler::isOverwrittenBetween(Value tensor, Operation *first,
     auto op = dyn_cast<tensor::ScatterOp>(use.getOwner());
     return op && &use == &op.getDestMutable() &&
            op->getBlock() == first->getBlock() && first->isBeforeInBlock(op) &&
-           op->isBeforeInBlock(last);
+           isDoneBefore(op, last);
   });
 }

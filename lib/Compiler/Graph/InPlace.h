@@ -15,8 +15,8 @@ void expandScatter(mlir::tensor::ScatterOp op);
 
 /// The tensor whose memory this is in another shape, or else itself.
 mlir::Value behindViews(mlir::Value tensor);
-/// Whether no later op, and no other operand, reads the destination's memory.
-bool isLastToRead(mlir::tensor::ScatterOp op);
+/// Whether no later op, no later trip and no other operand reads its memory.
+bool isLastToRead(mlir::OpOperand &use);
 /// Whether a scatter between the two ops has that memory as its destination.
 bool isOverwrittenBetween(mlir::Value tensor, mlir::Operation *first,
                           mlir::Operation *last);

@@ -5,6 +5,7 @@
 #include "Graph/Plan.h"
 #include "Graph/Stages.h"
 #include "Graph/Steps.h"
+#include "IR/Flow.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
 #include "upraise/Dialect/Up.h"
@@ -24,9 +25,21 @@ public:
         symbols(program.module) {}
 
   void addArguments();
-  LogicalResult add(Operation &op);
+  LogicalResult add(Block &block);
 
 private:
+  LogicalResult add(Operation &op);
+  LogicalResult addLoop(LoopOp loop);
+  /// Has the next trip find `next` in the buffer `carried`. The buffers of a
+  /// trip start at `first`. Unless it is there already, two buffers take turns.
+  void carry(Value next, unsigned carried, unsigned counter, unsigned first);
+  LogicalResult addBranch(BranchOp branch);
+  /// `tested` is a flag, or the counter of a loop with no test.
+  void addJump(Operation *flow, int64_t label, ArrayRef<unsigned> tested = {});
+  void addLabel(Operation *flow, int64_t label, ArrayRef<unsigned> held = {}) {
+    plan.run.steps.push_back(
+        {flow, llvm::to_vector(held), Plan::Step::Label, label});
+  }
   /// Notes the updates, and which arguments the run may overwrite for them.
   void addUpdates();
   void addCall(func::CallOp call);
@@ -40,6 +53,10 @@ private:
   void addStep(Plan::Schedule &schedule, Plan::Step step);
   /// The buffer from which a run can read `value`.
   unsigned forRun(Value value);
+  /// A buffer with the tensor of `use`, which its op may overwrite.
+  unsigned take(OpOperand &use);
+  /// Whether `id` is plain memory in the arena, and no older than `first`.
+  bool isNew(unsigned id, unsigned first) const;
   /// Nothing unless all depend on weights alone.
   std::optional<SmallVector<Recipe>> recipesOf(ValueRange values) const;
 
@@ -60,7 +77,7 @@ private:
   /// The scatters that do so.
   llvm::DenseSet<Operation *> updating;
   DenseMap<Operation *, std::string> texts;
-  int64_t numInputs = 0;
+  int64_t numInputs = 0, numLabels = 0;
 };
 
 } // namespace
@@ -93,7 +110,7 @@ void Planner::addUpdates() {
           older = behindViews(result.get());
     SmallVector<Operation *> writes;
     while (auto scatter = older.getDefiningOp<tensor::ScatterOp>()) {
-      if (!isLastToRead(scatter))
+      if (!isLastToRead(scatter.getDestMutable()))
         break;
       writes.push_back(scatter);
       older = behindViews(scatter.getDest());
@@ -126,8 +143,8 @@ unsigned Planner::forRun(Value value) {
   if (!recipes.contains(id))
     return id;
   if (!loneResults.contains(id)) {
-    auto [copy, isNew] = copies.try_emplace(id);
-    id = copy->second = isNew ? addCopy(id, plan.prepare) : copy->second;
+    auto [copy, isFirst] = copies.try_emplace(id);
+    id = copy->second = isFirst ? addCopy(id, plan.prepare) : copy->second;
   }
   // In the order of use, so that one kernel's prefetch runs on into the next.
   if (Plan::Buffer &buffer = buffers[id]; buffer.place == Place::Arena) {
@@ -136,6 +153,18 @@ unsigned Planner::forRun(Value value) {
     plan.pieces.push_back({buffer.bytes.constantTerm(), recipes.at(original)});
   }
   return id;
+}
+
+unsigned Planner::take(OpOperand &use) {
+  unsigned id = forRun(use.get());
+  bool isOurs = buffers[id].place == Place::Arena && !buffers[id].isCounter;
+  return isOurs && isLastToRead(use) ? id : addCopy(id, plan.run);
+}
+
+bool Planner::isNew(unsigned id, unsigned first) const {
+  id = plan.resolve(id);
+  return id >= first && buffers[id].place == Place::Arena &&
+         buffers[id].standsFor.empty() && !buffers[id].isCounter;
 }
 
 std::optional<SmallVector<Recipe>> Planner::recipesOf(ValueRange values) const {
@@ -161,10 +190,17 @@ static bool isRepeatable(func::FuncOp function) {
 void Planner::addCall(func::CallOp op) {
   auto callee = symbols.lookup<func::FuncOp>(op.getCallee());
   std::optional<SmallVector<Recipe>> operands = recipesOf(op.getOperands());
-  bool isConstant = operands && isRepeatable(callee);
+  // A run might never come to an op in a loop or a branch.
+  bool isConstant = operands && isRepeatable(callee) &&
+                    (!isFlow(op->getParentOp()) || isHarmless(callee));
   Plan::Step step{op, {}};
-  for (Value operand : op.getOperands())
-    step.buffers.push_back(isConstant ? bufferOf.at(operand) : forRun(operand));
+  for (Value operand : op.getOperands()) {
+    unsigned id = isConstant ? bufferOf.at(operand) : forRun(operand);
+    // A thread's counter is gone by the time that a callback runs.
+    step.buffers.push_back(callee.isExternal() && buffers[id].isCounter
+                               ? addCopy(id, plan.run)
+                               : id);
+  }
   for (OpResult result : op.getResults()) {
     unsigned id = bufferOf[result] =
         addBuffer({Place::Arena, 0, bytesOf(result)});
@@ -183,12 +219,13 @@ void Planner::addCall(func::CallOp op) {
 
 void Planner::addScatter(tensor::ScatterOp op) {
   std::optional<SmallVector<Recipe>> operands = recipesOf(op.getOperands());
+  if (isFlow(op->getParentOp()))
+    operands.reset();
   Plan::Schedule &schedule = operands ? plan.prepare : plan.run;
   auto read = [&](Value x) { return operands ? bufferOf.at(x) : forRun(x); };
-  unsigned target = read(op.getDest());
-  bool isOurs = !operands && buffers[target].place == Place::Arena;
-  if (!updating.contains(op) && !(isOurs && isLastToRead(op)))
-    target = addCopy(target, schedule);
+  unsigned target = operands ? addCopy(read(op.getDest()), schedule)
+                    : updating.contains(op) ? read(op.getDest())
+                                            : take(op.getDestMutable());
   bufferOf[op] = target;
   addStep(schedule,
           {op, {read(op.getSource()), read(op.getIndices()), target}});
@@ -201,17 +238,130 @@ void Planner::addResults(ValueRange results) {
   for (auto [index, result] : llvm::enumerate(results)) {
     Plan::Buffer output{Place::Caller, numInputs + int64_t(index),
                         bytesOf(result)};
-    unsigned id = forRun(result);
-    if (buffers[id].place == Place::Arena)
+    unsigned id = plan.resolve(forRun(result));
+    if (isNew(id, 0))
       buffers[id] = output;
     else if (states.lookup_or(id, -1) != int64_t(index))
       addStep(plan.run, {nullptr, {id, addBuffer(output)}});
   }
 }
 
+void Planner::addJump(Operation *flow, int64_t label,
+                      ArrayRef<unsigned> tested) {
+  Plan::Step jump{flow, llvm::to_vector(tested), Plan::Step::Jump, label};
+  if (tested.empty() || buffers[tested[0]].isCounter)
+    plan.run.steps.push_back(jump);
+  else
+    addStep(plan.run, jump);
+}
+
+static MutableArrayRef<OpOperand> givenBy(Region &region) {
+  return region.front().back().getOpOperands();
+}
+
+void Planner::carry(Value next, unsigned carried, unsigned counter,
+                    unsigned first) {
+  unsigned source = forRun(next);
+  if (plan.resolve(source) == plan.resolve(carried))
+    return;
+  Plan::Buffer room{Place::Arena, 0, buffers[carried].bytes};
+  unsigned even = buffers[carried].standsFor[0], odd = addBuffer(room);
+  buffers[carried].standsFor = {even, odd, counter};
+  room.standsFor = {odd, even, counter};
+  if (isNew(source, first))
+    buffers[plan.resolve(source)] = room;
+  else
+    addStep(plan.run, {nullptr, {source, addBuffer(room)}});
+}
+
+LogicalResult Planner::addLoop(LoopOp loop) {
+  unsigned counter = addBuffer({Place::Arena, 0, sizeof(int64_t), {}, true});
+  SmallVector<unsigned> carried;
+  for (OpOperand &init : loop.getInitsMutable())
+    carried.push_back(
+        addBuffer({Place::Arena, 0, bytesOf(init.get()), {take(init)}}));
+  // Each region takes the counter first.
+  SmallVector<unsigned> taken{counter};
+  taken.append(carried);
+  auto addRegion = [&](Region &region) {
+    for (auto [argument, id] : llvm::zip(region.getArguments(), taken))
+      bufferOf[argument] = id;
+    return add(region.front());
+  };
+  int64_t start = numLabels++, end = numLabels++;
+  unsigned first = buffers.size(), tested = counter;
+  addLabel(loop, start, taken);
+  if (!loop.getTest().empty()) {
+    if (failed(addRegion(loop.getTest())))
+      return failure();
+    taken = {counter};
+    for (OpOperand &passed : givenBy(loop.getTest()).drop_front())
+      taken.push_back(take(passed));
+    tested = forRun(givenBy(loop.getTest())[0].get());
+  }
+  addJump(loop, end, tested);
+  if (failed(addRegion(loop.getWork())))
+    return failure();
+  for (auto [next, id] : llvm::zip(givenBy(loop.getWork()), carried))
+    carry(next.get(), id, counter, first);
+  addJump(loop, start);
+  addLabel(loop, end);
+  for (auto [result, id] :
+       llvm::zip(loop.getResults(), llvm::drop_begin(taken)))
+    bufferOf[result] = id;
+  return success();
+}
+
+/// The results lie where the first side has them.
+LogicalResult Planner::addBranch(BranchOp branch) {
+  int64_t otherwise = numLabels++, end = numLabels++;
+  addJump(branch, otherwise, forRun(branch.getFlag()));
+  unsigned firstOfThen = buffers.size();
+  if (failed(add(branch.getThen().front())))
+    return failure();
+  auto targets = llvm::map_to_vector(givenBy(branch.getThen()),
+                                     [&](OpOperand &use) { return take(use); });
+  bool overwrites = !llvm::all_of(
+      targets, [&](unsigned id) { return isNew(id, firstOfThen); });
+  addJump(branch, end);
+  addLabel(branch, otherwise);
+
+  unsigned first = buffers.size();
+  if (failed(add(branch.getOtherwise().front())))
+    return failure();
+  SmallVector<Plan::Step> moves;
+  for (auto [result, given, target] : llvm::zip(
+           branch.getResults(), givenBy(branch.getOtherwise()), targets)) {
+    bufferOf[result] = target;
+    unsigned source = plan.resolve(forRun(given.get()));
+    if (source == plan.resolve(target))
+      continue;
+    if (isNew(source, first) && isNew(target, firstOfThen))
+      buffers[source].standsFor = {target};
+    else if (overwrites && !isNew(source, firstOfThen))
+      // It may be the target of another result.
+      moves.push_back({nullptr, {addCopy(source, plan.run), target}});
+    else
+      moves.push_back({nullptr, {source, target}});
+  }
+  for (const Plan::Step &move : moves)
+    addStep(plan.run, move);
+  addLabel(branch, end);
+  return success();
+}
+
+LogicalResult Planner::add(Block &block) {
+  return success(
+      llvm::all_of(block, [&](Operation &op) { return succeeded(add(op)); }));
+}
+
 LogicalResult Planner::add(Operation &op) {
-  if (!isa<func::CallOp, up::GroupOp, func::ReturnOp>(op) &&
-      !scattersRows(&op)) {
+  if (auto empty = dyn_cast<tensor::EmptyOp>(op); empty && isStorable(empty)) {
+    bufferOf[empty] = addBuffer({Place::Arena, 0, bytesOf(empty)});
+    return success();
+  }
+  if (!isa<func::CallOp, up::GroupOp, func::ReturnOp, GiveOp>(op) &&
+      !isFlow(&op) && !scattersRows(&op)) {
     if (op.use_empty() || isa<SizeOp, arith::ConstantOp>(op))
       return success();
     return op.emitError("cannot compile '") << op.getName() << "' here";
@@ -221,6 +371,10 @@ LogicalResult Planner::add(Operation &op) {
       return emitError(
           operand.getLoc(),
           "no kernel computes this tensor; run the stage 'outline-rest' first");
+  if (auto loop = dyn_cast<LoopOp>(op))
+    return addLoop(loop);
+  if (auto branch = dyn_cast<BranchOp>(op))
+    return addBranch(branch);
   if (auto call = dyn_cast<func::CallOp>(op)) {
     addCall(call);
   } else if (auto scatter = dyn_cast<tensor::ScatterOp>(op)) {
@@ -231,7 +385,7 @@ LogicalResult Planner::add(Operation &op) {
           "this group is no view; run the stage 'outline' first");
     unsigned id = bufferOf.at(view.getInputs()[0]);
     bufferOf[view] = id;
-  } else {
+  } else if (isa<func::ReturnOp>(op)) {
     addResults(op.getOperands());
   }
   return success();
@@ -293,13 +447,12 @@ LogicalResult compiler::planMemory(Program &program) {
   Plan plan;
   Planner planner(program, plan);
   planner.addArguments();
-  for (Operation &op : program.main.front())
-    if (failed(planner.add(op)))
-      return failure();
+  if (failed(planner.add(program.main.front())))
+    return failure();
   plan.placeInArenas(program.symbols);
   requireDoubtfulSizes(program);
   plan.writeInto(program.module);
-  program.report.calls = plan.run.steps.size();
+  program.report.calls = program.report.steps.size();
   program.report.preparedBytes = preparedBytesOf(program.module);
   program.report.arenaBytes = program.symbols.typical(plan.run.arenaBytes);
 

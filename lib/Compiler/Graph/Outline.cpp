@@ -1,6 +1,7 @@
 // Leaves @main as a list of calls on tensors. LLVM then never sees a whole
 // model's loops in one function, and compiles each repeated layer once.
 
+#include "Graph/Control.h"
 #include "Graph/InPlace.h"
 #include "Graph/Stages.h"
 #include "Kernels/Descriptor.h"
@@ -28,11 +29,15 @@ public:
   void eraseCopiedOps();
 
 private:
+  bool canCopy(Operation *op) const;
+  void boxScalars(Operation *op);
+
   Program &program;
   SymbolTable symbols;
   /// Ops that each function gets its own copy of: scalars, and tensors with no
   /// data.
   llvm::SetVector<Operation *> copied;
+  DenseMap<Operation *, size_t> positions;
 };
 
 } // namespace
@@ -58,47 +63,74 @@ static func::CallOp callInstead(OpBuilder &builder, func::FuncOp function,
   return call;
 }
 
-Outliner::Outliner(Program &program)
-    : program(program), symbols(program.module) {
-  for (Operation &op : program.main.front().without_terminator()) {
-    bool isScalar =
-        llvm::none_of(op.getResultTypes(), llvm::IsaPred<ShapedType>);
-    if (op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
-        (isScalar || holdsNoData(op)) &&
-        llvm::none_of(op.getUsers(),
-                      llvm::IsaPred<func::ReturnOp, func::CallOp, up::GroupOp,
-                                    tensor::ScatterOp>) &&
-        llvm::all_of(op.getOperands(), [&](Value operand) {
-          return isStorable(operand) ||
-                 copied.contains(operand.getDefiningOp());
-        }))
-      copied.insert(&op);
+bool Outliner::canCopy(Operation *op) const {
+  bool isScalar =
+      llvm::none_of(op->getResultTypes(), llvm::IsaPred<ShapedType>);
+  return op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+         (isScalar || holdsNoData(*op)) &&
+         llvm::none_of(
+             op->getUsers(),
+             llvm::IsaPred<func::ReturnOp, func::CallOp, up::GroupOp,
+                           tensor::ScatterOp, LoopOp, BranchOp, GiveOp>) &&
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return isStorable(operand) ||
+                  copied.contains(operand.getDefiningOp());
+         });
+}
+
+/// Lets the scalars of `op` reach other functions, in tensors.
+void Outliner::boxScalars(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op->getNextNode());
+  for (Value scalar : llvm::make_filter_range(op->getResults(), isBoxable)) {
+    auto boxed = tensor::FromElementsOp::create(
+        builder, RankedTensorType::get({}, scalar.getType()), scalar);
+    auto read = tensor::ExtractOp::create(builder, boxed, ValueRange());
+    scalar.replaceAllUsesExcept(read, boxed);
+    copied.insert(read);
   }
 }
 
-SmallVector<SmallVector<Operation *>> Outliner::findRuns() {
-  Block &body = program.main.front();
-  SmallVector<SmallVector<Operation *>> runs;
-  Operation *end = nullptr;
-  for (Operation &op : body.without_terminator()) {
-    if (copied.contains(&op))
+static bool isTerminator(Operation *op) {
+  return isa<func::ReturnOp, GiveOp>(op);
+}
+
+Outliner::Outliner(Program &program)
+    : program(program), symbols(program.module) {
+  SmallVector<Operation *> graph = graphOf(program.main);
+  // No function can hold both what is before a loop and what is in or after it.
+  bool hasFlow = llvm::any_of(graph, isFlow);
+  for (Operation *op : graph) {
+    if (isTerminator(op))
       continue;
-    if (!end || end->isBeforeInBlock(&op)) {
+    if (canCopy(op))
+      copied.insert(op);
+    else if (hasFlow)
+      boxScalars(op);
+  }
+  for (Operation *op : graphOf(program.main))
+    positions.try_emplace(op, positions.size());
+}
+
+SmallVector<SmallVector<Operation *>> Outliner::findRuns() {
+  SmallVector<SmallVector<Operation *>> runs;
+  size_t end = 0;
+  for (Operation *op : graphOf(program.main)) {
+    if (copied.contains(op) || isTerminator(op))
+      continue;
+    if (positions.at(op) >= end)
       runs.emplace_back();
-      end = &op;
-    }
-    runs.back().push_back(&op);
-    for (OpOperand &use : op.getUses()) {
-      Operation *user = body.findAncestorOpInBlock(*use.getOwner());
-      if (!isStorable(use.get()) && end->isBeforeInBlock(user))
-        end = user;
-    }
+    runs.back().push_back(op);
+    for (OpOperand &use : op->getUses())
+      if (!isStorable(use.get()))
+        end = std::max(end, positions.at(op->getBlock()->findAncestorOpInBlock(
+                                *use.getOwner())) +
+                                1);
   }
   return runs;
 }
 
 func::FuncOp Outliner::outline(ArrayRef<Operation *> ops) {
-  Block &body = program.main.front();
+  Block &body = *ops.front()->getBlock();
   llvm::SetVector<Operation *> inside(llvm::from_range, ops);
   llvm::SetVector<Value> inputs;
   for (unsigned i = 0; i < inside.size(); ++i) {
@@ -134,8 +166,9 @@ func::FuncOp Outliner::outline(ArrayRef<Operation *> ops) {
   IRMapping copies;
   copies.map(inputs, function.getArguments());
   auto ordered = inside.takeVector();
-  llvm::sort(ordered,
-             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  llvm::sort(ordered, [&](Operation *a, Operation *b) {
+    return positions.at(a) < positions.at(b);
+  });
   for (Operation *op : ordered)
     builder.clone(*op, copies);
   func::ReturnOp::create(
@@ -151,19 +184,34 @@ func::FuncOp Outliner::outline(ArrayRef<Operation *> ops) {
 
 void Outliner::eraseCopiedOps() {
   for (Operation *op : llvm::reverse(copied))
-    op->erase();
+    if (op->use_empty())
+      op->erase();
+}
+
+/// What a loop starts from only needs memory, and no function to fill it.
+static void separateEmptyInits(LoopOp loop) {
+  for (OpOperand &init : loop.getInitsMutable())
+    if (auto empty = init.get().getDefiningOp<tensor::EmptyOp>())
+      init.set(OpBuilder(loop).clone(*empty)->getResult(0));
+}
+
+static bool needsNoFunction(Operation *op) {
+  return isa<up::GroupOp, func::CallOp>(op) || isFlow(op) || scattersRows(op) ||
+         (isa<tensor::EmptyOp>(op) && op->hasOneUse() &&
+          isa<LoopOp>(*op->user_begin()));
 }
 
 LogicalResult compiler::outlineRest(Program &program) {
+  llvm::for_each(graphOps<LoopOp>(program.main), separateEmptyInits);
   Outliner outliner(program);
   for (ArrayRef<Operation *> run : outliner.findRuns()) {
-    if (run.size() == 1 &&
-        (isa<up::GroupOp, func::CallOp>(run[0]) || scattersRows(run[0])))
+    if (run.size() == 1 && needsNoFunction(run[0]))
       continue;
     for (Operation *op : run)
-      if (isa<func::CallOp>(op))
-        return op->emitError("a callback cannot run while a buffer, or a value "
-                             "of unknown size, is in use");
+      if (isa<func::CallOp>(op) || isFlow(op))
+        return op->emitError(isFlow(op) ? "this control flow" : "a callback")
+               << " cannot run while a buffer, or a value of unknown size, is "
+                  "in use";
     // Groups that are caught in a run turn back into their ops.
     func::FuncOp function = outliner.outline(run);
     function.walk(expandScatter);
@@ -203,12 +251,12 @@ static void outlineGroup(up::GroupOp group, SymbolTable &symbols) {
 
 LogicalResult compiler::outlineKernels(Program &program) {
   SymbolTable symbols(program.module);
-  for (auto group : llvm::to_vector(program.main.getOps<up::GroupOp>()))
+  for (auto group : graphOps<up::GroupOp>(program.main))
     if (!isView(group))
       outlineGroup(group, symbols);
 
   llvm::StringMap<func::FuncOp> distinct;
-  for (auto call : program.main.getOps<func::CallOp>()) {
+  for (auto call : graphOps<func::CallOp>(program.main)) {
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
     if (callee.isExternal())
       continue;

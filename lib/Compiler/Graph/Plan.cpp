@@ -1,7 +1,10 @@
 #include "Graph/Plan.h"
+#include "IR/Flow.h"
 #include "IR/Layout.h"
 #include "Runtime/Manifest.h"
 #include "upraise/Dialect/Up.h"
+
+#include "llvm/ADT/MapVector.h"
 
 #include <numeric>
 
@@ -32,15 +35,52 @@ static Poly alignedRoom(const Poly &bytes, Symbols &symbols) {
   return room;
 }
 
+unsigned Plan::resolve(unsigned id) const {
+  while (buffers[id].standsFor.size() == 1)
+    id = buffers[id].standsFor[0];
+  return id;
+}
+
+/// When each buffer that has memory in the arena is first and last needed.
+static llvm::MapVector<unsigned, std::pair<size_t, size_t>>
+lifetimesIn(ArrayRef<Plan::Step> steps, ArrayRef<Plan::Buffer> buffers) {
+  llvm::MapVector<unsigned, std::pair<size_t, size_t>> lifetimes;
+  DenseMap<int64_t, size_t> labels;
+  for (auto [time, step] : llvm::enumerate(steps)) {
+    SmallVector<unsigned> used = step.buffers;
+    for (size_t i = 0; i < used.size(); ++i) {
+      const Plan::Buffer &buffer = buffers[used[i]];
+      used.append(buffer.standsFor);
+      // Any pause writes to all counters.
+      if (buffer.isCounter)
+        lifetimes[used[i]] = {0, steps.size()};
+      else if (buffer.place == Place::Arena && buffer.standsFor.empty())
+        lifetimes.try_emplace(used[i], time, time).first->second.second = time;
+    }
+    if (step.kind == Plan::Step::Label)
+      labels[step.label] = time;
+    if (step.kind != Plan::Step::Jump || !labels.contains(step.label))
+      continue;
+    // What a trip takes from before the loop, the next one needs again.
+    size_t start = labels.at(step.label);
+    for (auto &[first, last] : llvm::make_second_range(lifetimes))
+      if (first <= start && start <= last)
+        last = std::max(last, time);
+  }
+  return lifetimes;
+}
+
 /// The arena is a row of slots, each as large as its largest tenant, so that
 /// one plan holds for all sizes. A buffer takes the free slot that fits it
 /// best, and of those the one that is most likely still in the cache.
 static void placeInArena(Plan::Schedule &schedule,
                          std::vector<Plan::Buffer> &buffers, Symbols &symbols) {
-  DenseMap<unsigned, size_t> lastUse;
-  for (auto [time, step] : llvm::enumerate(schedule.steps))
-    for (unsigned id : step.buffers)
-      lastUse[id] = time;
+  std::vector<SmallVector<unsigned>> starting(schedule.steps.size() + 1),
+      ending(starting);
+  for (auto [id, lifetime] : lifetimesIn(schedule.steps, buffers)) {
+    starting[lifetime.first].push_back(id);
+    ending[lifetime.second].push_back(id);
+  }
 
   Sizes slots;
   SmallVector<unsigned> vacant;
@@ -59,14 +99,11 @@ static void placeInArena(Plan::Schedule &schedule,
     slots[slot] = envelope(slots[slot], bytes);
     return slot;
   };
-  for (auto [time, step] : llvm::enumerate(schedule.steps)) {
-    for (unsigned id : step.buffers)
-      if (buffers[id].place == Place::Arena && !slotOf.contains(id))
-        slotOf[id] = take(buffers[id].bytes);
-    for (unsigned id : step.buffers)
-      if (slotOf.contains(id) && lastUse[id] == time &&
-          !llvm::is_contained(vacant, slotOf[id]))
-        vacant.insert(vacant.begin(), slotOf[id]);
+  for (auto [started, ended] : llvm::zip(starting, ending)) {
+    for (unsigned id : started)
+      slotOf[id] = take(buffers[id].bytes);
+    for (unsigned id : ended)
+      vacant.insert(vacant.begin(), slotOf[id]);
   }
 
   Sizes offsets;
@@ -90,7 +127,7 @@ static ArrayAttr describe(OpBuilder &builder, ValueRange tensors) {
       }));
 }
 
-static void writeStep(ImplicitLocOpBuilder &builder, Operation *op,
+static void writeWork(ImplicitLocOpBuilder &builder, Operation *op,
                       ValueRange buffers, SymbolTable &functions) {
   if (!op) {
     CopyOp::create(builder, buffers[0], buffers[1]);
@@ -114,25 +151,52 @@ static void writeStep(ImplicitLocOpBuilder &builder, Operation *op,
                      /*serial=*/!isa<up::GroupOp>(callee.front().front()));
 }
 
-static void writeSchedule(ModuleOp module, Phase phase,
-                          const Plan::Schedule &schedule,
-                          ArrayRef<Plan::Buffer> buffers) {
+static void writeStep(ImplicitLocOpBuilder &builder, const Plan::Step &step,
+                      ValueRange buffers, SymbolTable &functions) {
+  if (step.kind == Plan::Step::Work)
+    return writeWork(builder, step.op, buffers, functions);
+  Value first = buffers.empty() ? Value() : buffers[0];
+  auto loop = dyn_cast<LoopOp>(step.op);
+  if (step.kind == Plan::Step::Label)
+    LabelOp::create(builder, uint64_t(step.label), first);
+  else
+    JumpOp::create(builder, uint64_t(step.label), first,
+                   first && loop ? loop.getTripsAttr() : nullptr);
+}
+
+/// Writes the op for the buffer `id`, unless `declared` has it.
+static Value declare(ImplicitLocOpBuilder &builder, const Plan &plan,
+                     unsigned id, MutableArrayRef<Value> declared) {
+  id = plan.resolve(id);
+  Value &own = declared[id];
+  if (own)
+    return own;
+  const auto &[place, position, bytes, standsFor, isCounter] = plan.buffers[id];
+  Type type = builder.getType<BufferType>();
+  auto parts = llvm::map_to_vector(standsFor, [&](unsigned part) {
+    return declare(builder, plan, part, declared);
+  });
+  if (!parts.empty())
+    return own =
+               AlternateOp::create(builder, type, parts[0], parts[1], parts[2]);
+  own = BufferOp::create(builder, type, place, position, bytes);
+  return isCounter ? own = CounterOp::create(builder, type, own) : own;
+}
+
+static void writeSchedule(ModuleOp module, Phase phase, const Plan &plan) {
+  const Plan::Schedule &schedule =
+      phase == Phase::Run ? plan.run : plan.prepare;
   SymbolTable functions(module);
   ImplicitLocOpBuilder builder(module.getLoc(), atEndOfProgram(module));
   builder.createBlock(
       &ScheduleOp::create(builder, phase, schedule.arenaBytes).getSteps());
-  SmallVector<Value> declared(buffers.size());
+  SmallVector<Value> declared(plan.buffers.size());
   for (const Plan::Step &step : schedule.steps) {
     builder.setLoc(step.op ? step.op->getLoc() : module.getLoc());
-    SmallVector<Value> operands;
-    for (unsigned id : step.buffers) {
-      const auto &[place, position, bytes] = buffers[id];
-      if (!declared[id])
-        declared[id] = BufferOp::create(builder, builder.getType<BufferType>(),
-                                        place, position, bytes);
-      operands.push_back(declared[id]);
-    }
-    writeStep(builder, step.op, operands, functions);
+    auto operands = llvm::map_to_vector(step.buffers, [&](unsigned id) {
+      return declare(builder, plan, id, declared);
+    });
+    writeStep(builder, step, operands, functions);
   }
 }
 
@@ -142,8 +206,8 @@ void Plan::writeInto(ModuleOp module) const {
     UpdateOp::create(builder, output, input, isInPlace);
   for (const auto &[bytes, recipe] : pieces)
     PieceOp::create(builder, bytes, recipe.name, recipe.weights);
-  writeSchedule(module, Phase::Prepare, prepare, buffers);
-  writeSchedule(module, Phase::Run, run, buffers);
+  writeSchedule(module, Phase::Prepare, *this);
+  writeSchedule(module, Phase::Run, *this);
 }
 
 int64_t compiler::preparedBytesOf(ArrayRef<ModuleOp> modules) {

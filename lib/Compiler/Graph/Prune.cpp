@@ -3,6 +3,7 @@
 
 #include "Graph/Stages.h"
 #include "IR/Anchor.h"
+#include "IR/Flow.h"
 #include "IR/Sizes.h"
 #include "IR/Weights.h"
 #include "upraise/Match/Traits.h"
@@ -251,7 +252,7 @@ void Pruner::rewrite(Operation *op) {
 }
 
 LogicalResult compiler::pruneUnread(Program &program) {
-  SmallVector<Operation *> ops(llvm::make_pointer_range(program.main.front()));
+  SmallVector<Operation *> ops = graphOf(program.main);
   llvm::for_each(ops, markIfWeight);
   Pruner pruner;
   for (Operation *op : llvm::reverse(ops))

@@ -6,6 +6,7 @@
 #include "Graph/Infer.h"
 #include "Graph/Shapes.h"
 #include "Graph/Stages.h"
+#include "IR/Flow.h"
 #include "upraise/Match/Driver.h"
 #include "upraise/Match/Linalg.h"
 
@@ -45,7 +46,7 @@ private:
   SizeInference inference;
   IRRewriter rewriter;
   std::map<Poly, Value> indices;
-  std::set<Poly> checked;
+  std::set<std::pair<Block *, Poly>> checked;
 };
 
 } // namespace
@@ -111,8 +112,8 @@ void Resolver::resolveNumbers() {
 
 /// Kernels take a loop's extent from one operand, and trust the others.
 void Resolver::requireEqual(Operation *op, const Poly &a, const Poly &b) {
-  if (a == b || op->getParentOp() != main ||
-      !checked.insert(std::max(a - b, b - a)).second)
+  if (a == b || !isInGraph(op) ||
+      !checked.emplace(op->getBlock(), std::max(a - b, b - a)).second)
     return;
   rewriter.setInsertionPoint(op);
   Value isEqual =
@@ -217,9 +218,11 @@ void Resolver::readThroughMap(linalg::GenericOp op, tensor::ExtractOp read) {
 }
 
 void Resolver::simplifyOps() {
-  llvm::DenseSet<Value> asserted;
-  for (Operation &op : llvm::make_early_inc_range(main.front())) {
-    if (isa<cf::AssertOp>(op) && !asserted.insert(op.getOperand(0)).second) {
+  llvm::DenseSet<std::pair<Block *, Value>> asserted;
+  SmallVector<Operation *> graph = graphOf(main);
+  for (Operation &op : llvm::make_pointee_range(graph)) {
+    if (isa<cf::AssertOp>(op) &&
+        !asserted.insert({op.getBlock(), op.getOperand(0)}).second) {
       op.erase();
       continue;
     }
@@ -274,9 +277,7 @@ void compiler::recordSizes(Program &program) {
 
 static LogicalResult simplify(Program &program) {
   DriverOptions options;
-  options.filter = [&](Operation *op) {
-    return op->getParentOp()->getParentOp() == program.main;
-  };
+  options.filter = [](Operation *op) { return isInGraph(op->getParentOp()); };
   if (failed(applyRules<IndicesRules, SsaView>(program.main, options)))
     return failure();
   Resolver(program).simplifyOps();

@@ -6,6 +6,7 @@
 #include "Graph/Scalars.h"
 #include "Graph/UserRules.h"
 #include "Graph/Widen.h"
+#include "IR/Flow.h"
 #include "IR/Lines.h"
 #include "IR/Weights.h"
 #include "Kernels/Descriptor.h"
@@ -43,13 +44,11 @@ static DriverOptions countingInto(Program &program) {
   return options;
 }
 
-/// Applies rules on whole ops to those directly in @main.
+/// Applies rules on whole ops to those of the graph.
 template <typename Rules>
 static LogicalResult applyToGraph(Program &program) {
   DriverOptions options = countingInto(program);
-  options.filter = [&](Operation *op) {
-    return op->getParentOp() == program.main;
-  };
+  options.filter = isInGraph;
   return applyRules<Rules, SsaView>(program.main, options);
 }
 
@@ -60,10 +59,10 @@ static LogicalResult fuse(Program &program) {
   for (bool hasErased = true; std::exchange(hasErased, false);) {
     if (failed(applyToGraph<Rules>(program)))
       return failure();
-    for (Operation &op :
-         llvm::make_early_inc_range(llvm::reverse(program.main.front()))) {
-      if (isa<up::GroupOp>(op) && op.use_empty()) {
-        op.erase();
+    auto groups = graphOps<up::GroupOp>(program.main);
+    for (up::GroupOp group : llvm::reverse(groups)) {
+      if (group->use_empty()) {
+        group.erase();
         hasErased = true;
       }
     }
@@ -72,14 +71,13 @@ static LogicalResult fuse(Program &program) {
 }
 
 static void markWeights(Program &program) {
-  for (Operation &op : program.main.front())
-    markIfWeight(&op);
+  llvm::for_each(graphOf(program.main), markIfWeight);
 }
 
 /// All linalg ops, or only those that do not reduce.
 static void generalize(Program &program, bool keepsReductions) {
   IRRewriter rewriter(program.module.getContext());
-  for (auto op : llvm::to_vector(program.main.getOps<linalg::LinalgOp>()))
+  for (auto op : graphOps<linalg::LinalgOp>(program.main))
     if (!keepsReductions || op.getNumReductionLoops() == 0)
       sinkScalars(toGeneric(rewriter, op));
 }
@@ -104,8 +102,8 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
     // A user's op that is left by now has a C function.
     return !op->getParentOfType<up::GroupOp>() && !isa<up::NamedOp>(op);
   };
-  auto staysNarrow = [&](Operation *op) {
-    return isa<up::DequantizeOp>(op) && op->getParentOp() == program.main &&
+  auto staysNarrow = [](Operation *op) {
+    return isa<up::DequantizeOp>(op) && isInGraph(op) &&
            isa<RankedTensorType>(op->getResult(0).getType());
   };
   auto startGroups = [&] {
@@ -144,7 +142,7 @@ LogicalResult compiler::lowerNamedOps(Program &program) {
 LogicalResult compiler::narrowProducts(Program &program) {
   if (failed(applyToGraph<NarrowRules>(program)))
     return failure();
-  for (WidenOp op : llvm::to_vector(program.main.getOps<WidenOp>()))
+  for (WidenOp op : graphOps<WidenOp>(program.main))
     expandWidening(op);
   if (failed(expandOnly(program.main, llvm::IsaPred<up::DequantizeOp>)))
     return failure();
@@ -163,7 +161,7 @@ static LogicalResult giveKernels(Program &program, const UserRules &user) {
       failed(applyToGraph<KernelsRules>(program)))
     return failure();
   return success(
-      llvm::all_of(program.main.getOps<up::GroupOp>(), [](up::GroupOp group) {
+      llvm::all_of(graphOps<up::GroupOp>(program.main), [](up::GroupOp group) {
         return succeeded(checkKernel(group));
       }));
 }

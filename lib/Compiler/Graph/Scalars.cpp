@@ -1,5 +1,6 @@
 #include "Graph/Scalars.h"
 
+#include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -28,9 +29,8 @@ void upraise::compiler::sinkScalars(linalg::GenericOp op) {
 
   // The last first, so that each copy also serves those of its users.
   auto ordered = sunk.takeVector();
-  llvm::sort(ordered,
-             [](Operation *a, Operation *b) { return b->isBeforeInBlock(a); });
-  for (Operation *scalar : ordered) {
+  computeTopologicalSorting(ordered);
+  for (Operation *scalar : llvm::reverse(ordered)) {
     Operation *copy = OpBuilder::atBlockBegin(op.getBody()).clone(*scalar);
     for (auto [old, now] : llvm::zip(scalar->getResults(), copy->getResults()))
       replaceAllUsesInRegionWith(old, now, op.getRegion());

@@ -13,6 +13,8 @@ mlir::LogicalResult raiseIdioms(Program &program);
 mlir::LogicalResult lowerNamedOps(Program &program);
 /// Finds the contractions and windows, and lets them multiply narrow numbers.
 mlir::LogicalResult narrowProducts(Program &program);
+/// Moves the ops that give the same in each trip out of their loops.
+mlir::LogicalResult hoistInvariants(Program &program);
 /// Where only one place along a dimension is read, computes only that.
 mlir::LogicalResult pruneUnread(Program &program);
 /// Moves batch norms, scales and biases into the weights before them.

@@ -1,5 +1,6 @@
 #include "Graph/Steps.h"
 #include "IR/AttentionRoles.h"
+#include "IR/Flow.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -38,14 +39,14 @@ CompileReport::Step compiler::describeStep(Operation *op,
                                            const Symbols &symbols) {
   if (!op)
     return {"copy"};
-  CompileReport::Step step{"scatter"};
+  CompileReport::Step step{isFlow(op) ? "test" : "scatter"};
   if (auto call = dyn_cast<func::CallOp>(op)) {
     auto callee = functions.lookup<func::FuncOp>(call.getCallee());
     step.kernel = callee.isExternal() ? "callback" : "general";
     for (auto group : callee.getOps<up::GroupOp>()) {
       step.kernel = *group.getKernel();
       for (Operation &each : *group.getBody())
-        step.flops += double(symbols.typical(flopsOf(each)));
+        step.flops += double(symbols.typical(flopsOf(each) * tripsAround(op)));
     }
   }
   op->getLoc()->walk([&](Location loc) {

@@ -1,6 +1,7 @@
 #include "Graph/UserRules.h"
 #include "Graph/LentGuards.h"
 #include "Graph/Soundness.h"
+#include "IR/Flow.h"
 #include "Kernels/Descriptor.h"
 #include "upraise/Match/Driver.h"
 
@@ -39,8 +40,7 @@ UserRules::apply(Job job, function_ref<bool(Operation *)> isRoot,
   options.fidelity = program.options.fidelity;
   options.filter = [&](Operation *op) {
     afterRoot = op->getNextNode();
-    return !hasFailed && op->getParentOp() == program.main && afterRoot &&
-           isRoot(op);
+    return !hasFailed && isInGraph(op) && afterRoot && isRoot(op);
   };
   options.onRewrite = [&](const RuleInfo &info) {
     ++program.report.lowered[info.name];

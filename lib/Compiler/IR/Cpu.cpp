@@ -1,4 +1,5 @@
 #include "IR/Cpu.h"
+#include "IR/Flow.h"
 #include "IR/Lines.h"
 #include "IR/Sizes.h"
 #include "IR/Syntax.h"
@@ -29,6 +30,7 @@ void CpuDialect::initialize() {
 #include "IR/CpuAttributes.cpp.inc"
       >();
   addTypes<BufferType>();
+  addFlowOps(*this);
   addOperations<
 #define GET_OP_LIST
 #include "IR/CpuOps.cpp.inc"

@@ -59,7 +59,8 @@ Layout Layout::of(Value value) {
   Operation *owner = value.getParentBlock()->getParentOp();
   if (auto group = dyn_cast<up::GroupOp>(owner))
     return of(group.getInputs()[position]);
-  return of(cast<func::FuncOp>(owner).getArgAttr(position, layoutAttrName),
+  auto function = dyn_cast<func::FuncOp>(owner);
+  return of(function ? function.getArgAttr(position, layoutAttrName) : nullptr,
             value.getType());
 }
 

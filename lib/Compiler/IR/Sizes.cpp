@@ -1,4 +1,5 @@
 #include "IR/Sizes.h"
+#include "IR/Flow.h"
 #include "upraise/Dialect/Up.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -36,6 +37,8 @@ static ShapeAttr recordOf(Value tensor) {
   if (auto result = dyn_cast<OpResult>(tensor)) {
     if (auto group = dyn_cast<up::GroupOp>(result.getOwner()))
       return recordOf(group.getBody()->getTerminator()->getOperand(0));
+    if (isFlow(result.getOwner()))
+      return recordOf(firstValueOf(tensor));
     auto all = result.getOwner()->getAttrOfType<ArrayAttr>(shapeAttrName);
     unsigned number = result.getResultNumber();
     return all && number < all.size() ? dyn_cast<ShapeAttr>(all[number])
@@ -45,6 +48,8 @@ static ShapeAttr recordOf(Value tensor) {
   Operation *owner = argument.getOwner()->getParentOp();
   if (auto group = dyn_cast<up::GroupOp>(owner))
     return recordOf(group.getInputs()[argument.getArgNumber()]);
+  if (isFlow(owner))
+    return recordOf(firstValueOf(tensor));
   auto function = dyn_cast<func::FuncOp>(owner);
   return function ? function.getArgAttrOfType<ShapeAttr>(
                         argument.getArgNumber(), shapeAttrName)
@@ -64,7 +69,9 @@ Sizes compiler::sizesOf(Value tensor) {
 }
 
 void compiler::setSizes(Value tensor, ArrayRef<Poly> sizes) {
-  if (cast<RankedTensorType>(tensor.getType()).hasStaticShape())
+  if (cast<RankedTensorType>(tensor.getType()).hasStaticShape() ||
+      (isa<BlockArgument>(tensor) &&
+       isFlow(tensor.getParentBlock()->getParentOp())))
     return;
   MLIRContext *context = tensor.getContext();
   Attribute record = ShapeAttr::get(context, Sizes(sizes));

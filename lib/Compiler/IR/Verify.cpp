@@ -1,6 +1,7 @@
 // The verifiers of Program.td.
 
 #include "IR/Anchor.h"
+#include "IR/Flow.h"
 #include "IR/Layout.h"
 #include "IR/Program.h"
 
@@ -113,10 +114,13 @@ static LogicalResult verifySchedule(ScheduleOp schedule, ProgramOp program,
     return int64_t(op.getBytes());
   });
   for (Operation &op : *schedule.getBody()) {
-    if (!isa<BufferOp, LaunchOp, CallbackOp, CopyOp, ScatterOp>(op))
+    if (!isa<BufferOp, LaunchOp, CallbackOp, CopyOp, ScatterOp, CounterOp,
+             AlternateOp, LabelOp, JumpOp>(op))
       return op.emitOpError("is neither a buffer nor a step");
     if (prepares && isa<CallbackOp>(op))
       return op.emitOpError("needs the caller of a run");
+    if (prepares && isa<JumpOp>(op))
+      return op.emitOpError("can only be a part of a run");
     auto buffer = dyn_cast<BufferOp>(op);
     if (failed(verifySymbolsAreDeclared(&op, numSymbols)) ||
         (buffer &&
@@ -171,8 +175,7 @@ LogicalResult CallbackOp::verify() {
 }
 
 LogicalResult CopyOp::verify() {
-  auto source = getSource().getDefiningOp<BufferOp>(),
-       target = getTarget().getDefiningOp<BufferOp>();
+  BufferOp source = memoryOf(getSource()), target = memoryOf(getTarget());
   if (!source || !target)
     return emitOpError("needs two results of cpu.buffer");
   std::optional<int64_t> excess =

@@ -26,7 +26,8 @@ bool compiler::isWeight(Value value) {
   Operation *owner = value.getParentBlock()->getParentOp();
   if (auto group = dyn_cast<up::GroupOp>(owner))
     return isWeight(group.getInputs()[position]);
-  return bool(cast<func::FuncOp>(owner).getArgAttr(position, weightAttrName));
+  auto function = dyn_cast<func::FuncOp>(owner);
+  return function && function.getArgAttr(position, weightAttrName);
 }
 
 void compiler::markIfWeight(Operation *op) {

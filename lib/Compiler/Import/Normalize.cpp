@@ -49,13 +49,11 @@ static LogicalResult decomposeAggregates(func::FuncOp main) {
                      .wasInterrupted());
 }
 
-static WalkResult checkCall(CallOpInterface call, func::FuncOp main) {
+static WalkResult checkCall(CallOpInterface call) {
   Operation *callee = call.resolveCallable();
   if (!callee || !callee->hasAttr(callbackAttrName))
     return call->emitError("cannot inline this call: its callee is external or "
                            "recursive");
-  if (call->getParentOp() != main)
-    return call->emitError("a callback cannot be inside a loop or a branch");
   return WalkResult::advance();
 }
 
@@ -76,6 +74,5 @@ LogicalResult compiler::normalize(Program &program) {
   if (!main.getBody().hasOneBlock())
     return main.emitError("cannot give @main structured control flow");
   keepExpectations(main);
-  auto check = [&](CallOpInterface call) { return checkCall(call, main); };
-  return failure(main.walk(check).wasInterrupted());
+  return failure(main.walk(checkCall).wasInterrupted());
 }

@@ -1,5 +1,6 @@
 // Settles what @main takes and gives, and which of those sizes vary.
 
+#include "Graph/Control.h"
 #include "Graph/Shapes.h"
 #include "Graph/Stages.h"
 #include "IR/Layout.h"
@@ -261,7 +262,7 @@ LogicalResult compiler::fixSignature(Program &program) {
   // Sizes that disagree can leave ops invalid, so those are reported first.
   recordSizes(program);
   if (failed(settleExpectations(program)) || failed(verify(program.module)) ||
-      failed(resolveSizes(program)) ||
+      failed(resolveSizes(program)) || failed(scheduleControlFlow(program)) ||
       main.walk(checkSupported).wasInterrupted())
     return failure();
   MutableArrayRef<OpOperand> results = main.front().back().getOpOperands();

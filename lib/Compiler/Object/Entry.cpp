@@ -1,4 +1,5 @@
 #include "Object/Entry.h"
+#include "IR/Flow.h"
 #include "Object/SizeTable.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -39,7 +40,13 @@ private:
     return BasicBlock::Create(module.getContext(), "", entry);
   }
   Value *valueOf(const Poly &size);
-  Value *addressOf(BufferOp buffer);
+  Value *addressOf(mlir::Value buffer);
+  Value *tripOf(mlir::Value counter) {
+    return builder.CreateLoad(integer, counters.lookup(counter));
+  }
+  Value *isFirstThread() {
+    return builder.CreateIsNull(field(offsetof(Worker, thread), integer));
+  }
   Value *onStack(ArrayRef<Value *> words);
   /// Calls the function in that field of the worker, with the worker first.
   Value *callRuntime(size_t offset, ArrayRef<Value *> arguments);
@@ -49,6 +56,16 @@ private:
   /// Whether this thread takes the step. Null if each always does.
   Value *isDue(mlir::Operation &step);
   Value *statusIf(Value *condition, mlir::Operation &step);
+  /// Goes on in a new block if `condition` holds, and else to `otherwise`.
+  void continueIf(Value *condition, BasicBlock *otherwise);
+  /// Waits for the other threads, and leaves if the run stops or pauses.
+  void finishStep(Value *status);
+  void addStep(mlir::Operation &step);
+  void addLabel(LabelOp label);
+  void addJump(JumpOp jump);
+  BasicBlock *blockOf(uint64_t label);
+  /// Loads each from its home, and has `stop` store it there.
+  void addCounters(ScheduleOp schedule);
   void addStart(StringRef name);
 
   mlir::SymbolTable kernels;
@@ -58,6 +75,11 @@ private:
   IRBuilder<> builder;
   Type *pointer, *integer;
   Function *entry = nullptr;
+  /// Leads to where a run goes on after so many steps of the list.
+  SwitchInst *resumption = nullptr;
+  BasicBlock *stop = nullptr;
+  DenseMap<uint64_t, BasicBlock *> labels;
+  DenseMap<mlir::Value, Value *> counters;
   /// The pieces that the steps so far have written.
   DenseSet<int64_t> written;
 };
@@ -70,7 +92,16 @@ Value *EntryBuilder::valueOf(const Poly &size) {
                     : elementOf(offsetof(Worker, sizes), integer, ~place);
 }
 
-Value *EntryBuilder::addressOf(BufferOp buffer) {
+Value *EntryBuilder::addressOf(mlir::Value given) {
+  if (Value *counter = counters.lookup(given))
+    return counter;
+  if (auto pair = given.getDefiningOp<AlternateOp>()) {
+    Value *even = addressOf(pair.getEven()), *odd = addressOf(pair.getOdd());
+    return builder.CreateSelect(
+        builder.CreateTrunc(tripOf(pair.getCounter()), builder.getInt1Ty()),
+        odd, even);
+  }
+  auto buffer = given.getDefiningOp<BufferOp>();
   if (buffer.getPlace() == Place::Arena)
     return builder.CreatePtrAdd(field(offsetof(Worker, arena), pointer),
                                 valueOf(buffer.getPosition()));
@@ -81,7 +112,7 @@ Value *EntryBuilder::addressOf(BufferOp buffer) {
 }
 
 Value *EntryBuilder::onStack(ArrayRef<Value *> words) {
-  Value *data = IRBuilder<>(&entry->front().front())
+  Value *data = IRBuilder<>(&entry->front(), entry->front().begin())
                     .CreateAlloca(ArrayType::get(integer, words.size()));
   for (auto [i, word] : enumerate(words))
     builder.CreateStore(word, builder.CreateConstGEP1_64(integer, data, i));
@@ -110,8 +141,14 @@ Value *EntryBuilder::callBack(CallbackOp call, ArrayRef<Value *> addresses) {
 }
 
 Value *EntryBuilder::scatter(ScatterOp op, ArrayRef<Value *> addresses) {
+  // The caller's inputs come first. Its outputs had no value to restore.
+  BufferOp target = memoryOf(op.getTarget());
   bool isKept =
-      op.getTarget().getDefiningOp<BufferOp>().getPlace() == Place::Caller;
+      target.getPlace() == Place::Caller &&
+      target.getPosition().constantTerm() <
+          count_if(
+              op->getParentOfType<ProgramOp>().getOps<PortOp>(),
+              [](PortOp port) { return port.getRole() == PortRole::Input; });
   // Those of a runtime::Scatter.
   SmallVector<Value *> fields(addresses);
   fields.append({valueOf(op.getCount()), valueOf(op.getRowBytes()),
@@ -121,17 +158,15 @@ Value *EntryBuilder::scatter(ScatterOp op, ArrayRef<Value *> addresses) {
 
 Value *EntryBuilder::statusOf(mlir::Operation &step) {
   SmallVector<Value *> arguments =
-      map_to_vector(step.getOperands(), [&](mlir::Value buffer) {
-        return addressOf(buffer.getDefiningOp<BufferOp>());
-      });
+      map_to_vector(step.getOperands(),
+                    [&](mlir::Value buffer) { return addressOf(buffer); });
   if (auto call = dyn_cast<CallbackOp>(step))
     return callBack(call, arguments);
   if (auto rows = dyn_cast<ScatterOp>(step))
     return scatter(rows, arguments);
   if (auto copy = dyn_cast<CopyOp>(step)) {
-    builder.CreateMemCpy(
-        arguments[1], Align(), arguments[0], Align(),
-        valueOf(copy.getSource().getDefiningOp<BufferOp>().getBytes()));
+    builder.CreateMemMove(arguments[1], Align(), arguments[0], Align(),
+                          valueOf(memoryOf(copy.getSource()).getBytes()));
     return builder.getInt32(0);
   }
   arguments.append({field(offsetof(Worker, scratch), pointer),
@@ -145,7 +180,7 @@ Value *EntryBuilder::statusOf(mlir::Operation &step) {
 Value *EntryBuilder::isDue(mlir::Operation &step) {
   // One thread prepares, and the first step to name a piece writes it.
   for (mlir::Value operand : step.getOperands())
-    if (auto buffer = operand.getDefiningOp<BufferOp>();
+    if (BufferOp buffer = memoryOf(operand);
         buffer.getPlace() == Place::Prepared &&
         buffer.getParentOp().getPhase() == Phase::Prepare &&
         written.insert(buffer.getPosition().constantTerm()).second)
@@ -154,7 +189,7 @@ Value *EntryBuilder::isDue(mlir::Operation &step) {
                     buffer.getPosition().constantTerm()));
   if (auto launch = dyn_cast<LaunchOp>(step); launch && !launch.getSerial())
     return nullptr;
-  return builder.CreateIsNull(field(offsetof(Worker, thread), integer));
+  return isFirstThread();
 }
 
 Value *EntryBuilder::statusIf(Value *condition, mlir::Operation &step) {
@@ -171,6 +206,93 @@ Value *EntryBuilder::statusIf(Value *condition, mlir::Operation &step) {
   status->addIncoming(own, first);
   status->addIncoming(builder.getInt32(0), before);
   return status;
+}
+
+void EntryBuilder::continueIf(Value *condition, BasicBlock *otherwise) {
+  BasicBlock *next = addBlock();
+  builder.CreateCondBr(condition, next, otherwise);
+  builder.SetInsertPoint(next);
+}
+
+void EntryBuilder::finishStep(Value *status) {
+  if (manifest.numSteps > 0)
+    builder.CreateStore(
+        builder.getInt64(resumption->getNumCases() - 1),
+        builder.CreatePtrAdd(entry->getArg(0),
+                             builder.getInt64(offsetof(Worker, step))));
+  continueIf(
+      builder.CreateIsNull(callRuntime(offsetof(Worker, finishStep), status)),
+      stop);
+}
+
+void EntryBuilder::addStep(mlir::Operation &step) {
+  finishStep(statusIf(isDue(step), step));
+  resumption->addCase(builder.getInt64(resumption->getNumCases()),
+                      builder.GetInsertBlock());
+}
+
+BasicBlock *EntryBuilder::blockOf(uint64_t label) {
+  BasicBlock *&block = labels[label];
+  return block ? block : block = addBlock();
+}
+
+void EntryBuilder::addLabel(LabelOp label) {
+  // Each way to the label then adds one.
+  Value *counter = counters.lookup(label.getCounter());
+  if (counter)
+    builder.CreateStore(builder.getInt64(-1), counter);
+  builder.CreateBr(blockOf(label.getNumber()));
+  builder.SetInsertPoint(blockOf(label.getNumber()));
+  if (counter)
+    builder.CreateStore(
+        builder.CreateAdd(tripOf(label.getCounter()), builder.getInt64(1)),
+        counter);
+}
+
+static bool testsFlag(JumpOp jump) {
+  return jump.getTested() && !jump.getLimit();
+}
+
+void EntryBuilder::addJump(JumpOp jump) {
+  BasicBlock *target = blockOf(jump.getLabel());
+  if (std::optional<Poly> limit = jump.getLimit())
+    return continueIf(
+        builder.CreateICmpSLT(tripOf(jump.getTested()), valueOf(*limit)),
+        target);
+  if (!testsFlag(jump))
+    return continueIf(builder.getFalse(), target);
+  // After a pause the flag is read again.
+  BasicBlock *test = addBlock();
+  builder.CreateBr(test);
+  builder.SetInsertPoint(test);
+  Value *flag =
+      builder.CreateLoad(builder.getInt8Ty(), addressOf(jump.getTested()));
+  finishStep(builder.getInt32(0));
+  resumption->addCase(builder.getInt64(resumption->getNumCases()), test);
+  continueIf(builder.CreateIsNotNull(flag), target);
+}
+
+void EntryBuilder::addCounters(ScheduleOp schedule) {
+  for (auto counter : schedule.getOps<CounterOp>())
+    counters[counter] =
+        onStack(builder.CreateLoad(integer, addressOf(counter.getHome())));
+  IRBuilder<>::InsertPointGuard guard(builder);
+  builder.SetInsertPoint(stop = addBlock());
+  BasicBlock *exit = addBlock();
+  IRBuilder<>(exit).CreateRetVoid();
+  continueIf(isFirstThread(), exit);
+  for (auto counter : schedule.getOps<CounterOp>())
+    builder.CreateStore(tripOf(counter), addressOf(counter.getHome()));
+  builder.CreateBr(exit);
+}
+
+/// Those of the report, or 0 if they just run one after the other.
+static int64_t numStepsAmidJumps(ScheduleOp schedule) {
+  if (schedule.getOps<JumpOp>().empty())
+    return 0;
+  return count_if(schedule.getOps<JumpOp>(), testsFlag) +
+         count_if(*schedule.getBody(),
+                  IsaPred<LaunchOp, CallbackOp, CopyOp, ScatterOp>);
 }
 
 void EntryBuilder::addStart(StringRef name) {
@@ -196,27 +318,27 @@ runtime::Manifest::Room EntryBuilder::build(ScheduleOp schedule,
   entry->addFnAttr(Attribute::OptimizeNone);
   entry->addFnAttr(Attribute::NoInline);
   builder.SetInsertPoint(addBlock());
-  BasicBlock *exit = addBlock();
-  IRBuilder<>(exit).CreateRetVoid();
-  SwitchInst *steps = builder.CreateSwitch(entry->getArg(1), exit);
-  builder.SetInsertPoint(addBlock());
+  addCounters(schedule);
+  BasicBlock *first = addBlock();
+  resumption = builder.CreateSwitch(entry->getArg(1), stop);
+  resumption->addCase(builder.getInt64(0), first);
+  builder.SetInsertPoint(first);
+  manifest.numSteps = numStepsAmidJumps(schedule);
+  labels.clear();
 
   Poly scratch;
-  for (mlir::Operation &step : *schedule.getBody()) {
-    if (isa<BufferOp>(step))
-      continue;
-    steps->addCase(builder.getInt64(steps->getNumCases()),
-                   builder.GetInsertBlock());
-    if (auto launch = dyn_cast<LaunchOp>(step))
+  for (mlir::Operation &op : *schedule.getBody()) {
+    if (auto launch = dyn_cast<LaunchOp>(op))
       scratch =
           envelope(scratch, *scratchOf(kernels.lookup(launch.getKernel())));
-    Value *stops =
-        callRuntime(offsetof(Worker, finishStep), statusIf(isDue(step), step));
-    BasicBlock *next = addBlock();
-    builder.CreateCondBr(builder.CreateIsNull(stops), next, exit);
-    builder.SetInsertPoint(next);
+    if (auto label = dyn_cast<LabelOp>(op))
+      addLabel(label);
+    else if (auto jump = dyn_cast<JumpOp>(op))
+      addJump(jump);
+    else if (op.getNumResults() == 0)
+      addStep(op);
   }
-  builder.CreateBr(exit);
+  builder.CreateRetVoid();
   return {table.place(schedule.getArena()), table.place(scratch)};
 }
 
