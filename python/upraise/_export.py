@@ -20,6 +20,7 @@ from upraise._errors import CompileError, first_line, quietly
 from upraise._example import Example, Position
 from upraise._exported import read_program
 from upraise._likeness import are_alike, writes
+from upraise._ops.recurrent import keeping_lengths
 from upraise._source import Source
 from upraise._state.buffers import Home
 from upraise._state.first_call import FirstCall, Watcher, watching
@@ -55,8 +56,7 @@ def _recording_each_frame() -> Iterator[None]:
 
 def _export_error(error: Exception) -> CompileError:
     frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
-    # Export enters the model through code that it generates.
-    place = place_in([frame for frame in frames if frame != ("<string>", 1)])
+    place = place_in(frames)
     where = f"{place.file}:{place.line}: " if place and is_users(place.file) else ""
     if isinstance(error, CompileError):
         return CompileError(f"{where}{error}")
@@ -83,6 +83,7 @@ def _export_program(model: Any, example: Example, watcher: Watcher, state: Snaps
             torch.no_grad(),
             quietly(),
             _recording_each_frame(),
+            keeping_lengths(),
             watching(module, watcher),
             warnings.catch_warnings(),
         ):

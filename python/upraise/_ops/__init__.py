@@ -14,6 +14,7 @@ from upraise._ops import (
     pointwise,
     pooling,
     quantized,
+    recurrent,
     reductions,
     resizing,
     sampling,
@@ -25,6 +26,6 @@ from upraise._ops import (
 
 __all__ = [
     "attention", "bins", "contractions", "creation", "factorizations", "fourier",
-    "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "reductions",
-    "resizing", "sampling", "scans", "special", "spectra", "views",
+    "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "recurrent",
+    "reductions", "resizing", "sampling", "scans", "special", "spectra", "views",
 ]  # fmt: skip

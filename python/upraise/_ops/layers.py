@@ -2,14 +2,12 @@
 
 import math
 from typing import Any
-from unittest import mock
 
 import torch
 from torch import Tensor
-from torch._decomp import decomposition_table
 
 from upraise._ir.symbols import same
-from upraise._ops.build import aten, axes, opmath, require_all
+from upraise._ops.build import axes, opmath, require_all
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
 
@@ -25,13 +23,6 @@ def _softmax(out: Tensor, x: Tensor, dim: int, half_to_float: bool) -> Any:
 def _dropout(x: Tensor, p: float, is_training: bool) -> Any:
     # The decomposition gives zeros for NaNs too.
     return x * 0 if is_training and p == 1 else NotImplemented
-
-
-@rewrites("lstm.input")
-def _lstm(*arguments: Any) -> Any:
-    # Otherwise the decomposition hands each layer to oneDNN.
-    with mock.patch.object(torch._C, "_get_mkldnn_enabled", lambda: False):
-        return decomposition_table[aten.lstm.input](*arguments)
 
 
 def _distances(differences: Tensor, p: float) -> Tensor:

@@ -94,7 +94,10 @@ def _expand(out: Tensor, x: Tensor, *_: Any) -> Any:
 
 def _slice_start(start: Any, size: Size, count: Size, step: Size) -> Any:
     start = 0 if start is None else start
-    start = torch.sym_max(start + size, 0) if start < 0 else start
+    if isinstance(start, torch.SymInt) and not start.node.has_hint():
+        start += size * torch.sym_min(torch.sym_max(-start, 0), 1)
+    elif start < 0:
+        start = torch.sym_max(start + size, 0)
     if not is_static([start, size, count]):
         # PyTorch traces as if each dynamic size were at least 2.
         first, last = expression_of(start), expression_of(start + (count - 1) * step)
@@ -148,7 +151,7 @@ def _slice_back(new: Tensor, base: Tensor, *where: Any) -> Any:
     return aten.slice_scatter(base, new, *where)
 
 
-@lowers("select.int")
+@lowers("select.int select_copy.int")
 def _select(out: Tensor, x: Tensor, dim: int, position: Any) -> Any:
     dim = axis(x, dim)
     start = _slice_start(position, x.shape[dim], 1, 1)

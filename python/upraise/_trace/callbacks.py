@@ -15,7 +15,7 @@ from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.symbols import NUMBERS, same
 from upraise._ir.text import Value, commas, emit_many, is_static, plain, tensor_type
-from upraise._trace.values import bind, binding_of, is_in_branch, value_of, wrap, write
+from upraise._trace.values import bind, binding_of, value_of, wrap, write
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,6 @@ def call_back(
     written: Sequence[Tensor] = (),
 ) -> Callback:
     """Emits a call of `function(*arguments)`, which gives `out` and changes `written`."""
-    if is_in_branch():
-        what = f"'{name}' calls back into PyTorch inside a branch on data"
-        raise Unsupported(what, "Call it before the branch.")
     if not all(leaf is None or isinstance(leaf, Tensor) for leaf in pytree.tree_leaves(out)):
         raise Unsupported(f"'{name}' gives a result that is no tensor", "Return tensors only.")
     given, tree = pytree.tree_flatten(arguments)

@@ -14,7 +14,7 @@ from torch.utils import _pytree as pytree
 from upraise._errors import Place, Unsupported
 from upraise._ir.text import body
 from upraise._subclasses import is_wrapper
-from upraise._trace.control import branch
+from upraise._trace.control import Step, branch, repeat_while, scan
 
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
@@ -34,6 +34,8 @@ def is_users(file: str) -> bool:
 
 def place_in(frames: Sequence[tuple[str, Any]], module: str = "") -> Place | None:
     """The innermost frame that is the user's, or else the innermost."""
+    # Export enters the model, and each of its loops, through code that it generates.
+    frames = [(file, line) for file, line in frames if (file, int(line)) != ("<string>", 1)]
     users = [frame for frame in frames if is_users(frame[0])]
     file, line = (users or frames or [("", 0)])[-1]
     return Place(file, int(line), module) if file else None
@@ -60,20 +62,55 @@ def _unused_results(node: torch.fx.Node) -> Collection[int]:
     return set(range(len(value))) - {user.args[1] for user in node.users if user.users}
 
 
-def _higher_order(op: Any, args: Sequence[Any]) -> Any:
-    name = op.name()
-    if name == "wrap_with_set_grad_enabled":
-        return run_graph(args[1], args[2:])
-    if name == "wrap_with_autocast":
-        with torch.autocast(args[0], args[1], args[2], cache_enabled=False):
-            return run_graph(args[4], args[5:])
-    if name == "cond":
-        test, then, otherwise, operands = args
-        return branch(
-            test,
-            lambda: pytree.tree_leaves(run_graph(then, operands)),
-            lambda: pytree.tree_leaves(run_graph(otherwise, operands)),
+def _step(graph: torch.fx.GraphModule, rest: Sequence[Any]) -> Step:
+    return lambda *given: pytree.tree_leaves(run_graph(graph, [*given, *rest]))
+
+
+def _while_loop(test: Any, step: Any, start: Sequence[Any], rest: Sequence[Any]) -> Any:
+    """Integers are carried in tensors."""
+
+    def packed(values: Sequence[Any]) -> list[Any]:
+        return [x if torch.is_tensor(x) else torch.full([], x, dtype=torch.int64) for x in values]
+
+    def unpacked(values: Sequence[Any]) -> list[Any]:
+        return [x if torch.is_tensor(a) else x.item() for x, a in zip(values, start, strict=True)]
+
+    return unpacked(
+        repeat_while(
+            lambda *state: _step(test, rest)(*unpacked(state))[0],
+            lambda *state: packed(_step(step, rest)(*unpacked(state))),
+            packed(start),
         )
+    )
+
+
+def _associative_scan(combine: Any, sequences: Sequence[Any], rest: Sequence[Any]) -> Any:
+    def step(*given: Any) -> Sequence[Any]:
+        *both, position = given
+        pairs = zip(both[len(sequences) :], _step(combine, rest)(*both), strict=True)
+        return [torch.where(position == 0, item, total) for item, total in pairs] * 2
+
+    positions = torch.arange(sequences[0].shape[0])
+    return scan(step, [x[0] for x in sequences], [*sequences, positions])[len(sequences) :]
+
+
+def _higher_order(name: str, args: Sequence[Any]) -> Any:
+    match name:
+        case "wrap_with_set_grad_enabled":
+            return run_graph(args[1], args[2:])
+        case "wrap_with_autocast":
+            with torch.autocast(args[0], args[1], args[2], cache_enabled=False):
+                return run_graph(args[4], args[5:])
+        case "cond":
+            return branch(args[0], _step(args[1], args[3]), _step(args[2], args[3]))
+        case "while_loop":
+            return _while_loop(*args)
+        case "scan":
+            return scan(_step(args[0], args[3]), args[1], args[2])
+        case "map_impl":
+            return scan(_step(args[0], args[2]), [], args[1])
+        case "associative_scan":
+            return _associative_scan(*args)
     raise Unsupported(
         f"unimplemented operator 'higher_order.{name}'", "Write it with plain ops and Python loops."
     )
@@ -113,7 +150,7 @@ class _Interpreter(torch.fx.Interpreter):
 
     def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
         if isinstance(target, torch._ops.HigherOrderOperator):
-            return _higher_order(target, args)
+            return _higher_order(target.name(), args)
         if target is torch.ops.export.access_subclass_inner_tensor.default:
             return getattr(*args)
         return target(*args, **kwargs)

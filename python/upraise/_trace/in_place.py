@@ -16,7 +16,7 @@ from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, index
 from upraise._ir.symbols import expression_of, same
 from upraise._layout import repeats_elements
-from upraise._trace.values import binding_of, is_in_branch, value_of, wrap, write
+from upraise._trace.values import binding_of, value_of, wrap, write
 
 
 def _contiguous_dims(x: Tensor) -> int:
@@ -37,7 +37,7 @@ def can_overwrite(target: Tensor) -> bool:
         root.dtype == target.dtype
         and _contiguous_dims(root) == root.dim()
         and same(root.storage_offset(), 0)
-        and not (target.is_conj() or target.is_neg() or is_in_branch())
+        and not (target.is_conj() or target.is_neg())
         and not (same(target.numel(), 0) or repeats_elements(target))
     )
 

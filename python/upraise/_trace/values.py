@@ -46,7 +46,7 @@ class Binding:
     value: Value | Unsupported
     """A result that no lowering computes is a fault only if it is used."""
     depth: int
-    """The number of branches around its definition."""
+    """The number of branches and loops around its definition."""
     view: View | None = None
     offset: int = 0
     """For a weight: how much of its storage lies before it. Its fake tensor starts at 0."""
@@ -174,7 +174,9 @@ def write(tensor: Tensor, new: Tensor) -> None:
     """`new` has the shape and dtype of `tensor`."""
     binding = binding_of(tensor)
     if binding.root().depth < _values.get().depth:
-        raise Unsupported("a mutable tensor that only one branch overwrites", VALUE_SEMANTICS)
+        raise Unsupported(
+            "a mutable tensor that only one branch overwrites, or a loop", VALUE_SEMANTICS
+        )
     if isinstance(tensor, FakeTensor):
         tensor.constant = None
     if binding.is_view_of_repeats():
@@ -186,13 +188,9 @@ def write(tensor: Tensor, new: Tensor) -> None:
         binding.value = value_of(new)
 
 
-def is_in_branch() -> bool:
-    return _values.get().depth > 0
-
-
 @contextlib.contextmanager
-def branch_scope() -> Iterator[None]:
-    """Views that are taken again in a branch are stale after it."""
+def inner_scope() -> Iterator[None]:
+    """Views that are taken again in a branch or a loop are stale after it."""
     values = _values.get()
     views: list[Any] = [(b, b.value, b.view.seen) for b in values.bindings.values() if b.view]
     known = set(values.bindings)

@@ -1,0 +1,97 @@
+"""LSTM, GRU and RNN: for each layer one matmul on all inputs, and a loop for the rest."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+from unittest import mock
+
+import torch
+from torch import Tensor
+from torch.fx.experimental.proxy_tensor import get_proxy_mode
+from torch.nn.functional import linear
+
+from upraise._ops.build import aten, opmath
+from upraise._trace.control import scan
+from upraise._trace.registry import REWRITES
+
+Cell = Callable[..., Sequence[Tensor]]
+"""From the projections of the input and of the hidden state, and the states, to the next states."""
+
+
+def _lstm(x: Tensor, hidden: Tensor, _: Tensor, memory: Tensor) -> Sequence[Tensor]:
+    enters, stays, new, leaves = (hidden + x).chunk(4, 1)
+    memory = stays.sigmoid() * memory + enters.sigmoid() * new.tanh()
+    return leaves.sigmoid() * memory.tanh(), memory
+
+
+def _gru(x: Tensor, hidden: Tensor, old: Tensor) -> Sequence[Tensor]:
+    xs, hs = x.chunk(3, 1), hidden.chunk(3, 1)
+    new = (xs[2] + hs[2] * (hs[0] + xs[0]).sigmoid()).tanh()
+    return [(old - new) * (hs[1] + xs[1]).sigmoid() + new]
+
+
+_CELLS: dict[Any, Cell] = {
+    aten.lstm.input: _lstm,
+    aten.gru.input: _gru,
+    aten.rnn_tanh.input: lambda x, hidden, _: [(hidden + x).tanh()],
+    aten.rnn_relu.input: lambda x, hidden, _: [(hidden + x).relu()],
+}
+
+
+def _layer(
+    cell: Cell, x: Tensor, start: list[Tensor], weights: list[Any], backwards: bool
+) -> list[Tensor]:
+    """The last states, and then the outputs. An LSTM's memory is not rounded between steps."""
+    of_input, of_hidden, input_bias, hidden_bias, *projection = weights
+    wide = opmath(x.dtype)
+
+    def step(*given: Tensor) -> Sequence[Tensor]:
+        *states, item = given
+        gates = linear(states[0], of_hidden, hidden_bias)
+        hidden, *rest = cell(*(each.to(wide) for each in (item, gates, *states)))
+        hidden = linear(hidden.to(x.dtype), projection[0]) if projection else hidden.to(x.dtype)
+        return hidden, *rest, hidden
+
+    start = [start[0], *(each.to(wide) for each in start[1:])]
+    results = scan(step, start, [linear(x, of_input, input_bias)], backwards)
+    return [each.to(x.dtype) for each in results]
+
+
+def _network(cell: Cell, x: Tensor, start: Any, weights: list[Any], *options: Any) -> Any:
+    has_biases, layers, dropout, is_training, is_bidirectional, is_batch_first = options
+    start, sides = [start] if isinstance(start, Tensor) else start, 1 + is_bidirectional
+    x, count, runs = x.transpose(0, int(is_batch_first)), len(weights) // (layers * sides), []
+    for i in range(layers * sides):
+        own = weights[i * count : (i + 1) * count]
+        own[2:2] = [] if has_biases else [None, None]
+        runs.append(_layer(cell, x, [each[i] for each in start], own, backwards=i % sides == 1))
+        if len(runs) % sides == 0:
+            x = torch.cat([run.pop() for run in runs[-sides:]], 2)
+            x = torch.dropout(x, dropout, is_training and len(runs) < layers * sides)
+    return x.transpose(0, int(is_batch_first)), *map(torch.stack, zip(*runs, strict=True))
+
+
+REWRITES.update({op: partial(_network, cell) for op, cell in _CELLS.items()})
+
+
+def _shapes(decomposition: Any, x: Tensor, *rest: Any) -> Any:
+    if get_proxy_mode():
+        return decomposition(x, *rest)
+    time = int(rest[-1])
+    first, *states = decomposition(x.narrow(time, 0, 1), *rest)
+    return first.new_empty(x.shape[time], x.shape[1 - time], first.shape[2]).transpose(
+        0, time
+    ), *states
+
+
+@contextlib.contextmanager
+def keeping_lengths() -> Iterator[None]:
+    """Export finds the shapes of these ops by running each step, which would fix the length."""
+    with contextlib.ExitStack() as stack:
+        for op in _CELLS:
+            kernels = {key: partial(_shapes, kernel) for key, kernel in op.py_kernels.items()}
+            stack.callback(op._dispatch_cache.clear)
+            stack.enter_context(mock.patch.dict(op.py_kernels, kernels))
+            op._dispatch_cache.clear()
+        yield
