@@ -45,7 +45,8 @@ def _by_convolution(x: Tensor, inverse: bool, norm: int) -> Tensor:
     if is_static([n]):
         size, along = min(f << ((2 * n - 2) // f).bit_length() for f in (1, 3, 5, 9)), _along
     else:
-        size, along = 2 ** math.ceil(torch.sym_float(2 * n - 1).__sym_log2__()), _kernel
+        least = torch.sym_float(torch.sym_max(2 * n - 1, 1))
+        size, along = 2 ** math.ceil(least.__sym_log2__()), _kernel
     dim, steps = x.dim() - 1, torch.arange(size)
     chirp = _roots(torch.arange(n) ** 2, 2 * n, inverse).to(x.dtype)
     gaps = steps.minimum(size - steps)
