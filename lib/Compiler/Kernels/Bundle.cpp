@@ -1,6 +1,5 @@
 #include "Kernels/Bundle.h"
-
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "Kernels/Transpose.h"
 
 using namespace mlir;
 using namespace upraise::compiler;
@@ -88,23 +87,6 @@ Indices Bundle::inRow(const Interval &piece, const Poly &part, const Poly &lane,
   return {{part}, {lane}, position + Index{piece.begin * -lanes}};
 }
 
-/// Each round swaps one bit of the vector's number with that of the lane's.
-Values Bundle::transposed(Values vectors) const {
-  for (int64_t bit = 1; bit < lanes; bit *= 2) {
-    Values next;
-    for (int64_t i = 0; i < lanes; ++i) {
-      auto sourceOf = [&](int64_t lane) {
-        return (lane & bit ? lanes : 0) + (lane & ~bit) + (i & bit);
-      };
-      next.push_back(vector::ShuffleOp::create(
-          emit.builder, vectors[i & ~bit], vectors[i | bit],
-          llvm::map_to_vector(llvm::seq(lanes), sourceOf)));
-    }
-    vectors = next;
-  }
-  return vectors;
-}
-
 void Bundle::read(int64_t spacing) const {
   const Poly &length = lines.inputLength;
   auto sideBySide = [&] {
@@ -130,7 +112,8 @@ void Bundle::read(int64_t spacing) const {
         for (int64_t lane = 0; lane < lanes; ++lane)
           square.push_back(emit.load(
               rows, inRow(piece, part, lane, {block * lanes, 1}), lanes));
-        for (auto [i, value] : llvm::enumerate(transposed(square)))
+        for (auto [i, value] :
+             llvm::enumerate(transposed(emit.builder, square)))
           store(value, 0, (block * lanes + int64_t(i)) * spacing + part);
       });
     });
@@ -162,7 +145,8 @@ void Bundle::write(const Poly &half, int64_t spacing,
         Values square;
         for (int64_t i = 0; i < lanes; ++i)
           square.push_back(load(half, (block * lanes + i) * spacing + part));
-        for (auto [lane, value] : llvm::enumerate(transposed(square)))
+        for (auto [lane, value] :
+             llvm::enumerate(transposed(emit.builder, square)))
           emit.store(value, rows,
                      inRow(piece, part, int64_t(lane), {block * lanes, 1}),
                      lanes);

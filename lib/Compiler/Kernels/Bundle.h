@@ -38,7 +38,6 @@ private:
   /// Where an element of such a piece waits in `rows`.
   Indices inRow(const Interval &piece, const Poly &part, const Poly &lane,
                 const Index &position) const;
-  Emitter::Values transposed(Emitter::Values vectors) const;
   int64_t partsOf(mlir::Value tensor) const {
     return 1 + holdsPairs(lines.op, tensor);
   }

@@ -2,6 +2,7 @@
 // and the copies that other kernels stage.
 
 #include "Kernels/Descriptor.h"
+#include "Kernels/Transpose.h"
 #include "Kernels/Words.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -175,19 +176,7 @@ void Filler::transposeBlock(int64_t side) {
     row[*along] = {at[*along].base + i};
     vectors.push_back(emit.spread(valueAt(row, side), side));
   }
-  // Each round swaps one bit of the vector's number with that of the lane's.
-  for (int64_t bit = 1; bit < side; bit *= 2) {
-    Values next;
-    for (int64_t i = 0; i < side; ++i) {
-      auto sourceOf = [&](int64_t lane) {
-        return (lane & bit ? side : 0) + (lane & ~bit) + (i & bit);
-      };
-      next.push_back(vector::ShuffleOp::create(
-          emit.builder, vectors[i & ~bit], vectors[i | bit],
-          llvm::map_to_vector(llvm::seq(side), sourceOf)));
-    }
-    vectors = next;
-  }
+  vectors = transposed(emit.builder, vectors);
   for (int64_t i = 0; i < side; ++i) {
     Indices column = at;
     column[*across] = {at[*across].base + i};
