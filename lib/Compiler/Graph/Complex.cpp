@@ -17,7 +17,7 @@ static bool isComplexTensor(Value value) {
 }
 
 template <typename T>
-static SmallVector<T> appended(ArrayRef<T> items, T last) {
+static SmallVector<T> appended(ArrayRef<T> items, const T &last) {
   SmallVector<T> all(items);
   all.push_back(last);
   return all;
