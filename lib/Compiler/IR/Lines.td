@@ -25,9 +25,9 @@ def Cpu_ScanOp : Cpu_LineOp<"scan", (ins), (ins StrAttr:$combiner, BoolAttr:$is_
   let summary = "each element, combined with all those before it";
   let description = [{
     The combiner is `sum`, `product`, `complex_product`, `log_sum_exp`, `max`,
-    `min`, `argmax` or `argmin`. The first four go in order, and compute f32 in f64
-    and 16-bit floats in f32. For the others a NaN beats all numbers, and the
-    later of two equals wins.
+    `min`, `argmax` or `argmin`. The first three go in order, and compute f32 in f64
+    and 16-bit floats in f32. The fourth computes in f64. For the others a NaN
+    beats all numbers, and the later of two equals wins.
   }];
 }
 

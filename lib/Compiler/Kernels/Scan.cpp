@@ -1,5 +1,5 @@
 // The kernel for scans. Vectors run across lines that lie side by side, or else
-// along one line. Floats are combined in order either way, as in eager.
+// along one line. Floats are added and multiplied in order, as in eager.
 
 #include "Kernels/Integer.h"
 #include "Kernels/Lines.h"
@@ -22,10 +22,11 @@ public:
 
 private:
   bool compares() const { return combiner >= Combiner::Max; }
-  /// Floats would round otherwise, and products of integers are slow in
-  /// vectors.
+  /// Sums and products of floats keep eager's bits that way, and products of
+  /// integers are slow in vectors.
   bool goesInOrder() const {
-    return !compares() && (wide.isFloat() || combiner == Combiner::Product);
+    return combiner == Combiner::Sum ? wide.isFloat()
+                                     : combiner <= Combiner::ComplexProduct;
   }
   bool findsPosition() const { return combiner >= Combiner::ArgMax; }
   bool findsLargest() const {
@@ -64,10 +65,10 @@ ScanBuilder::ScanBuilder(const Kernel &kernel)
       combiner(*combinerOf(cast<ScanOp>(lines.op))),
       isUnsigned(cast<ScanOp>(lines.op).getIsUnsigned()),
       element(getElementTypeOrSelf(lines.op->getOperand(0))), wide(element) {
-  if (element.isF16() || element.isBF16())
-    wide = emit.builder.getF32Type();
-  else if (element.isF32() && !compares())
+  if (combiner == Combiner::LogSumExp || (element.isF32() && !compares()))
     wide = emit.builder.getF64Type();
+  else if (element.isF16() || element.isBF16())
+    wide = emit.builder.getF32Type();
 }
 
 TypedAttr ScanBuilder::neutralNumber() const {
@@ -119,7 +120,9 @@ static Real logSumExp(const Real &a, const Real &b) {
        low = a.select(Predicate::OLT, b, a, b);
   // Equal infinities have no difference.
   Real gap = low.select(Predicate::OEQ, high, low.like(0), low - high);
-  return high + gap.apply<math::ExpOp>().apply<math::Log1pOp>();
+  Real share = gap.apply<math::ExpOp>(), sum = share + 1.0;
+  // log1p has no vector form. The last term is what rounding took from the sum.
+  return high + (sum.apply<math::LogOp>() + (share - (sum - 1.0)) / sum);
 }
 
 Values ScanBuilder::combine(ValueRange earlier, ValueRange later) const {
@@ -215,8 +218,12 @@ Values ScanBuilder::scanRun(const Indices &at, int64_t lanes,
   }
   auto scan = [&] {
     Values own = scanByDoubling(vectors, lanes);
-    write(at, lanes, combine(state, own));
-    return combine(state, spread(lane(own, lanes - 1), lanes));
+    Values all = combine(state, own);
+    write(at, lanes, all);
+    // A cheap step is repeated, so that the next one waits for no shuffle.
+    return combiner == Combiner::LogSumExp
+               ? spread(lane(all, lanes - 1), lanes)
+               : combine(state, spread(lane(own, lanes - 1), lanes));
   };
   if (!compares() || lanes < kernel.target.lanesOf(wide))
     return scan();
@@ -261,6 +268,9 @@ void ScanBuilder::scanAlong(ArrayRef<Indices> some) const {
     first += count * lanes;
   };
   int64_t width = kernel.target.lanesOf(goesInOrder() ? element : wide);
+  // Its steps are so long that only several registers keep the CPU busy.
+  if (combiner == Combiner::LogSumExp)
+    width *= 4;
   auto [whole, rest] = emit.space.divide(lines.resultLength, width);
   scanRuns(whole, width);
   if (rest.constant() > 0)
