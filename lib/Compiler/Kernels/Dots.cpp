@@ -16,9 +16,7 @@ using namespace upraise::compiler;
 using Values = Emitter::Values;
 
 /// The right factor passes once for each so many rows.
-constexpr int64_t rowsAtOnce = 96;
-/// With more rows, it pays to copy each part of a panel, which has these terms.
-constexpr int64_t maxRowsInPlace = 12, copiedTerms = 32;
+constexpr int64_t rowsAtOnce = 192;
 
 namespace {
 
@@ -41,9 +39,11 @@ private:
 
   void stageRows();
   void eachPart(const Interval &panels, int64_t size, Emitter::Body body);
-  void eachTile(function_ref<void(const Poly &row, int64_t count)> body);
+  void eachTile(int64_t vectors,
+                function_ref<void(const Poly &row, int64_t count)> body);
   void addDots(const Poly &firstRow, int64_t rows, const Index &columns);
   void addPanel(const Poly &firstColumn, bool isInPlace);
+  void addInPlace(const Interval &panels);
   void addProducts(const Interval &panels);
   void buildStrip(const Interval &panels);
 
@@ -56,9 +56,9 @@ private:
   unsigned depth;
   Loops lines;
   Order order;
-  /// Those of a panel, and the most of a strip of panels. Threads share out
-  /// grains, which are whole panels and whole vectors.
-  int64_t width, stripWidth, grain;
+  /// The columns of a panel, of a strip of panels at most, and of the part of a
+  /// panel whose sums run along the depth.
+  int64_t width, stripWidth, numDots;
   std::optional<Blocks> blocks;
   StoredTensor staged, panel, sums;
   Value zero;
@@ -87,12 +87,10 @@ DotsBuilder::DotsBuilder(const Kernel &kernel)
                   loadsVectorsAlong(depth)
               ? Order::Depth
               : Order::Neither;
-  width = order == Order::Depth
-              ? std::min<int64_t>(lanes, 4)
-              : kernel.target.panelWidth(type, columns.constant());
-  grain = std::max(width, lanes);
+  width = kernel.target.panelWidth(type, columns.constant());
+  numDots = std::min<int64_t>(lanes, 4);
   stripWidth = llvm::alignTo(
-      std::min<int64_t>(4096, columns.constant().value_or(INT64_MAX)), grain);
+      std::min<int64_t>(4096, columns.constant().value_or(INT64_MAX)), width);
 
   Sizes extents = roles.extentsOf(roles.batches);
   extents.push_back(roles.count(roles.rows));
@@ -106,7 +104,7 @@ DotsBuilder::DotsBuilder(const Kernel &kernel)
   };
   staged = matrix(blocks->capacity(), roles.count(roles.sums));
   sums = matrix(blocks->capacity(), stripWidth);
-  panel = emit.scratch(type, {copiedTerms, width});
+  panel = emit.scratch(type, {order == Order::Columns ? 64 : 256, width});
   // Adding to -0 changes nothing.
   zero = arith::ConstantOp::create(
       emit.builder, type.isFloat() ? emit.builder.getFloatAttr(type, -0.0)
@@ -194,9 +192,9 @@ void DotsBuilder::eachPart(const Interval &panels, int64_t size,
 }
 
 /// The last few of a dynamic number of rows go in powers of two.
-void DotsBuilder::eachTile(function_ref<void(const Poly &, int64_t)> body) {
+void DotsBuilder::eachTile(int64_t vectors,
+                           function_ref<void(const Poly &, int64_t)> body) {
   const Target &target = kernel.target;
-  int64_t vectors = order == Order::Depth ? width : width / lanes;
   int64_t height =
       std::min(target.tileRows * target.tileVectors / vectors, maxTileRows);
   const Poly &rows = block.counts.back();
@@ -221,10 +219,10 @@ void DotsBuilder::addDots(const Poly &firstRow, int64_t rows,
   const Poly &total = roles.extents[roles.column];
   // The last column stands in for those beyond it.
   Sizes inside;
-  for (int64_t i = 0; i < width; ++i) {
+  for (int64_t i = 0; i < numDots; ++i) {
     Poly column = columns.base + columns.step * i;
     inside.push_back(
-        total.content() % width == 0 ? column : emit.min(column, total - 1));
+        total.content() % numDots == 0 ? column : emit.min(column, total - 1));
   }
   auto right = [&](int64_t column, const Lanes &terms) {
     return factor(roles.rhs(), loopsAt(terms.index, {inside[column]}),
@@ -235,33 +233,34 @@ void DotsBuilder::addDots(const Poly &firstRow, int64_t rows,
     Values inputs, next(sofar);
     for (int64_t row = 0; row < rows; ++row)
       inputs.push_back(left(firstRow + row, terms));
-    for (int64_t column = 0; column < width; ++column) {
+    for (int64_t column = 0; column < numDots; ++column) {
       Real weight(builder, right(column, terms));
       for (auto [row, input] : llvm::enumerate(inputs))
-        next[row * width + column] =
-            weight * input + next[row * width + column];
+        next[row * numDots + column] =
+            weight * input + next[row * numDots + column];
     }
     return next;
   };
   Poly vectors = emit.space.divide(numTerms, lanes).first;
-  Values dots = emit.loop(
-      {0, vectors}, Values(rows * width, emit.spread(zero, lanes)), addVector);
+  Values dots =
+      emit.loop({0, vectors}, Values(rows * numDots, emit.spread(zero, lanes)),
+                addVector);
 
   for (int64_t i = 0; i < rows; ++i) {
     Poly row = firstRow + i;
     Value own = acrossLanesOfEach(
-        builder, ArrayRef(dots).slice(i * width, width),
+        builder, ArrayRef(dots).slice(i * numDots, numDots),
         [&](Value a, Value b) -> Value { return Real(builder, a) + b; });
     auto addTerm = [&](const Poly &term, ValueRange sofar) {
       Value weights = emit.gather(
-          width, [&](int64_t column) { return right(column, {{term}, 1}); });
+          numDots, [&](int64_t column) { return right(column, {{term}, 1}); });
       return Values{Real(builder, weights) * left(row, {{term}, 1}) + sofar[0]};
     };
     if (roles.extents[depth].content() % lanes != 0)
       own = emit.loop({vectors * lanes, numTerms}, own, addTerm)[0];
     Indices at{{row}, columns};
-    emit.store(Real(builder, own) + emit.load(sums, at, width), sums, at,
-               width);
+    emit.store(Real(builder, own) + emit.load(sums, at, numDots), sums, at,
+               numDots);
   }
 }
 
@@ -280,7 +279,7 @@ void DotsBuilder::addPanel(const Poly &firstColumn, bool isInPlace) {
                   return right(at[0], at[1], run);
                 });
 
-  eachTile([&](const Poly &firstRow, int64_t rows) {
+  eachTile(width / lanes, [&](const Poly &firstRow, int64_t rows) {
     Product tile;
     tile.sumType = type;
     tile.rows = rows;
@@ -304,44 +303,51 @@ void DotsBuilder::addPanel(const Poly &firstColumn, bool isInPlace) {
 }
 
 /// Memory is fastest with a few long streams.
-void DotsBuilder::addProducts(const Interval &panels) {
-  const Poly &columns = roles.extents[roles.column];
-  if (order == Order::Depth) {
-    // Each column of a panel is in a stream, unless all together are short.
-    constexpr int64_t longSum = 256, partTerms = 4096;
-    bool isLong = emit.typical(roles.extents[depth]) >= longSum;
-    return eachPart(panels, partTerms, [&](const Poly &i) {
-      Index own = isLong ? Index{panels.begin * (width - 1) + i,
-                                 panels.end - panels.begin}
-                         : Index{i * width, 1};
-      eachTile([&](const Poly &row, int64_t rows) { addDots(row, rows, own); });
-    });
-  }
-  Poly firstCopied = panels.begin;
+void DotsBuilder::addInPlace(const Interval &panels) {
   if (order == Order::Columns) {
     // Each term of a part is a stream, unless there are few columns.
-    constexpr int64_t streams = 8, shortPart = 4096;
-    int64_t size = std::clamp<int64_t>(
-        llvm::bit_floor<uint64_t>(shortPart / emit.typical(columns)), streams,
-        256);
-    Poly whole = emit.min(emit.space.divide(columns, width).first, panels.end);
-    Value isFew = emit.isAtMost(block.counts.back(), maxRowsInPlace);
-    emit.when(isFew, [&] {
-      eachPart({panels.begin, whole}, size,
-               [&](const Poly &i) { addPanel(i * width, true); });
-    });
-    if (columns.content() % width == 0 &&
-        emit.space.isNonNegative(maxRowsInPlace - block.counts.back()))
-      return;
-    firstCopied =
-        emit.bind(emit.builder.createOrFold<arith::SelectOp>(
-                      isFew, emit.index(whole), emit.index(panels.begin)),
-                  panels.end + 1);
+    int64_t shortRows = 4096 / emit.typical(roles.extents[roles.column]);
+    int64_t size =
+        std::clamp<int64_t>(llvm::bit_floor<uint64_t>(shortRows), 8, 256);
+    return eachPart(panels, size,
+                    [&](const Poly &i) { addPanel(i * width, true); });
   }
-  emit.when(emit.isAtMost(firstCopied + 1, panels.end), [&] {
-    eachPart({firstCopied, panels.end}, copiedTerms,
-             [&](const Poly &i) { addPanel(i * width, false); });
+  // Each of the dots is in a stream, unless all together are short.
+  constexpr int64_t longSum = 256, partTerms = 4096;
+  bool isLong = emit.typical(roles.extents[depth]) >= longSum;
+  Interval groups{panels.begin * (width / numDots),
+                  emit.min(panels.end * (width / numDots),
+                           emit.ceilDiv(roles.extents[roles.column], numDots))};
+  eachPart(groups, partTerms, [&](const Poly &i) {
+    Index columns = isLong ? Index{groups.begin * (numDots - 1) + i,
+                                   groups.end - groups.begin}
+                           : Index{i * numDots, 1};
+    eachTile(numDots, [&](const Poly &row, int64_t rows) {
+      addDots(row, rows, columns);
+    });
   });
+}
+
+/// For more rows, it pays to copy each part of a panel. So it does for a panel
+/// whose vectors would reach past the last column.
+void DotsBuilder::addProducts(const Interval &panels) {
+  const Poly &columns = roles.extents[roles.column];
+  int64_t fewRows = order == Order::Depth ? 48 : 12;
+  Value isFew = order == Order::Neither
+                    ? emit.isAtMost(1, 0)
+                    : emit.isAtMost(block.counts.back(), fewRows);
+  auto addCopies = [&](const Poly &first) {
+    eachPart({first, panels.end}, panel.sizes[0].constantTerm(),
+             [&](const Poly &i) { addPanel(i * width, false); });
+  };
+  if (order != Order::Columns || columns.content() % width == 0)
+    return emit.when(
+        isFew, [&] { addInPlace(panels); }, [&] { addCopies(panels.begin); });
+  Poly whole = emit.min(emit.space.divide(columns, width).first, panels.end);
+  emit.when(isFew, [&] { addInPlace({panels.begin, whole}); });
+  addCopies(emit.bind(emit.builder.createOrFold<arith::SelectOp>(
+                          isFew, emit.index(whole), emit.index(panels.begin)),
+                      panels.end + 1));
 }
 
 void DotsBuilder::buildStrip(const Interval &panels) {
@@ -368,28 +374,26 @@ void DotsBuilder::buildStrip(const Interval &panels) {
 
 void DotsBuilder::build() {
   // A tile multiplies the padding of a panel too, and garbage can be slow.
-  if (order != Order::Depth)
+  if (roles.extents[roles.column].content() % width != 0)
     kernel.clear(panel);
-  const Poly &columns = roles.extents[roles.column];
-  auto buildBlock = [&](const Poly &number, const Interval &grains) {
+  auto buildBlock = [&](const Poly &number, const Interval &panels) {
     block = blocks->at(number);
     stageRows();
     // The sums of a strip stay in the cache.
     Poly fitting = emit.ceilDiv(kernel.target.cacheBytes / 2 /
-                                    (grain * elementBytes(type)),
+                                    (width * elementBytes(type)),
                                 block.counts.back());
-    Poly size = emit.min(fitting, stripWidth / grain);
+    Poly size = emit.min(fitting, stripWidth / width);
     // A difference has no lower bound that a division could use.
     Poly count =
-        emit.bind(emit.index(grains.end - grains.begin), grains.end + 1);
+        emit.bind(emit.index(panels.end - panels.begin), panels.end + 1);
     emit.loop(emit.ceilDiv(count, size), [&](const Poly &strip) {
-      Poly first = grains.begin + strip * size;
-      Poly end = emit.min(first + size, grains.end) * (grain / width);
-      buildStrip({first * (grain / width),
-                  emit.min(end, emit.ceilDiv(columns, width))});
+      Poly first = panels.begin + strip * size;
+      buildStrip({first, emit.min(first + size, panels.end)});
     });
   };
-  emit.shareOut(blocks->count(), emit.ceilDiv(columns, grain), buildBlock);
+  emit.shareOut(blocks->count(),
+                emit.ceilDiv(roles.extents[roles.column], width), buildBlock);
 }
 
 static bool fitsDots(up::GroupOp group) {
