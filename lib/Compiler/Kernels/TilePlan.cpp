@@ -45,9 +45,11 @@ void TilePlan::orderSums(const Symbols &symbols) {
       return roles.extents[loop] == 1 ? INT64_MIN
                                       : -symbols.typical(strideOf(loop));
     });
-    // A step reads whole words, which must not reach past a row.
-    isInPlace = !step || (strideOf(sums.back()) == 1 &&
-                          roles.extents[sums.back()].content() % depth == 0);
+    // A step reads whole words, which must not reach past a row. A dynamic
+    // stride would take a register for the address of each row and step.
+    isInPlace = step ? strideOf(sums.back()) == 1 &&
+                           roles.extents[sums.back()].content() % depth == 0
+                     : strideOf(sums.back()).constant().has_value();
     if (isInPlace) {
       roles.sums = sums;
       return;
