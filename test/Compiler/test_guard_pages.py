@@ -95,6 +95,27 @@ def test_dynamic_sizes(cpu):
 
 
 @pytest.mark.parametrize("cpu", CPUS)
+@pytest.mark.parametrize("order", ["kn", "nk"])
+def test_few_rows_times_an_input(order, cpu):
+    maps = ", ".join(f"affine_map<(m, n, k) -> ({a}, {b})>" for a, b in ("mk", order, "mn"))
+    mlir = f"""
+    !rows = tensor<7x?xf32>
+    func.func @main(%a: !rows, %b: tensor<?x?xf32>, %c: !rows) -> !rows {{
+      %y = linalg.matmul indexing_maps = [{maps}]
+          ins(%a, %b : !rows, tensor<?x?xf32>) outs(%c : !rows) -> !rows
+      return %y : !rows
+    }}"""
+    model, rng = Model(mlir, [], f"--cpu={cpu}"), np.random.default_rng(1)
+    assert model.kernels[-1] == "dots"
+    for n in sizes(cpu, 5):
+        size = {"m": 7, "n": n, "k": 3 * n % 37}
+        shapes = ([size[loop] for loop in each] for each in ("mk", order, "mn"))
+        a, b, c = inputs = [rng.integers(-9, 9, shape).astype(np.float32) for shape in shapes]
+        for actual in run_fenced(model, [], inputs):
+            assert np.array_equal(actual, c + np.einsum(f"mk,{order}->mn", a, b))
+
+
+@pytest.mark.parametrize("cpu", CPUS)
 def test_attention(cpu):
     rng = np.random.default_rng(1)
     for n in sizes(cpu):
