@@ -306,11 +306,20 @@ std::optional<Sizes> SizeInference::infer(OpResult result) {
     return numbersOf(kept);
   }
   if (auto reshape = dyn_cast<tensor::ReshapeOp>(op)) {
+    if (DenseIntElementsAttr known;
+        matchPattern(reshape.getShape(), m_Constant(&known)))
+      return llvm::map_to_vector<4>(
+          known, [](const APInt &size) { return Poly(size.getSExtValue()); });
     auto list = reshape.getShape().getDefiningOp<tensor::FromElementsOp>();
     return list
                ? numbersOf(llvm::to_vector_of<OpFoldResult>(list.getElements()))
                : Result();
   }
+  if (auto fresh = dyn_cast<bufferization::AllocTensorOp>(op))
+    return fresh.getCopy()
+               ? like(fresh.getCopy())
+               : numbersOf(getMixedValues(type.getShape(),
+                                          fresh.getDynamicSizes(), builder));
   if (auto held = dyn_cast<bufferization::ToTensorOp>(op)) {
     Operation *origin = held.getBuffer().getDefiningOp();
     while (isa_and_present<memref::CastOp>(origin))
