@@ -10,7 +10,7 @@ from torch import Tensor
 
 from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, index, maximum, minimum, scalar, select
-from upraise._ir.symbols import require_positive
+from upraise._ir.symbols import require_positive, same
 from upraise._ir.text import Size, is_static
 from upraise._ops.build import apply, extreme, generate, load, opmath, replaced
 from upraise._ops.views import reshaped
@@ -101,7 +101,7 @@ class _Uneven:
     def reduce(self, x: Tensor, start: Any, combine: Callable[..., Scalar]) -> Tensor:
         # Only the pass along the width has to gather, so it runs when the image is small.
         for dim in range(-len(self.lengths), 0):
-            x = self._along(x, dim, start, combine)
+            x = x if same(x.shape[dim], self.shape[dim]) else self._along(x, dim, start, combine)
         return x
 
     def search(self, x: Tensor, best: Tensor, start: tensors.Value, step: Any) -> Tensor:
