@@ -82,7 +82,7 @@ def is_well_posed(case: Case) -> bool:
     return all(
         _is_close(want, wide.to(want.dtype), None)
         for want, wide in zip(case(case.inputs()), exact, strict=True)
-        if isinstance(want, Tensor) and want.is_floating_point()
+        if isinstance(want, Tensor) and want.is_floating_point() and want.layout == torch.strided
     )
 
 
