@@ -54,7 +54,7 @@ static bool worksOnWholeTensors(Operation *op) {
 
 /// Whether `loop` changes a carried tensor element by element. As a step, each
 /// trip would copy all of it.
-static bool writesElements(LoopLikeOpInterface loop) {
+static bool writesElements(scf::ForOp loop) {
   return llvm::any_of(loop.getYieldedValues(), [&](Value tensor) {
     bool hasInsert = false;
     while (Operation *op = tensor.getDefiningOp()) {
@@ -73,8 +73,16 @@ static bool writesElements(LoopLikeOpInterface loop) {
   });
 }
 
+static bool isDynamic(Type type) {
+  auto tensor = dyn_cast<ShapedType>(type);
+  return tensor && !tensor.hasStaticShape();
+}
+
 static bool gainsFromSchedule(Operation *op) {
-  auto loop = dyn_cast<LoopLikeOpInterface>(op);
+  // Only as a part of the graph does an scf.while give tensors of known sizes.
+  if (isa<scf::WhileOp>(op) && llvm::any_of(op->getResultTypes(), isDynamic))
+    return true;
+  auto loop = dyn_cast<scf::ForOp>(op);
   return holds(op, llvm::IsaPred<func::CallOp>) ||
          (holds(op, worksOnWholeTensors) && !(loop && writesElements(loop)));
 }
