@@ -76,17 +76,31 @@ def test_a_scan_projects_all_inputs_before_its_loop():
         assert_agree(compiled, looped, h, torch.randn(length, 2, 8))
 
 
-def test_map_and_associative_scan():
+def test_map_and_scans_that_give_only_items_or_none():
     def f(x, w):
+        x = x + scan(lambda total, row: (total + row, None), w[0] * 0, x)[0]
         return map_rows(lambda row, w: (row @ w).relu(), x, w), associative_scan(
             torch.maximum, x, 0
         )
 
     def plain(x, w):
+        x = x + x.sum(0)
         return (x @ w).relu(), x.cummax(0).values
 
     x, w = torch.randn(6, 4), torch.randn(4, 4)
     assert_agree(upraise.compile(f, (x, w)), plain, x, w)
+
+
+def test_a_loop_up_to_a_dynamic_size():
+    def f(x):
+        def step(i, rows):
+            return i + 1, rows.index_copy(0, i[None], rows.sum(0, keepdim=True))
+
+        return while_loop(lambda i, _: i < x.shape[0], step, (torch.tensor(0), x))[1]
+
+    sizes = [{0: Dim.AUTO, 1: Dim.AUTO}]
+    compiled = upraise.compile(f, (torch.ones(5, 4),), dynamic_shapes=sizes)
+    assert compiled(torch.ones(3, 2)).tolist() == [[3, 3], [5, 5], [9, 9]]
 
 
 def rows_until(limit, table):

@@ -14,6 +14,7 @@ from torch.utils import _pytree as pytree
 from upraise._errors import Place, Unsupported
 from upraise._ir.text import body
 from upraise._subclasses import is_wrapper
+from upraise._trace.callbacks import tensors_in
 from upraise._trace.control import Step, branch, repeat_while, scan
 
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
@@ -106,7 +107,10 @@ def _higher_order(name: str, args: Sequence[Any]) -> Any:
         case "while_loop":
             return _while_loop(*args)
         case "scan":
-            return scan(_step(args[0], args[3]), args[1], args[2])
+            # An item may be None.
+            step, outputs = _step(args[0], args[3]), args[0].graph.output_node().args
+            results = iter(scan(lambda *given: tensors_in(step(*given)), args[1], args[2]))
+            return [node and next(results) for node in pytree.tree_leaves(outputs)]
         case "map_impl":
             return scan(_step(args[0], args[2]), [], args[1])
         case "associative_scan":
