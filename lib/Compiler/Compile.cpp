@@ -158,6 +158,8 @@ static llvm::json::Value asJson(const CompileReport &report) {
   for (const CompileReport::Step &step : report.steps)
     steps.push_back(llvm::json::Object{{"kernel", step.kernel},
                                        {"flops", step.flops},
+                                       {"flop_terms", step.flopTerms},
+                                       {"cycles", step.cycles},
                                        {"sources", step.sources},
                                        {"locations", step.locations}});
   return llvm::json::Object{

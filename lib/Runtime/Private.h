@@ -17,12 +17,23 @@ upraisePrepareBeside(UpraiseModel *model, const UpraiseTensor *weights,
 /// The prepared weights of a model that shares none.
 const void *upraiseImage(const UpraiseModel *model, int64_t *bytes);
 
+/// What a profile learns of a run. All its numbers start from zero.
+struct UpraiseTally {
+  /// For each step, its time, and how often it has run.
+  double *seconds;
+  int64_t *runs;
+  /// Gets the first sizes of the call, which the steps' flops depend on.
+  int64_t *symbols;
+  int64_t numSymbols;
+};
+
 /// A run goes piece by piece, so that Python's callbacks and signal handlers
 /// run, and raise, outside of any native code.
 struct UpraiseProgress {
   /// As in UpraiseOptions.
   int64_t threads;
-  double *seconds;
+  /// Null, except in a profile.
+  const UpraiseTally *tally;
   /// Null unless the run has paused.
   void *paused;
   /// If not null, what the caller has to compute before the run goes on.

@@ -63,6 +63,8 @@ static int32_t finishStep(Worker *worker, int32_t status) {
     seconds[member.step] =
         (run.manifest->numSteps > 0 ? seconds[member.step] : 0) +
         secondsSinceLastAsked(run);
+  if (run.runs && member.thread == 0)
+    ++run.runs[member.step];
   ++member.step;
   bool stops = team.lastBarrier <= member.barriers++;
   if (stops && member.thread == 0)

@@ -28,6 +28,8 @@ struct Run {
   Worker common = {};
   int64_t scratchBytes = 0;
   UpraiseOptions options = {};
+  /// If not null, counts how often each step runs.
+  int64_t *runs = nullptr;
 
   int64_t nextStep = 0;
   std::chrono::steady_clock::time_point stepStart;

@@ -259,11 +259,15 @@ int upraiseAdvance(UpraiseModel *model, const UpraiseTensor *inputs,
       static_cast<Workspace *>(std::exchange(progress->paused, nullptr));
   Pool<Workspace>::Loan space =
       paused ? model->workspaces.adopt(paused) : model->workspaces.borrow();
-  if (!paused)
+  if (!paused) {
+    UpraiseTally tally = progress->tally ? *progress->tally : UpraiseTally{};
     if (UpraiseStatus status = takeCall(
             *model, inputs, numInputs, outputs, numOutputs,
-            {progress->threads, progress->seconds, nullptr, nullptr}, *space))
+            {progress->threads, tally.seconds, nullptr, nullptr}, *space))
       return status;
+    space->run.runs = tally.runs;
+    std::copy_n(space->table.data(), tally.numSymbols, tally.symbols);
+  }
   if (space->hasEnded)
     return conclude(*space, Run::Finished);
   Run &run = space->run;

@@ -1,6 +1,5 @@
 """Runs a built program on its flat list of arguments."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -34,13 +33,11 @@ class Executable:
             and all(isinstance(spec, TensorSpec) for spec in interface.outputs)
         )
 
-    def __call__(
-        self, arguments: Sequence[Any], seconds: "array[float] | None" = None
-    ) -> list[Any]:
+    def __call__(self, arguments: Sequence[Any], tally: int = 0) -> list[Any]:
         interface = self._interface
         inputs = [dense(arguments[i]) for i in interface.inputs]
         if self._is_plain:
-            return self._library.run([Tensors.of(inputs)], None, seconds)
+            return self._library.run([Tensors.of(inputs)], None, tally)
         if interface.updates and find_overlap(arguments, interface.updates, self._used):
             raise SharedMemoryError(
                 "the model writes to a tensor that shares memory with another input; "
@@ -56,7 +53,7 @@ class Executable:
             for i in self._updated:
                 inputs[i] = inputs[i].detach().clone()
         updated = [inputs[i] for i in self._updated]
-        results = iter(self._library.run([Tensors.of(inputs)], Tensors.of(updated), seconds))
+        results = iter(self._library.run([Tensors.of(inputs)], Tensors.of(updated), tally))
         if is_in_place:
             torch.autograd.graph.increment_version(written)
         else:

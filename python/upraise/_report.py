@@ -1,9 +1,10 @@
 """What the compiler did with a model, and where a run spends its time."""
 
+import math
 import statistics
 from array import array
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -22,6 +23,14 @@ class Step:
     sources: list[str]
     """The PyTorch ops that it computes, each after the path of its submodule."""
     locations: list[str]
+    flop_terms: list[list[int]]
+    """As in `CompileReport::Step`, like the next."""
+    cycles: float
+
+    @property
+    def is_untuned(self) -> bool:
+        """Whether it runs in PyTorch, or as plain loops on one thread."""
+        return self.kernel in ("callback", "general")
 
 
 def _listing(counts: Mapping[str, int]) -> str:
@@ -30,6 +39,13 @@ def _listing(counts: Mapping[str, int]) -> str:
 
 def _ops(step: Step) -> str:
     return " + ".join(dict.fromkeys(source.rpartition(":")[2] for source in step.sources))
+
+
+def _warning(steps: Sequence[Step], times: Sequence[float], take: str) -> list[str]:
+    slow = [(time, _ops(step)) for step, time in zip(steps, times, strict=True) if step.is_untuned]
+    if (share := sum(time for time, _ in slow) / (sum(times) or 1)) <= 0.1:
+        return []
+    return [f"callbacks and plain loops {take} {share:.0%} of the time, most in ({max(slow)[1]})"]
 
 
 @dataclass(frozen=True)
@@ -88,7 +104,9 @@ class Report:
             "left generic": Counter(f"({_ops(step) or 'a copy'})" for step in self.generic),
             "run in PyTorch": Counter(self.callbacks),
         }
-        return "\n".join([self.summary(), *(f"{k}: {_listing(v)}" for k, v in rows.items())])
+        lines = [self.summary(), *(f"{k}: {_listing(v)}" for k, v in rows.items())]
+        guesses = [step.cycles for step in self.steps]
+        return "\n".join(lines + _warning(self.steps, guesses, "will take roughly"))
 
 
 @dataclass(frozen=True)
@@ -96,20 +114,48 @@ class Profile:
     report: Report
     seconds: list[float]
     """The median time of each of the report's steps."""
+    flops: list[int]
+    """What each has computed in this call."""
 
     @staticmethod
-    def _of(report: Report, run: Callable[["array[float]"], object]) -> "Profile":
-        runs = [array("d", [0]) * len(report.steps) for _ in range(_PROFILE_RUNS)]
-        for seconds in runs:
-            run(seconds)
-        return Profile(report, [statistics.median(times) for times in zip(*runs, strict=True)])
+    def _of(report: Report, run: Callable[[int], object]) -> "Profile":
+        """`run` takes the address of an UpraiseTally."""
+        steps, times = report.steps, []
+        symbols = [i for step in steps for term in step.flop_terms for i in term[1:]]
+        sizes = array("q", [0]) * (max(symbols, default=-1) + 1)
+        for _ in range(_PROFILE_RUNS):
+            seconds, runs = (array(kind, [0]) * len(steps) for kind in "dq")
+            tally = array("Q", [*(x.buffer_info()[0] for x in (seconds, runs, sizes)), len(sizes)])
+            run(tally.buffer_info()[0])
+            times.append(seconds)
+        flops = [
+            count * sum(term[0] * math.prod(sizes[i] for i in term[1:]) for term in step.flop_terms)
+            for step, count in zip(steps, runs, strict=True)
+        ]
+        return Profile(report, list(map(statistics.median, zip(*times, strict=True))), flops)
 
     def __str__(self) -> str:
-        total = sum(self.seconds)
-        width = max((len(step.kernel) for step in self.report.steps), default=0)
-        lines = [f"{'step':>5} {'ms':>8} {'share':>6} {'GFLOP/s':>8}  {'kernel':<{width}}  ops"]
-        for i, (step, seconds) in enumerate(zip(self.report.steps, self.seconds, strict=True)):
-            rate = f"{step.flops / seconds / 1e9:.1f}" if step.flops and seconds else "-"
-            figures = f"{i:>5} {seconds * 1e3:>8.3f} {seconds / (total or 1):>6.1%} {rate:>8}"
-            lines.append(f"{figures}  {step.kernel:<{width}}  {', '.join(step.sources)}")
-        return "\n".join([*lines, f"{total * 1e3:.3f} ms: {self.report.summary()}"])
+        steps, total = self.report.steps, sum(self.seconds)
+        width = max((len(step.kernel) for step in steps), default=0)
+
+        def line(label: object, chosen: Sequence[int]) -> str:
+            seconds, flops = (sum(each[i] for i in chosen) for each in (self.seconds, self.flops))
+            rate = f"{flops / seconds / 1e9:.1f}" if flops and seconds else "-"
+            figures = f"{label:>5} {seconds * 1e3:>8.3f} {seconds / (total or 1):>6.1%} {rate:>8}"
+            return f"{figures}  {steps[chosen[0]].kernel:<{width}}"
+
+        kernels = defaultdict(list)
+        for i, step in enumerate(steps):
+            kernels[step.kernel].append(i)
+        slowest = sorted(kernels.values(), key=lambda each: -sum(self.seconds[i] for i in each))
+        titles = f"{'ms':>8} {'share':>6} {'GFLOP/s':>8}  {'kernel':<{width}}"
+        return "\n".join(
+            [
+                f" step {titles}  ops",
+                *(f"{line(i, [i])}  {', '.join(step.sources)}" for i, step in enumerate(steps)),
+                f"steps {titles}",
+                *(line(len(each), each) for each in slowest),
+                *_warning(steps, self.seconds, "take"),
+                f"{total * 1e3:.3f} ms: {self.report.summary()}",
+            ]
+        )

@@ -216,10 +216,10 @@ class Library:
         self,
         inputs: Sequence[Tensors],
         updated: Tensors | None = None,
-        seconds: "array[float] | None" = None,
+        tally: int = 0,
         shapes: Sequence[tuple[int, ...]] = (),
     ) -> list[Tensor]:
-        """`updated` has the inputs that it writes to. `seconds` gets the time of each step.
+        """`updated` has the inputs that it writes to. `tally` is the address of an UpraiseTally.
 
         A caller that knows the `shapes` of the outputs saves the time to ask for them.
         """
@@ -232,9 +232,7 @@ class Library:
         new = Tensors.of(outputs)
         results = new.words + updated.words if updated else new.words
         # An UpraiseProgress.
-        progress = array(
-            "Q", (torch.get_num_threads(), address_of(seconds) if seconds else 0, 0, 0, 0)
-        )
+        progress = array("Q", (torch.get_num_threads(), tally, 0, 0, 0))
         call = self._handle, address_of(given), count, address_of(results), len(results) // 4
         try:
             # At each pause, Python runs its signal handlers.

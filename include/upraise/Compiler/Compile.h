@@ -44,6 +44,11 @@ struct CompileReport {
     std::string kernel;
     /// Additions and multiplications as written, for typical sizes.
     double flops = 0;
+    /// Those of running it once, as a sum of products. Each is a factor, and
+    /// then the numbers of the symbols for dynamic sizes that it multiplies.
+    std::vector<std::vector<int64_t>> flopTerms = {};
+    /// A rough guess at its time in a typical call.
+    double cycles = 0;
     /// The names, and the places, in the locations of its ops.
     std::vector<std::string> sources = {}, locations = {};
   };

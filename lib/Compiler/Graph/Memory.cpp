@@ -128,7 +128,7 @@ void Planner::addUpdates() {
 void Planner::addStep(Plan::Schedule &schedule, Plan::Step step) {
   if (&schedule == &plan.run)
     program.report.steps.push_back(
-        describeStep(step.op, symbols, program.symbols));
+        describeStep(step.op, symbols, program));
   schedule.steps.push_back(std::move(step));
 }
 

@@ -1,4 +1,5 @@
 #include "Graph/Steps.h"
+#include "Graph/Cycles.h"
 #include "IR/AttentionRoles.h"
 #include "IR/Flow.h"
 
@@ -36,18 +37,26 @@ static void addOnce(std::vector<std::string> &all, const Twine &text) {
 
 CompileReport::Step compiler::describeStep(Operation *op,
                                            SymbolTable &functions,
-                                           const Symbols &symbols) {
+                                           const Program &program) {
   if (!op)
     return {"copy"};
   CompileReport::Step step{isFlow(op) ? "test" : "scatter"};
   if (auto call = dyn_cast<func::CallOp>(op)) {
     auto callee = functions.lookup<func::FuncOp>(call.getCallee());
     step.kernel = callee.isExternal() ? "callback" : "general";
+    Poly flops;
     for (auto group : callee.getOps<up::GroupOp>()) {
       step.kernel = *group.getKernel();
       for (Operation &each : *group.getBody())
-        step.flops += double(symbols.typical(flopsOf(each) * tripsAround(op)));
+        flops += flopsOf(each);
     }
+    for (const Poly::Term &term : flops.terms())
+      llvm::append_range(step.flopTerms.emplace_back(1, term.factor),
+                         term.variables);
+    auto once = double(program.symbols.typical(flops)),
+         trips = double(program.symbols.typical(tripsAround(op)));
+    step.flops = once * trips;
+    step.cycles = guessCycles(call, callee, once, program) * trips;
   }
   op->getLoc()->walk([&](Location loc) {
     if (auto name = dyn_cast<NameLoc>(loc))

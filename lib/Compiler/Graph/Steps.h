@@ -8,7 +8,7 @@ namespace upraise::compiler {
 /// What a profile says about the Plan::Step that has `op`.
 CompileReport::Step describeStep(mlir::Operation *op,
                                  mlir::SymbolTable &functions,
-                                 const Symbols &symbols);
+                                 const Program &program);
 
 } // namespace upraise::compiler
 
