@@ -20,6 +20,7 @@ from upraise._dynamo import (
     floats_of,
     is_symbolic,
     static_program,
+    take_in_memory_order,
     unwrapped,
     weights_among,
     wrappers_among,
@@ -53,6 +54,7 @@ class _Graph:
         self._options = Options.of(**{"fallback": not self._is_strict, **given})
         self._floats = floats_of(graph)
         self._wrappers = wrappers_among(examples_of(graph))
+        self._orders: dict[int, list[int]] = {}
         self._by_shape: dict[Any, Run] = {}
         self._obstacle: Exception | None = None
         setters = graph.graph.find_nodes(op="call_function", target=torch._C._set_grad_enabled)
@@ -125,13 +127,19 @@ class _Graph:
                 self._by_shape[key] = self._give_up(error)
         return self._by_shape[key](arguments)
 
+    def permuted(self, arguments: Sequence[Any]) -> Sequence[Any]:
+        if not (orders := self._orders):
+            return arguments
+        return [x.permute(orders[i]) if i in orders else x for i, x in enumerate(arguments)]
+
     def compile(self, inputs: Sequence[Any]) -> Run:
         try:
             if needs_gradients(self._graph):
                 raise CompileError(_TRAINING)
             check_graph(self._graph, inputs)
+            self._orders = {} if self._freezes else take_in_memory_order(self._graph)
             if not is_symbolic(self._graph):
-                return self._load(static_program, inputs)
+                return self._load(static_program, self.permuted(inputs))
         except CompileError as error:
             return self._give_up(error)
         try:
@@ -145,5 +153,6 @@ def backend(
 ) -> Callable[..., Any]:
     """`options` may have `strict`, `freeze`, `on_report`, and those of `upraise.compile`."""
     owner = InstructionTranslator.current_tx().output.compiler_fn
-    run = _Graph(graph, dict(options or {}), _warned.setdefault(owner, set())).compile(inputs)
-    return lambda *arguments: run(arguments)
+    part = _Graph(graph, dict(options or {}), _warned.setdefault(owner, set()))
+    run = part.compile(inputs)
+    return lambda *arguments: run(part.permuted(arguments))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch._guards import detect_fake_mode
@@ -17,6 +18,7 @@ from torch.fx.experimental.symbolic_shapes import free_symbols
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import body, is_static
+from upraise._layout import are_aliases, dense_order
 from upraise._ops.build import load
 from upraise._signature import TensorSpec, has_memory
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
@@ -98,6 +100,24 @@ def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
         name = f"{getattr(node.target, '__module__', '')}.{getattr(node.target, '__name__', '')}"
         if _STATEFUL.search(name):
             raise CompileError(f"unsupported by backend contract: a call of {name}")
+
+
+def take_in_memory_order(graph: GraphModule) -> dict[int, list[int]]:
+    """Spares the copy of a transposed input that is only read. The caller has to permute it so."""
+    orders = {}
+    for i, node in enumerate(graph.graph.find_nodes(op="placeholder")):
+        x, made = node.meta["example_value"], [u.meta.get("example_value") for u in node.users]
+        order = dense_order(x) if isinstance(x, Tensor) and not is_wrapper(x) else None
+        if not order or order == sorted(order):
+            continue
+        if all(isinstance(y, Tensor) and not are_aliases(x, y) for y in made):
+            node.meta["example_value"], orders[i] = x.permute(order), order
+            for user in list(node.users):
+                with graph.graph.inserting_before(user):
+                    back = graph.graph.call_method("permute", (node, np.argsort(order).tolist()))
+                user.replace_input_with(node, back)
+    graph.recompile()
+    return orders
 
 
 def is_symbolic(graph: GraphModule) -> bool:

@@ -66,6 +66,17 @@ def test_changing_numbers():
         torch.testing.assert_close(compiled(x, n, n / 3), function(x, n, n / 3))
 
 
+def test_a_transposed_input_is_read_where_it_lies(monkeypatch):
+    compiled, _ = strict(lambda x, w: (x @ w, w * 2))
+    for rows, depth in ((1, 40), (3, 24), (5, 33)):
+        x, w = torch.randn(rows, depth), torch.randn(20, depth).T
+        compiled(x, w)
+        with monkeypatch.context() as patch:
+            patch.setattr(torch.Tensor, "contiguous", None)
+            actual = compiled(x, w)
+        torch.testing.assert_close(actual, (x @ w, w * 2), check_stride=True)
+
+
 def test_graph_breaks_keep_views_and_strides():
     def function(x):
         y = x.T * 2
