@@ -30,7 +30,9 @@ def test_a_profile_counts_the_flops_of_its_call():
 
 def test_a_profile_counts_the_trips_that_ran():
     def powers(x, trips):
-        return while_loop(lambda i, y: i < trips, lambda i, y: (i + 1, y @ x), (torch.tensor(0), x + 1))[1]
+        return while_loop(
+            lambda i, y: i < trips, lambda i, y: (i + 1, y @ x), (torch.tensor(0), x + 1)
+        )[1]
 
     x = torch.rand(16, 16) / 16
     compiled = upraise.compile(powers, (x, torch.tensor(2)))
@@ -48,12 +50,15 @@ def test_the_report_names_what_takes_over_a_tenth(f, culprit):
 
 
 def test_a_cheap_callback_is_no_news_until_it_is_slow():
-    report = upraise.compile(lambda x: doubled((x @ x @ x)[0]) + x @ x.T, torch.randn(512, 512)).report
+    report = upraise.compile(lambda x: doubled(x[0]) + x @ x @ x.T, torch.randn(512, 512)).report
     assert "of the time" not in str(report)
     kernels = [step.kernel for step in report.steps]
 
     def text(share):
-        seconds = [share if kernel == "callback" else (1 - share) / (len(kernels) - 1) for kernel in kernels]
+        seconds = [
+            share if kernel == "callback" else (1 - share) / (len(kernels) - 1)
+            for kernel in kernels
+        ]
         return str(Profile(report, seconds, [0] * len(kernels)))
 
     assert "of the time" not in text(0.09)
