@@ -41,6 +41,7 @@ upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/fuse/Decoders.td
   ${patterns}/fuse/Epilogues.td
   ${patterns}/fuse/Fold.td
+  ${patterns}/fuse/Gates.td
   ${patterns}/fuse/Maps.td
   ${patterns}/fuse/Named.td
   ${patterns}/fuse/Prologues.td

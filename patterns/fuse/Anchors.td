@@ -3,6 +3,7 @@
 include "IR/Lines.td"
 include "fuse/Groups.td"
 
+def StartScatter : Rule<(where (GenericOp:$op etc), (isScatter $op), (isEvaluable $op)), (group scatterKind, $op)>;
 def StartWindow : Rule<(where (WithRoles:$op), (isWindow $op)), (group windowKind, $op)>;
 def StartContraction : Rule<(WithRoles:$op), (group contractionKind, $op)>;
 def StartLines : Rule<

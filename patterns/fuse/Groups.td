@@ -23,6 +23,9 @@ foreach kind = ["move", "map", "splice", "loops", "contraction", "window", "rows
 def reinterpretKind : GroupKind<"reinterpret">;
 defvar Anchored = [contractionKind, windowKind, rowsKind, attentionKind, linesKind];
 
+// A scatter is an anchor too. No element is ready before its last term, so nothing follows it in its group.
+def scatterKind : GroupKind<"scatter">;
+
 class Group<GroupKind kind> : Fragment<(ins), (Up_GroupOp kind, etc)>;
 class GroupOf<GroupKind kind> : Fragment<(ins $input), (Up_GroupOp kind, (anyOperand $input))>;
 
@@ -40,6 +43,11 @@ foreach name = ["hasRowsAtMost", "usuallyHasRowsAtMost"] in
   def name : GraphGuard<[anInteger, aValue]>;
 foreach name = ["runsAtLeast", "runsAtMost", "usuallyRunsAtLeast"] in
   def name : GraphGuard<[aString, anInteger, aValue]>;
+
+// lib/Compiler/Graph/Gates.h says what each of these means.
+class GateGuard<list<GuardArgument> takes> : Guard<"::upraise::compiler::" # NAME, takes, "Graph/Gates.h">;
+foreach name = ["hasGate", "isScatter"] in
+  def name : GateGuard<[aValue]>;
 
 // The indexings of contractions and windows. narrow/Roles.td finds them, and explains the letters.
 defvar Contracting = "{BMKk(H+R)},{BNnKkR}->{BMNnHJ}";

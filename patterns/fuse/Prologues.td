@@ -2,14 +2,14 @@
 
 include "fuse/Groups.td"
 
-foreach kind = [moveKind, mapKind, spliceKind, loopsKind] # Anchored in
+foreach kind = [moveKind, mapKind, spliceKind, loopsKind, scatterKind] # Anchored in
   def MoveBefore_ # kind.name : CopyMoveInto<kind>;
 
 foreach head = [mapKind, spliceKind] in {
   foreach kind = [moveKind, mapKind, spliceKind] in
     def "Before_" # kind.name # "_" # head.name : Absorb<head, kind, mapKind>;
   def "Before_loops_" # head.name : Absorb<head, loopsKind, loopsKind>;
-  foreach kind = Anchored in
+  foreach kind = Anchored # [scatterKind] in
     def "Before_" # kind.name # "_" # head.name : Absorb<head, kind, kind, (isStagedBy $producer, $consumer)>;
 }
 

@@ -31,6 +31,17 @@ def Dots : Rule<
                 (runsAtMost "R", 1, $g), (not (hasDotStep $g)))),
   (kernel dots)>;
 
+// The same where each row has its own matrix. Tiny ones would leave panels mostly empty, and the rows are not worth
+// sorting by very many keys.
+def hasRowsPerKeyAtMost : GateGuard<[anInteger, aValue]>;
+def Routed : Private<(ins $sum, $table),
+  (where (Holding (GenericOp:$sum (variadic $_, $table, $_), $_, $_, $_)), (hasGate $sum), (hasType $sum, "f32"))>;
+def RoutedDots : Rule<
+  (oneOf (where (Routed $sum, $table), (not (isFixed $table)), (hasRowsPerKeyAtMost 2, $sum)),
+         (where (Routed $sum, $table), (runsAtMost "n", 4, $sum)),
+         (where (Routed $sum, $table), (runsAtLeast "e", 4096, $sum))),
+  (kernel dots)>;
+
 // sum((a - y) s * (b - z) t) = s sum over the groups of (t sum((a - y)(b - z)))
 def GroupedTile : Rule<(where (Open<contractionKind>:$g), (hasGroupedLevels $g)), (kernel grouped), Rounding>;
 
@@ -38,6 +49,7 @@ def IntegerTile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g), (isIn
 def BFloat16Tile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g)), (kernel tile, 1, 1), Rounding>;
 def Tile : Rule<(Open<contractionKind>), (kernel tile, 1, 0)>;
 
+def Scatter : Rule<(Open<scatterKind>), (kernel scatter)>;
 def Window : Rule<(Open<windowKind>), (kernel window)>;
 def Rows : Rule<(Open<rowsKind>), (kernel rows)>;
 

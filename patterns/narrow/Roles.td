@@ -4,6 +4,7 @@
 //   M, H, J  rows: loops that only the left factor has, as they are or in a window, or that neither has
 //   n, c     the column, which vectors run along; it is a channel, c, if the left factor has it too
 //   K, R     sums, as they are or in a window
+//   e        a sum of which each row takes one term; only fuse/Gates.td gives this role
 
 #ifndef UPRAISE_PATTERNS_NARROW_ROLES_TD
 #define UPRAISE_PATTERNS_NARROW_ROLES_TD

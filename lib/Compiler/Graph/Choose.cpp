@@ -66,10 +66,29 @@ static Layout anchoredLayout(up::GroupOp group, Operation *anchor) {
   return layout;
 }
 
+static bool looksUpRows(Operation *user) {
+  auto read = dyn_cast<tensor::ExtractOp>(user);
+  return read && !read.getIndices().empty() &&
+         read.getIndices().back().getDefiningOp<linalg::IndexOp>();
+}
+
+/// Whether a group looks up whole rows in it, which should then be contiguous.
+static bool isTableOfRows(Value tensor) {
+  return llvm::any_of(tensor.getUses(), [](OpOperand &use) {
+    auto group = dyn_cast<up::GroupOp>(use.getOwner());
+    return group &&
+           llvm::any_of(
+               group.getBody()->getArgument(use.getOperandNumber()).getUsers(),
+               looksUpRows);
+  });
+}
+
 /// That of the largest input of the same rank, but with a dimension last along
 /// which vectors load.
 static Layout inheritedLayout(up::GroupOp group, const Symbols &symbols) {
   Layout layout = Layout::rowMajor(sizesOf(group).size());
+  if (isTableOfRows(group))
+    return layout;
   int64_t largest = 0;
   for (Value input : group.getInputs()) {
     int64_t size = symbols.typical(product(sizesOf(input)));

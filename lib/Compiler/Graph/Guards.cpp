@@ -1,6 +1,7 @@
 #include "Graph/Guards.h"
 #include "Graph/InPlace.h"
 #include "IR/AttentionRoles.h"
+#include "IR/Gate.h"
 #include "IR/GroupedLevels.h"
 #include "IR/RowTensors.h"
 #include "IR/SymbolOps.h"
@@ -253,7 +254,7 @@ bool compiler::isReadByRowsOf(SsaView &, const Term &input, const Term &group) {
   Reduction roles = Reduction::in(groupOf(group));
   // A kernel computes these one by one, so it is the generic that has to be
   // kept.
-  return roles.slides().empty() &&
+  return roles.slides().empty() && !Gate::of(roles.op) &&
          groupOf(input)
              .getBody()
              ->back()

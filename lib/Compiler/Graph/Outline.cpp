@@ -2,6 +2,7 @@
 // model's loops in one function, and compiles each repeated layer once.
 
 #include "Graph/Control.h"
+#include "Graph/Gates.h"
 #include "Graph/InPlace.h"
 #include "Graph/Stages.h"
 #include "Kernels/Descriptor.h"
@@ -217,6 +218,7 @@ LogicalResult compiler::outlineRest(Program &program) {
     function.walk(expandScatter);
     if (failed(expand(function)))
       return failure();
+    function.walk(expandGate);
   }
   outliner.eraseCopiedOps();
   return success();

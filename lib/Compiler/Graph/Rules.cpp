@@ -22,6 +22,7 @@
 #include "DecodersRules.h.inc"
 #include "EpiloguesRules.h.inc"
 #include "FoldRules.h.inc"
+#include "GatesRules.h.inc"
 #include "KernelsRules.h.inc"
 #include "MapsRules.h.inc"
 #include "NamedRules.h.inc"
@@ -153,7 +154,10 @@ LogicalResult compiler::narrowProducts(Program &program) {
 
 LogicalResult compiler::foldIntoWeights(Program &program) {
   markWeights(program);
-  return applyToGraph<FoldRules>(program);
+  // A gate saves loops wherever it is.
+  return success(succeeded(applyToGraph<FoldRules>(program)) &&
+                 succeeded(applyRules<GatesRules, SsaView>(
+                     program.main, countingInto(program))));
 }
 
 static LogicalResult giveKernels(Program &program, const UserRules &user) {

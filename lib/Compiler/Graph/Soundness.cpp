@@ -1,5 +1,6 @@
 #include "Graph/Soundness.h"
 #include "Graph/Guards.h"
+#include "IR/Gate.h"
 #include "IR/Lines.h"
 #include "Kernels/Descriptor.h"
 
@@ -17,7 +18,7 @@ static Work workOf(Operation &op) {
   Term term = SsaView::root(&op);
   if (isa<arith::ConstantOp, SizeOp, tensor::EmptyOp>(op))
     return Work::Nothing;
-  if (isNamedOp(&op) || worksAlongLines(&op) || hasRoles(view, term))
+  if (isNamedOp(&op) || worksAlongLines(&op) || isScatter(&op) || hasRoles(view, term))
     return Work::Anchor;
   bool isSplice =
       isa<tensor::PadOp, tensor::ConcatOp, tensor::InsertSliceOp>(op);
@@ -35,7 +36,7 @@ static Work workOf(Operation &op) {
 /// The shipped rules merge groups by their kinds. They leave others alone.
 static bool fitsKind(StringRef kind, Work most) {
   if (llvm::is_contained(
-          {"contraction", "window", "rows", "attention", "lines"}, kind))
+          {"contraction", "window", "rows", "attention", "lines", "scatter"}, kind))
     return most == Work::Anchor;
   return most <= llvm::StringSwitch<Work>(kind)
                      .Case("move", Work::Move)

@@ -1,6 +1,7 @@
 #include "Graph/Steps.h"
 #include "IR/AttentionRoles.h"
 #include "IR/Flow.h"
+#include "IR/Gate.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -19,7 +20,8 @@ static Poly flopsOf(Operation &op) {
   auto linalg = dyn_cast<linalg::LinalgOp>(op);
   if (!linalg)
     return 0;
-  return product(loopSizes(linalg)) *
+  std::optional<Gate> gate = Gate::of(&op);
+  return (gate ? gate->iterations() : product(loopSizes(linalg))) *
          llvm::count_if(*linalg.getBlock(), [](Operation &scalar) {
            return isa<arith::AddFOp, arith::SubFOp, arith::MulFOp,
                       arith::DivFOp, arith::AddIOp, arith::MulIOp>(scalar);

@@ -1,5 +1,6 @@
 #include "IR/Anchor.h"
 #include "IR/Cpu.h"
+#include "IR/Gate.h"
 #include "IR/Lines.h"
 #include "upraise/Match/Traits.h"
 
@@ -9,9 +10,13 @@ using namespace upraise::compiler;
 
 constexpr StringLiteral columnLetters = "nc", rowLetters = "MHhJ",
                         batchLetters = "BCN", sumLetters = "KkRr";
+/// Those of a product with a gate.
+constexpr StringLiteral routedRoles = "Mnek";
 
 LogicalResult RolesAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                 StringRef letters) {
+  if (letters == routedRoles)
+    return success();
   auto count = [&](StringRef kind) {
     return size_t(llvm::count_if(
         letters, [&](char each) { return kind.contains(each); }));
@@ -29,11 +34,15 @@ LogicalResult RolesAttr::verify(function_ref<InFlightDiagnostic()> emitError,
 LogicalResult compiler::verifyRoles(Operation *op, Attribute attribute) {
   auto roles = dyn_cast<RolesAttr>(attribute);
   auto generic = dyn_cast<linalg::GenericOp>(op);
-  auto isSum = [](char letter) { return sumLetters.contains(letter); };
+  auto isSum = [](char letter) {
+    return sumLetters.contains(letter) || letter == 'e';
+  };
+  bool isRouted = roles && roles.getLetters() == routedRoles;
   auto isReduction = [](utils::IteratorType loop) {
     return loop == utils::IteratorType::reduction;
   };
-  if (roles && generic && op->getNumOperands() == 3 &&
+  if (roles && generic && op->getNumOperands() == 3U + isRouted &&
+      op->hasAttr(gateAttrName) == isRouted &&
       llvm::equal(
           llvm::map_range(roles.getLetters(), isSum),
           llvm::map_range(generic.getIteratorTypesArray(), isReduction)))
@@ -45,7 +54,7 @@ LogicalResult compiler::verifyRoles(Operation *op, Attribute attribute) {
 
 Operation *compiler::anchorOf(up::GroupOp group) {
   for (Operation &op : llvm::reverse(group.getBody()->without_terminator()))
-    if (isNamedOp(&op) || worksAlongLines(&op) || op.hasAttr(rolesAttrName))
+    if (isNamedOp(&op) || worksAlongLines(&op) || isScatter(&op) || op.hasAttr(rolesAttrName))
       return &op;
   return nullptr;
 }
@@ -74,6 +83,8 @@ std::optional<Reduction> Reduction::of(Operation *op) {
   for (auto [loop, letter] : llvm::enumerate(roles.letters))
     if (sumLetters.contains(letter))
       roles.sums.push_back(loop);
+  if (std::optional<Gate> gate = Gate::of(op))
+    roles.batches.push_back(gate->loop);
   return roles;
 }
 

@@ -25,7 +25,8 @@ mlir::Operation *anchorOf(up::GroupOp group);
 /// Whether the result of `group` is its one input in another shape.
 bool onlyReshapes(up::GroupOp group);
 
-/// A linalg op with roles, which reduces two operands into a third.
+/// A linalg op with roles, which reduces two operands into a third. If it has a
+/// gate, the keys come before that.
 struct Reduction {
   mlir::linalg::LinalgOp op;
   llvm::StringRef letters;
@@ -34,7 +35,7 @@ struct Reduction {
   unsigned column = 0;
   /// The parallel loops that `rhs` does not depend on.
   Loops rows = {};
-  /// The other parallel loops.
+  /// The other parallel loops, or that of a gate.
   Loops batches = {};
   Loops sums = {};
 
@@ -47,7 +48,7 @@ struct Reduction {
 
   mlir::OpOperand &lhs() const { return op->getOpOperand(0); }
   mlir::OpOperand &rhs() const { return op->getOpOperand(1); }
-  mlir::OpOperand &init() const { return op->getOpOperand(2); }
+  mlir::OpOperand &init() const { return op->getOpOperands().back(); }
   /// For one of those, or an input of the decoder.
   mlir::AffineMap map(mlir::OpOperand &operand) const;
   Sizes extentsOf(llvm::ArrayRef<unsigned> loops) const;

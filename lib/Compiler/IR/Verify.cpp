@@ -2,6 +2,7 @@
 
 #include "IR/Anchor.h"
 #include "IR/Flow.h"
+#include "IR/Gate.h"
 #include "IR/Layout.h"
 #include "IR/Program.h"
 
@@ -219,6 +220,8 @@ LogicalResult CpuDialect::verifyOperationAttribute(Operation *op,
     return op->emitError("'") << name << "' is a #cpu.size on a function";
   if (name == rolesAttrName)
     return verifyRoles(op, value);
+  if (name == gateAttrName)
+    return verifyGate(op, value);
   if (name == encodingAttrName &&
       !(isa<linalg::GenericOp>(op) && isa<EncodingAttr>(value)))
     return op->emitError("'") << name << "' is a #cpu.encoding on a generic";

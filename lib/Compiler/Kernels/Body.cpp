@@ -80,19 +80,29 @@ static std::optional<Index> linearResult(Operation &op, const Map &indices) {
   return b->step == 0 ? std::optional(*a * b->base) : std::nullopt;
 }
 
+static Value inAllLanes(ImplicitLocOpBuilder &builder, Value holds) {
+  if (!isa<VectorType>(holds.getType()))
+    return holds;
+  return vector::ReductionOp::create(builder, vector::CombiningKind::AND,
+                                     holds);
+}
+
 Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
                         int64_t lanes) {
   ImplicitLocOpBuilder &builder = emit.builder;
   Sizes sizes = sizesOf(read.getTensor());
+  auto check = [&](Value index, const Poly &size) {
+    int64_t count = isa<VectorType>(index.getType()) ? lanes : 1;
+    Value isInside =
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, index,
+                              emit.spread(emit.index(size), count));
+    cf::AssertOp::create(builder, read.getLoc(), inAllLanes(builder, isInside),
+                         "an index is out of range");
+  };
   auto checked = [&](Value first, const Poly &step, const Poly &size) -> Index {
-    for (const Poly &distance : {Poly(0), step * (lanes - 1)}) {
-      Value index =
-          builder.createOrFold<arith::AddIOp>(first, emit.index(distance));
-      Value isInside = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
-                                             index, emit.index(size));
-      cf::AssertOp::create(builder, read.getLoc(), isInside,
-                           "an index is out of range");
-    }
+    for (const Poly &distance : {Poly(0), step * (lanes - 1)})
+      check(builder.createOrFold<arith::AddIOp>(first, emit.index(distance)),
+            size);
     return {emit.bind(first, size), step};
   };
   auto isUniform = [&](Value scalar) {
@@ -127,21 +137,39 @@ Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
   };
   if (llvm::all_of(read.getIndices(), stepOf))
     return element(read.getTensor(), indicesAt(std::nullopt), lanes);
+  if (std::optional<StoredTensor> table = storedAs(read.getTensor());
+      table && table->origin.empty() && !table->layout.hasPanels() &&
+      !table->layout.hasWords()) {
+    Value offsets = emit.spread(emit.index(0), lanes);
+    for (auto [scalar, size, stride] :
+         llvm::zip(read.getIndices(), sizes, table->layout.strides(sizes))) {
+      Value index = valueOf(scalar, scalars);
+      check(index, size);
+      offsets = arith::AddIOp::create(
+          builder, offsets,
+          arith::MulIOp::create(builder, emit.spread(index, lanes),
+                                emit.spread(emit.index(stride), lanes)));
+    }
+    return emit.loadEach(*table, offsets);
+  }
   return emit.gather(lanes, [&](int64_t lane) {
     return element(read.getTensor(), indicesAt(lane), 1);
   });
 }
 
 Value Evaluator::iteration(linalg::LinalgOp op, ArrayRef<Index> loops,
-                           Value total, int64_t lanes) {
+                           Value total, int64_t lanes, ValueRange inputs) {
   Block &body = *op.getBlock();
   Scalars scalars;
   scalars.values[body.getArguments().back()] = total;
   for (OpOperand *input : op.getDpsInputOperands())
     if (Value argument = op.getMatchingBlockArgument(input);
         !argument.use_empty())
-      scalars.values[argument] = operandElement(
-          input->get(), op.getMatchingIndexingMap(input), loops, lanes);
+      scalars.values[argument] =
+          inputs.empty()
+              ? operandElement(input->get(), op.getMatchingIndexingMap(input),
+                               loops, lanes)
+              : inputs[input->getOperandNumber()];
   auto operandsOf = [&](Operation &scalar) {
     return llvm::map_to_vector(scalar.getOperands(), [&](Value operand) {
       return valueOf(operand, scalars);
@@ -150,11 +178,8 @@ Value Evaluator::iteration(linalg::LinalgOp op, ArrayRef<Index> loops,
 
   for (Operation &scalar : body.without_terminator()) {
     if (auto check = dyn_cast<cf::AssertOp>(scalar)) {
-      Value holds = valueOf(check.getArg(), scalars);
-      if (isa<VectorType>(holds.getType()))
-        holds = vector::ReductionOp::create(emit.builder,
-                                            vector::CombiningKind::AND, holds);
-      clone(emit.builder, check, TypeRange(), holds);
+      clone(emit.builder, check, TypeRange(),
+            inAllLanes(emit.builder, valueOf(check.getArg(), scalars)));
       continue;
     }
     Value result = scalar.getResult(0), value;
@@ -178,5 +203,6 @@ Value Evaluator::iteration(linalg::LinalgOp op, ArrayRef<Index> loops,
     }
     scalars.values[result] = value;
   }
-  return operandsOf(*body.getTerminator())[0];
+  std::optional<Gate> gate = Gate::of(op);
+  return valueOf(gate ? gate->passed() : body.back().getOperand(0), scalars);
 }

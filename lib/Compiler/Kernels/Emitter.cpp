@@ -428,6 +428,29 @@ static Value loadEveryOther(Emitter &emit, const StoredTensor &tensor,
       emit.builder, low, high, llvm::map_to_vector(llvm::seq(lanes), sourceOf));
 }
 
+/// Any byte but zero is true.
+static Value asElement(ImplicitLocOpBuilder &builder, Value stored,
+                       Type element) {
+  if (element == storedType(element))
+    return stored;
+  return arith::CmpIOp::create(
+      builder, arith::CmpIPredicate::ne, stored,
+      arith::ConstantOp::create(builder,
+                                builder.getZeroAttr(stored.getType())));
+}
+
+Value Emitter::loadEach(const StoredTensor &tensor, Value offsets) {
+  ++gathers;
+  Type type = shapedLike(offsets, storedType(tensor.element));
+  Value all = arith::ConstantOp::create(
+      builder, builder.getOneAttr(shapedLike(offsets, builder.getI1Type())));
+  Value none = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
+  return asElement(builder,
+                   vector::GatherOp::create(builder, type, tensor.memory,
+                                            index(0), offsets, all, none),
+                   tensor.element);
+}
+
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
   if (tensor.layout.hasWords())
@@ -448,12 +471,7 @@ Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
           : vector::LoadOp::create(
                 builder, VectorType::get({lanes}, storedType(element)),
                 tensor.memory, position);
-  if (element == storedType(element))
-    return value;
-  // Any byte but zero is true.
-  return arith::CmpIOp::create(
-      builder, arith::CmpIPredicate::ne, value,
-      arith::ConstantOp::create(builder, builder.getZeroAttr(value.getType())));
+  return asElement(builder, value, element);
 }
 
 void Emitter::store(Value value, const StoredTensor &tensor, ArrayRef<Index> at,

@@ -54,9 +54,26 @@ Value Evaluator::constant(Value value) {
   return arith::ConstantOp::create(emit.builder, attribute);
 }
 
-Value Evaluator::compute(Value tensor, ArrayRef<Index> at, int64_t lanes) {
+std::optional<StoredTensor> Evaluator::storedAs(Value tensor) const {
   if (auto stored = memory.find(tensor); stored != memory.end())
-    return emit.load(stored->second, at, lanes);
+    return stored->second;
+  // Row-major memory has any shape, with no arithmetic that could split lanes.
+  Value first = tensor;
+  while (!memory.contains(first) && isReshape(first.getDefiningOp()))
+    first = first.getDefiningOp()->getOperand(0);
+  if (!isa<BlockArgument>(first))
+    return std::nullopt;
+  const StoredTensor &stored = memory.at(first);
+  if (!stored.layout.isRowMajor() || !stored.origin.empty())
+    return std::nullopt;
+  Sizes sizes = sizesOf(tensor);
+  return StoredTensor{stored.memory, stored.element, sizes,
+                      Layout::rowMajor(sizes.size())};
+}
+
+Value Evaluator::compute(Value tensor, ArrayRef<Index> at, int64_t lanes) {
+  if (std::optional<StoredTensor> stored = storedAs(tensor))
+    return emit.load(*stored, at, lanes);
   Operation *op = cast<OpResult>(tensor).getOwner();
   if (auto generic = dyn_cast<linalg::GenericOp>(op))
     return structured(generic, at, lanes);
@@ -72,16 +89,6 @@ Value Evaluator::compute(Value tensor, ArrayRef<Index> at, int64_t lanes) {
     return constant(tensor);
 
   Value source = op->getOperand(0);
-  // Row-major memory has any shape, with no arithmetic that could split lanes.
-  Value first = source;
-  while (!memory.contains(first) && isReshape(first.getDefiningOp()))
-    first = first.getDefiningOp()->getOperand(0);
-  if (isa<BlockArgument>(first))
-    if (const StoredTensor &stored = memory.at(first);
-        stored.layout.isRowMajor() && stored.origin.empty())
-      return emit.load({stored.memory, stored.element, sizesOf(tensor),
-                        Layout::rowMajor(at.size())},
-                       at, lanes);
   std::optional<Indices> inSource =
       emit.space.reshape(at, sizesOf(tensor), sizesOf(source), lanes);
   return inSource ? element(source, *inSource, lanes) : Value();
@@ -195,15 +202,24 @@ Value Evaluator::spliced(Operation *op, ArrayRef<Index> at, int64_t lanes) {
 Value Evaluator::structured(linalg::GenericOp op, ArrayRef<Index> at,
                             int64_t lanes) {
   AffineMap written = op.getIndexingMapsArray().back();
+  Indices loops = loopsWriting(op, at);
   SmallVector<Span> open;
+  std::optional<Gate> gate = Gate::of(op);
+  if (gate) {
+    std::optional<Span> span = passing(*gate, loops, lanes);
+    if (!span)
+      return {};
+    open.push_back(*span);
+  }
   for (auto [loop, extent] : llvm::enumerate(loopSizes(op)))
-    if (!written.isFunctionOfDim(loop) && extent != 1)
+    if (!written.isFunctionOfDim(loop) && extent != 1 &&
+        !(gate && gate->loop == loop))
       open.push_back({unsigned(loop), 0, extent});
 
   bool readsInit =
       !open.empty() || !op.getBody()->getArguments().back().use_empty();
   Value init = readsInit ? element(op.getOutputs()[0], at, lanes) : Value();
-  return reduce(op, loopsWriting(op, at), open, init, lanes);
+  return reduce(op, loops, open, init, lanes);
 }
 
 Value Evaluator::operandElement(Value operand, AffineMap map,

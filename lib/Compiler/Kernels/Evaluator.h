@@ -6,6 +6,7 @@
 #ifndef UPRAISE_LIB_COMPILER_KERNELS_EVALUATOR_H
 #define UPRAISE_LIB_COMPILER_KERNELS_EVALUATOR_H
 
+#include "IR/Gate.h"
 #include "Kernels/Emitter.h"
 
 namespace upraise::compiler {
@@ -26,9 +27,11 @@ public:
   /// For an operand that `map` indexes, or a scalar one.
   mlir::Value operandElement(mlir::Value operand, mlir::AffineMap map,
                              llvm::ArrayRef<Index> loops, int64_t lanes);
-  /// What the body of `op` yields, if its output was `total`.
+  /// What the body of `op` yields, if its output was `total`. The iteration has
+  /// to pass any gate. The elements of its `inputs` may be given.
   mlir::Value iteration(mlir::linalg::LinalgOp op, llvm::ArrayRef<Index> loops,
-                        mlir::Value total, int64_t lanes);
+                        mlir::Value total, int64_t lanes,
+                        mlir::ValueRange inputs = {});
   /// The elements of the group's result at the end of `path`, given that those
   /// of `start` are `value`.
   mlir::Value elementAfter(mlir::Value start, mlir::Value value,
@@ -81,6 +84,12 @@ private:
   mlir::Value structured(mlir::linalg::GenericOp op, llvm::ArrayRef<Index> at,
                          int64_t lanes);
   mlir::Value constant(mlir::Value value);
+  /// Nothing unless `tensor` is in memory, or is a reshape of what lies there
+  /// in row-major order.
+  std::optional<StoredTensor> storedAs(mlir::Value tensor) const;
+  /// Nothing if the lanes differ in that.
+  std::optional<Span> passing(const Gate &gate, llvm::ArrayRef<Index> loops,
+                              int64_t lanes);
 
   mlir::Value valueOf(mlir::Value scalar, const Scalars &scalars);
   mlir::Value lookUp(mlir::tensor::ExtractOp read, const Scalars &scalars,

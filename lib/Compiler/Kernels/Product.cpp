@@ -199,9 +199,11 @@ void TileBuilder::prefetch(int64_t count) {
   Poly position = tile;
   for (auto [index, extent] : llvm::zip(depth, product.depths))
     position = position * extent + index;
+  int64_t typical = emit.typical(product.rows);
+  if (product.typicalRows > 1)
+    typical = std::min(typical, product.typicalRows);
   int64_t tiles = llvm::divideCeilSigned(
-      product.rowCases.empty() ? emit.typical(product.rows) * 3 / 4 + 1
-                               : product.rowCases.front(),
+      product.rowCases.empty() ? typical * 3 / 4 + 1 : product.rowCases.front(),
       height);
   int64_t perStep = llvm::divideCeilSigned(product.nextWidth, tiles);
   int64_t perLine =

@@ -1,5 +1,6 @@
 // The evaluator's reductions.
 
+#include "IR/Anchor.h"
 #include "Kernels/Evaluator.h"
 #include "Kernels/Math.h"
 #include "Upstream/Mlir.h"
@@ -15,6 +16,9 @@ constexpr int64_t partSteps = 2048;
 std::optional<Evaluator::Reordering>
 Evaluator::reorderingOf(linalg::GenericOp op) {
   Operation *combiner = combinerOf(op->getResult(0));
+  if (std::optional<Gate> gate = Gate::of(op))
+    combiner =
+        op->hasAttr(rolesAttrName) ? gate->passed().getDefiningOp() : nullptr;
   Type type = getElementTypeOrSelf(op.getResult(0));
   if (!combiner)
     return std::nullopt;
@@ -22,6 +26,30 @@ Evaluator::reorderingOf(linalg::GenericOp op) {
     return Reordering{combiner, emit.builder.getFloatAttr(type, -0.0)};
   std::optional<TypedAttr> neutral = upstream::neutralElementOf(combiner);
   return neutral ? std::optional(Reordering{combiner, *neutral}) : std::nullopt;
+}
+
+std::optional<Evaluator::Span>
+Evaluator::passing(const Gate &gate, ArrayRef<Index> loops, int64_t lanes) {
+  ImplicitLocOpBuilder &builder = emit.builder;
+  Poly extent = loopSizes(gate.op)[gate.loop];
+  Values bounds;
+  for (OpOperand *operand : {gate.begin, gate.end ? gate.end : gate.begin}) {
+    Value bound =
+        operandElement(operand->get(), gate.map(operand), loops, lanes);
+    if (isa<VectorType>(bound.getType()))
+      return std::nullopt;
+    bounds.push_back(
+        arith::IndexCastOp::create(builder, builder.getIndexType(), bound));
+  }
+  if (!gate.end)
+    bounds[1] = arith::AddIOp::create(builder, bounds[0], emit.index(1));
+  Value first = arith::MaxSIOp::create(builder, bounds[0], emit.index(0));
+  Value end = arith::MaxSIOp::create(
+      builder, arith::MinSIOp::create(builder, bounds[1], emit.index(extent)),
+      first);
+  return Span{gate.loop, emit.bind(first, extent),
+              emit.bind(arith::SubIOp::create(builder, end, first),
+                        (gate.end ? extent : 1) + 1)};
 }
 
 Value Evaluator::reduce(linalg::GenericOp op, Indices loops,

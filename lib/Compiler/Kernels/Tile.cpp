@@ -6,6 +6,7 @@
 #include "Kernels/Factors.h"
 #include "Kernels/Math.h"
 #include "Kernels/Product.h"
+#include "Kernels/Routes.h"
 #include "Kernels/TilePlan.h"
 #include "Kernels/Words.h"
 #include "upraise/Match/Traits.h"
@@ -33,6 +34,13 @@ private:
   }
   /// The loops at a row of the present block, and at the start of the others.
   Indices loopsAt(const Poly &row);
+  /// With a gate, blocks count the rows in the order of their keys. This gives
+  /// the true row for the first of `at`.
+  Indices unsorted(Indices at) const {
+    if (routes)
+      at[0] = {routes->rowAt(at[0].base)};
+    return at;
+  }
   /// The iterations of `loop` that one step takes.
   int64_t strideOf(unsigned loop) const {
     return loop == roles.sums.back() ? plan.depth : 1;
@@ -63,6 +71,7 @@ private:
   Poly parts = 1, partSize;
   int64_t panelsPerGroup = 1;
   std::optional<Blocks> blocks;
+  std::optional<Routes> routes;
   StoredTensor staged, decoded, sums;
   Patch block;
 };
@@ -141,6 +150,8 @@ int64_t ContractionBuilder::wantedRows() const {
       emit.typical(product(sizesOf(lhs))) /
           emit.typical(roles.count(roles.rows) * roles.count(roles.batches)),
       1, depth);
+  if (Gate::of(roles.op))
+    perRow = depth;
   if (parts != 1 && steps.size() == 1)
     perRow = std::min(perRow, *partSize.constant() * plan.depth);
   int64_t cache = kernel.target.cacheBytes;
@@ -224,10 +235,16 @@ void ContractionBuilder::copy(OpOperand &operand, const Patch &loops,
                               StoredTensor &to) {
   Patch box = loops.through(roles.map(operand), emit.space);
   to.origin = box.first;
-  kernel.fill(to, box.counts,
-              [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
-                return factor(evaluator, operand, at, lanes);
-              });
+  auto elements = [&](Evaluator &evaluator, const Indices &at, int64_t lanes) {
+    if (!routes || &operand != &roles.lhs())
+      return factor(evaluator, operand, at, lanes);
+    if (lanes == 1 || at[0].step == 0)
+      return factor(evaluator, operand, unsorted(at), lanes);
+    return emit.gather(lanes, [&](int64_t i) {
+      return factor(evaluator, operand, unsorted(laneOf(at, i)), 1);
+    });
+  };
+  kernel.fill(to, box.counts, elements);
 }
 
 Value ContractionBuilder::left(Indices loops) {
@@ -235,6 +252,7 @@ Value ContractionBuilder::left(Indices loops) {
     Indices at = indicesOf(roles.lhs(), loops, 1);
     return plan.step ? emit.loadWords(staged, at, 1) : emit.load(staged, at, 1);
   }
+  loops = unsorted(loops);
   loops[roles.sums.back()].step = plan.depth > 1;
   Evaluator evaluator = kernel.evaluator();
   Value value = factor(evaluator, roles.lhs(),
@@ -258,6 +276,14 @@ void ContractionBuilder::build() {
       kernel.inputs[op.getResult(0)] = normalized;
     }
   Poly panels = emit.ceilDiv(roles.extents[roles.column], plan.panelWidth);
+  if (std::optional<Gate> gate = Gate::of(roles.op)) {
+    routes.emplace(kernel, *gate);
+    return routes->shareOut(panels, blocks->largest().back(),
+                            [&](const Patch &rows, const Interval &share) {
+                              block = rows;
+                              buildBlock(share);
+                            });
+  }
   emit.shareOut(blocks->count(), panels,
                 [&](const Poly &number, const Interval &share) {
                   block = blocks->at(number);
@@ -267,7 +293,7 @@ void ContractionBuilder::build() {
 
 /// For the rows of the block.
 void ContractionBuilder::computeRowTensors() {
-  if (!roles.slides().empty())
+  if (!roles.slides().empty() || routes)
     return;
   auto numberOf = [&](const Poly &row) {
     Poly number;
@@ -346,8 +372,10 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
   if (!plan.step && !plan.decodesPanels)
     tiles.stepsAtOnce = packed.layout.groupSize;
   tiles.rows = blocks->sizeOf(block);
-  tiles.rowCases = blocks->cases();
-  tiles.typicalRows = emit.typical(roles.count(roles.rows));
+  if (!routes)
+    tiles.rowCases = blocks->cases();
+  // Where keys have few rows each, many have one.
+  tiles.typicalRows = routes && plan.streams ? 1 : plan.typicalRows;
   tiles.columns = panel.columns;
   tiles.depths = steps;
   tiles.depths[0] = ownShare(steps[0], 1);
@@ -378,8 +406,8 @@ void ContractionBuilder::buildPanel(const PanelPart &panel) {
 
 void ContractionBuilder::finishRow(const Poly &row, const Indices &sumsAt,
                                    const PanelPart &panel) {
+  Indices loops = unsorted(loopsAt(row));
   auto finishRun = [&](const Lanes &run) {
-    Indices loops = loopsAt(row);
     loops[roles.column] = Index{panel.firstColumn} + run.index;
     finishSum(kernel, roles, loops, run.count,
               emit.load(sums, {sumsAt[0], sumsAt[1] + run.index}, run.count));

@@ -12,8 +12,13 @@ TilePlan::TilePlan(up::GroupOp group, const Symbols &symbols)
   ArrayRef<int64_t> parameters = *group.getParameters();
   panelWidth = targetOf(group).panelWidth(
       roles.sumType(), roles.extents[roles.column].constant(), parameters[0]);
+  typicalRows = std::max<int64_t>(1, symbols.typical(roles.count(roles.rows)));
+  if (std::optional<Gate> gate = Gate::of(roles.op))
+    typicalRows = llvm::divideCeilSigned(
+        typicalRows,
+        std::max<int64_t>(1, symbols.typical(roles.extents[gate->loop])));
   // With no more rows than one tile has, no decoded number is used again.
-  bool hasManyRows = symbols.typical(roles.count(roles.rows)) > maxTileRows;
+  bool hasManyRows = typicalRows > maxTileRows;
   streams = !hasManyRows;
   if (parameters[1] && (hasManyRows || !roles.decoder()))
     step = roles.dotStep();

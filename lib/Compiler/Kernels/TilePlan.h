@@ -23,6 +23,8 @@ struct TilePlan {
   /// elements in memory.
   Reduction roles;
   int64_t panelWidth;
+  /// The rows that one right factor multiplies in a typical call.
+  int64_t typicalRows;
   /// If set, it takes `depth` iterations of the last sum at a time.
   const DotStep *step = nullptr;
   int64_t depth = 1;
