@@ -2,6 +2,7 @@
 // lib/Compiler/IR/Gate.h has examples.
 
 include "fuse/Groups.td"
+include "mlir/Dialect/Linalg/IR/LinalgOps.td"
 include "upraise/Algebra.td"
 
 def isOutputElement : GateGuard<[aValue]>;
@@ -14,12 +15,12 @@ def ChangesOnlyIf : Private<(ins $test),
   (where (GenericOp:$op $_, $_, $_, $_, (yields (select $test, $_, $out))), (not (hasGate $op)), (isOutputElement $out))>;
 
 // out = key == i ? anything : out
-def GateByKey : Rule<(where (ChangesOnlyIf (eq $key, (Counter $i))), (canBeKey $key, $i)), (Gated $i, $key)>;
+def GateByKey : Rule<(where (ChangesOnlyIf (eq $key, (Counter $i))), (canBeKey $key, $i)), (Gated)>;
 
 // out = begin <= i < end ? anything : out
 def GateByRange : Rule<
   (where (ChangesOnlyIf (andi (sle $begin, (Counter $i)), (slt (Counter $i), $end))), (canBeRange $begin, $end, $i)),
-  (Gated $i, $begin, $end)>;
+  (Gated)>;
 
 // x[m] table[key[m]] = the sum over e of (key[m] == e ? x[m] table[e] : nothing). Then no matrix is copied, and the
 // table is a factor like any other.

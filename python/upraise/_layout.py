@@ -7,13 +7,13 @@ import torch
 from torch import SymInt, Tensor
 
 
-def _example(number: Any) -> int:
+def in_example(number: Any) -> int:
     return int(number.node.hint or 0) if isinstance(number, SymInt) else int(number)
 
 
 def _steps(tensor: Tensor) -> list[tuple[int, int]]:
     """The stride and the size of each dimension."""
-    return [(_example(s), _example(n)) for s, n in zip(tensor.stride(), tensor.shape, strict=True)]
+    return [(in_example(s), in_example(n)) for s, n in zip(tensor.stride(), tensor.shape, strict=True)]
 
 
 def are_aliases(a: Tensor, b: Tensor) -> bool:
@@ -23,14 +23,14 @@ def are_aliases(a: Tensor, b: Tensor) -> bool:
 
 def extent(tensor: Tensor) -> range:
     """From the first element to the last, as places in the storage."""
-    steps, first = _steps(tensor), _example(tensor.storage_offset())
+    steps, first = _steps(tensor), in_example(tensor.storage_offset())
     last = first + sum(stride * (size - 1) for stride, size in steps)
     return range(first, last + 1 if all(size for _, size in steps) else first)
 
 
 def places(tensor: Tensor) -> Any:
     """An array with the place of each element in the storage."""
-    result = np.array(_example(tensor.storage_offset()))
+    result = np.array(in_example(tensor.storage_offset()))
     for stride, size in _steps(tensor):
         result = np.add.outer(result, np.arange(size) * stride)
     return result

@@ -57,11 +57,24 @@ bool compiler::canBeRange(SsaView &, const Term &begin, const Term &end,
 
 Value compiler::buildGated(OpBuilder &outer, Location loc, ValueRange operands,
                            ArrayRef<Attribute> attributes) {
-  SmallVector<int64_t> numbers{
-      int64_t(operands[0].getDefiningOp<linalg::IndexOp>().getDim())};
-  for (Value bound : operands.drop_front())
-    numbers.push_back(cast<BlockArgument>(bound).getArgNumber());
   Operation *gated = outer.clone(*MapBuilder(outer, loc).root);
+  Value yielded = gated->getRegion(0).front().back().getOperand(0);
+  SmallVector<Value, 2> tests{
+      yielded.getDefiningOp<arith::SelectOp>().getCondition()};
+  if (auto both = tests[0].getDefiningOp<arith::AndIOp>())
+    tests = {both.getLhs(), both.getRhs()};
+  SmallVector<int64_t> numbers(1 + tests.size());
+  for (Value test : tests) {
+    auto compare = test.getDefiningOp<arith::CmpIOp>();
+    bool isEnd = compare.getPredicate() == arith::CmpIPredicate::slt ||
+                 compare.getPredicate() == arith::CmpIPredicate::sgt;
+    Value bound = compare.getLhs(), counter = compare.getRhs();
+    if (!isa<BlockArgument>(bound))
+      std::swap(bound, counter);
+    Value loop = counter.getDefiningOp()->getOperand(0);
+    numbers[0] = int64_t(loop.getDefiningOp<linalg::IndexOp>().getDim());
+    numbers[1 + isEnd] = cast<BlockArgument>(bound).getArgNumber();
+  }
   gated->setAttr(gateAttrName, outer.getDenseI64ArrayAttr(numbers));
   return gated->getResult(0);
 }

@@ -20,7 +20,7 @@ bool canBeRange(SsaView &, const Term &begin, const Term &end,
 /// so many for each matrix.
 bool hasRowsPerKeyAtMost(SsaView &, int64_t rows, const Term &op);
 
-/// The root with a gate, from a linalg.index and its bounds.
+/// The root with a gate, from the test of the select that it yields.
 mlir::Value buildGated(mlir::OpBuilder &, mlir::Location, mlir::ValueRange,
                        llvm::ArrayRef<mlir::Attribute>);
 

@@ -140,8 +140,11 @@ std::optional<Joined> Routing::follow(Value tensor) {
   if (isMove) {
     SmallVector<AffineMap> maps = move.getIndexingMapsArray();
     std::optional<Joined> loops = alongLoops(maps[0], *before);
-    return loops ? std::optional(applyPermutationMap<Loops>(maps[1], *loops))
-                 : std::nullopt;
+    if (!loops)
+      return std::nullopt;
+    for (unsigned i = 0; i < maps[1].getNumResults(); ++i)
+      axes.push_back((*loops)[maps[1].getDimPosition(i)]);
+    return axes;
   }
   Loops all = flattened(*before);
   ArrayRef<unsigned> rest = all;

@@ -441,7 +441,7 @@ static Value asElement(ImplicitLocOpBuilder &builder, Value stored,
 
 Value Emitter::loadEach(const StoredTensor &tensor, Value offsets) {
   ++gathers;
-  Type type = shapedLike(offsets, storedType(tensor.element));
+  auto type = cast<VectorType>(shapedLike(offsets, storedType(tensor.element)));
   Value all = arith::ConstantOp::create(
       builder, builder.getOneAttr(shapedLike(offsets, builder.getI1Type())));
   Value none = arith::ConstantOp::create(builder, builder.getZeroAttr(type));

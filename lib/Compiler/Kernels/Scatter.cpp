@@ -155,7 +155,7 @@ void ScatterBuilder::build() {
   unsigned cut = movesRows ? gate.loop : last.value_or(gate.loop);
   int64_t row = emit.typical(product(ArrayRef(sizes).drop_front(cut + 1)));
   bool isCut = movesRows ? row >= minSharedRow : last.has_value();
-  int64_t grain = movesRows ? 1 : 2 * lanes;
+  int64_t grain = movesRows ? 1 : lanes;
 
   auto buildPart = [&](const Poly &block, const Interval &share) {
     Patch part{Sizes(sizes.size()), sizes};
@@ -184,7 +184,7 @@ void ScatterBuilder::build() {
     emit.loop(extents[terms], [&](const Poly &term) {
       loops[terms] = {term};
       betweenKeyAndLast([&] {
-        emit.runs(sizes[cut], lanes, {share.begin * 2, share.end * 2},
+        emit.runs(sizes[cut], lanes, share,
                   [&](const Lanes &run) { applyElements(cut, run); });
       });
     });

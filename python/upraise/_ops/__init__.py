@@ -19,6 +19,7 @@ from upraise._ops import (
     resizing,
     sampling,
     scans,
+    segments,
     special,
     spectra,
     views,
@@ -27,5 +28,5 @@ from upraise._ops import (
 __all__ = [
     "attention", "bins", "contractions", "creation", "factorizations", "fourier",
     "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "recurrent",
-    "reductions", "resizing", "sampling", "scans", "special", "spectra", "views",
+    "reductions", "resizing", "sampling", "scans", "segments", "special", "spectra", "views",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Ops that sort elements into bins or segments, and reduce each."""
+"""Ops that sort elements into bins, and count each."""
 
 import functools
 import math
@@ -8,10 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from upraise._errors import Unsupported
 from upraise._ir.symbols import same
-from upraise._ops.build import axis, replaced, require_all
-from upraise._ops.views import reshaped
+from upraise._ops.build import require_all
 from upraise._trace.registry import lowers, rewrites
 
 
@@ -82,29 +80,3 @@ def _histogram(x: Tensor, edges: Tensor, *rest: Any) -> Any:
 @rewrites("histogram.bin_ct")
 def _histogram_of_equal_bins(x: Tensor, count: int, range_: Any, *rest: Any) -> Any:
     return _histogram(x, _edges(x.reshape(x.numel(), 1), [count], range_)[0], *rest)
-
-
-@rewrites("segment_reduce.default")
-def _segments(x: Tensor, how: str, lengths: Any, indices: Any, offsets: Any, *rest: Any) -> Any:
-    dim, is_unchecked, initial = axis(x, rest[0]), *rest[1:]
-    if lengths is None and offsets is None:
-        raise Unsupported("segments that are given by indices")
-    if lengths is not None:
-        offsets = torch.constant_pad_nd(lengths.cumsum(-1), [1, 0])
-        if not is_unchecked:
-            require_all(offsets[..., -1] == x.shape[dim], "the lengths must add up to the size")
-    offsets, count, units = offsets.long(), offsets.shape[-1] - 1, [1] * (x.dim() - dim - 1)
-    sizes = reshaped(offsets.diff(), [*x.shape[:dim], count, *units])
-    require_all((offsets >= 0) & (offsets <= x.shape[dim]), "the size must cover all segments")
-    require_all(sizes >= 0, "a segment has a negative length")
-    # What lies before the first segment or after the last goes to a spare one.
-    positions = torch.arange(x.shape[dim]).expand(x.shape[: dim + 1])
-    segment = torch.searchsorted(offsets, positions, right=True)
-    segment = reshaped(segment, [*segment.shape, *units]).expand(x.shape)
-    neutral = {"max": -math.inf, "min": math.inf, "prod": 1}.get(how, 0)
-    start = x.new_full(replaced(x.shape, dim, count + 2), neutral if initial is None else initial)
-    combine = {"max": "amax", "min": "amin", "mean": "sum"}.get(how, how)
-    result = start.scatter_reduce(dim, segment, x, combine).narrow(dim, 1, count)
-    if how != "mean":
-        return result.contiguous()
-    return result / (sizes if initial is None else sizes.clamp(min=1))

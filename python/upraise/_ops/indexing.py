@@ -10,25 +10,25 @@ import torch
 from torch import Tensor
 
 from upraise._errors import Unsupported
-from upraise._ir.loops import grid
-from upraise._ir.scalars import Scalar, maximum, minimum, select
+from upraise._ir import tensors
+from upraise._ir.scalars import Scalar, index, maximum, minimum, select
 from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
 from upraise._ops.build import (
     at_least_1d,
     axis,
     checked,
+    elementwise,
     extreme,
     generate,
     load,
     replaced,
     require_all,
-    variable,
 )
 from upraise._ops.views import reshaped
 from upraise._trace.in_place import can_overwrite, overwrite
 from upraise._trace.registry import lowers, rewrites
-from upraise._trace.values import wrap
+from upraise._trace.values import binding_of, value_of, wrap
 
 _COMBINE: dict[Any, Callable[[Scalar, Scalar], Scalar]] = {
     None: lambda _, new: new,
@@ -36,7 +36,6 @@ _COMBINE: dict[Any, Callable[[Scalar, Scalar], Scalar]] = {
     **dict.fromkeys(("prod", "multiply"), operator.mul),
     "amax": maximum,
     "amin": minimum,
-    "larger": lambda old, new: select(new > old, new, old),
 }
 
 
@@ -111,13 +110,32 @@ class _Advanced:
         return self.source(at, [_broadcast_load(each, at) for each in self.indices])
 
     def fitted(self, new: Tensor) -> Tensor:
-        """With no more dimensions than the indexed elements, to which it must broadcast."""
+        """Broadcast to the indexed elements."""
         new = reshaped(new, new.shape[max(new.dim() - len(self.shape), 0) :])
+        if new.dim() == len(self.shape) and all(map(same, new.shape, self.shape)):
+            return new
         # Export does not compare these.
         for size, wanted in zip(reversed(new.shape), reversed(self.shape), strict=False):
             fits = (sympy.Eq(expression_of(size), expression_of(each)) for each in (1, wanted))
             require(sympy.Or(*fits), "the values do not broadcast to the indexed elements")
-        return new
+        return generate(self.shape, new.dtype, lambda at: _broadcast_load(new, at))
+
+    def put(self, new: Tensor, how: str | None) -> Tensor:
+        """As one scatter, along the indexed dimensions joined into one."""
+        others = [dim for dim in range(self.x.dim()) if dim not in self.dims]
+        order = [*others[: self.first], *self.dims, *others[self.first :]]
+        x, before, after = self.x.permute(order), self.shape[: self.first], self.shape[self.end :]
+        sizes, common = [self.x.shape[dim] for dim in self.dims], self.shape[self.first : self.end]
+
+        def key(at: list[Scalar]) -> Scalar:
+            place = self.place([*[index(0)] * self.first, *at])
+            return sum(place[dim] * math.prod(sizes[i + 1 :]) for i, dim in enumerate(self.dims))
+
+        keys = generate([*common, *[1] * len(after)], torch.int64, key)
+        keys = reshaped(keys, [math.prod(common), *[1] * len(after)])
+        new = reshaped(self.fitted(new), [*before, math.prod(common), *after])
+        result = _combine(reshaped(x, [*before, math.prod(sizes), *after]), self.first, keys, new, how)
+        return reshaped(result, x.shape).movedim(list(range(x.dim())), order)
 
 
 @lowers("index.Tensor _unsafe_index.Tensor")
@@ -134,15 +152,20 @@ def _broadcast_load(x: Tensor, at: list[Scalar]) -> Scalar:
     return load(x, list(map(place, x.shape, at[len(at) - x.dim() :])))
 
 
-def _scatter_each(
-    x: Tensor, shape: Sequence[Size], target: Callable[..., Any], new: Tensor, how: str | None
-) -> Tensor:
-    """In row-major order, so that the last of equal targets wins."""
-    result = variable(x)
-    for at in grid(list(shape)):
-        where = target(at)
-        result[where] = _COMBINE[how](result[where], _broadcast_load(new, at))
-    return wrap(result.value)
+def _combine(x: Tensor, dim: int, keys: Tensor, new: Any, how: str | None) -> Tensor:
+    """Each element takes the terms along `dim` that have its position as their key, in turn.
+
+    The back end goes from each term to its key, and tries no other position.
+    """
+    new = new if isinstance(new, Tensor) else torch.full((), new, dtype=x.dtype)
+    shape = replaced(x.shape, dim, keys.shape[dim - x.dim()])
+    accesses = (tensors.broadcast_access(value_of(each), shape) for each in (keys, new))
+    inputs = [(value, [x.dim() if i == dim else i for i in loops]) for value, loops in accesses]
+
+    def step(key: Scalar, term: Scalar, old: Scalar) -> Scalar:
+        return select(key.eq(tensors.loop_index(dim)), _COMBINE[how](old, term), old)
+
+    return wrap(tensors.generic(x.dim() + 1, inputs, [(value_of(x), range(x.dim()))], step)[0])
 
 
 @rewrites("index_put.default _unsafe_index_put")
@@ -157,9 +180,8 @@ def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate:
             new = reshaped(new, new.shape[max(new.dim() - after, 0) :])
             return torch.where(_placed(mask.bool(), after), x + new if accumulate else new, x)
     plan = _Advanced(x, indices)
-    if same(math.prod(plan.shape), 0):
-        return x.clone()
-    return _scatter_each(x, plan.shape, plan.place, plan.fitted(new), "add" if accumulate else None)
+    is_idle = same(math.prod(plan.shape), 0)
+    return x.clone() if is_idle else plan.put(new, "add" if accumulate else None).contiguous()
 
 
 @rewrites("index_put_.default")
@@ -169,76 +191,75 @@ def _index_put_in_place(x: Tensor, indices: list[Any], new: Tensor, accumulate: 
         return NotImplemented
     plan = _Advanced(x, indices)
     if not same(math.prod(plan.shape), 0):
-        new = plan.fitted(new.to(x.dtype))
-        if new.dim() != len(plan.shape) or not all(map(same, new.shape, plan.shape)):
-            new = generate(plan.shape, x.dtype, lambda at: _broadcast_load(new, at))
-        overwrite(x, new, plan.place, x.dim() - 1 - plan.dims[-1])
+        overwrite(x, plan.fitted(new.to(x.dtype)), plan.place, x.dim() - 1 - plan.dims[-1])
     return x
 
 
-def _scatter(x: Tensor, dim: int, positions: Tensor, new: Any, how: str | None) -> Tensor:
-    if same(positions.numel(), 0):
-        return x
-    shape, x, positions = x.shape, at_least_1d(x), at_least_1d(positions)
-    dim = axis(x, dim)
-    new = new if isinstance(new, Tensor) else torch.full((), new, dtype=x.dtype)
-
-    def target(at: list[Scalar]) -> list[Scalar]:
-        return replaced(at, dim, checked(_broadcast_load(positions, at), x.shape[dim]))
-
-    return reshaped(_scatter_each(x, positions.shape, target, new, how), shape)
-
-
-@lowers("scatter.src scatter.value scatter.reduce scatter.value_reduce")
-def _scatter_op(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Any, how: Any = None) -> Any:
-    return _scatter(x, dim, at, new, how)
-
-
-@lowers("scatter_add.default")
-def _scatter_add(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor) -> Any:
-    return _scatter(x, dim, at, new, "add")
-
-
-@lowers("scatter_reduce.two")
-def _scatter_reduce(
-    out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, how: str, include_self: bool
-) -> Any:
-    if not include_self:
-        neutral = extreme(x.dtype, how == "amin") if how in ("amin", "amax") else int(how == "prod")
-        x = _scatter(x, dim, at, neutral, None)
-    result = _scatter(x, dim, at, new, how)
+def _reduce(x: Tensor, dim: int, at: Tensor, new: Any, how: Any, with_self: bool = True) -> Tensor:
+    keys = elementwise(at.shape, torch.int64, lambda i: checked(i, x.shape[dim]), at)
+    if with_self and how != "mean":
+        return _combine(x, dim, keys, new, how)
+    none = torch.zeros(replaced(at.shape, dim, x.shape[dim]), dtype=torch.int64)
+    counts = _combine(none, dim, keys, 1, "add")
+    neutral = extreme(x.dtype, how == "amin") if how in ("amin", "amax") else int(how == "prod")
+    result = _combine(x if with_self else x.masked_fill(counts > 0, neutral), dim, keys, new, how)
     if how != "mean":
         return result
-    counts = _scatter(torch.full_like(x, int(include_self), dtype=torch.int64), dim, at, 1, "add")
     mode = None if x.dtype.is_floating_point or x.dtype.is_complex else "floor"
-    return torch.div(result, counts.clamp(min=1), rounding_mode=mode)
+    return torch.div(result, (counts + with_self).clamp(min=1), rounding_mode=mode)
 
 
-def _along(x: Tensor, dim: int, positions: Tensor) -> Tensor:
-    """One list of positions as the index of a scatter."""
-    x, dim = at_least_1d(x), axis(x, dim)
-    lined = _placed(positions.reshape(-1), x.dim() - dim - 1)
-    return lined.expand(replaced(x.shape, dim, positions.numel()))
+def _leading(x: Tensor, shape: Sequence[Size]) -> Tensor:
+    value = value_of(x)
+    for dim, size in enumerate(shape):
+        value = value if same(size, x.shape[dim]) else tensors.extract_slice(value, dim, 0, size, 1)
+    return wrap(value)
 
 
-def _along_with(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> Tensor:
-    """As `_along`, for a source with one slice for each position."""
-    positions = _along(x, dim, positions)
-    given, wanted = at_least_1d(new).shape, positions.shape
-    if given != wanted:
-        raise Unsupported(f"a source of the shape {list(given)}", f"It must be {list(wanted)}.")
-    return positions
+def _scatter(x: Tensor, dim: int, at: Tensor, new: Any, *how: Any) -> Tensor:
+    if same(at.numel(), 0):
+        return x
+    shape, x, at, dim = x.shape, at_least_1d(x), at_least_1d(at), axis(x, dim)
+    for i, size in enumerate(at.shape):
+        if i != dim and not same(size, x.shape[i]):
+            part = _scatter(_leading(x, replaced(x.shape, i, size)), dim, at, new, *how)
+            return wrap(tensors.insert_slice(value_of(part), value_of(x), i, 0, 1))
+    new = _leading(at_least_1d(new), at.shape) if isinstance(new, Tensor) else new
+    # An expanded index moves whole rows. An input's strides may differ from call to call.
+    if not any(same(step, 0) for step in binding_of(at).root().tensor.stride()):
+        steps = enumerate(at.stride())
+        at = _leading(at, [1 if i != dim and same(step, 0) else at.shape[i] for i, step in steps])
+    return reshaped(_reduce(x, dim, at, new, *how), shape)
+
+
+lowers("scatter.src scatter.value")(lambda out, *given: _scatter(*given, None))
+lowers("scatter_add.default")(lambda out, *given: _scatter(*given, "add"))
+lowers("scatter.reduce scatter.value_reduce scatter_reduce.two")(lambda out, *given: _scatter(*given))
+
+
+def _check_slices(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> None:
+    wanted = replaced(at_least_1d(x).shape, axis(x, dim), positions.numel())
+    if (given := list(at_least_1d(new).shape)) != wanted:
+        raise Unsupported(f"a source of the shape {given}", f"It must be {wanted}.")
+
+
+def _scatter_slices(x: Tensor, dim: int, at: Tensor, new: Any, *how: Any) -> Tensor:
+    if same(at.numel(), 0):
+        return x
+    shape, x, dim = x.shape, at_least_1d(x), axis(x, dim)
+    at = reshaped(at, replaced([1] * x.dim(), dim, at.numel()))
+    return reshaped(_reduce(x, dim, at, new, *how), shape)
+
+
+@lowers("index_reduce index_copy.default")
+def _index_reduce(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, *how: Any) -> Any:
+    _check_slices(x, dim, at, new)
+    return _scatter_slices(x, dim, at, new, *(how or [None]))
 
 
 @lowers("index_add.default")
 def _index_add(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, alpha: Any) -> Any:
-    at = _along_with(x, dim, at, new)
-    return _scatter(x, dim, at, new if alpha == 1 else new * alpha, "add")
-
-
-@lowers("index_copy.default")
-def _index_copy(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor) -> Any:
-    return _scatter(x, dim, _along_with(x, dim, at, new), new, None)
+    return _index_reduce(out, x, dim, at, new if alpha == 1 else new * alpha, "add")
 
 
 @rewrites("index_copy_.default")
@@ -246,7 +267,7 @@ def _index_copy_in_place(x: Tensor, dim: int, positions: Tensor, new: Tensor) ->
     if not x.dim() or positions.dim() > 1 or same(new.numel(), 0) or not can_overwrite(x):
         return NotImplemented
     dim, positions = axis(x, dim), reshaped(positions, [positions.numel()])
-    _along_with(x, dim, positions, new)
+    _check_slices(x, dim, positions, new)
 
     def place(at: list[Scalar]) -> list[Scalar]:
         return replaced(at, dim, checked(load(positions, at[dim]), x.shape[dim]))
@@ -258,12 +279,7 @@ def _index_copy_in_place(x: Tensor, dim: int, positions: Tensor, new: Tensor) ->
 @lowers("index_fill.int_Scalar index_fill.int_Tensor")
 def _index_fill(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Any) -> Any:
     at = torch.where(at < 0, at + at_least_1d(x).shape[dim], at)
-    return _scatter(x, dim, _along(x, dim, at), new, None)
-
-
-@lowers("index_reduce")
-def _index_reduce(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, *rest: Any) -> Any:
-    return _scatter_reduce(out, x, dim, _along_with(x, dim, at, new), new, *rest)
+    return _scatter_slices(x, dim, at, new, None)
 
 
 @lowers("put")
@@ -303,26 +319,6 @@ def _nonzero_static(out: Tensor, x: Tensor, count: Size, fill: int) -> Any:
     steps = [max(math.prod(x.shape[dim + 1 :]), 1) for dim in range(x.dim())]
     columns = [flat // step % max(size, 1) for step, size in zip(steps, x.shape, strict=True)]
     return torch.where(_placed(flat, 1) < x.numel(), torch.stack(columns, 1), fill)
-
-
-@lowers("_embedding_bag _embedding_bag_forward_only")
-def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *rest: Any) -> Any:
-    _, mode, _, weights, _, padding = rest
-    bags, width = out[0].shape
-    ordered = (starts[:1] == 0).all() & (starts[1:] >= starts[:-1]).all()
-    require_all(ordered & (starts <= positions.numel()).all(), "the offsets must rise from 0")
-    bag = torch.searchsorted(starts.long(), torch.arange(positions.numel()), right=True) - 1
-    # What no bag takes goes to a spare one.
-    bag = torch.where(positions == padding, bags, bag)
-    rows = _take(table, 0, positions).to(torch.promote_types(table.dtype, torch.float32))
-    rows = rows if weights is None else rows * _placed(weights, 1)
-    result = rows.new_zeros(bags + 1, width)
-    how, at = ("sum", "mean", "larger")[mode], _along(result, 0, bag)
-    if how != "larger":
-        return [_scatter_reduce(result, result, 0, at, rows, how, False)[:bags]]
-    # Each bag starts with its first row, so a NaN counts only there.
-    firsts = _scatter(result, 0, at.flip(0), rows.flip(0), None)
-    return [_scatter(firsts, 0, at, rows, how)[:bags]]
 
 
 @rewrites("embedding_renorm.default")
