@@ -13,7 +13,7 @@ def in_example(number: Any) -> int:
 
 def _steps(tensor: Tensor) -> list[tuple[int, int]]:
     """The stride and the size of each dimension."""
-    return [(in_example(s), in_example(n)) for s, n in zip(tensor.stride(), tensor.shape, strict=True)]
+    return list(zip(map(in_example, tensor.stride()), map(in_example, tensor.shape), strict=True))
 
 
 def are_aliases(a: Tensor, b: Tensor) -> bool:

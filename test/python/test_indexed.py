@@ -145,6 +145,21 @@ def test_experts_are_read_where_they_lie(dtype, tokens, depth):
         compiled(x, chosen + 6)
 
 
+def test_experts_stay_narrow():
+    def step(self, x, chosen):
+        scaled = self.levels.float() * self.scales
+        tables = self.halves[chosen].float(), self.levels[chosen].float(), scaled[chosen]
+        return [torch.bmm(table, x[..., None]) for table in tables]
+
+    levels = torch.randint(-9, 9, (4, 32, 64), dtype=torch.int8)
+    model = Holding(step, halves=levels.half(), levels=levels, scales=torch.rand(4, 32, 1))
+    args = torch.randn(50, 64), torch.randint(4, (50,))
+    compiled = upraise.compile(model, args)
+    assert compiled.report.lowered["RouteRows"] == 3
+    assert compiled.report.prepared_bytes < 5 * levels.numel()
+    assert_agree(compiled, model, *args, rtol=1e-4, atol=1e-4)
+
+
 def test_other_products_with_lookups():
     def function(x, w, chosen):
         routed = torch.bmm(x[:, None], w[chosen])

@@ -88,19 +88,19 @@ void compiler::expandGate(Operation *op) {
   Value zero = arith::ConstantIndexOp::create(builder, 0),
         one = arith::ConstantIndexOp::create(builder, 1);
   SmallVector<Value> extents, loops;
-  for (const Range &range : cast<linalg::LinalgOp>(op).createLoopRanges(
-           builder, builder.getLoc()))
+  for (const Range &range :
+       cast<linalg::LinalgOp>(op).createLoopRanges(builder, builder.getLoc()))
     extents.push_back(
         getValueOrCreateConstantIndexOp(builder, builder.getLoc(), range.size));
   Value extent = std::exchange(extents[gate->loop], one);
 
   auto subscriptsOf = [&](OpOperand *operand) {
     AffineMap map = gate->map(operand);
-    return llvm::map_to_vector(
-        llvm::seq(map.getNumResults()), [&](unsigned i) -> Value {
-          return affine::AffineApplyOp::create(builder, map.getSubMap(i),
-                                               loops);
-        });
+    return llvm::map_to_vector(llvm::seq(map.getNumResults()),
+                               [&](unsigned i) -> Value {
+                                 return affine::AffineApplyOp::create(
+                                     builder, map.getSubMap(i), loops);
+                               });
   };
   auto elementOf = [&](OpOperand *operand, Value tensor) -> Value {
     if (!isa<ShapedType>(tensor.getType()))

@@ -1,4 +1,5 @@
-// The guards and hooks of patterns/fuse/Gates.td. IR/Gate.h says what a gate is.
+// The guards and hooks of patterns/fuse/Gates.td. IR/Gate.h says what a gate
+// is.
 
 #ifndef UPRAISE_LIB_COMPILER_GRAPH_GATES_H
 #define UPRAISE_LIB_COMPILER_GRAPH_GATES_H

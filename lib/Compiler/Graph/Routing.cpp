@@ -2,6 +2,7 @@
 #include "Graph/Maps.h"
 #include "IR/Anchor.h"
 #include "IR/Gate.h"
+#include "IR/Weights.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -49,10 +50,13 @@ private:
   Value reorder(MapBuilder &builder, Value tensor, const Joined &from,
                 const Joined &to) const;
   Value buildKeys(MapBuilder &builder);
+  Value buildTable(MapBuilder &builder);
 
   Reduction roles;
   OpOperand *matrices = nullptr, *vectors = nullptr;
   Lookup lookup = {};
+  /// Those between the lookup and the product, which the table takes instead.
+  SmallVector<GenericOp, 1> casts;
   Sizes extents;
   /// For each loop of the product.
   Joined axesOfLoop;
@@ -116,6 +120,15 @@ static std::optional<Joined> alongLoops(AffineMap map, const Joined &axes) {
   return loops;
 }
 
+/// Whether all that `op` does to the elements of its one input is to cast them.
+static bool onlyCasts(GenericOp op) {
+  Block &body = *op.getBody();
+  return llvm::hasNItems(body, 2) && isa<CastOpInterface>(body.front()) &&
+         body.front().getOperand(0) == body.getArgument(0) &&
+         body.front().getResult(0) == body.back().getOperand(0) &&
+         op.getIndexingMapsArray().back().isPermutation();
+}
+
 /// Back through moves to the lookup. It leaves out the axes of one element.
 std::optional<Joined> Routing::follow(Value tensor) {
   Operation *op = tensor.getDefiningOp();
@@ -131,13 +144,16 @@ std::optional<Joined> Routing::follow(Value tensor) {
     return axes;
   }
   auto move = dyn_cast<GenericOp>(op);
-  bool isMove = move && onlyMoves(move) && move.getInputs().size() == 1 &&
-                move.getBody()->getArgument(0).hasOneUse();
+  bool isMove = move && move.getInputs().size() == 1 &&
+                move.getBody()->getArgument(0).hasOneUse() &&
+                (onlyMoves(move) || onlyCasts(move));
   std::optional<Joined> before =
       isMove || isReshape(op) ? follow(op->getOperand(0)) : std::nullopt;
   if (!before)
     return std::nullopt;
   if (isMove) {
+    if (!onlyMoves(move))
+      casts.push_back(move);
     SmallVector<AffineMap> maps = move.getIndexingMapsArray();
     std::optional<Joined> loops = alongLoops(maps[0], *before);
     if (!loops)
@@ -178,7 +194,8 @@ std::optional<Routing> Routing::of(Operation *product, Value factor) {
   std::optional<Joined> axes = routing.follow(factor);
   if (axes)
     axes = alongLoops(roles.map(*routing.matrices), *axes);
-  if (!axes || !roles.map(*routing.vectors).isProjectedPermutation(true))
+  if (!axes || !roles.map(*routing.vectors).isProjectedPermutation(true) ||
+      !(routing.casts.empty() || isWeight(routing.lookup.read.getTensor())))
     return std::nullopt;
   for (auto [own, extent] : llvm::zip(*axes, roles.extents)) {
     if (own.empty())
@@ -316,6 +333,21 @@ Value Routing::buildKeys(MapBuilder &builder) {
               {rows});
 }
 
+Value Routing::buildTable(MapBuilder &builder) {
+  Value table = lookup.read.getTensor();
+  for (GenericOp op : casts) {
+    Operation &cast = op.getBody()->front();
+    table = builder.map(
+        sizesOf(table), cast.getResult(0).getType(), Indexed::whole(table),
+        [&](ValueRange x) {
+          return clone(builder, &cast, cast.getResultTypes(), x)->getResult(0);
+        });
+    if (Attribute encoding = op->getAttr(encodingAttrName))
+      table.getDefiningOp()->setAttr(encodingAttrName, encoding);
+  }
+  return table;
+}
+
 Value Routing::build(MapBuilder &builder) {
   enum : uint8_t { Row, Column, Key, Depth };
   auto along = [&](Value tensor, ArrayRef<unsigned> loops) -> Indexed {
@@ -349,7 +381,7 @@ Value Routing::build(MapBuilder &builder) {
   };
   GenericOp op =
       builder.generic({along(lhs, {Row, Depth}),
-                       along(lookup.read.getTensor(), table), along(keys, Row)},
+                       along(buildTable(builder), table), along(keys, Row)},
                       along(init, {Row, Column}), addTerm);
   op->setAttr(rolesAttrName, RolesAttr::get(builder.getContext(), "Mnek"));
   op->setAttr(gateAttrName, builder.getDenseI64ArrayAttr({Key, 2}));

@@ -18,7 +18,8 @@ static Work workOf(Operation &op) {
   Term term = SsaView::root(&op);
   if (isa<arith::ConstantOp, SizeOp, tensor::EmptyOp>(op))
     return Work::Nothing;
-  if (isNamedOp(&op) || worksAlongLines(&op) || isScatter(&op) || hasRoles(view, term))
+  if (isNamedOp(&op) || worksAlongLines(&op) || isScatter(&op) ||
+      hasRoles(view, term))
     return Work::Anchor;
   bool isSplice =
       isa<tensor::PadOp, tensor::ConcatOp, tensor::InsertSliceOp>(op);
@@ -36,7 +37,8 @@ static Work workOf(Operation &op) {
 /// The shipped rules merge groups by their kinds. They leave others alone.
 static bool fitsKind(StringRef kind, Work most) {
   if (llvm::is_contained(
-          {"contraction", "window", "rows", "attention", "lines", "scatter"}, kind))
+          {"contraction", "window", "rows", "attention", "lines", "scatter"},
+          kind))
     return most == Work::Anchor;
   return most <= llvm::StringSwitch<Work>(kind)
                      .Case("move", Work::Move)

@@ -54,7 +54,8 @@ LogicalResult compiler::verifyRoles(Operation *op, Attribute attribute) {
 
 Operation *compiler::anchorOf(up::GroupOp group) {
   for (Operation &op : llvm::reverse(group.getBody()->without_terminator()))
-    if (isNamedOp(&op) || worksAlongLines(&op) || isScatter(&op) || op.hasAttr(rolesAttrName))
+    if (isNamedOp(&op) || worksAlongLines(&op) || isScatter(&op) ||
+        op.hasAttr(rolesAttrName))
       return &op;
   return nullptr;
 }

@@ -51,7 +51,8 @@ bool Gate::canBeFollowed() const {
   };
   if (!isBound(begin) || (end && !isBound(end)))
     return false;
-  // The loops of a scatter are the dimensions of its result, and then the terms.
+  // The loops of a scatter are the dimensions of its result, and then the
+  // terms.
   return !scatters() ||
          (!end &&
           written == AffineMap::getMultiDimIdentityMap(loops, op->getContext())

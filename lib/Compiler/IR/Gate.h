@@ -5,8 +5,8 @@
 //   out[s, f] += begin[s] <= t < end[s] ? x[t, f] : nothing       segments
 //   out[m, n] += key[m] == e ? x[m, k] w[e, k, n] : nothing       experts
 //
-// As plain loops these would try each value of that loop. The kernels visit only
-// the iterations that pass. patterns/fuse/Gates.td finds the gates.
+// As plain loops these would try each value of that loop. The kernels visit
+// only the iterations that pass. patterns/fuse/Gates.td finds the gates.
 
 #ifndef UPRAISE_LIB_COMPILER_IR_GATE_H
 #define UPRAISE_LIB_COMPILER_IR_GATE_H

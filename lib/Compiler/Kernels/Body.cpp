@@ -140,17 +140,10 @@ Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
   if (std::optional<StoredTensor> table = storedAs(read.getTensor());
       table && table->origin.empty() && !table->layout.hasPanels() &&
       !table->layout.hasWords()) {
-    Value offsets = emit.spread(emit.index(0), lanes);
-    for (auto [scalar, size, stride] :
-         llvm::zip(read.getIndices(), sizes, table->layout.strides(sizes))) {
-      Value index = valueOf(scalar, scalars);
-      check(index, size);
-      offsets = arith::AddIOp::create(
-          builder, offsets,
-          arith::MulIOp::create(builder, emit.spread(index, lanes),
-                                emit.spread(emit.index(stride), lanes)));
-    }
-    return emit.loadEach(*table, offsets);
+    Values at;
+    for (auto [scalar, size] : llvm::zip(read.getIndices(), sizes))
+      check(at.emplace_back(valueOf(scalar, scalars)), size);
+    return emit.loadEach(*table, at, lanes);
   }
   return emit.gather(lanes, [&](int64_t lane) {
     return element(read.getTensor(), indicesAt(lane), 1);

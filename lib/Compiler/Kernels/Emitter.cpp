@@ -439,16 +439,34 @@ static Value asElement(ImplicitLocOpBuilder &builder, Value stored,
                                 builder.getZeroAttr(stored.getType())));
 }
 
-Value Emitter::loadEach(const StoredTensor &tensor, Value offsets) {
+Value Emitter::loadEach(const StoredTensor &tensor, ValueRange at,
+                        int64_t lanes) {
   ++gathers;
-  auto type = cast<VectorType>(shapedLike(offsets, storedType(tensor.element)));
-  Value all = arith::ConstantOp::create(
-      builder, builder.getOneAttr(shapedLike(offsets, builder.getI1Type())));
-  Value none = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
-  return asElement(builder,
-                   vector::GatherOp::create(builder, type, tensor.memory,
-                                            index(0), offsets, all, none),
-                   tensor.element);
+  // One instruction takes twice as many offsets of 32 bits.
+  bool isSmall =
+      product(tensor.sizes).constant().value_or(INT64_MAX) <= INT32_MAX;
+  auto vectorOf = [&](Type type) { return VectorType::get({lanes}, type); };
+  auto constant = [&](TypedAttr value) -> Value {
+    return arith::ConstantOp::create(builder, value);
+  };
+  VectorType offsetType = vectorOf(builder.getIntegerType(isSmall ? 32 : 64));
+  Value base = index(0), offsets = constant(builder.getZeroAttr(offsetType));
+  for (auto [subscript, stride] :
+       llvm::zip(at, tensor.layout.strides(tensor.sizes))) {
+    bool varies = isa<VectorType>(subscript.getType());
+    Value part = arith::MulIOp::create(
+        builder, subscript, spread(index(stride), varies ? lanes : 1));
+    if (varies)
+      part = arith::IndexCastOp::create(builder, offsetType, part);
+    Value &sum = varies ? offsets : base;
+    sum = arith::AddIOp::create(builder, sum, part);
+  }
+  VectorType type = vectorOf(storedType(tensor.element));
+  Value all = constant(builder.getOneAttr(vectorOf(builder.getI1Type())));
+  Value loaded =
+      vector::GatherOp::create(builder, type, tensor.memory, base, offsets, all,
+                               constant(builder.getZeroAttr(type)));
+  return asElement(builder, loaded, tensor.element);
 }
 
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,

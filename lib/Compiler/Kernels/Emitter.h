@@ -128,8 +128,10 @@ public:
   mlir::Value scratch(mlir::MemRefType type, const Poly &bytes);
   mlir::Value load(const StoredTensor &tensor, llvm::ArrayRef<Index> at,
                    int64_t lanes);
-  /// The elements at a vector of offsets, which counts as going one by one.
-  mlir::Value loadEach(const StoredTensor &tensor, mlir::Value offsets);
+  /// For subscripts of which some are vectors, and a layout with no panels and
+  /// no words. It counts as going one by one.
+  mlir::Value loadEach(const StoredTensor &tensor, mlir::ValueRange at,
+                       int64_t lanes);
   /// The words that hold these elements, whose lanes run along another
   /// dimension than the words do.
   mlir::Value loadWords(const StoredTensor &tensor, llvm::ArrayRef<Index> at,

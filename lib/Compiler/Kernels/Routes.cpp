@@ -82,8 +82,8 @@ void Routes::shareOut(
         Interval own{panelFrom(share.begin), panelFrom(share.end)};
         emit.when(emit.isAtMost(own.begin + 1, own.end), [&] {
           emit.loop(emit.ceilDiv(count, most), [&](const Poly &i) {
-            Poly rows = emit.bind(
-                emit.index(emit.min(count - i * most, most)), most + 1);
+            Poly rows = emit.bind(emit.index(emit.min(count - i * most, most)),
+                                  most + 1);
             Poly start = emit.bind(emit.index(first + i * most), numRows);
             body({{key, start}, {1, rows}}, own);
           });

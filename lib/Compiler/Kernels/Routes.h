@@ -19,9 +19,10 @@ public:
 
   /// Gives this thread its share of the `panels` of the matrices that have any
   /// rows. A block is one key, and up to `most` places.
-  void shareOut(const Poly &panels, const Poly &most,
-                llvm::function_ref<void(const Patch &block,
-                                        const Interval &panels)> body) const;
+  void
+  shareOut(const Poly &panels, const Poly &most,
+           llvm::function_ref<void(const Patch &block, const Interval &panels)>
+               body) const;
 
 private:
   Poly read(const StoredTensor &list, const Poly &at, const Poly &extent) const;

@@ -1,5 +1,5 @@
-// The kernel for a generic whose gate scatters. Each thread starts a part of the
-// result, and then applies the terms that land there, in their order.
+// The kernel for a generic whose gate scatters. Each thread starts a part of
+// the result, and then applies the terms that land there, in their order.
 
 #include "IR/Gate.h"
 #include "Kernels/Blocks.h"
@@ -99,10 +99,10 @@ void ScatterBuilder::applyRows(const Interval &owned) {
     Index place{emit.bind(count[0], batch)};
     emit.store(emit.index(term), list, {place, {0}}, 1);
     emit.store(key, list, {place, {1}}, 1);
-    return {arith::AddIOp::create(
-        builder, count[0],
-        arith::IndexCastUIOp::create(builder, key.getType(),
-                                     isIn(key, owned)))};
+    return {
+        arith::AddIOp::create(builder, count[0],
+                              arith::IndexCastUIOp::create(
+                                  builder, key.getType(), isIn(key, owned)))};
   };
   // What is left of a dynamic size goes one by one, so it has to be short.
   int64_t width = kernel.target.lanes * (extents[*last].constant() ? 4 : 1);

@@ -14,6 +14,7 @@ from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, index, maximum, minimum, select
 from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
+from upraise._layout import in_example
 from upraise._ops.build import (
     at_least_1d,
     axis,
@@ -134,7 +135,9 @@ class _Advanced:
         keys = generate([*common, *[1] * len(after)], torch.int64, key)
         keys = reshaped(keys, [math.prod(common), *[1] * len(after)])
         new = reshaped(self.fitted(new), [*before, math.prod(common), *after])
-        result = _combine(reshaped(x, [*before, math.prod(sizes), *after]), self.first, keys, new, how)
+        result = _combine(
+            reshaped(x, [*before, math.prod(sizes), *after]), self.first, keys, new, how
+        )
         return reshaped(result, x.shape).movedim(list(range(x.dim())), order)
 
 
@@ -184,12 +187,19 @@ def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate:
     return x.clone() if is_idle else plan.put(new, "add" if accumulate else None).contiguous()
 
 
+def _writes_in_place(x: Tensor, count: Size) -> bool:
+    """A kernel is faster where it may make a new tensor, and much of that changes anyway."""
+    own = binding_of(x)
+    is_mostly_new = not (own.view or own.is_argument) and in_example(count * 4 - x.numel()) >= 0
+    return can_overwrite(x) and not is_mostly_new
+
+
 @rewrites("index_put_.default")
 def _index_put_in_place(x: Tensor, indices: list[Any], new: Tensor, accumulate: bool) -> Any:
     has_mask = any(each is not None and each.dtype in (torch.bool, torch.uint8) for each in indices)
-    if accumulate or has_mask or not can_overwrite(x):
+    plan = None if accumulate or has_mask else _Advanced(x, indices)
+    if not plan or not _writes_in_place(x, math.prod(plan.shape)):
         return NotImplemented
-    plan = _Advanced(x, indices)
     if not same(math.prod(plan.shape), 0):
         overwrite(x, plan.fitted(new.to(x.dtype)), plan.place, x.dim() - 1 - plan.dims[-1])
     return x
@@ -234,7 +244,9 @@ def _scatter(x: Tensor, dim: int, at: Tensor, new: Any, *how: Any) -> Tensor:
 
 lowers("scatter.src scatter.value")(lambda out, *given: _scatter(*given, None))
 lowers("scatter_add.default")(lambda out, *given: _scatter(*given, "add"))
-lowers("scatter.reduce scatter.value_reduce scatter_reduce.two")(lambda out, *given: _scatter(*given))
+lowers("scatter.reduce scatter.value_reduce scatter_reduce.two")(
+    lambda out, *given: _scatter(*given)
+)
 
 
 def _check_slices(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> None:
@@ -264,7 +276,12 @@ def _index_add(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, alpha:
 
 @rewrites("index_copy_.default")
 def _index_copy_in_place(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> Any:
-    if not x.dim() or positions.dim() > 1 or same(new.numel(), 0) or not can_overwrite(x):
+    if (
+        not x.dim()
+        or positions.dim() > 1
+        or same(new.numel(), 0)
+        or not _writes_in_place(x, new.numel())
+    ):
         return NotImplemented
     dim, positions = axis(x, dim), reshaped(positions, [positions.numel()])
     _check_slices(x, dim, positions, new)

@@ -1,6 +1,7 @@
 """`grid_sample`. ATen has one kernel for images and one for volumes, which part at a NaN."""
 
 import functools
+import itertools
 import math
 import operator
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ import torch
 from torch import Tensor
 
 from upraise._errors import Unsupported
-from upraise._ir.scalars import Scalar, call, index, maximum, minimum, scalar, select
+from upraise._ir.scalars import Scalar, call, maximum, minimum, scalar, select
+from upraise._ir.text import is_static
 from upraise._layout import in_example
 from upraise._ops.build import elementwise, generate, load, opmath
 from upraise._ops.resizing import cubic_weights
@@ -38,7 +40,8 @@ class _Side:
 
     def _reflected(self, v: Scalar) -> Scalar:
         low, period = (0, 2 * (self.size - 1)) if self.aligns_corners else (-0.5, 2 * self.size)
-        rest = abs(v - low) % period
+        far = abs(v - low)
+        rest = far % period if self.is_of_volume else far - call("trunc", far / period) * period
         return select(period.eq(0), 0, minimum(rest, period - rest) + low)
 
     def padded(self, v: Scalar) -> Scalar:
@@ -69,44 +72,51 @@ def _sample(out: Tensor, x: Tensor, places: Tensor, mode: int, padding: int, cor
 
     (batch, channels, *image), taps = x.shape, _TAPS[mode]
     pixels, points = math.prod(image), math.prod(out.shape[2:])
+    whole = torch.int32 if is_static([pixels]) and pixels < 2**29 else torch.int64
 
-    def side(i: int) -> _Side:
-        return _Side(scalar(image[i], dtype), padding, corners, rank == 3)
-
-    def coordinates(i: int) -> Tensor:
-        def compute(given: Scalar) -> Scalar:
-            v = side(i).in_pixels(given.to(dtype))
-            return v if mode == _CUBIC else side(i).padded(v)
-
+    def taps_along(i: int) -> tuple[Tensor, Tensor]:
+        """What each adds to the position in an image, which is too much if it lies outside."""
         given = reshaped(places[..., rank - 1 - i], [batch, 1, points])
-        return elementwise(given.shape, dtype, compute, given)
 
-    def tap(at: list[Scalar], *point: Scalar) -> tuple[Scalar, Scalar]:
-        """Where it lies in an image, or just beyond that, and its weight."""
-        position, weight, inside = index(0), scalar(1, dtype), scalar(True, torch.bool)
-        for i, v in enumerate(point):
-            pixel, share = side(i).tap(v, mode, at[1] / taps ** (rank - 1 - i) % taps)
-            fits = (pixel >= 0) & (pixel < side(i).size)
-            position = position * image[i] + select(fits, pixel, 0).to(torch.int32)
-            weight, inside = weight * share, inside & fits
-        # Around an image lie zeros, which a NaN multiplies. Around a volume lies nothing.
-        return select(inside, position, pixels), select(inside, weight, 0) if rank == 3 else weight
+        def side() -> _Side:
+            return _Side(scalar(image[i], dtype), padding, corners, rank == 3)
 
-    shape, point = [batch, taps**rank, points], [coordinates(i) for i in range(rank)]
-    positions = generate(shape, torch.int64, lambda *given: tap(*given)[0], *point)
-    weights = generate(shape, dtype, lambda *given: tap(*given)[1], *point)
+        def coordinate(v: Scalar) -> Scalar:
+            v = side().in_pixels(v.to(dtype))
+            return v if mode == _CUBIC else side().padded(v)
+
+        def tap(at: list[Scalar], v: Scalar) -> tuple[Scalar, Scalar]:
+            pixel, weight = side().tap(v, mode, at[1])
+            fits = (pixel >= 0) & (pixel < side().size)
+            offset = select(fits, pixel, 0).to(torch.int32).to(whole) * math.prod(image[i + 1 :])
+            # Around an image lie zeros, which a NaN multiplies. Around a volume lies nothing.
+            return select(fits, offset, pixels), select(fits, weight, 0) if rank == 3 else weight
+
+        shape, v = [batch, taps, points], elementwise(given.shape, dtype, coordinate, given)
+        offsets = generate(shape, whole, lambda at, v: tap(at, v)[0], v)
+        return offsets, generate(shape, dtype, lambda at, v: tap(at, v)[1], v)
+
+    sides, x = [taps_along(i) for i in range(rank)], reshaped(x, [batch, channels, pixels])
     # A copy with the channels last gives whole vectors, which pays if most of it is read.
-    x = reshaped(x, [batch, channels, pixels])
     copies = in_example(channels) >= 8 and in_example(points * taps**rank - pixels) >= 0
     x = torch.constant_pad_nd(x.transpose(1, 2), [0, 0, 0, 1]) if copies else x
 
-    def term(n: Scalar, channel: Scalar, p: Scalar, i: int) -> Scalar:
-        at = load(positions, [n, i, p])
-        value = load(x, [n, at, channel] if copies else [n, channel, minimum(at, pixels - 1)])
-        value = value if copies else select(at < pixels, value, 0)
-        return load(weights, [n, i, p]) * value.to(dtype)
-
     def element(at: list[Scalar]) -> Scalar:
-        return functools.reduce(operator.add, (term(*at, i) for i in range(taps**rank)))
+        n, channel, point, *inner = at
+        for i, size in zip(inner, out.shape[3:], strict=True):
+            point = point * size + i
+        read = [[[load(t, [n, i, point]) for t in side] for i in range(taps)] for side in sides]
+        total = scalar(-0.0, dtype)
+        for corner in itertools.product(*read):
+            offsets, weights = zip(*corner, strict=True)
+            offset = functools.reduce(operator.add, offsets)
+            if copies:
+                value = load(x, [n, minimum(offset, pixels), channel])
+            else:
+                value = select(
+                    offset < pixels, load(x, [n, channel, minimum(offset, pixels - 1)]), 0
+                )
+            total += functools.reduce(operator.mul, weights) * value.to(dtype)
+        return total
 
-    return reshaped(generate([batch, channels, points], out.dtype, element), out.shape)
+    return generate(out.shape, out.dtype, element)

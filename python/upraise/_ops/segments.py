@@ -12,7 +12,17 @@ from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, check, maximum, minimum, select
 from upraise._ir.text import Size
-from upraise._ops.build import axis, checked, elementwise, generate, load, opmath, replaced, require_all
+from upraise._ops.build import (
+    axis,
+    checked,
+    elementwise,
+    fold,
+    generate,
+    load,
+    opmath,
+    replaced,
+    require_all,
+)
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, lowers_by_name, rewrites
 from upraise._trace.values import value_of, wrap
@@ -35,7 +45,9 @@ def _ranges(offsets: Tensor, size: Size, after: int, message: str) -> list[Tenso
     return [begins, elementwise(shape, torch.int64, checked_end, begins, ends)]
 
 
-def _fold(start: Tensor, ranges: list[Tensor], x: Tensor, loops: Any, step: Callable[..., Any]) -> Any:
+def _fold(
+    start: Tensor, ranges: list[Tensor], x: Tensor, loops: Any, step: Callable[..., Any]
+) -> Any:
     """`step` gets the result so far, and each element of `x` that has its last loop in range."""
     rank = start.dim()
 
@@ -85,7 +97,9 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
         return minimum(least, select(i.eq(padding), count, tensors.loop_index(2)))
 
     if padding >= 0:
-        sizes = _fold(torch.zeros_like(sizes), ranges, positions, [2], lambda n, i: n + i.ne(padding))
+        sizes = _fold(
+            torch.zeros_like(sizes), ranges, positions, [2], lambda n, i: n + i.ne(padding)
+        )
         firsts = _fold(ranges[1], ranges, positions, [2], earliest)
 
     def step(old: Scalar, i: Scalar) -> Scalar:
@@ -104,7 +118,9 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
 
 @lowers("_grouped_mm")
 @lowers_by_name("transformers.grouped_mm_fallback")
-def _grouped_product(out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = None, *_: Any) -> Any:
+def _grouped_product(
+    out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = None, *_: Any
+) -> Any:
     """What lies beyond the last group is zero. The back end reads each matrix where it lies."""
     if bias is not None:
         raise Unsupported("a bias", "Eager takes none.")
@@ -113,11 +129,16 @@ def _grouped_product(out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = N
     if a.dim() == 3:
         return _grouped_product(out, b.t(), a.transpose(1, 2), ends).t()
     groups, size = ends.shape[0], a.shape[b.dim() == 2]
-    offsets = torch.constant_pad_nd(ends, [1, 0])
-    ranges = _ranges(offsets, size, 1, "the offsets must rise, and not exceed the size")
+
+    def count_ended(end: Scalar, count: Scalar) -> Scalar:
+        row, group = map(tensors.loop_index, range(2))
+        begin = select(group > 0, load(ends, maximum(group - 1, 0)), 0)
+        check((begin <= end) & (end <= size), "the offsets must rise, and not exceed the size")
+        return count + (end <= row)
+
+    (group,) = fold(ends.expand(size, groups), [1], [(0, torch.int64)], count_ended)
     if b.dim() == 2:
-        inside = (torch.arange(size) >= ranges[0]) & (torch.arange(size) < ranges[1])
+        inside = group == torch.arange(groups).unsqueeze(1)
         return torch.bmm(a.where(inside.unsqueeze(1), 0), b.where(inside.unsqueeze(2), 0))
-    group = (ranges[1] <= torch.arange(size)).sum(0)
     products = torch.bmm(a.unsqueeze(1), b[group.clamp(max=groups - 1)]).squeeze(1)
-    return products.where((group < groups).unsqueeze(1), 0)
+    return products.where(group.unsqueeze(1) < groups, 0)
