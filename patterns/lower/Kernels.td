@@ -36,11 +36,11 @@ def Dots : Rule<
 def hasRowsPerKeyAtMost : GateGuard<[anInteger, aValue]>;
 def Routed : Private<(ins $sum, $table),
   (where (Holding (GenericOp:$sum (variadic $_, $table, $_), $_, $_, $_)), (hasGate $sum), (hasType $sum, "f32"))>;
-def RoutedDots : Rule<
+def RoutedLoops : Rule<
   (oneOf (where (Routed $sum, $table), (not (isFixed $table)), (hasRowsPerKeyAtMost 2, $sum)),
          (where (Routed $sum, $table), (runsAtMost "n", 4, $sum)),
          (where (Routed $sum, $table), (runsAtLeast "e", 4096, $sum))),
-  (kernel dots)>;
+  (kernel routed_loops)>;
 
 // sum((a - y) s * (b - z) t) = s sum over the groups of (t sum((a - y)(b - z)))
 def GroupedTile : Rule<(where (Open<contractionKind>:$g), (hasGroupedLevels $g)), (kernel grouped), Rounding>;

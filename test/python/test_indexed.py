@@ -167,7 +167,7 @@ def test_other_products_with_lookups():
 
     args = torch.randn(6, 40), torch.randn(5, 40, 24), torch.randint(5, (6,))
     compiled = upraise.compile(function, args)
-    assert compiled.report.lowered["RouteRows"] == compiled.report.lowered["RoutedDots"] == 1
+    assert compiled.report.lowered["RouteRows"] == compiled.report.lowered["RoutedLoops"] == 1
     assert_agree(compiled, function, *args)
 
 

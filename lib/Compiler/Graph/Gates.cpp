@@ -1,6 +1,7 @@
 #include "Graph/Gates.h"
 #include "Graph/Maps.h"
 #include "IR/Gate.h"
+#include "IR/SymbolOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -25,9 +26,9 @@ bool compiler::isOutputElement(SsaView &, const Term &element) {
 
 bool compiler::hasRowsPerKeyAtMost(SsaView &, int64_t rows, const Term &op) {
   Gate gate = *Gate::of(op.op);
-  std::optional<int64_t> all = product(sizesOf(gate.begin->get())).constant(),
-                         keys = loopSizes(gate.op)[gate.loop].constant();
-  return all && keys && *all <= rows * *keys;
+  Symbols symbols = symbolsOf(op.op->getParentOfType<ModuleOp>());
+  return symbols.typical(product(sizesOf(gate.begin->get()))) <=
+         rows * symbols.typical(loopSizes(gate.op)[gate.loop]);
 }
 
 static bool canGate(const Term &loop, ValueRange bounds) {

@@ -17,8 +17,8 @@ bool isOutputElement(SsaView &, const Term &element);
 bool canBeKey(SsaView &, const Term &key, const Term &loop);
 bool canBeRange(SsaView &, const Term &begin, const Term &end,
                 const Term &loop);
-/// Whether a product with a gate has a static number of rows, and no more than
-/// so many for each matrix.
+/// Whether a product with a gate has no more rows than that for each matrix, in
+/// a typical call.
 bool hasRowsPerKeyAtMost(SsaView &, int64_t rows, const Term &op);
 
 /// The root with a gate, from the test of the select that it yields.

@@ -398,7 +398,7 @@ void DotsBuilder::build() {
 
 static bool fitsDots(up::GroupOp group) {
   std::optional<Reduction> roles = Reduction::of(anchorOf(group));
-  return roles && !roles->isWindow() &&
+  return roles && !roles->isWindow() && !Gate::of(roles->op) &&
          roles->sumType() == getElementTypeOrSelf(roles->init().get());
 }
 

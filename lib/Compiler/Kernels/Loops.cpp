@@ -2,6 +2,7 @@
 // and the copies that other kernels stage.
 
 #include "Kernels/Descriptor.h"
+#include "Kernels/Factors.h"
 #include "Kernels/Transpose.h"
 #include "Kernels/Words.h"
 
@@ -372,5 +373,14 @@ static void buildLoops(const Kernel &kernel) {
 
 const Descriptor upraise::compiler::loopsKernel = {
     [](up::GroupOp group) { return !anchorOf(group); }, buildLoops};
+
+/// The same for a product with a gate, whose matrices it reads where they lie.
+const Descriptor upraise::compiler::routedLoopsKernel = {
+    [](up::GroupOp group) {
+      std::optional<Reduction> roles = Reduction::of(anchorOf(group));
+      return roles && Gate::of(roles->op) &&
+             roles->sumType() == getElementTypeOrSelf(roles->init().get());
+    },
+    buildLoops, columnDimension, /*numStaged=*/0};
 
 const Descriptor upraise::compiler::viewKernel = {onlyReshapes, nullptr};
