@@ -13,7 +13,7 @@ def tile : Kernel<"tileKernel", (ins IntegerIn<[1, 2, 3, 4]>:$stretch, DotSteps:
 def grouped : Kernel<"groupedKernel">;
 def dots : Kernel<"dotsKernel">;
 def routed_loops : Kernel<"routedLoopsKernel">;
-def scatter : Kernel<"scatterKernel">;
+def scatter_loops : Kernel<"scatterKernel">;
 def winograd : Kernel<"winogradKernel">;
 def window : Kernel<"windowKernel">;
 def rows : Kernel<"rowsKernel">;

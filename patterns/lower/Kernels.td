@@ -49,7 +49,7 @@ def IntegerTile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g), (isIn
 def BFloat16Tile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g)), (kernel tile, 1, 1), Rounding>;
 def Tile : Rule<(Open<contractionKind>), (kernel tile, 1, 0)>;
 
-def Scatter : Rule<(Open<scatterKind>), (kernel scatter)>;
+def Scatter : Rule<(Open<scatterKind>), (kernel scatter_loops)>;
 def Window : Rule<(Open<windowKind>), (kernel window)>;
 def Rows : Rule<(Open<rowsKind>), (kernel rows)>;
 

@@ -55,7 +55,7 @@ def test_scatters(is_dynamic):
     edges = {0: Dim.AUTO}
     shapes = [{0: Dim.AUTO, 1: Dim.AUTO}, edges, edges, edges] if is_dynamic else None
     compiled = upraise.compile(scatters, graph(50, 700, 72), dynamic_shapes=shapes)
-    assert kernels(compiled).count("scatter") == compiled.report.lowered["GateByKey"] == 11
+    assert kernels(compiled).count("scatter_loops") == compiled.report.lowered["GateByKey"] == 11
     sizes = (9, 21, 19) if is_dynamic else (50, 700, 72)
     agree_on_any_threads(compiled, scatters, *graph(*sizes))
 
@@ -66,7 +66,7 @@ def test_a_scatter_computes_its_terms_and_checks_their_places():
 
     x, source, target, weight = graph(20, 30, 16)
     compiled = upraise.compile(function, (x, source, target, weight))
-    assert kernels(compiled) == ["scatter"]
+    assert kernels(compiled) == ["scatter_loops"]
     for wrong in ((source + 20, target), (source, target - 20)):
         with pytest.raises(RuntimeError, match=r"test_indexed.py:\d+.*out of range.* size 20"):
             compiled(x, *wrong, weight)
