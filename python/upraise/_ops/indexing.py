@@ -135,9 +135,8 @@ class _Advanced:
         keys = generate([*common, *[1] * len(after)], torch.int64, key)
         keys = reshaped(keys, [math.prod(common), *[1] * len(after)])
         new = reshaped(self.fitted(new), [*before, math.prod(common), *after])
-        result = _combine(
-            reshaped(x, [*before, math.prod(sizes), *after]), self.first, keys, new, how
-        )
+        joined = reshaped(x, [*before, math.prod(sizes), *after])
+        result = _combine(joined, self.first, keys, new, how)
         return reshaped(result, x.shape).movedim(list(range(x.dim())), order)
 
 
@@ -244,9 +243,7 @@ def _scatter(x: Tensor, dim: int, at: Tensor, new: Any, *how: Any) -> Tensor:
 
 lowers("scatter.src scatter.value")(lambda out, *given: _scatter(*given, None))
 lowers("scatter_add.default")(lambda out, *given: _scatter(*given, "add"))
-lowers("scatter.reduce scatter.value_reduce scatter_reduce.two")(
-    lambda out, *given: _scatter(*given)
-)
+lowers("scatter.reduce scatter.value_reduce scatter_reduce.two")(lambda _, *rest: _scatter(*rest))
 
 
 def _check_slices(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> None:

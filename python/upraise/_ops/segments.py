@@ -12,17 +12,7 @@ from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, check, maximum, minimum, select
 from upraise._ir.text import Size
-from upraise._ops.build import (
-    axis,
-    checked,
-    elementwise,
-    fold,
-    generate,
-    load,
-    opmath,
-    replaced,
-    require_all,
-)
+from upraise._ops.build import axis, checked, fold, generate, load, opmath, replaced
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, lowers_by_name, rewrites
 from upraise._trace.values import value_of, wrap
@@ -31,23 +21,22 @@ _SUM, _MEAN, _MAX = range(3)
 _STEPS = {"max": (maximum, -math.inf), "min": (minimum, math.inf), "prod": (operator.mul, 1)}
 
 
-def _ranges(offsets: Tensor, size: Size, after: int, message: str) -> list[Tensor]:
+def _ranges(offsets: Tensor, size: Size, after: int, why: str, fills: bool = False) -> list[Tensor]:
     """The begins and ends of the runs between offsets, with so many unit dimensions after them."""
 
-    def checked_end(begin: Scalar, end: Scalar) -> Scalar:
-        check((begin >= 0) & (begin <= end) & (end <= size), message)
+    def checked_end(at: list[Scalar], begin: Scalar, end: Scalar) -> Scalar:
+        may_stop = (at[len(lines)] < count - 1) | end.eq(size) if fills else True
+        check((begin >= 0) & (begin <= end) & (end <= size) & may_stop, why)
         return end
 
     *lines, count = *offsets.shape[:-1], offsets.shape[-1] - 1
     shape, value = [*lines, count, *[1] * after], value_of(offsets.long())
     parts = (tensors.extract_slice(value, len(lines), i, count, 1) for i in (0, 1))
     begins, ends = (reshaped(wrap(part), shape) for part in parts)
-    return [begins, elementwise(shape, torch.int64, checked_end, begins, ends)]
+    return [begins, generate(shape, torch.int64, checked_end, begins, ends)]
 
 
-def _fold(
-    start: Tensor, ranges: list[Tensor], x: Tensor, loops: Any, step: Callable[..., Any]
-) -> Any:
+def _fold(start: Tensor, ranges: Any, x: Tensor, loops: Any, step: Callable[..., Any]) -> Tensor:
     """`step` gets the result so far, and each element of `x` that has its last loop in range."""
     rank = start.dim()
 
@@ -67,10 +56,9 @@ def _segments(x: Tensor, how: str, lengths: Any, indices: Any, offsets: Any, *re
         raise Unsupported("segments that are given by indices")
     if lengths is not None:
         offsets = torch.constant_pad_nd(lengths.cumsum(-1), [1, 0])
-        if not is_unchecked:
-            require_all(offsets[..., -1] == x.shape[dim], "the lengths must add up to the size")
-    message = "a segment has a negative length, or the size does not cover it"
-    ranges = _ranges(offsets, x.shape[dim], x.dim() - dim - 1, message)
+    fills = lengths is not None and not is_unchecked
+    why = f"the lengths must not be negative, and add up to {'' if fills else 'at most '}the size"
+    ranges = _ranges(offsets, x.shape[dim], x.dim() - dim - 1, why, fills)
     step, neutral = _STEPS.get(how, (operator.add, 0))
     shape = replaced(x.shape, dim, offsets.shape[-1] - 1)
     start = x.new_full(shape, neutral if initial is None else initial)
@@ -97,9 +85,7 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
         return minimum(least, select(i.eq(padding), count, tensors.loop_index(2)))
 
     if padding >= 0:
-        sizes = _fold(
-            torch.zeros_like(sizes), ranges, positions, [2], lambda n, i: n + i.ne(padding)
-        )
+        sizes = _fold(sizes, ranges, positions, [2], lambda n, i: n - i.eq(padding))
         firsts = _fold(ranges[1], ranges, positions, [2], earliest)
 
     def step(old: Scalar, i: Scalar) -> Scalar:
@@ -118,16 +104,14 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
 
 @lowers("_grouped_mm")
 @lowers_by_name("transformers.grouped_mm_fallback")
-def _grouped_product(
-    out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = None, *_: Any
-) -> Any:
+def _grouped(out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = None, *_: Any) -> Any:
     """What lies beyond the last group is zero. The back end reads each matrix where it lies."""
     if bias is not None:
         raise Unsupported("a bias", "Eager takes none.")
     if ends is None:
         return torch.bmm(a, b)
     if a.dim() == 3:
-        return _grouped_product(out, b.t(), a.transpose(1, 2), ends).t()
+        return _grouped(out, b.t(), a.transpose(1, 2), ends).t()
     groups, size = ends.shape[0], a.shape[b.dim() == 2]
 
     def count_ended(end: Scalar, count: Scalar) -> Scalar:
