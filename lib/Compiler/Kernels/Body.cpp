@@ -87,6 +87,18 @@ static Value inAllLanes(ImplicitLocOpBuilder &builder, Value holds) {
                                      holds);
 }
 
+/// Positions that follow from the loops alone are cheaper to load one by one.
+static bool readsAtData(tensor::ExtractOp read) {
+  llvm::SetVector<Value> used(llvm::from_range, read.getIndices());
+  for (size_t i = 0; i < used.size(); ++i) {
+    Operation *op = used[i].getDefiningOp();
+    if (!op || isa<tensor::ExtractOp>(op))
+      return true;
+    used.insert_range(op->getOperands());
+  }
+  return false;
+}
+
 Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
                         int64_t lanes) {
   ImplicitLocOpBuilder &builder = emit.builder;
@@ -139,7 +151,7 @@ Value Evaluator::lookUp(tensor::ExtractOp read, const Scalars &scalars,
     return element(read.getTensor(), indicesAt(std::nullopt), lanes);
   if (std::optional<StoredTensor> table = storedAs(read.getTensor());
       table && table->origin.empty() && !table->layout.hasPanels() &&
-      !table->layout.hasWords()) {
+      !table->layout.hasWords() && readsAtData(read)) {
     Values at;
     for (auto [scalar, size] : llvm::zip(read.getIndices(), sizes))
       check(at.emplace_back(valueOf(scalar, scalars)), size);

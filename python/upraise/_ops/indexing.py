@@ -130,7 +130,8 @@ class _Advanced:
 
         def key(at: list[Scalar]) -> Scalar:
             place = self.place([*[index(0)] * self.first, *at])
-            return sum(place[dim] * math.prod(sizes[i + 1 :]) for i, dim in enumerate(self.dims))
+            parts = (place[dim] * math.prod(sizes[i + 1 :]) for i, dim in enumerate(self.dims))
+            return sum(parts, index(0))
 
         keys = generate([*common, *[1] * len(after)], torch.int64, key)
         keys = reshaped(keys, [math.prod(common), *[1] * len(after)])
