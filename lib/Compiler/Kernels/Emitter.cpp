@@ -428,6 +428,47 @@ static Value loadEveryOther(Emitter &emit, const StoredTensor &tensor,
       emit.builder, low, high, llvm::map_to_vector(llvm::seq(lanes), sourceOf));
 }
 
+/// Any byte but zero is true.
+static Value asElement(ImplicitLocOpBuilder &builder, Value stored,
+                       Type element) {
+  if (element == storedType(element))
+    return stored;
+  return arith::CmpIOp::create(
+      builder, arith::CmpIPredicate::ne, stored,
+      arith::ConstantOp::create(builder,
+                                builder.getZeroAttr(stored.getType())));
+}
+
+Value Emitter::loadEach(const StoredTensor &tensor, ValueRange at,
+                        int64_t lanes) {
+  ++gathers;
+  // One instruction takes twice as many offsets of 32 bits.
+  bool isSmall =
+      product(tensor.sizes).constant().value_or(INT64_MAX) <= INT32_MAX;
+  auto vectorOf = [&](Type type) { return VectorType::get({lanes}, type); };
+  auto constant = [&](TypedAttr value) -> Value {
+    return arith::ConstantOp::create(builder, value);
+  };
+  VectorType offsetType = vectorOf(builder.getIntegerType(isSmall ? 32 : 64));
+  Value base = index(0), offsets = constant(builder.getZeroAttr(offsetType));
+  for (auto [subscript, stride] :
+       llvm::zip(at, tensor.layout.strides(tensor.sizes))) {
+    bool varies = isa<VectorType>(subscript.getType());
+    Value part = arith::MulIOp::create(
+        builder, subscript, spread(index(stride), varies ? lanes : 1));
+    if (varies)
+      part = arith::IndexCastOp::create(builder, offsetType, part);
+    Value &sum = varies ? offsets : base;
+    sum = arith::AddIOp::create(builder, sum, part);
+  }
+  VectorType type = vectorOf(storedType(tensor.element));
+  Value all = constant(builder.getOneAttr(vectorOf(builder.getI1Type())));
+  Value loaded =
+      vector::GatherOp::create(builder, type, tensor.memory, base, offsets, all,
+                               constant(builder.getZeroAttr(type)));
+  return asElement(builder, loaded, tensor.element);
+}
+
 Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
                     int64_t lanes) {
   if (tensor.layout.hasWords())
@@ -448,12 +489,7 @@ Value Emitter::load(const StoredTensor &tensor, ArrayRef<Index> at,
           : vector::LoadOp::create(
                 builder, VectorType::get({lanes}, storedType(element)),
                 tensor.memory, position);
-  if (element == storedType(element))
-    return value;
-  // Any byte but zero is true.
-  return arith::CmpIOp::create(
-      builder, arith::CmpIPredicate::ne, value,
-      arith::ConstantOp::create(builder, builder.getZeroAttr(value.getType())));
+  return asElement(builder, value, element);
 }
 
 void Emitter::store(Value value, const StoredTensor &tensor, ArrayRef<Index> at,
