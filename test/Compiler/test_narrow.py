@@ -82,7 +82,7 @@ def test_narrow_floats(element, cpu, rng):
 def test_exact_code_keeps_subnormal_factors():
     module = Module()
     a, b = convert(np.full((9, 4), 2.0**-130), "bf16"), convert(np.full((4, 5), 2.0**120), "bf16")
-    factors = [module.argument(a, "bf16"), module.argument(b, "bf16")]
+    factors = [module.argument(a, "bf16"), module.argument(b, "bf16", True)]
     module.expect(
         module.linalg("matmul", factors, module.zeros((9, 5), "f32")), np.full((9, 5), 2.0**-8)
     )

@@ -179,7 +179,8 @@ bool compiler::fitTogether(SsaView &, const Term &input, const Term &group) {
 bool compiler::runEquallyOften(SsaView &, const Term &input,
                                const Term &group) {
   return isWeight(input.value) == isWeight(group.value) &&
-         input.op->getBlock() == group.op->getBlock();
+         Value(input.value).getParentBlock() ==
+             Value(group.value).getParentBlock();
 }
 
 /// From any element of `input`, to `end` or else to the result.
