@@ -13,8 +13,13 @@ from zoo.architecture import Architecture, Inputs, images, with_statistics
 
 _VOCABULARY = 4096
 _LAYERS = {"hidden_size": 256, "num_hidden_layers": 2, "num_attention_heads": 4}
-_DECODER = {**_LAYERS, "intermediate_size": 704, "num_key_value_heads": 2, "head_dim": 64}
-_ENCODER_DECODER = {
+_DECODER: dict[str, Any] = {
+    **_LAYERS,
+    "intermediate_size": 704,
+    "num_key_value_heads": 2,
+    "head_dim": 64,
+}
+_ENCODER_DECODER: dict[str, Any] = {
     "d_model": 256, "encoder_layers": 2, "decoder_layers": 2, "encoder_ffn_dim": 1024,
     "decoder_ffn_dim": 1024, "encoder_attention_heads": 4, "decoder_attention_heads": 4,
 }  # fmt: skip
