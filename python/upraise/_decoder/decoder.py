@@ -94,7 +94,7 @@ class _Runner:
         for first in range(0, count, _TOKENS_AT_ONCE):
             own, places = _part(ids, first), None if positions is None else _part(positions, first)
             inputs = self.inputs(cache, own, places, mask, cache.length + first)
-            (logits,) = self.library.run(inputs, cache.tensors, None, shapes)
+            (logits,) = self.library.run(inputs, cache.tensors, shapes=shapes)
         cache.length += count
         return logits
 
