@@ -8,7 +8,7 @@ from torch import Tensor
 
 from upraise._build import Built
 from upraise._layout import repeats_elements
-from upraise._runtime import Library, Tensors, dense
+from upraise._runtime import Library, dense
 from upraise._signature import Constant, NumberSpec, Output, TensorSpec, find_overlap
 
 
@@ -37,7 +37,7 @@ class Executable:
         interface = self._interface
         inputs = [dense(arguments[i]) for i in interface.inputs]
         if self._is_plain:
-            return self._library.run([Tensors.of(inputs)], None, tally)
+            return self._library.run_on(inputs, [], tally)
         if interface.updates and find_overlap(arguments, interface.updates, self._used):
             raise SharedMemoryError(
                 "the model writes to a tensor that shares memory with another input; "
@@ -53,7 +53,7 @@ class Executable:
             for i in self._updated:
                 inputs[i] = inputs[i].detach().clone()
         updated = [inputs[i] for i in self._updated]
-        results = iter(self._library.run([Tensors.of(inputs)], Tensors.of(updated), tally))
+        results = iter(self._library.run_on(inputs, updated, tally))
         if is_in_place:
             torch.autograd.graph.increment_version(written)
         else:

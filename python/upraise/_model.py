@@ -74,7 +74,7 @@ class CompiledModel:
         leaves = self._general.signature.leaves(args, kwargs)
         if not self._positions:
             return self._general, leaves
-        ones = frozenset((i, dim) for i, dim in self._positions if leaves[i].shape[dim] == 1)
+        ones = frozenset([(i, dim) for i, dim in self._positions if leaves[i].shape[dim] == 1])
         runner = self._choices.get(ones, "too many of its sizes choose a path")
         if isinstance(runner, str):
             sizes = " and ".join(f"size {dim} of input {i}" for i, dim in sorted(ones))

@@ -5,6 +5,7 @@ import ctypes
 import functools
 import itertools
 import math
+import operator
 import os
 import tempfile
 import weakref
@@ -15,6 +16,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C._dynamo.guards import _empty_strided_cpu  # type: ignore[attr-defined]
 
 from upraise._errors import CompileError
 from upraise._ir.text import ELEMENTS
@@ -24,11 +26,12 @@ from upraise._trace.callbacks import Callback
 # By UpraiseStatus.
 _ERRORS = {1: TypeError, 2: ValueError, 3: RuntimeError}
 _OUTPUT_ROLE = 2
-_CPU = torch.device("cpu")
 _NAMES = {dtype: ctypes.create_string_buffer(name.encode()) for dtype, name in ELEMENTS.items()}
 _NAME_ADDRESSES = {dtype: ctypes.addressof(name) for dtype, name in _NAMES.items()}
 # What upraiseAdvance returns at a pause.
 _PAUSED = -1
+_KIND = operator.attrgetter("dtype", "shape")
+_MAX_IDLE_CALLS = 256
 
 
 class AutocastError(RuntimeError):
@@ -61,7 +64,6 @@ def _runtime() -> ctypes.CDLL:
         "upraiseImage": (pointer, [pointer, pointer]),
         "upraiseEntryPoint": (count, [pointer, pointer, count]),
         "upraiseOutputSizes": (ctypes.c_int, [pointer, pointer, count, pointer]),
-        "upraiseAdvance": (ctypes.c_int, [pointer, pointer, count, pointer, count, pointer]),
         "upraiseAbandon": (None, [pointer, pointer]),
     }
     for name, (result, arguments) in signatures.items():
@@ -116,6 +118,19 @@ class Tensors:
     def of(tensors: Sequence[Tensor]) -> "Tensors":
         """They must be dense."""
         return Tensors([(x.dtype, x.shape, x.data_ptr()) for x in tensors], tensors)
+
+    @staticmethod
+    def like(tensors: Sequence[Tensor]) -> "Tensors":
+        return Tensors([(x.dtype, x.shape, 0) for x in tensors], None)
+
+
+# The words of all tensors, the number of inputs, an UpraiseProgress, the converted arguments of
+# upraiseAdvance, the layouts of the outputs, and what the words point into.
+_Call = tuple["array[int]", int, "array[int]", tuple[Any, ...], list[Any], Tensors]
+
+
+def _row_major(shape: Sequence[int]) -> tuple[int, ...]:
+    return tuple(math.prod(filter(None, shape[i + 1 :])) for i in range(len(shape)))
 
 
 def _joined(parts: Sequence[Tensors]) -> "tuple[array[int], int]":
@@ -176,8 +191,7 @@ class Library:
         described = [runtime.upraiseDescribe(self._handle, _OUTPUT_ROLE, i) for i in range(count)]
         self._num_sizes = sum(each.rank for each in described)
         self.shapes = [tuple(each.shape[: each.rank]) for each in described[: len(outputs)]]
-        self._dtypes = list(outputs)
-        self._is_dynamic = any(-1 in shape for shape in self.shapes)
+        self._dtypes, self._idle = list(outputs), dict[Any, _Call]()
 
     def prepare(self, weights: Sequence[Tensor], donors: Sequence["Library"] = ()) -> None:
         """Shares what `donors` have made of the same tensors, which must be as they were then."""
@@ -212,31 +226,28 @@ class Library:
         rest = iter(sizes)
         return [tuple(itertools.islice(rest, len(shape))) for shape in self.shapes]
 
-    def run(
-        self,
-        inputs: Sequence[Tensors],
-        updated: Tensors | None = None,
-        tally: int = 0,
-        shapes: Sequence[tuple[int, ...]] = (),
-    ) -> list[Tensor]:
-        """`updated` has the inputs that it writes to. `tally` is the address of an UpraiseTally.
-
-        A caller that knows the `shapes` of the outputs saves the time to ask for them.
-        """
+    def _call(self, inputs: Sequence[Tensors], updated: Tensors, shapes: Any = ()) -> _Call:
         given, count = _joined(inputs)
-        shapes = shapes or (self._output_shapes(given, count) if self._is_dynamic else self.shapes)
-        outputs = [
-            torch.empty(size=shape, dtype=dtype, device=_CPU)
-            for shape, dtype in zip(shapes, self._dtypes, strict=True)
-        ]
-        new = Tensors.of(outputs)
-        results = new.words + updated.words if updated else new.words
-        # An UpraiseProgress.
-        progress = array("Q", (torch.get_num_threads(), tally, 0, 0, 0))
-        call = self._handle, address_of(given), count, address_of(results), len(results) // 4
+        kinds = list(zip(self._dtypes, shapes or self._output_shapes(given, count), strict=True))
+        new = Tensors([(*kind, 0) for kind in kinds], (inputs, updated))
+        words, progress = given + new.words + updated.words, array("Q", [0] * 5)
+        start, rest = address_of(words), len(words) // 4 - count
+        numbers = self._handle, start, count, start + 32 * count, rest, address_of(progress)
+        layouts = [(shape, _row_major(shape), dtype) for dtype, shape in kinds]
+        return words, count, progress, tuple(map(ctypes.c_void_p.from_param, numbers)), layouts, new
+
+    def _make(
+        self, call: _Call, inputs: list[Tensor], updated: list[Tensor], tally: int
+    ) -> list[Tensor]:
+        """`inputs` and `updated` are empty if the call has their addresses already."""
+        words, count, progress, arguments, layouts, _ = call
+        outputs = list(itertools.starmap(_empty_strided_cpu, layouts))
+        for i, tensor in enumerate(inputs + outputs + updated, count - len(inputs)):
+            words[4 * i + 3] = tensor.data_ptr()
+        progress[0], progress[1] = torch.get_num_threads(), tally
         try:
             # At each pause, Python runs its signal handlers.
-            while (status := self._runtime.upraiseAdvance(*call, address_of(progress))) == _PAUSED:
+            while (status := self._runtime.upraiseAdvance(*arguments)) == _PAUSED:
                 if (name := progress[-2]) != 0:
                     _answer(self._callbacks[ctypes.string_at(name)], progress[-1])
         except BaseException:
@@ -244,6 +255,27 @@ class Library:
             raise
         if status:
             raise _error(status)
+        return outputs
+
+    def run(
+        self, inputs: Sequence[Tensors], updated: Tensors, tally: int = 0, shapes: Any = ()
+    ) -> list[Tensor]:
+        """`updated` has the inputs that it writes to. `tally` is the address of an UpraiseTally.
+
+        A caller that knows the `shapes` of the outputs saves the time to ask for them.
+        """
+        return self._make(self._call(inputs, updated, shapes), [], [], tally)
+
+    def run_on(self, inputs: list[Tensor], updated: list[Tensor], tally: int) -> list[Tensor]:
+        """As `run`, on dense tensors. Of shapes that it has seen, only the addresses are new."""
+        # While a call is out of the table, no other thread can write to it.
+        call = self._idle.pop(kinds := tuple(map(_KIND, inputs)), None)
+        if call is None:
+            if len(self._idle) >= _MAX_IDLE_CALLS:
+                self._idle.clear()
+            call = self._call([Tensors.like(inputs)], Tensors.like(updated))
+        outputs = self._make(call, inputs, updated, tally)
+        self._idle[kinds] = call
         return outputs
 
     def __reduce__(self) -> str:

@@ -1,5 +1,6 @@
 """What a compiled model takes and gives, and the checks on a call."""
 
+import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -40,11 +41,7 @@ class TensorSpec:
             raise TypeError(f"{self.name} must be {self.dtype}, but is {value.dtype}")
         if not _is_dense(value) or not has_memory(value):
             raise TypeError(f"{self.name} must be a dense tensor on the CPU")
-        shape = value.shape
-        if shape != self.shape and (
-            len(shape) != len(self.shape)
-            or any(want not in (None, size) for want, size in zip(self.shape, shape, strict=True))
-        ):
+        if (shape := value.shape) != self.shape and not _fits(shape, self.shape):
             wanted = str(self.shape).replace("None", "?")
             raise ValueError(f"{self.name} must have the shape {wanted}, but has {tuple(shape)}")
         if self.strides is not None and (value.stride() != self.strides or value.storage_offset()):
@@ -133,6 +130,12 @@ class Interface:
     """The sizes of 1 that @main may refuse."""
 
 
+@functools.lru_cache(4096)
+def _fits(shape: torch.Size, wanted: tuple[int | None, ...]) -> bool:
+    pairs = zip(wanted, shape, strict=False)
+    return len(shape) == len(wanted) and all(want in (None, size) for want, size in pairs)
+
+
 def _is_dense(tensor: torch.Tensor) -> bool:
     return tensor.is_cpu and tensor.layout == torch.strided and not tensor.is_nested
 
@@ -165,8 +168,8 @@ class Signature:
             except ValueError as error:
                 why = f"the arguments do not nest as the example's did: {error}"
                 raise TypeError(why) from None
-        for spec, value in zip(self._inputs, values, strict=True):
-            spec.check(value)
+        for i, spec in enumerate(self._inputs):
+            spec.check(values[i])
         return values
 
     def nest(self, outputs: list[Any]) -> Any:

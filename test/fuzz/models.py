@@ -32,19 +32,11 @@ SECONDS = 600
 REFUSAL = re.compile(r"(?:(?<=by backend contract: )|(?<=cannot trace the model: )).{,60}")
 
 
-class _FencedTorch:
-    """Torch as the runtime sees it, so that results too touch pages that they may not."""
-
-    def __init__(self, side):
-        self._side = side
-
-    def __getattr__(self, name):
-        return getattr(torch, name)
-
-    def empty(self, size, dtype, **_):
-        if dtype != torch.float32 or 0 in size:
-            return torch.empty(size, dtype=dtype)
-        return torch.from_numpy(fenced(size, np.float32, self._side)).fill_(torch.nan)
+def _fenced_result(side, shape, _strides, dtype):
+    """So that results too touch pages that they may not."""
+    if dtype != torch.float32 or 0 in shape:
+        return torch.empty(shape, dtype=dtype)
+    return torch.from_numpy(fenced(shape, np.float32, side)).fill_(torch.nan)
 
 
 def _module(source):
@@ -99,7 +91,8 @@ def _compare(net, door):
             continue
         x = torch.from_numpy(fenced(shape, np.float32, side)).copy_(x)
         try:
-            with mock.patch("upraise._runtime.torch", _FencedTorch(side)):
+            allocate = functools.partial(_fenced_result, side)
+            with mock.patch("upraise._runtime._empty_strided_cpu", allocate):
                 actual = _outcome(compiled, module, x)
         except (ValueError, RuntimeError) as error:
             # Export may narrow an automatic size, but never away from the example.
