@@ -1,32 +1,7 @@
 """How each ATen op lowers. An op with no entry here takes PyTorch's own decomposition."""
 
-from upraise._ops import (
-    attention,
-    bins,
-    contractions,
-    creation,
-    factorizations,
-    fourier,
-    indexing,
-    layers,
-    norms,
-    ordering,
-    pointwise,
-    pooling,
-    quantized,
-    recurrent,
-    reductions,
-    resizing,
-    sampling,
-    scans,
-    segments,
-    special,
-    spectra,
-    views,
-)
+import importlib
+import pkgutil
 
-__all__ = [
-    "attention", "bins", "contractions", "creation", "factorizations", "fourier",
-    "indexing", "layers", "norms", "ordering", "pointwise", "pooling", "quantized", "recurrent",
-    "reductions", "resizing", "sampling", "scans", "segments", "special", "spectra", "views",
-]  # fmt: skip
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -286,25 +287,18 @@ def _divide(out: Tensor, a: Any, b: Any, mode: str | None = None) -> Any:
 lowers("floor_divide")(lambda out, a, b: _divide(out, a, b, "floor"))
 
 
-def _round_operands(op: Any) -> None:
+def _on_rounded_operands(op: Any, out: Tensor, *arguments: Any) -> Any:
     """PyTorch's decomposition would take an operand of a wider dtype as it is."""
-
-    def rounded(x: Any, dtype: torch.dtype) -> Any:
-        return x.to(dtype) if isinstance(x, Tensor) else x
-
-    def lower(out: Tensor, *arguments: Any) -> Any:
-        dtypes = {x.dtype for x in arguments if isinstance(x, Tensor)}
-        if opmath(out.dtype) == out.dtype or dtypes == {out.dtype}:
-            return NotImplemented
-        return call_with(op, [rounded(x, out.dtype) for x in arguments])
-
-    LOWERINGS[op].append(lower)
+    dtypes = {x.dtype for x in arguments if isinstance(x, Tensor)}
+    if opmath(out.dtype) == out.dtype or dtypes == {out.dtype}:
+        return NotImplemented
+    return call_with(op, [x.to(out.dtype) if isinstance(x, Tensor) else x for x in arguments])
 
 
 for _op in overloads(
     "addcmul addcdiv lerp.Tensor logaddexp logaddexp2 mse_loss smooth_l1_loss huber_loss"
 ):
-    _round_operands(_op)
+    LOWERINGS[_op] = partial(_on_rounded_operands, _op)
 
 
 def _times_log(names: str, log: str) -> None:

@@ -1,8 +1,4 @@
-"""The ops of quantized models, spelled so that the raising rules find them.
-
-Those of `quantized_decomposed` and `torchao` go by name, since they exist only once a model has
-brought them in.
-"""
+"""The ops of quantized models, spelled so that the raising rules find them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +10,7 @@ from upraise._ir.scalars import Scalar, call, maximum, minimum, scalar
 from upraise._ir.text import Size
 from upraise._ops.build import elementwise, require_all, static
 from upraise._ops.views import reshaped
-from upraise._trace.registry import lowers, lowers_by_name
+from upraise._trace.registry import lowers
 from upraise._trace.values import binding_of, elements_of
 
 _BYTES = (torch.int8, torch.uint8)
@@ -96,13 +92,13 @@ def _single(x: Any) -> Any:
     return reshaped(x, []) if torch.is_tensor(x) else x
 
 
-@lowers_by_name("quantized_decomposed.quantize_per_tensor")
+@lowers("quantized_decomposed::quantize_per_tensor")
 def _quantize_per_tensor(out: Tensor, x: Tensor, scale: Any, *rest: Any) -> Any:
     inverse = (1 / _single(scale).double()).float() if torch.is_tensor(scale) else 1 / scale
     return _quantized(out, x, inverse, *map(_single, rest[:3]))
 
 
-@lowers_by_name("quantized_decomposed.quantize_per_channel")
+@lowers("quantized_decomposed::quantize_per_channel")
 def _quantize_per_channel(out: Tensor, x: Tensor, scales: Tensor, zeros: Tensor, *rest: Any) -> Any:
     dim, low, high, _ = rest
     if scales.dtype == torch.float64:
@@ -111,7 +107,7 @@ def _quantize_per_channel(out: Tensor, x: Tensor, scales: Tensor, zeros: Tensor,
     return _quantized(out, x, _along(x, dim, 1 / scales), _along(x, dim, zeros), low, high)
 
 
-@lowers_by_name("quantized_decomposed.dequantize_per_tensor")
+@lowers("quantized_decomposed::dequantize_per_tensor")
 def _dequantize_per_tensor(out: Tensor, q: Tensor, scale: Any, zero: Any, *_: Any) -> Any:
     zero = _zero_points(zero, q) if torch.is_tensor(zero) else zero
     if out.dtype != torch.float32:
@@ -120,7 +116,7 @@ def _dequantize_per_tensor(out: Tensor, q: Tensor, scale: Any, zero: Any, *_: An
     return _dequantized(q, scale, _single(zero), out.dtype)
 
 
-@lowers_by_name("quantized_decomposed.dequantize_per_channel")
+@lowers("quantized_decomposed::dequantize_per_channel")
 def _dequantize_per_channel(out: Tensor, q: Tensor, scales: Tensor, zeros: Any, *rest: Any) -> Any:
     dim, low, high = rest[:3]
     zeros = _along(q, dim, _zero_points(zeros, q))
@@ -128,20 +124,20 @@ def _dequantize_per_channel(out: Tensor, q: Tensor, scales: Tensor, zeros: Any, 
     return _dequantized(levels, _along(q, dim, scales.float()), zeros, torch.float32)
 
 
-@lowers_by_name("quantized_decomposed.choose_qparams")
+@lowers("quantized_decomposed::choose_qparams")
 def _choose(out: Any, x: Tensor, low: int, high: int, eps: float, dtype: torch.dtype) -> Any:
     least, largest = x.amin().clamp(max=0), x.amax().clamp(min=0)
     scale = ((largest - least) / (high - low)).float().clamp(min=eps).view(1)
     return scale, (low - (least / scale).round().int()).clamp(low, high)
 
 
-@lowers_by_name("quantized_decomposed.choose_qparams_symmetric")
+@lowers("quantized_decomposed::choose_qparams_symmetric")
 def _choose_symmetric(out: Any, x: Tensor, low: int, high: int, eps: float, dtype: Any) -> Any:
     scale = (x.abs().amax() / ((high - low) / 2)).float().clamp(min=eps).view(1)
     return scale, torch.full([1], 128 if dtype == torch.uint8 else 0)
 
 
-@lowers_by_name("torchao.dequantize_affine")
+@lowers("torchao::dequantize_affine")
 def _dequantize_affine(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, *rest: Any) -> Any:
     """Each block of those sizes has a scale and a zero point."""
     zeros, _, low, high, _ = rest

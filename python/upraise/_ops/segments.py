@@ -14,7 +14,7 @@ from upraise._ir.scalars import Scalar, check, maximum, minimum, select
 from upraise._ir.text import Size
 from upraise._ops.build import axis, checked, fold, generate, load, opmath, replaced
 from upraise._ops.views import reshaped
-from upraise._trace.registry import lowers, lowers_by_name, rewrites
+from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import value_of, wrap
 
 _SUM, _MEAN, _MAX = range(3)
@@ -102,8 +102,7 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
     return [result / sizes.clamp(min=1) if mode == _MEAN else result]
 
 
-@lowers("_grouped_mm")
-@lowers_by_name("transformers.grouped_mm_fallback")
+@lowers("_grouped_mm transformers::grouped_mm_fallback")
 def _grouped(out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = None, *_: Any) -> Any:
     """What lies beyond the last group is zero. The back end reads each matrix where it lies."""
     if bias is not None:

@@ -1,6 +1,5 @@
 """The lowerings, by op. They run under the tracer, so they may call other ops."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -8,8 +7,7 @@ import torch
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-LOWERINGS: dict[Any, list[Callable[..., Any]]] = defaultdict(list)
-LOWERINGS_BY_NAME: dict[str, Callable[..., Any]] = {}
+LOWERINGS: dict[Any, Callable[..., Any]] = {}
 REWRITES: dict[Any, Callable[..., Any]] = {}
 INVERSES: dict[Any, Callable[..., Any]] = {}
 
@@ -17,9 +15,12 @@ _NAMED_DIMENSIONS = ("Dimname", "dimname", "names")
 
 
 def overloads(names: str) -> list[Any]:
-    """`add.Tensor` is one overload of an ATen op, and `add` is each that writes to nothing."""
-    found = []
-    for name in names.split():
+    """`add.Tensor` is one overload of an ATen op, and `add` is each that writes to nothing.
+
+    A name with a `::` stays a name, since an op outside ATen need not exist yet.
+    """
+    found: list[Any] = [name for name in names.split() if "::" in name]
+    for name in (name for name in names.split() if "::" not in name):
         packet, _, overload = name.partition(".")
         op = getattr(torch.ops.aten, packet)
         if overload:
@@ -34,55 +35,31 @@ def overloads(names: str) -> list[Any]:
     return found
 
 
+def _entering(table: dict[Any, Any], names: str) -> Callable[[Function], Function]:
+    def enter(function: Function) -> Function:
+        table.update(dict.fromkeys(overloads(names), function))
+        return function
+
+    return enter
+
+
 def lowers(names: str) -> Callable[[Function], Function]:
     """The function gets a result of the right shape and dtype, and then each argument.
 
-    It returns the result, in any dtype, or NotImplemented to leave the op to the next lowering and
-    at last to PyTorch's decomposition. Of several results, it may leave some None, or
-    give an `Unsupported` that says why.
+    It returns the result, in any dtype, or NotImplemented to leave the op to PyTorch's
+    decomposition. Of several results, it may leave some None, or give an `Unsupported`.
     """
-
-    def register(function: Function) -> Function:
-        for op in overloads(names):
-            LOWERINGS[op].append(function)
-        return function
-
-    return register
-
-
-def lowers_by_name(name: str) -> Callable[[Function], Function]:
-    """The same for each overload of an op outside ATen, which need not exist yet."""
-
-    def register(function: Function) -> Function:
-        LOWERINGS_BY_NAME[name] = function
-        return function
-
-    return register
-
-
-def lowerings_of(op: Any) -> list[Callable[..., Any]]:
-    by_name = LOWERINGS_BY_NAME.get(str(op.overloadpacket))
-    return [by_name] if by_name else LOWERINGS.get(op, [])
+    return _entering(LOWERINGS, names)
 
 
 def rewrites(names: str) -> Callable[[Function], Function]:
     """The function stands in for the op, with its arguments, its views and its writes."""
-
-    def register(function: Function) -> Function:
-        REWRITES.update(dict.fromkeys(overloads(names), function))
-        return function
-
-    return register
+    return _entering(REWRITES, names)
 
 
 def inverts(names: str) -> Callable[[Function], Function]:
     """The function gets a view's new elements and the view op's arguments. It gives a new base."""
-
-    def register(function: Function) -> Function:
-        INVERSES.update(dict.fromkeys(overloads(names), function))
-        return function
-
-    return register
+    return _entering(INVERSES, names)
 
 
 def all_arguments(op: Any, args: Any, kwargs: dict[str, Any]) -> list[Any]:

@@ -24,7 +24,7 @@ from upraise._subclasses import is_wrapper
 from upraise._trace.callbacks import Callback, call_back, tensors_in
 from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
-from upraise._trace.registry import INVERSES, REWRITES, all_arguments, call_with, lowerings_of
+from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
 from upraise._trace.rehearsal import check_dtypes
 from upraise._trace.repeats import Repeats
 from upraise._trace.values import (
@@ -248,9 +248,9 @@ class Tracer(TorchDispatchMode):
         if op._schema.is_mutable and functional_form(op):
             return apply_mutation(op, arguments)
         out = None
-        if lowerings_of(op):
+        if lowering := LOWERINGS.get(op) or LOWERINGS.get(op._schema.name):
             out = self._shapes(op, args, kwargs)
-            if (result := self._apply_lowerings(op, out, arguments)) is not NotImplemented:
+            if (result := _apply(lowering, out, arguments)) is not NotImplemented:
                 return self._adopt(op, arguments, out, result)
         if op._can_decompose() and (result := op.decompose(*args, **kwargs)) is not NotImplemented:
             return result
@@ -269,20 +269,6 @@ class Tracer(TorchDispatchMode):
         if result is NotImplemented:
             raise _Unimplemented(op)
         return result if out is None else self._adopt(op, arguments, out, result)
-
-    def _apply_lowerings(self, op: Any, out: Any, arguments: list[Any]) -> Any:
-        if _is_empty(out):
-            return out
-        # Taking a view again must not happen inside a loop that a lowering opens.
-        for operand in tensors_in(arguments):
-            value_of(operand)
-        outer = len(body().variables)
-        for lowering in lowerings_of(op):
-            result = lowering(out, *arguments)
-            del body().variables[outer:]
-            if result is not NotImplemented:
-                return result
-        return NotImplemented
 
     def _adopt(self, op: Any, arguments: list[Any], out: Any, result: Any) -> Any:
         """Gives `out` the values of `result`, so that strides and aliases stay eager's."""
@@ -309,6 +295,17 @@ class Tracer(TorchDispatchMode):
                 )
                 bind(tensor, value, _view(op, arguments) if op.is_view else None)
         return out
+
+
+def _apply(lowering: Callable[..., Any], out: Any, arguments: list[Any]) -> Any:
+    if _is_empty(out):
+        return out
+    # Taking a view again must not happen inside a loop that a lowering opens.
+    for operand in tensors_in(arguments):
+        value_of(operand)
+    outer, result = len(body().variables), lowering(out, *arguments)
+    del body().variables[outer:]
+    return result
 
 
 def _same_shape(a: Tensor, b: Tensor) -> bool:
