@@ -41,8 +41,8 @@ class Variable:
 
 
 def loop(*bounds: Any) -> Iterator[Scalar]:
-    """Takes the arguments of `range`. The step is positive."""
-    start, stop, step = map(index, (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3])
+    """Takes the arguments of `range`, but no step."""
+    start, stop, step = map(index, (0, *bounds, 1)[-3:])
     current = body()
     carried, first = list(current.variables), len(current.lines)
     initial = [variable.value for variable in carried]

@@ -26,13 +26,6 @@ _ARITH = {
     "shl": (None, "shli", "shli", None),
     "shr": (None, "shrsi", "shrui", None),
 }
-# The bits of infinity and of a quiet NaN.
-_NON_FINITE = {
-    torch.float16: (0x7C00, 0x7E00),
-    torch.bfloat16: (0x7F80, 0x7FC0),
-    torch.float32: (0x7F800000, 0x7FC00000),
-    torch.float64: (0x7FF << 52, 0xFFF << 51),
-}
 _COMPLEX_MATH = {"exp", "expm1", "log", "log1p", "sqrt", "rsqrt", "sin", "cos", "tan", "tanh"}
 
 
@@ -152,11 +145,8 @@ def _whole_part(x: Scalar, dtype: torch.dtype) -> Scalar:
         low = _whole_part(select(is_high, x - 2.0**63, x), torch.int64)
         return select(is_high, low ^ (1 << 63), low).to(dtype)
     # An f32 beyond 32 bits has a low byte of 0 either way.
-    is_long = dtype in (torch.int64, torch.uint32) or (dtype, x.dtype) == (
-        torch.uint8,
-        torch.double,
-    )
-    through = torch.int64 if is_long else torch.int32
+    is_byte_of_f64 = dtype == torch.uint8 and x.dtype == torch.float64
+    through = torch.int64 if dtype in (torch.int64, torch.uint32) or is_byte_of_f64 else torch.int32
     least = torch.iinfo(through).min
     return select(abs(x) < -least, x._convert("fptosi", through).to(dtype), least)
 
@@ -170,8 +160,10 @@ def _literal(number: Any, dtype: torch.dtype | None) -> str:
         return str((int(number) + half) % (2 * half) - half)
     if math.isfinite(number):
         return f"{float(number):.17e}"
-    infinity, nan = _NON_FINITE[dtype]
-    return hex(nan if math.isnan(number) else infinity | (number < 0) << (bits - 1))
+    # Infinity has every bit of the exponent, and a quiet NaN the next one too.
+    fraction = round(1 / torch.finfo(dtype).eps)
+    infinity = (1 << (bits - 1)) - fraction
+    return hex(infinity | (fraction // 2 if math.isnan(number) else (number < 0) << (bits - 1)))
 
 
 def scalar(number: Any, dtype: torch.dtype | None) -> Scalar:

@@ -85,8 +85,7 @@ _FUNCTIONS: dict[str, Callable[..., Scalar]] = {
 def evaluate(expression: Any) -> Scalar:
     """An integer comes as an index, and a real number as an f64."""
     if expression in body().symbols:
-        known: Scalar = body().symbols[expression]
-        return known
+        return body().symbols[expression]
     if expression in (sympy.true, sympy.false):
         return scalar(bool(expression), torch.bool)
     if expression.is_number:

@@ -16,6 +16,7 @@ from upraise._ir.text import (
     commas,
     emit,
     emit_many,
+    emit_tensor,
     fresh,
     is_static,
     plain,
@@ -51,18 +52,17 @@ def _mixed(sizes: Sequence[Any]) -> str:
 
 def empty(shape: Sequence[Size], dtype: torch.dtype) -> Value:
     sizes = commas(index(size) for size in shape if not is_static([size]))
-    return Value(emit(f"tensor.empty({sizes}) : {tensor_type(shape, dtype)}"), shape, dtype)
+    return emit_tensor(f"tensor.empty({sizes}) :", shape, dtype)
 
 
 def filled(shape: Sequence[Size], dtype: torch.dtype, number: Any) -> Value:
     element, out = scalar(number, dtype), empty(shape, dtype)
-    text = f"linalg.fill ins({element} : {element.type}) outs({out} : {out.type}) -> {out.type}"
-    return Value(emit(text), shape, dtype)
+    operands = f"ins({element} : {element.type}) outs({out} : {out.type})"
+    return emit_tensor(f"linalg.fill {operands} ->", shape, dtype)
 
 
 def literal(shape: Sequence[Size], dtype: torch.dtype, data: bytes) -> Value:
-    text = f'arith.constant dense<"0x{data.hex()}"> : {tensor_type(shape, dtype)}'
-    return Value(emit(text), shape, dtype)
+    return emit_tensor(f'arith.constant dense<"0x{data.hex()}"> :', shape, dtype)
 
 
 def loop_index(loop: int) -> Scalar:
@@ -111,14 +111,6 @@ def transpose(value: Value, order: Sequence[int]) -> Value:
     return Value(name, out.shape, out.dtype)
 
 
-def _cast(value: Value, shape: Sequence[Size]) -> Value:
-    result = tensor_type(shape, value.dtype)
-    name = value.name
-    if result != value.type:
-        name = emit(f"tensor.cast {value} : {value.type} to {result}")
-    return Value(name, shape, value.dtype)
-
-
 def _groups(a: Sequence[Size], b: Sequence[Size]) -> tuple[list[list[int]], list[list[int]]]:
     """Cuts two shapes wherever both have had the same number of elements."""
     cuts = [(0, 0)]
@@ -138,14 +130,15 @@ def reshape(value: Value, shape: Sequence[Size]) -> Value:
     merged, split = _groups(source, shape) if len(source) and len(shape) else ([], [])
     if len(merged) < len(source):
         middle = [math.prod(source[i] for i in group) for group in merged]
-        types = f"{value.type} into {tensor_type(middle, dtype)}"
-        value = Value(emit(f"tensor.collapse_shape {value} {merged} : {types}"), middle, dtype)
-    value = _cast(value, [math.prod(shape[i] for i in group) for group in split])
+        text = f"tensor.collapse_shape {value} {merged} : {value.type} into"
+        value = emit_tensor(text, middle, dtype)
+    middle = [math.prod(shape[i] for i in group) for group in split]
+    if tensor_type(middle, dtype) != value.type:
+        value = emit_tensor(f"tensor.cast {value} : {value.type} to", middle, dtype)
     if len(split) == len(shape):
-        return value
-    types = f"{value.type} into {tensor_type(shape, dtype)}"
-    name = emit(f"tensor.expand_shape {value} {split} output_shape {_mixed(shape)} : {types}")
-    return Value(name, shape, dtype)
+        return Value(value.name, middle, dtype)
+    text = f"tensor.expand_shape {value} {split} output_shape {_mixed(shape)} : {value.type} into"
+    return emit_tensor(text, shape, dtype)
 
 
 def _window(shape: Sequence[Size], dim: int, start: Size, step: Size) -> str:
@@ -156,30 +149,28 @@ def _window(shape: Sequence[Size], dim: int, start: Size, step: Size) -> str:
 
 def extract_slice(value: Value, dim: int, start: Size, count: Size, step: Size) -> Value:
     shape = [count if i == dim else size for i, size in enumerate(value.shape)]
-    types = f"{value.type} to {tensor_type(shape, value.dtype)}"
-    name = emit(f"tensor.extract_slice {value}{_window(shape, dim, start, step)} : {types}")
-    return Value(name, shape, value.dtype)
+    text = f"tensor.extract_slice {value}{_window(shape, dim, start, step)} : {value.type} to"
+    return emit_tensor(text, shape, value.dtype)
 
 
 def insert_slice(part: Value, whole: Value, dim: int, start: Size, step: Size) -> Value:
-    window = _window(part.shape, dim, start, step)
-    name = emit(f"tensor.insert_slice {part} into {whole}{window} : {part.type} into {whole.type}")
-    return Value(name, whole.shape, whole.dtype)
+    text = f"tensor.insert_slice {part} into {whole}{_window(part.shape, dim, start, step)}"
+    return emit_tensor(f"{text} : {part.type} into", whole.shape, whole.dtype)
+
+
+def _function_of(values: Sequence[Value]) -> str:
+    return f": ({commas(value.type for value in values)}) ->"
 
 
 def scatter_rows(rows: Value, positions: Value, whole: Value) -> Value:
     """All three are matrices. Of equal positions, the back end takes the last."""
-    types = f"({rows.type}, {whole.type}, {positions.type}) -> {whole.type}"
-    name = emit(
-        f"tensor.scatter {rows} into {whole}[{positions}] scatter_dims([0]) unique : {types}"
-    )
-    return Value(name, whole.shape, whole.dtype)
+    text = f"tensor.scatter {rows} into {whole}[{positions}] scatter_dims([0]) unique"
+    return emit_tensor(f"{text} {_function_of([rows, whole, positions])}", whole.shape, whole.dtype)
 
 
 def concat(parts: Sequence[Value], dim: int, shape: Sequence[Size]) -> Value:
-    dtype = parts[0].dtype
-    types = f"({commas(part.type for part in parts)}) -> {tensor_type(shape, dtype)}"
-    return Value(emit(f"tensor.concat dim({dim}) {commas(parts)} : {types}"), shape, dtype)
+    text = f"tensor.concat dim({dim}) {commas(parts)} {_function_of(parts)}"
+    return emit_tensor(text, shape, parts[0].dtype)
 
 
 def pad(value: Value, low: Sequence[Size], high: Sequence[Size], number: Any) -> Value:
@@ -191,10 +182,8 @@ def pad(value: Value, low: Sequence[Size], high: Sequence[Size], number: Any) ->
     with region() as lines:
         lines.append(f"^bb0({commas(f'{fresh()}: index' for _ in shape)}):")
         terminate("tensor.yield", [element])
-    amounts = f"low{_mixed(low)} high{_mixed(high)}"
-    types = f"{value.type} to {tensor_type(shape, value.dtype)}"
-    name = emit(f"tensor.pad {value} {amounts} {braces(lines)} : {types}")
-    return Value(name, shape, value.dtype)
+    text = f"tensor.pad {value} low{_mixed(low)} high{_mixed(high)} {braces(lines)}"
+    return emit_tensor(f"{text} : {value.type} to", shape, value.dtype)
 
 
 def custom(
@@ -203,7 +192,5 @@ def custom(
     """One of the compiler's extensions of TOSA."""
     lists = (f"{key} = array<i64: {commas(map(int, each))}>" for key, each in numbers.items())
     names = f'domain_name = "upraise", operator_name = "{name}", implementation_attrs = ""'
-    dtype = operands[0].dtype
-    types = f"({commas(each.type for each in operands)}) -> {tensor_type(shape, dtype)}"
-    text = f"tosa.custom {commas(operands)} {{{names}, {commas(lists)}}} : {types}"
-    return Value(emit(text), shape, dtype)
+    text = f"tosa.custom {commas(operands)} {{{names}, {commas(lists)}}} {_function_of(operands)}"
+    return emit_tensor(text, shape, operands[0].dtype)

@@ -52,10 +52,6 @@ def is_static(sizes: Iterable[Size]) -> bool:
     return all(isinstance(plain(size), int) for size in sizes)
 
 
-def size_text(size: Size) -> str:
-    return str(plain(size)) if is_static([size]) else "?"
-
-
 def quote(text: str) -> str:
     raw = text.encode(errors="replace")
     escaped = (chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in raw)
@@ -67,7 +63,8 @@ def commas(items: Iterable[object]) -> str:
 
 
 def tensor_type(shape: Sequence[Size], dtype: torch.dtype) -> str:
-    return f"tensor<{''.join(size_text(size) + 'x' for size in shape)}{element_type(dtype)}>"
+    sizes = (f"{plain(size)}x" if is_static([size]) else "?x" for size in shape)
+    return f"tensor<{''.join(sizes)}{element_type(dtype)}>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +144,11 @@ def emit_many(text: str, results: int) -> list[str]:
 
 def emit(text: str) -> str:
     return emit_many(text, 1)[0]
+
+
+def emit_tensor(text: str, shape: Sequence[Size], dtype: torch.dtype) -> Value:
+    """An op that has the type of its result after `text`."""
+    return Value(emit(f"{text} {tensor_type(shape, dtype)}"), shape, dtype)
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from torch import Tensor
 from upraise._errors import Unsupported
 from upraise._ir import loops, tensors
 from upraise._ir.scalars import Scalar, check, scalar, select
-from upraise._ir.text import Size, Value, commas, emit, is_static, plain
+from upraise._ir.text import Size, commas, emit_tensor, is_static, plain
 from upraise._trace.values import value_of, wrap
 
 aten = torch.ops.aten
@@ -139,12 +139,10 @@ def fold(
 
 def cpu_op(name: str, operands: Sequence[Tensor], shape: Any, dtype: Any, **how: Any) -> Tensor:
     """One of the back end's own ops, from lib/Compiler/IR/Lines.td."""
-    out = tensors.empty(list(shape), dtype)
-    values = [*map(value_of, operands), out]
+    values = [*map(value_of, operands), tensors.empty(list(shape), dtype)]
     attributes = commas(f"{key} = {json.dumps(value)}" for key, value in how.items())
-    types = f"({commas(value.type for value in values)}) -> {out.type}"
-    text = f'"cpu.{name}"({commas(values)}) {{{attributes}}} : {types}'
-    return wrap(Value(emit(text), out.shape, dtype))
+    text = f'"cpu.{name}"({commas(values)}) {{{attributes}}} : ({commas(v.type for v in values)})'
+    return wrap(emit_tensor(f"{text} ->", list(shape), dtype))
 
 
 def reinterpreted(x: Tensor) -> Tensor:
