@@ -237,6 +237,13 @@ def select(test: Scalar, a: Any, b: Any) -> Scalar:
     return Scalar(emit(f"arith.select {test}, {a}, {b} : {a.type}"), a.dtype)
 
 
+def nth(position: Scalar, choices: list[Scalar]) -> Scalar:
+    chosen = choices[0]
+    for i, other in enumerate(choices[1:], 1):
+        chosen = select(position.eq(i), other, chosen)
+    return chosen
+
+
 def call(name: str, *operands: Any) -> Scalar:
     """An op of the math dialect."""
     scalars = _alike(*operands)
@@ -245,12 +252,6 @@ def call(name: str, *operands: Any) -> Scalar:
         raise Unsupported(f"'{name}' on {first.dtype}")
     dialect = "complex" if first.is_complex else "math"
     return Scalar(emit(f"{dialect}.{name} {commas(scalars)} : {first.type}"), first.dtype)
-
-
-def floor_divide(a: Scalar, b: Any) -> Scalar:
-    """Of integers."""
-    rest = a % b
-    return a / b - (rest.ne(0) & ((rest < 0) ^ compare("lt", b, scalar(0, a.dtype))))
 
 
 def check(test: Scalar, message: str) -> None:

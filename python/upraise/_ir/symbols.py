@@ -16,6 +16,7 @@ from upraise._ir.text import body, emit
 _F64 = torch.float64
 # The dtype that holds each kind of symbolic number.
 NUMBERS = {torch.SymBool: torch.bool, torch.SymInt: torch.int64, torch.SymFloat: _F64}
+EXAMPLES = {torch.SymBool: True, torch.SymInt: 1, torch.SymFloat: 1.0}
 
 
 def _folding(combine: Callable[..., Scalar]) -> Callable[..., Scalar]:

@@ -89,17 +89,19 @@ def checked(position: Scalar, size: Size, from_end: bool = False) -> Scalar:
 
 
 def elementwise(
-    shape: Sequence[Size], dtypes: Any, compute: Callable[..., Any], *operands: Tensor
+    shape: Sequence[Size], dtypes: Any, compute: Callable[..., Any], *operands: Any
 ) -> Any:
-    """`compute` gets an element of each operand. A tuple of dtypes gives as many results."""
-    shape = list(shape)
-    inputs = [tensors.broadcast_access(value_of(x), shape) for x in operands]
-    several = isinstance(dtypes, tuple)
+    """`compute` gets an element for each tensor. A tuple of dtypes gives as many results."""
+    shape, several = list(shape), isinstance(dtypes, tuple)
+    inputs = [tensors.broadcast_access(value_of(x), shape) for x in operands if torch.is_tensor(x)]
     every = list(range(len(shape)))
     outputs = [(tensors.empty(shape, dtype), every) for dtype in (dtypes if several else [dtypes])]
-    results = tensors.generic(
-        len(shape), inputs, outputs, lambda *elements: compute(*elements[: len(inputs)])
-    )
+
+    def at_each(*elements: Scalar) -> Any:
+        rest = iter(elements)
+        return compute(*(next(rest) if torch.is_tensor(x) else x for x in operands))
+
+    results = tensors.generic(len(shape), inputs, outputs, at_each)
     return tuple(map(wrap, results)) if several else wrap(results[0])
 
 
@@ -118,12 +120,10 @@ def apply(out: Tensor, compute: Callable[..., Any], *operands: Any, dtype: Any =
     """Rounds tensors and numbers to `dtype`, by default that of `out`, as eager does."""
     dtype = dtype or out.dtype
 
-    def promoted(*elements: Scalar) -> Any:
-        rest = iter(elements)
-        given = [next(rest) if isinstance(x, Tensor) else x for x in operands]
+    def promoted(*given: Any) -> Any:
         return compute(*(None if x is None else scalar(x, dtype).to(opmath(dtype)) for x in given))
 
-    return elementwise(out.shape, out.dtype, promoted, *filter(torch.is_tensor, operands))
+    return elementwise(out.shape, out.dtype, promoted, *operands)
 
 
 def fold(

@@ -13,41 +13,19 @@ from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import untraced, wrap
 
 
-def _filled(out: Tensor, number: Any) -> Tensor:
+def _filled(out: Tensor, number: Any, *_: Any) -> Tensor:
     return wrap(tensors.filled(list(out.shape), out.dtype, number))
 
 
-@lowers(
-    "empty empty_like empty_strided empty_permuted new_empty new_empty_strided "
-    "zeros zeros_like new_zeros zero _efficientzerotensor"
+_EMPTY = "empty empty_like empty_strided empty_permuted new_empty new_empty_strided"
+lowers(f"{_EMPTY} zeros zeros_like new_zeros zero _efficientzerotensor")(
+    lambda out, *_: _filled(out, 0)
 )
-def _zeros(out: Tensor, *_: Any) -> Any:
-    return _filled(out, 0)
-
-
-@lowers("ones ones_like new_ones")
-def _ones(out: Tensor, *_: Any) -> Any:
-    return _filled(out, 1)
-
-
-@lowers("full full_like fill.Scalar")
-def _full(out: Tensor, like: Any, number: Any, *_: Any) -> Any:
-    return _filled(out, number)
-
-
-@lowers("new_full")
-def _new_full(out: Tensor, like: Tensor, shape: Any, number: Any, *_: Any) -> Any:
-    return _filled(out, number)
-
-
-@lowers("scalar_tensor")
-def _scalar_tensor(out: Tensor, number: Any, *_: Any) -> Any:
-    return _filled(out, number)
-
-
-@lowers("fill.Tensor")
-def _fill(out: Tensor, like: Tensor, element: Tensor) -> Any:
-    return element.expand(out.shape)
+lowers("ones ones_like new_ones")(lambda out, *_: _filled(out, 1))
+lowers("full full_like fill.Scalar")(lambda out, like, number, *_: _filled(out, number))
+lowers("new_full")(lambda out, like, shape, number, *_: _filled(out, number))
+lowers("scalar_tensor")(_filled)
+lowers("fill.Tensor")(lambda out, like, element: element.expand(out.shape))
 
 
 @lowers("arange.start_step")
@@ -60,14 +38,8 @@ def _arange(out: Tensor, start: Any, end: Any, step: Any, *_: Any) -> Any:
     return generate(out.shape, out.dtype, element)
 
 
-@lowers("arange.start")
-def _arange_from(out: Tensor, start: Any, end: Any, *_: Any) -> Any:
-    return _arange(out, start, end, 1)
-
-
-@lowers("arange.default")
-def _arange_to(out: Tensor, end: Any, *_: Any) -> Any:
-    return _arange(out, 0, end, 1)
+lowers("arange.start")(lambda out, start, end, *_: _arange(out, start, end, 1))
+lowers("arange.default")(lambda out, end, *_: _arange(out, 0, end, 1))
 
 
 @lowers("linspace")

@@ -19,8 +19,7 @@ def _mean(x: Tensor, dims: list[int]) -> Tensor:
         return total / math.prod(scalar(x.shape[dim], torch.int64) for dim in dims)
 
     totals = x.sum(dims, keepdim=True)
-    mean: Tensor = elementwise(totals.shape, x.dtype, divide, totals)
-    return mean
+    return elementwise(totals.shape, x.dtype, divide, totals)
 
 
 class _Standardized:

@@ -9,19 +9,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from upraise._ir import scalars
 from upraise._ir.loops import Variable, loop
-from upraise._ir.scalars import (
-    Scalar,
-    call,
-    check,
-    floor_divide,
-    make_complex,
-    maximum,
-    minimum,
-    scalar,
-    select,
-)
-from upraise._ir.symbols import same
+from upraise._ir.scalars import Scalar, call, check, make_complex, maximum, minimum, scalar, select
+from upraise._ir.symbols import EXAMPLES, same
 from upraise._ops.build import apply, aten, elementwise, opmath
 from upraise._trace.registry import LOWERINGS, call_with, lowers, overloads
 from upraise._trace.values import untraced
@@ -29,12 +20,8 @@ from upraise._trace.values import untraced
 _BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
-def _math(name: str) -> Callable[..., Scalar]:
-    return lambda *operands: call(name, *operands)
-
-
-def _rounding(name: str) -> Callable[[Scalar], Scalar]:
-    return lambda x: call(name, x) if x.is_float else x
+def _rounded(name: str, x: Scalar) -> Scalar:
+    return call(name, x) if x.is_float else x
 
 
 def _bits(x: Scalar) -> Scalar:
@@ -52,33 +39,38 @@ def _divisor(b: Scalar) -> Scalar:
     return _harmless(b)
 
 
-def _integer_quotient(a: Scalar, b: Scalar, divide: Callable[..., Scalar]) -> Scalar:
-    quotient = divide(a, _divisor(b))
-    return select(b.eq(-1), -a, quotient) if a.is_signed else quotient
-
-
 def _fmod(a: Scalar, b: Scalar) -> Scalar:
     return a % (b if a.is_float else _divisor(b))
 
 
+def _has_other_sign(rest: Scalar, divisor: Scalar) -> Scalar:
+    return rest.ne(0) & ((rest < 0) ^ (divisor < 0))
+
+
 def _remainder(a: Scalar, b: Scalar) -> Scalar:
     rest = _fmod(a, b)
-    return select(rest.ne(0) & ((rest < 0) ^ (b < 0)), rest + b, rest)
+    return select(_has_other_sign(rest, b), rest + b, rest)
+
+
+def _integer_quotient(a: Scalar, b: Scalar, floors: bool) -> Scalar:
+    divisor = _divisor(b)
+    quotient = a / divisor - _has_other_sign(a % divisor, divisor) if floors else a / divisor
+    return select(b.eq(-1), -a, quotient) if a.is_signed else quotient
 
 
 def _floor_divide(a: Scalar, b: Scalar) -> Scalar:
     if not a.is_float:
-        return _integer_quotient(a, b, floor_divide)
+        return _integer_quotient(a, b, floors=True)
     rest = a % b
     exact = (a - rest) / b
-    exact = select(rest.ne(0) & ((rest < 0) ^ (b < 0)), exact - 1, exact)
+    exact = select(_has_other_sign(rest, b), exact - 1, exact)
     whole = call("floor", exact)
     whole = select(exact - whole > 0.5, whole + 1, whole)
     return select(b.eq(0), a / b, select(exact.eq(0), call("copysign", 0, a / b), whole))
 
 
 def _trunc_divide(a: Scalar, b: Scalar) -> Scalar:
-    return call("trunc", a / b) if a.is_float else _integer_quotient(a, b, operator.truediv)
+    return call("trunc", a / b) if a.is_float else _integer_quotient(a, b, floors=False)
 
 
 def _atan2(y: Scalar, x: Scalar) -> Scalar:
@@ -163,17 +155,21 @@ def _sign(x: Scalar) -> Scalar:
     return (x > 0).to(x.dtype) - (x < 0).to(x.dtype)
 
 
+def _times_log(log: str, x: Scalar, y: Scalar) -> Scalar:
+    return select(x.eq(0) & ~y.isnan(), 0, x * call(log, y))
+
+
 _IN_RESULT_TYPE: dict[str, Callable[..., Any]] = {
     **{
-        name: _math(name)
+        name: partial(call, name)
         for name in (
             "exp", "exp2", "expm1", "log2", "log10", "sqrt", "erf", "erfc", "cos", "tan",
             "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
             "copysign", "rsqrt",
         )
     },
-    **{name: _rounding(name) for name in ("floor", "ceil", "trunc")},
-    "round.default": _rounding("roundeven"),
+    **{name: partial(_rounded, name) for name in ("floor", "ceil", "trunc")},
+    "round.default": partial(_rounded, "roundeven"),
     "neg _neg_view": operator.neg,
     "reciprocal": lambda x: 1 / x,
     "sigmoid": lambda x: 1 / (1 + call("exp", -x)),
@@ -189,20 +185,18 @@ _IN_RESULT_TYPE: dict[str, Callable[..., Any]] = {
     "sin": _sine,
     "log": _log,
     "log1p": _log_of_one_more,
-    "bitwise_and": operator.and_,
-    "bitwise_or": operator.or_,
-    "bitwise_xor": operator.xor,
-    "bitwise_not": operator.invert,
+    "xlogy": partial(_times_log, "log"),
+    "special_xlog1py": partial(_times_log, "log1p"),
+    "bitwise_and logical_and": operator.and_,
+    "bitwise_or logical_or": operator.or_,
+    "bitwise_xor logical_xor": operator.xor,
+    "bitwise_not logical_not": operator.invert,
     "bitwise_left_shift __lshift__": lambda a, b: _shift(a, b, True),
     "bitwise_right_shift __rshift__": lambda a, b: _shift(a, b, False),
     "gcd": _gcd,
     "hypot": _hypot,
     "sign sgn": _sign,
     "_conj _conj_physical": _conjugate,
-    "logical_and": operator.and_,
-    "logical_or": operator.or_,
-    "logical_xor": operator.xor,
-    "logical_not": operator.invert,
 }  # fmt: skip
 
 _IN_OPERAND_TYPE: dict[str, Callable[..., Any]] = {
@@ -213,37 +207,27 @@ _IN_OPERAND_TYPE: dict[str, Callable[..., Any]] = {
     "polar": lambda r, angle: make_complex(r * call("cos", angle), r * call("sin", angle)),
 }
 
-_COMPARISONS = {
-    "eq": Scalar.eq,
-    "ne": Scalar.ne,
-    "lt": operator.lt,
-    "le": operator.le,
-    "gt": operator.gt,
-    "ge": operator.ge,
-}
+
+def _in_result_type(compute: Callable[..., Any], out: Tensor, *operands: Any) -> Any:
+    return apply(out, compute, *operands)
 
 
-def _register(names: str, compute: Callable[..., Any], in_operand_type: bool) -> None:
-    @lowers(names)
-    def lower(out: Tensor, *operands: Any) -> Any:
-        return apply(out, compute, *operands, dtype=operands[0].dtype if in_operand_type else None)
+def _in_operand_type(compute: Callable[..., Any], out: Tensor, *operands: Tensor) -> Any:
+    return apply(out, compute, *operands, dtype=operands[0].dtype)
 
 
-def _register_comparison(name: str, compare: Callable[..., Scalar]) -> None:
-    @lowers(f"{name}.Tensor {name}.Scalar")
-    def lower(out: Tensor, a: Tensor, b: Any) -> Any:
-        example = {torch.SymInt: 0, torch.SymFloat: 0.0, torch.SymBool: False}.get(type(b), b)
-        with untraced():
-            common = torch.result_type(a, example)
-        return apply(out, compare, a, b, dtype=common)
+def _comparison(name: str, out: Tensor, a: Tensor, b: Any) -> Any:
+    with untraced():
+        common = torch.result_type(a, EXAMPLES.get(type(b), b))
+    return apply(out, partial(scalars.compare, name), a, b, dtype=common)
 
 
 for _names, _compute in _IN_RESULT_TYPE.items():
-    _register(_names, _compute, False)
+    lowers(_names)(partial(_in_result_type, _compute))
 for _names, _compute in _IN_OPERAND_TYPE.items():
-    _register(_names, _compute, True)
-for _names, _compute in _COMPARISONS.items():
-    _register_comparison(_names, _compute)
+    lowers(_names)(partial(_in_operand_type, _compute))
+for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
+    lowers(f"{_name}.Tensor {_name}.Scalar")(partial(_comparison, _name))
 
 
 def _sum(out: Tensor, combine: Callable[..., Scalar], a: Any, b: Any, alpha: Any) -> Any:
@@ -269,9 +253,7 @@ def _scale(out: Tensor, compute: Callable[..., Scalar], a: Any, b: Any) -> Any:
     return apply(out, lambda x, y: compute(x.to(out.dtype).to(wide), y), a, b, dtype=wide)
 
 
-@lowers("mul")
-def _multiply(out: Tensor, a: Any, b: Any) -> Any:
-    return _scale(out, operator.mul, a, b)
+lowers("mul")(lambda out, a, b: _scale(out, operator.mul, a, b))
 
 
 @lowers("div")
@@ -301,17 +283,6 @@ for _op in overloads(
     LOWERINGS[_op] = partial(_on_rounded_operands, _op)
 
 
-def _times_log(names: str, log: str) -> None:
-    def compute(x: Scalar, y: Scalar) -> Scalar:
-        return select(x.eq(0) & ~y.isnan(), 0, x * call(log, y))
-
-    _register(names, compute, False)
-
-
-_times_log("xlogy", "log")
-_times_log("special_xlog1py", "log1p")
-
-
 @lowers("pow.Tensor_Scalar")
 def _power_of_number(out: Tensor, base: Tensor, exponent: Any) -> Any:
     forms: dict[Any, Callable[[Scalar], Scalar]] = {
@@ -319,8 +290,8 @@ def _power_of_number(out: Tensor, base: Tensor, exponent: Any) -> Any:
         1: lambda x: x,
         2: lambda x: x * x,
         3: lambda x: x * x * x,
-        0.5: _math("sqrt"),
-        -0.5: _math("rsqrt"),
+        0.5: partial(call, "sqrt"),
+        -0.5: partial(call, "rsqrt"),
         -1: lambda x: 1 / x,
         -2: lambda x: 1 / (x * x),
     }

@@ -141,10 +141,8 @@ def _largest(x: Tensor, windows: _Sliding | _Uneven) -> tuple[Tensor, Tensor]:
 
 def _average(x: Tensor, windows: _Sliding | _Uneven, count: Any) -> Tensor:
     """`count` is the divisor, or gives its factor for an output's subscripts and a dimension."""
-    sums, dims = (
-        windows.reduce(x.to(opmath(x.dtype)), 0, operator.add),
-        range(-len(windows.lengths), 0),
-    )
+    sums = windows.reduce(x.to(opmath(x.dtype)), 0, operator.add)
+    dims = range(-len(windows.lengths), 0)
     if callable(count):
         sizes, along = sums.shape[dims.start :], count
         count = generate(sizes, sums.dtype, lambda at: math.prod(along(at, dim) for dim in dims))

@@ -32,10 +32,7 @@ def _zero_points(zeros: Tensor | None, like: Tensor) -> Tensor | None:
 
 def _nibbles(q: Tensor) -> Tensor:
     """The low four bits of each byte. The rules keep no more of a weight that is read so."""
-    nibbles: Tensor = elementwise(
-        q.shape, q.dtype, lambda x: x << 4 >> 4 if q.dtype == torch.int8 else x & 15, q
-    )
-    return nibbles
+    return elementwise(q.shape, q.dtype, lambda x: x << 4 >> 4 if x.is_signed else x & 15, q)
 
 
 def _levels(q: Tensor, low: Any, high: Any, shape: Sequence[Size]) -> Tensor:
@@ -55,16 +52,11 @@ def _levels(q: Tensor, low: Any, high: Any, shape: Sequence[Size]) -> Tensor:
 def _dequantized(q: Tensor, scale: Any, zero: Any, dtype: torch.dtype) -> Tensor:
     """The scale and the zero point are numbers, or tensors that broadcast."""
 
-    def compute(level: Scalar, *rest: Scalar) -> Scalar:
-        given = iter(rest)
-        factor, shift = (next(given) if torch.is_tensor(x) else x for x in (scale, zero))
+    def compute(level: Scalar, factor: Any, shift: Any) -> Scalar:
         real = level.to(dtype)
         return (real if shift is None else real - scalar(shift, dtype)) * scalar(factor, dtype)
 
-    result: Tensor = elementwise(
-        q.shape, dtype, compute, *filter(torch.is_tensor, (q, scale, zero))
-    )
-    return result
+    return elementwise(q.shape, dtype, compute, q, scale, zero)
 
 
 def _along(x: Tensor, dim: int, values: Tensor | None) -> Any:
@@ -74,18 +66,13 @@ def _along(x: Tensor, dim: int, values: Tensor | None) -> Any:
 
 def _quantized(out: Tensor, x: Tensor, inverse: Any, zero: Any, low: Any, high: Any) -> Any:
     """Each of the last four is a number, or a tensor that broadcasts."""
-    parameters = inverse, zero, low, high
 
-    def compute(real: Scalar, *rest: Scalar) -> Scalar:
-        given = iter(rest)
-        factor, shift, least, most = (
-            scalar(next(given) if torch.is_tensor(each) else each, torch.float32)
-            for each in parameters
-        )
+    def compute(real: Scalar, *parameters: Any) -> Scalar:
+        factor, shift, least, most = (scalar(each, torch.float32) for each in parameters)
         level = call("roundeven", real.to(torch.float32) * factor) + shift
         return minimum(maximum(level, least), most)
 
-    return elementwise(out.shape, out.dtype, compute, x, *filter(torch.is_tensor, parameters))
+    return elementwise(out.shape, out.dtype, compute, x, inverse, zero, low, high)
 
 
 def _single(x: Any) -> Any:

@@ -19,14 +19,10 @@ Combine = Callable[[Scalar, Scalar], Scalar]
 
 
 def _reduce(out: Tensor, x: Tensor, dims: Any, start: Any, combine: Combine) -> Tensor:
-    dtype = opmath(out.dtype)
-    (result,) = fold(
-        x,
-        axes(x, dims),
-        [(start, dtype)],
-        lambda v, so_far: combine(v.to(out.dtype).to(dtype), so_far),
-    )
-    return reshaped(result, out.shape)
+    def step(v: Scalar, so_far: Scalar) -> Scalar:
+        return combine(v.to(out.dtype).to(so_far.dtype), so_far)
+
+    return reshaped(fold(x, axes(x, dims), [(start, opmath(out.dtype))], step)[0], out.shape)
 
 
 def _register(
@@ -57,9 +53,8 @@ lowers("any.default any.dim any.dims")(lambda out, x, dims=None, *_: _logical(ou
 @lowers("hash_tensor")
 def _hash(out: Tensor, x: Tensor, dims: Any, keepdim: bool, mode: int) -> Any:
     def step(v: Scalar, so_far: Scalar) -> Scalar:
-        return so_far ^ (
-            v.to(torch.float64).bitcast(out.dtype) if v.is_float else v.to(torch.int64)
-        )
+        bits = v.to(torch.float64).bitcast(out.dtype) if v.is_float else v.to(torch.int64)
+        return so_far ^ bits
 
     real_only(x)
     return reshaped(fold(x, axes(x, dims), [(0, out.dtype)], step)[0], out.shape)
@@ -105,32 +100,27 @@ def _std_mean(out: Any, *arguments: Any) -> Any:
     return variance.sqrt(), mean
 
 
-def beats(a: Scalar, b: Scalar, largest: bool) -> Scalar:
-    """A NaN is both the largest and the least."""
-    better = a > b if largest else a < b
-    return better | (a.isnan() & b.eq(b)) if a.is_float else better
-
-
-def _extremum(out: Tensor, x: Tensor, dim: int | None, largest: bool) -> list[Tensor]:
-    """The value, and the first position that holds it."""
+def _first_extreme(out: Tensor, x: Tensor, dim: int | None, largest: bool) -> Tensor:
+    """Its position. A NaN is both the largest and the least."""
     x = reshaped(x, [x.numel()]) if dim is None or not x.dim() else x
     dim = axis(x, dim or 0)
 
     def step(v: Scalar, best: Scalar, where: Scalar) -> tuple[Scalar, Scalar]:
-        wins = beats(v, best, largest)
+        wins = v > best if largest else v < best
+        wins = wins | (v.isnan() & best.eq(best)) if v.is_float else wins
         return select(wins, v, best), select(wins, loop_index(dim).to(torch.int64), where)
 
     starts = [(extreme(x.dtype, not largest), x.dtype), (0, torch.int64)]
-    return [reshaped(result, out.shape) for result in fold(x, [dim], starts, step)]
+    return reshaped(fold(x, [dim], starts, step)[1], out.shape)
 
 
 def _with_position(out: Any, x: Tensor, dim: int, keepdim: bool, largest: bool) -> Any:
     # The plain reduction is the faster, and most callers drop the position.
     value = (torch.amax if largest else torch.amin)(x, dim, keepdim)
-    return value, _extremum(out[1], x, dim, largest)[1]
+    return value, _first_extreme(out[1], x, dim, largest)
 
 
-lowers("argmax")(lambda out, x, dim, _: _extremum(out, x, dim, True)[1])
-lowers("argmin")(lambda out, x, dim, _: _extremum(out, x, dim, False)[1])
+lowers("argmax")(lambda out, x, dim, _: _first_extreme(out, x, dim, True))
+lowers("argmin")(lambda out, x, dim, _: _first_extreme(out, x, dim, False))
 lowers("max.dim")(lambda out, x, dim, keepdim: _with_position(out, x, dim, keepdim, True))
 lowers("min.dim")(lambda out, x, dim, keepdim: _with_position(out, x, dim, keepdim, False))

@@ -4,10 +4,10 @@ A last bit decides which pixel an output reads, so positions are worked out as A
 do it, in their types and with their fused multiply-add. PyTorch's decompositions differ from those.
 """
 
-import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.fx.experimental.symbolic_shapes import optimization_hint
 
 from upraise._errors import Unsupported
-from upraise._ir.scalars import Scalar, call, check, index, maximum, minimum, scalar, select
+from upraise._ir.scalars import Scalar, call, check, index, maximum, minimum, nth, scalar, select
 from upraise._ir.symbols import require_positive, same
 from upraise._ir.text import Size
 from upraise._ops.build import generate, load, opmath, replaced
@@ -70,12 +70,8 @@ def _sides(out: Tensor, x: Tensor, aligns_corners: bool, factors: Any) -> list[_
 
 
 def _is_channels_last(x: Tensor) -> bool:
-    return (
-        x.dim() > 3
-        and not same(x.shape[1], 1)
-        and same(x.stride(1), 1)
-        and not same(x.stride(-1), 1)
-    )
+    has_channels = x.dim() > 3 and not same(x.shape[1], 1)
+    return has_channels and same(x.stride(1), 1) and not same(x.stride(-1), 1)
 
 
 def _takes_whole_pixels(x: Tensor, sides: list[_Side]) -> Scalar:
@@ -99,7 +95,7 @@ def _nearest(is_exact: bool, out: Tensor, x: Tensor, _: Any, *factors: Any) -> A
             packed = select(side.is_kept(), i, packed)
         return select(_takes_whole_pixels(x, sides), packed, plain)
 
-    lines = (generate([s.wanted], torch.int64, functools.partial(position, s)) for s in sides)
+    lines = (generate([s.wanted], torch.int64, partial(position, s)) for s in sides)
     tables = map(_Side.along, sides, lines)
     return generate(out.shape, out.dtype, lambda at, *i: load(x, [*at[:2], *i]), *tables)
 
@@ -142,10 +138,7 @@ def _blend(taps: Callable[..., Taps], count: int, x: Tensor, sides: list[_Side])
 
     def rows(side: _Side, part: int) -> list[Tensor]:
         def entry(at: list[Scalar]) -> Scalar:
-            chosen, *others = (tap[part] for tap in taps(side, at[1], dtype))
-            for i, other in enumerate(others, 1):
-                chosen = select(at[0].eq(i), other, chosen)
-            return chosen
+            return nth(at[0], [tap[part] for tap in taps(side, at[1], dtype)])
 
         table = generate([count, side.wanted], (torch.int64, dtype)[part], entry)
         return [side.along(row) for row in table.unbind()]
@@ -173,8 +166,7 @@ def _window_length(side: _Side, radius: int) -> Size:
         span, parts = math.ceil(radius / side.factor), radius
     else:
         span, parts = side.size, side.wanted
-    length: Size = 2 * torch.sym_max((radius * span + parts - 1) // parts, radius) + 1
-    return length
+    return 2 * torch.sym_max((radius * span + parts - 1) // parts, radius) + 1
 
 
 def _smooth(profile: Callable[[Scalar], Scalar], radius: int, x: Tensor, side: _Side) -> Any:
@@ -246,15 +238,11 @@ def _smooth_cubic(distance: Scalar) -> Scalar:
     return select(distance < 1, _keys(distance, -0.5, True), _keys(distance, -0.5, False))
 
 
-def _register(names: str, lowering: Callable[..., Any], *how: Any) -> None:
-    lowers(names)(functools.partial(lowering, *how))
-
-
 for _rank in (1, 2, 3):
-    _register(f"upsample_nearest{_rank}d", _nearest, False)
-    _register(f"_upsample_nearest_exact{_rank}d", _nearest, True)
+    lowers(f"upsample_nearest{_rank}d")(partial(_nearest, False))
+    lowers(f"_upsample_nearest_exact{_rank}d")(partial(_nearest, True))
 for _name in ("linear1d", "bilinear2d", "trilinear3d"):
-    _register(f"upsample_{_name}", _interpolate, _linear_taps, 2)
-_register("upsample_bicubic2d", _interpolate, _cubic_taps, 4)
-_register("_upsample_bilinear2d_aa", _antialias, lambda distance: 1 - distance, 1)
-_register("_upsample_bicubic2d_aa", _antialias, _smooth_cubic, 2)
+    lowers(f"upsample_{_name}")(partial(_interpolate, _linear_taps, 2))
+lowers("upsample_bicubic2d")(partial(_interpolate, _cubic_taps, 4))
+lowers("_upsample_bilinear2d_aa")(partial(_antialias, lambda distance: 1 - distance, 1))
+lowers("_upsample_bicubic2d_aa")(partial(_antialias, _smooth_cubic, 2))

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from upraise._errors import Unsupported
-from upraise._ir.scalars import Scalar, call, maximum, minimum, scalar, select
+from upraise._ir.scalars import Scalar, call, maximum, minimum, nth, scalar, select
 from upraise._ir.text import is_static
 from upraise._layout import in_example
 from upraise._ops.build import elementwise, generate, load, opmath
@@ -58,9 +58,7 @@ class _Side:
         whole = call("floor", v)
         if mode == _LINEAR:
             return whole + step, select(step.eq(0), 1 - (v - whole), v - whole)
-        weight, *others = cubic_weights(v - whole)
-        for i, other in enumerate(others, 1):
-            weight = select(step.eq(i), other, weight)
+        weight = nth(step, cubic_weights(v - whole))
         return self.padded(whole + (step - 1)), weight
 
 
@@ -113,9 +111,8 @@ def _sample(out: Tensor, x: Tensor, places: Tensor, mode: int, padding: int, cor
             if copies:
                 value = load(x, [n, minimum(offset, pixels), channel])
             else:
-                value = select(
-                    offset < pixels, load(x, [n, channel, minimum(offset, pixels - 1)]), 0
-                )
+                value = load(x, [n, channel, minimum(offset, pixels - 1)])
+                value = select(offset < pixels, value, 0)
             total += functools.reduce(operator.mul, weights) * value.to(dtype)
         return total
 

@@ -29,9 +29,8 @@ def reshaped(x: Tensor, shape: Sequence[Size]) -> Tensor:
     return wrap(tensors.reshape(value_of(x), list(shape)))
 
 
-@lowers(_RESHAPES)
-def _reshape(out: Tensor, x: Tensor, *_: Any) -> Any:
-    return reshaped(x, out.shape)
+lowers(_RESHAPES)(lambda out, x, *_: reshaped(x, out.shape))
+inverts(_RESHAPES)(lambda new, base, *_: reshaped(new, base.shape))
 
 
 @rewrites("squeeze")
@@ -41,11 +40,6 @@ def _squeeze(x: Tensor, dims: Any = None) -> Any:
         if x.dim():
             guard_or_false(x.shape[dim] == 1)
     return NotImplemented
-
-
-@inverts(_RESHAPES)
-def _reshape_back(new: Tensor, base: Tensor, *_: Any) -> Any:
-    return reshaped(new, base.shape)
 
 
 @lowers("view.dtype")
@@ -146,11 +140,6 @@ def _inserted(x: Tensor, part: Tensor, dim: int, start: Any, step: Any) -> Any:
     return wrap(tensors.insert_slice(value_of(part.to(x.dtype)), value_of(x), dim, start, step))
 
 
-@inverts("slice.Tensor")
-def _slice_back(new: Tensor, base: Tensor, *where: Any) -> Any:
-    return aten.slice_scatter(base, new, *where)
-
-
 @lowers("select.int select_copy.int")
 def _select(out: Tensor, x: Tensor, dim: int, position: Any) -> Any:
     dim = axis(x, dim)
@@ -162,11 +151,6 @@ def _select(out: Tensor, x: Tensor, dim: int, position: Any) -> Any:
 def _select_scatter(out: Tensor, x: Tensor, part: Tensor, dim: int, position: Any) -> Any:
     _require_shape(part, lambda: x.select(dim, position))
     return _inserted(x, part.unsqueeze(axis(x, dim)), axis(x, dim), position, 1)
-
-
-@inverts("select.int")
-def _select_back(new: Tensor, base: Tensor, dim: int, position: Any) -> Any:
-    return aten.select_scatter(base, new, dim, position)
 
 
 @rewrites("split_with_sizes unsafe_split_with_sizes")
@@ -268,6 +252,8 @@ lowers("tril")(lambda out, x, diagonal: _triangle(out, x, diagonal, False))
 
 lowers("view_as_real view_as_complex")(lambda out, x: reinterpreted(x))
 inverts("view_as_real view_as_complex")(lambda new, base: reinterpreted(new))
+inverts("slice.Tensor")(lambda new, base, *where: aten.slice_scatter(base, new, *where))
+inverts("select.int")(lambda new, base, *where: aten.select_scatter(base, new, *where))
 inverts("_conj")(lambda new, base: aten._conj_physical(new))
 inverts("_neg_view")(lambda new, base: -new)
 

@@ -14,7 +14,7 @@ from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import _disable_current_modes
 
 from upraise._errors import Unsupported, first_line
-from upraise._ir.symbols import same
+from upraise._ir.symbols import EXAMPLES, same
 from upraise._ir.text import body
 from upraise._trace.registry import all_arguments, call_with
 
@@ -25,7 +25,6 @@ _ABOUT_DTYPES = re.compile(
     r"\b(bool|boolean|complex|floating|integral|integers)\b",
     re.IGNORECASE,
 )
-_SYMBOLIC = {torch.SymInt: 1, torch.SymFloat: 1.0, torch.SymBool: True}
 
 
 def _can_rehearse(op: Any) -> bool:
@@ -41,7 +40,7 @@ def _can_rehearse(op: Any) -> bool:
 
 def _tiny(argument: Any) -> Any:
     if not isinstance(argument, Tensor):
-        return _SYMBOLIC.get(type(argument), argument)
+        return EXAMPLES.get(type(argument), argument)
     shape = [next((n for n in (0, 1) if same(size, n)), 2) for size in argument.shape]
     return torch.ones(shape, dtype=argument.dtype, device="cpu")
 
