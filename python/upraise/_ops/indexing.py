@@ -55,19 +55,9 @@ def _gather(out: Tensor, x: Tensor, dim: int, positions: Tensor, sparse_grad: bo
     return reshaped(generate(positions.shape, x.dtype, element, positions), out.shape)
 
 
-def _take(x: Tensor, dim: int, positions: Tensor) -> Any:
-    end = dim + positions.dim()
-
-    def element(at: list[Scalar], i: Scalar) -> Scalar:
-        return load(x, [*at[:dim], checked(i, x.shape[dim]), *at[end:]])
-
-    shape = [*x.shape[:dim], *positions.shape, *x.shape[dim + 1 :]]
-    return generate(shape, x.dtype, element, _placed(positions, x.dim() - dim - 1))
-
-
 @lowers("index_select.default")
 def _index_select(out: Tensor, x: Tensor, dim: int, positions: Tensor) -> Any:
-    return reshaped(_take(at_least_1d(x), axis(x, dim), positions), out.shape)
+    return reshaped(_along(at_least_1d(x), axis(x, dim), positions).take(), out.shape)
 
 
 @rewrites("take.default")
@@ -75,16 +65,11 @@ def _take_flat(x: Tensor, positions: Tensor) -> Any:
     return reshaped(x.reshape(-1)[positions.reshape(-1)], positions.shape)
 
 
-@lowers("embedding")
-def _embedding(out: Tensor, table: Tensor, positions: Tensor, *_: Any) -> Any:
-    return _take(table, 0, positions)
-
-
 class _Advanced:
     """Where `x[indices]` puts the dimensions of the indices, and where each element comes from."""
 
-    def __init__(self, x: Tensor, indices: Sequence[Tensor | None]) -> None:
-        self.x = x
+    def __init__(self, x: Tensor, indices: Sequence[Tensor | None], from_end: bool = True) -> None:
+        self.x, self.from_end = x, from_end
         self.dims = [dim for dim, each in enumerate(indices) if each is not None]
         given = [each for each in indices if each is not None]
         if any(each.dtype in (torch.bool, torch.uint8) for each in given):
@@ -103,9 +88,13 @@ class _Advanced:
     def source(self, at: list[Scalar], positions: Sequence[Scalar]) -> list[Scalar]:
         others, given = iter(at[: self.first] + at[self.end :]), iter(positions)
         return [
-            checked(next(given), size, from_end=True) if dim in self.dims else next(others)
+            checked(next(given), size, self.from_end) if dim in self.dims else next(others)
             for dim, size in enumerate(self.x.shape)
         ]
+
+    def take(self) -> Tensor:
+        x, indices = self.x, self.indices
+        return generate(self.shape, x.dtype, lambda at, *i: load(x, self.source(at, i)), *indices)
 
     def place(self, at: list[Scalar]) -> list[Scalar]:
         return self.source(at, [_broadcast_load(each, at) for each in self.indices])
@@ -141,10 +130,12 @@ class _Advanced:
         return reshaped(result, x.shape).movedim(list(range(x.dim())), order)
 
 
-@lowers("index.Tensor _unsafe_index.Tensor")
-def _index(out: Tensor, x: Tensor, indices: list[Tensor | None]) -> Any:
-    plan = _Advanced(x, indices)
-    return generate(out.shape, x.dtype, lambda at, *i: load(x, plan.source(at, i)), *plan.indices)
+def _along(x: Tensor, dim: int, positions: Tensor) -> _Advanced:
+    return _Advanced(x, [*[None] * dim, positions], from_end=False)
+
+
+lowers("index.Tensor _unsafe_index.Tensor")(lambda out, x, indices: _Advanced(x, indices).take())
+lowers("embedding")(lambda out, table, positions, *_: _along(table, 0, positions).take())
 
 
 def _broadcast_load(x: Tensor, at: list[Scalar]) -> Scalar:
@@ -187,22 +178,21 @@ def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate:
     return x.clone() if is_idle else plan.put(new, "add" if accumulate else None).contiguous()
 
 
-def _writes_in_place(x: Tensor, count: Size) -> bool:
+def _put_in_place(plan: _Advanced, new: Tensor) -> Any:
     """A kernel is faster where it may make a new tensor, and much of that changes anyway."""
-    own = binding_of(x)
+    x, own, count = plan.x, binding_of(plan.x), math.prod(plan.shape)
     is_mostly_new = not (own.view or own.is_argument) and in_example(count * 4 - x.numel()) >= 0
-    return can_overwrite(x) and not is_mostly_new
+    if is_mostly_new or not can_overwrite(x):
+        return NotImplemented
+    if not same(count, 0):
+        overwrite(x, plan.fitted(new.to(x.dtype)), plan.place, x.dim() - 1 - plan.dims[-1])
+    return x
 
 
 @rewrites("index_put_.default")
 def _index_put_in_place(x: Tensor, indices: list[Any], new: Tensor, accumulate: bool) -> Any:
     has_mask = any(each is not None and each.dtype in (torch.bool, torch.uint8) for each in indices)
-    plan = None if accumulate or has_mask else _Advanced(x, indices)
-    if not plan or not _writes_in_place(x, math.prod(plan.shape)):
-        return NotImplemented
-    if not same(math.prod(plan.shape), 0):
-        overwrite(x, plan.fitted(new.to(x.dtype)), plan.place, x.dim() - 1 - plan.dims[-1])
-    return x
+    return NotImplemented if accumulate or has_mask else _put_in_place(_Advanced(x, indices), new)
 
 
 def _reduce(x: Tensor, dim: int, at: Tensor, new: Any, how: Any, with_self: bool = True) -> Tensor:
@@ -274,21 +264,10 @@ def _index_add(out: Tensor, x: Tensor, dim: int, at: Tensor, new: Tensor, alpha:
 
 @rewrites("index_copy_.default")
 def _index_copy_in_place(x: Tensor, dim: int, positions: Tensor, new: Tensor) -> Any:
-    if (
-        not x.dim()
-        or positions.dim() > 1
-        or same(new.numel(), 0)
-        or not _writes_in_place(x, new.numel())
-    ):
+    if not x.dim() or positions.dim() > 1 or same(new.numel(), 0):
         return NotImplemented
-    dim, positions = axis(x, dim), reshaped(positions, [positions.numel()])
     _check_slices(x, dim, positions, new)
-
-    def place(at: list[Scalar]) -> list[Scalar]:
-        return replaced(at, dim, checked(load(positions, at[dim]), x.shape[dim]))
-
-    overwrite(x, reshaped(new, at_least_1d(new).shape), place, x.dim() - 1 - dim)
-    return x
+    return _put_in_place(_along(x, axis(x, dim), at_least_1d(positions)), at_least_1d(new))
 
 
 @lowers("index_fill.int_Scalar index_fill.int_Tensor")
@@ -338,9 +317,8 @@ def _nonzero_static(out: Tensor, x: Tensor, count: Size, fill: int) -> Any:
 
 @rewrites("embedding_renorm.default")
 def _renormalize(table: Tensor, positions: Tensor, limit: float, p: float) -> Any:
-    is_used = torch.zeros(table.shape[0], dtype=torch.bool).index_fill(
-        0, positions.reshape(-1).long(), True
-    )
+    is_used = torch.zeros(table.shape[0], dtype=torch.bool)
+    is_used = is_used.index_fill(0, positions.reshape(-1).long(), True)
     norms = torch.linalg.vector_norm(table, p, dim=1).double()
     scales = torch.where(is_used & (norms > limit), limit / (norms + 1e-7), 1)
     return table * _placed(scales.to(table.dtype), 1)
