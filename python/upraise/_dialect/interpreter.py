@@ -13,7 +13,7 @@ from upraise._dialect.attributes import TensorType, place_of, tensor_type
 from upraise._dialect.numbers import ON_ANYTHING, ON_NUMBERS, dtype_of
 from upraise._errors import Unsupported, first_line
 from upraise._ir.text import body
-from upraise._trace.callbacks import tensors_in
+from upraise._trace.callbacks import call_back, tensors_in
 from upraise._trace.control import branch
 from upraise._trace.registry import call_with
 from upraise._trace.tracer import Tracer
@@ -34,7 +34,7 @@ def _find(name: str) -> Any:
     )
 
 
-def _call_by_name(name: str, *arguments: Any) -> Any:
+def _call_by_name(name: str, arguments: list[Any]) -> Any:
     if (op := _find(name)) is None:
         raise RuntimeError(f"the model calls the operator '{name}', which is not registered")
     return call_with(op, _adapt(op, arguments))
@@ -232,5 +232,5 @@ class Interpreter:
         with untraced():
             out = [torch.empty(type_.shape, dtype=type_.dtype) for type_ in types]
         body().source = name
-        tracer.call_back(name, functools.partial(_call_by_name, name), operands, out)
+        call_back(tracer.callbacks, name, functools.partial(_call_by_name, name), operands, out)
         return out[0] if len(out) == 1 else out

@@ -35,21 +35,32 @@ def tensors_in(tree: Any) -> list[Tensor]:
     return [leaf for leaf in pytree.tree_leaves(tree) if isinstance(leaf, Tensor)]
 
 
-def _as_tensor(leaf: Any) -> Any:
-    dtype = NUMBERS.get(type(plain(leaf)))
-    return wrap(tensors.filled([], dtype, leaf)) if dtype else plain(leaf)
+class _Operands:
+    """The tensors that a call takes. A number that varies is one too."""
+
+    def __init__(self) -> None:
+        self.tensors: list[Tensor] = []
+        self.slots: dict[int, int] = {}
+
+    def reader(self, leaf: Any) -> Callable[[Sequence[Tensor]], Any]:
+        """From the operands of a run to the value of `leaf` in it."""
+        leaf, dtype = plain(leaf), NUMBERS.get(type(plain(leaf)))
+        if not dtype and not isinstance(leaf, Tensor):
+            return lambda _: leaf
+        tensor = wrap(tensors.filled([], dtype, leaf)) if dtype else leaf
+        if (slot := self.slots.setdefault(id(tensor), len(self.slots))) == len(self.tensors):
+            self.tensors.append(tensor)
+        return lambda given: given[slot].item() if dtype else given[slot]
 
 
-def _strides_of(tensor: Tensor) -> list[Any] | None:
-    """None for row-major order. A stride that varies is a tensor."""
+def _strides_of(tensor: Tensor) -> Sequence[Any]:
+    """None of them for row-major order."""
     row_major = [math.prod(tensor.shape[i + 1 :]) for i in range(tensor.dim())]
-    if all(map(same, tensor.stride(), row_major)):
-        return None
-    return [_as_tensor(stride) for stride in tensor.stride()]
+    return () if all(map(same, tensor.stride(), row_major)) else tensor.stride()
 
 
-def _copy(tensor: Tensor, strides: Sequence[int] | None) -> Tensor:
-    if strides is None:
+def _copy(tensor: Tensor, strides: Sequence[int]) -> Tensor:
+    if not strides:
         return tensor.clone()
     copy = torch.empty_strided(tensor.shape, strides, dtype=tensor.dtype, device="cpu")
     once = tuple(slice(None if stride else 1) for stride in strides)
@@ -79,57 +90,37 @@ def _result_type(result: Tensor, inputs: list[Value]) -> str:
 
 
 def call_back(
-    symbol: str,
+    callbacks: list[Callback],
     name: str,
-    function: Callable[..., Any],
+    function: Callable[[list[Any]], Any],
     arguments: Any,
     out: Any,
     written: Sequence[Tensor] = (),
-) -> Callback:
-    """Emits a call of `function(*arguments)`, which gives `out` and changes `written`."""
+) -> None:
+    """Emits a call of `function(arguments)`, which gives `out` and changes `written`."""
     if not all(leaf is None or isinstance(leaf, Tensor) for leaf in pytree.tree_leaves(out)):
         raise Unsupported(f"'{name}' gives a result that is no tensor", "Return tensors only.")
-    given, tree = pytree.tree_flatten(arguments)
-    leaves = [_as_tensor(leaf) for leaf in given]
-    operands = list({id(tensor): tensor for tensor in tensors_in(leaves)}.values())
-    layouts = [_strides_of(tensor) for tensor in operands]
-    operands += tensors_in(layouts)
-    slots = {id(tensor): i for i, tensor in enumerate(operands)}
+    (leaves, tree), taken = pytree.tree_flatten(arguments), _Operands()
+    readers, operands, slots = list(map(taken.reader, leaves)), taken.tensors, taken.slots
+    layouts = [list(map(taken.reader, _strides_of(tensor))) for tensor in list(operands)]
     changed = [slots[id(tensor)] for tensor in written]
     roots = [binding_of(tensor).root() for tensor in operands]
     if any(roots.count(roots[i]) > 1 for i in changed):
         what = f"'{name}' writes to a tensor that shares memory with another of its operands"
         raise Unsupported(what, "Pass a clone of one of them.")
     is_new = [id(tensor) not in slots for tensor in tensors_in(out)]
-    # For each leaf, its operand and whether that stands for a number, or else its value.
-    sources = [
-        (slots[id(leaf)], leaf is not was, None)
-        if isinstance(leaf, Tensor)
-        else (None, False, leaf)
-        for leaf, was in zip(leaves, given, strict=True)
-    ]
-    stride_sources = [
-        layout
-        and [(slots.get(id(stride)), stride if isinstance(stride, int) else 0) for stride in layout]
-        for layout in layouts
-    ]
 
     def run(given: Sequence[Tensor]) -> list[Tensor]:
         # The operands are the model's own memory, which no op may change or keep.
-        own = [
-            _copy(tensor, strides and [n if i is None else int(given[i]) for i, n in strides])
-            for tensor, strides in zip(given, stride_sources, strict=False)
-        ]
-        values = [
-            constant if i is None else own[i].item() if is_number else own[i]
-            for i, is_number, constant in sources
-        ]
-        results = tensors_in(function(*pytree.tree_unflatten(values, tree)))
+        strides = ([read(given) for read in layout] for layout in layouts)
+        own = list(map(_copy, given, strides))
+        results = tensors_in(function(tree.unflatten([read(own) for read in readers])))
         kept = [result for result, keep in zip_longest(results, is_new, fillvalue=True) if keep]
         return tensors_in(kept) + [own[i] for i in changed]
 
     new = [tensor for tensor in tensors_in(out) if id(tensor) not in slots]
     inputs, results = [value_of(tensor) for tensor in operands], [*new, *written]
+    symbol = f"callback{len(callbacks)}"
     declared = commas(_result_type(result, inputs) for result in results)
     takes = commas(value.type for value in inputs)
     gives = commas(tensor_type(result.shape, result.dtype) for result in results)
@@ -144,4 +135,4 @@ def call_back(
             write(result, wrap(value))
     declaration = f"func.func private @{symbol}({takes}) -> ({declared}) attributes {{up.callback}}"
     dtypes = [[value.dtype for value in inputs], [result.dtype for result in results]]
-    return Callback(symbol, name, declaration, dtypes[0], dtypes[1], run, _autocast())
+    callbacks.append(Callback(symbol, name, declaration, dtypes[0], dtypes[1], run, _autocast()))

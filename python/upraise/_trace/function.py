@@ -81,11 +81,9 @@ class _Function:
         self.bindings = {}
         for i, like in enumerate(program.arguments):
             if isinstance(like, Tensor):
-                shape = [plain(size) for size in like.shape]
-                with values.untraced():
-                    fake = torch.empty_strided(shape, like.stride(), dtype=like.dtype, device="cpu")
-                self.arguments[i], self.initial[i] = fake, Value(f"%arg{i}", shape, like.dtype)
-                self.bindings[i] = values.bind(fake, self.initial[i])
+                self.initial[i] = Value(f"%arg{i}", list(map(plain, like.shape)), like.dtype)
+                self.arguments[i] = values.wrap(self.initial[i], like.stride())
+                self.bindings[i] = values.binding_of(self.arguments[i])
                 self.bindings[i].is_argument = True
                 self.bindings[i].is_weight = i in program.weights
         for i, offset in enumerate(program.offsets):

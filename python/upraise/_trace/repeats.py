@@ -16,22 +16,12 @@ from torch.utils import _pytree as pytree
 
 from upraise._ir.text import Value, body, fresh, location
 from upraise._layout import are_aliases, dense_order
-from upraise._trace.values import bind, binding_of, untraced, value_of
+from upraise._trace.results import CONSTANTS
+from upraise._trace.values import binding_of, value_of, wrap
 
 _NAME = re.compile(r"%\w+")
 _SYMBOLIC = torch.SymInt, torch.SymFloat, torch.SymBool
-_PLAIN = (
-    bool,
-    int,
-    float,
-    complex,
-    str,
-    type(None),
-    torch.dtype,
-    torch.device,
-    torch.layout,
-    torch.memory_format,
-)
+_PLAIN = *CONSTANTS, torch.layout, torch.memory_format
 
 
 def _number(x: Any) -> Any:
@@ -76,13 +66,7 @@ class _Lowered:
         names.update(zip(self.operands, (value_of(x).name for x in operands), strict=True))
         text = self.text.replace(self.location, location())
         body().lines.append(_NAME.sub(lambda found: names[found[0]], text))
-        results = []
-        for value, strides in self.results:
-            with untraced():
-                results.append(
-                    torch.empty_strided(value.shape, strides, dtype=value.dtype, device="cpu")
-                )
-            bind(results[-1], replace(value, name=names[value.name]))
+        results = [wrap(replace(x, name=names[x.name]), strides) for x, strides in self.results]
         return self.tree.unflatten(results)
 
 
@@ -113,11 +97,8 @@ class Repeats:
         first_line, first_name = len(body().lines), fresh()
         result = anew()
         results, tree = pytree.tree_flatten(result)
-        if (
-            not key
-            or not _are_new(results, operands)
-            or any(binding_of(x).was_read for x in operands)
-        ):
+        reads_elements = any(binding_of(x).was_read for x in operands)
+        if not key or reads_elements or not _are_new(results, operands):
             return result
         made = [(value_of(x), x.stride()) for x in results]
         text = "\n".join(body().lines[first_line:])

@@ -15,7 +15,7 @@ from upraise._ops.views import memory_order
 from upraise._signature import Constant, NumberSpec, Output, TensorSpec, ViewSpec
 from upraise._trace.values import Binding, binding_of, value_of
 
-_CONSTANTS = (bool, int, float, complex, str, type(None), torch.dtype, torch.device)
+CONSTANTS = (bool, int, float, complex, str, type(None), torch.dtype, torch.device)
 
 
 class Results:
@@ -53,7 +53,7 @@ class Results:
         if dtype := NUMBERS.get(type(number)):
             self.values.append(tensors.filled([], dtype, number))
             return NumberSpec(name, dtype)
-        if not isinstance(number, _CONSTANTS):
+        if not isinstance(number, CONSTANTS):
             raise Unsupported(f"a result of type {type(number).__name__}", "Return tensors.")
         return Constant(name, number)
 

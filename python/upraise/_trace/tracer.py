@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -24,18 +24,10 @@ from upraise._subclasses import is_wrapper
 from upraise._trace.callbacks import Callback, call_back, tensors_in
 from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
-from upraise._trace.registry import INVERSES, LOWERINGS, REWRITES, all_arguments, call_with
+from upraise._trace.registry import LOWERINGS, REWRITES, all_arguments, call_with
 from upraise._trace.rehearsal import check_dtypes
 from upraise._trace.repeats import Repeats
-from upraise._trace.values import (
-    PLAIN_TENSOR,
-    View,
-    assuming_nothing,
-    bind,
-    binding_of,
-    untraced,
-    value_of,
-)
+from upraise._trace.values import PLAIN_TENSOR, assuming_nothing, bind, untraced, value_of, view_by
 
 aten = torch.ops.aten
 
@@ -71,12 +63,6 @@ def _has_data_sizes(tree: Any) -> bool:
 def _has_data_numbers(tree: Any) -> bool:
     sizes = [leaf for leaf in pytree.tree_leaves(tree) if isinstance(leaf, torch.SymInt)]
     return any(size.node.expr.free_symbols - set(body().symbols) for size in sizes)
-
-
-def _put_by_position(take: Callable[[Tensor], Tensor], base: Tensor, new: Tensor) -> Tensor:
-    """Writes through any view, by taking the same view of the elements' positions."""
-    positions = take(torch.arange(base.numel()).view(base.shape))
-    return base.flatten().scatter(0, positions.flatten(), new.flatten()).view(base.shape)
 
 
 class Tracer(TorchDispatchMode):
@@ -200,26 +186,16 @@ class Tracer(TorchDispatchMode):
             bind(tensor, Value("%missing", tensor.shape, tensor.dtype))
         return out
 
-    def call_back(
-        self,
-        name: str,
-        function: Callable[..., Any],
-        arguments: Sequence[Any],
-        out: Any,
-        written: Sequence[Tensor] = (),
-    ) -> None:
-        symbol = f"callback{len(self.callbacks)}"
-        self.callbacks.append(call_back(symbol, name, function, arguments, out, written))
-
     def _call_back(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         out = self._shapes(op, args, kwargs)
         arguments, written = all_arguments(op, args, kwargs), written_by(op, args, kwargs)
-        self.call_back(name_of(op), lambda *given: call_with(op, [*given]), arguments, out, written)
+        run = functools.partial(call_with, op)
+        call_back(self.callbacks, name_of(op), run, arguments, out, written)
         if op.is_view:
             for tensor in tensors_in(out):
                 if tensor is not out:
                     raise Unsupported(f"'{name_of(op)}' gives several views", "Use slices.")
-                bind(tensor, value_of(tensor), _view(op, arguments))
+                bind(tensor, value_of(tensor), view_by(op, *arguments))
         return out
 
     def _shapes(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -293,7 +269,7 @@ class Tracer(TorchDispatchMode):
                 value = value_of(
                     source if source.dtype == tensor.dtype else source.to(tensor.dtype)
                 )
-                bind(tensor, value, _view(op, arguments) if op.is_view else None)
+                bind(tensor, value, view_by(op, *arguments) if op.is_view else None)
         return out
 
 
@@ -317,17 +293,3 @@ def _same_shape(a: Tensor, b: Tensor) -> bool:
 def _is_empty(out: Any) -> bool:
     results = tensors_in(out)
     return bool(results) and all(same(tensor.numel(), 0) for tensor in results)
-
-
-def _view(op: Any, arguments: list[Any]) -> View:
-    base, rest = binding_of(arguments[0]), arguments[1:]
-
-    def take(tensor: Tensor) -> Any:
-        return call_with(op, [tensor, *rest])
-
-    def put(tensor: Tensor, new: Tensor) -> Any:
-        return INVERSES[op](new, tensor, *rest)
-
-    return View(
-        base, base.value, take, put if op in INVERSES else functools.partial(_put_by_position, take)
-    )

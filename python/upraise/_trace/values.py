@@ -6,7 +6,7 @@ value, and a write to a view gives its base one. A view whose base has changed i
 
 import contextlib
 import contextvars
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,9 +18,10 @@ from torch.utils._python_dispatch import _disable_current_modes
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
-from upraise._ir.text import Value
+from upraise._ir.text import Size, Value
 from upraise._layout import repeats_elements
 from upraise._subclasses import is_wrapper
+from upraise._trace.registry import INVERSES, call_with
 
 VALUE_SEMANTICS = (
     "A mutable tensor (!torch.tensor) is memory that ops overwrite; a value tensor "
@@ -112,6 +113,20 @@ def bind(tensor: Tensor, value: Value | Unsupported, view: View | None = None) -
     return share(tensor, Binding(tensor, value, _values.get().depth, view))
 
 
+def view_by(op: Any, base: Tensor, *rest: Any) -> View:
+    def take(tensor: Tensor) -> Any:
+        return call_with(op, [tensor, *rest])
+
+    def put(tensor: Tensor, new: Tensor) -> Any:
+        if op in INVERSES:
+            return INVERSES[op](new, tensor, *rest)
+        # The same view of the elements' positions says where each goes.
+        positions = take(torch.arange(tensor.numel()).view(tensor.shape))
+        return tensor.flatten().scatter(0, positions.flatten(), new.flatten()).view(tensor.shape)
+
+    return View(binding_of(base), binding_of(base).value, take, put)
+
+
 def elements_of(tensor: Tensor) -> np.ndarray | None:
     """Those of an integer weight, if they are known."""
     binding = binding_of(tensor)
@@ -122,10 +137,14 @@ def elements_of(tensor: Tensor) -> np.ndarray | None:
         return binding.elements.numpy()
 
 
-def wrap(value: Value) -> Tensor:
+def wrap(value: Value, strides: Sequence[Size] | None = None) -> Tensor:
     """A new tensor that holds `value`."""
+    shape, dtype = tuple(value.shape), value.dtype
     with untraced():
-        tensor = torch.empty(tuple(value.shape), dtype=value.dtype, device="cpu")
+        if strides is None:
+            tensor = torch.empty(shape, dtype=dtype, device="cpu")
+        else:
+            tensor = torch.empty_strided(shape, strides, dtype=dtype, device="cpu")
     bind(tensor, value)
     return tensor
 
