@@ -1,5 +1,6 @@
 """From a program to a shared library, by way of the cache."""
 
+import functools
 import sys
 import tempfile
 from dataclasses import dataclass, replace
@@ -37,21 +38,18 @@ def _compile(mlir: str, options: Options) -> tuple[bytes, Report]:
 
 
 def build(program: Program, options: Options) -> Built:
+    traced = functools.cache(lambda: trace(program, options.fallback))
     # Without a fingerprint, only its IR tells one program from another.
-    traced = None if program.fingerprint else trace(program, options.fallback)
-    graph = f"{traced.mlir}{traced.interface}" if traced else program.fingerprint
+    graph = program.fingerprint or f"{traced().mlir}{traced().interface}"
     key = _cache.key_of(graph, options)
     if not options.print_after and (entry := _cache.find(key)):
         library, (interface, report) = entry
         # A callback is a closure, which no file can hold.
-        callbacks = (
-            (traced or trace(program, options.fallback)).callbacks if report.callbacks else []
-        )
+        callbacks = traced().callbacks if report.callbacks else []
         return Built(library, interface, replace(report, cached=True), callbacks)
-    traced = traced or trace(program, options.fallback)
-    library, report = _compile(traced.mlir, options)
-    report = replace(report, callbacks=[each.op for each in traced.callbacks])
+    library, report = _compile(traced().mlir, options)
+    report = replace(report, callbacks=[each.op for each in traced().callbacks])
     # A rule file or a C source may have been edited meanwhile.
     if not options.print_after and key == _cache.key_of(graph, options):
-        _cache.store(key, library, (traced.interface, report))
-    return Built(library, traced.interface, report, traced.callbacks)
+        _cache.store(key, library, (traced().interface, report))
+    return Built(library, traced().interface, report, traced().callbacks)

@@ -74,21 +74,14 @@ def key_of(graph: str, options: Options) -> str:
 def find(key: str) -> tuple[bytes, Any] | None:
     """The library and the facts."""
     path = _directory() / f"{key}.so"
-    try:
-        data = path.read_bytes()
-    except OSError:
-        return None
-    body, trailer = data[: -_TRAILER.size], data[-_TRAILER.size :]
-    if not body:
-        return None
-    size, digest = _TRAILER.unpack(trailer)
-    if digest != _digest(key, size, body):
-        return None
-    with contextlib.suppress(OSError):
-        os.utime(path)
-    # Unpickling may raise anything, and compiling again mends the entry.
+    # Whatever goes wrong with an entry, compiling again mends it.
     with contextlib.suppress(Exception):
-        return body[:size], pickle.loads(body[size:])
+        data = path.read_bytes()
+        body, (size, digest) = data[: -_TRAILER.size], _TRAILER.unpack(data[-_TRAILER.size :])
+        if digest == _digest(key, size, body):
+            with contextlib.suppress(OSError):
+                os.utime(path)
+            return body[:size], pickle.loads(body[size:])
     return None
 
 

@@ -8,7 +8,6 @@ from torch import Tensor
 from torch._guards import detect_fake_mode
 from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
-from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
@@ -17,13 +16,19 @@ from upraise._signature import TensorSpec, has_memory
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
 from upraise._trace.function import Program
-from upraise._trace.graphs import fingerprint, run_graph
+from upraise._trace.graphs import assign, fingerprint, run_graph
 
 _WRITES = (
     OutputKind.BUFFER_MUTATION,
     OutputKind.PARAMETER_MUTATION,
     OutputKind.USER_INPUT_MUTATION,
 )
+
+
+def check_weight(name: str, tensor: Tensor) -> None:
+    TensorSpec.of(f"weight '{name}'", tensor)
+    if not has_memory(tensor):
+        raise CompileError(f"weight '{name}' is a {type(tensor).__name__} with no data")
 
 
 def _held(program: ExportedProgram, spec: Any) -> Tensor:
@@ -33,9 +38,7 @@ def _held(program: ExportedProgram, spec: Any) -> Tensor:
         raise CompileError(f"'{spec.target}' is state of an unsupported kind: {spec.kind.name}")
     TensorSpec.of(f"weight '{spec.target}'", tensor)
     for name, inner in inner_tensors(tensor, spec.target).items():
-        TensorSpec.of(f"weight '{name}'", inner)
-        if not has_memory(inner):
-            raise CompileError(f"weight '{name}' is a {type(inner).__name__} with no data")
+        check_weight(name, inner)
     return tensor
 
 
@@ -93,12 +96,7 @@ def read_program(
         arguments = [wrapped_like(x, tensors) for x in held] + arguments[len(state) :]
         results = list(zip(writes, run_graph(graph, arguments), strict=True))
         outputs = [result for target, result in results if target is None]
-        # A result may be a view of what is written next.
-        if len(outputs) < len(results):
-            outputs = pytree.tree_map_only(Tensor, Tensor.clone, outputs)
-        for target, new in [(i, new.clone()) for i, new in results if i is not None]:
-            arguments[target].copy_(new)
-        return outputs
+        return assign([(arguments[i], new) for i, new in results if i is not None], outputs)
 
     typical = {
         expression_of(size): actual

@@ -35,10 +35,5 @@ class Options:
             raise TypeError(f"there is no option '{unknown[0]}'; choose from {', '.join(known)}")
         if others.get("fp", "rounding") not in ("rounding", "exact"):
             raise ValueError(f"fp must be 'rounding' or 'exact', but is {others['fp']!r}")
-        stages = [print_after] if isinstance(print_after, str) else print_after
-        return Options(
-            rules=_paths(rules),
-            link=_paths(link),
-            print_after=tuple(stages),
-            **others,
-        )
+        stages = (print_after,) if isinstance(print_after, str) else tuple(print_after)
+        return Options(rules=_paths(rules), link=_paths(link), print_after=stages, **others)

@@ -22,8 +22,8 @@ from transformers import cache_utils
 
 from upraise._decoder.cache import Slab
 from upraise._errors import CompileError, Place, Unsupported, first_line
+from upraise._exported import check_weight
 from upraise._ir.symbols import expression_of
-from upraise._signature import TensorSpec, has_memory
 from upraise._state.snapshot import Snapshot
 from upraise._subclasses import inner_tensors, wrapped_like
 from upraise._trace.function import Program
@@ -68,10 +68,8 @@ class _Layer(cache_utils.DynamicLayer):
 def _last_logits(model: Any, ids: Tensor, cache: Any, **given: Tensor) -> Tensor:
     takes = inspect.signature(model.forward).parameters
     arguments = {name: x for name, x in {**given, "logits_to_keep": 1}.items() if name in takes}
-    logits: Tensor = model(
-        input_ids=ids, cache=cache, use_cache=True, return_dict=True, **arguments
-    ).logits
-    return logits[:, -1]
+    outputs = model(input_ids=ids, cache=cache, use_cache=True, return_dict=True, **arguments)
+    return outputs.logits[:, -1]
 
 
 def _probe(model: Any) -> Any:
@@ -136,9 +134,7 @@ def step_of(model: Any, max_length: int) -> Step:
         if weight.is_floating_point() and weight.itemsize == 1:
             # No kernel reads float8, and bf16 has each of its numbers.
             weight = weights[name] = weight.bfloat16()
-        TensorSpec.of(f"weight '{name}'", weight)
-        if not has_memory(weight):
-            raise CompileError(f"weight '{name}' is a {type(weight).__name__} with no data")
+        check_weight(name, weight)
     layers = _probe(model).layers
     filled = {i: layer for i, layer in enumerate(layers) if _is_filled(layer)}
     longest = max(max_length, _TRACED_LENGTH)

@@ -6,7 +6,6 @@ from typing import Any
 
 from torch import Tensor
 from torch.nn import Module
-from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._layout import are_aliases
@@ -47,16 +46,6 @@ def check_sharing(
                 f"the model makes the buffer '{slot.name}' share memory with another tensor, and "
                 "writes to one of them\n    Assign a clone."
             )
-
-
-def write_assignments(assignments: list[tuple[Slot, Tensor]], outputs: Any) -> Any:
-    if not assignments:
-        return outputs
-    # An assignment leaves the old tensor as it was, for whatever still refers to it.
-    outputs = pytree.tree_map_only(Tensor, Tensor.clone, outputs)
-    for buffer, new in [(slot.old, new.clone()) for slot, new in assignments]:
-        buffer.copy_(new)
-    return outputs
 
 
 class Home:

@@ -9,12 +9,13 @@ import torch
 from torch.export.dynamic_shapes import _combine_args
 
 from upraise._errors import CompileError
-from upraise._state.buffers import check_sharing, take_assignments, write_assignments
+from upraise._state.buffers import check_sharing, take_assignments
 from upraise._state.kinds import Variable
 from upraise._state.later_calls import may_differ
 from upraise._state.snapshot import Snapshot
 from upraise._state.tensors import TensorUses
 from upraise._trace.callbacks import tensors_in
+from upraise._trace.graphs import assign
 from upraise._trace.questions import Questions, asked_by_model
 
 Watcher = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
@@ -96,4 +97,4 @@ class FirstCall:
             state.restore()
         self.assigned = {(id(slot.holder.owner), slot.key) for slot, _ in assignments}
         self.changed = {slot.name for slot in changes}
-        return write_assignments(assignments, outputs)
+        return assign([(slot.old, new) for slot, new in assignments], outputs)

@@ -126,6 +126,17 @@ def _assigns_buffer(node: torch.fx.Node) -> bool:
     return is_copy and node.name.startswith("copy__default") and not node.users
 
 
+def assign(assignments: Sequence[tuple[Any, Any]], outputs: Any) -> Any:
+    """Writes each new value to its buffer, and gives the outputs as they were before."""
+    if not assignments:
+        return outputs
+    # An assignment leaves the old tensor as it was, for whatever still refers to it.
+    outputs = pytree.tree_map_only(torch.Tensor, torch.Tensor.clone, outputs)
+    for buffer, new in [(buffer, new.clone()) for buffer, new in assignments]:
+        buffer.copy_(new)
+    return outputs
+
+
 class _Interpreter(torch.fx.Interpreter):
     def __init__(self, graph: torch.fx.GraphModule) -> None:
         super().__init__(graph)
@@ -133,13 +144,7 @@ class _Interpreter(torch.fx.Interpreter):
         self._assignments: list[tuple[Any, Any]] = []
 
     def output(self, target: Any, args: Any, kwargs: Any) -> Any:
-        if not self._assignments:
-            return args[0]
-        # An assignment leaves the old tensor as it was, for whatever still refers to it.
-        outputs = pytree.tree_map_only(torch.Tensor, torch.clone, args[0])
-        for buffer, new in self._assignments:
-            buffer.copy_(new)
-        return outputs
+        return assign(self._assignments, args[0])
 
     def run_node(self, n: torch.fx.Node) -> Any:
         if _assigns_buffer(n):
@@ -178,11 +183,8 @@ def _is_pytorchs(node: torch.fx.Node) -> bool:
         return node.op != "call_module"
     if isinstance(target, torch._ops.OpOverload | torch._ops.OpOverloadPacket):
         return str(target).startswith(("aten.", "prims."))
-    return (getattr(target, "__module__", None) or "").split(".")[0] in (
-        "torch",
-        "_operator",
-        "math",
-    )
+    package = (getattr(target, "__module__", None) or "").split(".")[0]
+    return package in ("torch", "_operator", "math")
 
 
 def _describe(argument: Any) -> Any:
