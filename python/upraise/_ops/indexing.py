@@ -40,6 +40,10 @@ _COMBINE: dict[Any, Callable[[Scalar, Scalar], Scalar]] = {
 }
 
 
+def _is_mask(indices: Tensor | None) -> bool:
+    return indices is not None and indices.dtype in (torch.bool, torch.uint8)
+
+
 def _placed(x: Tensor, after: int) -> Tensor:
     """With unit dimensions at its end, so that it broadcasts along those."""
     return reshaped(x, [*x.shape, *[1] * after])
@@ -68,11 +72,12 @@ def _take_flat(x: Tensor, positions: Tensor) -> Any:
 class _Advanced:
     """Where `x[indices]` puts the dimensions of the indices, and where each element comes from."""
 
-    def __init__(self, x: Tensor, indices: Sequence[Tensor | None], from_end: bool = True) -> None:
-        self.x, self.from_end = x, from_end
+    def __init__(self, x: Tensor, indices: Sequence[Any], in_brackets: bool = True) -> None:
+        """Only in brackets do negative positions count back, and are there masks."""
+        self.x, self.in_brackets = x, in_brackets
         self.dims = [dim for dim, each in enumerate(indices) if each is not None]
         given = [each for each in indices if each is not None]
-        if any(each.dtype in (torch.bool, torch.uint8) for each in given):
+        if in_brackets and any(map(_is_mask, given)):
             raise Unsupported(
                 "a mask that selects a number of elements that depends on data",
                 "Use torch.where or masked_scatter, or torch.compile.",
@@ -88,7 +93,7 @@ class _Advanced:
     def source(self, at: list[Scalar], positions: Sequence[Scalar]) -> list[Scalar]:
         others, given = iter(at[: self.first] + at[self.end :]), iter(positions)
         return [
-            checked(next(given), size, self.from_end) if dim in self.dims else next(others)
+            checked(next(given), size, self.in_brackets) if dim in self.dims else next(others)
             for dim, size in enumerate(self.x.shape)
         ]
 
@@ -131,7 +136,7 @@ class _Advanced:
 
 
 def _along(x: Tensor, dim: int, positions: Tensor) -> _Advanced:
-    return _Advanced(x, [*[None] * dim, positions], from_end=False)
+    return _Advanced(x, [*[None] * dim, positions], in_brackets=False)
 
 
 lowers("index.Tensor _unsafe_index.Tensor")(lambda out, x, indices: _Advanced(x, indices).take())
@@ -166,7 +171,7 @@ def _combine(x: Tensor, dim: int, keys: Tensor, new: Any, how: str | None) -> Te
 def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate: bool) -> Any:
     given = [(dim, each) for dim, each in enumerate(indices) if each is not None]
     new = new.to(x.dtype)
-    if len(given) == 1 and given[0][1].dtype in (torch.bool, torch.uint8):
+    if len(given) == 1 and _is_mask(given[0][1]):
         dim, mask = given[0]
         after = x.dim() - dim - mask.dim()
         # The same values go to each selected place.
@@ -191,8 +196,9 @@ def _put_in_place(plan: _Advanced, new: Tensor) -> Any:
 
 @rewrites("index_put_.default")
 def _index_put_in_place(x: Tensor, indices: list[Any], new: Tensor, accumulate: bool) -> Any:
-    has_mask = any(each is not None and each.dtype in (torch.bool, torch.uint8) for each in indices)
-    return NotImplemented if accumulate or has_mask else _put_in_place(_Advanced(x, indices), new)
+    if accumulate or any(map(_is_mask, indices)):
+        return NotImplemented
+    return _put_in_place(_Advanced(x, indices), new)
 
 
 def _reduce(x: Tensor, dim: int, at: Tensor, new: Any, how: Any, with_self: bool = True) -> Tensor:
