@@ -127,8 +127,7 @@ void Planner::addUpdates() {
 
 void Planner::addStep(Plan::Schedule &schedule, Plan::Step step) {
   if (&schedule == &plan.run)
-    program.report.steps.push_back(
-        describeStep(step.op, symbols, program));
+    program.report.steps.push_back(describeStep(step.op, symbols, program));
   schedule.steps.push_back(std::move(step));
 }
 
@@ -333,11 +332,12 @@ LogicalResult Planner::addBranch(BranchOp branch) {
   for (auto [result, given, target] : llvm::zip(
            branch.getResults(), givenBy(branch.getOtherwise()), targets)) {
     bufferOf[result] = target;
-    unsigned source = plan.resolve(forRun(given.get()));
-    if (source == plan.resolve(target))
+    // Not resolved, since a loop around this may yet let it take turns.
+    unsigned source = forRun(given.get());
+    if (plan.resolve(source) == plan.resolve(target))
       continue;
     if (isNew(source, first) && isNew(target, firstOfThen))
-      buffers[source].standsFor = {target};
+      buffers[plan.resolve(source)].standsFor = {target};
     else if (overwrites && !isNew(source, firstOfThen))
       // It may be the target of another result.
       moves.push_back({nullptr, {addCopy(source, plan.run), target}});
