@@ -135,6 +135,27 @@ def test_a_loop_that_tests_after_its_work():
         assert_gives(model, [x], [x * factor, x * factor * 2])
 
 
+def test_a_loop_with_a_dynamic_size_in_a_branch_that_only_moves():
+    model = Model("""!t = tensor<?xi32>
+    func.func @main(%x: !t {up.sizes = ["n"]}, %y: !t {up.sizes = ["n"]}, %p: i1) -> !t {
+      %no = arith.constant false
+      %r = scf.if %p -> !t {
+        %s:2 = scf.while (%a = %x, %goes_on = %p) : (!t, i1) -> (!t, i1) {
+          scf.condition(%goes_on) %a, %goes_on : !t, i1
+        } do {
+        ^bb0(%a: !t, %unused: i1):
+          scf.yield %y, %no : !t, i1
+        }
+        scf.yield %s#0 : !t
+      } else {
+        scf.yield %x : !t
+      }
+      return %r : !t }""")
+    x, y = np.arange(6, dtype=np.int32).reshape(2, 3)
+    assert_gives(model, [x, y, np.array(True)], [y])
+    assert_gives(model, [x, y, np.array(False)], [x])
+
+
 def test_a_loop_that_writes_elements_stays_one_function():
     model = Model(f"""!t = tensor<4xi32>
     func.func @main(%x: !t) -> !t {{ {CONSTANTS}

@@ -80,7 +80,10 @@ static bool isDynamic(Type type) {
 
 static bool gainsFromSchedule(Operation *op) {
   // Only as a part of the graph does an scf.while give tensors of known sizes.
-  if (isa<scf::WhileOp>(op) && llvm::any_of(op->getResultTypes(), isDynamic))
+  auto findDynamic = [](scf::WhileOp each) -> WalkResult {
+    return failure(llvm::any_of(each.getResultTypes(), isDynamic));
+  };
+  if (op->walk(findDynamic).wasInterrupted())
     return true;
   auto loop = dyn_cast<scf::ForOp>(op);
   return holds(op, llvm::IsaPred<func::CallOp>) ||
