@@ -208,6 +208,12 @@ void Batcher::run() {
         });
     product.replaceAllUsesWith(castTo(builder, own, product.getType()));
   }
+  // An op with a check would stay, but its batch has made that for all trips.
+  for (Operation &op :
+       llvm::make_early_inc_range(llvm::reverse(loop.getWork().front())))
+    if (op.getNumResults() == 1 && op.use_empty() &&
+        batches.contains(op.getResult(0)))
+      op.erase();
 }
 
 void compiler::batchProducts(Program &program) {
