@@ -49,8 +49,6 @@ def _matmul(a: Tensor, b: Tensor) -> Any:
 
 @rewrites("linear.default")
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
-    if torch.is_autocast_enabled("cpu"):
-        return NotImplemented
     wide = opmath(x.dtype)
     y = torch.matmul(x.to(wide), weight.to(wide).t())
     return (y if bias is None else y + bias).to(x.dtype)

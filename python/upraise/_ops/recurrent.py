@@ -12,6 +12,7 @@ from torch.fx.experimental.proxy_tensor import get_proxy_mode
 from torch.nn.functional import linear
 
 from upraise._ops.build import aten, opmath
+from upraise._trace.callbacks import autocast
 from upraise._trace.control import scan
 from upraise._trace.registry import REWRITES
 
@@ -44,24 +45,28 @@ def _layer(
 ) -> list[Tensor]:
     """The last states, and then the outputs. An LSTM's memory is not rounded between steps."""
     of_input, of_hidden, input_bias, hidden_bias, *projection = weights
-    wide = opmath(x.dtype)
+    # Autocast narrows the weights, and with them only what comes straight from a matmul.
+    narrow, kept = of_input.dtype, torch.promote_types(of_input.dtype, start[-1].dtype)
+    dtype, wide = kept if cell in (_lstm, _gru) and not projection else narrow, opmath(kept)
 
     def step(*given: Tensor) -> Sequence[Tensor]:
         *states, item = given
-        gates = linear(states[0], of_hidden, hidden_bias)
+        gates = linear(states[0].to(narrow), of_hidden, hidden_bias)
         hidden, *rest = cell(*(each.to(wide) for each in (item, gates, *states)))
-        hidden = linear(hidden.to(x.dtype), projection[0]) if projection else hidden.to(x.dtype)
+        hidden = linear(hidden.to(dtype), projection[0]) if projection else hidden.to(dtype)
         return hidden, *rest, hidden
 
-    start = [start[0], *(each.to(wide) for each in start[1:])]
-    results = scan(step, start, [linear(x, of_input, input_bias)], backwards)
-    return [each.to(x.dtype) for each in results]
+    states = [start[0].to(dtype), *(each.to(wide) for each in start[1:])]
+    items = linear(x.to(narrow), of_input, input_bias)
+    hidden, *memory, outputs = scan(step, states, [items], backwards)
+    return [hidden, *(each.to(kept) for each in memory), outputs]
 
 
 def _network(cell: Cell, x: Tensor, start: Any, weights: list[Any], *options: Any) -> Any:
     has_biases, layers, dropout, is_training, is_bidirectional, is_batch_first = options
     start, sides = [start] if isinstance(start, Tensor) else start, 1 + is_bidirectional
     x, count, runs = x.transpose(0, int(is_batch_first)), len(weights) // (layers * sides), []
+    weights = [w if w.dtype == torch.float64 else w.to(autocast() or w.dtype) for w in weights]
     for i in range(layers * sides):
         own = weights[i * count : (i + 1) * count]
         own[2:2] = [] if has_biases else [None, None]
@@ -80,9 +85,8 @@ def _shapes(decomposition: Any, x: Tensor, *rest: Any) -> Any:
         return decomposition(x, *rest)
     time = int(rest[-1])
     first, *states = decomposition(x.narrow(time, 0, 1), *rest)
-    return first.new_empty(x.shape[time], x.shape[1 - time], first.shape[2]).transpose(
-        0, time
-    ), *states
+    outputs = first.new_empty(x.shape[time], x.shape[1 - time], first.shape[2])
+    return outputs.transpose(0, time), *states
 
 
 @contextlib.contextmanager

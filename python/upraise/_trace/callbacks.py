@@ -68,7 +68,7 @@ def _copy(tensor: Tensor, strides: Sequence[int]) -> Tensor:
     return copy
 
 
-def _autocast() -> torch.dtype | None:
+def autocast() -> torch.dtype | None:
     # PyTorch switches autocast off for the time that the tracer handles an op.
     is_in_tracer = torch._C._dispatch_tls_is_dispatch_key_excluded(
         torch._C.DispatchKey.PythonTLSSnapshot
@@ -135,4 +135,4 @@ def call_back(
             write(result, wrap(value))
     declaration = f"func.func private @{symbol}({takes}) -> ({declared}) attributes {{up.callback}}"
     dtypes = [[value.dtype for value in inputs], [result.dtype for result in results]]
-    callbacks.append(Callback(symbol, name, declaration, dtypes[0], dtypes[1], run, _autocast()))
+    callbacks.append(Callback(symbol, name, declaration, dtypes[0], dtypes[1], run, autocast()))

@@ -16,6 +16,7 @@ from torch.utils import _pytree as pytree
 
 from upraise._ir.text import Value, body, fresh, location
 from upraise._layout import are_aliases, dense_order
+from upraise._trace.callbacks import autocast
 from upraise._trace.results import CONSTANTS
 from upraise._trace.values import binding_of, value_of, wrap
 
@@ -38,7 +39,7 @@ def _key(op: Any, arguments: Any, operands: Sequence[Tensor]) -> Any:
         return None
     leaves, tree = pytree.tree_flatten(arguments)
     names = [value_of(x).name for x in operands]
-    parts: list[Any] = [op, tree, *body().unused, torch.is_autocast_enabled("cpu")]
+    parts: list[Any] = [op, tree, *body().unused, autocast()]
     for x in leaves:
         if isinstance(x, Tensor):
             own = binding_of(x)
