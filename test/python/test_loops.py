@@ -52,6 +52,41 @@ def test_a_step_in_a_loop_counts_all_of_its_trips():
     assert (round(inputs / (18 * 64 * 16)), round(hidden / (18 * 64 * 32))) == (1, 1)
 
 
+def test_recurrent_layers_under_autocast(monkeypatch):
+    def f(m, x):
+        plain = m.rnn(x)
+        with torch.autocast("cpu"):
+            narrow = m.rnn(x)
+            return plain, narrow, m.lstm(x), m.gru(narrow[0]), m.gru(narrow[0], x[:1])
+
+    # Not each CPU has oneDNN's LSTM in bf16.
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    model = Holding(f, rnn=nn.RNN(4, 4), lstm=nn.LSTM(4, 4, proj_size=2), gru=nn.GRU(4, 4))
+    x = torch.randn(3, 2, 4)
+    assert_agree(upraise.compile(model, (x,)), model, x, rtol=0.03, atol=0.03)
+
+
+def test_a_side_of_a_branch_that_keeps_the_state():
+    def step(h, x):
+        return torch.cond(x[0] > 0, lambda: h * 2 + x, lambda: h.clone(), ()), x[:0] + 1
+
+    xs = torch.tensor([[1.0], [-1], [-1], [2], [-1]])
+    compiled = upraise.compile(lambda h, xs: scan(step, h, xs), (torch.ones(1), xs))
+    torch.testing.assert_close(compiled(torch.ones(1), xs), (torch.tensor([8.0]), xs[:, :0]))
+
+
+def test_checks_leave_a_loop_with_their_product():
+    def f(h, keys, rows):
+        return scan(lambda h, at: (h * 2 + torch.zeros(2, 3).index_add(0, at, rows), None), h, keys)
+
+    inputs = torch.zeros(2, 3), torch.tensor([[0, 1, 1], [0, 0, 0]]), torch.ones(3, 3)
+    compiled = upraise.compile(f, inputs)
+    assert "general" not in kernels_of(compiled)
+    assert compiled(*inputs)[0].tolist() == [[5] * 3, [4] * 3]
+    with pytest.raises(RuntimeError, match=r"test_loops.py:\d+.*index out of range"):
+        compiled(inputs[0], inputs[1] * 2, inputs[2])
+
+
 def test_a_scan_projects_all_inputs_before_its_loop():
     into, within = nn.Sequential(nn.LayerNorm(8), nn.Linear(8, 16)), nn.Linear(16, 16)
 
@@ -94,13 +129,15 @@ def test_map_and_scans_that_give_only_items_or_none():
 def test_a_loop_up_to_a_dynamic_size():
     def f(x):
         def step(i, rows):
-            return i + 1, rows.index_copy(0, i[None], rows.sum(0, keepdim=True))
+            rows = rows.index_copy(0, i[None], rows.sum(0, keepdim=True))
+            return i + 1, rows.index_put((i[None],), rows[i[None]] - 1)
 
         return while_loop(lambda i, _: i < x.shape[0], step, (torch.tensor(0), x))[1]
 
     sizes = [{0: Dim.AUTO, 1: Dim.AUTO}]
     compiled = upraise.compile(f, (torch.ones(5, 4),), dynamic_shapes=sizes)
-    assert compiled(torch.ones(3, 2)).tolist() == [[3, 3], [5, 5], [9, 9]]
+    assert compiled(torch.ones(3, 2)).tolist() == [[2, 2], [3, 3], [5, 5]]
+    assert kernels_of(compiled).count("scatter") == 2
 
 
 def rows_until(limit, table):

@@ -150,10 +150,13 @@ def _window(shape: Sequence[Size], dim: int, start: Size, step: Size) -> str:
 def extract_slice(value: Value, dim: int, start: Size, count: Size, step: Size) -> Value:
     shape = [count if i == dim else size for i, size in enumerate(value.shape)]
     text = f"tensor.extract_slice {value}{_window(shape, dim, start, step)} : {value.type} to"
-    return emit_tensor(text, shape, value.dtype)
+    is_empty = same(math.prod(shape), 0)
+    return empty(shape, value.dtype) if is_empty else emit_tensor(text, shape, value.dtype)
 
 
 def insert_slice(part: Value, whole: Value, dim: int, start: Size, step: Size) -> Value:
+    if same(math.prod(part.shape), 0):
+        return whole
     text = f"tensor.insert_slice {part} into {whole}{_window(part.shape, dim, start, step)}"
     return emit_tensor(f"{text} : {part.type} into", whole.shape, whole.dtype)
 

@@ -167,8 +167,15 @@ def _combine(x: Tensor, dim: int, keys: Tensor, new: Any, how: str | None) -> Te
     return wrap(tensors.generic(x.dim() + 1, inputs, [(value_of(x), range(x.dim()))], step)[0])
 
 
+def _if_carried(write: Callable[..., Any], x: Tensor, *rest: Any) -> Any:
+    """A new tensor would cost a loop all of its bytes in each trip."""
+    return write(copy, *rest) if binding_of(copy := x.clone()).depth else NotImplemented
+
+
 @rewrites("index_put.default _unsafe_index_put")
 def _index_put(x: Tensor, indices: list[Tensor | None], new: Tensor, accumulate: bool) -> Any:
+    if (y := _if_carried(_index_put_in_place, x, indices, new, accumulate)) is not NotImplemented:
+        return y
     given = [(dim, each) for dim, each in enumerate(indices) if each is not None]
     new = new.to(x.dtype)
     if len(given) == 1 and _is_mask(given[0][1]):
@@ -274,6 +281,9 @@ def _index_copy_in_place(x: Tensor, dim: int, positions: Tensor, new: Tensor) ->
         return NotImplemented
     _check_slices(x, dim, positions, new)
     return _put_in_place(_along(x, axis(x, dim), at_least_1d(positions)), at_least_1d(new))
+
+
+rewrites("index_copy.default")(lambda *given: _if_carried(_index_copy_in_place, *given))
 
 
 @lowers("index_fill.int_Scalar index_fill.int_Tensor")
