@@ -116,11 +116,9 @@ class Export:
             try:
                 _export_program(model, example, partial(check_later_calls, model), self._state)
             except Settled as settled:
-                for name in settled.counters:
-                    message = (
-                        f"the model changes the number '{name}', and the compiled model will not"
-                    )
-                    warnings.warn(message, stacklevel=1)
+                for name in settled.args:
+                    what = f"the model changes the number '{name}', and the compiled model will not"
+                    warnings.warn(what, stacklevel=1)
 
     def is_like(self, other: "Export", copies_matter: bool = True) -> bool:
         """Whether they do the same, at the sizes of 1 that this one was told of."""
@@ -160,13 +158,3 @@ class Export:
             baked=self.call.uses.baked,
             needs_layout=self._depends_on_strides(),
         )
-
-
-def export(
-    model: Callable[..., Any],
-    args: tuple[Any, ...],
-    kwargs: dict[str, Any] | None = None,
-    dynamic_shapes: Any = None,
-) -> Source:
-    example = Example.of(as_module(model), args, kwargs or {}, dynamic_shapes)
-    return Export(model, example.grown(but=example.automatic_ones())).source()

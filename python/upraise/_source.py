@@ -11,7 +11,7 @@ from upraise._ir.text import is_static
 from upraise._layout import are_aliases, dense_order
 from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
 from upraise._state.buffers import Home
-from upraise._trace.function import Program, trace
+from upraise._trace.function import Program
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,9 @@ class Source:
     needs_layout: bool = False
     """Whether Python has branched on strides."""
 
-    @property
-    def mlir(self) -> str:
-        """@main in upstream dialects, as `upraise-compile` takes it."""
-        return trace(self.program, fallback=False).mlir
-
     def check_state(self, interface: Interface) -> None:
-        if pair := find_overlap(
-            self.state, interface.updates, interface.weights + interface.inputs
-        ):
+        used = interface.weights + interface.inputs
+        if pair := find_overlap(self.state, interface.updates, used):
             written, other = (self.names[i] for i in pair)
             raise CompileError(
                 f"the model writes to '{written}', which shares memory with '{other}'\n"
@@ -56,11 +50,8 @@ class Source:
 
     def signature(self, interface: Interface) -> Signature:
         inputs = [self.spec(i, interface) for i in range(len(self.state), len(self.names))]
-        tree = (
-            pytree.tree_structure(interface.nesting)
-            if self.output_tree is None
-            else self.output_tree
-        )
+        if (tree := self.output_tree) is None:
+            tree = pytree.tree_structure(interface.nesting)
         return Signature(inputs, self.input_tree, tree)
 
     def spec(self, i: int, interface: Interface) -> Input:

@@ -77,12 +77,13 @@ class Stateful(nn.Module):
         return self.second(self.first(x)) * self.kept + self.passing - self.plain
 
 
-def test_each_kind_of_state_stays_outside_the_ir():
+def test_each_kind_of_state_stays_outside_the_ir(capsys):
     module = Stateful()
     compile_and_compare(module, lambda: (torch.randn(4, 2).T,))
-    exported = upraise._export.export(module, (torch.randn(2, 4),))
-    assert "dense" not in exported.mlir
-    assert exported.mlir.count("up.weight") == 6
+    upraise.compile(module, (torch.randn(2, 4),), print_after="linalg")
+    mlir = capsys.readouterr().err
+    assert "dense" not in mlir
+    assert mlir.count("up.weight") == 6
 
 
 def test_uint8_is_unsigned():

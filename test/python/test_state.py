@@ -378,5 +378,5 @@ def test_a_model_that_changes_nothing_is_exported_once(monkeypatch):
     monkeypatch.setattr(
         torch.export, "export", lambda *a, **k: exports.append(1) or export(*a, **k)
     )
-    upraise._export.export(nn.Sequential(nn.BatchNorm1d(3), nn.LSTM(3, 2)), (torch.ones(2, 3),))
+    upraise.compile(nn.Sequential(nn.BatchNorm1d(3), nn.LSTM(3, 2)), (torch.ones(2, 3),))
     assert len(exports) == 1

@@ -180,17 +180,13 @@ class _Calls:
 
 
 class Settled(Exception):
-    """Ends the export in which the later calls have been checked. Its graph is of no use."""
-
-    def __init__(self, counters: list[str]) -> None:
-        super().__init__()
-        self.counters = counters
+    """Ends the export that has checked the later calls, with the names of their counters."""
 
 
 def check_later_calls(model: Any, forward: Any, args: Any, kwargs: Any) -> NoReturn:
     """A `Watcher`."""
     state = Snapshot(model)
     try:
-        raise Settled(_Calls(model, state, forward, (args, kwargs)).check())
+        raise Settled(*_Calls(model, state, forward, (args, kwargs)).check())
     finally:
         state.restore()
