@@ -133,16 +133,12 @@ def static_program(
     inputs = [int(x) if isinstance(x, torch.SymInt) else x for x in inputs]
     known = {node: inputs[i].item() for node, i in floats_of(graph).items()}
     key = fingerprint(graph, inputs, None, ["torch.compile", weights, known])
-    program = Program(
-        lambda _, given: run_graph(graph, _wrapped(inputs, given), known),
-        unwrapped(inputs, wrappers_among(inputs)),
-        weights,
-        None,
-        {},
-        key,
-        keeps_views=True,
-    )
-    return program, []
+    arguments = unwrapped(inputs, wrappers_among(inputs))
+
+    def run(_: Any, given: list[Any]) -> Any:
+        return run_graph(graph, _wrapped(inputs, given), known)
+
+    return Program(run, arguments, weights, fingerprint=key, keeps_views=True), []
 
 
 def dynamic_program(

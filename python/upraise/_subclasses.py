@@ -4,15 +4,13 @@ Compiled code takes the inner tensors. For the trace they are wrapped again, so 
 own code says what each op does with them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from torch import Tensor
 from torch.utils._python_dispatch import is_traceable_wrapper_subclass
 
-
-def is_wrapper(x: object) -> bool:
-    return is_traceable_wrapper_subclass(x)
+is_wrapper: Callable[[object], bool] = is_traceable_wrapper_subclass
 
 
 def inner_tensors(x: Any, name: str = "") -> dict[str, Tensor]:

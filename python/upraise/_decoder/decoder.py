@@ -11,12 +11,7 @@ from torch import Tensor
 
 from upraise._build import Built, build
 from upraise._decoder.cache import Cache
-from upraise._deploy.files import (
-    describe_tensors,
-    prepared_if_possible,
-    refuse_callbacks,
-    write_folder,
-)
+from upraise._deploy import files
 from upraise._errors import CompileError, first_line
 from upraise._locks import compiling, new_lock
 from upraise._options import File, Options
@@ -146,12 +141,12 @@ class Decoder:
 
     def save(self, folder: File) -> None:
         """Deploys it: writes the files that a C program opens with `upraiseOpen`."""
-        refuse_callbacks(self._built)
-        write_folder(Path(folder), self._built.library, self._tensors, self._runner.library)
+        files.refuse_callbacks(self._built)
+        files.write_folder(Path(folder), self._built.library, self._tensors, self._runner.library)
 
 
 def _describe(step: "Step", built: Built) -> list[str]:
-    return list(describe_tensors(step.program, step.names, len(step.weights), built.interface))
+    return [*files.describe_tensors(step.program, step.names, len(step.weights), built.interface)]
 
 
 def _transformers() -> Any:
@@ -196,11 +191,10 @@ def deploy_decoder(name: str, max_length: int, options: Options, directory: Path
         step, built = _compile(model, max_length, options)
     except (TypeError, ValueError) as error:
         raise CompileError(f"{name}: {first_line(error)}") from error
-    refuse_callbacks(built)
-    weights = prepared_if_possible(
-        built, [step.weights[i] for i in built.interface.weights], options
-    )
-    write_folder(directory, built.library, _describe(step, built), weights)
+    files.refuse_callbacks(built)
+    plain = [step.weights[i] for i in built.interface.weights]
+    weights = files.prepared_if_possible(built, plain, options)
+    files.write_folder(directory, built.library, _describe(step, built), weights)
     return built.report
 
 
@@ -221,6 +215,5 @@ def compile_decoder(
     Raises:
         CompileError: For an unknown kind of cache, and for each op that cannot be compiled.
     """
-    return Decoder(
-        model, max_length, Options.of(rules, print_after, link, fallback=fallback, fp=fp)
-    )
+    options = Options.of(rules, print_after, link, fallback=fallback, fp=fp)
+    return Decoder(model, max_length, options)

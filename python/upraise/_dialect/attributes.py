@@ -40,12 +40,10 @@ class TensorType:
     def admits(self, x: object) -> bool:
         if not isinstance(x, Tensor) or self.dtype not in (None, x.dtype):
             return False
-        return self.shape is None or (
-            len(self.shape) == x.dim()
-            and all(
-                want is None or want == size for want, size in zip(self.shape, x.shape, strict=True)
-            )
-        )
+        if self.shape is None:
+            return True
+        pairs = zip(self.shape, x.shape, strict=True)
+        return len(self.shape) == x.dim() and all(want is None or want == n for want, n in pairs)
 
 
 def _dtype(name: str) -> torch.dtype:

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch_mlir import ir
 
 from upraise._dialect.attributes import TensorType, place_of, tensor_type
-from upraise._dialect.numbers import ON_ANYTHING, ON_NUMBERS, dtype_of
+from upraise._dialect.numbers import DTYPES, ON_ANYTHING, ON_NUMBERS
 from upraise._errors import Unsupported, first_line
 from upraise._ir.text import body
 from upraise._trace.callbacks import call_back, tensors_in
@@ -29,9 +29,8 @@ _MISSING = object()
 def _find(name: str) -> Any:
     """The overload that `aten.add.Tensor` or `my.twice` names, or None."""
     namespace, packet, overload = [*name.split(".", 2), "", ""][:3]
-    return getattr(
-        getattr(getattr(torch.ops, namespace), packet, None), overload or "default", None
-    )
+    found = getattr(getattr(torch.ops, namespace), packet, None)
+    return getattr(found, overload or "default", None)
 
 
 def _call_by_name(name: str, arguments: list[Any]) -> Any:
@@ -47,7 +46,7 @@ def _adapt(op: Any, operands: Sequence[Any]) -> list[Any]:
     for i, each in enumerate(schema):
         kind = str(each.real_type)
         if isinstance(arguments[i], int) and "ScalarType" in kind:
-            arguments[i] = dtype_of(arguments[i])
+            arguments[i] = DTYPES[arguments[i]]
         elif "Layout" in kind or "Device" in kind or each.name == "pin_memory":
             arguments[i] = None if "Optional" in kind else arguments[i]
     return arguments

@@ -9,15 +9,11 @@ import torch
 from torch import Tensor
 
 # By the numbers that the dialect has for them.
-_DTYPES = [
+DTYPES = [
     torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64, torch.float16, torch.float32,
     torch.float64, torch.complex32, torch.complex64, torch.complex128, torch.bool, torch.qint8,
     torch.quint8, torch.qint32, torch.bfloat16,
 ]  # fmt: skip
-
-
-def dtype_of(number: int) -> torch.dtype:
-    return _DTYPES[number]
 
 
 def _item(x: Any) -> Any:
@@ -28,11 +24,6 @@ def _to_tensor(x: Any) -> Tensor:
     is_float, is_bool = isinstance(x, float | torch.SymFloat), isinstance(x, bool | torch.SymBool)
     dtype = torch.float64 if is_float else torch.bool if is_bool else torch.int64
     return torch.scalar_tensor(x, dtype=dtype)
-
-
-def _append(items: list[Any], item: Any) -> list[Any]:
-    items.append(item)
-    return items
 
 
 _AS_IN_PYTHON = ("add", "sub", "mul", "neg", "pow", "floordiv", "eq", "ne", "lt", "le", "gt", "ge")
@@ -71,18 +62,16 @@ ON_ANYTHING: dict[str, Callable[..., Any]] = {
     "aten.Float": lambda x: torch.sym_float(_item(x)),
     "aten.FloatImplicit": lambda x: torch.sym_float(_item(x)),
     "aten.Bool": lambda x: (x != 0).item() if isinstance(x, Tensor) else x != 0,
-    "aten.tensor": lambda x, dtype, *_: torch.tensor(
-        x, dtype=None if dtype is None else dtype_of(dtype)
-    ),
+    "aten.tensor": lambda x, n, *_: torch.tensor(x, dtype=None if n is None else DTYPES[n]),
     "aten.__is__": operator.is_,
     "aten.__isnot__": operator.is_not,
     "aten.__getitem__": operator.getitem,
-    "aten.append": _append,
+    "aten.append": lambda items, item: operator.iadd(items, [item]),
     "prim.ListConstruct": lambda *items: list(items),
     "prim.TupleConstruct": lambda *items: items,
     "prim.TupleIndex": operator.getitem,
     "prim.NumToTensor": _to_tensor,
-    "prim.dtype": lambda x: _DTYPES.index(x.dtype),
+    "prim.dtype": lambda x: DTYPES.index(x.dtype),
     "prim.device": lambda x: x.device,
     "prim.layout": lambda _: 0,
     "prim.unchecked_cast": lambda x: x,

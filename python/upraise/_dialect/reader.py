@@ -1,7 +1,7 @@
 """From a file in the torch dialect to a program."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from upraise._trace.function import Program
 
 # Stands for a `?` when no example is given.
 _TYPICAL_SIZE = 64
+_LITERALS = torch_dialect.ValueTensorLiteralOp, torch_dialect.NonValueTensorLiteralOp
 _DECLARE = "Declare it, as in !torch.vtensor<[?,4],f32>, or pass example inputs."
 
 
@@ -41,14 +42,6 @@ def _parse(path: Path) -> tuple[Any, str]:
         raise CompileError(
             "\n".join([f"{path}: this is not valid torch-dialect MLIR", *lines[:5]])
         ) from None
-
-
-def _ops(op: Any) -> Iterator[Any]:
-    for region in op.regions:
-        for block in region.blocks:
-            for each in block.operations:
-                yield each.operation
-                yield from _ops(each.operation)
 
 
 def _entry(path: Path, functions: dict[str, Any]) -> Any:
@@ -89,9 +82,8 @@ def _argument(i: int, declared: Any, example: Any, shape_env: ShapeEnv) -> Any:
     for dim in [dim for dim, size in enumerate(shape) if size is None]:
         shape[dim] = hint = _TYPICAL_SIZE if example is None else example.shape[dim]
         if hint > 1:
-            symbol = shape_env.create_symbol(
-                hint, ConstantSource(f"arg{i}_{dim}"), DimDynamic.DYNAMIC
-            )
+            source = ConstantSource(f"arg{i}_{dim}")
+            symbol = shape_env.create_symbol(hint, source, DimDynamic.DYNAMIC)
             shape[dim] = shape_env.create_symintnode(symbol, hint=hint)
     with FakeTensorMode(shape_env=shape_env):
         return torch.empty(shape, dtype=type_.dtype or example.dtype, device="cpu")
@@ -99,7 +91,6 @@ def _argument(i: int, declared: Any, example: Any, shape_env: ShapeEnv) -> Any:
 
 def read_file(path: Path, examples: Sequence[Any] | None) -> Source:
     module, text = _parse(path)
-    ops = list(_ops(module.operation))
     function = _entry(path, functions_of(module))
     block = function.regions[0].blocks[0]
     count = len(block.arguments)
@@ -111,7 +102,7 @@ def read_file(path: Path, examples: Sequence[Any] | None) -> Source:
             inputs.append(_argument(i, _declared_type(function, i), example, shape_env))
         except Unsupported as fault:
             causes.append(Cause(fault.what, fault.advice, place_of(function, str(path))))
-    for op in (op for op in ops if op.name in ("torch.vtensor.literal", "torch.tensor.literal")):
+    for op in (op for op in ir.get_ops_of_type(module) if isinstance(op, _LITERALS)):
         try:
             literals[op.result] = literal(op.attributes["value"], blobs)
         except Unsupported as fault:

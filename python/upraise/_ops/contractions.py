@@ -97,13 +97,8 @@ def _transposed(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: An
     bias = x.new_zeros(1) if bias is None else bias
     operands = [value_of(each) for each in (x.movedim(1, -1), weight, bias)]
     shape = [out.shape[0], *out.shape[2:], out.shape[1]]
-    numbers = {
-        "stride": strides,
-        "dilation": dilation,
-        "out_pad": sum(pads, ()),
-        "groups": [groups],
-    }
-    return wrap(tensors.custom("transpose_conv", operands, shape, numbers)).movedim(-1, 1)
+    how = {"stride": strides, "dilation": dilation, "out_pad": sum(pads, ()), "groups": [groups]}
+    return wrap(tensors.custom("transpose_conv", operands, shape, how)).movedim(-1, 1)
 
 
 def _convolved(out: Tensor, x: Tensor, weight: Tensor, bias: Any, *geometry: Any) -> Tensor:

@@ -1,49 +1,28 @@
 """All that a model can reach in Python, as it is at one moment."""
 
 import collections
-import functools
 import random
 import site
 import sysconfig
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from upraise._state.kinds import (
-    ATTRIBUTES,
-    CLASS,
-    SLOTS,
-    TENSOR,
-    VARIABLE,
-    Contents,
-    Kind,
-    Variable,
-    is_models_class,
-    kinds_of,
-)
+from upraise._state import kinds
+from upraise._state.kinds import Contents, Kind, Variable, is_models_class, kinds_of
 
 ABSENT = object()
 _ATOMS = {bool, int, float, complex, str, bytes, type(None)}
-_INSTALLED = (
-    sysconfig.get_path("stdlib"),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    "<frozen",
-)
-_MEMOIZED = type(functools.cache(int))
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_INSTALLED = _STANDARD_LIBRARY, *site.getsitepackages(), site.getusersitepackages(), "<frozen"
+_MEMOIZED = type(cache(int))
 _MEMBERS = ("_modules", "_buffers", "_parameters")
-_CODE = (
-    types.FunctionType,
-    _MEMOIZED,
-    property,
-    staticmethod,
-    classmethod,
-    functools.cached_property,
-)
+_CODE = types.FunctionType, _MEMOIZED, property, staticmethod, classmethod, cached_property
 
 
 @dataclass(eq=False)
@@ -63,7 +42,7 @@ class Holder:
         then, now = self.contents, self.kind.read(self.owner)
         keys = [*then, *(key for key in now if key not in then)]
         changed = [key for key in keys if _differ(then.get(key, ABSENT), now.get(key, ABSENT))]
-        reordered = [*now] != keys and self.kind is not ATTRIBUTES
+        reordered = [*now] != keys and self.kind is not kinds.ATTRIBUTES
         return [Slot(self, key) for key in changed or (keys if reordered else ())]
 
 
@@ -94,16 +73,18 @@ class Slot(NamedTuple):
     @property
     def name(self) -> str:
         first = self.path[0].holder
-        name = first.owner.__name__ if first.kind is CLASS else ""
+        name = first.owner.__name__ if first.kind is kinds.CLASS else ""
         for holder, key in self.path:
             if key not in _MEMBERS:
-                name = (ATTRIBUTES if holder.members else holder.kind).spelling.format(name, key)
+                kind = kinds.ATTRIBUTES if holder.members else holder.kind
+                name = kind.spelling.format(name, key)
         return name.lstrip(".")
 
     @property
     def is_attribute(self) -> bool:
         """Or a part of one."""
-        return any(holder.kind in (ATTRIBUTES, SLOTS, CLASS, TENSOR) for holder, _ in self.path)
+        by_name = kinds.ATTRIBUTES, kinds.SLOTS, kinds.CLASS, kinds.TENSOR
+        return any(holder.kind in by_name for holder, _ in self.path)
 
 
 def _differ(old: Any, new: Any) -> bool:
@@ -157,7 +138,8 @@ class Snapshot:
         holder = Holder(owner, kind, parent, dict(kind.read(owner)))
         self.holders.append(holder)
         for key, value in holder.contents.items():
-            if type(value) not in _ATOMS and not (kind is CLASS and issubclass(type(value), _CODE)):
+            is_method = kind is kinds.CLASS and issubclass(type(value), _CODE)
+            if type(value) not in _ATOMS and not is_method:
                 self._data.append((value, Slot(holder, key)))
 
     def _visit(self, value: Any, parent: Slot | None) -> None:
@@ -165,13 +147,13 @@ class Snapshot:
         cls: Any = type(value)
         if cls is Variable:
             if self._is_new((id(value.scope), value.name), value):
-                self._hold(value, VARIABLE, None)
+                self._hold(value, kinds.VARIABLE, None)
         elif _is_constant(value) or not self._is_new(id(value), value):
             return
         elif issubclass(cls, type):
             self._visit_class(value)
         elif issubclass(cls, types.ModuleType):
-            if not str(vars(value).get("__file__") or _INSTALLED[0]).startswith(_INSTALLED):
+            if not str(vars(value).get("__file__") or _STANDARD_LIBRARY).startswith(_INSTALLED):
                 self._modules.append(value)
                 self._later += [Variable(name, vars(value)) for name in sorted(self.own_names)]
         else:
@@ -187,7 +169,7 @@ class Snapshot:
     def _visit_class(self, cls: type) -> None:
         self._later += cls.__bases__
         if is_models_class(cls):
-            self._hold(cls, CLASS, None)
+            self._hold(cls, kinds.CLASS, None)
             for name, value in vars(cls).items():
                 if issubclass(type(value), _CODE):
                     is_called = name in self.names or (name[:2] == "__" and name != "__init__")
