@@ -42,37 +42,28 @@ def _power(base: Scalar, exponent: Scalar) -> Scalar:
     return call("powf", base.to(_F64), exponent.to(_F64))
 
 
-# By the name of the sympy class.
-_FUNCTIONS: dict[str, Callable[..., Scalar]] = {
+_BY_CLASSES: dict[str, Callable[..., Scalar]] = {
     "Add": _folding(operator.add),
     "Mul": _folding(operator.mul),
     "Max": _folding(scalars.maximum),
     "Min": _folding(scalars.minimum),
-    "And": _folding(operator.and_),
-    "Or": _folding(operator.or_),
+    "And BitwiseFn_bitwise_and": _folding(operator.and_),
+    "Or BitwiseFn_bitwise_or": _folding(operator.or_),
+    "BitwiseFn_bitwise_xor": operator.xor,
     "Not": operator.invert,
     "Abs": lambda x: scalars.maximum(x, -x),
     "Where": scalars.select,
-    "BitwiseFn_bitwise_and": operator.and_,
-    "BitwiseFn_bitwise_or": operator.or_,
-    "BitwiseFn_bitwise_xor": operator.xor,
     "Identity": lambda x: x,
-    "FloorDiv": _quotient,
-    "CleanDiv": _quotient,
-    "Mod": lambda a, b: a - _quotient(a, b) * b,
-    "PythonMod": lambda a, b: a - _quotient(a, b) * b,
-    "IntTrueDiv": lambda a, b: a.to(_F64) / b,
-    "FloatTrueDiv": lambda a, b: a.to(_F64) / b,
+    "FloorDiv CleanDiv": _quotient,
+    "Mod PythonMod": lambda a, b: a - _quotient(a, b) * b,
+    "IntTrueDiv FloatTrueDiv": lambda a, b: a.to(_F64) / b,
     "ToFloat": lambda x: x.to(_F64),
     "TruncToFloat": lambda x: call("trunc", x.to(_F64)),
     "TruncToInt": _rounding("trunc"),
-    "FloorToInt": _rounding("floor"),
-    "CeilToInt": _rounding("ceil"),
+    "FloorToInt floor": _rounding("floor"),
+    "CeilToInt ceiling": _rounding("ceil"),
     "RoundToInt": _rounding("roundeven"),
-    "floor": _rounding("floor"),
-    "ceiling": _rounding("ceil"),
-    "Pow": _power,
-    "FloatPow": _power,
+    "Pow FloatPow": _power,
     "PowByNatural": lambda a, b: _whole(_power(a, b)),
     "Equality": Scalar.eq,
     "Unequality": Scalar.ne,
@@ -81,6 +72,8 @@ _FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     "StrictGreaterThan": operator.gt,
     "GreaterThan": operator.ge,
 }
+# By the name of the sympy class.
+_FUNCTIONS = {name: each for names, each in _BY_CLASSES.items() for name in names.split()}
 
 
 def evaluate(expression: Any) -> Scalar:

@@ -92,10 +92,8 @@ class Body:
     """The user's op that it is a part of."""
     unused: Collection[int] = ()
     """Which of that op's results nothing reads."""
-    locations: dict[str, str] = field(default_factory=dict)
-    """The alias of each location."""
-    located: tuple[Place | None, str, str] = (None, "", "loc(unknown)")
-    """The last place and source, with their location."""
+    locations: dict[tuple[Place | None, str], int] = field(default_factory=dict)
+    """The number of the alias for each place and source."""
     symbols: dict[Any, Any] = field(default_factory=dict)
     """The scalar that holds each symbol of the sizes."""
     variables: list[Any] = field(default_factory=list)
@@ -124,16 +122,15 @@ def fresh() -> str:
 
 
 def location() -> str:
-    current = body()
-    place, source = current.place, current.source
-    if current.located[:2] != (place, source):
+    known = body().locations
+    return f"loc(#loc{known.setdefault((body().place, body().source), len(known))})"
+
+
+def location_aliases() -> Iterator[str]:
+    for (place, source), number in body().locations.items():
         text = f"{quote(place.file)}:{place.line}:0" if place else "unknown"
-        if source:
-            name = f"{place.module}:{source}" if place and place.module else source
-            text = f"{quote(name)}({text})"
-        alias = current.locations.setdefault(f"loc({text})", f"#loc{len(current.locations)}")
-        current.located = place, source, f"loc({alias})"
-    return current.located[2]
+        name = f"{place.module}:{source}" if place and place.module else source
+        yield f"#loc{number} = loc({f'{quote(name)}({text})' if source else text})"
 
 
 def emit_many(text: str, results: int) -> list[str]:

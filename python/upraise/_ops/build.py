@@ -14,6 +14,7 @@ from upraise._ir.text import Size, commas, emit_tensor, is_static, plain
 from upraise._trace.values import value_of, wrap
 
 aten = torch.ops.aten
+Compute = Callable[..., Any]
 
 
 def opmath(dtype: torch.dtype) -> torch.dtype:
@@ -88,9 +89,7 @@ def checked(position: Scalar, size: Size, from_end: bool = False) -> Scalar:
     return select(inside, position, 0)
 
 
-def elementwise(
-    shape: Sequence[Size], dtypes: Any, compute: Callable[..., Any], *operands: Any
-) -> Any:
+def elementwise(shape: Sequence[Size], dtypes: Any, compute: Compute, *operands: Any) -> Any:
     """`compute` gets an element for each tensor. A tuple of dtypes gives as many results."""
     shape, several = list(shape), isinstance(dtypes, tuple)
     inputs = [tensors.broadcast_access(value_of(x), shape) for x in operands if torch.is_tensor(x)]
@@ -105,9 +104,7 @@ def elementwise(
     return tuple(map(wrap, results)) if several else wrap(results[0])
 
 
-def generate(
-    shape: Sequence[Size], dtypes: Any, compute: Callable[..., Any], *operands: Tensor
-) -> Any:
+def generate(shape: Sequence[Size], dtypes: Any, compute: Compute, *operands: Any) -> Any:
     """As `elementwise`, but `compute` first gets the list of subscripts."""
 
     def at_each(*elements: Scalar) -> Any:
@@ -116,7 +113,7 @@ def generate(
     return elementwise(shape, dtypes, at_each, *operands)
 
 
-def apply(out: Tensor, compute: Callable[..., Any], *operands: Any, dtype: Any = None) -> Any:
+def apply(out: Tensor, compute: Compute, *operands: Any, dtype: Any = None) -> Any:
     """Rounds tensors and numbers to `dtype`, by default that of `out`, as eager does."""
     dtype = dtype or out.dtype
 
@@ -127,7 +124,7 @@ def apply(out: Tensor, compute: Callable[..., Any], *operands: Any, dtype: Any =
 
 
 def fold(
-    x: Tensor, dims: list[int], starts: Sequence[tuple[Any, torch.dtype]], step: Callable[..., Any]
+    x: Tensor, dims: list[int], starts: Sequence[tuple[Any, torch.dtype]], step: Compute
 ) -> list[Tensor]:
     """Reduces over `dims`. `step` gets an element and the results so far."""
     kept = [i for i in range(x.dim()) if i not in dims]

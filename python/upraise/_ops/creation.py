@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from upraise._ir import tensors
-from upraise._ir.scalars import check, scalar, select
+from upraise._ir.scalars import Scalar, check, scalar, select
 from upraise._ir.text import body
 from upraise._ops.build import aten, generate, load, widest
 from upraise._trace.registry import lowers, rewrites
@@ -18,9 +18,8 @@ def _filled(out: Tensor, number: Any, *_: Any) -> Tensor:
 
 
 _EMPTY = "empty empty_like empty_strided empty_permuted new_empty new_empty_strided"
-lowers(f"{_EMPTY} zeros zeros_like new_zeros zero _efficientzerotensor")(
-    lambda out, *_: _filled(out, 0)
-)
+_ZEROS = "zeros zeros_like new_zeros zero _efficientzerotensor"
+lowers(f"{_EMPTY} {_ZEROS}")(lambda out, *_: _filled(out, 0))
 lowers("ones ones_like new_ones")(lambda out, *_: _filled(out, 1))
 lowers("full full_like fill.Scalar")(lambda out, like, number, *_: _filled(out, number))
 lowers("new_full")(lambda out, like, shape, number, *_: _filled(out, number))
@@ -48,16 +47,14 @@ def _integer_linspace(out: Tensor, start: Any, end: Any, steps: Any, *_: Any) ->
     if out.dtype.is_floating_point or out.dtype.is_complex:
         return NotImplemented
 
-    def element(at: list[Any]) -> Any:
-        ends = (
-            load(x, []) if isinstance(x, Tensor) else scalar(x, torch.float64) for x in (start, end)
-        )
+    def element(at: list[Any], *given: Any) -> Any:
+        ends = (x if isinstance(x, Scalar) else scalar(x, torch.float64) for x in given)
         first, last = (x.to(out.dtype).to(torch.float64) for x in ends)
         step, rest = (last - first) / (steps - 1), (steps - 1) - at[0]
         inner = select(at[0] < steps // 2, first + step * at[0], last - step * rest)
         return select(at[0].eq(0), first, inner)
 
-    return generate(out.shape, out.dtype, element)
+    return generate(out.shape, out.dtype, element, start, end)
 
 
 @rewrites("_local_scalar_dense")
@@ -66,9 +63,8 @@ def _item(x: Tensor) -> Any:
         number = aten._local_scalar_dense(x)
     if isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool):
         (symbol,) = number.node.expr.free_symbols
-        body().symbols[symbol] = load(x, [0] * x.dim()).to(
-            torch.float64 if x.dtype.is_floating_point else None
-        )
+        dtype = torch.float64 if x.dtype.is_floating_point else None
+        body().symbols[symbol] = load(x, [0] * x.dim()).to(dtype)
     return number
 
 

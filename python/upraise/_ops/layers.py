@@ -55,9 +55,9 @@ def _pdist(out: Tensor, x: Tensor, p: float) -> Any:
 
 def _reduced(out: Tensor, losses: Tensor, reduction: int) -> Tensor:
     """The reductions are none, the mean and the sum."""
-    return (
-        (losses.mean(), losses.sum())[reduction - 1] if reduction else reshaped(losses, out.shape)
-    )
+    if not reduction:
+        return reshaped(losses, out.shape)
+    return losses.mean() if reduction == 1 else losses.sum()
 
 
 @lowers("soft_margin_loss")

@@ -94,9 +94,8 @@ def _power(base: Scalar, exponent: Scalar) -> Scalar:
         return call("powf", base, exponent)
     result, square = Variable(scalar(1, base.dtype)), Variable(base)
     for bit in loop(base.dtype.itemsize * 8):
-        result.value = select(
-            ((exponent >> bit) & 1).ne(0), result.value * square.value, result.value
-        )
+        is_set = ((exponent >> bit) & 1).ne(0)
+        result.value = select(is_set, result.value * square.value, result.value)
         square.value *= square.value
     return select((exponent < 0) & abs(base).ne(1), 0, result.value)
 
@@ -370,18 +369,14 @@ lowers("clamp_max")(lambda out, x, high: _clamp(out, x, None, high))
 
 
 @lowers("where.self")
-def _where(out: Tensor, test: Tensor, a: Tensor, b: Tensor) -> Any:
-    def compute(holds: Scalar, x: Scalar, y: Scalar) -> Scalar:
-        return select(holds.to(torch.bool), x.to(out.dtype), y.to(out.dtype))
+def _where(out: Tensor, test: Tensor, a: Any, b: Tensor) -> Any:
+    def compute(holds: Scalar, x: Any, y: Scalar) -> Scalar:
+        return select(holds.to(torch.bool), scalar(x, out.dtype), y.to(out.dtype))
 
     return elementwise(out.shape, out.dtype, compute, test, a, b)
 
 
-@lowers("masked_fill")
-def _masked_fill(out: Tensor, x: Tensor, mask: Tensor, fill: Any) -> Any:
-    if isinstance(fill, Tensor):
-        return _where(out, mask, fill, x)
-    return elementwise(out.shape, out.dtype, lambda m, v: select(m, fill, v), mask, x)
+lowers("masked_fill")(lambda out, x, mask, fill: _where(out, mask, fill, x))
 
 
 @lowers("_to_copy.default")

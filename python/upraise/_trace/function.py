@@ -17,7 +17,16 @@ from torch.utils import _pytree as pytree
 import upraise._ops  # noqa: F401  It registers the lowerings.
 from upraise._errors import Unsupported, contract_error, first_line, quietly
 from upraise._ir.symbols import evaluate, expression_of, same
-from upraise._ir.text import Value, body, braces, commas, plain, terminate, writing
+from upraise._ir.text import (
+    Value,
+    body,
+    braces,
+    commas,
+    location_aliases,
+    plain,
+    terminate,
+    writing,
+)
 from upraise._signature import Interface
 from upraise._trace import values
 from upraise._trace.callbacks import Callback, tensors_in
@@ -156,8 +165,7 @@ class _Function:
         types = commas([*(value.type for value in fresh), *marked])
         main = f"func.func @main({commas(parameters)}) -> ({types}) {attributes} {text}"
         callbacks = self.tracer.callbacks
-        aliases = [f"{alias} = {location}" for location, alias in body().locations.items()]
-        mlir = "\n".join([*aliases, *(each.declaration for each in callbacks), main])
+        mlir = "\n".join([*location_aliases(), *(each.declaration for each in callbacks), main])
         dtypes = [value.dtype for value in fresh]
         interface = Interface(
             weights,

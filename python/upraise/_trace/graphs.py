@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch.fx import GraphModule
 from torch.utils import _pytree as pytree
 
 from upraise._errors import Place, Unsupported
@@ -56,14 +57,13 @@ def _place_of(node: torch.fx.Node) -> Place | None:
 
 def _unused_results(node: torch.fx.Node) -> Collection[int]:
     value = node.meta.get("val", node.meta.get("example_value"))
-    if not isinstance(value, tuple | list) or any(
-        u.target is not operator.getitem for u in node.users
-    ):
+    is_unpacked = all(user.target is operator.getitem for user in node.users)
+    if not isinstance(value, tuple | list) or not is_unpacked:
         return ()
     return set(range(len(value))) - {user.args[1] for user in node.users if user.users}
 
 
-def _step(graph: torch.fx.GraphModule, rest: Sequence[Any]) -> Step:
+def _step(graph: GraphModule, rest: Sequence[Any]) -> Step:
     return lambda *given: pytree.tree_leaves(run_graph(graph, [*given, *rest]))
 
 
@@ -138,7 +138,7 @@ def assign(assignments: Sequence[tuple[Any, Any]], outputs: Any) -> Any:
 
 
 class _Interpreter(torch.fx.Interpreter):
-    def __init__(self, graph: torch.fx.GraphModule) -> None:
+    def __init__(self, graph: GraphModule) -> None:
         super().__init__(graph)
         self.extra_traceback = False
         self._assignments: list[tuple[Any, Any]] = []
@@ -165,7 +165,7 @@ class _Interpreter(torch.fx.Interpreter):
         return target(*args, **kwargs)
 
 
-def run_graph(graph: torch.fx.GraphModule, inputs: Sequence[Any], known: Any = None) -> Any:
+def run_graph(graph: GraphModule, inputs: Sequence[Any], known: Any = None) -> Any:
     """`known` has the values of nodes that need not run."""
     return _Interpreter(graph).run(
         *inputs, initial_env=dict(known or {}), enable_io_processing=False
@@ -176,9 +176,8 @@ def _is_pytorchs(node: torch.fx.Node) -> bool:
     """Whether the version of PyTorch settles what the node does."""
     target = node.target
     if node.op == "get_attr":
-        return isinstance(
-            getattr(node.graph.owning_module, str(target), None), torch.fx.GraphModule
-        )
+        attribute = getattr(node.graph.owning_module, str(target), None)
+        return isinstance(attribute, GraphModule)
     if node.op != "call_function":
         return node.op != "call_module"
     if isinstance(target, torch._ops.OpOverload | torch._ops.OpOverloadPacket):
@@ -195,17 +194,13 @@ def _describe(argument: Any) -> Any:
     return argument
 
 
-def fingerprint(
-    graph: torch.fx.GraphModule, arguments: Sequence[Any], shape_env: Any, more: Any
-) -> str:
+def fingerprint(graph: GraphModule, arguments: Sequence[Any], shape_env: Any, more: Any) -> str:
     """All that the trace of `graph` depends on, or nothing if that is not known."""
     if any(map(is_wrapper, arguments)):
         return ""
     parts: list[Any] = [more, [_describe(argument) for argument in arguments]]
     for module in graph.modules():
-        if not isinstance(module, torch.fx.GraphModule) or not all(
-            map(_is_pytorchs, module.graph.nodes)
-        ):
+        if not isinstance(module, GraphModule) or not all(map(_is_pytorchs, module.graph.nodes)):
             return ""
         parts += [module.code, [_place_of(node) for node in module.graph.nodes]]
     if shape_env:

@@ -45,9 +45,8 @@ def can_overwrite(target: Tensor) -> bool:
 def is_part_of_argument(target: Tensor) -> bool:
     """Other slices are better off as values, which fuse with their readers."""
     root = binding_of(target).root()
-    return (
-        root.is_argument and not same(target.numel(), root.tensor.numel()) and can_overwrite(target)
-    )
+    is_whole = same(target.numel(), root.tensor.numel())
+    return root.is_argument and not is_whole and can_overwrite(target)
 
 
 def overwrite(
@@ -78,9 +77,6 @@ def overwrite(
     rows = tensors.reshape(value_of(new), [math.prod(grid), length])
     whole = tensors.reshape(value_of(root), [root.numel() // length, length])
     room = tensors.empty(grid, torch.int64), range(len(grid))
-    positions = tensors.reshape(
-        tensors.generic(len(grid), [], [room], position)[0], [rows.shape[0], 1]
-    )
-    write(
-        root, wrap(tensors.reshape(tensors.scatter_rows(rows, positions, whole), list(root.shape)))
-    )
+    (positions,) = tensors.generic(len(grid), [], [room], position)
+    whole = tensors.scatter_rows(rows, tensors.reshape(positions, [rows.shape[0], 1]), whole)
+    write(root, wrap(tensors.reshape(whole, list(root.shape))))

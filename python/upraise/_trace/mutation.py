@@ -115,9 +115,8 @@ def apply_mutation(op: Any, arguments: list[Any]) -> Any:
     results = call_with(functional_form(op), operands)
     # The foreach ops write to a list.
     written = targets[0] if isinstance(targets[0], list) else targets
-    for target, result in zip(
-        written, [results] if isinstance(results, Tensor) else results, strict=True
-    ):
+    results = [results] if isinstance(results, Tensor) else results
+    for target, result in zip(written, results, strict=True):
         _check_overlaps(op, target, [each for each in operands if isinstance(each, Tensor)])
         _fill_out(target, result)
     if not op._schema.returns:

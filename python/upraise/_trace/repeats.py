@@ -14,6 +14,7 @@ from torch import Tensor
 from torch._subclasses.fake_tensor import FakeTensor
 from torch.utils import _pytree as pytree
 
+from upraise._ir.symbols import NUMBERS
 from upraise._ir.text import Value, body, fresh, location
 from upraise._layout import are_aliases, dense_order
 from upraise._trace.callbacks import autocast
@@ -21,12 +22,11 @@ from upraise._trace.results import CONSTANTS
 from upraise._trace.values import binding_of, value_of, wrap
 
 _NAME = re.compile(r"%\w+")
-_SYMBOLIC = torch.SymInt, torch.SymFloat, torch.SymBool
-_PLAIN = *CONSTANTS, torch.layout, torch.memory_format
+_PLAIN: tuple[type, ...] = *CONSTANTS, *NUMBERS, torch.layout, torch.memory_format
 
 
 def _number(x: Any) -> Any:
-    return x.node.expr if isinstance(x, _SYMBOLIC) else repr(x)
+    return x.node.expr if type(x) in NUMBERS else repr(x)
 
 
 def _is_ordinary(x: Any) -> bool:
@@ -46,7 +46,7 @@ def _key(op: Any, arguments: Any, operands: Sequence[Tensor]) -> Any:
             sizes = tuple(map(_number, (*x.shape, *x.stride(), x.storage_offset(), own.offset)))
             origin = own.view is None, own.is_weight, own.elements is None
             parts.append((x.dtype, sizes, origin, names.index(value_of(x).name)))
-        elif isinstance(x, _SYMBOLIC + _PLAIN):
+        elif isinstance(x, _PLAIN):
             parts.append(_number(x))
         else:
             return None

@@ -266,10 +266,8 @@ class Tracer(TorchDispatchMode):
                     raise missing
                 bind(tensor, missing)
             else:
-                value = value_of(
-                    source if source.dtype == tensor.dtype else source.to(tensor.dtype)
-                )
-                bind(tensor, value, view_by(op, *arguments) if op.is_view else None)
+                source = source if source.dtype == tensor.dtype else source.to(tensor.dtype)
+                bind(tensor, value_of(source), view_by(op, *arguments) if op.is_view else None)
         return out
 
 
