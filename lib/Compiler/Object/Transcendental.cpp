@@ -93,16 +93,18 @@ Value Expansion::below(const Real &x, double limit,
   return branch.getResult(0);
 }
 
-/// Where 1 - erf would cancel, by Laplace's continued fraction.
 static Real complementaryError(const Real &x) {
-  constexpr double vanishing = 12;
-  Real far = choose(x, Is::OGT, vanishing, x.like(vanishing), x);
-  Real above = far, under = x.like(1);
-  for (int k = 10; k > 0; --k)
-    under = std::exchange(above, far * above + under * (k / 2.0));
-  Real tail =
-      exp(negated(far * far)) * under / above * llvm::numbers::inv_sqrtpi;
-  return choose(x, Is::OGT, 3.5, tail, x.like(1) - x.apply<math::ErfOp>());
+  // erfc(x) exp(x^2) in (x - 3) / (x + 3), up to where an f32 vanishes.
+  constexpr double factors[] = {
+      -6.334419771149109e-06, -8.668054456807545e-06, 6.429362641131773e-05,
+      4.263153521955637e-05,  -0.0005977272494117551, 0.0007084818665821636,
+      0.0042693588731183025,  -0.024392600191330705,  0.07166580996108377,
+      -0.15011593018852323,   0.24560380281924685,    -0.32623356016710187,
+      0.17900115117470305};
+  Real size = magnitude(x).clamped(0, 10.2);
+  Real tail = (size * size * -llvm::numbers::log2e).exp2OfNegative() *
+              ((size - 3) / (size + 3)).polynomial(factors);
+  return choose(x, Is::OLT, 0, x.like(2) - tail, tail);
 }
 
 Real Expansion::power(const Real &x, const Real &y) {
