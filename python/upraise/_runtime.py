@@ -109,8 +109,8 @@ class Tensors:
         for dtype, shape, address in parts:
             words += (_NAME_ADDRESSES[dtype], len(shape), 8 * len(sizes), address)
             sizes += shape
-        self._owners, self._sizes = owners, array("q", sizes)
-        start = address_of(self._sizes)
+        self._owners, self.sizes = owners, array("q", sizes)
+        start = address_of(self.sizes)
         words[2::4] = [start + offset for offset in words[2::4]]
         self.words = array("Q", words)
 
@@ -118,10 +118,6 @@ class Tensors:
     def of(tensors: Sequence[Tensor]) -> "Tensors":
         """They must be dense."""
         return Tensors([(x.dtype, x.shape, x.data_ptr()) for x in tensors], tensors)
-
-    @staticmethod
-    def like(tensors: Sequence[Tensor]) -> "Tensors":
-        return Tensors([(x.dtype, x.shape, 0) for x in tensors], None)
 
 
 # The words of all tensors, the number of inputs, an UpraiseProgress, the converted arguments of
@@ -229,7 +225,7 @@ class Library:
     def _call(self, inputs: Sequence[Tensors], updated: Tensors, shapes: Any = ()) -> _Call:
         given, count = _joined(inputs)
         kinds = list(zip(self._dtypes, shapes or self._output_shapes(given, count), strict=True))
-        new = Tensors([(*kind, 0) for kind in kinds], (inputs, updated))
+        new = Tensors([(*kind, 0) for kind in kinds], [x.sizes for x in (*inputs, updated)])
         words, progress = given + new.words + updated.words, array("Q", [0] * 5)
         start, rest = address_of(words), len(words) // 4 - count
         numbers = self._handle, start, count, start + 32 * count, rest, address_of(progress)
@@ -273,7 +269,7 @@ class Library:
         if call is None:
             if len(self._idle) >= _MAX_IDLE_CALLS:
                 self._idle.clear()
-            call = self._call([Tensors.like(inputs)], Tensors.like(updated))
+            call = self._call([Tensors.of(inputs)], Tensors.of(updated))
         outputs = self._make(call, inputs, updated, tally)
         self._idle[kinds] = call
         return outputs

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -208,3 +209,20 @@ def test_a_dtype_that_autocast_changes_unannounced():
         upraise.compile(function, (x,))(x)
     with pytest.warns(UserWarning, match="runs in eager PyTorch"):
         assert_agree(torch.compile(function, backend="upraise"), function, x)
+
+
+def test_calls_of_one_shape_share_nothing_but_their_description():
+    table, sizes = torch.randn(50, 3), [{0: torch.export.Dim("n")}]
+    compiled = upraise.compile(lambda at: table[at], (torch.arange(4),), dynamic_shapes=sizes)
+
+    def call(number):
+        at = torch.randint(50, (number // 4 + 1,))
+        if number % 4 == 1:
+            with pytest.raises(RuntimeError, match="index out of range"):
+                compiled(at + 50)
+        return weakref.ref(at), compiled(at), table[at]
+
+    with ThreadPoolExecutor(4) as threads:
+        for given, got, want in list(threads.map(call, range(1200))):
+            assert given() is None
+            assert torch.equal(got, want)
