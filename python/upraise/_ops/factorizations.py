@@ -3,6 +3,7 @@
 They are plain loops in f64: meant for the small matrices inside a model.
 """
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor
 from upraise._ir.loops import Variable, grid, loop, when
 from upraise._ir.scalars import Scalar, call, index, scalar, select
 from upraise._ir.symbols import same
+from upraise._ir.text import emit
 from upraise._ops.build import checked, load, real_only, require_all, variable, zeros
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
@@ -39,6 +41,19 @@ def identity(like: Tensor, rows: Any, columns: Any) -> Tensor:
     return torch.eye(rows, columns, dtype=_F64).expand(*like.shape[:-2], rows, columns)
 
 
+def plus(so_far: Scalar, term: Scalar) -> Scalar:
+    """A step of a sum whose terms may be grouped otherwise, so that its loop runs on vectors."""
+    return Scalar(emit(f"arith.addf {so_far}, {term} fastmath<reassoc> : f64"), _F64)
+
+
+def total(terms: Iterable[Scalar]) -> Scalar:
+    """Of a generator over a `loop`."""
+    so_far = Variable(scalar(0, _F64))
+    for term in terms:
+        so_far.value = plus(so_far.value, term)
+    return scalar(so_far.value, _F64)
+
+
 def _swap_rows(matrix: Variable, batch: list[Scalar], a: Scalar, b: Scalar) -> None:
     for j in loop(matrix.value.shape[-1]):
         first, second = matrix[*batch, a, j], matrix[*batch, b, j]
@@ -49,24 +64,20 @@ def _lu(x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Both factors in one matrix, the pivots from 1, and the first zero pivot from 1."""
     *batches, m, n = x.shape
     steps = torch.sym_min(m, n)
-    a, pivots, info = (
-        variable(wide(x)),
-        zeros([*batches, steps], torch.int32),
-        zeros(batches, torch.int32),
-    )
-    for b in grid(batches):
-        for k in loop(steps):
-            pivot = Variable(k)
-            for i in loop(k + 1, m):
-                pivot.value = select(abs(a[*b, i, k]) > abs(a[*b, pivot.value, k]), i, pivot.value)
-            pivots[*b, k] = pivot.value + 1
-            _swap_rows(a, b, k, pivot.value)
-            head = a[*b, k, k]
-            info[b] = select(head.eq(0) & info[b].eq(0), k + 1, info[b])
-            for i in loop(k + 1, m):
-                factor = a[*b, i, k] = a[*b, i, k] / select(head.eq(0), 1, head)
-                for j in loop(k + 1, n):
-                    a[*b, i, j] -= factor * a[*b, k, j]
+    a = variable(wide(x))
+    pivots, info = zeros([*batches, steps], torch.int32), zeros(batches, torch.int32)
+    for *b, k in grid([*batches, steps]):
+        pivot = Variable(k)
+        for i in loop(k + 1, m):
+            pivot.value = select(abs(a[*b, i, k]) > abs(a[*b, pivot.value, k]), i, pivot.value)
+        pivots[*b, k] = pivot.value + 1
+        _swap_rows(a, b, k, pivot.value)
+        head = a[*b, k, k]
+        info[b] = select(head.eq(0) & info[b].eq(0), k + 1, info[b])
+        for i in loop(k + 1, m):
+            factor = a[*b, i, k] = a[*b, i, k] / select(head.eq(0), 1, head)
+            for j in loop(k + 1, n):
+                a[*b, i, j] -= factor * a[*b, k, j]
     return wrap(a.value), wrap(pivots.value), wrap(info.value)
 
 
@@ -75,23 +86,21 @@ def _substitute(a: Tensor, b: Tensor, upper: bool, unit: bool = False) -> Tensor
     batches, n = torch.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-1]
     a = wide(a).expand(*batches, n, n)
     x = variable(wide(b).expand(*batches, *b.shape[-2:]))
-    for batch in grid(batches):
-        for step in loop(n):
-            i = index(n - 1) - step if upper else step
-            for k in loop(i + 1, n) if upper else loop(i):
-                for j in loop(b.shape[-1]):
-                    x[*batch, i, j] -= load(a, [*batch, i, k]) * x[*batch, k, j]
-            for j in loop(0 if unit else b.shape[-1]):
-                x[*batch, i, j] /= load(a, [*batch, i, i])
+    for *batch, step in grid([*batches, n]):
+        i = index(n - 1) - step if upper else step
+        for k in loop(i + 1, n) if upper else loop(i):
+            for j in loop(b.shape[-1]):
+                x[*batch, i, j] -= load(a, [*batch, i, k]) * x[*batch, k, j]
+        for j in loop(0 if unit else b.shape[-1]):
+            x[*batch, i, j] /= load(a, [*batch, i, i])
     return wrap(x.value)
 
 
 def _permutation(pivots: Tensor, m: Any) -> Tensor:
     """P, such that the matrix is P L U."""
     p = variable(torch.eye(m, dtype=_F64).expand(*pivots.shape[:-1], m, m))
-    for b in grid(pivots.shape[:-1]):
-        for k in loop(pivots.shape[-1]):
-            _swap_rows(p, b, k, checked(load(pivots, [*b, k]) - 1, m))
+    for *b, k in grid(pivots.shape):
+        _swap_rows(p, b, k, checked(load(pivots, [*b, k]) - 1, m))
     return wrap(p.value).mT
 
 
@@ -126,11 +135,8 @@ def _lu_factor(out: Any, x: Tensor, pivot: bool, checks: bool) -> Any:
 def _lu_unpack(out: Any, lu: Tensor, pivots: Tensor, *_: Any) -> Any:
     m, k = lu.shape[-2], torch.sym_min(*lu.shape[-2:])
     lower = lu[..., :k].tril(-1) + identity(lu, m, k)
-    return (
-        None if same(out[0].numel(), 0) else _permutation(pivots, m),
-        lower,
-        lu[..., :k, :].triu(),
-    )
+    permutation = None if same(out[0].numel(), 0) else _permutation(pivots, m)
+    return permutation, lower, lu[..., :k, :].triu()
 
 
 lowers("linalg_lu")(lambda out, x, _: _lu_unpack(out, *_lu(x)))
@@ -180,22 +186,19 @@ def _solve_triangular(
 def _triangular_solve(
     out: Any, b: Tensor, a: Tensor, upper: bool, transpose: bool, unit: bool
 ) -> Any:
-    return _substitute(a.mT if transpose else a, b, upper != transpose, unit), a.expand(
-        out[1].shape
-    )
+    x = _substitute(a.mT if transpose else a, b, upper != transpose, unit)
+    return x, a.expand(out[1].shape)
 
 
 @lowers("linalg_cholesky_ex")
 def _cholesky(out: Any, x: Tensor, upper: bool, checks: bool) -> Any:
     *batches, _, n = x.shape
     a, info = variable(wide(x.mT if upper else x).tril()), zeros(batches, torch.int32)
-    for b in grid(batches):
-        for j in loop(n):
+    for *b, j in grid([*batches, n]):
+        for _ in when(info[b].eq(0)):
             for i in loop(j, n):
-                for k in loop(j):
-                    a[*b, i, j] -= a[*b, i, k] * a[*b, j, k]
-            info[b] = select(~(a[*b, j, j] > 0) & info[b].eq(0), j + 1, info[b])
-            root = call("sqrt", a[*b, j, j])
+                a[*b, i, j] -= total(a[*b, i, k] * a[*b, j, k] for k in loop(j))
+            info[b], root = select(a[*b, j, j] > 0, 0, j + 1), call("sqrt", a[*b, j, j])
             for i in loop(j, n):
                 a[*b, i, j] /= root
     if checks:
@@ -214,22 +217,40 @@ def _cholesky_inverse(out: Tensor, factor: Tensor, upper: bool) -> Any:
     return _cholesky_solve(out, identity(factor, *factor.shape[-2:]), factor, upper)
 
 
-def _reflect(
-    c: Variable, dots: Variable, b: list[Scalar], vectors: Any, k: Scalar, tau: Scalar, first: Any
+def reflector(a: Variable, at: Callable[[Scalar], Any], k: Scalar, stop: Any) -> Scalar:
+    """Gives tau, so that I - tau v v' clears a line of `a` after place k. v takes those places."""
+    head, squares = a[at(k)], total(a[at(i)] * a[at(i)] for i in loop(k + 1, stop))
+    new = -call("copysign", call("sqrt", head * head + squares), head)
+    for _ in when(squares.ne(0)):
+        a[at(k)] = new
+        for i in loop(k + 1, stop):
+            a[at(i)] /= head - new
+    return select(squares.ne(0), (new - head) / new, 0)
+
+
+def reflect(
+    c: Variable, dots: Variable, b: list[Scalar], v: Any, k: Scalar, tau: Scalar, first: Any
 ) -> None:
-    """Applies I - tau v v' to the columns of `c` from `first`. v is 1, then column k from below."""
+    """Applies I - tau v v' to the columns of `c` from `first`. v is 1 in row k, and then `v(i)`."""
     m, n = c.value.shape[-2:]
     # Row by row, which lets the inner loops run on vectors.
     for j in loop(first, n):
         dots[j] = c[*b, k, j]
     for i in loop(k + 1, m):
-        v = vectors[*b, i, k]
+        factor = v(i)
         for j in loop(first, n):
-            dots[j] += v * c[*b, i, j]
+            dots[j] += factor * c[*b, i, j]
     for i in loop(k, m):
-        v = tau * select(i.eq(k), 1, vectors[*b, i, k])
+        factor = tau * select(i.eq(k), 1, v(i))
         for j in loop(first, n):
-            c[*b, i, j] -= v * dots[j]
+            c[*b, i, j] -= factor * dots[j]
+
+
+def clear_column(a: Variable, dots: Variable, b: list[Scalar], k: Scalar) -> Scalar:
+    tau = reflector(a, lambda i: [*b, i, k], k, a.value.shape[-2])
+    for _ in when(tau.ne(0)):
+        reflect(a, dots, b, lambda i: a[*b, i, k], k, tau, k + 1)
+    return tau
 
 
 def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
@@ -237,18 +258,8 @@ def _householder(x: Tensor) -> tuple[Tensor, Tensor]:
     steps = torch.sym_min(m, n)
     x, factor = near_one(x)
     a, taus, dots = variable(x), zeros([*batches, steps], _F64), zeros([n], _F64)
-    for b in grid(batches):
-        for k in loop(steps):
-            head, squares = a[*b, k, k], Variable(scalar(0, _F64))
-            for i in loop(k + 1, m):
-                squares.value += a[*b, i, k] * a[*b, i, k]
-            for _ in when(squares.value.ne(0)):
-                length = call("sqrt", head * head + squares.value)
-                new = a[*b, k, k] = -call("copysign", length, head)
-                tau = taus[*b, k] = (new - head) / new
-                for i in loop(k + 1, m):
-                    a[*b, i, k] /= head - new
-                _reflect(a, dots, b, a, k, tau, k + 1)
+    for *b, k in grid([*batches, steps]):
+        taus[*b, k] = clear_column(a, dots, b, k)
     packed = wrap(a.value)
     return packed.triu() * factor + packed.tril(-1), wrap(taus.value)
 
@@ -257,12 +268,14 @@ rewrites("geqrf.default")(lambda x: tuple(each.to(x.dtype) for each in _househol
 
 
 def _times_q(vectors: Tensor, taus: Tensor, x: Tensor, transpose: bool) -> Tensor:
-    c, held, count = variable(wide(x)), variable(wide(vectors)), taus.shape[-1]
+    c, held, count = variable(wide(x)), wide(vectors), taus.shape[-1]
     dots = zeros(x.shape[-1:], _F64)
-    for b in grid(x.shape[:-2]):
-        for step in loop(count):
-            k = step if transpose else index(count - 1) - step
-            _reflect(c, dots, b, held, k, load(taus, [*b, k]).to(_F64), 0)
+
+    def apply(b: list[Scalar], k: Scalar) -> None:
+        reflect(c, dots, b, lambda i: load(held, [*b, i, k]), k, load(taus, [*b, k]).to(_F64), 0)
+
+    for *b, step in grid([*x.shape[:-2], count]):
+        apply(b, step if transpose else index(count - 1) - step)
     return wrap(c.value)
 
 
