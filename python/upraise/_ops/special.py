@@ -14,8 +14,9 @@ from numpy.polynomial import chebyshev
 from torch import Tensor
 
 from upraise._ir.loops import Variable, loop
-from upraise._ir.scalars import Scalar, call, maximum, minimum, scalar, select
+from upraise._ir.scalars import Scalar, call, minimum, scalar, select
 from upraise._ops.build import apply
+from upraise._ops.factorizations import total
 from upraise._trace.registry import lowers
 
 _F64 = torch.float64
@@ -24,16 +25,17 @@ _EULER = 0.5772156649015329
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6)
 # How far a recurrence moves an argument before an asymptotic series takes it.
 _SHIFT = 12
-# From here on, the incomplete gamma function is nearly a normal distribution.
-_FAR = 1e6
 
 _exp, _log, _sqrt, _floor = (functools.partial(call, f) for f in ("exp", "log", "sqrt", "floor"))
 
 
-def _function(names: str) -> Callable[[Callable[..., Scalar]], Callable[..., Scalar]]:
+def _function(names: str, graded: bool = False) -> Callable[[Any], Callable[..., Scalar]]:
+    """A `graded` one is also told whether its result is an f64, for which it needs more terms."""
+
     def register(compute: Callable[..., Scalar]) -> Callable[..., Scalar]:
         def widened(*operands: Scalar) -> Scalar:
-            return compute(*(x.to(_F64) for x in operands))
+            grade = {"fine": operands[0].dtype == _F64} if graded else {}
+            return compute(*(x.to(_F64) for x in operands), **grade)
 
         lowers(names)(lambda out, *operands: apply(out, widened, *operands))
         return compute
@@ -41,15 +43,15 @@ def _function(names: str) -> Callable[[Callable[..., Scalar]], Callable[..., Sca
     return register
 
 
-def _real(number: Any) -> Variable:
-    return Variable(scalar(number, _F64))
+def _polynomial(x: Scalar, coefficients: Sequence[Any]) -> Scalar:
+    """The constant comes first. Four sums in x^4 do not wait for each other, as one in x would."""
 
+    def horner(y: Scalar, factors: Sequence[Any]) -> Any:
+        return functools.reduce(lambda so_far, c: y * so_far + c, reversed(factors))
 
-def _polynomial(x: Scalar, coefficients: Sequence[float]) -> Scalar:
-    """The constant comes first."""
-    return functools.reduce(
-        lambda so_far, c: so_far * x + c, coefficients[-2::-1], scalar(coefficients[-1], _F64)
-    )
+    if len(coefficients) < 16:
+        return scalar(horner(x, coefficients), _F64)
+    return scalar(horner(x, [horner(x * x * (x * x), coefficients[i::4]) for i in range(4)]), _F64)
 
 
 def _products(terms: int, ratio: Callable[[int], float]) -> list[float]:
@@ -57,10 +59,10 @@ def _products(terms: int, ratio: Callable[[int], float]) -> list[float]:
     return list(itertools.accumulate(map(ratio, range(1, terms)), operator.mul, initial=1.0))
 
 
-def _fitted(function: Callable[[float], float], x: Scalar, low: float, high: float) -> Scalar:
-    """The polynomial that agrees with `function` at Chebyshev's points between those bounds."""
+def _fitted(f: Callable[[float], float], x: Scalar, low: float, high: float, degree: int) -> Scalar:
+    """The polynomial that agrees with `f` at Chebyshev's points between those bounds."""
     middle, radius = (high + low) / 2, (high - low) / 2
-    fit = chebyshev.chebinterpolate(np.vectorize(lambda t: function(middle + radius * t)), 24)
+    fit = chebyshev.chebinterpolate(np.vectorize(lambda t: f(middle + radius * t)), degree)
     return _polynomial((x - middle) * (1 / radius), chebyshev.cheb2poly(fit).tolist())
 
 
@@ -112,13 +114,11 @@ def _zeta_from(s: Any, z: Scalar, first: Scalar) -> Scalar:
 def _zeta(s: Scalar, q: Scalar) -> Scalar:
     # Terms further below zero than this are left out of the sum.
     count = _floor(select(q < 0, minimum(-q, 1e6), 0)) + _SHIFT
-    total = _real(0)
-    for i in loop(count):
-        total.value += call("powf", q + i, -s)
+    near = total(call("powf", q + i, -s) for i in loop(select(s > 1, count, 0)))
     last = call("powf", q + count, -s)
-    value = total.value + _zeta_from(s, q + count, last)
+    value = near + _zeta_from(s, q + count, last)
     # Under a huge power the tail is nothing, though its factors overflow.
-    value = select(last.eq(0) & total.value.ne(0), total.value, value)
+    value = select(last.eq(0) & near.ne(0), near, value)
     value = select(_is_pole(q), math.inf, select((q <= 0) & s.ne(_floor(s)), math.nan, value))
     return select(s.eq(1), math.inf, select(s < 1, math.nan, value))
 
@@ -138,35 +138,42 @@ def _polygamma(out: Tensor, n: int, x: Tensor) -> Any:
     return apply(out, compute, x, dtype=_F64)
 
 
-def _far_incomplete_gamma(a: Scalar, x: Scalar, upper: bool) -> Scalar:
-    """The first terms of Temme's expansion, for a large `a`."""
+def _central_incomplete_gamma(a: Scalar, x: Scalar, upper: bool) -> Scalar:
+    """Temme's expansion, for a large `a` and an `x` near it."""
     excess, sign = (x - a) / a, 1 if upper else -1
     eta = call("copysign", _sqrt(2 * (excess - call("log1p", excess))), excess)
-    rest = _exp(-a * eta * eta / 2) * _polynomial(eta, [-1 / 3, 1 / 12, -2 / 135])
+    # The series of f = eta / excess, from f - eta f' = f^3 + eta f^2.
+    f, over = np.eye(22)[0], 1 / a
+    for n in range(1, len(f)):
+        f[n] = -(np.convolve(np.convolve(f, f), f)[n] + np.convolve(f, f)[n - 1]) / (n + 2)
+    b: list[Any] = f[1:].tolist()
+    for n in reversed(range(len(b) - 2)):
+        b[n] += over * (n + 2) * b[n + 2]
+    rest = _exp(-a * eta * eta / 2) * _polynomial(eta, b) / (1 + over * b[1])
     return call("erfc", eta * _sqrt(a / 2) * sign) / 2 + rest / _sqrt(2 * math.pi * a) * sign
 
 
-def _incomplete_gamma(a: Scalar, x: Scalar, upper: bool) -> Scalar:
-    front = _exp(a * _log(x) - x - _log_gamma(a))
-    # Near x = a, both forms need a number of terms that grows as the root of a.
-    terms = select(a < _FAR, _sqrt(maximum(a, 0)) * 10 + 150, 0)
-    term, total, fraction = _real(1), _real(1), _real(0)
-    for step in loop(1, terms):
-        term.value *= x / (a + step)
-        total.value += term.value
-        k = _floor(terms) - step
-        fraction.value = k * (a - k) / (x + 2 * k + 1 - a + fraction.value)
-    by_series = x < a + 1
-    part = select(by_series, front / a * total.value, front / (x + 1 - a + fraction.value))
+def _incomplete_gamma(a: Scalar, x: Scalar, upper: bool, fine: bool) -> Scalar:
+    # A series and a continued fraction, each as one quotient. The `unit` keeps them in range.
+    unit, one = 1 / (a + x + 1), scalar(1, _F64)
+    series, divisor, above, under = one, one, one, one
+    for k in range(60 if fine else 34, 0, -1):
+        divisor *= a * unit + unit * k
+        series = series * (x * unit) + divisor
+        whole = (x - a) * unit + unit * (2 * k - 1)
+        above, under = whole * above + unit * k * (a * unit - unit * k) * under, above
+    by_series, front = x < a + 1, _exp(a * _log(x) - x - _log_gamma(abs(a)))
+    part = front * select(by_series, series / (divisor * a), under * unit / above)
     value = select(by_series ^ upper, part, 1 - part)
-    value = select(a < _FAR, value, _far_incomplete_gamma(a, x, upper))
+    is_central = (a > 20) & (abs(x - a) < 0.4 * a)
+    value = select(is_central, _central_incomplete_gamma(a, x, upper), value)
     none, all_ = x.eq(0) | a.eq(math.inf), a.eq(0) | x.eq(math.inf)
     value = select(none, int(upper), select(all_, int(not upper), value))
     return select((none & all_) | ~((a >= 0) & (x >= 0)), math.nan, value)
 
 
-_function("igamma")(lambda a, x: _incomplete_gamma(a, x, False))
-_function("igammac")(lambda a, x: _incomplete_gamma(a, x, True))
+_function("igamma", graded=True)(functools.partial(_incomplete_gamma, upper=False))
+_function("igammac", graded=True)(functools.partial(_incomplete_gamma, upper=True))
 
 
 @_function("special_erfcx")
@@ -175,7 +182,7 @@ def _scaled_erfc(x: Scalar) -> Scalar:
     return select(x > 20, far, _exp(x * x) * call("erfc", x))
 
 
-def _inverse_erf(y: Scalar, rest: Scalar, bounds: Sequence[float]) -> Scalar:
+def _inverse_erf(y: Scalar, rest: Scalar, bounds: Sequence[float], degree: int) -> Scalar:
     """For y in [0, 1]. `rest` is 1 - y, which the caller knows more exactly.
 
     The result over y is smooth in w = -log(1 - y^2), and in its root between the `bounds`.
@@ -186,18 +193,22 @@ def _inverse_erf(y: Scalar, rest: Scalar, bounds: Sequence[float]) -> Scalar:
         return -statistics.NormalDist().inv_cdf(math.exp(-w) / (1 + y) / 2) / math.sqrt(2) / y
 
     w = -_log(rest * (1 + y))
-    value, root = _fitted(quotient, w, 0, bounds[0] ** 2), _sqrt(w)
+    value, root = _fitted(quotient, w, 0, bounds[0] ** 2, degree), _sqrt(w)
     for low, high in itertools.pairwise(bounds):
-        value = select(root > low, _fitted(lambda r: quotient(r * r), root, low, high), value)
+        part = _fitted(lambda r: quotient(r * r), root, low, high, degree)
+        value = select(root > low, part, value)
     return select(rest.eq(0), math.inf, value * y)
 
 
-_function("erfinv")(lambda y: call("copysign", _inverse_erf(abs(y), 1 - abs(y), (2.5, 6.1)), y))
+@_function("erfinv", graded=True)
+def _erfinv(y: Scalar, fine: bool) -> Scalar:
+    bounds, degree = ((2.5, 6.1), 24) if fine else ((2.5, 4), 11)
+    return call("copysign", _inverse_erf(abs(y), 1 - abs(y), bounds, degree), y)
 
 
 @_function("special_ndtri")
 def _normal_quantile(p: Scalar) -> Scalar:
-    root = _inverse_erf(abs(2 * p - 1), 2 * minimum(p, 1 - p), (2.5, 6.1, 13, 26.6))
+    root = _inverse_erf(abs(2 * p - 1), 2 * minimum(p, 1 - p), (2.5, 6.1, 13, 26.6), 24)
     return call("copysign", root * math.sqrt(2), p - 0.5)
 
 
@@ -216,10 +227,10 @@ def _near_bessels(order: int, y: Scalar, sign: int, terms: int) -> tuple[Scalar,
     return first, second + 2 * sign / y if order else second
 
 
-def _scaled_i(order: int, x: Scalar) -> Scalar:
+def _scaled_i(order: int, x: Scalar, fine: bool) -> Scalar:
     y = abs(x)
-    far = _polynomial(-1 / y, _hankel(order, 25)) / _sqrt(2 * math.pi * y)
-    value = select(y < 20, _near_bessels(order, y, 1, 40)[0] * _exp(-y), far)
+    far = _polynomial(-1 / y, _hankel(order, 25 if fine else 8)) / _sqrt(2 * math.pi * y)
+    value = select(y < 20, _near_bessels(order, y, 1, 40 if fine else 27)[0] * _exp(-y), far)
     return call("copysign", value, x) if order else value
 
 
@@ -231,7 +242,7 @@ def _far_scaled_k(order: float, x: Scalar) -> Scalar:
         terms = np.exp(-2 * np.sinh(t / 2) ** 2 / over) * np.cosh(order * t)
         return float((terms.sum() - 0.5) * t[1]) / math.sqrt(over)
 
-    return _fitted(integral, 1 / x, 0, 1 / 1.8) / _sqrt(x)
+    return _fitted(integral, 1 / x, 0, 1 / 1.8, 24) / _sqrt(x)
 
 
 def _scaled_k(order: int, x: Scalar) -> Scalar:
@@ -239,19 +250,19 @@ def _scaled_k(order: int, x: Scalar) -> Scalar:
     return select(x.eq(0), math.inf, select(x < 2, near, _far_scaled_k(order, x)))
 
 
-def _far_cylinder(order: float, x: Scalar) -> tuple[Scalar, Scalar]:
+def _far_cylinder(order: float, x: Scalar, terms: int) -> tuple[Scalar, Scalar]:
     """J and Y, by Hankel's expansion."""
-    factors, square = _hankel(order, 25), -1 / (x * x)
+    factors, square = _hankel(order, terms), -1 / (x * x)
     p, q = _polynomial(square, factors[::2]), _polynomial(square, factors[1::2]) / x
     phase, size = x * (1 / math.pi) - (order / 2 + 0.25), _sqrt(2 / (math.pi * x))
     cos, sin = _sin_pi(phase + 0.5), _sin_pi(phase)
     return size * (p * cos - q * sin), size * (p * sin + q * cos)
 
 
-def _cylinder(order: int, x: Scalar) -> tuple[Scalar, Scalar]:
+def _cylinder(order: int, x: Scalar, fine: bool) -> tuple[Scalar, Scalar]:
     """J and Y."""
-    y = abs(x)
-    near, far = _near_bessels(order, y, -1, 32), _far_cylinder(order, y)
+    y, terms = abs(x), (32, 25) if fine else (25, 10)
+    near, far = _near_bessels(order, y, -1, terms[0]), _far_cylinder(order, y, terms[1])
     first, second = select(y < 13, near[0], far[0]), select(y < 13, near[1] * (1 / math.pi), far[1])
     second = select(x.eq(0), -math.inf, select(x < 0, math.nan, second))
     return select(x < 0, -first, first) if order else first, second
@@ -259,12 +270,12 @@ def _cylinder(order: int, x: Scalar) -> tuple[Scalar, Scalar]:
 
 def _register_bessels(n: int) -> None:
     growing = "i0 special_modified_bessel_i0" if n == 0 else "special_i1 special_modified_bessel_i1"
-    _function(growing)(lambda x: _scaled_i(n, x) * _exp(abs(x)))
-    _function(f"special_i{n}e")(lambda x: _scaled_i(n, x))
+    _function(growing, graded=True)(lambda x, fine: _scaled_i(n, x, fine) * _exp(abs(x)))
+    _function(f"special_i{n}e", graded=True)(lambda x, fine: _scaled_i(n, x, fine))
     _function(f"special_modified_bessel_k{n}")(lambda x: _scaled_k(n, x) * _exp(-x))
     _function(f"special_scaled_modified_bessel_k{n}")(lambda x: _scaled_k(n, x))
-    _function(f"special_bessel_j{n}")(lambda x: _cylinder(n, x)[0])
-    _function(f"special_bessel_y{n}")(lambda x: _cylinder(n, x)[1])
+    _function(f"special_bessel_j{n}", graded=True)(lambda x, fine: _cylinder(n, x, fine)[0])
+    _function(f"special_bessel_y{n}", graded=True)(lambda x, fine: _cylinder(n, x, fine)[1])
 
 
 _register_bessels(0)
@@ -282,7 +293,7 @@ def _airy(x: Scalar) -> Scalar:
     near = even / (3 ** (2 / 3) * math.gamma(2 / 3)) - odd / (3 ** (1 / 3) * math.gamma(1 / 3))
     zeta = y * _sqrt(y) * (2 / 3)
     decaying = _sqrt(y / 3) / math.pi * _far_scaled_k(1 / 3, zeta) * _exp(-zeta)
-    first, second = _far_cylinder(1 / 3, zeta)
+    first, second = _far_cylinder(1 / 3, zeta, 25)
     waving = _sqrt(y) / 2 * (first - second / math.sqrt(3))
     return select(x > 2, decaying, select(x < -7.5, waving, near))
 
@@ -292,7 +303,7 @@ def _register_polynomials(name: str, first: Callable[..., Any], step: Callable[.
 
     def compute(x: Scalar, n: Scalar) -> Scalar:
         degree = call("trunc", select(abs(n) < 2**31, n, -1))
-        before, last = _real(1), _real(first(x))
+        before, last = Variable(scalar(1, _F64)), Variable(first(x))
         for k in loop(1, degree):
             before.value, last.value = last.value, step(x, k.to(_F64), last.value, before.value)
         return select(degree < 0, 0, select(degree.eq(0), 1, last.value))
