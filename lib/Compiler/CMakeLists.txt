@@ -42,6 +42,7 @@ upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/fuse/Epilogues.td
   ${patterns}/fuse/Fold.td
   ${patterns}/fuse/Gates.td
+  ${patterns}/fuse/Lines.td
   ${patterns}/fuse/Maps.td
   ${patterns}/fuse/Named.td
   ${patterns}/fuse/Prologues.td
@@ -49,4 +50,5 @@ upraise_add_rules(UpraiseCompiler RULES
   ${patterns}/lower/Cpu.td
   ${patterns}/lower/Indices.td
   ${patterns}/lower/Kernels.td
+  ${patterns}/lower/LineKernels.td
   ${patterns}/narrow/Narrow.td)

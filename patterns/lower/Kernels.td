@@ -1,7 +1,6 @@
 // Which code generator runs each group. lib/Compiler/Kernels has them. A group with an anchor gets its
 // kernel while it still holds nothing else.
 
-include "IR/Lines.td"
 include "lower/Backend.td"
 
 def : FirstRuleWins;
@@ -55,12 +54,6 @@ def Rows : Rule<(Open<rowsKind>), (kernel rows)>;
 
 def BFloat16Attention : Rule<(where (Open<attentionKind>:$g), (hasDotStep $g)), (kernel fusedAttention, 1), Rounding>;
 def FusedAttention : Rule<(Open<attentionKind>), (kernel fusedAttention, 0)>;
-
-class AlongLines<Op op, Kernel chosen> : Rule<(Up_GroupOp linesKind, $_, (yields (op etc))), (kernel chosen)>;
-def Scan : AlongLines<Cpu_ScanOp, scan>;
-def Sort : AlongLines<Cpu_SortOp, sort>;
-def Selection : AlongLines<Cpu_SelectOp, selection>;
-def Fourier : AlongLines<Cpu_FourierOp, fourier>;
 
 // No code: the result is the input's memory.
 def View : Rule<(where (Open<moveKind>:$g), (onlyReshapes $g)), (kernel view)>;

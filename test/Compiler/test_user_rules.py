@@ -74,10 +74,17 @@ def test_fusion_rules_keep_ops_apart_and_merge_them(given):
     assert {"StartTanh", "LoopsForTanh", "Recompute"} <= set(model.report["lowered"])
 
 
+def test_the_shipped_rules_for_anchors_and_kernels_work_as_a_users(given):
+    net = Network()
+    y = net.softmax(net.conv(net.input(1, 3, 6, 6), 4, 3))
+    for name in ("fuse/Anchors", "lower/Kernels"):
+        assert net.check(y, *given(f'include "{name}.td"')).kernels[:1] == ["tile"]
+
+
 def test_each_guard_of_the_back_end_takes_any_value(given):
     """None may crash, and each must be lent to the user's rules."""
     declared = re.findall(
-        r"(?:foreach name = \[([^]]*)\] in\s+def name|def (\w+)) : GraphGuard<\[([^]]*)\]>",
+        r"(?:foreach name = \[([^]]*)\] in\s+def name|def (\w+)) : \w+Guard<\[([^]]*)\]>",
         (ROOT / "patterns/fuse/Groups.td").read_text(),
     )
     guards = []

@@ -1,5 +1,6 @@
 #include "Graph/LentGuards.h"
-#include "Graph/Guards.h"
+#include "Graph/Gates.h"
+#include "IR/Gate.h"
 #include "Kernels/Descriptor.h"
 
 using namespace mlir;
@@ -24,6 +25,10 @@ static bool areTensors(Terms terms) {
 static bool areResults(Terms terms) {
   return areTensors(terms) &&
          llvm::all_of(terms, [](const Term &term) { return term.op; });
+}
+
+static bool isGated(Terms terms) {
+  return areResults(terms) && Gate::of(terms[0].op);
 }
 
 static bool isAGroup(Terms terms) {
@@ -93,6 +98,9 @@ ArrayRef<HostGuard> compiler::lentGuards() {
       lend("hasRoles", hasRoles, areResults),
       lend("isWindow", isWindow, areResults),
       lend("hasEncoding", hasEncoding, areResults),
+      lend("hasGate", hasGate, areResults),
+      lend("isScatter", OnOne(isScatter), areResults),
+      lend("hasRowsPerKeyAtMost", hasRowsPerKeyAtMost, isGated),
       lend("isFixed", isFixed, areTensors),
       lend("hasSizesOf", hasSizesOf, areTensors),
       lend("hasContiguousRows", hasContiguousRows,

@@ -24,6 +24,8 @@
 #include "FoldRules.h.inc"
 #include "GatesRules.h.inc"
 #include "KernelsRules.h.inc"
+#include "LineKernelsRules.h.inc"
+#include "LinesRules.h.inc"
 #include "MapsRules.h.inc"
 #include "NamedRules.h.inc"
 #include "NarrowRules.h.inc"
@@ -162,7 +164,8 @@ LogicalResult compiler::foldIntoWeights(Program &program) {
 
 static LogicalResult giveKernels(Program &program, const UserRules &user) {
   if (failed(user.chooseKernels()) ||
-      failed(applyToGraph<KernelsRules>(program)))
+      failed(applyToGraph<KernelsRules>(program)) ||
+      failed(applyToGraph<LineKernelsRules>(program)))
     return failure();
   return success(
       llvm::all_of(graphOps<up::GroupOp>(program.main), [](up::GroupOp group) {
@@ -182,6 +185,7 @@ LogicalResult compiler::formGroups(Program &program) {
   return success(
       succeeded(user->startAnchors()) &&
       succeeded(applyToGraph<AnchorsRules>(program)) &&
+      succeeded(applyToGraph<LinesRules>(program)) &&
       succeeded(giveKernels(program, *user)) &&
       succeeded(applyToGraph<DecodersRules>(program)) &&
       succeeded(user->fuse()) && succeeded(applyToGraph<StartRules>(program)) &&
