@@ -23,7 +23,7 @@ private:
   Value asIndex(Value key);
   /// Runs `body` in loops over the dimensions between the keyed one and `last`.
   void betweenKeyAndLast(function_ref<void()> body);
-  void update(Evaluator &evaluator, Indices at, int64_t lanes,
+  void update(Evaluator &evaluator, ArrayRef<Index> at, int64_t lanes,
               ValueRange inputs = {});
   void applyRows(const Interval &owned);
   void applyElements(unsigned along, const Lanes &run);
@@ -78,9 +78,9 @@ void ScatterBuilder::betweenKeyAndLast(function_ref<void()> body) {
   });
 }
 
-void ScatterBuilder::update(Evaluator &evaluator, Indices at, int64_t lanes,
-                            ValueRange inputs) {
-  ArrayRef<Index> element = ArrayRef(at).drop_back();
+void ScatterBuilder::update(Evaluator &evaluator, ArrayRef<Index> at,
+                            int64_t lanes, ValueRange inputs) {
+  ArrayRef<Index> element = at.drop_back();
   Value sofar = emit.load(kernel.output, element, lanes);
   emit.store(evaluator.iteration(gate.op, at, sofar, lanes, inputs),
              kernel.output, element, lanes);
