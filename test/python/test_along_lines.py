@@ -132,6 +132,17 @@ def test_a_spectrogram_of_any_number_of_frames_has_no_general_code():
         assert_transforms_agree(compiled, function, torch.randn(shape))
 
 
+def test_a_mask_on_a_spectrum_has_no_general_code():
+    def function(x):
+        z = fft.rfft(x)
+        return fft.irfft(z.masked_fill(z.real > 0, 1j))
+
+    x = torch.randn(3, 20)
+    compiled = upraise.compile(function, (x,))
+    assert "general" not in kernels_of(compiled)
+    assert_transforms_agree(compiled, function, x)
+
+
 def test_inside_a_branch():
     def function(x):
         return torch.cond(

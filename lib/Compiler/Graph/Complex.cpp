@@ -159,6 +159,24 @@ Value Splitter::copyBody(linalg::GenericOp op, ValueRange elements) {
   return copies.lookupOrDefault(op.getBody()->getTerminator()->getOperand(0));
 }
 
+/// Upstream expands the arithmetic on complex numbers, but not a choice of one.
+static void splitSelect(arith::SelectOp op) {
+  if (!isa<ComplexType>(op.getType()))
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  auto partsOf = [&](Value number) {
+    return std::array<Value, 2>{complex::ReOp::create(builder, number),
+                                complex::ImOp::create(builder, number)};
+  };
+  std::array parts = partsOf(op.getTrueValue()),
+             others = partsOf(op.getFalseValue());
+  for (auto [part, other] : llvm::zip(parts, others))
+    part = arith::SelectOp::create(builder, op.getCondition(), part, other);
+  op.replaceAllUsesWith(Value(
+      complex::CreateOp::create(builder, op.getType(), parts[0], parts[1])));
+  op.erase();
+}
+
 Value Splitter::splitGeneric(linalg::GenericOp op) {
   bool givesPairs = isComplexTensor(op.getResult(0));
   if (givesPairs && (op.getNumReductionLoops() > 0 ||
@@ -199,9 +217,10 @@ Value Splitter::splitGeneric(linalg::GenericOp op) {
     }
     linalg::YieldOp::create(*this, value);
   };
-  return linalg::GenericOp::create(*this, init.getType(), inputs, init, maps,
-                                   loops, body)
-      .getResult(0);
+  auto result = linalg::GenericOp::create(*this, init.getType(), inputs, init,
+                                          maps, loops, body);
+  result.walk(splitSelect);
+  return result.getResult(0);
 }
 
 Value Splitter::split(Operation *op) {
