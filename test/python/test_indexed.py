@@ -104,6 +104,15 @@ def test_segments():
     agree_on_any_threads(compiled, bags, table, positions, offsets, weights)
 
 
+def test_no_segments():
+    def function(table, positions, offsets):
+        bags = F.embedding_bag(positions, table, offsets, mode="sum", include_last_offset=True)
+        return bags, torch.segment_reduce(table, "sum", offsets=offsets)
+
+    args = torch.randn(3, 4), torch.arange(0), torch.tensor([0])
+    assert_agree(upraise.compile(function, args), function, *args)
+
+
 def test_wrong_bags_fail_the_run():
     model, positions = torch.nn.EmbeddingBag(9, 16), torch.arange(8)
     compiled = upraise.compile(model, (positions, torch.tensor([0, 2, 4])))

@@ -57,7 +57,7 @@ def _segments(x: Tensor, how: str, lengths: Any, indices: Any, offsets: Any, *re
     if lengths is not None:
         offsets = torch.constant_pad_nd(lengths.cumsum(-1), [1, 0])
     fills = lengths is not None and not is_unchecked
-    why = f"the lengths must not be negative, and add up to {'' if fills else 'at most '}the size"
+    why = f"the size must {'equal' if fills else 'cover'} the sum of the lengths, none negative"
     ranges = _ranges(offsets, x.shape[dim], x.dim() - dim - 1, why, fills)
     step, neutral = _STEPS.get(how, (operator.add, 0))
     shape = replaced(x.shape, dim, offsets.shape[-1] - 1)
