@@ -83,6 +83,14 @@ def test_scatters_of_complex_numbers_and_in_branches():
     assert_agree(compiled, function, x, at)
 
 
+def test_a_mean_of_bytes_in_some_of_the_columns():
+    def function(x, at):
+        return x.scatter_reduce(0, at, x, "mean")
+
+    args = torch.randint(-9, 9, (5, 4), dtype=torch.int8), torch.randint(5, (5, 3))
+    assert_agree(upraise.compile(function, args), function, *args)
+
+
 def bags(table, positions, offsets, weights):
     lengths = torch.cat([offsets, offsets.new_full([1], len(positions))]).diff()
     return (

@@ -219,7 +219,7 @@ def _reduce(x: Tensor, dim: int, at: Tensor, new: Any, how: Any, with_self: bool
     if how != "mean":
         return result
     mode = None if x.dtype.is_floating_point or x.dtype.is_complex else "floor"
-    return torch.div(result, (counts + with_self).clamp(min=1), rounding_mode=mode)
+    return torch.div(result, (counts + with_self).clamp(min=1), rounding_mode=mode).to(x.dtype)
 
 
 def _leading(x: Tensor, shape: Sequence[Size]) -> Tensor:
