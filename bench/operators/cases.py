@@ -58,6 +58,7 @@ class Case:
         )
         self.tensors = [leaf for leaf in self._leaves if isinstance(leaf, Tensor)]
         self.summary = sample.summary()
+        self._offsets = sample.kwargs.get("offsets")
 
     def bound_to(self, tensors: Sequence[Tensor], number: int = 0) -> Callable[[], Any]:
         rest = iter(tensors)
@@ -94,7 +95,11 @@ class Case:
 
     def _with_shapes(self, shapes: list[list[int]]) -> "Case":
         other = copy.copy(self)
-        other.tensors = list(map(_resized, self.tensors, shapes))
+        # Repeated offsets would fall, and eager does not always notice.
+        other.tensors = [
+            _resized(x, shape).sort().values if x is self._offsets else _resized(x, shape)
+            for x, shape in zip(self.tensors, shapes, strict=True)
+        ]
         other.summary = f"{self.summary} with the shapes {shapes}"
         return other
 
