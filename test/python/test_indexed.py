@@ -83,6 +83,14 @@ def test_scatters_of_complex_numbers_and_in_branches():
     assert_agree(compiled, function, x, at)
 
 
+def test_a_mean_of_bytes_in_some_of_the_columns():
+    def function(x, at):
+        return x.scatter_reduce(0, at, x, "mean")
+
+    args = torch.randint(-9, 9, (5, 4), dtype=torch.int8), torch.randint(5, (5, 3))
+    assert_agree(upraise.compile(function, args), function, *args)
+
+
 def bags(table, positions, offsets, weights):
     lengths = torch.cat([offsets, offsets.new_full([1], len(positions))]).diff()
     return (
@@ -102,6 +110,15 @@ def test_segments():
     compiled = upraise.compile(bags, (table, positions, offsets, weights))
     assert compiled.report.lowered["GateByRange"] >= 6
     agree_on_any_threads(compiled, bags, table, positions, offsets, weights)
+
+
+def test_no_segments():
+    def function(table, positions, offsets):
+        bags = F.embedding_bag(positions, table, offsets, mode="sum", include_last_offset=True)
+        return bags, torch.segment_reduce(table, "sum", offsets=offsets)
+
+    args = torch.randn(3, 4), torch.arange(0), torch.tensor([0])
+    assert_agree(upraise.compile(function, args), function, *args)
 
 
 def test_wrong_bags_fail_the_run():

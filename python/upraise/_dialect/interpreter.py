@@ -10,10 +10,10 @@ from torch import Tensor
 from torch_mlir import ir
 
 from upraise._dialect.attributes import TensorType, place_of, tensor_type
-from upraise._dialect.numbers import ON_ANYTHING, ON_NUMBERS, dtype_of
+from upraise._dialect.numbers import DTYPES, ON_ANYTHING, ON_NUMBERS
 from upraise._errors import Unsupported, first_line
 from upraise._ir.text import body
-from upraise._trace.callbacks import tensors_in
+from upraise._trace.callbacks import call_back, tensors_in
 from upraise._trace.control import branch
 from upraise._trace.registry import call_with
 from upraise._trace.tracer import Tracer
@@ -29,12 +29,11 @@ _MISSING = object()
 def _find(name: str) -> Any:
     """The overload that `aten.add.Tensor` or `my.twice` names, or None."""
     namespace, packet, overload = [*name.split(".", 2), "", ""][:3]
-    return getattr(
-        getattr(getattr(torch.ops, namespace), packet, None), overload or "default", None
-    )
+    found = getattr(getattr(torch.ops, namespace), packet, None)
+    return getattr(found, overload or "default", None)
 
 
-def _call_by_name(name: str, *arguments: Any) -> Any:
+def _call_by_name(name: str, arguments: list[Any]) -> Any:
     if (op := _find(name)) is None:
         raise RuntimeError(f"the model calls the operator '{name}', which is not registered")
     return call_with(op, _adapt(op, arguments))
@@ -47,7 +46,7 @@ def _adapt(op: Any, operands: Sequence[Any]) -> list[Any]:
     for i, each in enumerate(schema):
         kind = str(each.real_type)
         if isinstance(arguments[i], int) and "ScalarType" in kind:
-            arguments[i] = dtype_of(arguments[i])
+            arguments[i] = DTYPES[arguments[i]]
         elif "Layout" in kind or "Device" in kind or each.name == "pin_memory":
             arguments[i] = None if "Optional" in kind else arguments[i]
     return arguments
@@ -232,5 +231,5 @@ class Interpreter:
         with untraced():
             out = [torch.empty(type_.shape, dtype=type_.dtype) for type_ in types]
         body().source = name
-        tracer.call_back(name, functools.partial(_call_by_name, name), operands, out)
+        call_back(tracer.callbacks, name, functools.partial(_call_by_name, name), operands, out)
         return out[0] if len(out) == 1 else out

@@ -52,10 +52,6 @@ def is_static(sizes: Iterable[Size]) -> bool:
     return all(isinstance(plain(size), int) for size in sizes)
 
 
-def size_text(size: Size) -> str:
-    return str(plain(size)) if is_static([size]) else "?"
-
-
 def quote(text: str) -> str:
     raw = text.encode(errors="replace")
     escaped = (chr(c) if 32 <= c < 127 and c not in b'"\\' else f"\\{c:02X}" for c in raw)
@@ -67,7 +63,8 @@ def commas(items: Iterable[object]) -> str:
 
 
 def tensor_type(shape: Sequence[Size], dtype: torch.dtype) -> str:
-    return f"tensor<{''.join(size_text(size) + 'x' for size in shape)}{element_type(dtype)}>"
+    sizes = (f"{plain(size)}x" if is_static([size]) else "?x" for size in shape)
+    return f"tensor<{''.join(sizes)}{element_type(dtype)}>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +92,8 @@ class Body:
     """The user's op that it is a part of."""
     unused: Collection[int] = ()
     """Which of that op's results nothing reads."""
-    locations: dict[str, str] = field(default_factory=dict)
-    """The alias of each location."""
-    located: tuple[Place | None, str, str] = (None, "", "loc(unknown)")
-    """The last place and source, with their location."""
+    locations: dict[tuple[Place | None, str], int] = field(default_factory=dict)
+    """The number of the alias for each place and source."""
     symbols: dict[Any, Any] = field(default_factory=dict)
     """The scalar that holds each symbol of the sizes."""
     variables: list[Any] = field(default_factory=list)
@@ -127,16 +122,15 @@ def fresh() -> str:
 
 
 def location() -> str:
-    current = body()
-    place, source = current.place, current.source
-    if current.located[:2] != (place, source):
+    known = body().locations
+    return f"loc(#loc{known.setdefault((body().place, body().source), len(known))})"
+
+
+def location_aliases() -> Iterator[str]:
+    for (place, source), number in body().locations.items():
         text = f"{quote(place.file)}:{place.line}:0" if place else "unknown"
-        if source:
-            name = f"{place.module}:{source}" if place and place.module else source
-            text = f"{quote(name)}({text})"
-        alias = current.locations.setdefault(f"loc({text})", f"#loc{len(current.locations)}")
-        current.located = place, source, f"loc({alias})"
-    return current.located[2]
+        name = f"{place.module}:{source}" if place and place.module else source
+        yield f"#loc{number} = loc({f'{quote(name)}({text})' if source else text})"
 
 
 def emit_many(text: str, results: int) -> list[str]:
@@ -147,6 +141,11 @@ def emit_many(text: str, results: int) -> list[str]:
 
 def emit(text: str) -> str:
     return emit_many(text, 1)[0]
+
+
+def emit_tensor(text: str, shape: Sequence[Size], dtype: torch.dtype) -> Value:
+    """An op that has the type of its result after `text`."""
+    return Value(emit(f"{text} {tensor_type(shape, dtype)}"), shape, dtype)
 
 
 @contextlib.contextmanager

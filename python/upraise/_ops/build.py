@@ -10,10 +10,11 @@ from torch import Tensor
 from upraise._errors import Unsupported
 from upraise._ir import loops, tensors
 from upraise._ir.scalars import Scalar, check, scalar, select
-from upraise._ir.text import Size, Value, commas, emit, is_static, plain
+from upraise._ir.text import Size, commas, emit_tensor, is_static, plain
 from upraise._trace.values import value_of, wrap
 
 aten = torch.ops.aten
+Compute = Callable[..., Any]
 
 
 def opmath(dtype: torch.dtype) -> torch.dtype:
@@ -88,24 +89,22 @@ def checked(position: Scalar, size: Size, from_end: bool = False) -> Scalar:
     return select(inside, position, 0)
 
 
-def elementwise(
-    shape: Sequence[Size], dtypes: Any, compute: Callable[..., Any], *operands: Tensor
-) -> Any:
-    """`compute` gets an element of each operand. A tuple of dtypes gives as many results."""
-    shape = list(shape)
-    inputs = [tensors.broadcast_access(value_of(x), shape) for x in operands]
-    several = isinstance(dtypes, tuple)
+def elementwise(shape: Sequence[Size], dtypes: Any, compute: Compute, *operands: Any) -> Any:
+    """`compute` gets an element for each tensor. A tuple of dtypes gives as many results."""
+    shape, several = list(shape), isinstance(dtypes, tuple)
+    inputs = [tensors.broadcast_access(value_of(x), shape) for x in operands if torch.is_tensor(x)]
     every = list(range(len(shape)))
     outputs = [(tensors.empty(shape, dtype), every) for dtype in (dtypes if several else [dtypes])]
-    results = tensors.generic(
-        len(shape), inputs, outputs, lambda *elements: compute(*elements[: len(inputs)])
-    )
+
+    def at_each(*elements: Scalar) -> Any:
+        rest = iter(elements)
+        return compute(*(next(rest) if torch.is_tensor(x) else x for x in operands))
+
+    results = tensors.generic(len(shape), inputs, outputs, at_each)
     return tuple(map(wrap, results)) if several else wrap(results[0])
 
 
-def generate(
-    shape: Sequence[Size], dtypes: Any, compute: Callable[..., Any], *operands: Tensor
-) -> Any:
+def generate(shape: Sequence[Size], dtypes: Any, compute: Compute, *operands: Any) -> Any:
     """As `elementwise`, but `compute` first gets the list of subscripts."""
 
     def at_each(*elements: Scalar) -> Any:
@@ -114,20 +113,18 @@ def generate(
     return elementwise(shape, dtypes, at_each, *operands)
 
 
-def apply(out: Tensor, compute: Callable[..., Any], *operands: Any, dtype: Any = None) -> Any:
+def apply(out: Tensor, compute: Compute, *operands: Any, dtype: Any = None) -> Any:
     """Rounds tensors and numbers to `dtype`, by default that of `out`, as eager does."""
     dtype = dtype or out.dtype
 
-    def promoted(*elements: Scalar) -> Any:
-        rest = iter(elements)
-        given = [next(rest) if isinstance(x, Tensor) else x for x in operands]
+    def promoted(*given: Any) -> Any:
         return compute(*(None if x is None else scalar(x, dtype).to(opmath(dtype)) for x in given))
 
-    return elementwise(out.shape, out.dtype, promoted, *filter(torch.is_tensor, operands))
+    return elementwise(out.shape, out.dtype, promoted, *operands)
 
 
 def fold(
-    x: Tensor, dims: list[int], starts: Sequence[tuple[Any, torch.dtype]], step: Callable[..., Any]
+    x: Tensor, dims: list[int], starts: Sequence[tuple[Any, torch.dtype]], step: Compute
 ) -> list[Tensor]:
     """Reduces over `dims`. `step` gets an element and the results so far."""
     kept = [i for i in range(x.dim()) if i not in dims]
@@ -139,12 +136,10 @@ def fold(
 
 def cpu_op(name: str, operands: Sequence[Tensor], shape: Any, dtype: Any, **how: Any) -> Tensor:
     """One of the back end's own ops, from lib/Compiler/IR/Lines.td."""
-    out = tensors.empty(list(shape), dtype)
-    values = [*map(value_of, operands), out]
+    values = [*map(value_of, operands), tensors.empty(list(shape), dtype)]
     attributes = commas(f"{key} = {json.dumps(value)}" for key, value in how.items())
-    types = f"({commas(value.type for value in values)}) -> {out.type}"
-    text = f'"cpu.{name}"({commas(values)}) {{{attributes}}} : {types}'
-    return wrap(Value(emit(text), out.shape, dtype))
+    text = f'"cpu.{name}"({commas(values)}) {{{attributes}}} : ({commas(v.type for v in values)})'
+    return wrap(emit_tensor(f"{text} ->", list(shape), dtype))
 
 
 def reinterpreted(x: Tensor) -> Tensor:

@@ -1,8 +1,4 @@
-"""The ops of quantized models, spelled so that the raising rules find them.
-
-Those of `quantized_decomposed` and `torchao` go by name, since they exist only once a model has
-brought them in.
-"""
+"""The ops of quantized models, spelled so that the raising rules find them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +10,7 @@ from upraise._ir.scalars import Scalar, call, maximum, minimum, scalar
 from upraise._ir.text import Size
 from upraise._ops.build import elementwise, require_all, static
 from upraise._ops.views import reshaped
-from upraise._trace.registry import lowers, lowers_by_name
+from upraise._trace.registry import lowers
 from upraise._trace.values import binding_of, elements_of
 
 _BYTES = (torch.int8, torch.uint8)
@@ -36,10 +32,7 @@ def _zero_points(zeros: Tensor | None, like: Tensor) -> Tensor | None:
 
 def _nibbles(q: Tensor) -> Tensor:
     """The low four bits of each byte. The rules keep no more of a weight that is read so."""
-    nibbles: Tensor = elementwise(
-        q.shape, q.dtype, lambda x: x << 4 >> 4 if q.dtype == torch.int8 else x & 15, q
-    )
-    return nibbles
+    return elementwise(q.shape, q.dtype, lambda x: x << 4 >> 4 if x.is_signed else x & 15, q)
 
 
 def _levels(q: Tensor, low: Any, high: Any, shape: Sequence[Size]) -> Tensor:
@@ -59,16 +52,11 @@ def _levels(q: Tensor, low: Any, high: Any, shape: Sequence[Size]) -> Tensor:
 def _dequantized(q: Tensor, scale: Any, zero: Any, dtype: torch.dtype) -> Tensor:
     """The scale and the zero point are numbers, or tensors that broadcast."""
 
-    def compute(level: Scalar, *rest: Scalar) -> Scalar:
-        given = iter(rest)
-        factor, shift = (next(given) if torch.is_tensor(x) else x for x in (scale, zero))
+    def compute(level: Scalar, factor: Any, shift: Any) -> Scalar:
         real = level.to(dtype)
         return (real if shift is None else real - scalar(shift, dtype)) * scalar(factor, dtype)
 
-    result: Tensor = elementwise(
-        q.shape, dtype, compute, *filter(torch.is_tensor, (q, scale, zero))
-    )
-    return result
+    return elementwise(q.shape, dtype, compute, q, scale, zero)
 
 
 def _along(x: Tensor, dim: int, values: Tensor | None) -> Any:
@@ -78,31 +66,26 @@ def _along(x: Tensor, dim: int, values: Tensor | None) -> Any:
 
 def _quantized(out: Tensor, x: Tensor, inverse: Any, zero: Any, low: Any, high: Any) -> Any:
     """Each of the last four is a number, or a tensor that broadcasts."""
-    parameters = inverse, zero, low, high
 
-    def compute(real: Scalar, *rest: Scalar) -> Scalar:
-        given = iter(rest)
-        factor, shift, least, most = (
-            scalar(next(given) if torch.is_tensor(each) else each, torch.float32)
-            for each in parameters
-        )
+    def compute(real: Scalar, *parameters: Any) -> Scalar:
+        factor, shift, least, most = (scalar(each, torch.float32) for each in parameters)
         level = call("roundeven", real.to(torch.float32) * factor) + shift
         return minimum(maximum(level, least), most)
 
-    return elementwise(out.shape, out.dtype, compute, x, *filter(torch.is_tensor, parameters))
+    return elementwise(out.shape, out.dtype, compute, x, inverse, zero, low, high)
 
 
 def _single(x: Any) -> Any:
     return reshaped(x, []) if torch.is_tensor(x) else x
 
 
-@lowers_by_name("quantized_decomposed.quantize_per_tensor")
+@lowers("quantized_decomposed::quantize_per_tensor")
 def _quantize_per_tensor(out: Tensor, x: Tensor, scale: Any, *rest: Any) -> Any:
     inverse = (1 / _single(scale).double()).float() if torch.is_tensor(scale) else 1 / scale
     return _quantized(out, x, inverse, *map(_single, rest[:3]))
 
 
-@lowers_by_name("quantized_decomposed.quantize_per_channel")
+@lowers("quantized_decomposed::quantize_per_channel")
 def _quantize_per_channel(out: Tensor, x: Tensor, scales: Tensor, zeros: Tensor, *rest: Any) -> Any:
     dim, low, high, _ = rest
     if scales.dtype == torch.float64:
@@ -111,7 +94,7 @@ def _quantize_per_channel(out: Tensor, x: Tensor, scales: Tensor, zeros: Tensor,
     return _quantized(out, x, _along(x, dim, 1 / scales), _along(x, dim, zeros), low, high)
 
 
-@lowers_by_name("quantized_decomposed.dequantize_per_tensor")
+@lowers("quantized_decomposed::dequantize_per_tensor")
 def _dequantize_per_tensor(out: Tensor, q: Tensor, scale: Any, zero: Any, *_: Any) -> Any:
     zero = _zero_points(zero, q) if torch.is_tensor(zero) else zero
     if out.dtype != torch.float32:
@@ -120,7 +103,7 @@ def _dequantize_per_tensor(out: Tensor, q: Tensor, scale: Any, zero: Any, *_: An
     return _dequantized(q, scale, _single(zero), out.dtype)
 
 
-@lowers_by_name("quantized_decomposed.dequantize_per_channel")
+@lowers("quantized_decomposed::dequantize_per_channel")
 def _dequantize_per_channel(out: Tensor, q: Tensor, scales: Tensor, zeros: Any, *rest: Any) -> Any:
     dim, low, high = rest[:3]
     zeros = _along(q, dim, _zero_points(zeros, q))
@@ -128,20 +111,20 @@ def _dequantize_per_channel(out: Tensor, q: Tensor, scales: Tensor, zeros: Any, 
     return _dequantized(levels, _along(q, dim, scales.float()), zeros, torch.float32)
 
 
-@lowers_by_name("quantized_decomposed.choose_qparams")
+@lowers("quantized_decomposed::choose_qparams")
 def _choose(out: Any, x: Tensor, low: int, high: int, eps: float, dtype: torch.dtype) -> Any:
     least, largest = x.amin().clamp(max=0), x.amax().clamp(min=0)
     scale = ((largest - least) / (high - low)).float().clamp(min=eps).view(1)
     return scale, (low - (least / scale).round().int()).clamp(low, high)
 
 
-@lowers_by_name("quantized_decomposed.choose_qparams_symmetric")
+@lowers("quantized_decomposed::choose_qparams_symmetric")
 def _choose_symmetric(out: Any, x: Tensor, low: int, high: int, eps: float, dtype: Any) -> Any:
     scale = (x.abs().amax() / ((high - low) / 2)).float().clamp(min=eps).view(1)
     return scale, torch.full([1], 128 if dtype == torch.uint8 else 0)
 
 
-@lowers_by_name("torchao.dequantize_affine")
+@lowers("torchao::dequantize_affine")
 def _dequantize_affine(out: Tensor, q: Tensor, blocks: Any, scales: Tensor, *rest: Any) -> Any:
     """Each block of those sizes has a scale and a zero point."""
     zeros, _, low, high, _ = rest

@@ -14,7 +14,7 @@ from upraise._ir.scalars import Scalar, check, maximum, minimum, select
 from upraise._ir.text import Size
 from upraise._ops.build import axis, checked, fold, generate, load, opmath, replaced
 from upraise._ops.views import reshaped
-from upraise._trace.registry import lowers, lowers_by_name, rewrites
+from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import value_of, wrap
 
 _SUM, _MEAN, _MAX = range(3)
@@ -57,7 +57,7 @@ def _segments(x: Tensor, how: str, lengths: Any, indices: Any, offsets: Any, *re
     if lengths is not None:
         offsets = torch.constant_pad_nd(lengths.cumsum(-1), [1, 0])
     fills = lengths is not None and not is_unchecked
-    why = f"the lengths must not be negative, and add up to {'' if fills else 'at most '}the size"
+    why = f"the size must {'equal' if fills else 'cover'} the sum of the lengths, none negative"
     ranges = _ranges(offsets, x.shape[dim], x.dim() - dim - 1, why, fills)
     step, neutral = _STEPS.get(how, (operator.add, 0))
     shape = replaced(x.shape, dim, offsets.shape[-1] - 1)
@@ -102,8 +102,7 @@ def _embedding_bag(out: Any, table: Tensor, positions: Tensor, starts: Tensor, *
     return [result / sizes.clamp(min=1) if mode == _MEAN else result]
 
 
-@lowers("_grouped_mm")
-@lowers_by_name("transformers.grouped_mm_fallback")
+@lowers("_grouped_mm transformers::grouped_mm_fallback")
 def _grouped(out: Tensor, a: Tensor, b: Tensor, ends: Any, bias: Any = None, *_: Any) -> Any:
     """What lies beyond the last group is zero. The back end reads each matrix where it lies."""
     if bias is not None:

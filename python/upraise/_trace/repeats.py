@@ -14,28 +14,19 @@ from torch import Tensor
 from torch._subclasses.fake_tensor import FakeTensor
 from torch.utils import _pytree as pytree
 
+from upraise._ir.symbols import NUMBERS
 from upraise._ir.text import Value, body, fresh, location
 from upraise._layout import are_aliases, dense_order
-from upraise._trace.values import bind, binding_of, untraced, value_of
+from upraise._trace.callbacks import autocast
+from upraise._trace.results import CONSTANTS
+from upraise._trace.values import binding_of, value_of, wrap
 
 _NAME = re.compile(r"%\w+")
-_SYMBOLIC = torch.SymInt, torch.SymFloat, torch.SymBool
-_PLAIN = (
-    bool,
-    int,
-    float,
-    complex,
-    str,
-    type(None),
-    torch.dtype,
-    torch.device,
-    torch.layout,
-    torch.memory_format,
-)
+_PLAIN: tuple[type, ...] = *CONSTANTS, *NUMBERS, torch.layout, torch.memory_format
 
 
 def _number(x: Any) -> Any:
-    return x.node.expr if isinstance(x, _SYMBOLIC) else repr(x)
+    return x.node.expr if type(x) in NUMBERS else repr(x)
 
 
 def _is_ordinary(x: Any) -> bool:
@@ -48,14 +39,14 @@ def _key(op: Any, arguments: Any, operands: Sequence[Tensor]) -> Any:
         return None
     leaves, tree = pytree.tree_flatten(arguments)
     names = [value_of(x).name for x in operands]
-    parts: list[Any] = [op, tree, *body().unused, torch.is_autocast_enabled("cpu")]
+    parts: list[Any] = [op, tree, *body().unused, autocast()]
     for x in leaves:
         if isinstance(x, Tensor):
             own = binding_of(x)
             sizes = tuple(map(_number, (*x.shape, *x.stride(), x.storage_offset(), own.offset)))
             origin = own.view is None, own.is_weight, own.elements is None
             parts.append((x.dtype, sizes, origin, names.index(value_of(x).name)))
-        elif isinstance(x, _SYMBOLIC + _PLAIN):
+        elif isinstance(x, _PLAIN):
             parts.append(_number(x))
         else:
             return None
@@ -76,13 +67,7 @@ class _Lowered:
         names.update(zip(self.operands, (value_of(x).name for x in operands), strict=True))
         text = self.text.replace(self.location, location())
         body().lines.append(_NAME.sub(lambda found: names[found[0]], text))
-        results = []
-        for value, strides in self.results:
-            with untraced():
-                results.append(
-                    torch.empty_strided(value.shape, strides, dtype=value.dtype, device="cpu")
-                )
-            bind(results[-1], replace(value, name=names[value.name]))
+        results = [wrap(replace(x, name=names[x.name]), strides) for x, strides in self.results]
         return self.tree.unflatten(results)
 
 
@@ -113,11 +98,8 @@ class Repeats:
         first_line, first_name = len(body().lines), fresh()
         result = anew()
         results, tree = pytree.tree_flatten(result)
-        if (
-            not key
-            or not _are_new(results, operands)
-            or any(binding_of(x).was_read for x in operands)
-        ):
+        reads_elements = any(binding_of(x).was_read for x in operands)
+        if not key or reads_elements or not _are_new(results, operands):
             return result
         made = [(value_of(x), x.stride()) for x in results]
         text = "\n".join(body().lines[first_line:])
