@@ -215,4 +215,4 @@ def test_a_factor_that_is_broadcast_along_a_batch_keeps_its_kernel():
     a, b = torch.randn(3, 1, 9, 8), torch.randn(1, 2, 8, 20)
     compiled = upraise.compile(torch.matmul, (a, b))
     torch.testing.assert_close(compiled(a, b), a @ b)
-    assert "tile" in [step.kernel for step in compiled.report.steps]
+    assert "dots" in [step.kernel for step in compiled.report.steps]
