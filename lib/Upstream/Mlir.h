@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir {
@@ -34,6 +35,7 @@ mlir::LogicalResult keepCastingCopies(mlir::RewritePatternSet &patterns,
 
 void generalizeMap(mlir::RewriterBase &rewriter, mlir::linalg::MapOp map);
 void keepUnwrittenElements(mlir::linalg::LinalgOp op);
+void copyWrittenYields(mlir::LoopLikeOpInterface loop);
 /// Replaces `op` if it has several dynamic sizes.
 void computeStrides(mlir::memref::ExpandShapeOp op);
 

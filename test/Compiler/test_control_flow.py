@@ -171,6 +171,41 @@ def test_a_loop_that_writes_elements_stays_one_function():
     assert_gives(model, [np.full(4, 3, np.int32)], [[3, 9, 81, 3]])
 
 
+def test_a_plain_loop_does_not_write_to_the_input_that_it_yields():
+    model = Model(f"""!t = tensor<3xi32>
+    func.func @main(%x: !t, %y: !t, %n: index) -> !t {{ {CONSTANTS}
+      %v = arith.constant 9 : i32
+      %r:2 = scf.while (%i = %c0, %a = %x) : (index, !t) -> (index, !t) {{
+        %b = tensor.insert %v into %a[%i] : !t
+        %goes_on = arith.cmpi slt, %i, %n : index
+        scf.condition(%goes_on) %i, %b : index, !t
+      }} do {{
+      ^bb0(%i: index, %unused: !t):
+        %j = arith.addi %i, %c1 : index
+        scf.yield %j, %y : index, !t
+      }}
+      return %r#1 : !t }}""")
+    x, y = np.arange(6, dtype=np.int32).reshape(2, 3)
+    assert_gives(model, [x, y, np.array(2)], [[3, 4, 9]])
+    assert y.tolist() == [3, 4, 5]
+
+
+def test_a_plain_loop_that_yields_one_tensor_twice():
+    model = Model(f"""!t = tensor<3xi32>
+    func.func @main(%x: !t, %n: index) -> !t {{ {CONSTANTS}
+      %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %x) -> (!t, !t) {{
+        %last = tensor.extract %b[%c2] : !t
+        %c = tensor.insert %last into %a[%i] : !t
+        %first = tensor.extract %c[%c0] : !t
+        %old = tensor.extract %b[%i] : !t
+        %sum = arith.addi %first, %old : i32
+        %d = tensor.from_elements %old, %first, %sum : !t
+        scf.yield %d, %d : !t, !t
+      }}
+      return %r#0 : !t }}""")
+    assert_gives(model, [np.array([1, 2, 4], np.int32), np.array(2)], [[4, 1, 5]])
+
+
 GROWING = """!t = tensor<?xi32>
 func.func private @see(tensor<2xi32>) attributes {{up.callback}}
 func.func @main(%x: !t, %y: tensor<2xi32>) -> index {{ {}

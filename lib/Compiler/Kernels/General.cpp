@@ -132,6 +132,7 @@ LogicalResult compiler::bufferizeRest(Program &program) {
     embedKernels(function, program.target);
     wrapInBuffers(function, program.symbols);
     function.walk(upstream::keepUnwrittenElements);
+    function.walk(upstream::copyWrittenYields);
   }
   if (failed(runPasses(module,
                        "eliminate-empty-tensors, "
