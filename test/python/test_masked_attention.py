@@ -116,6 +116,16 @@ def test_f64_is_fused_and_keeps_its_digits(is_dynamic):
             assert ((actual - expected).abs() <= tolerance).all()
 
 
+def test_attentions_with_equal_scores_are_each_fused():
+    def function(q, k, v, mask):
+        return attend(q, k, v, None), attend(q, k, v, mask)
+
+    given = *operands(5, 9, heads=(2, 2)), torch.randn(5, 9)
+    compiled = upraise.compile(function, given)
+    assert [step.kernel for step in compiled.report.steps] == ["attention"] * 2
+    assert_agree(compiled, function, *given)
+
+
 def test_a_mask_of_dynamic_sizes_takes_a_byte_for_each_score():
     def function(q, k, v, rows, columns):
         mask = (rows[:, None] >= columns).cummax(-1).values

@@ -85,10 +85,25 @@ static void generalize(Program &program, bool keepsReductions) {
       sinkScalars(toGeneric(rewriter, op));
 }
 
+/// A model may compute one term of an idiom twice, as the mean of a norm. Equal
+/// matmuls stay apart, since no rule takes one that has another user.
+static LogicalResult mergeEqualTerms(Program &program) {
+  constexpr StringLiteral mark = "distinct";
+  Builder builder(program.main);
+  int64_t count = 0;
+  program.main.walk([&](linalg::LinalgOp op) {
+    if (linalg::isaContractionOpInterface(op))
+      op->setDiscardableAttr(mark, builder.getIndexAttr(count++));
+  });
+  LogicalResult result = runPasses(program.module, "cse");
+  program.main.walk(
+      [&](linalg::LinalgOp op) { op->removeDiscardableAttr(mark); });
+  return result;
+}
+
 LogicalResult compiler::raiseIdioms(Program &program) {
   std::optional<UserRules> user = UserRules::load(program);
-  // A model may compute one term of an idiom twice, as the mean of a norm.
-  if (!user || failed(runPasses(program.module, "cse")) ||
+  if (!user || failed(mergeEqualTerms(program)) ||
       failed(raiseWith(user->given(), program.main, program.options.fidelity,
                        program.report.raised, program.report.namedOps)))
     return failure();
