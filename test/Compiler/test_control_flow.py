@@ -192,8 +192,8 @@ def test_a_plain_loop_does_not_write_to_the_input_that_it_yields():
 
 def test_a_plain_loop_that_yields_one_tensor_twice():
     model = Model(f"""!t = tensor<3xi32>
-    func.func @main(%x: !t, %n: index) -> !t {{ {CONSTANTS}
-      %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %x) -> (!t, !t) {{
+    func.func @main(%x: !t, %y: !t, %n: index) -> !t {{ {CONSTANTS}
+      %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %y) -> (!t, !t) {{
         %last = tensor.extract %b[%c2] : !t
         %c = tensor.insert %last into %a[%i] : !t
         %first = tensor.extract %c[%c0] : !t
@@ -203,7 +203,8 @@ def test_a_plain_loop_that_yields_one_tensor_twice():
         scf.yield %d, %d : !t, !t
       }}
       return %r#0 : !t }}""")
-    assert_gives(model, [np.array([1, 2, 4], np.int32), np.array(2)], [[4, 1, 5]])
+    x = np.array([1, 2, 4], np.int32)
+    assert_gives(model, [x, x, np.array(2)], [[4, 1, 5]])
 
 
 GROWING = """!t = tensor<?xi32>
