@@ -199,3 +199,19 @@ def test_a_result_that_is_traced_in_the_wrong_dtype_does_not_compile():
     with pytest.raises(upraise.CompileError, match=message):
         upraise.compile(function, (torch.arange(4), torch.rand(4)))
     check(function, torch.randn(4), torch.rand(4))
+
+
+def test_autocast_reaches_into_composite_ops_and_not_into_lowerings():
+    cell, a = torch.nn.RNNCell(8, 8), torch.randn(8, 8)
+
+    def function(x):
+        narrow = cell(x), torch.einsum("ab,bc->ac", x, a), torch.linalg.multi_dot([x, a, a])
+        image = x[None, None]
+        resized = torch.nn.functional.interpolate(image, (3, 5), mode="bicubic", antialias=True)
+        return narrow, (resized, torch.cdist(x, a), torch.nn.functional.layer_norm(x, [8]))
+
+    x = torch.randn(4, 8)
+    with torch.autocast("cpu"), torch.no_grad():
+        actual, expected = upraise.compile(function, x)(x), function(x)
+    torch.testing.assert_close(actual[0], expected[0], atol=0.02, rtol=0.02)
+    torch.testing.assert_close(actual[1], expected[1])

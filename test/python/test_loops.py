@@ -52,18 +52,18 @@ def test_a_step_in_a_loop_counts_all_of_its_trips():
     assert (round(inputs / (18 * 64 * 16)), round(hidden / (18 * 64 * 32))) == (1, 1)
 
 
-def test_recurrent_layers_under_autocast(monkeypatch):
+def test_recurrent_layers_under_autocast():
     def f(m, x):
         plain = m.rnn(x)
         with torch.autocast("cpu"):
             narrow = m.rnn(x)
             return plain, narrow, m.lstm(x), m.gru(narrow[0]), m.gru(narrow[0], x[:1])
 
-    # Not each CPU has oneDNN's LSTM in bf16.
-    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
     model = Holding(f, rnn=nn.RNN(4, 4), lstm=nn.LSTM(4, 4, proj_size=2), gru=nn.GRU(4, 4))
     x = torch.randn(3, 2, 4)
-    assert_agree(upraise.compile(model, (x,)), model, x, rtol=0.03, atol=0.03)
+    # Not each CPU has oneDNN's LSTM in bf16.
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        assert_agree(upraise.compile(model, (x,)), model, x, rtol=0.03, atol=0.03)
 
 
 def test_a_side_of_a_branch_that_keeps_the_state():

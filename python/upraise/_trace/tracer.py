@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import DispatchKey
 from torch._decomp import decomposition_table
 from torch._subclasses.fake_tensor import DynamicOutputShapeException, UnsupportedOperatorException
 from torch.fx.experimental.symbolic_shapes import (
@@ -21,7 +22,7 @@ from upraise._ir import tensors
 from upraise._ir.symbols import same
 from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
 from upraise._subclasses import is_wrapper
-from upraise._trace.callbacks import Callback, call_back, tensors_in
+from upraise._trace.callbacks import Callback, autocast, call_back, tensors_in
 from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
 from upraise._trace.registry import LOWERINGS, REWRITES, all_arguments, call_with
@@ -63,6 +64,11 @@ def _has_data_sizes(tree: Any) -> bool:
 def _has_data_numbers(tree: Any) -> bool:
     sizes = [leaf for leaf in pytree.tree_leaves(tree) if isinstance(leaf, torch.SymInt)]
     return any(size.node.expr.free_symbols - set(body().symbols) for size in sizes)
+
+
+def _lets_autocast_in(op: Any) -> bool:
+    has_rule = op.has_kernel_for_dispatch_key(DispatchKey.AutocastCPU)
+    return op._can_decompose() and not (has_rule or op in LOWERINGS or op in REWRITES)
 
 
 class Tracer(TorchDispatchMode):
@@ -157,9 +163,16 @@ class Tracer(TorchDispatchMode):
         self.note(fault)
         return self._stand_in(op, args, kwargs)
 
+    def _autocast_inside(self) -> Any:
+        """As in eager, it goes on inside a composite op, such as einsum. Lowerings never see it."""
+        if all(map(_lets_autocast_in, self._stack)) and (dtype := autocast()):
+            return torch.autocast("cpu", dtype, cache_enabled=False)
+        return contextlib.nullcontext()
+
     def _lower_as_in_eager(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
         result = self._lower(op, args, kwargs)
-        check_dtypes(op, args, kwargs, result)
+        with self._autocast_inside():
+            check_dtypes(op, args, kwargs, result)
         return result
 
     def _explain(self, op: Any, error: Exception) -> Unsupported:
@@ -228,8 +241,10 @@ class Tracer(TorchDispatchMode):
             out = self._shapes(op, args, kwargs)
             if (result := _apply(lowering, out, arguments)) is not NotImplemented:
                 return self._adopt(op, arguments, out, result)
-        if op._can_decompose() and (result := op.decompose(*args, **kwargs)) is not NotImplemented:
-            return result
+        if op._can_decompose():
+            with self._autocast_inside():
+                if (result := op.decompose(*args, **kwargs)) is not NotImplemented:
+                    return result
         if op.namespace == "quantized_decomposed":
             # PyTorch has written these in Python, with other ops.
             return op._op_dk(torch._C.DispatchKey.CompositeExplicitAutograd, *args, **kwargs)
