@@ -233,3 +233,16 @@ def test_concurrent_calls_lose_no_write():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(compiled, [torch.ones(1, 3)] * 300))
     assert module.calls == 300
+
+
+def test_each_of_equal_norms_updates_its_statistics():
+    def norms(x, *statistics):
+        for mean, variance in zip(statistics[::2], statistics[1::2], strict=True):
+            x = torch.nn.functional.batch_norm(x * 2 + 1, mean, variance, training=True)
+            x = torch.nn.functional.instance_norm(x * 3 - 1, mean, variance)
+        return x
+
+    inputs = torch.randn(4, 3, 5), *(torch.rand(3) for _ in range(6))
+    ours = [x.clone() for x in inputs]
+    actual = upraise.compile(norms, ours)(*ours)
+    torch.testing.assert_close([actual, *ours], [norms(*inputs), *inputs])

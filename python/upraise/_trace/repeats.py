@@ -101,6 +101,9 @@ class Repeats:
         reads_elements = any(binding_of(x).was_read for x in operands)
         if not key or reads_elements or not _are_new(results, operands):
             return result
+        # A norm in training writes to its statistics, though its schema does not say so.
+        if given != [value_of(x).name for x in operands]:
+            return result
         made = [(value_of(x), x.stride()) for x in results]
         text = "\n".join(body().lines[first_line:])
         own = (f"%v{n}" for n in range(int(first_name[2:]), int(fresh()[2:])))
