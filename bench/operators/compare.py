@@ -77,8 +77,9 @@ def is_well_posed(case: Case) -> bool:
         return True
     try:
         exact = case([_widened(x) for x in case.inputs()])
-    except Exception:
-        return True
+    except Exception as error:
+        # Without room for the f64 run, nothing tells eager's rounding from a fault of ours.
+        return "allocate" not in str(error)
     return all(
         _is_close(want, wide.to(want.dtype), None)
         for want, wide in zip(case(case.inputs()), exact, strict=True)

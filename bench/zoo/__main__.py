@@ -40,7 +40,7 @@ def _row(result: Result) -> str:
         f"{result.untuned_share:.0%}",
         str(len(result.callbacks)),
         f"{result.milliseconds:.2f}",
-        *(f"{speedup:.2f}x" for speedup in result.speedups.values()),
+        *(f"{speedup:.2f}x" if speedup else "fails" for speedup in result.speedups.values()),
     ]
     return f"| {' | '.join(cells)} |"
 

@@ -1,6 +1,7 @@
 """Compiles one architecture, checks it against eager, and times it beside its peers."""
 
 import statistics
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -30,8 +31,8 @@ class Result:
     """Of the time, what callbacks and plain loops take."""
     callbacks: list[str]
     milliseconds: float
-    speedups: dict[str, float]
-    """Each peer's time over ours."""
+    speedups: dict[str, float | None]
+    """Each peer's time over ours, if it can run the model."""
     profile: str
 
 
@@ -74,9 +75,14 @@ def measure(
     checked = [inputs, architecture.inputs(*architecture.other_sizes)][: 1 + is_dynamic]
     errors = torch.tensor([_error(compiled, model, each) for each in checked])
 
-    engines = {OURS: compiled} | {
-        peer: _inductor(model, inputs, varying) if peer == "inductor" else model for peer in peers
-    }
+    engines: dict[str, Any] = {OURS: compiled}
+    for peer in peers:
+        engine = _inductor(model, inputs, varying) if peer == "inductor" else model
+        try:
+            engine(*inputs)
+            engines[peer] = engine
+        except Exception as error:  # Inductor's faults are of every type.
+            print(f"{peer} fails on {name}: {str(error).splitlines()[0]}", file=sys.stderr)
     turns = [{key: _seconds(f, inputs) for key, f in engines.items()} for _ in range(rounds)]
     profile = compiled.profile(*inputs)
     steps = zip(profile.report.steps, profile.seconds, strict=True)
@@ -88,6 +94,9 @@ def measure(
         sum(seconds for step, seconds in steps if step.is_untuned) / sum(profile.seconds),
         compiled.report.callbacks,
         statistics.median(turn[OURS] for turn in turns) * 1e3,
-        {peer: statistics.median(turn[peer] / turn[OURS] for turn in turns) for peer in peers},
+        {
+            peer: statistics.median(t[peer] / t[OURS] for t in turns) if peer in engines else None
+            for peer in peers
+        },
         str(profile),
     )
