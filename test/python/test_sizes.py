@@ -180,3 +180,14 @@ def test_an_automatic_size_of_one_varies_unless_it_broadcasts(other):
     compiled = upraise.compile(function, example, dynamic_shapes=[[Dim.AUTO] * 2] * 2)
     assert_agree(compiled, function, *example)
     assert_agree(compiled, function, torch.randn(7, 1), torch.randn(7, other))
+
+
+def test_a_guard_with_an_integer_beyond_an_index():
+    def function(x, weight):
+        return torch.nn.functional.conv1d(x, weight, padding="same", dilation=2)
+
+    shapes = [{2: Dim.AUTO}] * 2
+    compiled = upraise.compile(
+        function, (torch.ones(1, 2, 6), torch.ones(3, 2, 4)), dynamic_shapes=shapes
+    )
+    assert_agree(compiled, function, torch.randn(1, 2, 9), torch.randn(3, 2, 3))

@@ -83,7 +83,9 @@ def evaluate(expression: Any) -> Scalar:
     if expression in (sympy.true, sympy.false):
         return scalar(bool(expression), torch.bool)
     if expression.is_number:
-        return index(int(expression)) if expression.is_Integer else scalar(float(expression), _F64)
+        # PyTorch's guards against overflow have integers that no index holds.
+        is_index = expression.is_Integer and -(2**63) <= expression < 2**63
+        return index(int(expression)) if is_index else scalar(float(expression), _F64)
     name, operands = type(expression).__name__, expression.args
     if name == "Pow" and operands[1].is_Integer and operands[1] > 0:
         name, operands = "Mul", [operands[0]] * int(operands[1])
