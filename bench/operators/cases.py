@@ -1,5 +1,6 @@
 """The samples of PyTorch's OpInfo entries, as functions of their tensors."""
 
+import contextlib
 import copy
 import functools
 import itertools
@@ -11,6 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.utils import _pytree as pytree
+from torch.utils.flop_counter import FlopCounterMode
 
 # Errors name the file of the line that called an op. Each case has its own, with this in front.
 FILE = "case-"
@@ -20,8 +22,9 @@ _ILL_POSED_WHEN_RESIZED = (
     # For a window that holds only padding, eager writes outside its result. We fail a check.
     "max_pool2d_with_indices_backward",
 )
-# A large sample has a tensor of at least so many elements, among its inputs and results.
-_LARGE = 2**18
+# A large sample has a tensor of at least so many elements, among its inputs and results. Or it
+# takes so many flops, which a convolution whose filter grows too reaches long before.
+_LARGE, _MUCH_WORK = 2**18, 2**30
 # How many of an entry's samples, and how many choices among a sample's sizes, may try to grow.
 _SAMPLES_TO_GROW, _WAYS_TO_GROW = 6, 16
 
@@ -123,6 +126,12 @@ class Case:
         degree = max(sum(size in sizes for size in x.shape) for x in self.tensors)
         return self._with_sizes({size: round(size * factor ** (1 / degree)) for size in sizes})
 
+    def _flops(self) -> int:
+        """Of its matmuls and convolutions."""
+        with contextlib.suppress(Exception), FlopCounterMode(display=False) as counter:
+            self.in_eager()
+        return int(counter.get_total_flops())
+
     def _grown_along(self, sizes: Sequence[int]) -> "Case | None":
         """In small steps, since the results may grow much faster than the inputs."""
         for step in itertools.count(1):
@@ -131,7 +140,7 @@ class Case:
                 counts = [x.numel() for x in other.in_eager() if isinstance(x, Tensor)]
             except Exception:
                 break
-            if max(counts) >= _LARGE:
+            if max(counts) >= _LARGE or other._flops() >= _MUCH_WORK:
                 return other
         return None
 

@@ -46,11 +46,11 @@ _SPEED = """
 ## Speed
 
 `./dev bench operators --time` takes the largest sample of each entry that can grow. It scales as
-many of the sample's sizes as eager accepts, until an input or a result has 262,144 elements. It
-passes over one on which eager's own result differs from that in f64. The compiled op and eager then
-take turns on one thread. A time includes the call, which is nearly all of it where the result is
-small. Where eager returns a view of an input it includes a copy too, since compiled code returns no
-views. These figures are for f32 and static sizes.
+many of the sample's sizes as eager accepts, until an input or a result has 262,144 elements, or
+it takes 2^30 flops. It passes over one on which eager's own result differs from that in f64. The
+compiled op and eager then take turns on one thread. A time includes the call, which is nearly all
+of it where the result is small. Where eager returns a view of an input it includes a copy too,
+since compiled code returns no views. These figures are for f32 and static sizes.
 
 """
 # An op that takes more than this many times as long as eager is a cliff.
