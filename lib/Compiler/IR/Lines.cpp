@@ -99,21 +99,14 @@ LogicalResult SelectOp::verify() {
 
 LogicalResult FourierOp::verify() {
   Type element = getElementTypeOrSelf(getInput());
-  ArrayRef<int64_t> roots = shapeOf(getRoots());
   if (failed(verifyLines(*this, getAxis())))
     return failure();
-  if (!isa<Float32Type, Float64Type>(element) || roots.size() != 2 ||
-      roots[1] != 2 || getElementTypeOrSelf(getRoots()) != element)
-    return emitOpError("takes f32 or f64, and a pair of those for each root");
+  if (!isa<Float32Type, Float64Type>(element))
+    return emitOpError("takes f32 or f64");
   if (!holdsPairs(*this, getInverse() ? getInput() : getResult()))
     return emitOpError("needs pairs for the frequencies");
-  int64_t rest = ShapedType::isDynamic(roots[0]) ? 1 : roots[0];
-  for (int64_t factor = 2; factor <= largestPrimeFactor; ++factor)
-    while (rest != 0 && rest % factor == 0)
-      rest /= factor;
-  if (rest != 1)
-    return emitOpError("needs a length with no prime factor above ")
-           << largestPrimeFactor;
+  if (getNorm() > 2)
+    return emitOpError("has a norm of 0, 1 or 2");
   return verifyElements(*this, element);
 }
 

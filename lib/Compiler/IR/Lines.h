@@ -33,9 +33,6 @@ std::optional<Combiner> combinerOf(ScanOp op);
 /// Whether an operand or the result of `op` has complex numbers, as pairs.
 bool holdsPairs(mlir::Operation *op, mlir::Value tensor);
 
-/// Of the length of a Fourier transform.
-constexpr int64_t largestPrimeFactor = 31;
-
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_IR_LINES_H

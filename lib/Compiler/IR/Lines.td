@@ -42,13 +42,11 @@ def Cpu_SelectOp : Cpu_LineOp<"select", (ins RankedTensorOf<[I64]>:$ranks), Cpu_
   let summary = "the position that `cpu.sort` would give at the line's rank, or at the nearest one that there is";
 }
 
-def Cpu_FourierOp : Cpu_LineOp<"fourier", (ins AnyRankedTensor:$roots), (ins BoolAttr:$inverse, F64Attr:$scale)> {
-  let summary = "the discrete Fourier transform, times `scale`";
+def Cpu_FourierOp : Cpu_LineOp<"fourier", (ins), (ins BoolAttr:$inverse, I64Attr:$norm)> {
+  let summary = "the discrete Fourier transform of length n, over sqrt(n) to the power `norm`";
   let description = [{
-    `roots` has e^(-2 pi i k / n) for each k below the length n. That has no prime
-    factor above 31, and if it is dynamic, it is a power of two. The input of a
-    forward transform, or the result of an inverse one, may be real. The other
-    then has only the first n / 2 + 1 frequencies.
+    The input of a forward transform, or the result of an inverse one, may be
+    real. The other then has only the first n / 2 + 1 frequencies.
   }];
 }
 

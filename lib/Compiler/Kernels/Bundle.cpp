@@ -8,12 +8,15 @@ using Values = Emitter::Values;
 /// So many square blocks wait in the first cache to be transposed.
 constexpr int64_t blocksAtOnce = 8;
 
+static int64_t lanesFor(const Poly &count, int64_t most) {
+  return int64_t(llvm::bit_ceil<uint64_t>(
+      std::min(count.constant().value_or(most), most)));
+}
+
 Bundle::Bundle(const Kernel &kernel, const Lines &lines, const Poly &slots)
-    : lanes(
-          kernel.target.lanesOf(getElementTypeOrSelf(lines.op->getResult(0)))),
-      emit(kernel.emit), lines(lines), inner(lines.counts),
-      outer(inner.size(), 1) {
-  Type element = getElementTypeOrSelf(lines.op->getResult(0));
+    : emit(kernel.emit), element(getElementTypeOrSelf(lines.op->getResult(0))),
+      lanes(lanesFor(product(lines.counts), kernel.target.lanesOf(element))),
+      lines(lines), inner(lines.counts), outer(inner.size(), 1) {
   // Whole blocks are transposed, of up to two parts.
   room = emit.scratch(element, {2, (slots + 2 * lanes) * lanes});
   rows = emit.scratch(element, {2, lanes, blocksAtOnce * lanes});
@@ -87,7 +90,7 @@ Indices Bundle::inRow(const Interval &piece, const Poly &part, const Poly &lane,
   return {{part}, {lane}, position + Index{piece.begin * -lanes}};
 }
 
-void Bundle::read(int64_t spacing) const {
+void Bundle::read(const Poly &spacing) const {
   const Poly &length = lines.inputLength;
   auto sideBySide = [&] {
     emit.loop(length, [&](const Poly &i) {
@@ -122,7 +125,7 @@ void Bundle::read(int64_t spacing) const {
             [&] { forPieces(length, readPiece); });
 }
 
-void Bundle::write(const Poly &half, int64_t spacing,
+void Bundle::write(const Poly &half, const Poly &spacing,
                    function_ref<Value(Value)> finish) const {
   const Poly &length = lines.resultLength;
   int64_t parts = partsOf(lines.op->getResult(0));

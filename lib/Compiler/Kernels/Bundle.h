@@ -21,10 +21,13 @@ public:
   void shareOut(llvm::function_ref<void()> body);
   /// Into the first half. The parts of element i go to the slots from
   /// i * `spacing` on.
-  void read(int64_t spacing) const;
-  void write(const Poly &half, int64_t spacing,
+  void read(const Poly &spacing) const;
+  void write(const Poly &half, const Poly &spacing,
              llvm::function_ref<mlir::Value(mlir::Value)> finish) const;
 
+  Emitter &emit;
+  const mlir::Type element;
+  /// No more than a static number of lines needs.
   const int64_t lanes;
 
 private:
@@ -42,7 +45,6 @@ private:
     return 1 + holdsPairs(lines.op, tensor);
   }
 
-  Emitter &emit;
   const Lines &lines;
   StoredTensor room, rows;
   /// The dimension that the lanes run along. Without one, they run through all.

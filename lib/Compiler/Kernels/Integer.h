@@ -51,6 +51,8 @@ public:
   UPRAISE_BINARY(operator+, AddIOp, emit->builder)
   UPRAISE_BINARY(operator-, SubIOp, emit->builder)
   UPRAISE_BINARY(operator*, MulIOp, emit->builder)
+  /// Both count as unsigned.
+  UPRAISE_BINARY(operator/, DivUIOp, emit->builder)
   UPRAISE_BINARY(operator&, AndIOp, emit->builder)
   UPRAISE_BINARY(operator|, OrIOp, emit->builder)
   UPRAISE_BINARY(operator^, XOrIOp, emit->builder)
