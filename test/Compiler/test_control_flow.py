@@ -190,7 +190,8 @@ def test_a_plain_loop_does_not_write_to_the_input_that_it_yields():
     assert y.tolist() == [3, 4, 5]
 
 
-def test_a_plain_loop_that_yields_one_tensor_twice():
+@pytest.mark.parametrize("second", ["%d", "%chosen", "%view"])
+def test_a_plain_loop_that_yields_one_tensor_twice(second):
     model = Model(f"""!t = tensor<3xi32>
     func.func @main(%x: !t, %y: !t, %n: index) -> !t {{ {CONSTANTS}
       %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x, %b = %y) -> (!t, !t) {{
@@ -200,7 +201,11 @@ def test_a_plain_loop_that_yields_one_tensor_twice():
         %old = tensor.extract %b[%i] : !t
         %sum = arith.addi %first, %old : i32
         %d = tensor.from_elements %old, %first, %sum : !t
-        scf.yield %d, %d : !t, !t
+        %is_early = arith.cmpi slt, %i, %c2 : index
+        %chosen = arith.select %is_early, %d, %c : !t
+        %column = tensor.expand_shape %d [[0, 1]] output_shape [3, 1] : !t into tensor<3x1xi32>
+        %view = tensor.extract_slice %column[0, 0] [3, 1] [1, 1] : tensor<3x1xi32> to !t
+        scf.yield %d, {second} : !t, !t
       }}
       return %r#0 : !t }}""")
     x = np.array([1, 2, 4], np.int32)
