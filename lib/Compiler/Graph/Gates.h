@@ -25,9 +25,6 @@ bool hasRowsPerKeyAtMost(SsaView &, int64_t rows, const Term &op);
 mlir::Value buildGated(mlir::OpBuilder &, mlir::Location, mlir::ValueRange,
                        llvm::ArrayRef<mlir::Attribute>);
 
-/// If `op` has a gate, turns it into loops over the iterations that pass.
-void expandGate(mlir::Operation *op);
-
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_GRAPH_GATES_H

@@ -2,7 +2,7 @@
 // model's loops in one function, and compiles each repeated layer once.
 
 #include "Graph/Control.h"
-#include "Graph/Gates.h"
+#include "Graph/GatedLoops.h"
 #include "Graph/InPlace.h"
 #include "Graph/Stages.h"
 #include "Kernels/Descriptor.h"
