@@ -12,7 +12,7 @@ from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, check
 from upraise._ir.symbols import require_positive, same, stretches
 from upraise._ir.text import is_static
-from upraise._ops.build import aten, elementwise, opmath
+from upraise._ops.build import aten, elementwise, opmath, reinterpreted
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import untraced, value_of, wrap
@@ -22,6 +22,12 @@ from upraise._trace.values import untraced, value_of, wrap
 def _product(out: Tensor, a: Tensor, b: Tensor) -> Tensor:
     """One generic, whatever the batch dimensions, so that no dynamic size has to be split."""
     dtype, rank = opmath(out.dtype), out.dim()
+    if dtype.is_complex:
+        # Each part of a times each part of b, as one product of real numbers.
+        a, b = reinterpreted(a).movedim(-1, -3), reinterpreted(b).flatten(-2).unsqueeze(-3)
+        by_real, by_imaginary = (a @ b).unflatten(-1, (-1, 2)).unbind(-4)
+        re, im = by_real[..., 0] - by_imaginary[..., 1], by_real[..., 1] + by_imaginary[..., 0]
+        return torch.complex(re, im)
 
     def access(x: Tensor, last: list[int]) -> tensors.Access:
         # A factor has no dimension for a loop that it is broadcast along.

@@ -11,7 +11,7 @@ from torch import Tensor
 from upraise._ir.scalars import Scalar, maximum, minimum, select
 from upraise._ir.symbols import same
 from upraise._ir.tensors import loop_index
-from upraise._ops.build import axes, axis, extreme, fold, opmath, real_only, widest
+from upraise._ops.build import axes, axis, extreme, fold, opmath, real_only, reinterpreted, widest
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
 
@@ -19,6 +19,10 @@ Combine = Callable[[Scalar, Scalar], Scalar]
 
 
 def _reduce(out: Tensor, x: Tensor, dims: Any, start: Any, combine: Combine) -> Tensor:
+    if out.is_complex() and combine is operator.add and x.dim():
+        pairs = reinterpreted(x.to(out.dtype))
+        return reshaped(torch.complex(*(part.sum(dims) for part in pairs.unbind(-1))), out.shape)
+
     def step(v: Scalar, so_far: Scalar) -> Scalar:
         return combine(v.to(out.dtype).to(so_far.dtype), so_far)
 
