@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from upraise._runtime import address_of
+
 # The kernels that take whatever no rule has matched.
 _GENERIC_KERNELS = ("general", "loops")
 _PROFILE_RUNS = 9
@@ -125,8 +127,8 @@ class Profile:
         sizes = array("q", [0]) * (max(symbols, default=-1) + 1)
         for _ in range(_PROFILE_RUNS):
             seconds, runs = (array(kind, [0]) * len(steps) for kind in "dq")
-            tally = array("Q", [*(x.buffer_info()[0] for x in (seconds, runs, sizes)), len(sizes)])
-            run(tally.buffer_info()[0])
+            tally = array("Q", [*map(address_of, (seconds, runs, sizes)), len(sizes)])
+            run(address_of(tally))
             times.append(seconds)
         flops = [
             count * sum(term[0] * math.prod(sizes[i] for i in term[1:]) for term in step.flop_terms)

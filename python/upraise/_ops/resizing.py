@@ -12,12 +12,12 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.fx.experimental.symbolic_shapes import optimization_hint
 
 from upraise._errors import Unsupported
 from upraise._ir.scalars import Scalar, call, check, index, maximum, minimum, nth, scalar, select
 from upraise._ir.symbols import require_positive, same
 from upraise._ir.text import Size
+from upraise._layout import in_example
 from upraise._ops.build import generate, load, opmath, replaced
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
@@ -216,7 +216,7 @@ def _require_floats(x: Tensor) -> None:
 def _interpolate(taps: Callable[..., Taps], count: int, out: Tensor, x: Tensor, *rest: Any) -> Any:
     _require_floats(x)
     sides = _sides(out, x, rest[1], rest[2:])
-    if optimization_hint(out.numel() - x.numel(), 0) < 0:
+    if in_example(out.numel() - x.numel()) < 0:
         return _blend(taps, count, x, sides)
     # Only the pass along the width has to gather, so it runs while the image is small.
     for side in reversed(sides):
@@ -231,7 +231,10 @@ def _antialias(profile: Any, radius: int, out: Tensor, x: Tensor, *rest: Any) ->
         # Eager takes the column for a row, and gives each pixel the weights of the first.
         is_sound = height.is_kept() | index(height.wanted).eq(1) | index(width.wanted).ne(1)
         check(is_sound, "with antialiasing, the sizes must give more than one column")
-    return _smooth(profile, radius, _smooth(profile, radius, x, width), height)
+    # As above, the pass along the width runs while the image is small.
+    for side in (height, width) if in_example(height.wanted - height.size) < 0 else (width, height):
+        x = _smooth(profile, radius, x, side)
+    return x
 
 
 def _smooth_cubic(distance: Scalar) -> Scalar:
