@@ -5,9 +5,11 @@ include "fuse/Groups.td"
 
 foreach tail = [moveKind, mapKind] in {
   defvar guards = !if(!eq(tail, moveKind), [StoresNoWider], []<dag>);
+  // A pass of its own is faster than an epilogue that goes lane by lane.
   foreach kind = Anchored in
     def "After_" # kind.name # "_" # tail.name
-        : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer), guards>;
+        : Absorb<kind, tail, kind, (followsElementwise $consumer, $producer),
+                 guards # [(not (splitsVectorsOf $consumer, $producer))]>;
   def "After_loops_" # tail.name
       : Absorb<loopsKind, tail, loopsKind, (readsEachElementOnce $consumer, $producer), guards>;
 }

@@ -36,7 +36,7 @@ foreach name = ["isEvaluable", "isMove", "hasReduction", "hasRoles", "isWindow",
                 "hasContiguousRows", "hasPlainHeads", "onlyReshapes", "hasDotStep", "slidesByOne",
                 "widensForOthers", "narrowsAnAnchor", "hasGroupedLevels"] in
   def name : GraphGuard<[aValue]>;
-foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise",
+foreach name = ["fitTogether", "runEquallyOften", "readsEachElementOnce", "followsElementwise", "splitsVectorsOf",
                 "isStagedBy", "isPackedFor", "isDecodedBy", "isReadByRowsOf", "isSmallNormFor", "hasSizesOf"] in
   def name : GraphGuard<[aValue, aValue]>;
 foreach name = ["hasRowsAtMost", "usuallyHasRowsAtMost"] in

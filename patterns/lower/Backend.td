@@ -12,7 +12,7 @@ defvar DotSteps = IntegerIn<[0, 1]>;
 def tile : Kernel<"tileKernel", (ins IntegerIn<[1, 2, 3, 4]>:$stretch, DotSteps:$steps)>;
 def grouped : Kernel<"groupedKernel">;
 def dots : Kernel<"dotsKernel">;
-def routed_loops : Kernel<"routedLoopsKernel">;
+def product_loops : Kernel<"productLoopsKernel">;
 def scatter_loops : Kernel<"scatterKernel">;
 def winograd : Kernel<"winogradKernel">;
 def window : Kernel<"windowKernel">;

@@ -1,6 +1,6 @@
 // Cheaper equals of some ops. What is left is expanded by its definition.
 
-include "upraise/Algebra.td"
+include "Orders.td"
 
 // Against +0 these orders are a single compare and select.
 foreach row = [["propagate_nan", "nan_lhs_tie_rhs"], ["nan_any_tie_lhs", "nan_lhs_tie_lhs"],
@@ -69,3 +69,24 @@ def NoZeroPoint : Rule<UnsignedLevel<"lowest", (variadic 0)>.of, UnsignedLevel<"
 
 // Upstream has no lowering for it.
 def IsInf : Rule<(Math_IsInfOp $x), (oeq (absf $x), Real<"inf">)>;
+
+// The first extreme is at the least position that holds the extreme. Both passes are plain reductions, so they run on
+// vectors. Where no element beats the start, the unsigned least is -1, and the position is 0. It is an i64,
+// so an op with other positions is left to its definition.
+def FirstWhere : Private<(ins $holds, $axis),
+  (maxsi (reduce minui, (select $holds, (index_cast (index $axis), (typeOf I64)), -1), $axis, -1), 0)>;
+multiclass FirstExtreme<Op named, Op ofFloats, Op ofIntegers> {
+  defvar best = (reduce ofFloats, $x, $axis, $start);
+  // The other orders may give the other zero.
+  def OfFloats : Rule<
+    (oneOf (named "propagate_nan", "first_nan", $x, $start, $axis),
+           (where (named:$op $order, "first_nan", (Given<OwnKeepingNan> $order, $x), $start, $axis),
+                  (isResultUnused $op, 0))),
+    (results best, (FirstWhere (select (uno $x, $x), (ord $start, $start), (andi (oeq $x, best), (une $x, $start))),
+                               $axis))>;
+  defvar whole = (reduce ofIntegers, $x, $axis, $start);
+  def OfIntegers : Rule<(named "signed", "first", $x, $start, $axis),
+                        (results whole, (FirstWhere (andi (eq $x, whole), (ne $x, $start)), $axis))>;
+}
+defm FirstMaximum : FirstExtreme<Up_ArgMaxOp, maximumf, maxsi>;
+defm FirstMinimum : FirstExtreme<Up_ArgMinOp, minimumf, minsi>;

@@ -18,6 +18,12 @@ def Winograd : Rule<
          (hasType $out, "f32"), (isFixed $filter), SuitsWinograd),
   (kernel winograd), Rounding>;
 
+// One column would leave all lanes of a tile but one idle.
+def OneColumn : Rule<
+  (where (Holding (GenericOp:$sum (variadic $a, $b), $_, $_, $_)), (runsAtMost "nR", 1, $sum),
+         (hasType $a, "f32"), (hasType $b, "f32"), (hasType $sum, "f32")),
+  (kernel product_loops)>;
+
 // For a few rows, packing a factor that is no weight would take longer than the product. Dynamic rows may be few
 // in any call. A dot step needs the packing, and pays for it sooner.
 def TimesNoWeight : Private<(ins),
@@ -39,7 +45,7 @@ def RoutedLoops : Rule<
   (oneOf (where (Routed $sum, $table), (not (isFixed $table)), (hasRowsPerKeyAtMost 2, $sum)),
          (where (Routed $sum, $table), (runsAtMost "n", 4, $sum)),
          (where (Routed $sum, $table), (runsAtLeast "e", 4096, $sum))),
-  (kernel routed_loops)>;
+  (kernel product_loops)>;
 
 // sum((a - y) s * (b - z) t) = s sum over the groups of (t sum((a - y)(b - z)))
 def GroupedTile : Rule<(where (Open<contractionKind>:$g), (hasGroupedLevels $g)), (kernel grouped), Rounding>;
@@ -49,6 +55,11 @@ def BFloat16Tile : Rule<(where (Open<contractionKind>:$g), (hasDotStep $g)), (ke
 def Tile : Rule<(Open<contractionKind>), (kernel tile, 1, 0)>;
 
 def Scatter : Rule<(Open<scatterKind>), (kernel scatter_loops)>;
+// One channel would fill one lane, so the vectors run along the image.
+def OneChannel : Rule<
+  (where (Up_GroupOp windowKind, $_, (yields (GenericOp:$sum (variadic $a, $b), $_, $_, $_))), (runsAtMost "c", 1, $sum),
+         (hasType $a, "f32"), (hasType $b, "f32"), (hasType $sum, "f32")),
+  (kernel product_loops)>;
 def Window : Rule<(Open<windowKind>), (kernel window)>;
 def Rows : Rule<(Open<rowsKind>), (kernel rows)>;
 

@@ -84,3 +84,23 @@ def test_spellings_keep_their_values(path):
         run(mlir, inputs, results=len(results)), Stock(mlir)(*inputs), strict=True
     ):
         assert_close(actual, expected, 64)
+
+
+@pytest.mark.parametrize(
+    ("order", "index", "is_general"),
+    [("propagate_nan", 64, False), ("propagate_nan", 32, True), ("nan_any_tie_rhs", 64, True)],
+)
+def test_the_first_maximum_that_beats_the_start(order, index, is_general):
+    results = f"(tensor<4xf32>, tensor<4xi{index}>)"
+    model = Model(f"""func.func @main(%x: tensor<4x11xf32>) -> {results} {{
+      %start = arith.constant 5.0 : f32
+      %r:2 = up.argmax {order}, first_nan %x from %start along [1]
+          maps [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ()>]
+          : (tensor<4x11xf32>, f32) -> {results}
+      return %r#0, %r#1 : {results[1:-1]} }}""")
+    assert ("general" in model.kernels) == is_general
+    x = np.zeros((4, 11), np.float32)
+    x[1, 3], x[2, [4, 10]], x[3, [1, 9, 10]] = 5, np.inf, [7, np.nan, np.nan]
+    values, positions = model(x)
+    np.testing.assert_array_equal(values, [5, 5, np.inf, np.nan])
+    np.testing.assert_array_equal(positions, [0, 0, 4, 9])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from support.layers import Network
+from support.runtime import Model
 from support.tools import TESTS, attempt, report
 
 ROOT = TESTS.parent
@@ -79,6 +80,27 @@ def test_the_shipped_rules_for_anchors_and_kernels_work_as_a_users(given):
     y = net.softmax(net.conv(net.input(1, 3, 6, 6), 4, 3))
     for name in ("fuse/Anchors", "lower/Kernels"):
         assert net.check(y, *given(f'include "{name}.td"')).kernels[:1] == ["tile"]
+
+
+def test_a_guard_of_the_back_end_holds_inside_a_loop(given):
+    rules = """def Mine : Rule<(where (Group<contractionKind>:$g), (hasRowsAtMost 2, $g)),
+                               (kernel product_loops)>;"""
+    model = Model(
+        """!t = tensor<2x2xf32>
+        func.func @main(%x: !t, %n: index) -> !t {
+          %c0 = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          %r = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x) -> !t {
+            %b = linalg.matmul ins(%a, %x : !t, !t) outs(%x : !t) -> !t
+            scf.yield %b : !t
+          }
+          return %r : !t }""",
+        (),
+        *given(rules),
+    )
+    x = np.arange(4, dtype=np.float32).reshape(2, 2)
+    np.testing.assert_array_equal(model(x, np.array(2))[0], (x @ x + x) @ x + x)
+    assert "product_loops" in model.kernels
 
 
 def test_each_guard_of_the_back_end_takes_any_value(given):

@@ -49,3 +49,7 @@ def scaled(x: torch.Tensor, factor: float) -> torch.Tensor:
 
 
 scaled.register_fake(lambda x, factor: torch.empty_like(x))
+
+
+def kernels_of(compiled):
+    return {step.kernel for step in compiled.report.steps}

@@ -2,8 +2,9 @@
 
 import math
 
+import pytest
 import torch
-from eager import assert_agree
+from eager import assert_agree, kernels_of
 from torch import fft
 from torch.export import Dim
 from torch.utils import _pytree as pytree
@@ -12,10 +13,6 @@ import upraise
 
 EXACT = {"rtol": 0, "atol": 0}
 BOTH_DYNAMIC = [{0: Dim.AUTO, 1: Dim.AUTO}]
-
-
-def kernels_of(compiled):
-    return {step.kernel for step in compiled.report.steps}
 
 
 def with_edges(x):
@@ -36,6 +33,22 @@ def with_edges(x):
 def lines(length, dtype=torch.float32):
     x = torch.randn(7, length, dtype=torch.float64) * 40
     return with_edges((x if dtype.is_floating_point else x.long()).to(dtype))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16, torch.int64])
+def test_the_first_extreme_of_lines_of_each_length(dtype):
+    def function(x):
+        return x.argmax(1), x.argmin(1), x.argmax(0), x.argmin(), x.max(1).indices
+
+    compiled = upraise.compile(
+        function, (torch.ones(9, 70, dtype=dtype),), dynamic_shapes=BOTH_DYNAMIC
+    )
+    assert "general" not in kernels_of(compiled)
+    least = -math.inf if dtype.is_floating_point else torch.iinfo(dtype).min
+    for length in (2, 7, 8, 9, 33, 70):
+        x = (torch.randn(9, length) * 3).to(dtype)
+        for each in (x, with_edges(x), torch.full_like(x, least)):
+            assert_agree(compiled, function, each, **EXACT)
 
 
 def test_orders_at_each_length():
@@ -111,13 +124,24 @@ def test_fourier_transforms_of_each_kind_of_length():
     assert_transforms_agree(compiled, function, x)
 
 
-def test_a_fourier_transform_of_a_dynamic_length():
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_a_fourier_transform_of_a_dynamic_length(dtype):
     def function(x):
-        return fft.rfft(x)
+        return fft.ifft(x * 1j, norm="ortho"), fft.irfft(fft.rfft(x) * 2j, x.shape[1])
 
-    compiled = upraise.compile(function, (torch.randn(3, 20),), dynamic_shapes=BOTH_DYNAMIC)
-    for shape in ((2, 3), (9, 64), (2, 101)):
-        assert_transforms_agree(compiled, function, torch.randn(shape))
+    example = torch.randn(3, 20, dtype=dtype)
+    compiled = upraise.compile(function, (example,), dynamic_shapes=BOTH_DYNAMIC)
+    for shape in ((2, 3), (9, 64), (2, 101), (17, 210), (3, 74), (2, 105)):
+        assert_transforms_agree(compiled, function, torch.randn(shape, dtype=dtype))
+
+
+@pytest.mark.parametrize("lines", [1, 2, 3])
+def test_a_transform_of_fewer_lines_than_a_vector_has_lanes(lines):
+    def function(x):
+        return fft.rfft(x), fft.irfft(x * 1j, 30), fft.fft(x.t(), 37, dim=0)
+
+    x = torch.randn(lines, 74)
+    assert_transforms_agree(upraise.compile(function, (x,)), function, x)
 
 
 def test_a_spectrogram_of_any_number_of_frames_has_no_general_code():

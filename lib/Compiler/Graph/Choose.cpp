@@ -17,13 +17,17 @@ static Value inputFor(up::GroupOp group, Value argument) {
   return group.getInputs()[cast<BlockArgument>(argument).getArgNumber()];
 }
 
+static Value copyOf(MapBuilder &builder, Value tensor) {
+  return builder.map(sizesOf(tensor), getElementTypeOrSelf(tensor),
+                     Indexed::whole(tensor),
+                     [](ValueRange elements) { return elements[0]; });
+}
+
 /// Gives `factor` an input of its own, from a copy that will pack it.
 static void separate(up::GroupOp group, OpOperand &factor) {
   OpBuilder outer(group);
   MapBuilder builder(outer, factor.getOwner()->getLoc());
   Value old = factor.get();
-  Sizes sizes = sizesOf(old);
-  Type element = getElementTypeOrSelf(old);
   auto argument = dyn_cast<BlockArgument>(old);
   Value source;
   if (argument)
@@ -31,9 +35,8 @@ static void separate(up::GroupOp group, OpOperand &factor) {
   else if (auto constant = old.getDefiningOp<arith::ConstantOp>())
     source = builder.clone(*constant)->getResult(0);
   else
-    source = builder.zeros(sizes, element);
-  Value copy = builder.map(sizes, element, Indexed::whole(source),
-                           [](ValueRange elements) { return elements[0]; });
+    source = builder.zeros(sizesOf(old), getElementTypeOrSelf(old));
+  Value copy = copyOf(builder, source);
 
   Block &contents = *group.getBody();
   group.getInputsMutable().append(copy);
@@ -99,7 +102,9 @@ static Layout inheritedLayout(up::GroupOp group, const Symbols &symbols) {
   }
   Sizes sizes = sizesOf(group);
   for (int64_t dimension : llvm::reverse(layout.order)) {
-    if (sizes[dimension] != 1 && loadsVectorsAlong(group, dimension, symbols)) {
+    if (sizes[dimension] != 1 &&
+        loadsVectorsAlong(group.getBody()->back().getOperand(0), dimension,
+                          symbols)) {
       std::stable_partition(layout.order.begin(), layout.order.end(),
                             [&](int64_t i) { return i != dimension; });
       break;
@@ -185,12 +190,28 @@ static void shareWithTables(up::GroupOp copy) {
   }
 }
 
+/// A norm of an image whose channels lie last would pick each element of a row
+/// from another cache line. A copy moves them in square blocks instead.
+static void putRowsInOrder(up::GroupOp group, const Symbols &symbols) {
+  Value rows = anchorOf(group)->getOperand(0);
+  Sizes sizes = sizesOf(rows);
+  if (symbols.typical(sizes.back()) < targetOf(group).lanes ||
+      loadsVectorsAlong(rows, int64_t(sizes.size()) - 1, symbols))
+    return;
+  OpBuilder outer(group);
+  MapBuilder builder(outer, group.getLoc());
+  for (OpOperand &input : group.getInputsMutable())
+    if (!Layout::of(input.get()).isRowMajor())
+      input.set(copyOf(builder, input.get()));
+}
+
 LogicalResult compiler::chooseKernels(Program &program) {
   auto groups = [&] { return graphOps<up::GroupOp>(program.main); };
   for (up::GroupOp group : groups())
     for (OpOperand *operand : packedOperandsOf(group))
       separate(group, *operand);
-  if (failed(groupNewCopies(program)) || failed(applyKernelRules(program)))
+  if (failed(groupNewCopies(program)) || failed(fuseMoves(program)) ||
+      failed(applyKernelRules(program)))
     return failure();
 
   for (up::GroupOp group : groups()) {
@@ -202,9 +223,14 @@ LogicalResult compiler::chooseKernels(Program &program) {
     for (OpOperand *operand : packedOperandsOf(group))
       packAsAsked(group, *operand, program.symbols);
   }
-  for (up::GroupOp group : groups())
+  for (up::GroupOp group : groups()) {
     if (Layout::of(group).hasPanels())
       shareWithTables(group);
+    if (group.getKind() == "rows" && takesAnyLayout(group))
+      putRowsInOrder(group, program.symbols);
+  }
+  if (failed(groupNewCopies(program)) || failed(applyKernelRules(program)))
+    return failure();
   // A factor that is the same in each trip is packed once.
   return hoistInvariants(program);
 }

@@ -203,6 +203,25 @@ bool compiler::followsElementwise(SsaView &, const Term &group,
   return path && !path->leavesGaps;
 }
 
+bool compiler::splitsVectorsOf(SsaView &, const Term &group,
+                               const Term &input) {
+  Operation *anchor = anchorOf(groupOf(input));
+  IndexSpace space;
+  Sizes sizes = sizesOf(anchor->getResult(0));
+  unsigned along = descriptorOf(groupOf(input))->vectorDimension(anchor);
+  int64_t lanes = targetOf(anchor).lanes;
+  lanes = std::min(lanes, sizes[along].constant().value_or(lanes));
+  sizes[along] = space.divide(sizes[along], lanes).first;
+  Indices at = space.anywhere(sizes);
+  at[along] = Lanes::from(at[along].base * lanes, lanes).index;
+  std::optional<Path> path =
+      followToResult(anchor->getResult(0), at, space, lanes);
+  return path && !followToResult(argumentFor(group, input),
+                                 path->elements.at(
+                                     anchor->getBlock()->back().getOperand(0)),
+                                 space, lanes);
+}
+
 bool compiler::isStagedBy(SsaView &view, const Term &input, const Term &group) {
   Operation *anchor = anchorOf(groupOf(group));
   if (isPackedFor(view, input, group))

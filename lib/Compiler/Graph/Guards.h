@@ -44,6 +44,9 @@ bool runEquallyOften(SsaView &, const Term &input, const Term &group);
 bool readsEachElementOnce(SsaView &, const Term &group, const Term &input);
 /// Also, whether each element of its result comes from one of `input`.
 bool followsElementwise(SsaView &, const Term &group, const Term &input);
+/// Whether `group` moves the lanes of a vector from the kernel of `input` so
+/// that they are no longer evenly spaced.
+bool splitsVectorsOf(SsaView &, const Term &group, const Term &input);
 /// Whether `input` only goes into operands that the kernel of `group` copies,
 /// once, before it uses them.
 bool isStagedBy(SsaView &, const Term &input, const Term &group);

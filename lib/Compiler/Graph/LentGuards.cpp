@@ -1,5 +1,6 @@
 #include "Graph/LentGuards.h"
 #include "Graph/Gates.h"
+#include "IR/Flow.h"
 #include "IR/Gate.h"
 #include "Kernels/Descriptor.h"
 
@@ -16,9 +17,9 @@ static bool isOp(Terms terms) {
 
 static bool areTensors(Terms terms) {
   return llvm::all_of(terms, [](const Term &term) {
+    Operation *parent = Value(term.value).getParentBlock()->getParentOp();
     return hasSizes(term.value) &&
-           isa<func::FuncOp, up::GroupOp>(
-               Value(term.value).getParentBlock()->getParentOp());
+           (isa<func::FuncOp, up::GroupOp>(parent) || isFlow(parent));
   });
 }
 
@@ -44,6 +45,12 @@ static bool isInputAndAnchored(Terms terms) {
   auto group = dyn_cast_if_present<up::GroupOp>(terms[1].op);
   return isGroupAndInput({terms[1], terms[0]}) && anchorOf(group) &&
          descriptorOf(group);
+}
+
+static bool isGroupAndAnchoredInput(Terms terms) {
+  auto input = dyn_cast_if_present<up::GroupOp>(terms[1].op);
+  return isGroupAndInput(terms) && input && anchorOf(input) &&
+         descriptorOf(input);
 }
 
 static bool isGenericAndAnchored(Terms terms) {
@@ -111,6 +118,7 @@ ArrayRef<HostGuard> compiler::lentGuards() {
       lend("runEquallyOften", runEquallyOften, areTensors),
       lend("readsEachElementOnce", readsEachElementOnce, isGroupAndInput),
       lend("followsElementwise", followsElementwise, isGroupAndInput),
+      lend("splitsVectorsOf", splitsVectorsOf, isGroupAndAnchoredInput),
       lend("isStagedBy", isStagedBy, isInputAndAnchored),
       lend("isPackedFor", isPackedFor, isInputAndAnchored),
       lend("isDecodedBy", isDecodedBy, isGenericAndAnchored),

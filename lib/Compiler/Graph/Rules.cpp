@@ -212,8 +212,11 @@ LogicalResult compiler::formGroups(Program &program) {
 
 LogicalResult compiler::groupNewCopies(Program &program) {
   markWeights(program);
-  return success(succeeded(applyToGraph<StartRules>(program)) &&
-                 succeeded(fuse<MapsRules>(program)) &&
+  return applyToGraph<StartRules>(program);
+}
+
+LogicalResult compiler::fuseMoves(Program &program) {
+  return success(succeeded(fuse<MapsRules>(program)) &&
                  succeeded(fuse<ProloguesRules>(program)));
 }
 

@@ -7,8 +7,10 @@
 
 namespace upraise::compiler {
 
-/// Starts a group at each new copy, which takes in the ops before it.
+/// Starts a group at each new copy.
 mlir::LogicalResult groupNewCopies(Program &program);
+/// Lets such groups take in what comes before them.
+mlir::LogicalResult fuseMoves(Program &program);
 /// The user's kernel rules, and then patterns/lower/Kernels.td.
 mlir::LogicalResult applyKernelRules(Program &program);
 

@@ -102,8 +102,10 @@ private:
                             llvm::ArrayRef<Span> open, const Reordering &how,
                             mlir::Value total, int64_t lanes);
   mlir::Value reduceAcrossLanes(mlir::linalg::GenericOp op, Indices loops,
-                                const Span &span, const Reordering &how,
-                                mlir::Value total);
+                                llvm::ArrayRef<Span> open,
+                                const Reordering &how, mlir::Value total);
+  Emitter::Values reduceLine(mlir::linalg::GenericOp op, Indices loops,
+                             const Span &span, Emitter::Values partials);
   std::optional<Reordering> reorderingOf(mlir::linalg::GenericOp op);
 
   Emitter &emit;

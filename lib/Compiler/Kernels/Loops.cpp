@@ -338,10 +338,15 @@ static bool fillsBeforeReshape(const Kernel &kernel) {
   };
   WordSource words(kernel.emit, to, {}, sizes, elements);
   Filler filler(kernel, to, words);
-  if (sizes.empty() ||
-      kernel.emit.typical(sizes.back()) < kernel.target.lanes / 2 ||
-      !filler.tryWidths(kernel.target.lanes))
+  if (sizes.empty())
     return false;
+  if (kernel.emit.typical(sizes.back()) < kernel.target.lanes / 2 ||
+      !filler.tryWidths(kernel.target.lanes)) {
+    // After the reshape, each lane would divide by a dynamic size.
+    if (product(ArrayRef(sizes).take_back(2)).constant())
+      return false;
+    filler.tryTransposing();
+  }
   filler.buildShared();
   return true;
 }
@@ -374,11 +379,11 @@ static void buildLoops(const Kernel &kernel) {
 const Descriptor upraise::compiler::loopsKernel = {
     [](up::GroupOp group) { return !anchorOf(group); }, buildLoops};
 
-/// The same for a product with a gate, whose matrices it reads where they lie.
-const Descriptor upraise::compiler::routedLoopsKernel = {
+/// The same for a product or a window, whose operands it reads where they lie.
+const Descriptor upraise::compiler::productLoopsKernel = {
     [](up::GroupOp group) {
       std::optional<Reduction> roles = Reduction::of(anchorOf(group));
-      return roles && Gate::of(roles->op) &&
+      return roles &&
              roles->sumType() == getElementTypeOrSelf(roles->init().get());
     },
     buildLoops, columnDimension, /*numStaged=*/0};

@@ -6,9 +6,9 @@
 
 namespace upraise::compiler {
 
-/// Whether neighbours along `dimension` of the result of `group`, which has no
-/// anchor, come from neighbours in its inputs.
-bool loadsVectorsAlong(up::GroupOp group, int64_t dimension,
+/// Whether neighbours along `dimension` of `tensor` come from neighbours in the
+/// inputs of its group. No anchor may come before it.
+bool loadsVectorsAlong(mlir::Value tensor, int64_t dimension,
                        const Symbols &symbols);
 
 } // namespace upraise::compiler

@@ -2,6 +2,7 @@
 
 #include "IR/Anchor.h"
 #include "Kernels/Evaluator.h"
+#include "Kernels/Integer.h"
 #include "Kernels/Math.h"
 #include "Upstream/Mlir.h"
 #include "upraise/Match/Linalg.h"
@@ -57,19 +58,29 @@ Value Evaluator::reduce(linalg::GenericOp op, Indices loops,
   if (open.empty())
     return iteration(op, loops, total, lanes);
   const Span &span = open.front();
-  if (std::optional<Reordering> how = reorderingOf(op)) {
+  std::optional<Reordering> how = reorderingOf(op);
+  if (how)
     if (Value parts = reduceInParts(op, loops, open, *how, total, lanes))
       return parts;
-    if (lanes == 1 && open.size() == 1 &&
-        std::min(emit.typical(span.count), reductionLanes) >= 4)
-      return reduceAcrossLanes(op, loops, span, *how, total);
-  }
   auto step = [&](const Poly &i, ValueRange carried) -> Values {
     loops[span.loop] = {span.first + i};
     return {emit.spread(reduce(op, loops, open.drop_front(), carried[0], lanes),
                         lanes)};
   };
-  return emit.loop({0, span.count}, emit.spread(total, lanes), step)[0];
+  auto inOrder = [&] {
+    return emit.loop({0, span.count}, emit.spread(total, lanes), step);
+  };
+  if (!how || lanes > 1 ||
+      std::min(emit.typical(open.back().count), reductionLanes) < 4)
+    return inOrder()[0];
+  // Dynamic lines may be too long for one part, whatever they usually are.
+  Poly terms = isa<arith::AddFOp>(how->combiner) ? 1 : 0;
+  for (const Span &each : open)
+    terms *= each.count;
+  return emit.choose(
+      emit.isAtMost(terms, partSteps),
+      [&] { return Values{reduceAcrossLanes(op, loops, open, *how, total)}; },
+      inOrder)[0];
 }
 
 /// Null if the outermost span is one part already.
@@ -96,28 +107,80 @@ Value Evaluator::reduceInParts(linalg::GenericOp op, const Indices &loops,
                    emit.spread(total, lanes), addPart)[0];
 }
 
-/// Keeps a partial result in each lane.
+/// `partials` are a wide vector, a narrow one and a scalar.
+Values Evaluator::reduceLine(linalg::GenericOp op, Indices loops,
+                             const Span &span, Values partials) {
+  auto lanesOf = [](Value vector) {
+    return cast<VectorType>(vector.getType()).getNumElements();
+  };
+  auto step = [&](const Poly &position, Value sofar, int64_t lanes) {
+    loops[span.loop] = Lanes::from(span.first + position, lanes).index;
+    return emit.spread(iteration(op, loops, sofar, lanes), lanes);
+  };
+  int64_t wide = lanesOf(partials[0]), narrow = lanesOf(partials[1]);
+  Poly vectors, rest;
+  std::tie(vectors, rest) = emit.space.divide(span.count, wide);
+  partials[0] = emit.loop({0, vectors}, partials[0],
+                          [&](const Poly &i, ValueRange sofar) {
+                            return Values{step(i * wide, sofar[0], wide)};
+                          })[0];
+  // The last vector moves back to fit, and leaves out the lanes that are done.
+  auto stepNarrow = [&](const Poly &i, ValueRange sofar) -> Values {
+    Poly wanted = vectors * wide + i * narrow;
+    if (rest.content() % narrow == 0)
+      return {step(wanted, sofar[0], narrow)};
+    Poly first = emit.min(wanted, span.count - narrow);
+    auto i32 = [&](Value index) {
+      return Integer(emit, index).as(emit.builder.getI32Type());
+    };
+    Integer isNew = i32(indexLanes({0, 1}, narrow)) >= wanted - first;
+    return {isNew.select(step(first, sofar[0], narrow), sofar[0])};
+  };
+  auto stepScalar = [&](const Poly &i, ValueRange sofar) -> Values {
+    return {step(i, sofar[0], 1)};
+  };
+  Values tails = emit.choose(
+      emit.isAtMost(narrow, span.count),
+      [&] {
+        Interval all{0, emit.ceilDiv(rest, narrow)};
+        return Values{emit.loop(all, partials[1], stepNarrow)[0], partials[2]};
+      },
+      [&] {
+        return Values{partials[1],
+                      emit.loop({0, span.count}, partials[2], stepScalar)[0]};
+      });
+  return {partials[0], tails[0], tails[1]};
+}
+
+/// Keeps a partial result in each lane, from line to line.
 Value Evaluator::reduceAcrossLanes(linalg::GenericOp op, Indices loops,
-                                   const Span &span, const Reordering &how,
+                                   ArrayRef<Span> open, const Reordering &how,
                                    Value total) {
-  int64_t lanes = std::min<int64_t>(
-      reductionLanes, llvm::bit_floor<uint64_t>(emit.typical(span.count)));
-  Poly vectors = emit.space.divide(span.count, lanes).first;
-  Value partial =
-      emit.spread(arith::ConstantOp::create(emit.builder, how.neutral), lanes);
-  partial =
-      emit.loop({0, vectors}, partial, [&](const Poly &i, ValueRange sums) {
-        loops[span.loop] = {span.first + i * lanes, 1};
-        return Values{iteration(op, loops, sums[0], lanes)};
-      })[0];
-  Value own = acrossLanes(emit.builder, partial, [&](Value a, Value b) {
-    return onLanes(*how.combiner, {a, b},
-                   cast<VectorType>(a.getType()).getNumElements());
-  });
-  own = emit.loop({vectors * lanes, span.count}, own,
-                  [&](const Poly &i, ValueRange sums) {
-                    loops[span.loop] = {span.first + i};
-                    return Values{iteration(op, loops, sums[0], 1)};
-                  })[0];
-  return onLanes(*how.combiner, {total, own}, 1);
+  int64_t wide = std::min<int64_t>(
+      reductionLanes,
+      llvm::bit_floor<uint64_t>(emit.typical(open.back().count)));
+  int64_t narrow = std::clamp<int64_t>(reductionLanes / 4, 4, wide);
+  std::function<Values(size_t, ValueRange)> from = [&](size_t depth,
+                                                       ValueRange partials) {
+    const Span &span = open[depth];
+    if (depth + 1 == open.size())
+      return reduceLine(op, loops, span, partials);
+    return emit.loop({0, span.count}, partials,
+                     [&](const Poly &i, ValueRange sofar) {
+                       loops[span.loop] = {span.first + i};
+                       return from(depth + 1, sofar);
+                     });
+  };
+  Value neutral = arith::ConstantOp::create(emit.builder, how.neutral);
+  Values partials = from(
+      0, {emit.spread(neutral, wide), emit.spread(neutral, narrow), total});
+  auto combine = [&](Value a, Value b) {
+    auto type = dyn_cast<VectorType>(a.getType());
+    return onLanes(*how.combiner, {a, b}, type ? type.getNumElements() : 1);
+  };
+  Value all = partials[1];
+  for (int64_t first = 0; first < wide; first += narrow)
+    all = combine(all, vector::ExtractStridedSliceOp::create(
+                           emit.builder, partials[0], first, narrow, 1));
+  return combine(partials[2], acrossLanes(emit.builder, all, combine));
 }
