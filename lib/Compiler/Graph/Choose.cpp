@@ -193,7 +193,12 @@ static void shareWithTables(up::GroupOp copy) {
 /// A norm of an image whose channels lie last would pick each element of a row
 /// from another cache line. A copy moves them in square blocks instead.
 static void putRowsInOrder(up::GroupOp group, const Symbols &symbols) {
-  Value rows = anchorOf(group)->getOperand(0);
+  Operation *anchor = anchorOf(group);
+  if (!isa_and_present<up::SoftmaxOp, up::LogSoftmaxOp, up::LayerNormOp,
+                       up::RmsNormOp>(anchor) ||
+      !takesAnyLayout(group))
+    return;
+  Value rows = anchor->getOperand(0);
   Sizes sizes = sizesOf(rows);
   if (symbols.typical(sizes.back()) < targetOf(group).lanes ||
       loadsVectorsAlong(rows, int64_t(sizes.size()) - 1, symbols))
@@ -226,8 +231,7 @@ LogicalResult compiler::chooseKernels(Program &program) {
   for (up::GroupOp group : groups()) {
     if (Layout::of(group).hasPanels())
       shareWithTables(group);
-    if (group.getKind() == "rows" && takesAnyLayout(group))
-      putRowsInOrder(group, program.symbols);
+    putRowsInOrder(group, program.symbols);
   }
   if (failed(groupNewCopies(program)) || failed(applyKernelRules(program)))
     return failure();
