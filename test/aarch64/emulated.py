@@ -40,6 +40,22 @@ class Waves(nn.Module):
         return x.sin() + x.double().atan().float()
 
 
+class Lines(nn.Module):
+    """Sorts, scans, transforms, scatters and a loop."""
+
+    def __init__(self):
+        super().__init__()
+        self.gru = nn.GRU(74, 9)
+
+    def forward(self, x):
+        parts = [
+            x.sort().values, x.topk(3).values, x.median(1).values, x.cumsum(1), x.cummax(0).values,
+            torch.fft.rfft(x).abs(), torch.fft.irfft(x * 1j, 60), self.gru(x)[0],
+            torch.zeros(74, 74).index_add(0, x.argmax(1), x),
+        ]  # fmt: skip
+        return torch.cat([part.flatten() / part.norm() for part in parts])
+
+
 def in_bf16(model, x):
     return model.bfloat16(), x.bfloat16()
 
@@ -63,6 +79,7 @@ MODELS = {
     "f32 convolutions": (convolutions, 1e-5),
     "f32 encoder": (encoder, 1e-5),
     "f32 libm": (lambda: (Waves(), torch.randn(37)), 1e-6),
+    "f32 lines": (lambda: (Lines().eval(), torch.randn(11, 74)), 1e-5),
     "bf16 convolutions": (lambda: in_bf16(*convolutions()), 1e-2),
     "bf16 encoder": (lambda: in_bf16(*encoder()), 1e-2),
     "int8 static": (lambda: calibrated(*convolutions()), 2e-3),
