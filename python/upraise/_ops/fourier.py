@@ -31,7 +31,7 @@ def _kernel(x: Tensor, dim: int, n: Size, inverse: bool, norm: int, real: bool =
     return result if real else reinterpreted(result)
 
 
-def _along(x: Tensor, dim: int, n: Size, inverse: bool, norm: int) -> Tensor:
+def _along(x: Tensor, dim: int, n: Any, inverse: bool, norm: int) -> Tensor:
     if (rows := _rows(x, dim, n)) == 1:
         return _kernel(x, dim, n, inverse, norm)
     # One step of Cooley and Tukey.
