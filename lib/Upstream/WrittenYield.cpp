@@ -44,7 +44,8 @@ void upstream::copyWrittenYields(LoopLikeOpInterface loop) {
     return;
   auto tested = dyn_cast<scf::WhileOp>(*loop);
   llvm::DenseSet<Value> seen;
-  for (OpOperand &given : *loop.getYieldedValuesMutable()) {
+  MutableArrayRef<OpOperand> yielded = *loop.getYieldedValuesMutable();
+  for (OpOperand &given : yielded) {
     auto type = dyn_cast<RankedTensorType>(given.get().getType());
     if (!type)
       continue;
