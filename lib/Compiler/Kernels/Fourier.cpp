@@ -2,6 +2,7 @@
 // butterfly shuffles. An even number of real numbers is taken as half as many
 // complex ones.
 
+#include "Kernels/Integer.h"
 #include "Kernels/Transform.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"

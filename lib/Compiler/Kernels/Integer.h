@@ -4,6 +4,7 @@
 #define UPRAISE_LIB_COMPILER_KERNELS_INTEGER_H
 
 #include "Kernels/Emitter.h"
+#include "Kernels/Math.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -92,6 +93,14 @@ private:
   Emitter *emit;
   mlir::Value value;
 };
+
+/// `number` as an f64.
+inline Real asReal(Emitter &emit, const Poly &number) {
+  return {emit.builder,
+          Integer(emit, emit.index(number))
+              .as(emit.builder.getI64Type())
+              .cast<mlir::arith::SIToFPOp>(emit.builder.getF64Type())};
+}
 
 } // namespace upraise::compiler
 

@@ -1,4 +1,5 @@
 #include "Kernels/Row.h"
+#include "Kernels/Integer.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -59,13 +60,10 @@ Real Row::sum(Type type,
 }
 
 Real Row::wideMean(function_ref<Real(const Real &)> term) {
-  ImplicitLocOpBuilder &builder = emit.builder;
-  Type f64 = builder.getF64Type();
-  Value count = builder.createOrFold<arith::IndexCastOp>(builder.getI64Type(),
-                                                         emit.index(length));
+  Type f64 = emit.builder.getF64Type();
   Real total =
       sum(f64, [&](const Real &x, const Indices &) { return term(x.as(f64)); });
-  return total / builder.createOrFold<arith::SIToFPOp>(f64, count);
+  return total / asReal(emit, length);
 }
 
 Real Row::mean() {

@@ -8,12 +8,6 @@ using namespace upraise::compiler;
 
 constexpr int64_t longestRun = 256, lanesAtOnce = 8;
 
-Real upraise::compiler::asReal(Emitter &emit, const Poly &number) {
-  return {emit.builder, Integer(emit, emit.index(number))
-                            .as(emit.builder.getI64Type())
-                            .cast<arith::SIToFPOp>(emit.builder.getF64Type())};
-}
-
 Table::Table(Emitter &emit, Type element, const Poly &room)
     : emit(emit), parts(emit.scratch(element, {2, room + longestRun})) {}
 

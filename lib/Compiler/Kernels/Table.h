@@ -26,9 +26,6 @@ private:
   StoredTensor parts;
 };
 
-/// `number` as an f64.
-Real asReal(Emitter &emit, const Poly &number);
-
 } // namespace upraise::compiler
 
 #endif // UPRAISE_LIB_COMPILER_KERNELS_TABLE_H
