@@ -1,1 +1,1 @@
-"""Looks for miscompiles, and for faults in the checks themselves. docs/testing.md has the method."""
+"""Looks for miscompiles, and for faults in the checks themselves. docs/architecture.md lists them."""

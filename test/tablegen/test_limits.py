@@ -1,4 +1,4 @@
-"""Rules at and past the limits of docs/limits.md, under caps on memory and time."""
+"""Rules at and past the limits of docs/rules.md, under caps on memory and time."""
 
 import functools
 import os

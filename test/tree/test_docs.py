@@ -8,7 +8,7 @@ from support.tools import IS_MLIR_21, TESTS, run_tool
 from tree import reference
 
 ROOT = TESTS.parent
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def test_the_reference_is_current():
@@ -36,7 +36,7 @@ def test_the_manual_has_each_form_and_guard():
         for name in ("Language.td", "Guards.td", "Forms.td")
     )
     names = re.findall(r"^def (\w+) : (?:Form|BuiltinGuard)", language, re.MULTILINE)
-    manual = "".join((ROOT / "docs" / page).read_text() for page in ("rules.md", "forms.md"))
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("rules.md", "linalg.md"))
     assert len(names) > 50
     assert set(names) <= set(re.findall(r"[(` ](\w+)", manual))
 
@@ -53,3 +53,9 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in titles
             ]
+
+
+def test_the_readme_leads_to_each_page():
+    readme = ROOT / "README.md"
+    linked = {ROOT / file for file in re.findall(r"\]\(([\w/-]+\.md)\)", readme.read_text())}
+    assert linked == set(PAGES) - {readme}

@@ -1,4 +1,4 @@
-"""The layers of docs/architecture.md, as far as includes and imports show them."""
+"""The layers of CONTRIBUTING.md, as far as includes and imports show them."""
 
 import re
 
