@@ -1,5 +1,5 @@
 # Whether a compiler, and the way in which a program is linked, fit an MLIR. Our
-# own build and the installed package both use this. docs/toolchains.md says why.
+# own build and the installed package both use this. docs/integration.md says why.
 
 # How the compiler that made FILE spells the name of one trait, or nothing.
 function(_upraise_read_spelling result file)
