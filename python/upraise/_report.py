@@ -1,11 +1,15 @@
 """What the compiler did with a model, and where a run spends its time."""
 
+import gzip
+import json
 import math
+import os
 import statistics
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from upraise._runtime import address_of
@@ -135,6 +139,37 @@ class Profile:
             for step, count in zip(steps, runs, strict=True)
         ]
         return Profile(report, list(map(statistics.median, zip(*times, strict=True))), flops)
+
+    def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
+        """Writes a file for Perfetto or chrome://tracing, compressed if its name ends in `.gz`.
+
+        It is no timeline of one run: the steps lie end to end, each as long as its median time.
+        """
+        track = f"steps, end to end (medians of {_PROFILE_RUNS} runs)"
+        events: list[dict[str, Any]] = [
+            {"ph": "M", "name": "process_name", "args": {"name": "upraise"}},
+            {"ph": "M", "name": "thread_name", "args": {"name": track}},
+        ]
+        # Whole nanoseconds, as Perfetto counts. Rounding must not make neighbours overlap.
+        start, total = 0, sum(self.seconds)
+        for i, step in enumerate(self.report.steps):
+            seconds, flops = self.seconds[i], self.flops[i]
+            facts = {
+                "step": i,
+                "ops": ", ".join(step.sources),
+                "lines": ", ".join(step.locations),
+                "share": f"{seconds / (total or 1):.1%}",
+                "flops": flops,
+                "GFLOP/s": round(flops / seconds / 1e9, 2) if seconds else 0,
+                "tuned": not step.is_untuned,
+            }
+            length = round(seconds * 1e9)
+            times = {"ts": start / 1e3, "dur": length / 1e3}
+            events.append({"ph": "X", "cat": "kernel", "name": step.kernel, **times, "args": facts})
+            start += length
+        events = [{**event, "pid": 1, "tid": 1} for event in events]
+        data = json.dumps({"traceEvents": events, "displayTimeUnit": "ms"}).encode()
+        Path(path).write_bytes(gzip.compress(data) if Path(path).suffix == ".gz" else data)
 
     def __str__(self) -> str:
         steps, total = self.report.steps, sum(self.seconds)

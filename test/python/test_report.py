@@ -1,5 +1,8 @@
 """What the report and the profile say of time and work."""
 
+import gzip
+import itertools
+import json
 import re
 
 import pytest
@@ -67,3 +70,19 @@ def test_a_cheap_callback_is_no_news_until_it_is_slow():
     assert tiles > 1
     totals = text(0.4).partition("\nsteps")[2]
     assert re.search(rf"^ +{tiles} +{600 * tiles / (len(kernels) - 1):.3f} .* tile", totals, re.M)
+
+
+def test_a_trace_has_a_slice_for_each_step(tmp_path):
+    x = torch.randn(32, 32)
+    profile = upraise.compile(lambda x: doubled(x @ x).softmax(1), x).profile(x)
+    for name in ("trace.json", "trace.json.gz"):
+        profile.export_chrome_trace(tmp_path / name)
+    text = (tmp_path / "trace.json").read_bytes()
+    assert gzip.decompress((tmp_path / "trace.json.gz").read_bytes()) == text
+    slices = [event for event in json.loads(text)["traceEvents"] if event["ph"] == "X"]
+    assert [each["name"] for each in slices] == [step.kernel for step in profile.report.steps]
+    assert [each["dur"] / 1e6 for each in slices] == pytest.approx(profile.seconds, abs=1e-9)
+    assert all(a["ts"] + a["dur"] == pytest.approx(b["ts"]) for a, b in itertools.pairwise(slices))
+    (product,) = (each["args"] for each in slices if "matmul" in each["args"]["ops"])
+    assert product["flops"] == 2 * 32**3
+    assert __file__ in product["lines"]
