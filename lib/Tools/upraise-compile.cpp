@@ -4,8 +4,10 @@
 #include "Tools/Options.h"
 
 #include "mlir/IR/AsmState.h"
+#include "mlir/Pass/Pass.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -19,6 +21,20 @@ static LogicalResult print(mlir::ModuleOp module, StringRef path) {
   errs() << path << ": error: cannot write it: "
          << errorToErrorCode(std::move(error)).message() << '\n';
   return failure();
+}
+
+/// The stages are the outermost passes.
+static void announceStages(mlir::MLIRContext &context) {
+  context.registerActionHandler(
+      [isInStage = false](function_ref<void()> run,
+                          const mlir::tracing::Action &action) mutable {
+        const auto *execution = dyn_cast<mlir::PassExecutionAction>(&action);
+        if (!execution || isInStage)
+          return run();
+        (outs() << execution->getPass().getArgument() << '\n').flush();
+        SaveAndRestore inStage(isInStage, true);
+        run();
+      });
 }
 
 int main(int argc, char **argv) {
@@ -40,6 +56,9 @@ int main(int argc, char **argv) {
   cl::opt<bool> printsDependencies(
       "print-dependencies", cl::Hidden, cl::cat(flags.category),
       cl::desc("Only list the files that the library would depend on"));
+  cl::opt<bool> announcesStages(
+      "announce-stages", cl::Hidden, cl::cat(flags.category),
+      cl::desc("Print the name of each stage as it starts"));
   mlir::registerAsmPrinterCLOptions();
   upraise::CompileOptions options =
       flags.parse(argc, argv, "Upraise compiler\n");
@@ -51,16 +70,17 @@ int main(int argc, char **argv) {
 
   if (printsDependencies)
     return failed(upraise::tools::printDependencies(options)) ? 1 : 0;
-  auto runStages = [&](mlir::ModuleOp module) {
+  auto report = upraise::withFile(flags.source, [&](mlir::ModuleOp module) {
+    if (announcesStages)
+      announceStages(*module.getContext());
+    if (stages.empty())
+      return upraise::compile(module, options, output);
     auto report = upraise::runStages(module, options, stages);
     if (succeeded(report) &&
         failed(print(module, output.empty() ? "-" : StringRef(output))))
       report = failure();
     return report;
-  };
-  auto report = stages.empty()
-                    ? upraise::compileFile(flags.source, options, output)
-                    : upraise::withFile(flags.source, runStages);
+  });
   if (succeeded(report) && printsReport)
     report->writeJson(outs());
   return failed(report) ? 1 : 0;

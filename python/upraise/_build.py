@@ -9,6 +9,7 @@ from pathlib import Path
 from upraise import _cache
 from upraise._native import compile_library
 from upraise._options import Options
+from upraise._progress import stage
 from upraise._report import Report
 from upraise._signature import Interface
 from upraise._trace.callbacks import Callback
@@ -27,16 +28,17 @@ class Built:
 
 
 def _compile(mlir: str, options: Options) -> tuple[bytes, Report]:
-    for stage in options.print_after:
-        if stage in (*_TRACER, "all"):
-            print(f"// After the stage '{stage.replace('all', 'linalg')}'\n{mlir}", file=sys.stderr)
-    stages = tuple(stage for stage in options.print_after if stage not in _TRACER)
+    for name in options.print_after:
+        if name in (*_TRACER, "all"):
+            print(f"// After the stage '{name.replace('all', 'linalg')}'\n{mlir}", file=sys.stderr)
+    stages = tuple(name for name in options.print_after if name not in _TRACER)
     with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
         path = Path(directory) / "model.so"
         facts = compile_library(mlir, replace(options, print_after=stages), path)
         return path.read_bytes(), Report._of(facts)
 
 
+@stage("linalg")
 def build(program: Program, options: Options) -> Built:
     traced = functools.cache(lambda: trace(program, options.fallback))
     # Without a fingerprint, only its IR tells one program from another.

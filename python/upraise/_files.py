@@ -13,6 +13,7 @@ from torch.export.pt2_archive._package import load_pt2
 from upraise._errors import CompileError, first_line, quietly
 from upraise._exported import read_program
 from upraise._options import File
+from upraise._progress import stage
 from upraise._source import Source
 
 
@@ -42,6 +43,7 @@ def _load_archive(path: Path) -> ExportedProgram:
         raise CompileError(f"{path}: torch.export.load cannot read it: {why}") from error
 
 
+@stage("read the model")
 def read(model: ExportedProgram | File, examples: Sequence[Any] | None) -> Source:
     if isinstance(model, ExportedProgram):
         return read_program(model)

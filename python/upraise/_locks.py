@@ -36,5 +36,7 @@ def _free_locks_of_other_threads() -> None:
 os.register_at_fork(after_in_child=_free_locks_of_other_threads)
 
 
+# Guards the line of progress. A fork takes the later lock first, as a compile does.
+drawing = new_lock(delays_forks=True)
 # Tracing a model changes the state of the whole process while it runs.
 compiling = new_lock(delays_forks=True)

@@ -14,6 +14,7 @@ from upraise._export import as_module
 from upraise._files import read
 from upraise._locks import compiling, new_lock
 from upraise._options import File, Options
+from upraise._progress import stage
 from upraise._report import Profile
 from upraise._state.buffers import Home
 from upraise._transforms import refuse_transforms
@@ -99,6 +100,7 @@ class CompiledModel:
         return Profile._of(runner.report, functools.partial(runner.executable, arguments))
 
 
+@stage("export")
 def _compile(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any, options: Options) -> Variants:
     if isinstance(args, torch.Tensor):
         args = (args,)
@@ -157,5 +159,5 @@ def compile(
         CompileError: With each op that cannot be compiled, and its line.
     """
     options = Options.of(rules, print_after, link, fallback=fallback, fp=fp, winograd=winograd)
-    with compiling:
+    with compiling, stage("weights"):
         return CompiledModel(_compile(module, example_inputs, kwargs, dynamic_shapes, options))

@@ -16,6 +16,7 @@ from typing import Any
 
 from upraise._errors import CompileError
 from upraise._options import Options
+from upraise._progress import is_shown, stage
 
 COMPILER = "bin/upraise-compile"
 RUNTIME = "lib/libUpraiseRuntime.so"
@@ -90,26 +91,37 @@ def _failure(status: int, errors: str) -> str:
     return "\n".join(line[:300] for line in lines[first : first + 12])
 
 
+def _last_stage(output: int) -> str:
+    names = re.findall(rb"^([a-z-]+)\n", os.pread(output, 4096, 0), re.MULTILINE)
+    return str(names[-1].decode()) if names else "read"
+
+
 def _run_compiler(flags: Sequence[str | Path], mlir: str = "", shows_errors: bool = False) -> bytes:
     command = [built_file(COMPILER), "-", *flags]
+    command += ["--announce-stages"] if mlir and is_shown() else []
     # A pipe would stay open in a child that another thread forks meanwhile.
-    with tempfile.TemporaryFile() as source:
+    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile("a+b") as output:
         source.write(mlir.encode(errors="replace"))
         source.seek(0)
-        done = subprocess.run(command, stdin=source, capture_output=True, check=False)
+        with stage(lambda: _last_stage(output.fileno())):
+            done = subprocess.run(
+                command, stdin=source, stdout=output, stderr=subprocess.PIPE, check=False
+            )
+        output.seek(0)
+        printed = output.read()
     errors = done.stderr.decode(errors="replace")
     if shows_errors:
         sys.stderr.write(errors)
     if done.returncode != 0:
         raise CompileError(_failure(done.returncode, errors))
-    return done.stdout
+    return printed
 
 
 def compile_library(mlir: str, options: Options, library: Path) -> dict[str, Any]:
     """Returns the compiler's report."""
     flags: list[str | Path] = ["-o", library, "--report", *_flags(options)]
     report = _run_compiler(flags, mlir, shows_errors=bool(options.print_after))
-    return dict(json.loads(report.decode(errors="replace")))
+    return dict(json.loads(report.splitlines()[-1].decode(errors="replace")))
 
 
 def dependencies(options: Options) -> list[Path]:

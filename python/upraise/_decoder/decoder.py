@@ -15,6 +15,7 @@ from upraise._deploy import files
 from upraise._errors import CompileError, first_line
 from upraise._locks import compiling, new_lock
 from upraise._options import File, Options
+from upraise._progress import stage
 from upraise._report import Profile, Report
 from upraise._runtime import Library, Tensors, address_of, dense
 from upraise._signature import has_memory
@@ -158,6 +159,7 @@ def _transformers() -> Any:
     return transformers
 
 
+@stage("read the model")
 def _compile(model: Any, max_length: int, options: Options) -> tuple["Step", Built]:
     transformers = _transformers()
     from upraise._decoder.step import step_of
@@ -181,6 +183,7 @@ def _compile(model: Any, max_length: int, options: Options) -> tuple["Step", Bui
     return step, built
 
 
+@stage("weights")
 def deploy_decoder(name: str, max_length: int, options: Options, directory: Path) -> Report:
     """`name` is what `from_pretrained` takes."""
     try:
@@ -216,4 +219,5 @@ def compile_decoder(
         CompileError: For an unknown kind of cache, and for each op that cannot be compiled.
     """
     options = Options.of(rules, print_after, link, fallback=fallback, fp=fp)
-    return Decoder(model, max_length, options)
+    with stage("weights"):
+        return Decoder(model, max_length, options)

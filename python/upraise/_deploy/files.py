@@ -17,6 +17,7 @@ from upraise._deploy.runtime import runtime_for
 from upraise._errors import CompileError
 from upraise._native import RUNTIME, runtime_header
 from upraise._options import Options
+from upraise._progress import stage
 from upraise._report import Report
 from upraise._runtime import Library, dense
 from upraise._signature import Constant, Interface, TensorSpec
@@ -131,6 +132,7 @@ def write_folder(
             os.replace(Path(staging) / name, directory / name)
 
 
+@stage("weights")
 def deploy(source: Source, options: Options, directory: Path) -> Report:
     built = build(source.program, options)
     interface = built.interface
