@@ -16,8 +16,8 @@ _ARCHITECTURES = {62: ("x86_64", "amd64"), 183: ("aarch64", "arm64")}
 # As in lib/Runtime/CMakeLists.txt.
 _FLAGS = (
     "-std=c++17", "-O2", "-DNDEBUG", "-fPIC", "-shared", "-s", "-fuse-ld=lld", "-static-libstdc++",
-    "-static-libgcc", "-Wl,--as-needed,--no-undefined,--version-script=lib/Runtime/exports.map",
-    f"-Wl,-soname={Path(RUNTIME).name}", "-Iinclude", "-Ilib",
+    "-static-libgcc", "-Wl,--as-needed,--gc-sections,--no-undefined", "-Iinclude", "-Ilib",
+    f"-Wl,--version-script=lib/Runtime/exports.map,-soname={Path(RUNTIME).name}",
 )  # fmt: skip
 
 
@@ -27,7 +27,8 @@ def _machine(library: bytes) -> int:
 
 def _cross_compile(machine: int, sources: list[Path]) -> bytes:
     name, debians = _ARCHITECTURES[machine]
-    advice = f"To deploy for {name}: sudo apt-get install clang-22 libstdc++-12-dev-{debians}-cross"
+    packages = f"clang-22 libstdc++-12-dev-{debians}-cross lld-22"
+    advice = f"To deploy for {name}: sudo apt-get install {packages}"
     if not shutil.which(_COMPILER):
         raise CompileError(f"cannot build the runtime: {_COMPILER} is missing\n    {advice}")
     with tempfile.TemporaryDirectory(prefix="upraise-") as directory:
