@@ -22,7 +22,7 @@ upraise_ods(IR/Lines.td IR/LinesOps.h.inc ${here} -gen-op-decls)
 upraise_ods(IR/Lines.td IR/LinesOps.cpp.inc ${here} -gen-op-defs)
 
 find_program(UPRAISE_LINKER ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-set_source_files_properties(Object/Link.cpp Object/UserCode.cpp PROPERTIES
+set_source_files_properties(Object/Tool.cpp Object/UserCode.cpp PROPERTIES
   COMPILE_DEFINITIONS UPRAISE_LINKER="${UPRAISE_LINKER}")
 
 set(patterns ${PROJECT_SOURCE_DIR}/patterns)

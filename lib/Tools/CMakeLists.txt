@@ -27,8 +27,6 @@ add_executable(upraise-compile upraise-compile.cpp Dependencies.cpp)
 upraise_publish(upraise-compile compile)
 upraise_use_mlir(upraise-compile)
 target_link_libraries(upraise-compile PRIVATE UpraiseCompiler UpraiseRuleCompiler)
-set_source_files_properties(Dependencies.cpp PROPERTIES
-  COMPILE_DEFINITIONS UPRAISE_LINKER="${UPRAISE_LINKER}")
 
 add_executable(upraise-run upraise-run.cpp Npy.cpp RunFile.cpp)
 upraise_publish(upraise-run run)

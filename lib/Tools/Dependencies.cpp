@@ -1,4 +1,5 @@
 #include "Tools/Dependencies.h"
+#include "Compiler/Object/Tool.h"
 #include "Rule/Source.h"
 
 #include "llvm/TableGen/Record.h"
@@ -19,7 +20,7 @@ static int printLibrary(dl_phdr_info *library, size_t, void *) {
 
 LogicalResult tools::printDependencies(const CompileOptions &options) {
   if (options.ruleFiles.empty() && options.linkedFiles.empty()) {
-    print(UPRAISE_LINKER);
+    print(compiler::linkerPath());
     dl_iterate_phdr(printLibrary, nullptr);
   }
   for (const std::string &path : options.ruleFiles) {

@@ -1,7 +1,9 @@
 #include "Object/Link.h"
+#include "Object/Glibc.h"
 #include "Object/Tool.h"
 
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -29,40 +31,76 @@ static bool mayCallLibgcc(StringRef path) {
          });
 }
 
-/// Another architecture's libraries need not be on this machine. An empty one
-/// of the same name is enough to make the loader bring in the real one.
-static Error addStandIns(std::vector<std::string> &command, bool needsLibgcc,
-                         const Triple &triple,
-                         compiler::TemporaryFiles &files) {
-  for (StringRef name : {"libm.so.6", "libgcc_s.so.1"}) {
-    if (name.starts_with("libgcc") && !needsLibgcc)
-      continue;
-    if (Error error = files.add("so").moveInto(command.emplace_back()))
-      return error;
+/// A library that has only a name, and the symbols of the linker script. That
+/// is enough to make the loader bring in the real one.
+static Expected<std::string> standIn(StringRef name, StringRef script,
+                                     const Triple &triple,
+                                     compiler::TemporaryFiles &files) {
+  Expected<std::string> source = files.add("ld");
+  if (!source)
+    return source;
+  if (Error error = writeToOutput(*source, [&](raw_ostream &out) {
+        out << script;
+        return Error::success();
+      }))
+    return error;
+  Expected<std::string> library = files.add("so");
+  if (library)
     if (Error error =
-            compiler::runTool({UPRAISE_LINKER, "-shared", "-m",
+            compiler::runTool({compiler::linkerPath(), "-shared", "-m",
                                triple.isX86() ? "elf_x86_64" : "aarch64linux",
-                               "-soname", name.str(), "-o", command.back(),
-                               "/dev/null"})
+                               "-soname", name.str(), "-o", *library, *source})
                 .takeError())
       return error;
-  }
-  return Error::success();
+  return library;
+}
+
+static Error runLinker(StringRef path, ArrayRef<std::string> objects,
+                       ArrayRef<std::string> libraries) {
+  // In a word of its own, a path that starts with @ would name a list of flags.
+  // Another model in the process may have other functions of the same names.
+  std::vector<std::string> command{compiler::linkerPath(), "-shared",
+                                   "-Bsymbolic", ("--output=" + path).str()};
+  append_range(command, concat<const std::string>(objects, libraries));
+  return compiler::runTool(command).takeError();
+}
+
+/// Another architecture's libraries need not be on this machine.
+static Error linkForOthers(ArrayRef<std::string> objects, StringRef path,
+                           const Triple &triple) {
+  compiler::TemporaryFiles files;
+  std::vector<std::string> libraries;
+  for (StringRef name : {"libm.so.6", "libgcc_s.so.1"})
+    if (!name.starts_with("libgcc") || any_of(objects, mayCallLibgcc))
+      if (Error error = standIn(name, "", triple, files)
+                            .moveInto(libraries.emplace_back()))
+        return error;
+  return runLinker(path, objects, libraries);
 }
 
 Error compiler::link(ArrayRef<std::string> objects, StringRef path,
                      const Target &target) {
-  // In a word of its own, a path that starts with @ would name a list of flags.
-  // Another model in the process may have other functions of the same names.
-  std::vector<std::string> command{UPRAISE_LINKER, "-shared", "-Bsymbolic",
-                                   ("--output=" + path).str()};
-  append_range(command, objects);
-  TemporaryFiles files;
-  if (target.hasHostArchitecture())
-    append_values(command, "--no-undefined", "--as-needed", pathOf("libm.so.6"),
-                  pathOf("libc.so.6"), pathOf("libgcc_s.so.1"));
-  else if (Error error = addStandIns(command, any_of(objects, mayCallLibgcc),
-                                     target.machine->getTargetTriple(), files))
+  const Triple &triple = target.machine->getTargetTriple();
+  if (!target.hasHostArchitecture())
+    return linkForOthers(objects, path, triple);
+
+  std::vector<std::string> libraries{"--no-undefined", "--as-needed",
+                                     pathOf("libm.so.6"), pathOf("libc.so.6"),
+                                     pathOf("libgcc_s.so.1")};
+  if (Error error = runLinker(path, objects, libraries);
+      error || !sys::fs::is_regular_file(path))
     return error;
-  return runTool(command).takeError();
+  // Only now is it known which functions come from glibc.
+  TemporaryFiles files;
+  std::vector<std::string> older = libraries;
+  for (const char *name : {"libm.so.6", "libc.so.6"}) {
+    std::string &library = *find(older, pathOf(name)), script;
+    if (Error error = scriptForOlderGlibc(path, library).moveInto(script))
+      return error;
+    if (!script.empty())
+      if (Error error = standIn(name, script, triple, files).moveInto(library))
+        return error;
+  }
+  return older == libraries ? Error::success()
+                            : runLinker(path, objects, older);
 }

@@ -1,6 +1,7 @@
 #include "Object/Tool.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -13,6 +14,13 @@ Expected<std::string> compiler::TemporaryFiles::add(StringRef suffix) {
     return errorCodeToError(error);
   removers.emplace_back(path);
   return path.str().str();
+}
+
+std::string compiler::linkerPath() {
+  std::string program = sys::fs::getMainExecutable("", nullptr);
+  StringRef prefix = sys::path::parent_path(sys::path::parent_path(program));
+  std::string own = (prefix + "/libexec/ld.lld").str();
+  return sys::fs::exists(own) ? own : UPRAISE_LINKER;
 }
 
 Expected<std::string> compiler::runTool(ArrayRef<std::string> command) {

@@ -1,4 +1,4 @@
-// Runs the linker or the C compiler, and keeps their temporary files.
+// Finds and runs the linker or the C compiler, and keeps their temporary files.
 
 #ifndef UPRAISE_LIB_COMPILER_OBJECT_TOOL_H
 #define UPRAISE_LIB_COMPILER_OBJECT_TOOL_H
@@ -18,6 +18,9 @@ public:
 private:
   std::list<llvm::FileRemover> removers;
 };
+
+/// The wheel's own lld, or else that of the LLVM which this was built with.
+std::string linkerPath();
 
 /// Gives what the program has printed, as the error if it has failed.
 llvm::Expected<std::string> runTool(llvm::ArrayRef<std::string> command);

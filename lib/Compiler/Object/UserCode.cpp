@@ -9,6 +9,7 @@
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace upraise;
@@ -21,17 +22,24 @@ static std::string asOperand(StringRef path) {
   return ((sys::path::is_absolute(path) ? "" : "./") + path).str();
 }
 
+/// That of our LLVM knows every CPU that we do, but a wheel comes without it.
+static ErrorOr<std::string> findClang() {
+  ErrorOr<std::string> ours =
+      sys::findProgramByName("clang", {sys::path::parent_path(UPRAISE_LINKER)});
+  return ours ? ours : sys::findProgramByName("clang");
+}
+
 /// For the model's CPU, with only the features that the runtime asks for.
 static Expected<std::string> runClang(StringRef source,
                                       const TargetMachine &machine,
                                       ArrayRef<std::string> flags) {
-  std::string clang = (sys::path::parent_path(UPRAISE_LINKER) + "/clang").str();
-  if (!sys::fs::can_execute(clang))
+  ErrorOr<std::string> clang = findClang();
+  if (!clang)
     return createStringError("that takes clang; give an object file, or "
                              "install it: sudo apt-get install clang-22");
   const Triple &triple = machine.getTargetTriple();
   std::vector<std::string> command{
-      clang,
+      *clang,
       "--target=" + triple.str(),
       ((triple.isX86() ? "-march=" : "-mcpu=") + machine.getTargetCPU()).str(),
       "-O3",
