@@ -17,7 +17,10 @@ add_compile_options(-Wno-deprecated-declarations)
 
 include(cmake/Sanitize.cmake)
 include(cmake/Toolchain.cmake)
-set(CMAKE_INSTALL_RPATH $ORIGIN/../lib ${LLVM_LIBRARY_DIR})
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+if(NOT SKBUILD)
+  list(APPEND CMAKE_INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+endif()
 include(cmake/Targets.cmake)
 include(cmake/Rules.cmake)
 

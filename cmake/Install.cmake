@@ -26,17 +26,3 @@ install(FILES ${PROJECT_BINARY_DIR}/package/UpraiseConfig.cmake
               ${PROJECT_BINARY_DIR}/package/UpraiseConfigVersion.cmake
               cmake/Drr.cmake cmake/Fit.cmake cmake/Rules.cmake cmake/Plugin.cpp.in
         DESTINATION lib/cmake/Upraise)
-
-if(UPRAISE_LIBRARY_ONLY)
-  return()
-endif()
-
-# What the Python wheel holds: the compiler, the runtime, and the files that users' rules include.
-set(wheel COMPONENT Wheel EXCLUDE_FROM_ALL)
-install(TARGETS upraise-compile UpraiseDialect UpraiseTransforms UpraiseRuntime
-        RUNTIME DESTINATION bin ${wheel} LIBRARY DESTINATION lib ${wheel})
-install(DIRECTORY include/upraise DESTINATION include ${wheel}
-        FILES_MATCHING PATTERN *.td PATTERN Runtime.h PATTERN TensorType.h)
-# Deploying for another architecture builds the runtime anew.
-install(DIRECTORY lib/Runtime DESTINATION lib ${wheel} PATTERN CMakeLists.txt EXCLUDE)
-install(DIRECTORY patterns DESTINATION share/upraise ${wheel})

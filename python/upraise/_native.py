@@ -22,21 +22,6 @@ COMPILER = "bin/upraise-compile"
 RUNTIME = "lib/libUpraiseRuntime.so"
 
 _PACKAGE = Path(__file__).resolve().parent
-# The Debian package of each file that the native parts take from the system.
-_SYSTEM_PACKAGES = {
-    "libMLIR": "libmlir-22",
-    "libLLVM": "libllvm22",
-    "libgomp": "libgomp1",
-    "libstdc++": "libstdc++6",
-    "libgcc_s": "libgcc-s1",
-    "ld.lld": "lld-22",
-    "mlir/": "libmlir-22-dev",
-}
-_MISSING = re.compile(
-    r"([^\s:]+): cannot open shared object file"
-    r'|Executable "[^"]*(ld\.lld)" doesn'
-    r"|ould not find include file '(mlir/[^']+)'"
-)
 
 
 def built_file(relative: str) -> Path:
@@ -59,19 +44,6 @@ def runtime_header() -> Path:
     return source_tree() / "include/upraise/Runtime/Runtime.h"
 
 
-def missing_system_file(message: str) -> str | None:
-    """What to install, if `message` is about a file that the system lacks."""
-    if not (found := _MISSING.search(message)):
-        return None
-    name = next(filter(None, found.groups()))
-    packages = (package for start, package in _SYSTEM_PACKAGES.items() if name.startswith(start))
-    missing = f"Upraise needs {name}, which is missing."
-    if name.startswith("libUpraise"):
-        return f"{missing} Reinstall Upraise, or in a checkout run ./dev build."
-    # LLVM's package brings in the libraries that it needs itself.
-    return f"{missing} To install it: sudo apt-get install {next(packages, 'libllvm22')}"
-
-
 def _flags(options: Options) -> list[str]:
     flags = [f"--fp={options.fp}", *(f"--rules={file}" for file in options.rules)]
     flags += [f"--link={file}" for file in options.link]
@@ -81,8 +53,6 @@ def _flags(options: Options) -> list[str]:
 
 
 def _failure(status: int, errors: str) -> str:
-    if advice := missing_system_file(errors):
-        return advice
     if status < 0:
         said = "".join(f": {line}" for line in re.findall("LLVM ERROR: (.*)", errors)[:1])
         return f"upraise-compile ended with {signal.Signals(-status).name}{said}"

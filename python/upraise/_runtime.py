@@ -20,7 +20,7 @@ from torch._C._dynamo.guards import _empty_strided_cpu  # type: ignore[attr-defi
 
 from upraise._errors import CompileError
 from upraise._ir.text import ELEMENTS
-from upraise._native import RUNTIME, built_file, missing_system_file
+from upraise._native import RUNTIME, built_file
 from upraise._trace.callbacks import Callback
 
 # By UpraiseStatus.
@@ -52,7 +52,7 @@ def _runtime() -> ctypes.CDLL:
     try:
         runtime = ctypes.CDLL(str(built_file(RUNTIME)))
     except OSError as error:
-        raise RuntimeError(missing_system_file(str(error)) or str(error)) from None
+        raise RuntimeError(str(error)) from None
     pointer, count = ctypes.c_void_p, ctypes.c_int64
     signatures: dict[str, tuple[Any, list[Any]]] = {
         "upraiseLoad": (pointer, [ctypes.c_char_p]),
@@ -83,7 +83,7 @@ os.register_at_fork(before=_load_before_fork)
 
 def _error(status: int) -> Exception:
     message = _runtime().upraiseLastError().decode(errors="replace")
-    return _ERRORS[status](missing_system_file(message) or message)
+    return _ERRORS[status](message)
 
 
 def dense(tensor: Tensor) -> Tensor:

@@ -1,4 +1,7 @@
-"""The files of the wheel, away from the checkout and with no compiler on the path."""
+"""The files of the wheel, away from the checkout and with no compiler on the path.
+
+Building the wheel itself compiles all C++ again, so `./dev chroot` tries that.
+"""
 
 import os
 import shutil
@@ -7,49 +10,41 @@ import sys
 from pathlib import Path
 
 import pytest
-import torch
 
 import upraise
-from upraise._native import COMPILER, built_file
-
-SCRIPT = """
-import pathlib, torch, upraise
-from upraise._native import runtime_header
-assert runtime_header().is_relative_to(pathlib.Path.cwd())
-pathlib.Path("Mine.td").write_text('include "upraise/Rules.td"')
-x = torch.randn(5)
-torch.testing.assert_close(upraise.compile(torch.nn.GELU(), x, rules="Mine.td")(x), torch.nn.GELU()(x))
-"""
+from support.tools import BUILD, TESTS
 
 
 @pytest.fixture(scope="module")
-def package(tmp_path_factory):
-    """Laid out as setup.py has it. Building the wheel itself compiles all C++ again."""
-    package = tmp_path_factory.mktemp("site") / "upraise"
-    shutil.copytree(Path(upraise.__file__).parent, package)
-    build = built_file(COMPILER).parents[1]
-    subprocess.run(
-        ["cmake", "--install", build, "--component", "Wheel", "--prefix", package / "native"],
-        check=True,
-    )
-    return package
+def site(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    shutil.copytree(Path(upraise.__file__).parent, site / "upraise")
+    shutil.copytree(TESTS.parent / "examples/plugin", site, dirs_exist_ok=True)
+    shutil.copy(TESTS / "wheel/user.py", site)
+    subprocess.run(["cmake", "--build", BUILD, "--target", "UpraiseWheel"], check=True)
+    where = ["--component", "Wheel", "--prefix", site / "upraise/native"]
+    subprocess.run(["cmake", "--install", BUILD, *where], check=True)
+    yield site
+    shutil.rmtree(site)
 
 
-def test_it_compiles_on_its_own(package):
-    environment = {"PATH": "", "UPRAISE_CACHE_DIR": "cache", "HOME": os.fspath(package.parent)}
+def python(site, *arguments):
+    environment = {"PATH": "", "UPRAISE_CACHE_DIR": "cache", "HOME": os.fspath(site)}
     environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "")
-    subprocess.run([sys.executable, "-c", SCRIPT], cwd=package.parent, env=environment, check=True)
+    command = [sys.executable, *arguments]
+    return subprocess.check_output(command, cwd=site, env=environment, text=True)
+
+
+def test_it_compiles_on_its_own(site):
+    python(site, "user.py")
 
 
 @pytest.mark.parametrize(
-    ("library", "command"), [("libMLIR.so.22", "libmlir-22"), ("libLLVM.so.22", "libllvm22")]
+    ("flags", "expected"),
+    [([], {"ld.lld", "libLLVM", "libMLIR"}), (["--rules=Swish.td"], {"Algebra.td", "OpBase.td"})],
 )
-def test_a_missing_system_library_is_named(package, library, command, tmp_path, monkeypatch):
-    compiler = shutil.copytree(package / "native", tmp_path / "native") / COMPILER
-    absent = library.replace("22", "99")
-    compiler.write_bytes(compiler.read_bytes().replace(library.encode(), absent.encode()))
-    monkeypatch.setenv("UPRAISE_BUILD_DIR", str(tmp_path / "native"))
-    with pytest.raises(
-        upraise.CompileError, match=f"needs {absent}.* sudo apt-get install {command}$"
-    ):
-        upraise.compile(torch.nn.ReLU(), torch.ones(1))
+def test_the_compiler_takes_llvm_and_the_rule_files_from_the_package(site, flags, expected):
+    script = "from upraise._tools import compile; compile()"
+    listing = python(site, "-c", script, "-", "-o=-", "--print-dependencies", *flags)
+    files = [Path(name) for name in listing.split("\0")]
+    assert expected <= {file.name.split(".so")[0] for file in files if file.is_relative_to(site)}
