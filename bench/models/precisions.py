@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from models.zoo import MODELS, Inputs, Model, Transformer, load
+from models.zoo import MODELS, Inputs, Model, Transformer
 
 DEFAULT_MODELS = {
     "f32": list(MODELS),
@@ -56,13 +56,3 @@ def narrowed_inputs(inputs: Inputs, precision: str) -> Inputs:
     return tuple(
         x.bfloat16() if precision == "bf16" and x.is_floating_point() else x for x in inputs
     )
-
-
-def load_in(name: str, precision: str) -> tuple[torch.nn.Module, Inputs]:
-    """A model of the zoo and its inputs, as the benchmark gives them to Upraise."""
-    if precision not in DEFAULT_MODELS:
-        raise ValueError(f"there is no precision '{precision}'")
-    model = MODELS[name]
-    torch.manual_seed(0)
-    module, inputs = load(model), model.make_inputs()
-    return narrowed(module, model, precision), narrowed_inputs(inputs, precision)

@@ -46,16 +46,6 @@ Real Real::select(arith::CmpFPredicate predicate, const Real &other,
   return {*builder, arith::SelectOp::create(*builder, test, a.value, b.value)};
 }
 
-Real Real::stepped(int64_t steps) const {
-  Type integer = builder->getIntegerType(
-      getElementTypeOrSelf(value).getIntOrFloatBitWidth());
-  Type bits = withElements(value.getType(), integer);
-  Value next = arith::AddIOp::create(
-      *builder, arith::BitcastOp::create(*builder, bits, value),
-      splat(*builder, bits, builder->getIntegerAttr(integer, steps)));
-  return {*builder, arith::BitcastOp::create(*builder, value.getType(), next)};
-}
-
 Real Real::clamped(double low, double high) const {
   Real top = like(high);
   return select(arith::CmpFPredicate::OGT, top, top, *this).atLeast(like(low));

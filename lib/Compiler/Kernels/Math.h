@@ -52,8 +52,6 @@ public:
   /// NaN stays.
   Real clamped(double low, double high) const;
   Real withSignOf(const Real &other) const;
-  /// The float that is `steps` further from zero.
-  Real stepped(int64_t steps) const;
   /// The highest power comes first.
   Real polynomial(llvm::ArrayRef<double> factors, double scale = 1) const;
 
