@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,9 @@ def site(tmp_path_factory):
 def python(site, *arguments):
     environment = {"PATH": "", "UPRAISE_CACHE_DIR": "cache", "HOME": os.fspath(site)}
     environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "")
-    command = [sys.executable, *arguments]
+    # With -S, the editable package of the checkout cannot take the place of the copy.
+    environment["PYTHONPATH"] = sysconfig.get_path("purelib")
+    command = [sys.executable, "-S", *arguments]
     return subprocess.check_output(command, cwd=site, env=environment, text=True)
 
 
