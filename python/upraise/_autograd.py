@@ -12,18 +12,25 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
-from torch.autograd.grad_mode import _enter_inference_mode
 from torch.fx import GraphModule, Node
-from torch.utils import _pytree as pytree
 
 from upraise._dynamo import examples_of, unwrapped, wrappers_among
 from upraise._signature import Interface, ViewSpec
+from upraise._torch import (
+    base_of,
+    enter_inference_mode,
+    get_data_attribute,
+    is_in_dual_level,
+    preserving_versions,
+    pytree,
+    set_grad_enabled,
+    version_of,
+)
 
 Run = Callable[[Sequence[Any]], Any]
 
 _CHANGES_HISTORY = {"requires_grad_", "detach_", "retain_grad", "register_hook"}
-_GET_DATA = torch._C._autograd._get_data_attr  # type: ignore[attr-defined]
-_SETS_MODE = (torch._C._set_grad_enabled, _enter_inference_mode)
+_SETS_MODE = (set_grad_enabled, enter_inference_mode)
 
 
 def _tensors(*nodes: Node) -> list[Tensor]:
@@ -36,13 +43,8 @@ def _results(graph: GraphModule) -> list[Any]:
     return [leaf.meta.get("example_value") if isinstance(leaf, Node) else leaf for leaf in leaves]
 
 
-def _base(tensor: Tensor) -> Tensor:
-    """A view shares its history with this, and a detached tensor does not."""
-    return tensor if tensor._base is None else tensor._base
-
-
 def _input_bases(graph: GraphModule) -> set[int]:
-    return {id(_base(x)) for x in examples_of(graph) if isinstance(x, Tensor)}
+    return {id(base_of(x)) for x in examples_of(graph) if isinstance(x, Tensor)}
 
 
 def _name(node: Node) -> str:
@@ -60,17 +62,17 @@ def _count_writes_to_lists(graph: GraphModule) -> None:
 
 
 def _is_counted_as_written(example: Tensor) -> bool:
-    return example.is_inference() or example._version > 0
+    return example.is_inference() or version_of(example) > 0
 
 
 def _ends_inference_mode(node: Node) -> bool:
-    return node.target is _enter_inference_mode and not node.args[0]
+    return node.target is enter_inference_mode and not node.args[0]
 
 
 def _in_grad_mode(graph: GraphModule) -> Iterator[Node]:
     is_on = torch.is_grad_enabled()
     for node in graph.graph.nodes:
-        if node.target is torch._C._set_grad_enabled:
+        if node.target is set_grad_enabled:
             is_on = bool(node.args[0])
         elif _ends_inference_mode(node):
             is_on = True
@@ -93,13 +95,13 @@ def needs_gradients(graph: GraphModule) -> bool:
                 return True
     bases = _input_bases(graph)
     return any(
-        isinstance(y, Tensor) and y.requires_grad and id(_base(y)) not in bases
+        isinstance(y, Tensor) and y.requires_grad and id(base_of(y)) not in bases
         for y in _results(graph)
     )
 
 
 def has_tangents(arguments: Sequence[Any]) -> bool:
-    return forward_ad._current_level >= 0 and any(
+    return is_in_dual_level() and any(
         isinstance(x, Tensor) and forward_ad.unpack_dual(x).tangent is not None for x in arguments
     )
 
@@ -136,7 +138,7 @@ class _AsInEager:
         # Such as a write through `.data`, or to the statistics of a batch norm.
         self._uncounted = [i for i in interface.updates if not _is_counted_as_written(examples[i])]
         self._ends_inference = any(map(_ends_inference_mode, graph.graph.nodes))
-        reads = graph.graph.find_nodes(op="call_function", target=_GET_DATA)
+        reads = graph.graph.find_nodes(op="call_function", target=get_data_attribute)
         data = set(map(id, _tensors(*reads)))
         recorded = set(map(id, _tensors(*_in_grad_mode(graph))))
         self._families: dict[int, _Family] = {}
@@ -144,10 +146,10 @@ class _AsInEager:
         for i, (spec, y) in enumerate(zip(interface.outputs, _results(graph), strict=True)):
             if not isinstance(spec, ViewSpec):
                 continue
-            if (base := id(_base(y))) not in input_bases:
+            if (base := id(base_of(y))) not in input_bases:
                 family = self._families.setdefault(base, _Family(base in data))
-                (family.views if y._is_view() else family.bases).append(i)
-            elif spec.geometry is not None and (_base(y).requires_grad or id(y) not in recorded):
+                (family.views if base != id(y) else family.bases).append(i)
+            elif spec.geometry is not None and (base_of(y).requires_grad or id(y) not in recorded):
                 self._unrecorded.append(i)
 
     def is_needed(self, graph: GraphModule) -> bool:
@@ -159,13 +161,13 @@ class _AsInEager:
         # Autograd refuses to record a write to a view that was taken without grad mode.
         with (
             torch.inference_mode(False) if self._ends_inference else contextlib.nullcontext(),
-            torch.autograd._unsafe_preserve_version_counter(kept),
+            preserving_versions(kept),
             torch.enable_grad(),
         ):
             outputs = self._run(arguments)
             for family in self._families.values():
                 family.separate(outputs)
-            torch._C._set_grad_enabled(False)
+            set_grad_enabled(False)
             for i in self._unrecorded:
                 outputs[i] = outputs[i].view_as(outputs[i])
         return outputs

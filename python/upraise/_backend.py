@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._dynamo.symbolic_convert import InstructionTranslator
 from torch.fx import GraphModule
 
 from upraise._autograd import Run, as_in_eager, has_tangents, needs_gradients
@@ -30,6 +29,7 @@ from upraise._executable import Executable, SharedMemoryError
 from upraise._freeze import Frozen
 from upraise._options import Options
 from upraise._runtime import AutocastError
+from upraise._torch import current_compiler, has_mode_or_transform, set_grad_enabled
 
 # A graph that only compiles for fixed sizes gets a library for each of this many.
 _MAX_SHAPES = 32
@@ -57,7 +57,7 @@ class _Graph:
         self._orders: dict[int, list[int]] = {}
         self._by_shape: dict[Any, Run] = {}
         self._obstacle: Exception | None = None
-        setters = graph.graph.find_nodes(op="call_function", target=torch._C._set_grad_enabled)
+        setters = graph.graph.find_nodes(op="call_function", target=set_grad_enabled)
         self._grad_mode = setters[-1].args[0] if setters else None
 
     def _warn(self, message: str) -> None:
@@ -92,7 +92,7 @@ class _Graph:
     def _run(self, run: Run, numbers: list[int], reads_strides: bool, given: Sequence[Any]) -> Any:
         if self._obstacle:
             return self._give_up(self._obstacle)(given)
-        if torch._C._len_torch_dispatch_stack() or torch._C._are_functorch_transforms_active():
+        if has_mode_or_transform():
             return self._give_up(CompileError(_WATCHED))(given)
         if has_tangents(given):
             return self._give_up(CompileError(_FORWARD))(given)
@@ -110,7 +110,7 @@ class _Graph:
             self._obstacle = AutocastError(*error.args)
             return self._give_up(error)(given)
         if self._grad_mode is not None:
-            torch._C._set_grad_enabled(self._grad_mode)
+            set_grad_enabled(self._grad_mode)
         return outputs
 
     def _for_each_shape(self, arguments: Sequence[Any]) -> Any:
@@ -152,7 +152,6 @@ def backend(
     graph: GraphModule, inputs: Sequence[Any], *, options: dict[str, Any] | None = None, **_: Any
 ) -> Callable[..., Any]:
     """`options` may have `strict`, `freeze`, `on_report`, and those of `upraise.compile`."""
-    owner = InstructionTranslator.current_tx().output.compiler_fn
-    part = _Graph(graph, dict(options or {}), _warned.setdefault(owner, set()))
+    part = _Graph(graph, dict(options or {}), _warned.setdefault(current_compiler(), set()))
     run = part.compile(inputs)
     return lambda *arguments: run(part.permuted(arguments))

@@ -4,32 +4,32 @@ Their inputs are tensors, weights among them, and an int for each symbol in the 
 varies comes as a tensor of rank zero. The inner tensors of subclasses follow the graph's inputs.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch._guards import detect_fake_mode
 from torch.fx import GraphModule
-from torch.fx.experimental.symbolic_shapes import free_symbols
 
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import body, is_static
-from upraise._layout import are_aliases, dense_order
+from upraise._layout import dense_order
 from upraise._ops.build import load
 from upraise._signature import TensorSpec, has_memory
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
+from upraise._torch import (
+    STATEFUL_CALLS,
+    are_aliases,
+    detect_fake_mode,
+    formula_of,
+    free_symbols,
+    hint_of,
+    is_marked_static,
+)
 from upraise._trace.function import Program
 from upraise._trace.graphs import fingerprint, run_graph
-
-# They change the state of PyTorch, or which memory a tensor has, which compiled code cannot do.
-_STATEFUL = re.compile(
-    r"functorch|_dual\b|_dual_level|saved_tensors|\._set_(?!grad_enabled)"
-    r"|_tensor_version|_version_counter|shallow_copy_data"
-)
 
 
 def examples_of(graph: GraphModule) -> list[Any]:
@@ -61,13 +61,13 @@ def weights_among(inputs: Sequence[Any]) -> list[int]:
     return [
         i
         for i, x in enumerate(owners)
-        if isinstance(x, torch.nn.Parameter) or hasattr(x, "_dynamo_static_input_type")
+        if isinstance(x, torch.nn.Parameter) or is_marked_static(x)
         if i >= len(inputs) or not is_wrapper(x)
     ]
 
 
 def _is_known_float(x: Any) -> bool:
-    return isinstance(x, float) or (isinstance(x, torch.SymFloat) and x.node.hint is not None)
+    return isinstance(x, float) or (isinstance(x, torch.SymFloat) and hint_of(x) is not None)
 
 
 def floats_of(graph: GraphModule) -> dict[Any, int]:
@@ -98,7 +98,7 @@ def check_graph(graph: GraphModule, inputs: Sequence[Any]) -> None:
         _check_input(f"input {i}", x)
     for node in graph.graph.nodes:
         name = f"{getattr(node.target, '__module__', '')}.{getattr(node.target, '__name__', '')}"
-        if _STATEFUL.search(name):
+        if STATEFUL_CALLS.search(name):
             raise CompileError(f"unsupported by backend contract: a call of {name}")
 
 
@@ -165,7 +165,7 @@ def dynamic_program(
         known = {node: node.meta["example_value"] for node in floats}
         for node, i in floats.items():
             if free_symbols(known[node]):
-                body().symbols[known[node].node.expr] = load(given[i], []).to(torch.float64)
+                body().symbols[formula_of(known[node])] = load(given[i], []).to(torch.float64)
         given = [examples[i] if i in numbers else x for i, x in enumerate(given)]
         return run_graph(graph, _wrapped(inputs, given), known)
 

@@ -8,11 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.export import AdditionalInputs, Dim, ShapesCollection
-from torch.export.dynamic_shapes import _combine_args, _DerivedDim, _DimHint, _tree_map_with_path
-from torch.utils import _pytree as pytree
 
 from upraise._layout import dense_order
 from upraise._signature import TensorSpec
+from upraise._torch import DerivedDim, DimHint, combine_args, map_dynamic_shapes, pytree
 
 Position = tuple[int, int]
 """A leaf of the arguments, and one of its dimensions."""
@@ -25,14 +24,14 @@ def _dims(module: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> dict[Posi
     def note(_: Any, x: Any, shape: Any) -> None:
         if isinstance(x, Tensor) and isinstance(shape, dict | list | tuple):
             for dim, each in shape.items() if isinstance(shape, dict) else enumerate(shape):
-                if isinstance(each, Dim | _DimHint) and each != Dim.STATIC and 0 <= dim < x.dim():
+                if isinstance(each, Dim | DimHint) and each != Dim.STATIC and 0 <= dim < x.dim():
                     dims[numbers[id(x)], dim] = each
 
-    named: Any = _combine_args(module, args, kwargs)
+    named: Any = combine_args(module, args, kwargs)
     if isinstance(dynamic_shapes, dict):
-        _tree_map_with_path(note, named, {name: dynamic_shapes.get(name) for name in named})
+        map_dynamic_shapes(note, named, {name: dynamic_shapes.get(name) for name in named})
     elif isinstance(dynamic_shapes, tuple | list):
-        _tree_map_with_path(note, list(named.values()), list(dynamic_shapes))
+        map_dynamic_shapes(note, list(named.values()), list(dynamic_shapes))
     return dims
 
 
@@ -73,14 +72,14 @@ class Example:
         return {
             position
             for position, dim in self.dims.items()
-            if isinstance(dim, _DimHint) and dim.type == Dim.AUTO.type and self.size(position) == 1
+            if isinstance(dim, DimHint) and dim.type == Dim.AUTO.type and self.size(position) == 1
         }
 
     def grown(self, but: Collection[Position]) -> "Example":
         """Export takes a size of 1 for a fixed one, though a batch of one is the usual example."""
         sizes = {}
         for position, dim in self.dims.items():
-            size_for = dim.fn if isinstance(dim, _DerivedDim) else int
+            size_for = dim.fn if isinstance(dim, DerivedDim) else int
             if position not in but and self.size(position) == size_for(1):
                 sizes[position] = size_for(2)
         return replace(self, sizes=sizes)

@@ -10,6 +10,7 @@ from upraise._build import Built
 from upraise._layout import repeats_elements
 from upraise._runtime import Library, dense
 from upraise._signature import Constant, NumberSpec, Output, TensorSpec, find_overlap
+from upraise._torch import copy_each
 
 
 class SharedMemoryError(ValueError):
@@ -59,7 +60,7 @@ class Executable:
         else:
             # In one call, so that Ctrl-C cannot come between two writes.
             with torch.inference_mode():
-                torch._foreach_copy_(written, updated)
+                copy_each(written, updated)
         bases = [*arguments, *(next(results) for _ in range(interface.bases))]
         return [_take(spec, results, bases) for spec in interface.outputs]
 

@@ -1,32 +1,32 @@
 """From a module to a graph, by torch.export."""
 
-import contextlib
-import itertools
 import traceback
 import types
 import warnings
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from unittest import mock
 
 import torch
 from torch import Tensor
-from torch._subclasses.fake_tensor import DataDependentOutputException, DynamicOutputShapeException
-from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode
 
 from upraise._errors import CompileError, first_line, quietly
 from upraise._example import Example, Position
 from upraise._exported import read_program
 from upraise._likeness import are_alike, writes
-from upraise._ops.recurrent import keeping_lengths
 from upraise._source import Source
 from upraise._state.buffers import Home
-from upraise._state.first_call import FirstCall, Watcher, watching
+from upraise._state.first_call import FirstCall
 from upraise._state.later_calls import Settled, check_later_calls
 from upraise._state.snapshot import Slot, Snapshot
 from upraise._state.tensors import TensorUses
+from upraise._state.watched import Watcher, export_watched
+from upraise._torch import (
+    DataDependentOutputException,
+    DynamicOutputShapeException,
+    GuardOnDataDependentSymNode,
+)
 from upraise._trace.graphs import is_users, place_in
 
 
@@ -36,22 +36,6 @@ class _Function(torch.nn.Module):
         # PyTorch's own functions, and other objects, have no code for export to read.
         has_code = isinstance(function, types.FunctionType | types.MethodType | partial)
         self.forward = function if has_code else lambda *args, **kwargs: function(*args, **kwargs)
-
-
-@contextlib.contextmanager
-def _recording_each_frame() -> Iterator[None]:
-    """Export notes only the lines of methods called `forward`, and not of what they call."""
-
-    def keep(_: Any, stack: traceback.StackSummary) -> traceback.StackSummary:
-        frames = list(itertools.takewhile(lambda each: each.filename != __file__, reversed(stack)))
-        # All before the first call of a module is export's own.
-        while frames and frames.pop().name != "_call_impl":
-            pass
-        kept = [each for each in frames if each.name == "forward" or is_users(each.filename)]
-        return traceback.StackSummary.from_list(kept[::-1])
-
-    with mock.patch.object(torch.fx.proxy.TracerBase, "_filter_traceback_frames", keep):
-        yield
 
 
 def _export_error(error: Exception) -> CompileError:
@@ -79,17 +63,10 @@ def _export_program(model: Any, example: Example, watcher: Watcher, state: Snaps
     module = as_module(model)
     args, kwargs, dynamic_shapes = example.for_export()
     try:
-        with (
-            torch.no_grad(),
-            quietly(),
-            _recording_each_frame(),
-            keeping_lengths(),
-            watching(module, watcher),
-            warnings.catch_warnings(),
-        ):
+        with torch.no_grad(), quietly(), warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
             warnings.filterwarnings("ignore", "The tensor attributes? .* assigned during export")
-            return torch.export.export(module, args, kwargs, dynamic_shapes=dynamic_shapes)
+            return export_watched(module, watcher, args, kwargs, dynamic_shapes)
     except Settled:
         raise
     except Exception as error:

@@ -5,7 +5,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._guards import detect_fake_mode
 from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 
@@ -15,6 +14,7 @@ from upraise._ir.text import is_static
 from upraise._signature import TensorSpec, has_memory
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
+from upraise._torch import detect_fake_mode, guard_function_of, guards_of
 from upraise._trace.function import Program
 from upraise._trace.graphs import assign, fingerprint, run_graph
 
@@ -86,8 +86,8 @@ def read_program(
     fake_mode = detect_fake_mode(examples) if is_dynamic else None
     shape_env, ranges = fake_mode and fake_mode.shape_env, program.range_constraints
     # A program from a file has its conditions on sizes only as Python code.
-    has_code = is_dynamic and program._guards_code and not given
-    check_sizes = getattr(program.module(), "_guards_fn", None) if has_code else None
+    has_code = is_dynamic and guards_of(program) and not given
+    check_sizes = guard_function_of(program) if has_code else None
 
     def run(_: Any, arguments: list[Any]) -> list[Any]:
         if check_sizes:
@@ -105,7 +105,7 @@ def read_program(
         for size, actual in zip(traced.shape, x.shape, strict=True)
     }
     offsets = [int(tensor.storage_offset()) for tensor in state]
-    facts = [tied, writes, ranges, typical, offsets, assumed, program._guards_code, bool(has_code)]
+    facts = [tied, writes, ranges, typical, offsets, assumed, guards_of(program), bool(has_code)]
     key = fingerprint(graph, [*examples, *filter(is_wrapper, held)], shape_env, facts)
     weights = range(len(state))
     lowered = Program(

@@ -8,28 +8,27 @@ from typing import Any
 
 import torch
 from torch.export import ExportedProgram
-from torch.export.pt2_archive._package import load_pt2
 
 from upraise._errors import CompileError, first_line, quietly
 from upraise._exported import read_program
 from upraise._options import File
 from upraise._progress import stage
 from upraise._source import Source
+from upraise._torch import load_archive, register_quantized_ops
 
 
 def _first_fault(path: Path) -> BaseException | None:
     """torch.export.load only logs it, and then fails on an older format."""
     try:
         with quietly(), path.open("rb") as file:
-            load_pt2(file)
+            load_archive(file)
     except Exception as error:
         return error.__cause__ or error.__context__ or error
     return None
 
 
 def _load_archive(path: Path) -> ExportedProgram:
-    # It registers the ops that `convert_pt2e` leaves in a graph.
-    importlib.import_module("torch.ao.quantization.fx._decomposed")
+    register_quantized_ops()
     try:
         with quietly(), path.open("rb") as file:
             return torch.export.load(file)

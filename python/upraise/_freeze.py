@@ -15,6 +15,7 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 from upraise._build import Built
 from upraise._executable import Executable
 from upraise._options import Options
+from upraise._torch import version_of
 
 # Where the samples of a weight start, as parts of its length. The golden ratio spreads them evenly
 # over rows and columns of any length. Neighbours come free, from the same line of the cache.
@@ -72,7 +73,7 @@ class _Samples:
 
 
 def _stamps(weights: Sequence[Any]) -> list[tuple[int, int]]:
-    return [(w.data_ptr(), w.is_inference() or w._version) for w in weights]
+    return [(w.data_ptr(), w.is_inference() or version_of(w)) for w in weights]
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,18 @@
 from typing import Any
 
 import numpy as np
-import torch
 from torch import SymInt, Tensor
+
+from upraise._torch import hint_of
 
 
 def in_example(number: Any) -> int:
-    return int(number.node.hint or 0) if isinstance(number, SymInt) else int(number)
+    return int(hint_of(number) or 0) if isinstance(number, SymInt) else int(number)
 
 
 def _steps(tensor: Tensor) -> list[tuple[int, int]]:
     """The stride and the size of each dimension."""
     return list(zip(map(in_example, tensor.stride()), map(in_example, tensor.shape), strict=True))
-
-
-def are_aliases(a: Tensor, b: Tensor) -> bool:
-    """Whether they have one storage."""
-    return bool(torch._C._is_alias_of(a, b))  # type: ignore[attr-defined]
 
 
 def extent(tensor: Tensor) -> range:

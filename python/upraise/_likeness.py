@@ -8,6 +8,7 @@ from torch.export import ExportedProgram
 from torch.fx import GraphModule, Node
 
 from upraise._ir.symbols import expression_of
+from upraise._torch import OpOverload, guards_of, hint_of
 from upraise._trace.mutation import writes_elements
 from upraise._trace.questions import with_ones
 
@@ -23,7 +24,7 @@ def _graphs(program: ExportedProgram) -> list[torch.fx.Graph]:
 
 def writes(program: ExportedProgram) -> bool:
     ops = (node.target for graph in _graphs(program) for node in graph.nodes)
-    return any(isinstance(op, torch._ops.OpOverload) and writes_elements(op) for op in ops)
+    return any(isinstance(op, OpOverload) and writes_elements(op) for op in ops)
 
 
 def _outline(program: ExportedProgram, ones: Collection[Any], idle: Collection[Any]) -> list[Any]:
@@ -32,10 +33,10 @@ def _outline(program: ExportedProgram, ones: Collection[Any], idle: Collection[A
     def shape(node: Node) -> list[Any]:
         return [with_ones(expression_of(size), ones) for size in node.meta["val"].shape]
 
-    lines: list[Any] = [program.call_spec, program.range_constraints, program._guards_code]
+    lines: list[Any] = [program.call_spec, program.range_constraints, guards_of(program)]
     texts: dict[Node, Any] = {}
     for node in (node for graph in _graphs(program) for node in graph.nodes):
-        if isinstance(value := node.meta.get("val"), torch.SymInt) and value.node.has_hint():
+        if isinstance(value := node.meta.get("val"), torch.SymInt) and hint_of(value) is not None:
             texts[node] = with_ones(expression_of(value), ones)
         elif node.target in idle and shape(node) == shape(node.all_input_nodes[0]):
             texts[node] = texts[node.all_input_nodes[0]]

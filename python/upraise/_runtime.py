@@ -16,11 +16,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._C._dynamo.guards import _empty_strided_cpu  # type: ignore[attr-defined]
 
 from upraise._errors import CompileError
 from upraise._ir.text import ELEMENTS
 from upraise._native import RUNTIME, built_file
+from upraise._torch import empty_strided_cpu
 from upraise._trace.callbacks import Callback
 
 # By UpraiseStatus.
@@ -237,7 +237,7 @@ class Library:
     ) -> list[Tensor]:
         """`inputs` and `updated` are empty if the call has their addresses already."""
         words, count, progress, arguments, layouts, _ = call
-        outputs = list(itertools.starmap(_empty_strided_cpu, layouts))
+        outputs = list(itertools.starmap(empty_strided_cpu, layouts))
         for i, tensor in enumerate(inputs + outputs + updated, count - len(inputs)):
             words[4 * i + 3] = tensor.data_ptr()
         progress[0], progress[1] = torch.get_num_threads(), tally

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.text import ELEMENTS, is_static, plain
 from upraise._layout import extent
+from upraise._torch import pytree
 
 
 @dataclass(frozen=True)

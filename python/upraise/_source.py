@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from torch import Tensor
-from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._ir.text import is_static
-from upraise._layout import are_aliases, dense_order
+from upraise._layout import dense_order
 from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
 from upraise._state.buffers import Home
+from upraise._torch import are_aliases, pytree
 from upraise._trace.function import Program
 
 

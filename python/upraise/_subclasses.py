@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from torch import Tensor
-from torch.utils._python_dispatch import is_traceable_wrapper_subclass
+
+from upraise._torch import is_traceable_wrapper_subclass
 
 is_wrapper: Callable[[object], bool] = is_traceable_wrapper_subclass
 

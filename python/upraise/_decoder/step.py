@@ -12,12 +12,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._dynamo.source import ConstantSource
-from torch._export.utils import _compiling_state_context
-from torch._subclasses.fake_tensor import FakeTensorMode
-from torch.fx.experimental.symbolic_shapes import DimDynamic, ShapeEnv
-from torch.nn.utils.stateless import _reparametrize_module
-from torch.utils._sympy.value_ranges import ValueRanges
 from transformers import cache_utils
 
 from upraise._decoder.cache import Slab
@@ -26,6 +20,15 @@ from upraise._exported import check_weight
 from upraise._ir.symbols import expression_of
 from upraise._state.snapshot import Snapshot
 from upraise._subclasses import inner_tensors, wrapped_like
+from upraise._torch import (
+    FakeTensorMode,
+    ShapeEnv,
+    ValueRanges,
+    as_if_exporting,
+    is_module_call,
+    new_size,
+    with_weights,
+)
 from upraise._trace.function import Program
 from upraise._trace.graphs import is_users
 from upraise._trace.tracer import Tracer
@@ -104,18 +107,12 @@ def _locator(model: torch.nn.Module) -> Any:
         while frame and frame.f_code is not _last_logits.__code__:
             if not line and is_users(frame.f_code.co_filename):
                 line = frame.f_code.co_filename, frame.f_lineno
-            if line and frame.f_code.co_name == "_call_impl":
+            if line and is_module_call(frame.f_code.co_name):
                 return Place(*line, paths.get(id(frame.f_locals["self"]), ""))
             frame = frame.f_back
         return None
 
     return locate
-
-
-def _new_size(shape_env: ShapeEnv, name: str, hint: int, most: int = 2**31 - 1) -> Any:
-    symbol = shape_env.create_symbol(hint, ConstantSource(name), DimDynamic.DYNAMIC)
-    shape_env.constrain_symbol_range(symbol, 2, most)
-    return shape_env.create_symintnode(symbol, hint=hint)
 
 
 @dataclass(frozen=True)
@@ -145,13 +142,13 @@ def step_of(model: Any, max_length: int) -> Step:
     }
 
     shape_env = ShapeEnv()
-    batch = _new_size(shape_env, "batch", _TRACED_BATCH)
-    tokens = _new_size(shape_env, "tokens", _TRACED_TOKENS, longest)
-    length = _new_size(shape_env, "length", _TRACED_LENGTH, longest)
+    batch = new_size(shape_env, "batch", _TRACED_BATCH, 2**31 - 1)
+    tokens = new_size(shape_env, "tokens", _TRACED_TOKENS, longest)
+    length = new_size(shape_env, "length", _TRACED_LENGTH, longest)
     # The keys in a window get a size of their own, since PyTorch would branch on a formula.
     windows = sorted({layer.sliding_window for layer in filled.values() if layer.is_sliding})
     visible = {
-        window: _new_size(shape_env, f"window{window}", _TRACED_WINDOW, longest)
+        window: new_size(shape_env, f"window{window}", _TRACED_WINDOW, longest)
         for window in windows
         if window < longest
     }
@@ -173,8 +170,8 @@ def step_of(model: Any, max_length: int) -> Step:
         tracer.locate, state = _locator(model), Snapshot(model)
         try:
             with (
-                _compiling_state_context(),
-                _reparametrize_module(model, parameters, tie_weights=True),
+                as_if_exporting(),
+                with_weights(model, parameters),
             ):
                 logits = _last_logits(
                     model, ids, cache, position_ids=positions, attention_mask=mask

@@ -13,6 +13,7 @@ from upraise._dialect.attributes import TensorType, place_of, tensor_type
 from upraise._dialect.numbers import DTYPES, ON_ANYTHING, ON_NUMBERS
 from upraise._errors import Unsupported, first_line
 from upraise._ir.text import body
+from upraise._torch import schema_of
 from upraise._trace.callbacks import call_back, tensors_in
 from upraise._trace.control import branch
 from upraise._trace.registry import call_with
@@ -41,7 +42,7 @@ def _call_by_name(name: str, arguments: list[Any]) -> Any:
 
 def _adapt(op: Any, operands: Sequence[Any]) -> list[Any]:
     """The dialect has numbers for dtypes and layouts, and may lack the newest arguments."""
-    schema = op._schema.arguments
+    schema = schema_of(op).arguments
     arguments = [*operands, *(each.default_value for each in schema[len(operands) :])]
     for i, each in enumerate(schema):
         kind = str(each.real_type)
@@ -221,7 +222,7 @@ class Interpreter:
         found, tracer = _find(name), self._tracer
         if not self._has_static_results(op):
             return self._op(name, op, operands)
-        if found is not None and (found.namespace == "aten" or found._schema.is_mutable):
+        if found is not None and (found.namespace == "aten" or schema_of(found).is_mutable):
             asked, tracer.fallback = tracer.fallback, True
             try:
                 return self._op(name, op, operands)

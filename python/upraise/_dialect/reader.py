@@ -6,10 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch._dynamo.source import ConstantSource
-from torch._subclasses.fake_tensor import FakeTensorMode
-from torch.fx.experimental.symbolic_shapes import DimDynamic, ShapeEnv
-from torch.utils import _pytree as pytree
 from torch_mlir import ir
 from torch_mlir.dialects import torch as torch_dialect
 
@@ -17,6 +13,7 @@ from upraise._dialect.attributes import literal, place_of, resources, tensor_typ
 from upraise._dialect.interpreter import Interpreter, functions_of
 from upraise._errors import Cause, CompileError, Unsupported, contract_error
 from upraise._source import Source
+from upraise._torch import FakeTensorMode, ShapeEnv, new_size, pytree
 from upraise._trace.function import Program
 
 # Stands for a `?` when no example is given.
@@ -82,9 +79,7 @@ def _argument(i: int, declared: Any, example: Any, shape_env: ShapeEnv) -> Any:
     for dim in [dim for dim, size in enumerate(shape) if size is None]:
         shape[dim] = hint = _TYPICAL_SIZE if example is None else example.shape[dim]
         if hint > 1:
-            source = ConstantSource(f"arg{i}_{dim}")
-            symbol = shape_env.create_symbol(hint, source, DimDynamic.DYNAMIC)
-            shape[dim] = shape_env.create_symintnode(symbol, hint=hint)
+            shape[dim] = new_size(shape_env, f"arg{i}_{dim}", hint)
     with FakeTensorMode(shape_env=shape_env):
         return torch.empty(shape, dtype=type_.dtype or example.dtype, device="cpu")
 

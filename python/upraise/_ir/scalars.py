@@ -10,6 +10,7 @@ import torch
 
 from upraise._errors import Unsupported
 from upraise._ir.text import commas, element_type, emit, emit_many, quote
+from upraise._torch import formula_of
 
 # For floats, signed integers, unsigned integers and booleans.
 _ARITH = {
@@ -173,7 +174,7 @@ def scalar(number: Any, dtype: torch.dtype | None) -> Scalar:
     if isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool):
         from upraise._ir.symbols import evaluate  # It is written in terms of this module.
 
-        return evaluate(number.node.expr).to(dtype)
+        return evaluate(formula_of(number)).to(dtype)
     if dtype == torch.bool:
         return Scalar(emit(f"arith.constant {'true' if number else 'false'}"), dtype)
     if dtype in (torch.float16, torch.bfloat16):

@@ -12,6 +12,7 @@ from upraise._errors import Unsupported
 from upraise._ir import scalars
 from upraise._ir.scalars import Scalar, call, index, scalar
 from upraise._ir.text import body, emit
+from upraise._torch import formula_of, hint_of
 
 _F64 = torch.float64
 # The dtype that holds each kind of symbolic number.
@@ -102,7 +103,7 @@ def evaluate(expression: Any) -> Scalar:
 
 
 def expression_of(size: Any) -> Any:
-    return size.node.expr if isinstance(size, torch.SymInt) else sympy.Integer(size)
+    return formula_of(size) if isinstance(size, torch.SymInt) else sympy.Integer(size)
 
 
 def same(a: Any, b: Any) -> bool:
@@ -116,7 +117,7 @@ def stretches(size: Any, wanted: Any) -> bool:
     """Whether `size` is a 1 that broadcasts. If it is computed, the trace has a guard for that."""
     if same(size, 1):
         return not same(wanted, 1)
-    example, other = (n if isinstance(n, int) else n.node.hint for n in (size, wanted))
+    example, other = (n if isinstance(n, int) else hint_of(n) for n in (size, wanted))
     return bool(example == 1 and other not in (1, None))
 
 

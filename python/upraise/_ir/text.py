@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 from upraise._errors import Place, Unsupported
+from upraise._torch import formula_of
 
 Size = int | torch.SymInt
 
@@ -43,8 +44,8 @@ def element_type(dtype: torch.dtype | None) -> str:
 
 def plain(size: Any) -> Any:
     """An int, if the size is the same in every run."""
-    if isinstance(size, torch.SymInt) and size.node.expr.is_number:
-        return int(size.node.expr)
+    if isinstance(size, torch.SymInt) and formula_of(size).is_number:
+        return int(formula_of(size))
     return size
 
 

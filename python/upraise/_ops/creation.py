@@ -9,6 +9,7 @@ from upraise._ir import tensors
 from upraise._ir.scalars import Scalar, check, scalar, select
 from upraise._ir.text import body
 from upraise._ops.build import aten, generate, load, widest
+from upraise._torch import check_number, formula_of
 from upraise._trace.registry import lowers, rewrites
 from upraise._trace.values import untraced, wrap
 
@@ -62,7 +63,7 @@ def _item(x: Tensor) -> Any:
     with untraced():
         number = aten._local_scalar_dense(x)
     if isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool):
-        (symbol,) = number.node.expr.free_symbols
+        (symbol,) = formula_of(number).free_symbols
         dtype = torch.float64 if x.dtype.is_floating_point else None
         body().symbols[symbol] = load(x, [0] * x.dim()).to(dtype)
     return number
@@ -83,7 +84,7 @@ def _assert_scalar(test: Any, message: str) -> None:
     if test is not True:
         check(scalar(test, torch.bool), message)
     if isinstance(test, torch.SymBool):
-        torch._check(test)
+        check_number(test)
 
 
 @rewrites("_assert_async")

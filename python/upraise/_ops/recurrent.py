@@ -1,17 +1,15 @@
 """LSTM, GRU and RNN: for each layer one matmul on all inputs, and a loop for the rest."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
-from unittest import mock
 
 import torch
 from torch import Tensor
-from torch.fx.experimental.proxy_tensor import get_proxy_mode
 from torch.nn.functional import linear
 
 from upraise._ops.build import aten, opmath
+from upraise._torch import get_proxy_mode, schema_of
 from upraise._trace.callbacks import autocast
 from upraise._trace.control import scan
 from upraise._trace.registry import REWRITES
@@ -80,22 +78,36 @@ def _network(cell: Cell, x: Tensor, start: Any, weights: list[Any], *options: An
 REWRITES.update({op: partial(_network, cell) for op, cell in _CELLS.items()})
 
 
-def _shapes(decomposition: Any, x: Tensor, *rest: Any) -> Any:
+def _shapes(op: Any, x: Tensor, *rest: Any) -> Any:
+    # A tracer that records the parts needs the true ones.
     if get_proxy_mode():
-        return decomposition(x, *rest)
+        return op(x, *rest)
     time = int(rest[-1])
-    first, *states = decomposition(x.narrow(time, 0, 1), *rest)
+    first, *states = op(x.narrow(time, 0, 1), *rest)
     outputs = first.new_empty(x.shape[time], x.shape[1 - time], first.shape[2])
     return outputs.transpose(0, time), *states
 
 
-@contextlib.contextmanager
-def keeping_lengths() -> Iterator[None]:
-    """Export finds the shapes of these ops by running each step, which would fix the length."""
-    with contextlib.ExitStack() as stack:
-        for op in _CELLS:
-            kernels = {key: partial(_shapes, kernel) for key, kernel in op.py_kernels.items()}
-            stack.callback(op._dispatch_cache.clear)
-            stack.enter_context(mock.patch.dict(op.py_kernels, kernels))
-            op._dispatch_cache.clear()
-        yield
+def _define_stand_in(op: Any) -> Any:
+    name, signature = op.overloadpacket.__name__, str(schema_of(op)).removeprefix(op.name())
+    torch.library.define(f"upraise::{name}", signature)
+    torch.library.impl(f"upraise::{name}", "CompositeImplicitAutograd", partial(_shapes, op))
+    return getattr(torch.ops.upraise, name).default
+
+
+# Export finds the shapes of these ops by running each step, which would fix the length. So it gets
+# stand-ins that run only one, and the originals are put back in its graph.
+ORIGINALS = {_define_stand_in(op): op for op in _CELLS}
+_STAND_INS = {
+    spelling: stand_in
+    for stand_in, op in ORIGINALS.items()
+    for spelling in (op, op.overloadpacket, getattr(torch, op.overloadpacket.__name__))
+}
+
+
+def keeping_length(function: Any, args: Sequence[Any]) -> Any:
+    """What export should call for `function`."""
+    # The overloads for packed sequences have the weights where these have `has_biases`.
+    if function in _STAND_INS and not any(isinstance(each, list | tuple) for each in args[3:4]):
+        return _STAND_INS[function]
+    return function

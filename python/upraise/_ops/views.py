@@ -7,7 +7,6 @@ from typing import Any
 import sympy
 import torch
 from torch import Tensor
-from torch.fx.experimental.symbolic_shapes import guard_or_false, statically_known_true
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
@@ -15,6 +14,7 @@ from upraise._ir.scalars import Scalar, index, select
 from upraise._ir.symbols import expression_of, require, same
 from upraise._ir.text import Size, is_static
 from upraise._ops.build import aten, axis, elementwise, generate, load, reinterpreted, replaced
+from upraise._torch import guard_or_false, hint_of, statically_known_true
 from upraise._trace.registry import inverts, lowers, rewrites
 from upraise._trace.values import View, bind, binding_of, untraced, value_of, wrap
 
@@ -88,7 +88,7 @@ def _expand(out: Tensor, x: Tensor, *_: Any) -> Any:
 
 def _slice_start(start: Any, size: Size, count: Size, step: Size) -> Any:
     start = 0 if start is None else start
-    if isinstance(start, torch.SymInt) and not start.node.has_hint():
+    if isinstance(start, torch.SymInt) and hint_of(start) is None:
         start += size * torch.sym_min(torch.sym_max(-start, 0), 1)
     elif start < 0:
         start = torch.sym_max(start + size, 0)

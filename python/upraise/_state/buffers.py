@@ -8,9 +8,9 @@ from torch import Tensor
 from torch.nn import Module
 
 from upraise._errors import CompileError
-from upraise._layout import are_aliases
 from upraise._signature import Input
 from upraise._state.snapshot import ABSENT, Slot, Snapshot
+from upraise._torch import BUFFERS, are_aliases
 
 
 def take_assignments(snapshot: Snapshot) -> list[tuple[Slot, Tensor]]:
@@ -19,7 +19,7 @@ def take_assignments(snapshot: Snapshot) -> list[tuple[Slot, Tensor]]:
     for slot in snapshot.changes():
         old, new = slot.old, slot.new
         if (
-            slot.holder.members == "_buffers"
+            slot.holder.members == BUFFERS
             and isinstance(old, Tensor)
             and isinstance(new, Tensor)
             and (old.dtype, str(old.shape)) == (new.dtype, str(new.shape))

@@ -1,12 +1,9 @@
 """Watches the model while export runs it."""
 
-import contextlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from typing import Any
-from unittest import mock
 
 import torch
-from torch.export.dynamic_shapes import _combine_args
 
 from upraise._errors import CompileError
 from upraise._state.buffers import check_sharing, take_assignments
@@ -14,41 +11,10 @@ from upraise._state.kinds import Variable
 from upraise._state.later_calls import may_differ
 from upraise._state.snapshot import Snapshot
 from upraise._state.tensors import TensorUses
+from upraise._torch import combine_args
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.graphs import assign
 from upraise._trace.questions import Questions, asked_by_model
-
-Watcher = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
-"""It gets a function that calls the model, and the fake arguments."""
-
-
-@contextlib.contextmanager
-def watching(module: torch.nn.Module, watcher: Watcher) -> Iterator[None]:
-    """A hook would miss what the module's other hooks and its own `__call__` do."""
-    cls: Any = type(module)
-    name = "_call_impl" if cls.__call__ is torch.nn.Module.__call__ else "__call__"
-    if is_interpreted := isinstance(module, torch.fx.GraphModule):
-        cls, name = torch.fx.Interpreter, "run"
-    usual, is_inside = getattr(cls, name), False
-
-    def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        nonlocal is_inside
-        # If the model has one module in two places, export calls a proxy with the same attributes.
-        if is_inside or vars(self.module if is_interpreted else self) is not vars(module):
-            return usual(self, *args, **kwargs)
-        is_inside = True
-        for each in module.modules():
-            # It keeps a list of its weights, which export has just replaced.
-            if isinstance(each, torch.nn.RNNBase):
-                each._update_flat_weights()
-        return watcher(usual.__get__(self), args, kwargs)
-
-    # Export sees only the assignments to the outermost module's own buffers.
-    with (
-        mock.patch.object(cls, name, call),
-        mock.patch("torch.export._trace.register_buffer_assignment_hook", lambda *_: None),
-    ):
-        yield
 
 
 class FirstCall:
@@ -72,7 +38,7 @@ class FirstCall:
         """Whether a later call may do something else."""
 
     def __call__(self, forward: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        named = _combine_args(self._module, args, kwargs)
+        named = combine_args(self._module, args, kwargs)
         state, given = Snapshot(self._model), Snapshot([Variable(name, named) for name in named])
         ranks = [(x, x.dim()) for x in tensors_in(named)]
         try:

@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch._subclasses.fake_tensor import FakeTensor
-from torch.utils._python_dispatch import _disable_current_modes
+
+from upraise._torch import DisableTorchFunction, FakeTensor, without_dispatch_modes
 
 Contents = Mapping[Any, Any]
 
@@ -148,7 +148,7 @@ def _write_buffer(buffer: Any, contents: Contents) -> None:
 @contextlib.contextmanager
 def untraced() -> Iterator[None]:
     """Ops run on real tensors meanwhile."""
-    with _disable_current_modes(), torch._C.DisableTorchFunction():
+    with without_dispatch_modes(), DisableTorchFunction():
         yield
 
 

@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
-from torch.utils import _pytree as pytree
 
 from upraise._errors import CompileError
 from upraise._state.buffers import take_assignments
@@ -17,6 +16,7 @@ from upraise._state.kinds import ITERATOR, RANDOM
 from upraise._state.numbering import SIZED, Numbering
 from upraise._state.snapshot import ABSENT, Slot, Snapshot
 from upraise._state.tensors import TensorUses
+from upraise._torch import BUFFERS, pytree
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.questions import asked_by_model
 
@@ -50,7 +50,7 @@ def _refuse(slots: list[Slot]) -> NoReturn:
             "    Pass what changes as a tensor."
         )
     slot = slots[0]
-    if slot.holder.members == "_buffers":
+    if slot.holder.members == BUFFERS:
         raise CompileError(
             f"the model assigns to the buffer '{slot.name}', which is shared or gets another shape "
             "or dtype\n    Allocate it at its full size, and write to a part of it."

@@ -5,12 +5,19 @@ from typing import Any
 import sympy
 import torch
 from torch import Tensor
-from torch._guards import detect_fake_mode
-from torch._subclasses.fake_tensor import FakeTensor
-from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
-from torch.utils import _pytree as pytree
-from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 
+from upraise._torch import (
+    DisableTorchFunction,
+    FakeTensor,
+    OpOverload,
+    TorchDispatchMode,
+    detect_fake_mode,
+    formula_of,
+    free_unbacked_symbols,
+    pytree,
+    storage_id,
+    without_dispatch_modes,
+)
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.mutation import written_by
 
@@ -41,11 +48,10 @@ class Numbering(TorchDispatchMode):
 
     def _memory(self, tensor: Tensor) -> int:
         if not isinstance(tensor, FakeTensor):
-            with _disable_current_modes():
+            with without_dispatch_modes():
                 tensor = self._fake_mode.from_tensor(tensor, static_shapes=True)
-        address: int = tensor.untyped_storage()._cdata
         self._alive[id(tensor)] = tensor
-        return address
+        return storage_id(tensor)
 
     def _number(self, text: str) -> str:
         return self._numbers.setdefault(text, f"#{len(self._numbers)}{SIZED * (SIZED in text)}")
@@ -76,13 +82,13 @@ class Numbering(TorchDispatchMode):
             geometry = " ".join(self._leaf(number, False) for number in numbers)
             return f"{contents} {geometry} {leaf.dtype} {leaf.is_conj()} {leaf.is_neg()}"
         if isinstance(leaf, _SYMBOLIC):
-            expression = leaf.node.expr
+            expression = formula_of(leaf)
             is_sized = bool(expression.free_symbols - self._items.keys())
             return f"{expression.xreplace(self._items)}{SIZED * is_sized}"
         return leaf.code if isinstance(leaf, torch.fx.GraphModule) else repr(leaf)
 
     def text(self, tree: Any, reads_elements: bool = True) -> str:
-        with torch._C.DisableTorchFunction():
+        with DisableTorchFunction():
             leaves, spec = pytree.tree_flatten(tree, lambda x: isinstance(x, torch.Size))
             texts = (
                 self.text([*leaf])
@@ -95,13 +101,13 @@ class Numbering(TorchDispatchMode):
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
         result, name = op(*args, **kwargs), op.name().partition("::")[2]
-        is_plain = isinstance(op, torch._ops.OpOverload)
+        is_plain = isinstance(op, OpOverload)
         written = written_by(op, args, kwargs) if is_plain else []
         is_item = is_plain and torch.Tag.data_dependent_output in op.tags
         if not written and not is_item and not tensors_in(result):
             return result
         if op in _LITERALS and not isinstance(args[0], FakeTensor):
-            with _disable_current_modes():
+            with without_dispatch_modes():
                 operands = f"{args[0].tolist()}"
         else:
             operands = self.text((args, kwargs), "_like" not in name and name[:4] != "new_")

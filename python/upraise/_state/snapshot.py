@@ -15,13 +15,13 @@ import torch
 
 from upraise._state import kinds
 from upraise._state.kinds import Contents, Kind, Variable, is_models_class, kinds_of
+from upraise._torch import MEMBERS
 
 ABSENT = object()
 _ATOMS = {bool, int, float, complex, str, bytes, type(None)}
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _INSTALLED = _STANDARD_LIBRARY, *site.getsitepackages(), site.getusersitepackages(), "<frozen"
 _MEMOIZED = type(cache(int))
-_MEMBERS = ("_modules", "_buffers", "_parameters")
 _CODE = types.FunctionType, _MEMOIZED, property, staticmethod, classmethod, cached_property
 
 
@@ -36,7 +36,7 @@ class Holder:
     @property
     def members(self) -> str | None:
         """Which of a module's own dicts it is."""
-        return self.parent.key if self.parent and self.parent.key in _MEMBERS else None
+        return self.parent.key if self.parent and self.parent.key in MEMBERS else None
 
     def changes(self) -> list["Slot"]:
         then, now = self.contents, self.kind.read(self.owner)
@@ -75,7 +75,7 @@ class Slot(NamedTuple):
         first = self.path[0].holder
         name = first.owner.__name__ if first.kind is kinds.CLASS else ""
         for holder, key in self.path:
-            if key not in _MEMBERS:
+            if key not in MEMBERS:
                 kind = kinds.ATTRIBUTES if holder.members else holder.kind
                 name = kind.spelling.format(name, key)
         return name.lstrip(".")

@@ -2,27 +2,29 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
-from unittest import mock
 
 import torch
 from torch import Tensor
-from torch._subclasses.fake_tensor import FakeTensor
-from torch.fx.experimental import proxy_tensor
 from torch.overrides import TorchFunctionMode
-from torch.utils.weak import WeakTensorKeyDictionary
 
 from upraise._errors import CompileError
-from upraise._layout import are_aliases
+from upraise._ops.recurrent import keeping_length
 from upraise._state.kinds import untraced
+from upraise._torch import (
+    DATA_ATTRIBUTE,
+    FakeTensor,
+    WeakTensorKeyDictionary,
+    are_aliases,
+    hearing_ops,
+)
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.graphs import is_users
 from upraise._trace.mutation import written_by
 
 aten = torch.ops.aten
 
-_DATA: Any = vars(torch._C.TensorBase)["data"]
 _READ_ELEMENTS = (Tensor.tolist, Tensor.numpy, Tensor.__array__)
 _READ_STRIDES = (Tensor.stride, Tensor.storage_offset, Tensor.dim_order)
 
@@ -63,10 +65,10 @@ class TensorUses(TorchFunctionMode):
         self.reads_strides = self.asks_contiguity = False
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs = kwargs or {}
+        func, kwargs = keeping_length(func, args), kwargs or {}
         if torch.compiler.is_dynamo_compiling():
             return func(*args, **kwargs)
-        if getattr(func, "__self__", None) is _DATA:
+        if getattr(func, "__self__", None) is DATA_ATTRIBUTE:
             return self._data(*args)
         if func is Tensor.contiguous or (func is Tensor.to and "memory_format" in kwargs):
             # With other strides it copies, so the graph must have it, and a name for its result.
@@ -96,20 +98,18 @@ class TensorUses(TorchFunctionMode):
             raise CompileError("the model assigns to the .data of a tensor\n    Use .copy_().")
         return None if new else view
 
+    def _on_op(self, op: Any, args: Any, kwargs: Any, record: Callable[[], Any]) -> Any:
+        # An index or a size may come from a tensor, with no call of `item` in the model.
+        if torch.Tag.data_dependent_output in op.tags:
+            self.baked += self._sources(args)
+        self.written += (written := written_by(op, args, kwargs))
+        with _keeping([x for x in written if not isinstance(x, FakeTensor)]):
+            result = record()
+        if isinstance(result, FakeTensor) and result.constant is not None:
+            self._folded[result] = self._sources((args, kwargs))
+        return result
+
     @contextlib.contextmanager
     def watching(self) -> Iterator["TensorUses"]:
-        record = proxy_tensor.proxy_call
-
-        def on_op(mode: Any, op: Any, pre_dispatch: bool, args: Any, kwargs: Any) -> Any:
-            # An index or a size may come from a tensor, with no call of `item` in the model.
-            if torch.Tag.data_dependent_output in op.tags:
-                self.baked += self._sources(args)
-            self.written += (written := written_by(op, args, kwargs))
-            with _keeping([x for x in written if not isinstance(x, FakeTensor)]):
-                result = record(mode, op, pre_dispatch, args, kwargs)
-            if isinstance(result, FakeTensor) and result.constant is not None:
-                self._folded[result] = self._sources((args, kwargs))
-            return result
-
-        with mock.patch.object(proxy_tensor, "proxy_call", on_op), self:
+        with hearing_ops(self._on_op), self:
             yield self

@@ -9,12 +9,12 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils import _pytree as pytree
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.symbols import NUMBERS, same
 from upraise._ir.text import Value, commas, emit_many, is_static, plain, tensor_type
+from upraise._torch import is_in_dispatch_mode, pytree
 from upraise._trace.values import bind, binding_of, value_of, wrap, write
 
 
@@ -70,9 +70,7 @@ def _copy(tensor: Tensor, strides: Sequence[int]) -> Tensor:
 
 def autocast() -> torch.dtype | None:
     # PyTorch switches autocast off for the time that the tracer handles an op.
-    is_in_tracer = torch._C._dispatch_tls_is_dispatch_key_excluded(
-        torch._C.DispatchKey.PythonTLSSnapshot
-    )
+    is_in_tracer = is_in_dispatch_mode()
     with torch.overrides.enable_reentrant_dispatch() if is_in_tracer else contextlib.nullcontext():
         return torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
 

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from upraise._ir.symbols import expression_of
-from upraise._layout import are_aliases
+from upraise._torch import are_aliases
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.mutation import written_by
 from upraise._trace.registry import all_arguments

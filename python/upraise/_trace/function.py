@@ -9,10 +9,6 @@ from typing import Any
 import sympy
 import torch
 from torch import Tensor
-from torch._dispatch.python import enable_python_dispatcher
-from torch._subclasses.fake_tensor import FakeTensorMode
-from torch.fx.experimental.symbolic_shapes import ShapeEnv
-from torch.utils import _pytree as pytree
 
 import upraise._ops  # noqa: F401  It registers the lowerings.
 from upraise._errors import Unsupported, contract_error, first_line, quietly
@@ -28,6 +24,7 @@ from upraise._ir.text import (
     writing,
 )
 from upraise._signature import Interface
+from upraise._torch import FakeTensorMode, ShapeEnv, enable_python_dispatcher, pytree
 from upraise._trace import values
 from upraise._trace.callbacks import Callback, tensors_in
 from upraise._trace.copies import Copies

@@ -10,11 +10,18 @@ from typing import Any
 
 import torch
 from torch.fx import GraphModule
-from torch.utils import _pytree as pytree
 
 from upraise._errors import Place, Unsupported
 from upraise._ir.text import body
 from upraise._subclasses import is_wrapper
+from upraise._torch import (
+    HigherOrderOperator,
+    OpOverload,
+    OpOverloadPacket,
+    hint_of,
+    is_buffer_assignment,
+    pytree,
+)
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.control import Step, branch, repeat_while, scan
 
@@ -120,12 +127,6 @@ def _higher_order(name: str, args: Sequence[Any]) -> Any:
     )
 
 
-def _assigns_buffer(node: torch.fx.Node) -> bool:
-    """Export ends a graph with one of these for each `self.buffer = x`."""
-    is_copy = node.target is torch.ops.aten.copy_.default
-    return is_copy and node.name.startswith("copy__default") and not node.users
-
-
 def assign(assignments: Sequence[tuple[Any, Any]], outputs: Any) -> Any:
     """Writes each new value to its buffer, and gives the outputs as they were before."""
     if not assignments:
@@ -147,7 +148,7 @@ class _Interpreter(torch.fx.Interpreter):
         return assign(self._assignments, args[0])
 
     def run_node(self, n: torch.fx.Node) -> Any:
-        if _assigns_buffer(n):
+        if is_buffer_assignment(n):
             (buffer, new, *_), _ = self.fetch_args_kwargs_from_env(n)
             if buffer.shape != new.shape or buffer.dtype != new.dtype:
                 raise Unsupported("a buffer that gets another shape or dtype", _FIXED_STATE)
@@ -158,7 +159,7 @@ class _Interpreter(torch.fx.Interpreter):
         return super().run_node(n)
 
     def call_function(self, target: Any, args: Any, kwargs: Any) -> Any:
-        if isinstance(target, torch._ops.HigherOrderOperator):
+        if isinstance(target, HigherOrderOperator):
             return _higher_order(target.name(), args)
         if target is torch.ops.export.access_subclass_inner_tensor.default:
             return getattr(*args)
@@ -180,7 +181,7 @@ def _is_pytorchs(node: torch.fx.Node) -> bool:
         return isinstance(attribute, GraphModule)
     if node.op != "call_function":
         return node.op != "call_module"
-    if isinstance(target, torch._ops.OpOverload | torch._ops.OpOverloadPacket):
+    if isinstance(target, OpOverload | OpOverloadPacket):
         return str(target).startswith(("aten.", "prims."))
     package = (getattr(target, "__module__", None) or "").split(".")[0]
     return package in ("torch", "_operator", "math")
@@ -189,7 +190,7 @@ def _is_pytorchs(node: torch.fx.Node) -> bool:
 def _describe(argument: Any) -> Any:
     if isinstance(argument, torch.Tensor):
         sizes: Sequence[Any] = argument.shape
-        hints = [size.node.hint for size in sizes if isinstance(size, torch.SymInt)]
+        hints = [hint_of(size) for size in sizes if isinstance(size, torch.SymInt)]
         return argument.dtype, argument.shape, argument.stride(), hints
     return argument
 

@@ -9,7 +9,8 @@ from torch import Tensor
 
 from upraise._errors import Unsupported
 from upraise._ir.symbols import same
-from upraise._layout import are_aliases, extent, places, repeats_elements
+from upraise._layout import extent, places, repeats_elements
+from upraise._torch import are_aliases, schema_of
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.in_place import is_part_of_argument, overwrite
 from upraise._trace.registry import all_arguments, call_with
@@ -21,25 +22,25 @@ def is_written(argument: Any) -> bool:
 
 
 def writes_elements(op: Any) -> bool:
-    return op._schema.is_mutable and torch.Tag.inplace_view not in op.tags
+    return schema_of(op).is_mutable and torch.Tag.inplace_view not in op.tags
 
 
 def written_by(op: Any, args: Any, kwargs: dict[str, Any]) -> list[Tensor]:
     """The operands whose elements the op changes."""
     if not writes_elements(op):
         return []
-    pairs = zip(op._schema.arguments, all_arguments(op, args, kwargs), strict=True)
+    pairs = zip(schema_of(op).arguments, all_arguments(op, args, kwargs), strict=True)
     return tensors_in([value for each, value in pairs if is_written(each)])
 
 
 def _signature(op: Any) -> list[str]:
-    return [str(each.type) for each in op._schema.arguments if not each.is_out]
+    return [str(each.type) for each in schema_of(op).arguments if not each.is_out]
 
 
 @functools.cache
 def functional_form(op: Any) -> Any:
     """`add` for `add_` and for `add.out`, or None."""
-    arguments = op._schema.arguments
+    arguments = schema_of(op).arguments
     if op.namespace != "aten" or any(is_written(a) and not a.is_out for a in arguments[1:]):
         return None
     name = op.overloadpacket.__name__
@@ -49,7 +50,7 @@ def functional_form(op: Any) -> Any:
         name = name.removesuffix("_")
     packet = getattr(torch.ops.aten, name, None)
     for each in (getattr(packet, overload) for overload in packet.overloads()) if packet else ():
-        if not each._schema.is_mutable and _signature(each) == _signature(op):
+        if not schema_of(each).is_mutable and _signature(each) == _signature(op):
             return each
     return None
 
@@ -109,7 +110,7 @@ def apply_mutation(op: Any, arguments: list[Any]) -> Any:
         if not functional_form(op).is_view:
             raise Unsupported("a tensor that is resized in place", "Use a slice or torch.cat.")
         return _change_shape(op, arguments)
-    pairs = list(zip(op._schema.arguments, arguments, strict=True))
+    pairs = list(zip(schema_of(op).arguments, arguments, strict=True))
     targets = [value for each, value in pairs if is_written(each)]
     operands = [value for each, value in pairs if not each.is_out]
     results = call_with(functional_form(op), operands)
@@ -119,6 +120,6 @@ def apply_mutation(op: Any, arguments: list[Any]) -> Any:
     for target, result in zip(written, results, strict=True):
         _check_overlaps(op, target, [each for each in operands if isinstance(each, Tensor)])
         _fill_out(target, result)
-    if not op._schema.returns:
+    if not schema_of(op).returns:
         return None
     return targets[0] if len(targets) == 1 else tuple(targets)

@@ -6,26 +6,26 @@ PyTorch answers as if every dynamic size were at least 2, and keeps no record of
 import contextlib
 import itertools
 import re
-import sys
 from collections.abc import Callable, Collection, Iterator
 from types import FrameType
 from typing import Any
-from unittest import mock
 
 import sympy
 import torch
-from torch.utils import _pytree as pytree
 
 from upraise._ir.symbols import expression_of
 from upraise._signature import Doubt
+from upraise._torch import (
+    detect_fake_mode,
+    evaluate_by_ranges,
+    formula_of,
+    hearing_comparisons,
+    hearing_questions,
+    hint_of,
+    pytree,
+)
 from upraise._trace.graphs import is_users
 
-# They pass a question on.
-_GO_BETWEEN = re.compile(
-    r"/torch/(__init__|_export/non_strict_utils|fx/experimental/(sym_node|symbolic_shapes))\.py"
-    r"|/upraise/_trace/questions\.py"
-)
-_COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 _LAYERS = re.compile(r"/torch/(nn/|distributions/|functional\.py)")
 
 
@@ -39,7 +39,7 @@ def decide(shape_env: Any, relation: Any, ones: Collection[Any] = ()) -> Any:
         relation = with_ones(relation, ones)
     except ZeroDivisionError:
         return None
-    return shape_env._maybe_evaluate_static(relation, axioms=())
+    return evaluate_by_ranges(shape_env, relation)
 
 
 def doubts_about(shape_env: Any, relation: Any) -> Iterator[Doubt]:
@@ -53,14 +53,6 @@ def doubts_about(shape_env: Any, relation: Any) -> Iterator[Doubt]:
                 yield Doubt(frozenset(map(str, ones)), names.difference(map(str, ones)))
 
 
-def _asker(frame: Any) -> FrameType | None:
-    """None for PyTorch's C++, which asks in order to find strides and shortcuts."""
-    last = frame
-    while _GO_BETWEEN.search(frame.f_code.co_filename):
-        last, frame = frame, frame.f_back
-    return None if last.f_code.co_filename.endswith("sym_node.py") else frame
-
-
 class Questions:
     def __init__(self, shape_env: Any, counts: Callable[[FrameType], bool]) -> None:
         """`counts` tells the code whose results may depend on the answers."""
@@ -72,8 +64,8 @@ class Questions:
         """Whether those left an answer open."""
         self.compares_equal_sizes = False
 
-    def _answer(self, expression: Any, frame: FrameType, usual: Callable[[], Any]) -> Any:
-        if not (asker := _asker(frame)) or not self._counts(asker):
+    def _answer(self, expression: Any, asker: FrameType, usual: Callable[[], Any]) -> Any:
+        if not self._counts(asker):
             return usual()
         self.compares_equal_sizes |= expression in (sympy.true, sympy.false)
         answer = usual()
@@ -93,27 +85,18 @@ class Questions:
     def assume(self, relation: Any) -> None:
         self._relations[relation] = None
 
-    @contextlib.contextmanager
-    def listening(self) -> Iterator["Questions"]:
-        shape_env = self._shape_env
-        evaluate, know = shape_env.evaluate_sym_node, shape_env._maybe_evaluate_static
+    def listening(self) -> contextlib.AbstractContextManager[None]:
+        return hearing_questions(self._shape_env, self._answer)
 
-        def on_evaluate(node: Any, *args: Any, **kwargs: Any) -> Any:
-            return self._answer(
-                node.expr, sys._getframe(1), lambda: evaluate(node, *args, **kwargs)
-            )
-
-        def on_know(expression: Any, **kwargs: Any) -> Any:
-            # As in `statically_known_true`, which simply gives the answer in eager.
-            if (frame := sys._getframe(1)).f_code.co_name != "_static_eval_sym_bool":
-                return know(expression, **kwargs)
-            return self._answer(expression, frame, lambda: know(expression, **kwargs))
-
-        on_know.cache_clear = know.cache_clear  # type: ignore[attr-defined]
-        with mock.patch.multiple(
-            shape_env, evaluate_sym_node=on_evaluate, _maybe_evaluate_static=on_know
-        ):
-            yield self
+    def compare(self, result: torch.SymBool, asker: FrameType) -> Any:
+        """`n > 1` becomes a bool, as in eager. Arguments such as `is_causal` take no other."""
+        if not self._counts(asker) or hint_of(result) is None:
+            return result
+        shape_env, relation = self._shape_env, formula_of(result)
+        holds = decide(shape_env, relation)
+        if holds is None or not any(doubts_about(shape_env, relation if holds else ~relation)):
+            return result
+        return bool(self._answer(relation, asker, lambda: bool(result)))
 
     def relations(self) -> list[Any]:
         """What the answers say about the sizes of the inputs."""
@@ -137,28 +120,12 @@ def is_models(frame: FrameType) -> bool:
     return is_users(frame.f_code.co_filename) or bool(_LAYERS.search(frame.f_code.co_filename))
 
 
-def _comparing(usual: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """`n > 1` becomes a plain bool, as in eager. Arguments such as `is_causal` take no other."""
-
-    def compare(size: Any, other: Any) -> Any:
-        result = usual(size, other)
-        if isinstance(result, torch.SymBool) and is_models(sys._getframe(1)):
-            shape_env, relation = result.node.shape_env, result.node.expr
-            holds = decide(shape_env, relation) if result.node.has_hint() else None
-            if holds is not None and any(doubts_about(shape_env, relation if holds else ~relation)):
-                return bool(result)
-        return result
-
-    return compare
-
-
 @contextlib.contextmanager
 def asked_by_model(arguments: Any, ones: Collection[tuple[int, int]] = ()) -> Iterator[Questions]:
     """Listens while export runs the model. `ones` has leaves of the arguments, with dimensions."""
     leaves = pytree.tree_leaves(arguments)
-    fake_mode: Any = torch._guards.detect_fake_mode()
+    fake_mode: Any = detect_fake_mode()
     questions = Questions(fake_mode.shape_env, is_models)
     questions.ones = {expression_of(leaves[i].shape[dim]) for i, dim in ones}
-    comparisons: Any = {name: _comparing(getattr(torch.SymInt, name)) for name in _COMPARISONS}
-    with mock.patch.multiple(torch.SymInt, **comparisons), questions.listening():
+    with hearing_comparisons(questions.compare), questions.listening():
         yield questions

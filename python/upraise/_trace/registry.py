@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import torch
 
+from upraise._torch import has_any_kernel, schema_of
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 LOWERINGS: dict[Any, Callable[..., Any]] = {}
@@ -27,10 +29,10 @@ def overloads(names: str) -> list[Any]:
             found.append(getattr(op, overload))
             continue
         for each in (getattr(op, overload) for overload in op.overloads()):
-            named = any(word in each._overloadname for word in _NAMED_DIMENSIONS)
+            named = any(word in schema_of(each).overload_name for word in _NAMED_DIMENSIONS)
             # The others are TorchScript's, for its own types.
-            is_real = torch._C._dispatch_has_kernel(each.name())
-            if is_real and not named and not each._schema.is_mutable:
+            is_real = has_any_kernel(each)
+            if is_real and not named and not schema_of(each).is_mutable:
                 found.append(each)
     return found
 
@@ -64,12 +66,12 @@ def inverts(names: str) -> Callable[[Function], Function]:
 
 def all_arguments(op: Any, args: Any, kwargs: dict[str, Any]) -> list[Any]:
     """In the order of the schema, with the defaults filled in."""
-    rest = op._schema.arguments[len(args) :]
+    rest = schema_of(op).arguments[len(args) :]
     return [*args, *(kwargs.get(each.name, each.default_value) for each in rest)]
 
 
 def call_with(op: Any, arguments: list[Any]) -> Any:
     """Undoes `all_arguments`."""
-    pairs = list(zip(op._schema.arguments, arguments, strict=True))
+    pairs = list(zip(schema_of(op).arguments, arguments, strict=True))
     positional = [value for each, value in pairs if not each.kwarg_only]
     return op(*positional, **{each.name: value for each, value in pairs if each.kwarg_only})

@@ -9,13 +9,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._dispatch.python import no_python_dispatcher
-from torch.utils import _pytree as pytree
-from torch.utils._python_dispatch import _disable_current_modes
 
 from upraise._errors import Unsupported, first_line
 from upraise._ir.symbols import EXAMPLES, same
 from upraise._ir.text import body
+from upraise._torch import no_python_dispatcher, pytree, schema_of, without_dispatch_modes
 from upraise._trace.registry import all_arguments, call_with
 
 _ADVICE = "Convert the operands to a dtype that the op takes."
@@ -32,7 +30,7 @@ def _can_rehearse(op: Any) -> bool:
     return (
         op.namespace == "aten"
         and not re.match("_[^_]", op.overloadpacket.__name__)
-        and not any(each.name == "hx" for each in op._schema.arguments)
+        and not any(each.name == "hx" for each in schema_of(op).arguments)
         and not op.is_view
         and not {torch.Tag.nondeterministic_seeded, torch.Tag.inplace_view} & set(op.tags)
     )
@@ -46,13 +44,13 @@ def _tiny(argument: Any) -> Any:
 
 
 def _in_eager(op: Any, arguments: list[Any]) -> Any:
-    with _disable_current_modes(), no_python_dispatcher(), warnings.catch_warnings():
+    with without_dispatch_modes(), no_python_dispatcher(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tiny = [
             [1] * len(argument)
             if each.name == "size" and isinstance(argument, list)
             else pytree.tree_map(_tiny, argument)
-            for each, argument in zip(op._schema.arguments, arguments, strict=True)
+            for each, argument in zip(schema_of(op).arguments, arguments, strict=True)
         ]
         return call_with(op, tiny)
 

@@ -11,12 +11,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._subclasses.fake_tensor import FakeTensor
-from torch.utils import _pytree as pytree
 
 from upraise._ir.symbols import NUMBERS
 from upraise._ir.text import Value, body, fresh, location
-from upraise._layout import are_aliases, dense_order
+from upraise._layout import dense_order
+from upraise._torch import FakeTensor, are_aliases, formula_of, pytree, schema_of
 from upraise._trace.callbacks import autocast
 from upraise._trace.results import CONSTANTS
 from upraise._trace.values import binding_of, value_of, wrap
@@ -26,7 +25,7 @@ _PLAIN: tuple[type, ...] = *CONSTANTS, *NUMBERS, torch.layout, torch.memory_form
 
 
 def _number(x: Any) -> Any:
-    return x.node.expr if type(x) in NUMBERS else repr(x)
+    return formula_of(x) if type(x) in NUMBERS else repr(x)
 
 
 def _is_ordinary(x: Any) -> bool:
@@ -35,7 +34,7 @@ def _is_ordinary(x: Any) -> bool:
 
 def _key(op: Any, arguments: Any, operands: Sequence[Tensor]) -> Any:
     """All that the lowering depends on, or None if that is not known."""
-    if op.is_view or op._schema.is_mutable or not all(map(_is_ordinary, operands)):
+    if op.is_view or schema_of(op).is_mutable or not all(map(_is_ordinary, operands)):
         return None
     leaves, tree = pytree.tree_flatten(arguments)
     names = [value_of(x).name for x in operands]

@@ -6,31 +6,32 @@ from types import FrameType
 from typing import Any
 
 import sympy
-from torch._subclasses.fake_tensor import FakeTensorMode
-from torch.utils._python_dispatch import _get_current_dispatch_mode
 
 from upraise._errors import Unsupported
 from upraise._ir.scalars import Scalar, check, index
 from upraise._ir.symbols import evaluate, expression_of, require
 from upraise._ir.text import Value, body, commas, emit, is_static
 from upraise._signature import Doubt
+from upraise._torch import (
+    SHAPE_CODE,
+    SHORTCUTS,
+    FakeTensorMode,
+    current_dispatch_mode,
+    file_of_guard,
+    hint_of,
+)
 from upraise._trace.questions import Questions, decide, doubts_about, is_models
 
 _UNBOUNDED = 2**31
-# Where the shapes and strides of results are worked out.
-_SHAPE_CODE = re.compile(r"/torch/_(refs|prims|subclasses|decomp|meta_|ops\.py)|/upraise/_trace/")
-# Where a question only leads to a shortcut, or to strides that no value depends on.
-_SHORTCUTS = re.compile(
-    r"/torch/_prims_common/|:(_broadcast_shapes|_maybe_broadcast|_max_unpoolnd|should_fold|isin|"
-    r"vector_norm|channel_shuffle|memory_order)\b"
-)
+_SHAPE_CODE = re.compile(f"{SHAPE_CODE}|/upraise/_trace/")
+_SHORTCUTS = re.compile(rf"{SHORTCUTS}|:memory_order\b")
 
 
 def _shapes_values(frame: FrameType) -> bool:
     """Whether the ops that this code goes on to emit may be wrong for another answer."""
     if is_models(frame):
         return True
-    is_traced = not isinstance(_get_current_dispatch_mode(), FakeTensorMode | None)
+    is_traced = not isinstance(current_dispatch_mode(), FakeTensorMode | None)
     code = frame.f_code
     return is_traced and not _SHORTCUTS.search(f"{code.co_filename}:{code.co_qualname}")
 
@@ -41,7 +42,7 @@ def _is_idle(guard: Any) -> bool:
     # PyTorch traces as if no size were 1, and lets a 1 pass all the same.
     if isinstance(relation, sympy.Ne) and relation.rhs == 1:
         return True
-    is_pytorchs = bool(_SHAPE_CODE.search(getattr(guard.sloc.framework_loc, "filename", "")))
+    is_pytorchs = bool(_SHAPE_CODE.search(file_of_guard(guard)))
     if isinstance(relation, sympy.Ge) and relation.rhs == 2:
         return bool(relation.lhs.is_Symbol) or is_pytorchs
     # Its own code tests for equal or dividing sizes to find strides and shortcuts.
@@ -117,7 +118,7 @@ class Sizes:
             # PyTorch traces as if no dynamic size were 0 or 1.
             low = 1 if bounds.lower <= 2 else int(bounds.lower)
             high = int(min(bounds.upper, _UNBOUNDED))
-            example = max(low, min(high, typical.get(expression) or size.node.hint or 8))
+            example = max(low, min(high, typical.get(expression) or hint_of(size) or 8))
             general[expression] = low, high, example
 
         def spelled(entry: dict[Any, tuple[int, int, int]]) -> str:

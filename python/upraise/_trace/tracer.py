@@ -7,21 +7,26 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._C import DispatchKey
-from torch._decomp import decomposition_table
-from torch._subclasses.fake_tensor import DynamicOutputShapeException, UnsupportedOperatorException
-from torch.fx.experimental.symbolic_shapes import (
-    GuardOnDataDependentSymNode,
-    has_free_unbacked_symbols,
-)
-from torch.utils import _pytree as pytree
-from torch.utils._python_dispatch import TorchDispatchMode
 
 from upraise._errors import Cause, Place, Unsupported, first_line
 from upraise._ir import tensors
 from upraise._ir.symbols import same
 from upraise._ir.text import ELEMENTS, Value, body, element_type, is_static
 from upraise._subclasses import is_wrapper
+from upraise._torch import (
+    DynamicOutputShapeException,
+    GuardOnDataDependentSymNode,
+    TorchDispatchMode,
+    UnsupportedOperatorException,
+    call_generic_kernel,
+    decomposition_table,
+    formula_of,
+    has_autocast_rule,
+    has_free_unbacked_symbols,
+    is_composite,
+    pytree,
+    schema_of,
+)
 from upraise._trace.callbacks import Callback, autocast, call_back, tensors_in
 from upraise._trace.copies import Copies
 from upraise._trace.mutation import apply_mutation, functional_form, written_by
@@ -63,12 +68,11 @@ def _has_data_sizes(tree: Any) -> bool:
 
 def _has_data_numbers(tree: Any) -> bool:
     sizes = [leaf for leaf in pytree.tree_leaves(tree) if isinstance(leaf, torch.SymInt)]
-    return any(size.node.expr.free_symbols - set(body().symbols) for size in sizes)
+    return any(formula_of(size).free_symbols - set(body().symbols) for size in sizes)
 
 
 def _lets_autocast_in(op: Any) -> bool:
-    has_rule = op.has_kernel_for_dispatch_key(DispatchKey.AutocastCPU)
-    return op._can_decompose() and not (has_rule or op in LOWERINGS or op in REWRITES)
+    return is_composite(op) and not (has_autocast_rule(op) or op in LOWERINGS or op in REWRITES)
 
 
 class Tracer(TorchDispatchMode):
@@ -234,23 +238,23 @@ class Tracer(TorchDispatchMode):
             return result
         if op.namespace == "prims":
             return op.impl_aten(*args, **kwargs)
-        if op._schema.is_mutable and functional_form(op):
+        if schema_of(op).is_mutable and functional_form(op):
             return apply_mutation(op, arguments)
         out = None
-        if lowering := LOWERINGS.get(op) or LOWERINGS.get(op._schema.name):
+        if lowering := LOWERINGS.get(op) or LOWERINGS.get(schema_of(op).name):
             out = self._shapes(op, args, kwargs)
             if (result := _apply(lowering, out, arguments)) is not NotImplemented:
                 return self._adopt(op, arguments, out, result)
-        if op._can_decompose():
+        if is_composite(op):
             with self._autocast_inside():
                 if (result := op.decompose(*args, **kwargs)) is not NotImplemented:
                     return result
         if op.namespace == "quantized_decomposed":
             # PyTorch has written these in Python, with other ops.
-            return op._op_dk(torch._C.DispatchKey.CompositeExplicitAutograd, *args, **kwargs)
+            return call_generic_kernel(op, args, kwargs)
         if op.namespace != "aten":
             return self._call_back(op, args, kwargs)
-        if out is None and not op._schema.is_mutable:
+        if out is None and not schema_of(op).is_mutable:
             out = self._shapes(op, args, kwargs)
         result = NotImplemented
         if out is not None and _is_empty(out):

@@ -13,14 +13,13 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode
-from torch.utils._python_dispatch import _disable_current_modes
 
 from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.text import Size, Value
 from upraise._layout import repeats_elements
 from upraise._subclasses import is_wrapper
+from upraise._torch import FakeTensor, FakeTensorMode, without_dispatch_modes
 from upraise._trace.registry import INVERSES, call_with
 
 VALUE_SEMANTICS = (
@@ -90,7 +89,7 @@ def tracking(fake_mode: FakeTensorMode) -> Iterator[None]:
 @contextlib.contextmanager
 def untraced() -> Iterator[None]:
     """Ops only work out shapes meanwhile."""
-    with _disable_current_modes(), _values.get().fake_mode:
+    with without_dispatch_modes(), _values.get().fake_mode:
         yield
 
 
@@ -133,7 +132,7 @@ def elements_of(tensor: Tensor) -> np.ndarray | None:
     if binding.elements is None or not binding.elements.numel():
         return None
     binding.was_read = True
-    with _disable_current_modes():
+    with without_dispatch_modes():
         return binding.elements.numpy()
 
 
@@ -152,7 +151,7 @@ def wrap(value: Value, strides: Sequence[Size] | None = None) -> Tensor:
 def _constant(tensor: Tensor) -> Value:
     if tensor.numel() == 0:
         return tensors.empty(tensor.shape, tensor.dtype)
-    with _disable_current_modes():
+    with without_dispatch_modes():
         flat = tensor.detach().resolve_conj().resolve_neg().flatten().clone()
         data = flat.view(torch.uint8).numpy().tobytes()
     if tensor.dtype != torch.bool:
