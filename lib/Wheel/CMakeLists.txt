@@ -37,7 +37,7 @@ install(TARGETS ${tools} ${libraries} UpraiseWheelLLVM
 install(FILES $<TARGET_FILE:MLIR> DESTINATION lib ${wheel})
 install(PROGRAMS ${linker} DESTINATION libexec RENAME ld.lld ${wheel})
 # PyTorch has its own. A saved model that runs without PyTorch takes its threads from this one.
-find_library(UPRAISE_GOMP libgomp.so.1 REQUIRED)
+find_library(UPRAISE_GOMP libgomp.so.1)
 file(REAL_PATH ${UPRAISE_GOMP} gomp)
 install(FILES ${gomp} DESTINATION lib RENAME libgomp.so.1 ${wheel})
 
