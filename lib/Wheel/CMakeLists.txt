@@ -70,3 +70,8 @@ foreach(package libllvm22 libmlir-22 lld-22 libz3-4 libmpfr6 libgmp10 libzstd1 l
     install(FILES ${license} DESTINATION ${licenses}/common-licenses ${wheel})
   endforeach()
 endforeach()
+# Debian's notice for LLVM lacks the terms of its regular expressions, and of what these headers declare.
+list(GET LLVM_INCLUDE_DIRS 0 llvm_include_dir)
+install(FILES /usr/share/common-licenses/BSD ${llvm_include_dir}/llvm/Support/ConvertUTF.h
+              ${llvm_include_dir}/llvm/Support/xxhash.h
+        DESTINATION ${licenses}/libllvm22 OPTIONAL ${wheel})

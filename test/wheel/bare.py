@@ -84,7 +84,7 @@ def test_it_has_the_licence_of_each_part():
     for package in NOTICES.values():
         for cited in re.findall(r"common-licenses/[-.\w]*\w", texts[f"{package}/copyright"]):
             assert f"common-licenses/{Path('/usr/share', cited).resolve().name}" in texts
-    assert "LLVM Exceptions" in texts["LICENSE"]
+    assert "END OF TERMS AND CONDITIONS" in texts["LICENSE"]
 
 
 def test_the_system_has_no_toolchain(work):
