@@ -2,6 +2,7 @@
 
 #include "Runtime/Checksum.h"
 #include "Runtime/Model.h"
+#include "Runtime/Private.h"
 #include "Runtime/WeightsFile.h"
 
 #include <cstdio>
@@ -126,7 +127,7 @@ bool Folder::copyState(int64_t input, void *data, size_t bytes) {
   if (!readWeights())
     return false;
   for (const auto &[own, first] : file->states)
-    if (input >= 0 && own == input && first.size() == bytes)
+    if (own == input && first.size() == bytes)
       return first.copy(static_cast<char *>(data), bytes), true;
   return refuse(weightsPath + " has no such state");
 }
@@ -138,4 +139,11 @@ UpraiseModel *upraiseOpen(const char *directory, UpraiseError *error) {
 int upraiseInitialState(const char *directory, int64_t input, void *data,
                         size_t bytes, UpraiseError *error) {
   return Folder(directory, *error).copyState(input, data, bytes);
+}
+
+UpraiseStatus upraiseCheckWeights(const char *file, int64_t bytes) {
+  std::string why;
+  return WeightsFile::parse({file, size_t(bytes)}, why)
+             ? UpraiseOk
+             : fail(UpraiseFailed, why);
 }

@@ -3,6 +3,7 @@
 #include "Runtime/Model.h"
 #include "Runtime/Code.h"
 #include "Runtime/Cpu.h"
+#include "Runtime/Private.h"
 
 #include <algorithm>
 #include <dlfcn.h>
@@ -79,6 +80,15 @@ UpraiseTensor upraiseDescribe(const UpraiseModel *model, UpraiseRole role,
   const TensorType &type = model->described[role][index];
   return {type.element.c_str(), int64_t(type.shape.size()), type.shape.data(),
           nullptr};
+}
+
+int64_t upraiseSymbol(const UpraiseModel *model, int64_t input, int64_t dim,
+                      int64_t *range) {
+  const EntryPoint &entry = model->entries.front();
+  int64_t number = ~entry.ports[UpraiseInput][input].shape[dim];
+  range[0] = entry.manifest.symbols[number].low;
+  range[1] = entry.manifest.symbols[number].high;
+  return number;
 }
 
 int64_t upraiseUpdatedInput(const UpraiseModel *model, int64_t output) {

@@ -14,8 +14,27 @@ upraisePrepareBeside(UpraiseModel *model, const UpraiseTensor *weights,
                      int64_t numWeights, const int64_t *identities,
                      const UpraiseModel *const *others, int64_t numOthers);
 
-/// The prepared weights of a model that shares none.
+/// The prepared weights of a model, without those that it has from others.
 const void *upraiseImage(const UpraiseModel *model, int64_t *bytes);
+
+/// In place of upraisePrepareBeside, copies what upraiseImage gave after such a
+/// call.
+UpraiseStatus upraiseRestoreBeside(UpraiseModel *model, const void *image,
+                                   int64_t bytes, const int64_t *identities,
+                                   const UpraiseModel *const *others,
+                                   int64_t numOthers);
+
+/// Fails unless these are the bytes of a whole model.weights. The message goes
+/// on from the file's name.
+UpraiseStatus upraiseCheckWeights(const char *file, int64_t bytes);
+
+/// The number of the symbol that a dynamic size of an input gives, and in
+/// `range` its least and its greatest value.
+int64_t upraiseSymbol(const UpraiseModel *model, int64_t input, int64_t dim,
+                      int64_t *range);
+
+/// As many as OpenMP would use, or one without libgomp.
+int64_t upraiseDefaultThreads();
 
 /// What a profile learns of a run. All its numbers start from zero.
 struct UpraiseTally {

@@ -137,6 +137,16 @@ static UpraiseStatus conclude(Workspace &space, Run::State state) {
   return UpraiseOk;
 }
 
+static std::unique_ptr<Image> imageBeside(const UpraiseModel &model,
+                                          const int64_t *identities,
+                                          const UpraiseModel *const *others,
+                                          int64_t numOthers) {
+  std::vector<const Image *> donors(numOthers);
+  for (int64_t i = 0; i < numOthers; ++i)
+    donors[i] = others[i]->image.get();
+  return std::make_unique<Image>(model.manifests(), identities, donors);
+}
+
 UpraiseStatus
 upraisePrepareBeside(UpraiseModel *model, const UpraiseTensor *weights,
                      int64_t numWeights, const int64_t *identities,
@@ -145,10 +155,7 @@ upraisePrepareBeside(UpraiseModel *model, const UpraiseTensor *weights,
   if (UpraiseStatus status = collect(model->entries.front(), UpraiseWeight,
                                      weights, numWeights, space))
     return status;
-  std::vector<const Image *> donors(numOthers);
-  for (int64_t i = 0; i < numOthers; ++i)
-    donors[i] = others[i]->image.get();
-  auto image = std::make_unique<Image>(model->manifests(), identities, donors);
+  auto image = imageBeside(*model, identities, others, numOthers);
   Memory memory = allocate(image->ownBytes());
   if (!memory)
     return lackMemory(image->ownBytes());
@@ -178,6 +185,22 @@ UpraiseStatus upraisePrepare(UpraiseModel *model, const UpraiseTensor *weights,
 const void *upraiseImage(const UpraiseModel *model, int64_t *bytes) {
   *bytes = model->image->ownBytes();
   return model->image->ownMemory();
+}
+
+UpraiseStatus upraiseRestoreBeside(UpraiseModel *model, const void *image,
+                                   int64_t bytes, const int64_t *identities,
+                                   const UpraiseModel *const *others,
+                                   int64_t numOthers) {
+  auto restored = imageBeside(*model, identities, others, numOthers);
+  if (restored->ownBytes() != bytes)
+    return fail(UpraiseWrongShape, "the weights are not the model's");
+  Memory memory = allocate(bytes);
+  if (!memory)
+    return lackMemory(bytes);
+  std::copy_n(static_cast<const char *>(image), bytes, memory.get());
+  restored->place(std::move(memory));
+  model->image = std::move(restored);
+  return UpraiseOk;
 }
 
 UpraiseStatus upraiseOutputSizes(UpraiseModel *model,

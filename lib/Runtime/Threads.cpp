@@ -3,6 +3,7 @@
 // for them forever. So they are ended before each fork.
 
 #include "Runtime/Threads.h"
+#include "Runtime/Private.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -33,6 +34,7 @@ struct Gomp {
   Parallel *parallel = find<Parallel>("GOMP_parallel");
   int (*thread)() = find<int()>("omp_get_thread_num");
   int (*threads)() = find<int()>("omp_get_num_threads");
+  int (*maxThreads)() = find<int()>("omp_get_max_threads");
   int (*hostDevice)() = find<int()>("omp_get_initial_device");
   int (*pause)(int, int) = find<int(int, int)>("omp_pause_resource");
 };
@@ -116,6 +118,10 @@ bool runtime::workInTeam(int64_t threads, Work work, void *shared) {
   else // A team inside another gets new threads.
     gomp().parallel(startTeam, &job, 1, 0);
   return true;
+}
+
+int64_t upraiseDefaultThreads() {
+  return gomp().maxThreads ? gomp().maxThreads() : 1;
 }
 
 /// A short wait must not cost a call of the system, and a long one must leave

@@ -21,7 +21,8 @@ struct Header {
 
 struct Entry {
   static constexpr int64_t weight = -1, image = -2;
-  /// One of those, or the input that this is the first value of.
+  /// One of those, or the input that this is the first value of. Other negative
+  /// ones are for Python.
   int64_t holds;
   uint64_t offset, bytes;
 };
@@ -63,7 +64,7 @@ std::optional<WeightsFile> WeightsFile::parse(std::string_view bytes,
       file.image = data;
     else if (entry.holds == Entry::weight)
       file.weights.push_back(data);
-    else
+    else if (entry.holds >= 0)
       file.states.emplace_back(entry.holds, data);
   }
   return file;
