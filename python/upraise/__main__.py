@@ -4,8 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from upraise._decoder.decoder import deploy_decoder
-from upraise._deploy.files import deploy
+from upraise._deploy.command import deploy, deploy_decoder
 from upraise._errors import CompileError
 from upraise._files import read
 from upraise._options import Options

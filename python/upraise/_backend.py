@@ -25,10 +25,10 @@ from upraise._dynamo import (
     wrappers_among,
 )
 from upraise._errors import CompileError
-from upraise._executable import Executable, SharedMemoryError
+from upraise._executable import SharedMemoryError
 from upraise._freeze import Frozen
 from upraise._options import Options
-from upraise._runtime import AutocastError
+from upraise._tensors import AutocastError, prepared, runner
 from upraise._torch import current_compiler, has_mode_or_transform, set_grad_enabled
 
 # A graph that only compiles for fixed sizes gets a library for each of this many.
@@ -84,7 +84,9 @@ class _Graph:
         if self._on_report:
             self._on_report(built.report)
         run: Run = (
-            Frozen(built, self._options) if built.interface.weights else Executable(built, inputs)
+            Frozen(built, self._options)
+            if built.interface.weights
+            else runner(built, prepared(built, inputs))
         )
         run = as_in_eager(run, self._graph, built.interface)
         return functools.partial(self._run, run, numbers, built.interface.reads_strides)

@@ -19,8 +19,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from upraise._native import COMPILER, built_file, dependencies
 from upraise._options import Options
 
@@ -46,6 +44,8 @@ def _host() -> list[str]:
 
 @functools.cache
 def _front_end_version() -> list[Any]:
+    import torch  # Only a compile needs it.
+
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
     return [hashlib.sha256(b"\0".join(sources)).hexdigest(), torch.__version__]
 

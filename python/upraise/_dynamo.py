@@ -17,8 +17,8 @@ from upraise._ir.symbols import expression_of
 from upraise._ir.text import body, is_static
 from upraise._layout import dense_order
 from upraise._ops.build import load
-from upraise._signature import TensorSpec, has_memory
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
+from upraise._tensors import has_memory, spec_of
 from upraise._torch import (
     STATEFUL_CALLS,
     are_aliases,
@@ -82,11 +82,11 @@ def floats_of(graph: GraphModule) -> dict[Any, int]:
 
 def _check_input(name: str, x: Any) -> None:
     if is_wrapper(x):
-        TensorSpec.of(name, x)
+        spec_of(name, x)
         for path, inner in inner_tensors(x, name).items():
             _check_input(path, inner)
     elif type(x) in (Tensor, torch.nn.Parameter):
-        TensorSpec.of(name, x)
+        spec_of(name, x)
         if not has_memory(x):
             raise CompileError(f"unsupported by backend contract: {name} has no memory")
     elif not isinstance(x, int | torch.SymInt):

@@ -10,11 +10,9 @@ from torch import Tensor
 from torch.export import AdditionalInputs, Dim, ShapesCollection
 
 from upraise._layout import dense_order
-from upraise._signature import TensorSpec
+from upraise._signature import Position
+from upraise._tensors import spec_of
 from upraise._torch import DerivedDim, DimHint, combine_args, map_dynamic_shapes, pytree
-
-Position = tuple[int, int]
-"""A leaf of the arguments, and one of its dimensions."""
 
 
 def _dims(module: Any, args: Any, kwargs: Any, dynamic_shapes: Any) -> dict[Position, Any]:
@@ -53,7 +51,7 @@ class Example:
         leaves, tree = pytree.tree_flatten((args, kwargs))
         for i, leaf in enumerate(leaves):
             if isinstance(leaf, Tensor):
-                TensorSpec.of(f"input {i}", leaf)
+                spec_of(f"input {i}", leaf)
                 # Export would take one tensor, given twice, for one argument.
                 leaves[i] = leaf.detach().clone()
         dims = {}

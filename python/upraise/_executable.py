@@ -3,69 +3,68 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import torch
-from torch import Tensor
-
-from upraise._build import Built
-from upraise._layout import repeats_elements
-from upraise._runtime import Library, dense
-from upraise._signature import Constant, NumberSpec, Output, TensorSpec, find_overlap
-from upraise._torch import copy_each
+from upraise._arrays import Arrays
+from upraise._runtime import ELEMENTS, Library, Role
+from upraise._signature import Constant, Interface, NumberSpec, Output, TensorSpec
 
 
 class SharedMemoryError(ValueError):
-    """The program writes to an argument that overlaps another."""
+    """The program cannot write to an argument, mostly because it overlaps another."""
+
+
+def find_overlap(
+    arrays: Arrays, values: Sequence[Any], written: Sequence[int], others: Sequence[int]
+) -> tuple[int, int] | None:
+    """A written array, and another in the same stretch of memory. Some may be absent, or None."""
+    spans = {i: arrays.span(values[i]) for i in others if i < len(values) and values[i] is not None}
+    is_written, reaching = set(written), list[int]()
+    for i in sorted(filter(spans.__getitem__, spans), key=lambda i: spans[i].start):
+        reaching = [j for j in reaching if spans[j].stop > spans[i].start]
+        for j in reaching:
+            if i in is_written or j in is_written:
+                return (j, i) if j in is_written else (i, j)
+        reaching.append(i)
+    return None
 
 
 class Executable:
-    def __init__(
-        self, built: Built, arguments: Sequence[Any], donors: Sequence["Executable"] = ()
-    ) -> None:
-        """Packs the weights among `arguments`, unless one of `donors` has, and keeps none."""
-        interface = self._interface = built.interface
+    def __init__(self, library: Library, interface: Interface) -> None:
+        self._library, self._interface = library, interface
         self._used = interface.weights + interface.inputs
         self._updated = [interface.inputs.index(i) for i in interface.updates]
-        self._library = Library(built.library, interface.results, built.callbacks)
-        weights = [arguments[i] for i in interface.weights]
-        self._library.prepare(weights, [each._library for each in donors])
+        is_narrow = [element == ELEMENTS["bfloat16"] for element, _ in library.ports(Role.INPUT)]
+        self._inputs = list(zip(interface.inputs, is_narrow, strict=True))
         self._is_plain = (
             not interface.updates
             and not interface.bases
             and all(isinstance(spec, TensorSpec) for spec in interface.outputs)
         )
 
-    def __call__(self, arguments: Sequence[Any], tally: int = 0) -> list[Any]:
+    def run(self, arrays: Arrays, arguments: Sequence[Any], tally: int = 0) -> list[Any]:
         interface = self._interface
-        inputs = [dense(arguments[i]) for i in interface.inputs]
+        inputs = [arrays.dense(arguments[i], is_narrow) for i, is_narrow in self._inputs]
         if self._is_plain:
-            return self._library.run_on(inputs, [], tally)
-        if interface.updates and find_overlap(arguments, interface.updates, self._used):
+            return self._library.run_on(arrays, inputs, [], tally)
+        if interface.updates and find_overlap(arrays, arguments, interface.updates, self._used):
             raise SharedMemoryError(
                 "the model writes to a tensor that shares memory with another input; "
                 "pass a clone of one of them"
             )
         written = [arguments[i] for i in interface.updates]
-        if any(not x.is_contiguous() and repeats_elements(x) for x in written):
-            raise SharedMemoryError(
-                "the model writes to an input whose elements share memory; pass a clone of it"
-            )
+        for obstacle in filter(None, map(arrays.write_obstacle, written)):
+            raise SharedMemoryError(f"the model writes to an input {obstacle}")
         is_in_place = all(inputs[i] is x for i, x in zip(self._updated, written, strict=True))
         if not is_in_place:
             for i in self._updated:
-                inputs[i] = inputs[i].detach().clone()
+                inputs[i] = arrays.copy(inputs[i])
         updated = [inputs[i] for i in self._updated]
-        results = iter(self._library.run_on(inputs, updated, tally))
-        if is_in_place:
-            torch.autograd.graph.increment_version(written)
-        else:
-            # In one call, so that Ctrl-C cannot come between two writes.
-            with torch.inference_mode():
-                copy_each(written, updated)
+        results = iter(self._library.run_on(arrays, inputs, updated, tally))
+        arrays.write(written, None if is_in_place else updated)
         bases = [*arguments, *(next(results) for _ in range(interface.bases))]
         return [_take(spec, results, bases) for spec in interface.outputs]
 
 
-def _take(spec: Output, results: Iterator[Tensor], bases: list[Tensor]) -> Any:
+def _take(spec: Output, results: Iterator[Any], bases: list[Any]) -> Any:
     if isinstance(spec, Constant):
         return spec.value
     if isinstance(spec, TensorSpec):

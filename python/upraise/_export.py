@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from upraise._arguments import Parameters
 from upraise._errors import CompileError, first_line, quietly
 from upraise._example import Example, Position
 from upraise._exported import read_program
@@ -124,6 +125,7 @@ class Export:
             if isinstance(slot.old, Tensor) and (slot.holder.members or id(slot.old) not in slots):
                 slots[id(slot.old)] = slot
         places = [slots.get(id(tensor)) for tensor in source.state]
+        model = self._model
         return replace(
             source,
             homes={i: Home(source.state[i], slot) for i, slot in enumerate(places) if slot},
@@ -132,6 +134,10 @@ class Export:
                 for i, slot in enumerate(places)
                 if slot and (id(slot.holder.owner), slot.key) in self.call.assigned
             },
+            parameters=Parameters.of(
+                model.forward if isinstance(model, torch.nn.Module) else model
+            ),
+            dims=self.example.dims,
             baked=self.call.uses.baked,
             needs_layout=self._depends_on_strides(),
         )

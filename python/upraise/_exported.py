@@ -8,12 +8,13 @@ from torch import Tensor
 from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 
+from upraise._arguments import Parameters
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
-from upraise._signature import TensorSpec, has_memory
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
+from upraise._tensors import has_memory, spec_of
 from upraise._torch import detect_fake_mode, guard_function_of, guards_of
 from upraise._trace.function import Program
 from upraise._trace.graphs import assign, fingerprint, run_graph
@@ -26,7 +27,7 @@ _WRITES = (
 
 
 def check_weight(name: str, tensor: Tensor) -> None:
-    TensorSpec.of(f"weight '{name}'", tensor)
+    spec_of(f"weight '{name}'", tensor)
     if not has_memory(tensor):
         raise CompileError(f"weight '{name}' is a {type(tensor).__name__} with no data")
 
@@ -36,10 +37,17 @@ def _held(program: ExportedProgram, spec: Any) -> Tensor:
     tensor = program.state_dict.get(spec.target, program.constants.get(spec.target))
     if not isinstance(tensor, Tensor):
         raise CompileError(f"'{spec.target}' is state of an unsupported kind: {spec.kind.name}")
-    TensorSpec.of(f"weight '{spec.target}'", tensor)
+    spec_of(f"weight '{spec.target}'", tensor)
     for name, inner in inner_tensors(tensor, spec.target).items():
         check_weight(name, inner)
     return tensor
+
+
+def _parameters(program: ExportedProgram) -> Parameters:
+    """It does not tell where in the signature its keywords stood."""
+    call = program.module_call_graph[0].signature
+    names = (call and call.forward_arg_names) or []
+    return Parameters(names[: program.call_spec.in_spec.child(0).num_children])
 
 
 def read_program(
@@ -120,4 +128,5 @@ def read_program(
         assumed=assumed,
         elements=state,
     )
-    return Source(lowered, state, names, program.call_spec.in_spec, program.call_spec.out_spec)
+    trees = program.call_spec.in_spec, program.call_spec.out_spec
+    return Source(lowered, state, names, *trees, parameters=_parameters(program))

@@ -3,7 +3,7 @@
 import ctypes
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +13,9 @@ from torch import Tensor
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from upraise._build import Built
-from upraise._executable import Executable
 from upraise._options import Options
+from upraise._runtime import Library
+from upraise._tensors import prepared, runner
 from upraise._torch import version_of
 
 # Where the samples of a weight start, as parts of its length. The golden ratio spreads them evenly
@@ -80,7 +81,8 @@ def _stamps(weights: Sequence[Any]) -> list[tuple[int, int]]:
 class _Packed:
     stamps: list[tuple[int, int]]
     samples: _Samples
-    executable: Executable
+    library: Library
+    run: Callable[[Sequence[Any]], Any]
     weights: list["weakref.ref[Tensor]"]
 
     def is_made_of(self, weights: Sequence[Tensor]) -> bool:
@@ -98,14 +100,14 @@ class Frozen:
             _hooks.append(register_optimizer_step_post_hook(_after_optimizer))
         _all.add(self)
 
-    def _donors(self, ids: set[int]) -> Iterator[Executable]:
+    def _donors(self, ids: set[int]) -> Iterator[Library]:
         """The graphs that have packed some of these weights, as they are now."""
         for other in [each for each in list(_all) if each._options == self._options]:
             for key, entry in list(other._packed.items()):
                 weights: list[Any] = [each() for each in entry.weights]
                 is_alive = all(weight is not None for weight in weights)
                 if is_alive and not ids.isdisjoint(key) and entry.is_made_of(weights):
-                    yield entry.executable
+                    yield entry.library
 
     def forget(self, ids: set[int]) -> None:
         for key in list(self._packed):
@@ -119,9 +121,10 @@ class Frozen:
         if entry is None or not entry.is_made_of(weights):
             watchers = [weakref.ref(w, lambda _: packed.pop(key, None)) for w in weights]
             stamps, samples = _stamps(weights), _Samples(weights)
-            executable = Executable(self._built, arguments, list(self._donors(set(key))))
-            entry = packed[key] = _Packed(stamps, samples, executable, watchers)
-        return entry.executable(arguments)
+            library = prepared(self._built, arguments, list(self._donors(set(key))))
+            run = runner(self._built, library)
+            entry = packed[key] = _Packed(stamps, samples, library, run, watchers)
+        return entry.run(arguments)
 
 
 _all: "weakref.WeakSet[Frozen]" = weakref.WeakSet()

@@ -1,103 +1,70 @@
-"""upraise.compile, and what it returns."""
+"""upraise.compile."""
 
-import functools
 import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from torch.compiler import is_dynamo_compiling
 
+from upraise._compiled import CompiledModel
+from upraise._description import Description, Form
 from upraise._example import Example
-from upraise._executable import Executable
 from upraise._export import as_module
 from upraise._files import read
-from upraise._locks import compiling, new_lock
+from upraise._locks import compiling
 from upraise._options import File, Options
 from upraise._progress import stage
-from upraise._report import Profile
+from upraise._runtime import Library
+from upraise._signature import Interface
 from upraise._state.buffers import Home
-from upraise._transforms import refuse_transforms
+from upraise._tensors import prepared
 from upraise._variants import Variant, Variants, compile_variants
 
 
-class _Runner:
-    """One variant, loaded."""
-
-    def __init__(self, variant: Variant, homes: dict[int, Home], loaded: list[Executable]) -> None:
-        """The variants share `homes`, which goes by the id of a tensor, and their weights."""
+def describe(variants: Variants) -> tuple[Description, list[Variant], list[Home]]:
+    """Also gives the variants in the description's order, and the homes of its state."""
+    chosen = [variants.choices[frozenset()], *variants.choices.values()]
+    distinct = list(dict.fromkeys(each for each in chosen if isinstance(each, Variant)))
+    # Only what the model writes to stays shared with the module. It goes by the id of a tensor.
+    state: dict[int, tuple[Home, Any]] = {}
+    forms = []
+    for variant in distinct:
         source, interface = variant.source, variant.built.interface
-        self.report, self.signature = variant.built.report, source.signature(interface)
-        self.executable = Executable(variant.built, source.state, loaded)
-        loaded.append(self.executable)
-        self.weights: list[Any] = [None] * len(source.state)
-        # Only what the model writes to stays shared with the module.
-        self.state = [
-            (i, homes.setdefault(id(x), source.homes.get(i) or Home(x)), source.spec(i, interface))
-            for i, x in enumerate(source.state)
-            if i in interface.inputs
-        ]
-        self._assigned = [(i, home) for i, home, _ in self.state if i in source.assigned]
+        leaves = source.leaves(interface)
+        numbers = {i + len(source.state): i for i in range(len(leaves))}
+        for i in (i for i in interface.inputs if i < len(source.state)):
+            tensor, spec = source.state[i], source.spec(i, f"state '{source.names[i]}'", interface)
+            if id(tensor) not in state or interface.reads_strides or i in interface.laid_out:
+                state[id(tensor)] = source.homes.get(i) or Home(tensor), spec
+            numbers[i] = len(leaves) + list(state).index(id(tensor))
+        inputs, updates = ([numbers[i] for i in x] for x in (interface.inputs, interface.updates))
+        forms.append(
+            Form(
+                leaves,
+                Interface.of(inputs, interface.outputs, updates),
+                source.results(interface),
+                variant.built.report,
+                source.symbols(),
+                [numbers[i] - len(leaves) for i in source.assigned if i in numbers],
+            )
+        )
+    description = Description(
+        distinct[0].source.arguments,
+        [spec for _, spec in state.values()],
+        forms,
+        distinct.index(variants.first),
+        list(variants.positions),
+        {k: v if isinstance(v, str) else distinct.index(v) for k, v in variants.choices.items()},
+    )
+    return description, distinct, [home for home, _ in state.values()]
 
-    def arguments(self, leaves: list[Any]) -> list[Any]:
-        arguments = self.weights + leaves
-        for i, home, spec in self.state:
-            arguments[i] = home.find(spec)
-        return arguments
 
-    def run_with_state(self, leaves: list[Any]) -> Any:
-        arguments = self.arguments(leaves)
-        # The model leaves the old tensor alone, so the run writes to a copy that takes its place.
-        for i, home in self._assigned:
-            arguments[i] = arguments[i].detach().clone()
-            home.replace(arguments[i])
-        return self.signature.nest(self.executable(arguments))
-
-
-class CompiledModel:
-    """Call it as the module is called. Its results carry no gradients."""
-
-    def __init__(self, variants: Variants) -> None:
-        homes: dict[int, Home] = {}
-        loaded: list[Executable] = []
-        load = functools.cache(lambda variant: _Runner(variant, homes, loaded))
-        self._positions = variants.positions
-        self._choices = {
-            ones: each if isinstance(each, str) else load(each)
-            for ones, each in variants.choices.items()
-        }
-        self._general = load(variants.choices[frozenset()])
-        self.report = load(variants.first).report
-        self._lock = new_lock()
-
-    def _choose(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[_Runner, list[Any]]:
-        refuse_transforms((args, kwargs))
-        leaves = self._general.signature.leaves(args, kwargs)
-        if not self._positions:
-            return self._general, leaves
-        ones = frozenset([(i, dim) for i, dim in self._positions if leaves[i].shape[dim] == 1])
-        runner = self._choices.get(ones, "too many of its sizes choose a path")
-        if isinstance(runner, str):
-            sizes = " and ".join(f"size {dim} of input {i}" for i, dim in sorted(ones))
-            raise ValueError(f"{sizes} must not be 1, where the model takes another path: {runner}")
-        return runner, leaves if runner is self._general else runner.signature.leaves(args, kwargs)
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        if is_dynamo_compiling():
-            return torch.compiler.disable(self.__call__)(*args, **kwargs)
-        runner, leaves = self._choose(args, kwargs)
-        if not runner.state:
-            return runner.signature.nest(runner.executable(runner.weights + leaves))
-        with self._lock:
-            return runner.run_with_state(leaves)
-
-    def profile(self, /, *args: Any, **kwargs: Any) -> Profile:
-        """Times each kernel on these arguments. It changes neither them nor the module."""
-        runner, leaves = self._choose(args, kwargs)
-        with self._lock:
-            arguments = runner.arguments(leaves)
-            arguments = [x.clone() if isinstance(x, torch.Tensor) else x for x in arguments]
-        return Profile._of(runner.report, functools.partial(runner.executable, arguments))
+def _load(variants: Variants) -> CompiledModel:
+    description, distinct, homes = describe(variants)
+    libraries: list[Library] = []
+    for variant in distinct:
+        libraries.append(prepared(variant.built, variant.source.state, libraries))
+    return CompiledModel(description, libraries, homes)
 
 
 @stage("export")
@@ -160,4 +127,4 @@ def compile(
     """
     options = Options.of(rules, print_after, link, fallback=fallback, fp=fp, winograd=winograd)
     with compiling, stage("weights"):
-        return CompiledModel(_compile(module, example_inputs, kwargs, dynamic_shapes, options))
+        return _load(_compile(module, example_inputs, kwargs, dynamic_shapes, options))

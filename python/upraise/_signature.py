@@ -1,16 +1,15 @@
-"""What a compiled model takes and gives, and the checks on a call."""
+"""What a compiled program takes and gives."""
 
 import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import torch
+from upraise._arrays import Arrays, arrays_of
+from upraise._constants import is_same
 
-from upraise._errors import CompileError
-from upraise._ir.text import ELEMENTS, is_static, plain
-from upraise._layout import extent
-from upraise._torch import pytree
+Position = tuple[int, int]
+"""A leaf of the arguments, and one of its dimensions."""
 
 
 @dataclass(frozen=True)
@@ -18,42 +17,48 @@ class TensorSpec:
     name: str
     shape: tuple[int | None, ...]
     """None is a dynamic size."""
-    dtype: torch.dtype
+    dtype: str
     strides: tuple[int, ...] | None = None
     """Set if the model reads its input by `as_strided`."""
-    order: list[int] | None = None
+    order: Sequence[int] | None = None
     """The dimensions from the outermost in memory, if other strides would give other results."""
+    dims: tuple[str, ...] = ()
+    """The name of the user's `Dim` for each size, or an empty one."""
 
-    @staticmethod
-    def of(name: str, tensor: torch.Tensor) -> "TensorSpec":
-        if not _is_dense(tensor) or tensor.dtype not in ELEMENTS:
-            raise CompileError(
-                f"unsupported by backend contract: {name} is a {tensor.layout} {tensor.dtype} "
-                f"tensor on {tensor.device}; only dense CPU tensors of the common dtypes compile"
-            )
-        shape = tuple(plain(size) if is_static([size]) else None for size in tensor.shape)
-        return TensorSpec(name, shape, tensor.dtype)
-
-    def check(self, value: object) -> None:
-        if not isinstance(value, torch.Tensor):
-            raise TypeError(f"{self.name} must be a tensor, but is {type(value).__name__}")
-        if value.dtype != self.dtype:
-            raise TypeError(f"{self.name} must be {self.dtype}, but is {value.dtype}")
-        if not _is_dense(value) or not has_memory(value):
-            raise TypeError(f"{self.name} must be a dense tensor on the CPU")
+    def check(self, value: Any, arrays: Arrays | None = None) -> None:
+        arrays = arrays or arrays_of(value)
+        arrays.check(self.name, value, self.dtype)
         if (shape := value.shape) != self.shape and not _fits(shape, self.shape):
-            wanted = str(self.shape).replace("None", "?")
-            raise ValueError(f"{self.name} must have the shape {wanted}, but has {tuple(shape)}")
-        if self.strides is not None and (value.stride() != self.strides or value.storage_offset()):
+            raise ValueError(self._misfit(tuple(shape)))
+        if self.strides is not None or self.order is not None:
+            self._check_layout(shape, *arrays.layout(value))
+
+    def dim_name(self, dim: int) -> str:
+        return self.dims[dim] if self.dims else ""
+
+    def _misfit(self, shape: tuple[int, ...]) -> str:
+        sizes = [self.dim_name(i) or "?" if n is None else n for i, n in enumerate(self.shape)]
+        wanted = str(tuple(sizes)).replace("'", "")
+        message = f"{self.name} must have the shape {wanted}, but has {shape}"
+        if len(shape) != len(sizes) or not self.name.startswith("input"):
+            return message
+        dim = next(i for i, size in enumerate(self.shape) if size not in (None, shape[i]))
+        return f"{message}; to let size {dim} vary, compile with a Dim for it in dynamic_shapes"
+
+    def _check_layout(self, shape: Sequence[int], strides: Sequence[float], offset: int) -> None:
+        if self.strides is not None and (tuple(strides) != self.strides or offset):
             raise ValueError(
                 f"{self.name} must have the strides {self.strides} and no storage offset, "
                 "because the model calls as_strided"
             )
-        if self.order is not None and not value.permute(self.order).is_contiguous():
-            raise ValueError(
-                f"{self.name} must lie in memory as the example does, with no gaps, but has the "
-                f"strides {value.stride()}; the model would do something else with those"
-            )
+        inner = 1
+        for dim in reversed(self.order or ()):
+            if shape[dim] > 1 and strides[dim] != inner and all(shape):
+                raise ValueError(
+                    f"{self.name} must lie in memory as the example does, with no gaps, but has "
+                    f"the strides {tuple(strides)}; the model would do something else with those"
+                )
+            inner *= shape[dim]
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class NumberSpec:
     """A Python number that the model computes. It passes as a tensor of rank zero."""
 
     name: str
-    dtype: torch.dtype
+    dtype: str
 
 
 @dataclass(frozen=True)
@@ -71,13 +76,15 @@ class Constant:
     name: str
     value: object
 
-    def check(self, value: object) -> None:
-        # Only a NaN differs from itself.
-        equal = type(value) is type(self.value) and (
-            value == self.value or (value != value and self.value != self.value)
-        )
-        if not equal:
-            raise ValueError(f"{self.name} was compiled as {self.value!r}, but is {value!r}")
+    def check(self, value: object, arrays: Arrays | None = None) -> None:
+        if not is_same(value, self.value):
+            given = (
+                f"an array of the shape {tuple(x)}" if (x := getattr(value, "shape", ())) else ""
+            )
+            raise ValueError(
+                f"{self.name} was compiled as {self.value!r}, but is {given or repr(value)}; "
+                "compile the model again, with that in the example"
+            )
 
 
 @dataclass(frozen=True)
@@ -121,76 +128,22 @@ class Interface:
     """What the program returns, with 0 for each output."""
     updates: list[int]
     """The arguments that the program writes to."""
-    results: list[torch.dtype]
-    """Of those before the updates."""
-    reads_strides: bool
-    laid_out: list[int]
+    results: list[str]
+    """The dtypes of those before the updates."""
+    reads_strides: bool = False
+    laid_out: Sequence[int] = ()
     """The arguments whose strides decide whether a write reaches another tensor."""
-    doubts: Collection[Doubt]
+    doubts: Collection[Doubt] = ()
     """The sizes of 1 that @main may refuse."""
+
+    @staticmethod
+    def of(inputs: list[int], outputs: Sequence[Any], updates: list[int]) -> "Interface":
+        """Of a program that has its weights already, and gives no views."""
+        results = [spec.dtype for spec in outputs if not isinstance(spec, Constant)]
+        return Interface([], inputs, 0, list(outputs), None, updates, results)
 
 
 @functools.lru_cache(4096)
-def _fits(shape: torch.Size, wanted: tuple[int | None, ...]) -> bool:
+def _fits(shape: Sequence[int], wanted: tuple[int | None, ...]) -> bool:
     pairs = zip(wanted, shape, strict=False)
     return len(shape) == len(wanted) and all(want in (None, size) for want, size in pairs)
-
-
-def _is_dense(tensor: torch.Tensor) -> bool:
-    return tensor.is_cpu and tensor.layout == torch.strided and not tensor.is_nested
-
-
-def has_memory(tensor: torch.Tensor) -> bool:
-    """False for fake and batched tensors, and for subclasses that wrap others."""
-    try:
-        return tensor.data_ptr() != 0 or tensor.numel() == 0
-    except RuntimeError:
-        return False
-
-
-class Signature:
-    """The leaves of the arguments, and how arguments and results nest."""
-
-    def __init__(
-        self, inputs: Sequence[Input], input_tree: pytree.TreeSpec, output_tree: pytree.TreeSpec
-    ) -> None:
-        self._inputs, self._input_tree, self._output_tree = inputs, input_tree, output_tree
-        # Most calls are flat, and walking a tree costs more than a small model does.
-        self._is_flat = input_tree == pytree.tree_structure(((0,) * len(inputs), {}))
-        self._gives_leaf = output_tree.is_leaf()
-
-    def leaves(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
-        if self._is_flat and not kwargs and len(args) == len(self._inputs):
-            values = list(args)
-        else:
-            try:
-                values = self._input_tree.flatten_up_to((args, kwargs))
-            except ValueError as error:
-                why = f"the arguments do not nest as the example's did: {error}"
-                raise TypeError(why) from None
-        for i, spec in enumerate(self._inputs):
-            spec.check(values[i])
-        return values
-
-    def nest(self, outputs: list[Any]) -> Any:
-        return outputs[0] if self._gives_leaf else self._output_tree.unflatten(outputs)
-
-
-def _span(tensor: torch.Tensor) -> range:
-    size = tensor.nbytes if tensor.is_contiguous() else len(extent(tensor)) * tensor.element_size()
-    return range(tensor.data_ptr(), tensor.data_ptr() + size)
-
-
-def find_overlap(
-    tensors: Sequence[Any], written: Sequence[int], others: Sequence[int]
-) -> tuple[int, int] | None:
-    """A written tensor, and another in the same stretch of memory. Some may be absent, or None."""
-    spans = {i: _span(tensors[i]) for i in others if i < len(tensors) and tensors[i] is not None}
-    is_written, reaching = set(written), list[int]()
-    for i in sorted(filter(spans.__getitem__, spans), key=lambda i: spans[i].start):
-        reaching = [j for j in reaching if spans[j].stop > spans[i].start]
-        for j in reaching:
-            if i in is_written or j in is_written:
-                return (j, i) if j in is_written else (i, j)
-        reaching.append(i)
-    return None

@@ -1,15 +1,22 @@
 """A model that has been read, whether from Python or from a file."""
 
+import functools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from torch import Tensor
 
+from upraise._arguments import Arguments, Parameters
 from upraise._errors import CompileError
+from upraise._executable import find_overlap
+from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
 from upraise._layout import dense_order
-from upraise._signature import Constant, Input, Interface, Signature, TensorSpec, find_overlap
+from upraise._nesting import Nest
+from upraise._signature import Constant, Input, Interface, Position
 from upraise._state.buffers import Home
+from upraise._tensors import TENSORS, spec_of
 from upraise._torch import are_aliases, pytree
 from upraise._trace.function import Program
 
@@ -32,10 +39,17 @@ class Source:
     """The tensors whose elements Python has read while it was traced."""
     needs_layout: bool = False
     """Whether Python has branched on strides."""
+    parameters: Parameters = field(default_factory=Parameters)
+    dims: Mapping[Position, Any] = field(default_factory=dict)
+    """The user's entries of `dynamic_shapes`."""
+
+    @functools.cached_property
+    def arguments(self) -> Arguments:
+        return Arguments.of(self.parameters, self.input_tree)
 
     def check_state(self, interface: Interface) -> None:
         used = interface.weights + interface.inputs
-        if pair := find_overlap(self.state, interface.updates, used):
+        if pair := find_overlap(TENSORS, self.state, interface.updates, used):
             written, other = (self.names[i] for i in pair)
             raise CompileError(
                 f"the model writes to '{written}', which shares memory with '{other}'\n"
@@ -48,18 +62,40 @@ class Source:
                     "    Make it a buffer of the module that you compile, and keep it a tensor."
                 )
 
-    def signature(self, interface: Interface) -> Signature:
-        inputs = [self.spec(i, interface) for i in range(len(self.state), len(self.names))]
+    def results(self, interface: Interface) -> Nest:
         if (tree := self.output_tree) is None:
             tree = pytree.tree_structure(interface.nesting)
-        return Signature(inputs, self.input_tree, tree)
+        return Nest.of(tree, "result")
 
-    def spec(self, i: int, interface: Interface) -> Input:
-        name = f"{'input' if i >= len(self.state) else 'state'} '{self.names[i]}'"
+    def leaves(self, interface: Interface) -> list[Input]:
+        names = enumerate(self.arguments.names(), len(self.state))
+        return [self.spec(i, f"input '{name}'", interface) for i, name in names]
+
+    def symbols(self) -> dict[str, str]:
+        """For each symbol, the name of its `Dim`, or else a size that it is."""
+        found: dict[str, str] = {}
+        examples = self.program.arguments[len(self.state) :]
+        for i, (name, x) in enumerate(zip(self.arguments.names(), examples, strict=True)):
+            for dim, size in enumerate(
+                map(expression_of, x.shape if isinstance(x, Tensor) else ())
+            ):
+                given = self.dims.get((i, dim))
+                own = getattr(
+                    given if size.is_Symbol else getattr(given, "root", None), "__name__", ""
+                )
+                if own and len(size.free_symbols) == 1:
+                    found[str(*size.free_symbols)] = own
+                elif size.is_Symbol:
+                    found.setdefault(str(size), f"{name}.shape[{dim}]")
+        return found
+
+    def spec(self, i: int, name: str, interface: Interface) -> Input:
         example = self.program.arguments[i]
         if not isinstance(example, Tensor):
             return Constant(name, example)
-        spec = TensorSpec.of(name, example)
+        dims = (self.dims.get((i - len(self.state), dim)) for dim in range(example.dim()))
+        names = tuple(getattr(dim, "__name__", "") for dim in dims)
+        spec = replace(spec_of(name, example), dims=names)
         if interface.reads_strides:
             if not is_static(example.shape):
                 raise CompileError(

@@ -9,6 +9,7 @@ from typing import Any
 from torch import Tensor
 
 from upraise._build import Built, build
+from upraise._description import Ones
 from upraise._errors import CompileError
 from upraise._example import Example, Position
 from upraise._export import Export
@@ -16,8 +17,6 @@ from upraise._ir.symbols import expression_of
 from upraise._options import Options
 from upraise._signature import Doubt
 from upraise._source import Source
-
-Ones = frozenset[Position]
 
 # Each set of these sizes may cost an export and a library.
 _MAX_SIZES = 4
@@ -33,7 +32,7 @@ class Variant:
     def of(source: Source, options: Options) -> "Variant":
         built = build(source.program, options)
         source.check_state(built.interface)
-        source.signature(built.interface)
+        source.leaves(built.interface)
         return Variant(source, built)
 
     def sizes(self) -> dict[Position, Any]:

@@ -92,7 +92,7 @@ def _compare(net, door):
         x = torch.from_numpy(fenced(shape, np.float32, side)).copy_(x)
         try:
             allocate = functools.partial(_fenced_result, side)
-            with mock.patch("upraise._runtime.empty_strided_cpu", allocate):
+            with mock.patch("upraise._tensors.TENSORS.empty", allocate):
                 actual = _outcome(compiled, module, x)
         except (ValueError, RuntimeError) as error:
             # Export may narrow an automatic size, but never away from the example.

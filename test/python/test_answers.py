@@ -117,7 +117,7 @@ def test_keywords_and_nesting():
     torch.testing.assert_close(compiled(pair, extra=extra, scale=2), expected)
     with pytest.raises(ValueError, match="was compiled as 2, but is 3"):
         compiled(pair, scale=3, extra=extra)
-    with pytest.raises(TypeError, match="do not nest as the example's did"):
+    with pytest.raises(TypeError, match="the argument 'extra' is missing"):
         compiled(pair, scale=2)
 
 

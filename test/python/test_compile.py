@@ -1,6 +1,5 @@
 """upraise.compile against eager PyTorch."""
 
-import copy
 import gc
 import sys
 import weakref
@@ -112,12 +111,10 @@ def test_wrong_calls(embedding):
         compiled(torch.zeros(50))
     with pytest.raises(TypeError, match="'input' must be a tensor, but is list"):
         compiled([0] * 50)
-    with pytest.raises(TypeError, match="do not nest as the example's did"):
+    with pytest.raises(TypeError, match="the argument 'input' is missing"):
         compiled()
     with pytest.raises(RuntimeError, match=r"\.py:\d+.*check failed: index out of range"):
         compiled(torch.full((50,), 10))
-    with pytest.raises(TypeError, match="cannot be copied"):
-        copy.deepcopy(compiled)
 
 
 def test_concurrent_calls(embedding):

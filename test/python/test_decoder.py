@@ -3,6 +3,7 @@
 import copy
 import gc
 import os
+import pickle
 import re
 import runpy
 import subprocess
@@ -296,6 +297,29 @@ def test_c_runs_a_deployed_decoder(llama, decoder, tmp_path):
     )
 
 
+def test_a_loaded_decoder_starts_empty_and_generates(llama, decoder, tmp_path):
+    ids = random_ids(2, 6)
+    expected = decoder(ids)
+    decoder.save(tmp_path)
+    loaded = upraise.load(tmp_path)
+    assert (loaded.length, loaded.max_length, loaded.report) == (0, LENGTH, decoder.report)
+    assert (loaded(ids.numpy()) == expected.numpy()).all()
+    loaded.reset()
+    assert loaded(ids).equal(expected)
+    options = dict(padded_batch(), max_new_tokens=8, num_beams=2)
+    assert pickle.loads(pickle.dumps(loaded)).generate(**options).equal(llama.generate(**options))
+
+
+def test_a_copy_goes_on_in_its_own_cache(decoder):
+    ids, token = random_ids(1, 6), random_ids(1, 1)
+    decoder(ids)
+    copies = copy.deepcopy(decoder), pickle.loads(pickle.dumps(decoder))
+    expected = decoder(token)
+    decoder.reset()
+    decoder(ids.flip(1))
+    assert all(each(token).equal(expected) for each in copies)
+
+
 def test_the_command_deploys_a_pretrained_folder(llama, tmp_path, monkeypatch):
     llama.save_pretrained(tmp_path / "llama")
     monkeypatch.chdir(tmp_path)
@@ -303,6 +327,10 @@ def test_the_command_deploys_a_pretrained_folder(llama, tmp_path, monkeypatch):
     runpy.run_module("upraise", run_name="__main__")
     expected = llama.generate(torch.tensor([[5]]), max_new_tokens=4)[0, 1:].tolist()
     assert list(map(int, next_tokens(tmp_path / "out", 4, [5]).stdout.split())) == expected
+    assert (
+        upraise.load("out").generate(torch.tensor([[5]]), max_new_tokens=4)[0, 1:].tolist()
+        == expected
+    )
     os.truncate("llama/model.safetensors", 100)
     with pytest.raises(SystemExit, match="error: llama: Error while deserializing"):
         runpy.run_module("upraise", run_name="__main__")

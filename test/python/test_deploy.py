@@ -17,6 +17,8 @@ import torch
 from eager import scaled
 from torch import nn
 
+import upraise
+
 
 def command(*arguments):
     with pytest.MonkeyPatch.context() as patch:
@@ -131,6 +133,7 @@ def test_state_is_an_input_and_an_output(run, tmp_path):
     directory = deploy(module, tmp_path / "model")
     expected = torch.cat([module(counting(5)).flatten() for _ in range(3)])
     torch.testing.assert_close(printed(run(directory, calls=3)), expected)
+    torch.testing.assert_close(upraise.load(directory)(x=counting(5)).flatten(), expected[:30])
     assert "output 1: the new value of input 1" in (directory / "model.h").read_text()
 
 
@@ -212,6 +215,8 @@ def test_the_wrong_cpu_is_refused(module, run, tmp_path):
     done = run(deploy(module, tmp_path / "model", "--cpu", "bdver2"))
     assert done.returncode == 1
     assert "CPU" in done.stderr
+    with pytest.raises(RuntimeError, match=r"model/model\.so: it was compiled for a CPU with"):
+        upraise.load(tmp_path / "model")
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="AArch64 must be another architecture")

@@ -11,7 +11,7 @@ from torch import nn
 from torch.export import Dim
 
 import upraise
-from upraise._executable import Executable
+from upraise._runtime import Library
 
 
 def test_batch_and_length_of_a_transformer_vary():
@@ -37,7 +37,7 @@ def test_batch_and_length_of_a_transformer_vary():
         torch.testing.assert_close(compiled(**given), model(**given))
     with pytest.raises(ValueError, match="from 1 to 32"):
         compiled(**inputs(33, 2))
-    with pytest.raises(ValueError, match="input 1 must be"):
+    with pytest.raises(ValueError, match=r"attention_mask. \(.length.\) must equal size 1 of"):
         compiled(input_ids=inputs(2, 3)["input_ids"], attention_mask=inputs(2, 4)["attention_mask"])
 
 
@@ -123,8 +123,8 @@ def test_a_question_that_changes_nothing_costs_no_variant(monkeypatch):
         row = row if x.shape[0] == 1 else row.expand(x.shape[0], -1)
         return x.tril() if x.shape[0] > 1 and is_causal else x * row
 
-    loads, load = [], Executable.__init__
-    monkeypatch.setattr(Executable, "__init__", lambda *args: loads.append(1) or load(*args))
+    loads, load = [], Library.__init__
+    monkeypatch.setattr(Library, "__init__", lambda *args: loads.append(1) or load(*args))
     compiled = upraise.compile(function, torch.ones(1, 3), dynamic_shapes=[{0: Dim("n")}])
     assert_agree(compiled, function, torch.randn(1, 3))
     assert len(loads) == 1
@@ -148,7 +148,9 @@ def test_a_size_of_one_whose_path_does_not_compile_is_refused():
         return x * 2 if x.shape[0] > 1 else x.nonzero()
 
     compiled = upraise.compile(function, torch.ones(3), dynamic_shapes=[{0: Dim("n")}])
-    with pytest.raises(ValueError, match=r"size 0 of input 0 must not be 1.*aten\.nonzero"):
+    with pytest.raises(
+        ValueError, match=r"size 0 of input .x. \(.n.\) must not be 1.*aten\.nonzero"
+    ):
         compiled(torch.ones(1))
 
 

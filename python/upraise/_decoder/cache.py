@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from upraise._arrays import NUMPY, numpy_dtype
 from upraise._runtime import Tensors
 
 # Python 3.11 has no name for it.
@@ -19,37 +19,39 @@ _MAP_NORESERVE = 0x4000
 class Slab:
     """The keys, or the values, of one layer."""
 
+    name: str
     heads: int
     capacity: int
     width: int
-    dtype: torch.dtype
+    dtype: str
 
-    def allocate(self, batch: int) -> Tensor:
+    def allocate(self, batch: int) -> Any:
         """It takes memory only as it fills."""
         shape = batch, self.heads, self.capacity, self.width
-        size = math.prod(shape) * self.dtype.itemsize
+        dtype = numpy_dtype(self.dtype)
+        size = math.prod(shape) * dtype.itemsize
         memory = mmap.mmap(-1, size, mmap.MAP_PRIVATE | _MAP_NORESERVE)
         # One token would fill a huge page for each head.
         memory.madvise(mmap.MADV_NOHUGEPAGE)
-        return torch.frombuffer(memory, dtype=self.dtype).view(shape)
+        return np.frombuffer(memory, dtype).reshape(shape)
 
 
 class Cache:
     def __init__(self, slabs: Sequence[Slab]) -> None:
-        self._slabs, self._all = slabs, list[Tensor]()
-        self.tensors = Tensors.of([])
+        self._slabs, self._all = slabs, list[Any]()
+        self.tensors = Tensors.of(NUMPY, [])
         self.batch = self.length = 0
         """What lies beyond the length is never read."""
 
     def _allocate(self, batch: int) -> None:
         self._all = [slab.allocate(batch) for slab in self._slabs]
-        self.tensors, self.batch = Tensors.of(self._all), batch
+        self.tensors, self.batch = Tensors.of(NUMPY, self._all), batch
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy takes only what is filled."""
-        return Cache, (self._slabs,), [each[:, :, : self.length].clone() for each in self._all]
+        return Cache, (self._slabs,), [each[:, :, : self.length] for each in self._all]
 
-    def __setstate__(self, filled: list[Tensor]) -> None:
+    def __setstate__(self, filled: list[Any]) -> None:
         if filled:
             self._allocate(filled[0].shape[0])
             self.length = filled[0].shape[2]
@@ -66,11 +68,11 @@ class Cache:
             )
         self._allocate(batch)
 
-    def select(self, sequences: Tensor) -> None:
+    def select(self, sequences: list[int]) -> None:
         """Keeps these, in this order. One may come several times."""
-        before = self._all
-        if len(sequences) != self.batch:
+        before, is_in_place = self._all, len(sequences) == self.batch
+        if not is_in_place:
             self._allocate(len(sequences))
-        with torch.inference_mode():
-            for old, new in zip(before, self._all, strict=False):
-                new[:, :, : self.length] = old[sequences, :, : self.length]
+        moved = [i for i, source in enumerate(sequences) if source != i or not is_in_place]
+        for old, new in zip(before, self._all, strict=False):
+            new[moved, :, : self.length] = old[[sequences[i] for i in moved], :, : self.length]

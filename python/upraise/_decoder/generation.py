@@ -1,15 +1,19 @@
 """A model without weights, on which transformers' own `generate` runs a decoder."""
 
+import copy
+import json
 import uuid
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
+import transformers
 from torch import Tensor
 from transformers import cache_utils
 from transformers.modeling_outputs import CausalLMOutputWithPast
 
 from upraise._decoder.cache import Cache, Slab
+from upraise._nesting import imported_class, name_of
 
 Append = Callable[[Cache, Tensor, Tensor | None, Tensor | None], Tensor]
 """From a cache, ids, their positions and the mask to the last logits."""
@@ -37,12 +41,12 @@ class DecoderCache(cache_utils.Cache):
         self.own.length = max(self.own.length + int(tokens_to_remove), 0)
 
     def reorder_cache(self, beam_idx: Tensor) -> None:
-        self.own.select(torch.arange(self.own.batch)[beam_idx])
+        self.own.select(torch.arange(self.own.batch)[beam_idx].tolist())
 
     batch_select_indices = reorder_cache
 
     def batch_repeat_interleave(self, repeats: int) -> None:
-        self.own.select(torch.arange(self.own.batch).repeat_interleave(repeats))
+        self.own.select(torch.arange(self.own.batch).repeat_interleave(repeats).tolist())
 
 
 class _Forward:
@@ -90,14 +94,60 @@ class _Forward:
         return CausalLMOutputWithPast(logits=torch.stack(logits, 1), cache=kept)
 
 
+class _AnyModel(transformers.PreTrainedModel, transformers.GenerationMixin):
+    """Stands for a model whose class is neither imported nor one of transformers."""
+
+
+def _without_weights(cls: type, dtype: torch.dtype) -> Any:
+    model: Any = object.__new__(cls)
+    torch.nn.Module.__init__(model)
+    # A model tells its device and its dtype by its parameters.
+    model.like = torch.nn.Parameter(torch.empty(0, dtype=dtype, device="cpu"), False)
+    return model
+
+
+def settings_of(model: Any) -> dict[str, Any]:
+    """All that `stand_in` needs, as JSON."""
+    config = model.config.to_dict()
+    # The weights are compiled already, and its settings may be objects of any package.
+    config.pop("quantization_config", None)
+    return {
+        "classes": list(map(name_of, type(model).__mro__)),
+        "config_classes": list(map(name_of, type(model.config).__mro__)),
+        "dtype": str(model.dtype).removeprefix("torch."),
+        "config": json.loads(json.dumps(config, default=str)),
+        "generation_config": json.loads(model.generation_config.to_json_string()),
+    }
+
+
+def _first_known(names: Sequence[str], *bases: type) -> Any:
+    """Of the classes that are imported, or that are those of transformers' own models."""
+    for name in names:
+        is_theirs = name.startswith("transformers.models.")
+        cls = getattr(transformers, name.partition(":")[2], None) if is_theirs else None
+        cls = cls or imported_class(name)
+        if isinstance(cls, type) and all(issubclass(cls, base) for base in bases):
+            return cls
+    return None
+
+
+def stand_in(settings: dict[str, Any]) -> Any:
+    """As much of the model as `generate` reads."""
+    bases = transformers.PreTrainedModel, transformers.GenerationMixin
+    cls = _first_known(settings["classes"], *bases) or _AnyModel
+    model = _without_weights(cls, getattr(torch, settings["dtype"]))
+    config_class = _first_known(settings["config_classes"], transformers.PreTrainedConfig)
+    model.config = config_class.from_dict(copy.deepcopy(settings["config"]))
+    generation = copy.deepcopy(settings["generation_config"])
+    model.generation_config = transformers.GenerationConfig.from_dict(generation)
+    return model
+
+
 def shell_of(model: Any, append: Append, slabs: Sequence[Slab]) -> Any:
-    shell: Any = object.__new__(type(model))
-    torch.nn.Module.__init__(shell)
+    shell = _without_weights(type(model), model.dtype)
     # An attribute that is a function, such as a compiled `forward`, may hold on to the model.
     plain = {name: value for name, value in vars(model).items() if not callable(value)}
     vars(shell).update(plain | vars(shell), training=False)
-    # A model tells its device and its dtype by its parameters.
-    shell.like = torch.nn.Parameter(torch.empty(0, dtype=model.dtype, device="cpu"), False)
     own = _Forward(append, slabs)
     shell.forward, shell._prepare_cache_for_generation = own.forward, own.prepare_cache
     return shell

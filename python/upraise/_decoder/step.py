@@ -20,6 +20,7 @@ from upraise._exported import check_weight
 from upraise._ir.symbols import expression_of
 from upraise._state.snapshot import Snapshot
 from upraise._subclasses import inner_tensors, wrapped_like
+from upraise._tensors import DTYPE_NAMES
 from upraise._torch import (
     FakeTensorMode,
     ShapeEnv,
@@ -135,11 +136,11 @@ def step_of(model: Any, max_length: int) -> Step:
     layers = _probe(model).layers
     filled = {i: layer for i, layer in enumerate(layers) if _is_filled(layer)}
     longest = max(max_length, _TRACED_LENGTH)
-    slabs = {
-        f"{kind} of layer {i}": Slab(x.shape[1], longest, x.shape[3], x.dtype)
+    slabs = [
+        Slab(f"{kind} of layer {i}", x.shape[1], longest, x.shape[3], DTYPE_NAMES[x.dtype])
         for i, layer in filled.items()
         for kind, x in (("keys", layer.keys), ("values", layer.values))
-    }
+    ]
 
     shape_env = ShapeEnv()
     batch = new_size(shape_env, "batch", _TRACED_BATCH, 2**31 - 1)
@@ -190,9 +191,9 @@ def step_of(model: Any, max_length: int) -> Step:
             "positions": torch.empty(batch, tokens, dtype=torch.int64),
             "mask": torch.empty(batch, length, dtype=torch.bool),
         }
-        for name, slab in slabs.items():
-            inputs[name] = torch.empty(
-                batch, slab.heads, slab.capacity, slab.width, dtype=slab.dtype
+        for slab in slabs:
+            inputs[slab.name] = torch.empty(
+                batch, slab.heads, slab.capacity, slab.width, dtype=getattr(torch, slab.dtype)
             )
     b, t, n = map(expression_of, (batch, tokens, length))
     program = Program(
@@ -213,4 +214,4 @@ def step_of(model: Any, max_length: int) -> Step:
         ],
         holds_for_ones=True,
     )
-    return Step(program, [*weights, *inputs], list(weights.values()), list(slabs.values()))
+    return Step(program, [*weights, *inputs], list(weights.values()), slabs)

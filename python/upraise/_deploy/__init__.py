@@ -1,1 +1,1 @@
-"""Writes a model as files that a C program runs."""
+"""A model as a folder of files, which Python loads and a C program runs."""

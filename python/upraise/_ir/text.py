@@ -9,28 +9,13 @@ from typing import Any
 
 import torch
 
+from upraise import _runtime
 from upraise._errors import Place, Unsupported
 from upraise._torch import formula_of
 
 Size = int | torch.SymInt
 
-ELEMENTS: dict[torch.dtype, str] = {
-    torch.bool: "i1",
-    torch.int8: "i8",
-    torch.int16: "i16",
-    torch.int32: "i32",
-    torch.int64: "i64",
-    torch.uint8: "i8",
-    torch.uint16: "i16",
-    torch.uint32: "i32",
-    torch.uint64: "i64",
-    torch.float16: "f16",
-    torch.bfloat16: "bf16",
-    torch.float32: "f32",
-    torch.float64: "f64",
-    torch.complex64: "complex<f32>",
-    torch.complex128: "complex<f64>",
-}
+ELEMENTS: dict[torch.dtype, str] = {getattr(torch, k): v for k, v in _runtime.ELEMENTS.items()}
 
 
 def element_type(dtype: torch.dtype | None) -> str:

@@ -24,6 +24,7 @@ from upraise._ir.text import (
     writing,
 )
 from upraise._signature import Interface
+from upraise._tensors import DTYPE_NAMES
 from upraise._torch import FakeTensorMode, ShapeEnv, enable_python_dispatcher, pytree
 from upraise._trace import values
 from upraise._trace.callbacks import Callback, tensors_in
@@ -163,7 +164,7 @@ class _Function:
         main = f"func.func @main({commas(parameters)}) -> ({types}) {attributes} {text}"
         callbacks = self.tracer.callbacks
         mlir = "\n".join([*location_aliases(), *(each.declaration for each in callbacks), main])
-        dtypes = [value.dtype for value in fresh]
+        dtypes = [DTYPE_NAMES[value.dtype] for value in fresh]
         interface = Interface(
             weights,
             inputs,

@@ -12,7 +12,8 @@ from upraise._ir import tensors
 from upraise._ir.symbols import NUMBERS
 from upraise._ir.text import Value, plain
 from upraise._ops.views import memory_order
-from upraise._signature import Constant, NumberSpec, Output, TensorSpec, ViewSpec
+from upraise._signature import Constant, NumberSpec, Output, ViewSpec
+from upraise._tensors import DTYPE_NAMES, spec_of
 from upraise._trace.values import Binding, binding_of, value_of
 
 CONSTANTS = (bool, int, float, complex, str, type(None), torch.dtype, torch.device)
@@ -37,7 +38,7 @@ class Results:
                 self.outputs.append(self._view(f"output {i}", leaf))
             else:
                 self.values.append(value_of(leaf))
-                self.outputs.append(TensorSpec.of(f"output {i}", leaf))
+                self.outputs.append(spec_of(f"output {i}", leaf))
 
     def _add_bases(self, leaves: list[Tensor]) -> None:
         roots = [binding_of(leaf).root() for leaf in leaves]
@@ -52,7 +53,7 @@ class Results:
         number = plain(number)
         if dtype := NUMBERS.get(type(number)):
             self.values.append(tensors.filled([], dtype, number))
-            return NumberSpec(name, dtype)
+            return NumberSpec(name, DTYPE_NAMES[dtype])
         if not isinstance(number, CONSTANTS):
             raise Unsupported(f"a result of type {type(number).__name__}", "Return tensors.")
         return Constant(name, number)

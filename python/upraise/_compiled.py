@@ -1,0 +1,199 @@
+"""What upraise.compile and upraise.load return."""
+
+import functools
+import sys
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from upraise._arrays import NUMPY, Arrays, arrays_of, in_users_dtypes
+from upraise._deploy.contents import PART, Contents, Unprepared, refuse_callbacks
+from upraise._description import Description
+from upraise._executable import Executable
+from upraise._locks import new_lock
+from upraise._options import File
+from upraise._report import Profile, Report
+from upraise._runtime import Library
+from upraise._signature import TensorSpec
+from upraise._size_errors import check_sizes, refuse_ones, reword
+
+
+class State(Protocol):
+    """Where an array is that the model writes to."""
+
+    def find(self, spec: TensorSpec) -> Any: ...
+
+    def replace(self, value: Any, /) -> None: ...
+
+
+class OwnState:
+    """That of a model which has no module."""
+
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def find(self, spec: TensorSpec) -> Any:
+        return self._value
+
+    def replace(self, value: Any) -> None:
+        self._value = value
+
+
+def contents_of(
+    description: Description, libraries: Sequence[Library | Unprepared], state: Sequence[Any]
+) -> Contents:
+    contents, stored = Contents.of(libraries[0]), description.to_json()
+    # The identity of a weight is its address, which should not make two saves differ.
+    numbers: dict[int, int] = {}
+    for library, variant in zip(libraries, stored["variants"], strict=True):
+        refuse_callbacks(variant["report"]["callbacks"] if variant["report"] else [])
+        if isinstance(library, Library):
+            variant["weights"] = [numbers.setdefault(x, len(numbers)) for x in library.identities]
+            if library is not libraries[0]:
+                variant["code"] = contents.add(PART, library.code)
+                variant["image"] = contents.add(PART, library.image())
+    general = description.variants[0]
+    slots = {i - len(general.leaves): slot for slot, i in enumerate(general.interface.inputs)}
+    stored["values"] = [
+        contents.add(slots.get(i, PART), np.array(NUMPY.adopt(arrays_of(x).dense(x)), order="C"))
+        for i, x in enumerate(state)
+    ]
+    contents.describe("model", stored)
+    return contents
+
+
+class CompiledModel:
+    """Call it as the module is called. Its results carry no gradients.
+
+    It takes tensors and gives tensors, or it takes NumPy arrays and gives those.
+    """
+
+    def __init__(
+        self, description: Description, libraries: Sequence[Library], state: Sequence[State]
+    ) -> None:
+        self._description, self._libraries, self._state = description, libraries, state
+        pairs = zip(libraries, description.variants, strict=True)
+        self._executables = [Executable(library, form.interface) for library, form in pairs]
+        leaves = description.variants[0].leaves
+        self._first = next((i for i, x in enumerate(leaves) if isinstance(x, TensorSpec)), None)
+        self._lock = new_lock()
+
+    @property
+    def report(self) -> Report:
+        """What the compiler did, in the variant that takes the example."""
+        return self._report(self._description.example)
+
+    def _report(self, variant: int) -> Report:
+        if report := self._description.variants[variant].report:
+            return report
+        raise AttributeError(
+            "the folder of this model is from a release that stored no report; "
+            "compile and save it again to get a report or a profile"
+        )
+
+    def _choose(self, arrays: Arrays, leaves: list[Any]) -> int:
+        """Among the variants for sizes of 1."""
+        description, general = self._description, self._description.variants[0]
+        ones = frozenset(
+            [(i, dim) for i, dim in description.positions if leaves[i].shape[dim] == 1]
+        )
+        variant = description.choices.get(ones, "too many of its sizes choose a path")
+        try:
+            if isinstance(variant, str):
+                raise refuse_ones(general, ones, variant)
+            for i, spec in enumerate(description.variants[variant].leaves if variant else ()):
+                spec.check(leaves[i], arrays)
+        except ValueError:
+            check_sizes(general, self._libraries[0], leaves)
+            raise
+        return variant
+
+    def _take(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[int, Arrays, list[Any]]:
+        """The variant for a call, the kind of its arrays, and its leaves, which are checked."""
+        description = self._description
+        leaves = description.arguments.leaves(args, kwargs)
+        arrays = arrays_of(None if self._first is None else leaves[self._first])
+        arrays.check_caller(leaves)
+        for i, spec in enumerate(description.variants[0].leaves):
+            spec.check(leaves[i], arrays)
+        return self._choose(arrays, leaves) if description.positions else 0, arrays, leaves
+
+    def _find_state(self) -> list[Any]:
+        pairs = zip(self._state, self._description.state, strict=True)
+        return [state.find(spec) for state, spec in pairs]
+
+    def _run_with_state(self, variant: int, arrays: Arrays, leaves: list[Any]) -> list[Any]:
+        with self._lock:
+            values = self._find_state()
+            # The model leaves the old tensor alone, so the run writes to a copy in its place.
+            for i in self._description.variants[variant].assigned:
+                values[i] = values[i].detach().clone()
+                self._state[i].replace(values[i])
+            return self._executables[variant].run(arrays, [*leaves, *map(arrays.adopt, values)])
+
+    def _explain(self, error: Exception, variant: int, leaves: list[Any]) -> None:
+        check_sizes(self._description.variants[0], self._libraries[0], leaves)
+        reword(error, self._description.variants[variant], leaves)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        torch = sys.modules.get("torch")
+        if torch is not None and torch.compiler.is_dynamo_compiling():
+            return torch.compiler.disable(self.__call__)(*args, **kwargs)
+        variant, arrays, leaves = self._take(args, kwargs)
+        try:
+            if self._state:
+                outputs = self._run_with_state(variant, arrays, leaves)
+            else:
+                outputs = self._executables[variant].run(arrays, leaves)
+        except (ValueError, RuntimeError) as error:
+            self._explain(error, variant, leaves)
+            raise
+        if arrays is NUMPY:
+            outputs = in_users_dtypes(outputs, leaves)
+        results = self._description.variants[variant].results
+        return outputs[0] if results.kind == "leaf" else results.build(iter(outputs))
+
+    def profile(self, /, *args: Any, **kwargs: Any) -> Profile:
+        """Times each kernel on these arguments. It changes neither them nor the module."""
+        variant, arrays, leaves = self._take(args, kwargs)
+        with self._lock:
+            values = [*leaves, *map(arrays.adopt, self._find_state())]
+            values = [arrays.copy(x) if arrays.dtype_of(x) else x for x in values]
+        run = functools.partial(self._executables[variant].run, arrays, values)
+        try:
+            return Profile._of(self._report(variant), run)
+        except (ValueError, RuntimeError) as error:
+            self._explain(error, variant, leaves)
+            raise
+
+    def _contents(self) -> Contents:
+        with self._lock:
+            return contents_of(self._description, self._libraries, self._find_state())
+
+    def save(self, folder: File) -> None:
+        """Writes the files that `upraise.load` reads, and that a C program opens.
+
+        They hold the weights that it runs with, and its state as it is now.
+
+        Raises:
+            CompileError: If the model needs a callback into PyTorch.
+        """
+        self._contents().write(folder, *self._description.tensors())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._contents().reduced(self._description.class_names())
+
+    def __copy__(self) -> "CompiledModel":
+        """It shares the state, as a shallow copy of a module does."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "CompiledModel":
+        """It has its own state. Code and weights never change, so it shares those."""
+        twin = self.__copy__()
+        with self._lock:
+            twin._state = [OwnState(arrays_of(x).copy(x)) for x in self._find_state()]
+        twin._lock = new_lock()
+        return twin
