@@ -4,10 +4,22 @@ import contextlib
 import io
 import linecache
 import logging
+import os
+import re
 import sys
+import sysconfig
+import traceback
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import FrameType
 
+Frame = tuple[str, int, str]
+"""A file, a line and the name of a function."""
+
+_OURS = f"{os.path.dirname(__file__)}/"
+_LIBRARIES = re.compile(rf"/(site|dist)-packages/|^{re.escape(sysconfig.get_path('stdlib'))}/")
+# The functions that dataclasses and export write under the name `<string>`, as `python -c` does.
+_GENERATED = ("_", "__init__", "__eq__", "__repr__")
 _NOISY = ("torch.export", "torch._subclasses.fake_tensor", "torch.fx.experimental.symbolic_shapes")
 
 
@@ -29,6 +41,53 @@ class Place:
     line: int
     module: str = ""
     """The path of the submodule, such as `encoder.3`."""
+    caller: "Place | None" = field(default=None, compare=False)
+    """If it is in a library, the line of the user's model that has led there."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def code(self) -> str:
+        return linecache.getline(self.file, self.line).strip()[:160]
+
+
+def frames_of(walk: Iterable[tuple[FrameType, int]]) -> list[Frame]:
+    return [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in walk]
+
+
+def can_be_shown(frame: Frame) -> bool:
+    """Whether it is neither Upraise's own nor generated."""
+    file, line, function = frame
+    if file == "<string>":
+        return line > 1 and function not in _GENERATED
+    return not file.startswith((_OURS, "<eval_with", "<frozen"))
+
+
+def is_in_library(file: str) -> bool:
+    return bool(_LIBRARIES.search(file))
+
+
+def own_place(frames: Iterable[Frame]) -> Place | None:
+    """The first of them in the user's own code."""
+    own = (each for each in frames if can_be_shown(each) and not is_in_library(each[0]))
+    return next((Place(file, line) for file, line, _ in own), None)
+
+
+def _located(place: Place | None, what: str, *advice: str) -> str:
+    """It starts with the user's line: in the model if there is one, or else the compiling one."""
+    own = place
+    if not place or is_in_library(place.file):
+        stack = frames_of(traceback.walk_stack(sys._getframe()))
+        own = (place and place.caller) or own_place(stack) or place
+    within = f" (in '{place.module}')" if place and place.module else ""
+    lines = [f"{own}: {what}{within}", own.code()] if own else [what]
+    if place and place is not own:
+        lines.append(f"which leads to {place}: {place.code()}")
+    return "\n    ".join(filter(None, [*lines, *advice]))
+
+
+def error_at(place: Place | None, what: str, *advice: str) -> CompileError:
+    return CompileError(_located(place, what, *advice))
 
 
 @dataclass(frozen=True)
@@ -38,12 +97,7 @@ class Cause:
     place: Place | None
 
     def __str__(self) -> str:
-        lines = [f"unsupported by backend contract: {self.what}"]
-        if place := self.place:
-            within = f" (in '{place.module}')" if place.module else ""
-            lines[0] = f"{place.file}:{place.line}: {lines[0]}{within}"
-            lines.append(linecache.getline(place.file, place.line).strip()[:160])
-        return "\n    ".join(filter(None, [*lines, self.advice]))
+        return _located(self.place, f"unsupported by backend contract: {self.what}", self.advice)
 
 
 def contract_error(causes: Iterable[Cause]) -> CompileError:

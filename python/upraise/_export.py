@@ -1,6 +1,7 @@
 """From a module to a graph, by torch.export."""
 
-import traceback
+import contextlib
+import inspect
 import types
 import warnings
 from collections.abc import Callable, Collection
@@ -12,10 +13,13 @@ import torch
 from torch import Tensor
 
 from upraise._arguments import Parameters
-from upraise._errors import CompileError, first_line, quietly
-from upraise._example import Example, Position
+from upraise._errors import CompileError, quietly
+from upraise._example import Example
+from upraise._export_errors import Witness
 from upraise._exported import read_program
+from upraise._given import with_mappings_of
 from upraise._likeness import are_alike, writes
+from upraise._signature import Position
 from upraise._source import Source
 from upraise._state.buffers import Home
 from upraise._state.first_call import FirstCall
@@ -23,55 +27,44 @@ from upraise._state.later_calls import Settled, check_later_calls
 from upraise._state.snapshot import Slot, Snapshot
 from upraise._state.tensors import TensorUses
 from upraise._state.watched import Watcher, export_watched
-from upraise._torch import (
-    DataDependentOutputException,
-    DynamicOutputShapeException,
-    GuardOnDataDependentSymNode,
-)
-from upraise._trace.graphs import is_users, place_in
 
 
 class _Function(torch.nn.Module):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__()
+
+        def forward(*inputs: Any, **keywords: Any) -> Any:
+            return function(*inputs, **keywords)
+
+        with contextlib.suppress(TypeError, ValueError):
+            vars(forward)["__signature__"] = inspect.signature(function)
         # PyTorch's own functions, and other objects, have no code for export to read.
-        has_code = isinstance(function, types.FunctionType | types.MethodType | partial)
-        self.forward = function if has_code else lambda *args, **kwargs: function(*args, **kwargs)
-
-
-def _export_error(error: Exception) -> CompileError:
-    frames = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
-    place = place_in(frames)
-    where = f"{place.file}:{place.line}: " if place and is_users(place.file) else ""
-    if isinstance(error, CompileError):
-        return CompileError(f"{where}{error}")
-    why = "\n    ".join(str(error).strip().splitlines()[:8]) or first_line(error)
-    if isinstance(error, DynamicOutputShapeException):
-        why = f"'{error.func.overloadpacket}' has a size that depends on the values in a tensor"
-    if isinstance(error, GuardOnDataDependentSymNode | DataDependentOutputException):
-        why = (
-            "Python code here depends on the values in a tensor\n"
-            "    Use torch.where or torch.cond, or torch.compile, which splits the graph here."
-        )
-    return CompileError(f"{where}torch.export cannot trace the model: {why}")
+        code = function.func if isinstance(function, partial) else function
+        has_code = isinstance(code, types.FunctionType | types.MethodType)
+        self.forward = function if has_code else forward
 
 
 def as_module(model: Callable[..., Any]) -> torch.nn.Module:
     return model if isinstance(model, torch.nn.Module) else _Function(model)
 
 
-def _export_program(model: Any, example: Example, watcher: Watcher, state: Snapshot) -> Any:
-    module = as_module(model)
+def _export_program(example: Example, watcher: Watcher, state: Snapshot) -> Any:
     args, kwargs, dynamic_shapes = example.for_export()
+    witness = Witness(example)
+
+    def watch(forward: Callable[..., Any], *arguments: Any) -> Any:
+        return watcher(partial(witness.call, with_mappings_of(example.given, forward)), *arguments)
+
     try:
         with torch.no_grad(), quietly(), warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
             warnings.filterwarnings("ignore", "The tensor attributes? .* assigned during export")
-            return export_watched(module, watcher, args, kwargs, dynamic_shapes)
+            return export_watched(example.module, watch, args, kwargs, dynamic_shapes)
     except Settled:
         raise
     except Exception as error:
-        raise _export_error(error) from error
+        # Only a traceback through the model is of use to its author.
+        raise witness.explain(error) from (error if witness.is_running else None)
     finally:
         state.restore()
 
@@ -88,11 +81,11 @@ class Export:
     ) -> None:
         """The model's Python code is told that the dynamic sizes at `ones` are 1."""
         self._model, self.example, self._state = model, example, Snapshot(model)
-        call = self.call = FirstCall(model, as_module(model), ones, TensorUses(denies_contiguity))
-        self._program = _export_program(model, example, call, self._state)
+        call = self.call = FirstCall(model, example.module, ones, TensorUses(denies_contiguity))
+        self._program = _export_program(example, call, self._state)
         if call.may_differ:
             try:
-                _export_program(model, example, partial(check_later_calls, model), self._state)
+                _export_program(example, partial(check_later_calls, model), self._state)
             except Settled as settled:
                 for name in settled.args:
                     what = f"the model changes the number '{name}', and the compiled model will not"
@@ -125,7 +118,6 @@ class Export:
             if isinstance(slot.old, Tensor) and (slot.holder.members or id(slot.old) not in slots):
                 slots[id(slot.old)] = slot
         places = [slots.get(id(tensor)) for tensor in source.state]
-        model = self._model
         return replace(
             source,
             homes={i: Home(source.state[i], slot) for i, slot in enumerate(places) if slot},
@@ -134,9 +126,7 @@ class Export:
                 for i, slot in enumerate(places)
                 if slot and (id(slot.holder.owner), slot.key) in self.call.assigned
             },
-            parameters=Parameters.of(
-                model.forward if isinstance(model, torch.nn.Module) else model
-            ),
+            parameters=Parameters.of(self.example.module.forward),
             dims=self.example.dims,
             baked=self.call.uses.baked,
             needs_layout=self._depends_on_strides(),

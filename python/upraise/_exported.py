@@ -11,11 +11,11 @@ from torch.export.graph_signature import InputKind, OutputKind
 from upraise._arguments import Parameters
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
-from upraise._ir.text import is_static
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
+from upraise._symbolic_inputs import symbolic_inputs
 from upraise._tensors import has_memory, spec_of
-from upraise._torch import detect_fake_mode, guard_function_of, guards_of
+from upraise._torch import guard_function_of, guards_of
 from upraise._trace.function import Program
 from upraise._trace.graphs import assign, fingerprint, run_graph
 
@@ -90,11 +90,10 @@ def read_program(
         for spec in signature.output_specs
     ]
 
-    is_dynamic = any(isinstance(x, Tensor) and not is_static(x.shape) for x in examples)
-    fake_mode = detect_fake_mode(examples) if is_dynamic else None
-    shape_env, ranges = fake_mode and fake_mode.shape_env, program.range_constraints
+    inputs, shape_env, ranges = symbolic_inputs(program, examples[len(state) :], given)
+    examples[len(state) :] = inputs
     # A program from a file has its conditions on sizes only as Python code.
-    has_code = is_dynamic and guards_of(program) and not given
+    has_code = shape_env and guards_of(program) and not given
     check_sizes = guard_function_of(program) if has_code else None
 
     def run(_: Any, arguments: list[Any]) -> list[Any]:

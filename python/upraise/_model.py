@@ -1,16 +1,17 @@
 """upraise.compile."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 
 from upraise._compiled import CompiledModel
 from upraise._description import Description, Form
 from upraise._example import Example
 from upraise._export import as_module
-from upraise._files import read
+from upraise._files import read, refuse_other_objects
 from upraise._locks import compiling
 from upraise._options import File, Options
 from upraise._progress import stage
@@ -69,36 +70,38 @@ def _load(variants: Variants) -> CompiledModel:
 
 @stage("export")
 def _compile(model: Any, args: Any, kwargs: Any, dynamic_shapes: Any, options: Options) -> Variants:
-    if isinstance(args, torch.Tensor):
+    if isinstance(args, torch.Tensor | np.ndarray):
         args = (args,)
-    if isinstance(args, dict) and kwargs is None:
+    if isinstance(args, Mapping) and not kwargs:
         args, kwargs = (), args
+    if not isinstance(kwargs, Mapping | None):
+        raise TypeError(
+            f"kwargs must be a mapping of keywords, but is {type(kwargs).__name__}; "
+            "put all positional arguments in one tuple, as in compile(module, (x, y))"
+        )
     if not isinstance(args, tuple | list | None):
         raise TypeError(
             f"example_inputs must be a tuple of arguments, but is {type(args).__name__}"
         )
     if isinstance(model, str | os.PathLike | torch.export.ExportedProgram):
+        source = read(model, args)
         if kwargs or dynamic_shapes:
             raise TypeError(
                 "an exported program or a file fixes its own keywords and dynamic sizes"
             )
-        only = Variant.of(read(model, args), options)
+        only = Variant.of(source, options)
         return Variants(only, (), {frozenset(): only})
-    if not callable(model):
-        raise TypeError(
-            "module must be a torch.nn.Module, a function, an ExportedProgram or a path, "
-            f"but is {type(model).__name__}"
-        )
+    refuse_other_objects(model)
     if args is None and kwargs is None:
-        raise TypeError("a module needs example_inputs")
-    example = Example.of(as_module(model), tuple(args or ()), kwargs or {}, dynamic_shapes)
+        raise TypeError("a module needs example_inputs, as in compile(module, (x,))")
+    example = Example.of(as_module(model), tuple(args or ()), dict(kwargs or {}), dynamic_shapes)
     return compile_variants(model, example, options)
 
 
 def compile(
     module: Callable[..., Any] | torch.export.ExportedProgram | File,
-    example_inputs: torch.Tensor | Sequence[Any] | dict[str, Any] | None = None,
-    kwargs: dict[str, Any] | None = None,
+    example_inputs: torch.Tensor | Sequence[Any] | Mapping[str, Any] | None = None,
+    kwargs: Mapping[str, Any] | None = None,
     *,
     dynamic_shapes: Any = None,
     fallback: bool = False,

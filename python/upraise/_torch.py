@@ -41,7 +41,7 @@ from torch.export import ExportedProgram
 from torch.export.dynamic_shapes import _combine_args as combine_args
 from torch.export.dynamic_shapes import _DerivedDim as DerivedDim
 from torch.export.dynamic_shapes import _DimHint as DimHint
-from torch.export.dynamic_shapes import _tree_map_with_path as map_dynamic_shapes
+from torch.export.dynamic_shapes import _IntWrapper as IntWrapper
 from torch.fx.experimental.proxy_tensor import get_proxy_mode
 from torch.fx.experimental.symbolic_shapes import (
     DimDynamic,
@@ -57,7 +57,7 @@ from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode, is_traceable_wrapper_subclass
 from torch.utils._python_dispatch import _disable_current_modes as without_dispatch_modes
 from torch.utils._python_dispatch import _get_current_dispatch_mode as current_dispatch_mode
-from torch.utils._sympy.value_ranges import ValueRanges
+from torch.utils._sympy.value_ranges import ValueRanges, bound_sympy
 from torch.utils.weak import WeakTensorKeyDictionary
 
 # Its stubs leave much out.
@@ -133,6 +133,7 @@ formula_of: Callable[[Any], Any] = operator.attrgetter("node.expr")
 """Of a SymInt, a SymFloat or a SymBool, in sympy."""
 hint_of: Callable[[Any], Any] = operator.attrgetter("node.hint")
 """Its value for the example, or None if it depends on data."""
+shape_env_of: Callable[[Any], ShapeEnv] = operator.attrgetter("node.shape_env")
 
 # Where the shapes and strides of results are worked out.
 SHAPE_CODE = r"/torch/_(refs|prims|subclasses|decomp|meta_|ops\.py)"
@@ -150,6 +151,31 @@ def new_size(shape_env: ShapeEnv, name: str, hint: int, most: int | None = None)
     if most is not None:
         shape_env.constrain_symbol_range(symbol, 2, most)
     return shape_env.create_symintnode(symbol, hint=hint)
+
+
+def new_int(shape_env: ShapeEnv, name: str, hint: int) -> Any:
+    """Unlike a size, it may be 0."""
+    from torch._dynamo.source import ConstantSource
+
+    source = ConstantSource(name)
+    return shape_env.create_unspecified_symint_and_symbol(hint, source, DimDynamic.DYNAMIC)
+
+
+def size_names(shape_env: Any) -> dict[str, str]:
+    """For each symbol, the name of its Dim, or else PyTorch's text for where it comes from."""
+    dims = shape_env.source_name_to_debug_name
+    names = {}
+    for symbol, sources in shape_env.var_to_sources.items():
+        for source in sources[:1]:
+            dim = dims.get(source.name, "")
+            names[str(symbol)] = dim if dim.isidentifier() else source.name
+    return names
+
+
+def is_shapes_spec(dynamic_shapes: Any) -> bool:
+    from torch.fx.experimental.dynamic_spec import ParamsSpec, ShapesSpec
+
+    return isinstance(dynamic_shapes, ShapesSpec | ParamsSpec)
 
 
 def evaluate_by_ranges(shape_env: Any, expression: Any) -> Any:
@@ -228,6 +254,9 @@ def current_compiler() -> Any:
 
 
 # Exported programs.
+
+CAUSAL_HINT = "_detect_is_causal_mask"
+"""The function in which nn.Transformer looks at a mask's values, only to choose a faster kernel."""
 
 
 def guards_of(program: ExportedProgram) -> list[str]:
@@ -309,6 +338,22 @@ def noting_frames(is_kept: Callable[[str], bool]) -> contextlib.AbstractContextM
         return traceback.StackSummary.from_list(kept)
 
     return _overriding(_export_mode().tracer, "_filter_traceback_frames", keep)
+
+
+@contextlib.contextmanager
+def hearing_guards(shape_env: Any, hear: Callable[[Any], None]) -> Iterator[None]:
+    """`hear(relation)` is called from the code that makes PyTorch assume it of the sizes."""
+
+    class Guards(list[Any]):
+        def append(self, guard: Any) -> None:
+            hear(guard.expr)
+            super().append(guard)
+
+    shape_env.guards = Guards(shape_env.guards)
+    try:
+        yield
+    finally:
+        shape_env.guards = list(shape_env.guards)
 
 
 def hearing_comparisons(

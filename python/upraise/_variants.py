@@ -11,11 +11,11 @@ from torch import Tensor
 from upraise._build import Built, build
 from upraise._description import Ones
 from upraise._errors import CompileError
-from upraise._example import Example, Position
+from upraise._example import Example
 from upraise._export import Export
 from upraise._ir.symbols import expression_of
 from upraise._options import Options
-from upraise._signature import Doubt
+from upraise._signature import Doubt, Position
 from upraise._source import Source
 
 # Each set of these sizes may cost an export and a library.
@@ -111,7 +111,7 @@ class _Search:
         general, values = self._paths[0].export, {self._sizes[position]: 1 for position in ones}
         sizes = {p: size.subs(values) for p, size in self._sizes.items() if size.free_symbols}
         fixed = {position: int(size) for position, size in sizes.items() if size.is_number}
-        export = Export(self._model, general.example.fixing(fixed))
+        export = Export(self._model, general.example.fixing(fixed, varying=sizes))
         for name in sorted(export.call.changed ^ general.call.changed):
             raise CompileError(f"the model changes '{name}' for some sizes only")
         return _Path(

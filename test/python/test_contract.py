@@ -57,7 +57,7 @@ def test_an_error_is_short_and_says_what_to_do(function, message, capfd):
 
 
 def test_only_dense_cpu_tensors_compile():
-    assert "input 0 is a torch.sparse_coo" in error_of(torch.neg, torch.eye(2).to_sparse())
+    assert "input 'x' is a torch.sparse_coo" in error_of(lambda x: -x, torch.eye(2).to_sparse())
     assert "tensor on meta" in error_of(torch.neg, torch.ones(2, device="meta"))
 
 

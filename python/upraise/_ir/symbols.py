@@ -2,7 +2,8 @@
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import sympy
@@ -104,6 +105,15 @@ def evaluate(expression: Any) -> Scalar:
 
 def expression_of(size: Any) -> Any:
     return formula_of(size) if isinstance(size, torch.SymInt) else sympy.Integer(size)
+
+
+def with_users_names(text: Any, names: Mapping[str, str]) -> str:
+    """Turns PyTorch's `s77` and `L['x'].size()[0]` into `batch` and `x.shape[0]`."""
+    if isinstance(text, sympy.Rel):
+        text = f"{text.lhs} {text.rel_op} {text.rhs}"
+    text = re.sub(r"\b[su]\d+\b", lambda found: names.get(found[0], found[0]), str(text))
+    text = re.sub(r"\b(?:L|inputs)\['(\w+)'\]", r"\1", text)
+    return text.replace(".size()[", ".shape[")
 
 
 def same(a: Any, b: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ from upraise._errors import CompileError
 from upraise._ops.recurrent import keeping_length
 from upraise._state.kinds import untraced
 from upraise._torch import (
+    CAUSAL_HINT,
     DATA_ATTRIBUTE,
     FakeTensor,
     WeakTensorKeyDictionary,
@@ -39,6 +41,12 @@ def _is_same_view(a: Tensor, b: Any) -> bool:
 def _is_users_question(tensor: Tensor) -> bool:
     """A real tensor is a weight, whose strides stay."""
     return isinstance(tensor, FakeTensor) and is_users(sys._getframe(2).f_code.co_filename)
+
+
+def _seeks_causal_hint() -> bool:
+    """Without the hint, the layers use the mask itself, which is right for any mask."""
+    frames = traceback.walk_stack(sys._getframe())
+    return any(frame.f_code.co_name == CAUSAL_HINT for frame, _ in frames)
 
 
 @contextlib.contextmanager
@@ -74,6 +82,8 @@ class TensorUses(TorchFunctionMode):
             # With other strides it copies, so the graph must have it, and a name for its result.
             func = aten.contiguous if func is Tensor.contiguous else func
             return func(aten.alias(args[0]), *args[1:], **kwargs)
+        if func is Tensor.__bool__ and _seeks_causal_hint():
+            return False
         if func in _READ_ELEMENTS:
             self.baked += self._sources(args[0])
         if func in _READ_STRIDES and _is_users_question(args[0]):

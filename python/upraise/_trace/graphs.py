@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch.fx import GraphModule
 
-from upraise._errors import Place, Unsupported
+from upraise._errors import Frame, Place, Unsupported, can_be_shown, is_in_library, own_place
 from upraise._ir.text import body
 from upraise._subclasses import is_wrapper
 from upraise._torch import (
@@ -25,7 +25,7 @@ from upraise._torch import (
 from upraise._trace.callbacks import tensors_in
 from upraise._trace.control import Step, branch, repeat_while, scan
 
-_FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+_FRAME = re.compile(r'File "([^"]+)", line (\d+)(?:, in (\S+))?')
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _FIXED_STATE = "Allocate it at its full size, and write to a part of it."
 _NOT_USERS = (
@@ -41,18 +41,19 @@ def is_users(file: str) -> bool:
     return not is_standard and not file.startswith(_NOT_USERS)
 
 
-def place_in(frames: Sequence[tuple[str, Any]], module: str = "") -> Place | None:
-    """The innermost frame that is the user's, or else the innermost."""
-    # Export enters the model, and each of its loops, through code that it generates.
-    frames = [(file, line) for file, line in frames if (file, int(line)) != ("<string>", 1)]
-    users = [frame for frame in frames if is_users(frame[0])]
-    file, line = (users or frames or [("", 0)])[-1]
-    return Place(file, int(line), module) if file else None
+def place_in(frames: Sequence[Frame], module: str = "") -> Place | None:
+    """The innermost frame that is not PyTorch's, or else the innermost in one of its layers."""
+    frames = list(filter(can_be_shown, reversed(frames)))
+    layers = [frame for frame in frames if "/nn/" in frame[0] and frame[2] == "forward"]
+    for file, line, _ in [frame for frame in frames if is_users(frame[0])] or layers:
+        return Place(file, line, module, own_place(frames) if is_in_library(file) else None)
+    return None
 
 
 @functools.lru_cache(maxsize=1024)
 def _place_in_trace(stack_trace: str, module: str) -> Place | None:
-    return place_in(_FRAME.findall(stack_trace), module)
+    frames = [(file, int(line), name) for file, line, name in _FRAME.findall(stack_trace)]
+    return place_in(frames, module)
 
 
 def _place_of(node: torch.fx.Node) -> Place | None:

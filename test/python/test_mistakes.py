@@ -1,0 +1,144 @@
+"""What the errors of a first attempt say, and where they point."""
+
+import dataclasses
+import re
+import sys
+from pathlib import Path
+
+import pytest
+import safetensors.torch
+import torch
+from causal_models import causal_model
+from torch import nn
+from torch.export import Dim
+
+import upraise
+from upraise.__main__ import main
+
+N, X = Dim("n"), torch.ones(6, 4)
+FOREIGN = re.compile(r"L\[|\b[su]\d+\b|<string>:1|<eval_with|/upraise/_|TORCH_LOGS")
+
+
+def error_of(*args, **kwargs):
+    with pytest.raises(upraise.CompileError) as caught:
+        upraise.compile(*args, **kwargs)
+    assert not FOREIGN.search(str(caught.value))
+    return str(caught.value)
+
+
+COMPILING_LINE = f"{__file__}:{error_of.__code__.co_firstlineno + 2}: "
+LINEAR = nn.Linear(4, 3)
+
+
+@pytest.mark.parametrize(
+    ("function", "shape", "parts"),
+    [
+        (lambda x: LINEAR(x), {1: N}, ["fixes the size n,", "Take it out"]),
+        (lambda x: x.view(len(x), 2, 2), {0: Dim.DYNAMIC}, ["the size x.shape[0],", "len(x)"]),
+        (lambda x: x + torch.ones(9, 4)[: x.shape[0]], {0: N}, ["n <= 9", "Dim('n', max=9)"]),
+        (lambda x: x @ x, {0: N, 1: Dim.AUTO}, ["[n, x.shape[1]]", "(x: float32[6, 4])"]),
+        (lambda x: x.numpy(), None, ["outside PyTorch", "custom_op"]),
+        (lambda x: x if x.any() else -x, None, ["depends on the values", "torch.where"]),
+    ],
+)
+def test_a_fault_in_the_model_is_at_its_line(function, shape, parts):
+    error = error_of(function, X, dynamic_shapes=[shape])
+    assert error.startswith(f"{__file__}:{function.__code__.co_firstlineno}: ")
+    assert all(part in error for part in parts), error
+
+
+@pytest.mark.parametrize(
+    ("shapes", "message"),
+    [
+        ({"x": {0: N}}, "has an entry for 'x', but the example has only 'input'"),
+        ([{0: N}, None], "has 2 entries for the example, which has 1: 'input'"),
+        ([N], "for the tensor 'input'"),
+        ([(N,)], "has rank 1 for 'input', whose shape is (6, 4)"),
+        ([{2: N}], "has a dimension 2 for 'input'"),
+        ([{0: "batch"}], "has 'batch' for input.shape[0]"),
+        ([{0: Dim("b", max=4)}], "input.shape[0] is at most 4, but in the example it is 6"),
+        ([{0: 4 * N}], "input.shape[0] is 4*n, but in the example it is 6"),
+        ([(N, N)], "input.shape[1] is n, but in the example it is 4, and input.shape[0] makes n 6"),
+    ],
+)
+def test_wrong_dynamic_shapes(shapes, message):
+    error = error_of(LINEAR, X, dynamic_shapes=shapes)
+    assert error.startswith(f"{COMPILING_LINE}dynamic_shapes ")
+    assert message in error
+
+
+@dataclasses.dataclass
+class Scores:
+    values: torch.Tensor
+
+
+def test_a_wrong_example_or_result():
+    assert "parameters (input): too many positional" in error_of(LINEAR, (X, X))
+    assert "input 'b[0]' has the type object" in error_of(lambda a, b: a, (X, [object()]))
+    assert "register_dataclass(Scores)" in error_of(lambda x: Scores(x + 1), X)
+    with pytest.raises(TypeError, match="in one tuple"):
+        upraise.compile(torch.add, X, X)
+    with pytest.raises(TypeError, match="load a state dict into its module"):
+        upraise.compile(LINEAR.state_dict(), X)
+
+
+def test_a_fault_in_a_library_starts_at_the_users_line():
+    first, _, second, advice = error_of(nn.Sequential(nn.Dropout()), X).splitlines()
+    assert first.startswith(COMPILING_LINE)
+    assert first.endswith("(in '0')")
+    assert re.match(r" +which leads to .*dropout\.py:\d+: return F.dropout", second)
+    assert "call .eval()" in advice
+
+
+def test_a_causal_model_is_sent_to_the_decoder():
+    model, ids = causal_model("llama", num_hidden_layers=1), torch.ones(1, 3, dtype=torch.int64)
+    assert re.search("DynamicCache.*compile_decoder.*use_cache", error_of(model, ids), re.S)
+
+    def in_training(ids):
+        return model(ids, use_cache=False).logits
+
+    model.model.layers[0].self_attn.train().attention_dropout = 0.5
+    error = error_of(in_training, ids)
+    assert error.startswith(f"{__file__}:{in_training.__code__.co_firstlineno + 1}: ")
+    assert re.search(r"which leads to .*transformers", error)
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "start"),
+    [
+        ("<string>", "f = lambda x: x.nonzero()", COMPILING_LINE),
+        ("<string>", "def f(x):\n  return x if x.any() else -x", "<string>:2: "),
+        ("<stdin>", "f = lambda x: x.nonzero()", "<stdin>:1: "),
+    ],
+    ids=["one line", "lines", "stdin"],
+)
+def test_code_without_a_file(file, code, start):
+    exec(compile(code, file, "exec"), scope := {})
+    assert error_of(scope["f"], X).startswith(start)
+
+
+def save_onnx(path):
+    """A ModelProto with its version, a graph that has only a name, and an operator set."""
+    Path(path).write_bytes(b"\x08\x0a" + b"\x3a\x03\x12\x01g" + b"\x42\x02\x10\x15")
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+@pytest.mark.parametrize(
+    ("name", "write", "message"),
+    [
+        ("m.onnx", save_onnx, "ONNX model.*torch.export.save"),
+        ("m.bin", save_onnx, "ONNX model"),
+        ("m.pt2", lambda path: torch.save(LINEAR.state_dict(), path), "load_state_dict"),
+        ("m.pt", lambda path: torch.jit.trace(LINEAR, X).save(path), "TorchScript"),
+        ("m.safetensors", lambda path: safetensors.torch.save_file({"x": X}, path), "no graph"),
+        ("absent.pt2", str, "no such file.*working directory"),
+    ],
+)
+def test_a_file_of_another_kind(name, write, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(name)
+    assert re.match(f"{name}: .*{message}", error_of(name), re.S)
+    monkeypatch.setattr(sys, "argv", ["upraise", "compile", name, "-o", "out"])
+    with pytest.raises(SystemExit, match=f"(?s)error: {name}: .*{message}"):
+        main()
+    assert not (tmp_path / "out").exists()
