@@ -135,8 +135,9 @@ hint_of: Callable[[Any], Any] = operator.attrgetter("node.hint")
 """Its value for the example, or None if it depends on data."""
 shape_env_of: Callable[[Any], ShapeEnv] = operator.attrgetter("node.shape_env")
 
-# Where the shapes and strides of results are worked out.
-SHAPE_CODE = r"/torch/_(refs|prims|subclasses|decomp|meta_|ops\.py)"
+# Where the shapes and strides of results are worked out. Under `hearing_questions`, a guard names
+# this file.
+SHAPE_CODE = r"/torch/_(refs|prims|subclasses|decomp|meta_|ops\.py)|/upraise/_torch\.py"
 # Where a question only leads to a shortcut, or to strides that no value depends on.
 SHORTCUTS = (
     r"/torch/_prims_common/|:(_broadcast_shapes|_maybe_broadcast|_max_unpoolnd|should_fold|isin|"
