@@ -157,6 +157,21 @@ def test_any_nonzero_byte_is_true():
     torch.testing.assert_close(results, [uses(bytes_ != 0)] * 3)
 
 
+@pytest.mark.parametrize("bounds", [(-5, None), (3, 300), (-5, 300)], ids=str)
+def test_a_bound_beyond_the_dtype_means_what_it_does_in_eager(bounds):
+    def function(x):
+        return x.clamp(*bounds)
+
+    x = torch.tensor([0, 7, 100, 255], dtype=torch.uint8)
+    try:
+        function(x)
+    except RuntimeError:  # Each release has its own rule.
+        with pytest.raises(upraise.CompileError, match=r"test_dtypes\.py:\d+: .* eager rejects"):
+            upraise.compile(function, (x,))
+    else:
+        check(function, x)
+
+
 def test_no_nan_that_the_compiler_can_see_becomes_leftover_memory():
     def function(x):
         x = x * math.nan
@@ -171,7 +186,6 @@ def test_no_nan_that_the_compiler_can_see_becomes_leftover_memory():
         (lambda x: F.gelu(x.long()), "not implemented for 'Long'"),
         (lambda x: x.gcd(x), "not implemented for 'Float'"),
         (lambda x: x.half().masked_fill(x > 0, -1e9), "without overflow"),
-        (lambda x: x.byte().clamp(max=300), "without overflow"),
         (lambda x: x.long().mul_(0.5), "can't be cast"),
         (lambda x: x.index_select(0, x), "Expected dtype"),
     ],

@@ -15,6 +15,7 @@ def test_a_graph_module_takes_keywords_in_any_order_and_runs_its_hooks():
     assert upraise.compile(graph, (), named)(**named).tolist() == [-2, 0, 2]
 
 
+@pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="this PyTorch scripts no modules")
 @pytest.mark.filterwarnings("ignore")
 def test_a_torchscript_module_is_refused():
     with pytest.raises(

@@ -57,6 +57,17 @@ def test_infinities_keep_their_signs():
     check(function, spotted(1, 2, 14, 14))
 
 
+def test_each_linear_kernel_of_eager_finds_its_own_pixels():
+    def function(x):
+        image, volume = x[:, :, 0], x.contiguous(memory_format=torch.channels_last_3d)
+        return (
+            [F.interpolate(image, (2, n), mode="bilinear") for n in (77, 231)],
+            [F.interpolate(each, (2, 2, 77), mode="trilinear") for each in (x, volume)],
+        )
+
+    check(function, torch.tensor([math.inf, 1, 2]).repeat(1, 4, 2, 2, 1))
+
+
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64], ids=str)
 def test_lines_of_each_length(dtype):
     def function(x):

@@ -10,6 +10,10 @@ from torch.utils.flop_counter import FlopCounterMode
 
 import upraise
 
+NEEDS_JIT = pytest.mark.skipif(
+    not hasattr(torch.jit, "trace"), reason="this PyTorch has no such tracer"
+)
+
 
 @pytest.fixture(scope="module")
 def doubled():
@@ -33,7 +37,7 @@ def with_a_tangent(f, x):
         (lambda f, x: make_fx(f)(x), "under make_fx"),
         (lambda f, x: make_fx(f, pre_dispatch=True)(x), "under make_fx"),
         (lambda f, x: torch.export.export(Holding(lambda m, y: f(y)), (x,)), "under make_fx or torch.export"),
-        (lambda f, x: torch.jit.trace(f, x), "under torch.jit.trace"),
+        pytest.param(lambda f, x: torch.jit.trace(f, x), "under torch.jit.trace", marks=NEEDS_JIT),
         (under_fake_tensors, "under fake tensors"),
         (with_a_tangent, "under forward-mode differentiation"),
         (lambda f, x: torch.func.jvp(f, (x,), (x,)), "under a transform of torch.func"),

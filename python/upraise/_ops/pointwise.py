@@ -1,5 +1,6 @@
 """Elementwise ops, with eager's promotion and its answers for NaNs, zeros and integers."""
 
+import contextlib
 import math
 import operator
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from upraise._ir.scalars import Scalar, call, check, make_complex, maximum, mini
 from upraise._ir.symbols import EXAMPLES, same
 from upraise._ops.build import apply, aten, elementwise, opmath
 from upraise._trace.registry import LOWERINGS, call_with, lowers, overloads
+from upraise._trace.rehearsal import in_eager
 from upraise._trace.values import untraced
 
 _BITS = {2: torch.int16, 4: torch.int32, 8: torch.int64}
@@ -348,6 +350,21 @@ def _round_to_decimals(out: Tensor, x: Tensor, decimals: int) -> Any:
     return apply(out, lambda v: call("roundeven", v * scale) / scale, x)
 
 
+def _integer_bound(bound: Any, dtype: torch.dtype, is_low: bool) -> Any:
+    """One beyond the dtype's range wraps around in torch 2.14, and is no bound in later ones."""
+    if dtype.is_floating_point or dtype == torch.bool or not isinstance(bound, int | torch.SymInt):
+        return bound
+    end = torch.iinfo(dtype).min if is_low else torch.iinfo(dtype).max
+    if isinstance(bound, torch.SymInt):
+        limit = torch.sym_max if is_low else torch.sym_min
+        return bound if dtype.itemsize == 8 else limit(bound, end)
+    # If eager refuses the bound, the tracer says so.
+    with in_eager(), contextlib.suppress(RuntimeError):
+        x = torch.tensor(end, dtype=dtype, device="cpu")
+        bound = (x.clamp_min(bound) if is_low else x.clamp_max(bound)).item()
+    return bound
+
+
 @lowers("clamp")
 def _clamp(out: Tensor, x: Tensor, low: Any, high: Any) -> Any:
     def is_number(bound: Any) -> bool:
@@ -361,7 +378,8 @@ def _clamp(out: Tensor, x: Tensor, low: Any, high: Any) -> Any:
             v = select(v > hi, hi, v) if is_number(high) else minimum(v, hi)
         return v
 
-    return apply(out, compute, x, low, high)
+    bounds = _integer_bound(low, out.dtype, True), _integer_bound(high, out.dtype, False)
+    return apply(out, compute, x, *bounds)
 
 
 lowers("clamp_min")(lambda out, x, low: _clamp(out, x, low, None))

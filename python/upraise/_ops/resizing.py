@@ -7,7 +7,7 @@ do it, in their types and with their fused multiply-add. PyTorch's decomposition
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -21,6 +21,7 @@ from upraise._layout import in_example
 from upraise._ops.build import generate, load, opmath, replaced
 from upraise._ops.views import reshaped
 from upraise._trace.registry import lowers
+from upraise._trace.rehearsal import in_eager
 
 Taps = list[tuple[Scalar, Scalar]]
 """The positions that one output reads along a side, each with its weight."""
@@ -46,9 +47,11 @@ class _Side:
         factor = scalar(0 if self.factor is None else self.factor, torch.float64)
         return select(factor > 0, (1 / factor).to(dtype), size / wanted)
 
-    def source(self, i: Scalar, dtype: torch.dtype) -> Scalar:
+    def source(self, i: Scalar, dtype: torch.dtype, is_fused: bool = True) -> Scalar:
         if self.aligns_corners:
             return self.pace(dtype) * i
+        if not is_fused:
+            return self.pace(dtype) * (i.to(dtype) + 0.5) - 0.5
         return call("fma", self.pace(dtype), i.to(dtype) + 0.5, -0.5)
 
     def pixel(self, source: Scalar) -> Scalar:
@@ -100,8 +103,23 @@ def _nearest(is_exact: bool, out: Tensor, x: Tensor, _: Any, *factors: Any) -> A
     return generate(out.shape, out.dtype, lambda at, *i: load(x, [*at[:2], *i]), *tables)
 
 
-def _linear_taps(side: _Side, i: Scalar, dtype: torch.dtype) -> Taps:
-    source = maximum(side.source(i, dtype), 0)
+@cache
+def _linear_is_fused(rank: int, dtype: torch.dtype, takes_whole_pixels: bool) -> bool:
+    """It varies with the build of PyTorch. This output lies at 0, but for the error of 1 / 65."""
+    with in_eager():
+        shape = [1, *[1] * (rank - 1), 2, 4 if takes_whole_pixels else 1]
+        x = torch.zeros(shape, dtype=dtype, device="cpu").movedim(-1, 1)
+        x[..., 1] = 2**15
+        mode, sizes = ("linear", "bilinear", "trilinear")[rank - 1], [*x.shape[2:-1], 130]
+        return bool(torch.nn.functional.interpolate(x, sizes, mode=mode)[..., 32].any())
+
+
+def _linear_taps(x: Tensor, sides: list[_Side], side: _Side, i: Scalar, dtype: torch.dtype) -> Taps:
+    plain, packed = (_linear_is_fused(len(sides), x.dtype, each) for each in (False, True))
+    source = side.source(i, dtype, plain)
+    if packed != plain:
+        source = select(_takes_whole_pixels(x, sides), side.source(i, dtype, packed), source)
+    source = maximum(source, 0)
     first = select(side.is_kept(), i, side.pixel(source))
     second = select(side.is_kept(), i, minimum(first + 1, side.size - 1))
     share = select(side.is_kept(), 0, minimum(maximum(source - first, 0), 1))
@@ -124,7 +142,9 @@ def cubic_weights(t: Scalar) -> list[Scalar]:
     return [_keys(distance, -0.75, is_near) for distance, is_near in distances]
 
 
-def _cubic_taps(side: _Side, i: Scalar, dtype: torch.dtype) -> Taps:
+def _cubic_taps(
+    _x: Tensor, _sides: list[_Side], side: _Side, i: Scalar, dtype: torch.dtype
+) -> Taps:
     source = side.source(i, dtype)
     second = side.pixel(source)
     weights = cubic_weights(minimum(maximum(source - second, 0), 1))
@@ -216,6 +236,7 @@ def _require_floats(x: Tensor) -> None:
 def _interpolate(taps: Callable[..., Taps], count: int, out: Tensor, x: Tensor, *rest: Any) -> Any:
     _require_floats(x)
     sides = _sides(out, x, rest[1], rest[2:])
+    taps = partial(taps, x, sides)
     if in_example(out.numel() - x.numel()) < 0:
         return _blend(taps, count, x, sides)
     # Only the pass along the width has to gather, so it runs while the image is small.

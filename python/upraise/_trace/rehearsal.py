@@ -3,8 +3,10 @@
 Fake tensors accept operands that eager's kernels reject, and may promote in another way.
 """
 
+import contextlib
 import re
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -43,9 +45,16 @@ def _tiny(argument: Any) -> Any:
     return torch.ones(shape, dtype=argument.dtype, device="cpu")
 
 
-def _in_eager(op: Any, arguments: list[Any]) -> Any:
+@contextlib.contextmanager
+def in_eager() -> Iterator[None]:
+    """Ops run on real tensors meanwhile, with the kernels of this release of PyTorch."""
     with without_dispatch_modes(), no_python_dispatcher(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        yield
+
+
+def _rehearse(op: Any, arguments: list[Any]) -> Any:
+    with in_eager():
         tiny = [
             [1] * len(argument)
             if each.name == "size" and isinstance(argument, list)
@@ -60,7 +69,7 @@ def check_dtypes(op: Any, args: Any, kwargs: dict[str, Any], result: Any) -> Non
     if not _can_rehearse(op):
         return
     try:
-        expected = _in_eager(op, all_arguments(op, args, kwargs))
+        expected = _rehearse(op, all_arguments(op, args, kwargs))
     except Exception as error:
         if _ABOUT_DTYPES.search(why := first_line(error)):
             raise Unsupported(f"operands that eager rejects ({why})", _ADVICE) from None
