@@ -3,7 +3,7 @@ target_include_directories(UpraiseManifest PUBLIC ${PROJECT_SOURCE_DIR}/include 
 
 # Its own copy of the C++ library keeps it loadable into any process.
 add_library(UpraiseRuntime SHARED Checksum.cpp Code.cpp FindObject.cpp Folder.cpp Image.cpp
-  Journal.cpp Memory.cpp Model.cpp Run.cpp Runtime.cpp Threads.cpp WeightsFile.cpp)
+  Journal.cpp Memory.cpp Model.cpp Run.cpp Runtime.cpp Threads.cpp Variants.cpp WeightsFile.cpp)
 upraise_publish(UpraiseRuntime Runtime)
 # For a libgomp beside it, as in the wheel.
 set_target_properties(UpraiseRuntime PROPERTIES INSTALL_RPATH $ORIGIN)

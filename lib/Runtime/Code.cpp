@@ -69,6 +69,16 @@ static void *load(const File &file, std::string path, std::string &error) {
   return library;
 }
 
+static void *loadMemoryFile(const File &file, std::string &error) {
+  // A debugger would take "self" for its own process.
+  char descriptors[PATH_MAX];
+  if (realpath("/proc/thread-self/fd", descriptors))
+    return load(file, descriptors + ("/" + std::to_string(file.descriptor)),
+                error);
+  error = "/proc is not mounted";
+  return nullptr;
+}
+
 void *runtime::loadCode(const std::string &path, std::string &error) {
   File file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.descriptor < 0) {
@@ -76,14 +86,17 @@ void *runtime::loadCode(const std::string &path, std::string &error) {
     return nullptr;
   }
   File copy(memfd_create("upraise-model", MFD_CLOEXEC));
-  // A debugger would take "self" for its own process.
-  char descriptors[PATH_MAX];
-  if (realpath("/proc/thread-self/fd", descriptors) && copyAll(file, copy))
-    if (std::string ignored;
-        void *library =
-            load(copy, descriptors + ("/" + std::to_string(copy.descriptor)),
-                 ignored))
+  if (std::string ignored; copyAll(file, copy))
+    if (void *library = loadMemoryFile(copy, ignored))
       return library;
   // A jail may have no /proc, or forbid code in memory files.
   return load(file, path, error);
+}
+
+void *runtime::loadCodeFromMemory(std::string_view code, std::string &error) {
+  File copy(memfd_create("upraise-model", MFD_CLOEXEC));
+  if (write(copy.descriptor, code.data(), code.size()) == ssize_t(code.size()))
+    return loadMemoryFile(copy, error);
+  error = "it cannot be copied to a file in memory";
+  return nullptr;
 }

@@ -1,6 +1,7 @@
 // Opens the directory of a deployed model.
 
 #include "Runtime/Checksum.h"
+#include "Runtime/Code.h"
 #include "Runtime/Model.h"
 #include "Runtime/Private.h"
 #include "Runtime/WeightsFile.h"
@@ -25,10 +26,10 @@ struct MappedFile {
   std::string_view bytes;
 };
 
-/// Each function that fails leaves its reason in `error`.
+/// Each function that fails leaves its reason in `error` and upraiseLastError.
 class Folder {
 public:
-  Folder(const std::string &directory, UpraiseError &error)
+  Folder(const std::string &directory, UpraiseError *error)
       : libraryPath(directory + "/model.so"),
         weightsPath(directory + "/model.weights"), mapped(weightsPath),
         error(error) {}
@@ -38,18 +39,24 @@ public:
 
 private:
   bool refuse(const std::string &why) {
-    std::snprintf(error.message, sizeof error.message, "%s", why.c_str());
+    if (error)
+      std::snprintf(error->message, sizeof error->message, "%s", why.c_str());
+    fail(UpraiseFailed, why);
     return false;
   }
   bool readWeights();
   bool checkLibrary();
-  bool useImage(UpraiseModel &model);
+  bool useImage(UpraiseModel &model, std::string_view image,
+                const int64_t *identities = nullptr,
+                const std::vector<const Image *> &donors = {});
+  bool useVariants(UpraiseModel &model);
   bool prepare(UpraiseModel &model);
 
   std::string libraryPath, weightsPath;
   MappedFile mapped;
   std::optional<WeightsFile> file;
-  UpraiseError &error;
+  /// May be null.
+  UpraiseError *error;
 };
 
 } // namespace
@@ -89,12 +96,35 @@ bool Folder::checkLibrary() {
          refuse(libraryPath + " is damaged, or belongs to other weights");
 }
 
-bool Folder::useImage(UpraiseModel &model) {
-  model.image = std::make_unique<Image>(model.manifests());
-  const char *start = file->image->data();
-  model.image->place({mapped.memory, start});
-  return size_t(model.image->ownBytes()) == file->image->size() ||
+bool Folder::useImage(UpraiseModel &model, std::string_view image,
+                      const int64_t *identities,
+                      const std::vector<const Image *> &donors) {
+  model.image = std::make_unique<Image>(model.manifests(), identities, donors);
+  model.image->place({mapped.memory, image.data()});
+  return size_t(model.image->ownBytes()) == image.size() ||
          refuse(weightsPath + lacksWeights);
+}
+
+/// Gives the model its image too, of which the others take pieces.
+bool Folder::useVariants(UpraiseModel &model) {
+  model.variants = *file->variants;
+  std::vector<const Image *> donors;
+  for (const auto &[code, image, identities] : model.variants.libraries) {
+    UpraiseModel *each = &model;
+    if (std::string why; !donors.empty()) {
+      void *library = loadCodeFromMemory(file->entries[code], why);
+      each =
+          model.others.emplace_back(modelOf(library, why, weightsPath)).get();
+    }
+    if (!each)
+      return refuse(upraiseLastError());
+    if (identities.size() != each->described[UpraiseWeight].size())
+      return refuse(weightsPath + lacksWeights);
+    if (!useImage(*each, file->entries[image], identities.data(), donors))
+      return false;
+    donors.push_back(each->image.get());
+  }
+  return true;
 }
 
 bool Folder::prepare(UpraiseModel &model) {
@@ -119,7 +149,9 @@ UpraiseModel *Folder::open() {
   std::unique_ptr<UpraiseModel> model(upraiseLoad(libraryPath.c_str()));
   // A new one may have been deployed between the check and the loading.
   bool isReady = (model || refuse(upraiseLastError())) && checkLibrary() &&
-                 (file->image ? useImage(*model) : prepare(*model));
+                 (file->variants ? useVariants(*model)
+                  : file->image  ? useImage(*model, *file->image)
+                                 : prepare(*model));
   return isReady ? model.release() : nullptr;
 }
 
@@ -133,12 +165,12 @@ bool Folder::copyState(int64_t input, void *data, size_t bytes) {
 }
 
 UpraiseModel *upraiseOpen(const char *directory, UpraiseError *error) {
-  return Folder(directory, *error).open();
+  return Folder(directory, error).open();
 }
 
 int upraiseInitialState(const char *directory, int64_t input, void *data,
                         size_t bytes, UpraiseError *error) {
-  return Folder(directory, *error).copyState(input, data, bytes);
+  return Folder(directory, error).copyState(input, data, bytes);
 }
 
 UpraiseStatus upraiseCheckWeights(const char *file, int64_t bytes) {

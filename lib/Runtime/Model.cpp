@@ -50,15 +50,15 @@ static std::string addEntryPoints(UpraiseModel &model) {
   return model.entries.empty() ? error : "";
 }
 
-UpraiseModel *upraiseLoad(const char *path) {
-  std::string error;
+std::unique_ptr<UpraiseModel> runtime::modelOf(void *library, std::string error,
+                                               const std::string &name) {
   auto model = std::make_unique<UpraiseModel>();
-  if (void *library = loadCode(path, error)) {
+  if (library) {
     model->library.reset(library, dlclose);
     error = addEntryPoints(*model);
   }
   if (!error.empty()) {
-    fail(UpraiseFailed, std::string("cannot load ") + path + ": " + error);
+    fail(UpraiseFailed, "cannot load " + name + ": " + error);
     return nullptr;
   }
   model->described = model->entries.front().ports;
@@ -66,7 +66,13 @@ UpraiseModel *upraiseLoad(const char *path) {
     for (TensorType &type : types)
       for (int64_t &size : type.shape)
         size = std::max<int64_t>(size, -1);
-  return model.release();
+  return model;
+}
+
+UpraiseModel *upraiseLoad(const char *path) {
+  std::string error;
+  void *library = loadCode(path, error);
+  return modelOf(library, error, path).release();
 }
 
 void upraiseUnload(UpraiseModel *model) { delete model; }

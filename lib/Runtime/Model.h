@@ -6,6 +6,7 @@
 #include "Runtime/Image.h"
 #include "Runtime/Pool.h"
 #include "Runtime/Run.h"
+#include "Runtime/Variants.h"
 
 namespace upraise::runtime {
 
@@ -34,6 +35,11 @@ struct Workspace {
 /// Sets the message of upraiseLastError.
 UpraiseStatus fail(UpraiseStatus status, std::string message);
 
+/// Takes over a library that `loadCode` gave, or else its error. `name` is for
+/// upraiseLastError.
+std::unique_ptr<UpraiseModel> modelOf(void *library, std::string error,
+                                      const std::string &name);
+
 } // namespace upraise::runtime
 
 struct UpraiseModel {
@@ -43,6 +49,12 @@ struct UpraiseModel {
     for (const upraise::runtime::EntryPoint &entry : entries)
       all.push_back(&entry.manifest);
     return all;
+  }
+
+  /// Itself or a variant. Null if none takes these inputs.
+  UpraiseModel *choose(const UpraiseTensor *inputs, int64_t count) {
+    std::optional<size_t> number = variants.choose(inputs, count);
+    return !number ? nullptr : *number == 0 ? this : others[*number - 1].get();
   }
 
   std::shared_ptr<void> library;
@@ -55,6 +67,10 @@ struct UpraiseModel {
   std::unique_ptr<upraise::runtime::Image> image;
   /// There is one for each concurrent run so far.
   upraise::runtime::Pool<upraise::runtime::Workspace> workspaces;
+
+  /// Empty unless upraiseOpen has found some. Python makes its own choice.
+  upraise::runtime::Variants variants;
+  std::vector<std::unique_ptr<UpraiseModel>> others;
 };
 
 #endif // UPRAISE_LIB_RUNTIME_MODEL_H

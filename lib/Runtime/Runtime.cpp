@@ -206,6 +206,9 @@ UpraiseStatus upraiseRestoreBeside(UpraiseModel *model, const void *image,
 UpraiseStatus upraiseOutputSizes(UpraiseModel *model,
                                  const UpraiseTensor *inputs, int64_t numInputs,
                                  int64_t *sizes) {
+  model = model->choose(inputs, numInputs);
+  if (!model)
+    return UpraiseWrongShape;
   const EntryPoint &entry = model->entries.front();
   Pool<Workspace>::Loan space = model->workspaces.borrow();
   if (UpraiseStatus status = takeInputs(entry, inputs, numInputs, *space))
@@ -314,6 +317,12 @@ UpraiseStatus upraiseRunWith(UpraiseModel *model, const UpraiseTensor *inputs,
                              int64_t numInputs, const UpraiseTensor *outputs,
                              int64_t numOutputs, const UpraiseOptions *given) {
   UpraiseOptions options = given ? *given : UpraiseOptions{};
+  UpraiseModel *chosen = model->choose(inputs, numInputs);
+  if (!chosen)
+    return UpraiseWrongShape;
+  // The caller has room for the steps of model.so only.
+  if (std::exchange(model, chosen) != chosen)
+    options.seconds = nullptr;
   if (const Manifest &manifest = model->entries.front().manifest;
       !manifest.callbacks.empty() && !options.callback)
     return lackCallback(manifest);

@@ -20,7 +20,7 @@ struct Header {
 };
 
 struct Entry {
-  static constexpr int64_t weight = -1, image = -2;
+  static constexpr int64_t weight = -1, image = -2, variants = -5;
   /// One of those, or the input that this is the first value of. Other negative
   /// ones are for Python.
   int64_t holds;
@@ -60,6 +60,12 @@ std::optional<WeightsFile> WeightsFile::parse(std::string_view bytes,
         entry.bytes > bytes.size() - entry.offset)
       return refuse(" is damaged");
     std::string_view data = bytes.substr(entry.offset, entry.bytes);
+    file.entries.push_back(data);
+    if (entry.holds == Entry::variants) {
+      file.variants = Variants::parse(data, header.numEntries);
+      if (!file.variants)
+        return refuse(" is damaged");
+    }
     if (entry.holds == Entry::image)
       file.image = data;
     else if (entry.holds == Entry::weight)

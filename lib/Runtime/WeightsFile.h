@@ -3,6 +3,8 @@
 #ifndef UPRAISE_LIB_RUNTIME_WEIGHTSFILE_H
 #define UPRAISE_LIB_RUNTIME_WEIGHTSFILE_H
 
+#include "Runtime/Variants.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +20,9 @@ struct WeightsFile {
   std::vector<std::string_view> weights;
   /// Inputs that hold state, with their first values.
   std::vector<std::pair<int64_t, std::string_view>> states;
+  /// Each entry by its number, as `variants` names them.
+  std::vector<std::string_view> entries;
+  std::optional<Variants> variants;
 
   /// The result points into `bytes`. The error goes on from the file's name.
   static std::optional<WeightsFile> parse(std::string_view bytes,

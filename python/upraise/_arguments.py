@@ -80,7 +80,10 @@ class Arguments:
         return [each.name for nest in self.nests.values() for each in nest if each.kind == "leaf"]
 
     def _refusal(self, why: str) -> TypeError:
-        names = ", ".join(map(self.parameters.name, self.nests))
+        parameters = self.parameters
+        keywords = [k for k in self.nests if isinstance(k, str) and k not in parameters.positional]
+        others = [parameters.name(key) for key in self.nests if key not in keywords]
+        names = ", ".join([*others, "*", *keywords] if keywords else others)
         return TypeError(f"{why}; the model was compiled for the arguments ({names})")
 
     def _check_further(self, key: Key, value: Any) -> None:

@@ -54,8 +54,8 @@ class Arrays(ABC):
         """The strides and the storage offset, in elements."""
 
     @abstractmethod
-    def span(self, x: Any) -> range:
-        """The addresses from its first byte to its last."""
+    def span(self, x: Any) -> tuple[int, int]:
+        """The address of its first byte, and that after its last."""
 
     @abstractmethod
     def write_obstacle(self, x: Any) -> str | None:
@@ -138,10 +138,13 @@ class _NumPy(Arrays):
         size = x.itemsize
         return [step / size if step % size else step // size for step in x.strides], 0
 
-    def span(self, x: Any) -> range:
+    def span(self, x: Any) -> tuple[int, int]:
+        first = self.address(np.asarray(x))
+        if x.flags.forc:
+            return first, first + x.nbytes
         reaches = [step * (size - 1) for step, size in zip(x.strides, x.shape, strict=True)]
-        first = self.address(np.asarray(x)) + sum(min(reach, 0) for reach in reaches)
-        return range(first, first + (sum(map(abs, reaches)) + x.itemsize if x.size else 0))
+        first += sum(min(reach, 0) for reach in reaches)
+        return first, first + sum(map(abs, reaches)) + x.itemsize
 
     def write_obstacle(self, x: Any) -> str | None:
         if not isinstance(x, np.ndarray) or not x.flags.writeable:
@@ -177,16 +180,18 @@ def in_users_dtypes(results: list[Any], leaves: Sequence[Any]) -> list[Any]:
     return results
 
 
-@functools.cache
-def _tensors() -> Arrays:
-    from upraise._tensors import TENSORS
-
-    return TENSORS
+_BY_TYPE: dict[type, Arrays] = {np.ndarray: NUMPY}
 
 
 def arrays_of(x: object) -> Arrays:
     """For what is no array, PyTorch's if the user has imported it."""
-    return NUMPY if isinstance(x, _NUMPY_TYPES) or not sys.modules.get("torch") else _tensors()
+    if known := _BY_TYPE.get(type(x)):
+        return known
+    if isinstance(x, _NUMPY_TYPES) or not sys.modules.get("torch"):
+        return NUMPY
+    from upraise._tensors import TENSORS
+
+    return _BY_TYPE.setdefault(type(x), TENSORS)
 
 
 def wrong_type(name: str, x: object, arrays: Arrays) -> TypeError:

@@ -5,10 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-import numpy as np
-
 from upraise._arrays import NUMPY, Arrays, arrays_of, in_users_dtypes
-from upraise._deploy.contents import PART, Contents, Unprepared, refuse_callbacks
+from upraise._deploy.contents import Contents
+from upraise._deploy.saving import contents_of
 from upraise._description import Description
 from upraise._executable import Executable
 from upraise._locks import new_lock
@@ -22,45 +21,26 @@ from upraise._size_errors import check_sizes, refuse_ones, reword
 class State(Protocol):
     """Where an array is that the model writes to."""
 
-    def find(self, spec: TensorSpec) -> Any: ...
+    def view(self, spec: TensorSpec, arrays: Arrays) -> Any:
+        """Its memory, as such an array."""
 
-    def replace(self, value: Any, /) -> None: ...
+    def renew(self, spec: TensorSpec) -> None:
+        """For a model that assigns a new tensor, and leaves the old one as it is."""
 
 
 class OwnState:
     """That of a model which has no module."""
 
-    def __init__(self, value: Any) -> None:
-        self._value = value
+    def __init__(self, elements: Any) -> None:
+        self._views: dict[Arrays, Any] = {NUMPY: elements}
 
-    def find(self, spec: TensorSpec) -> Any:
-        return self._value
+    def view(self, spec: TensorSpec, arrays: Arrays) -> Any:
+        if arrays not in self._views:
+            self._views[arrays] = arrays.adopt(self._views[NUMPY])
+        return self._views[arrays]
 
-    def replace(self, value: Any) -> None:
-        self._value = value
-
-
-def contents_of(
-    description: Description, libraries: Sequence[Library | Unprepared], state: Sequence[Any]
-) -> Contents:
-    contents, stored = Contents.of(libraries[0]), description.to_json()
-    # The identity of a weight is its address, which should not make two saves differ.
-    numbers: dict[int, int] = {}
-    for library, variant in zip(libraries, stored["variants"], strict=True):
-        refuse_callbacks(variant["report"]["callbacks"] if variant["report"] else [])
-        if isinstance(library, Library):
-            variant["weights"] = [numbers.setdefault(x, len(numbers)) for x in library.identities]
-            if library is not libraries[0]:
-                variant["code"] = contents.add(PART, library.code)
-                variant["image"] = contents.add(PART, library.image())
-    general = description.variants[0]
-    slots = {i - len(general.leaves): slot for slot, i in enumerate(general.interface.inputs)}
-    stored["values"] = [
-        contents.add(slots.get(i, PART), np.array(NUMPY.adopt(arrays_of(x).dense(x)), order="C"))
-        for i, x in enumerate(state)
-    ]
-    contents.describe("model", stored)
-    return contents
+    def renew(self, spec: TensorSpec) -> None:
+        """No one else has the old one."""
 
 
 class CompiledModel:
@@ -119,18 +99,9 @@ class CompiledModel:
             spec.check(leaves[i], arrays)
         return self._choose(arrays, leaves) if description.positions else 0, arrays, leaves
 
-    def _find_state(self) -> list[Any]:
-        pairs = zip(self._state, self._description.state, strict=True)
-        return [state.find(spec) for state, spec in pairs]
-
-    def _run_with_state(self, variant: int, arrays: Arrays, leaves: list[Any]) -> list[Any]:
-        with self._lock:
-            values = self._find_state()
-            # The model leaves the old tensor alone, so the run writes to a copy in its place.
-            for i in self._description.variants[variant].assigned:
-                values[i] = values[i].detach().clone()
-                self._state[i].replace(values[i])
-            return self._executables[variant].run(arrays, [*leaves, *map(arrays.adopt, values)])
+    def _with_state(self, arrays: Arrays, leaves: list[Any]) -> list[Any]:
+        specs = self._description.state
+        return leaves + [state.view(specs[i], arrays) for i, state in enumerate(self._state)]
 
     def _explain(self, error: Exception, variant: int, leaves: list[Any]) -> None:
         check_sizes(self._description.variants[0], self._libraries[0], leaves)
@@ -141,24 +112,27 @@ class CompiledModel:
         if torch is not None and torch.compiler.is_dynamo_compiling():
             return torch.compiler.disable(self.__call__)(*args, **kwargs)
         variant, arrays, leaves = self._take(args, kwargs)
+        form, executable = self._description.variants[variant], self._executables[variant]
         try:
             if self._state:
-                outputs = self._run_with_state(variant, arrays, leaves)
+                with self._lock:
+                    for i in form.assigned:
+                        self._state[i].renew(self._description.state[i])
+                    outputs = executable.run(arrays, self._with_state(arrays, leaves))
             else:
-                outputs = self._executables[variant].run(arrays, leaves)
+                outputs = executable.run(arrays, leaves)
         except (ValueError, RuntimeError) as error:
             self._explain(error, variant, leaves)
             raise
         if arrays is NUMPY:
             outputs = in_users_dtypes(outputs, leaves)
-        results = self._description.variants[variant].results
-        return outputs[0] if results.kind == "leaf" else results.build(iter(outputs))
+        return outputs[0] if form.results.kind == "leaf" else form.results.build(iter(outputs))
 
     def profile(self, /, *args: Any, **kwargs: Any) -> Profile:
         """Times each kernel on these arguments. It changes neither them nor the module."""
         variant, arrays, leaves = self._take(args, kwargs)
         with self._lock:
-            values = [*leaves, *map(arrays.adopt, self._find_state())]
+            values = self._with_state(arrays, leaves)
             values = [arrays.copy(x) if arrays.dtype_of(x) else x for x in values]
         run = functools.partial(self._executables[variant].run, arrays, values)
         try:
@@ -167,9 +141,12 @@ class CompiledModel:
             self._explain(error, variant, leaves)
             raise
 
-    def _contents(self) -> Contents:
+    def _copy_state(self) -> list[Any]:
         with self._lock:
-            return contents_of(self._description, self._libraries, self._find_state())
+            return [x.copy() for x in self._with_state(NUMPY, [])]
+
+    def _contents(self) -> Contents:
+        return contents_of(self._description, self._libraries, self._copy_state())
 
     def save(self, folder: File) -> None:
         """Writes the files that `upraise.load` reads, and that a C program opens.
@@ -193,7 +170,5 @@ class CompiledModel:
     def __deepcopy__(self, memo: dict[int, Any]) -> "CompiledModel":
         """It has its own state. Code and weights never change, so it shares those."""
         twin = self.__copy__()
-        with self._lock:
-            twin._state = [OwnState(arrays_of(x).copy(x)) for x in self._find_state()]
-        twin._lock = new_lock()
+        twin._state, twin._lock = list(map(OwnState, self._copy_state())), new_lock()
         return twin

@@ -1,5 +1,6 @@
 """Runs a built program on its flat list of arguments."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -16,14 +17,14 @@ def find_overlap(
     arrays: Arrays, values: Sequence[Any], written: Sequence[int], others: Sequence[int]
 ) -> tuple[int, int] | None:
     """A written array, and another in the same stretch of memory. Some may be absent, or None."""
-    spans = {i: arrays.span(values[i]) for i in others if i < len(values) and values[i] is not None}
-    is_written, reaching = set(written), list[int]()
-    for i in sorted(filter(spans.__getitem__, spans), key=lambda i: spans[i].start):
-        reaching = [j for j in reaching if spans[j].stop > spans[i].start]
-        for j in reaching:
-            if i in is_written or j in is_written:
-                return (j, i) if j in is_written else (i, j)
-        reaching.append(i)
+    present = [i for i in others if i < len(values) and values[i] is not None]
+    spans = sorted([(*arrays.span(values[i]), i) for i in present])
+    for place, (_, stop, i) in enumerate(spans, 1):
+        for start, end, j in itertools.islice(spans, place, None):
+            if start >= stop:
+                break
+            if start < end and (i in written or j in written):
+                return (i, j) if i in written else (j, i)
     return None
 
 
@@ -60,7 +61,7 @@ class Executable:
         updated = [inputs[i] for i in self._updated]
         results = iter(self._library.run_on(arrays, inputs, updated, tally))
         arrays.write(written, None if is_in_place else updated)
-        bases = [*arguments, *(next(results) for _ in range(interface.bases))]
+        bases = [*arguments, *itertools.islice(results, interface.bases)]
         return [_take(spec, results, bases) for spec in interface.outputs]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from upraise._arrays import Arrays, arrays_of
+from upraise._arrays import Arrays
 from upraise._constants import is_same
 
 Position = tuple[int, int]
@@ -25,8 +25,7 @@ class TensorSpec:
     dims: tuple[str, ...] = ()
     """The name of the user's `Dim` for each size, or an empty one."""
 
-    def check(self, value: Any, arrays: Arrays | None = None) -> None:
-        arrays = arrays or arrays_of(value)
+    def check(self, value: Any, arrays: Arrays) -> None:
         arrays.check(self.name, value, self.dtype)
         if (shape := value.shape) != self.shape and not _fits(shape, self.shape):
             raise ValueError(self._misfit(tuple(shape)))

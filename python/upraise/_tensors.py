@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, strided
 
 from upraise._arrays import Arrays, wrong_type
 from upraise._errors import CompileError
@@ -30,10 +30,6 @@ class AutocastError(RuntimeError):
     """Under autocast, a callback has given another dtype than its fake implementation."""
 
 
-def _is_dense(tensor: Tensor) -> bool:
-    return tensor.is_cpu and tensor.layout == torch.strided and not tensor.is_nested
-
-
 def has_memory(tensor: Tensor) -> bool:
     """False for fake and batched tensors, and for subclasses that wrap others."""
     try:
@@ -43,7 +39,8 @@ def has_memory(tensor: Tensor) -> bool:
 
 
 def spec_of(name: str, tensor: Tensor) -> TensorSpec:
-    if not _is_dense(tensor) or tensor.dtype not in DTYPE_NAMES:
+    is_dense = tensor.is_cpu and tensor.layout is strided and not tensor.is_nested
+    if not is_dense or tensor.dtype not in DTYPE_NAMES:
         raise CompileError(
             f"unsupported by backend contract: {name} is a {tensor.layout} {tensor.dtype} "
             f"tensor on {tensor.device}; only dense CPU tensors of the common dtypes compile"
@@ -68,7 +65,7 @@ class _Torch(Arrays):
         if DTYPE_NAMES.get(x.dtype) != dtype:
             advice = f"convert it with .to(torch.{dtype})"
             raise TypeError(f"{name} must be torch.{dtype}, but is {x.dtype}; {advice}")
-        if not _is_dense(x) or not has_memory(x):
+        if not x.is_cpu or x.layout is not strided or x.is_nested or not has_memory(x):
             raise TypeError(f"{name} must be a dense tensor on the CPU")
 
     def adopt(self, x: Any) -> Tensor:
@@ -89,9 +86,9 @@ class _Torch(Arrays):
     def layout(self, x: Tensor) -> tuple[Sequence[float], int]:
         return x.stride(), int(x.storage_offset())
 
-    def span(self, x: Tensor) -> range:
+    def span(self, x: Tensor) -> tuple[int, int]:
         size = x.nbytes if x.is_contiguous() else len(extent(x)) * x.element_size()
-        return range(x.data_ptr(), x.data_ptr() + size)
+        return (first := x.data_ptr()), first + size
 
     def write_obstacle(self, x: Tensor) -> str | None:
         is_repeating = not x.is_contiguous() and repeats_elements(x)

@@ -137,6 +137,21 @@ def test_state_is_an_input_and_an_output(run, tmp_path):
     assert "output 1: the new value of input 1" in (directory / "model.h").read_text()
 
 
+def test_c_takes_the_variant_for_a_size_of_one_if_its_tensors_are_alike(run, tmp_path):
+    both, single = nn.Linear(6, 6), nn.Linear(6, 6)
+
+    def save(function):
+        shapes = [{0: torch.export.Dim("rows")}]
+        upraise.compile(function, counting(2), dynamic_shapes=shapes).save(tmp_path)
+        return function
+
+    function = save(lambda x: both(x) if x.shape[0] > 1 else single(both(x)))
+    for rows in (1, 2):
+        torch.testing.assert_close(printed(run(tmp_path, rows)), function(counting(rows)).flatten())
+    save(lambda x: x * 2 if x.shape[0] > 1 else x[0])
+    assert "size 0 of input 0 must not be 1" in run(tmp_path, 1).stderr
+
+
 def test_a_folder_of_each_version_opens(run):
     if platform.machine() != "x86_64":
         pytest.skip("it is for x86-64")
@@ -163,6 +178,9 @@ def test_large_weights_are_mapped_and_each_byte_is_checked(run, tmp_path):
         path.write_bytes(flip(position)(whole))
         assert not runtime.upraiseOpen(bytes(path.parent), error)
         assert error.value.endswith(b"model.weights is damaged")
+    runtime.upraiseLastError.restype = ctypes.c_char_p
+    assert not runtime.upraiseOpen(bytes(tmp_path), None)
+    assert runtime.upraiseLastError() == bytes(tmp_path / "model.weights cannot be read")
 
 
 def flip(position):

@@ -7,10 +7,10 @@ from torch import Tensor
 
 from upraise._arrays import NUMPY
 from upraise._build import Built
-from upraise._compiled import contents_of
 from upraise._decoder.compiling import build_decoder
 from upraise._decoder.decoder import import_transformers
 from upraise._deploy.contents import Unprepared, refuse_callbacks
+from upraise._deploy.saving import contents_of
 from upraise._errors import CompileError, first_line
 from upraise._model import describe
 from upraise._options import Options
@@ -50,8 +50,8 @@ def deploy(source: Source, options: Options, directory: Path) -> Report:
                 "export it with contiguous inputs"
             )
     description, _, homes = describe(Variants(only, (), {frozenset(): only}))
-    state = [home.find(spec) for home, spec in zip(homes, description.state, strict=True)]
     library = _prepared_if_possible(only.built, source.state, options)
+    state = [home.view(spec, NUMPY) for home, spec in zip(homes, description.state, strict=True)]
     contents_of(description, [library], state).write(directory, *description.tensors())
     return only.built.report
 

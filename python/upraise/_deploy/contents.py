@@ -21,8 +21,8 @@ from upraise._options import File
 from upraise._runtime import Library, weights_fault
 
 LIBRARY, WEIGHTS, HEADER = "model.so", "model.weights", "model.h"
-# What an entry holds, unless it is the first value of an input. The description names its parts.
-WEIGHT, IMAGE, DESCRIPTION, PART = -1, -2, -3, -4
+# What an entry holds, unless it is the first value of an input. Other entries name the parts.
+WEIGHT, IMAGE, DESCRIPTION, PART, VARIANTS = -1, -2, -3, -4, -5
 
 _VERSION, _DESCRIPTION_VERSION = 2, 1
 _START, _COUNTS, _ENTRY = struct.Struct("<8sII"), struct.Struct("<II"), struct.Struct("<qQQ")

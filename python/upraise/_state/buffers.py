@@ -7,9 +7,11 @@ from typing import Any
 from torch import Tensor
 from torch.nn import Module
 
+from upraise._arrays import Arrays
 from upraise._errors import CompileError
-from upraise._signature import Input
+from upraise._signature import TensorSpec
 from upraise._state.snapshot import ABSENT, Slot, Snapshot
+from upraise._tensors import TENSORS
 from upraise._torch import BUFFERS, are_aliases
 
 
@@ -69,14 +71,18 @@ class Home:
             return ABSENT
         return value if self._steps else ABSENT
 
-    def find(self, spec: Input) -> Tensor:
+    def _find(self, spec: TensorSpec) -> Tensor:
         found = self._follow(self._steps)
         if found is not self._tensor and found is not ABSENT:
-            spec.check(found)
+            spec.check(found, TENSORS)
             self._tensor = found
         return self._tensor
 
-    def replace(self, tensor: Tensor) -> None:
-        self._tensor = tensor
+    def view(self, spec: TensorSpec, arrays: Arrays) -> Any:
+        return arrays.adopt(self._find(spec))
+
+    def renew(self, spec: TensorSpec) -> None:
+        """The model leaves the old tensor alone, so a run writes to a copy in its place."""
+        self._tensor = TENSORS.copy(self._find(spec))
         if (buffers := self._follow(self._steps[:-1])) is not ABSENT:
-            buffers[self._steps[-1][1]] = tensor
+            buffers[self._steps[-1][1]] = self._tensor
