@@ -56,6 +56,7 @@ class CompiledModel:
         pairs = zip(libraries, description.variants, strict=True)
         self._executables = [Executable(library, form.interface) for library, form in pairs]
         leaves = description.variants[0].leaves
+        self._checks = [(i, spec.check) for i, spec in enumerate(leaves)]
         self._first = next((i for i, x in enumerate(leaves) if isinstance(x, TensorSpec)), None)
         self._lock = new_lock()
 
@@ -95,8 +96,8 @@ class CompiledModel:
         leaves = description.arguments.leaves(args, kwargs)
         arrays = arrays_of(None if self._first is None else leaves[self._first])
         arrays.check_caller(leaves)
-        for i, spec in enumerate(description.variants[0].leaves):
-            spec.check(leaves[i], arrays)
+        for i, check in self._checks:
+            check(leaves[i], arrays)
         return self._choose(arrays, leaves) if description.positions else 0, arrays, leaves
 
     def _with_state(self, arrays: Arrays, leaves: list[Any]) -> list[Any]:

@@ -266,8 +266,10 @@ class Library:
         """`inputs` and `updated` are empty if the call has their addresses already."""
         words, count, progress, arguments, recipes, _ = call
         outputs, address = list(itertools.starmap(arrays.empty, recipes)), arrays.address
-        for i, x in enumerate(inputs + outputs + updated, count - len(inputs)):
-            words[4 * i + 3] = address(x)
+        place = 4 * (count - len(inputs)) + 3
+        for x in inputs + outputs + updated:
+            words[place] = address(x)
+            place += 4
         progress[0], progress[1] = arrays.threads(), tally
         try:
             # At each pause, Python runs its signal handlers.
@@ -300,7 +302,7 @@ class Library:
     ) -> list[Any]:
         """As `run`, on dense arrays. Of shapes that it has seen, only the addresses are new."""
         # While a call is out of the table, no other thread can write to it.
-        call = self._idle.pop(kinds := (arrays, *map(_KIND, inputs)), None)
+        call = self._idle.pop(kinds := (arrays, tuple(map(_KIND, inputs))), None)
         if call is None:
             if len(self._idle) >= _MAX_IDLE_CALLS:
                 self._idle.clear()

@@ -27,6 +27,7 @@ from eager import Holding, scaled
 from torch import nn
 from torch.export import Dim
 from torch.testing import assert_close
+from torch.utils import _pytree as pytree
 from transformers.modeling_outputs import BaseModelOutput
 
 import upraise
@@ -132,7 +133,7 @@ def test_arguments_bind_as_in_eager_and_results_nest_so(either):
         assert_same_results(actual, Nested()(x, pair, rest, **kwargs))
 
 
-def test_what_went_by_name_may_go_by_position(tmp_path):
+def test_what_went_by_name_may_go_by_position():
     a, b = torch.randn(2, 3)
     compiled = upraise.compile(lambda a, b=None, c=None: a - b, (a,), {"b": b})
     assert_close([compiled(a, b), compiled(b=b, a=a), compiled(a, b, None)], [a - b] * 3)
@@ -282,6 +283,33 @@ def test_a_shallow_copy_shares_it(counting):
     assert_close(results[1], results[0] + 2)
 
 
+class Span:
+    def __init__(self, low, high, unit="m"):
+        self.low, self.high, self.unit = low, high, unit
+
+
+class Bag:
+    def __init__(self, things):
+        self.things = list(things)
+
+
+pytree.register_pytree_node(Span, lambda x: ([x.low, x.high], x.unit), lambda parts, unit: Span(*parts, unit), serialized_type_name="Span", flatten_with_keys_fn=lambda x: ([(pytree.GetAttrKey(k), vars(x)[k]) for k in ("low", "high")], x.unit))  # fmt: skip
+pytree.register_pytree_node(Bag, lambda x: (x.things, None), lambda parts, _: Bag(parts))
+
+
+def test_a_registered_class_is_saved_if_its_parts_are_attributes(tmp_path):
+    upraise.compile(lambda x: Span(-x.high, -x.low, "s"), (Span(ROW, ROW),)).save(tmp_path)
+    loaded = upraise.load(tmp_path)
+    y = loaded(Span(ROW, 2 * ROW))
+    assert (type(y), y.low[0], y.high[0], y.unit) == (Span, -2, -1, "s")
+    with pytest.raises(ValueError, match=r"'x\.unit' was compiled as 'm', but is 's'"):
+        loaded(y)
+    compiled = upraise.compile(lambda x: Bag([-x]), ROW)
+    assert compiled(ROW).things[0].equal(-ROW)
+    with pytest.raises(upraise.CompileError, match="cannot be saved, since 'result' is a Bag"):
+        compiled.save(tmp_path)
+
+
 def test_a_callback_can_be_copied_but_not_stored(tmp_path):
     compiled = upraise.compile(lambda x: scaled(x, 2.0), ROW)
     assert_close(copy.deepcopy(compiled)(ROW), 2 * ROW)
@@ -312,6 +340,19 @@ def rewritten(old, new):
         return data[:12] + struct.pack("<I", zlib.crc32(rest)) + rest
 
     return damage
+
+
+def test_without_a_description_state_and_signs_are_still_known(tmp_path):
+    module = Holding(lambda m, x: (x + 100, m.calls.add_(1) * 2), calls=torch.zeros(1))
+    upraise.compile(module, torch.ones(2, dtype=torch.uint8)).save(tmp_path)
+    hide, path = rewritten(struct.pack("<q", -3), struct.pack("<q", -4)), tmp_path / "model.weights"
+    path.write_bytes(hide(path.read_bytes()))
+    loaded = upraise.load(tmp_path)
+    for count in (2, 4):
+        assert [y.tolist() for y in loaded(np.uint8([1, 100]))] == [[101, 200], [count]]
+    (tmp_path / "model.h").write_text("")
+    with pytest.raises(ValueError, match=r"model\.h is damaged, .* lacks input 0"):
+        upraise.load(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -387,6 +428,17 @@ def test_a_save_keeps_the_folder_and_what_its_links_point_to(nested, tmp_path, m
     upraise.load(".").save(".")
     assert read(Path()) == read(nested[1])
     assert (tmp_path / "blob").read_text() == "mine" and (tmp_path / "link").is_symlink()
+
+
+def test_a_file_system_may_lack_links_and_locks(nested, counting, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EOPNOTSUPP, "Operation not supported")
+
+    for name in ("os.symlink", "os.link", "fcntl.flock"):
+        monkeypatch.setattr(name, refuse)
+    for model, folder in (nested, counting[1:]):
+        model.save(tmp_path)
+        assert read(tmp_path) == read(folder)
 
 
 def test_savers_take_turns_while_others_load(nested, counting, tmp_path):

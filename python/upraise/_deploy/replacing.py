@@ -15,18 +15,27 @@ from pathlib import Path
 from typing import Any
 
 _WORK = ".upraise-saving"
-_UNSUPPORTED = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS)
+# What a file system says that has no symbolic links, or no locks.
+_UNSUPPORTED = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.ENOLCK)
+
+
+def _lock(descriptor: int, operation: int) -> None:
+    try:
+        fcntl.flock(descriptor, operation)
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:
+            raise
 
 
 @contextlib.contextmanager
 def _alone_in(folder: Path) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        _lock(descriptor, fcntl.LOCK_EX)
         yield
     finally:
         # A child that was forked meanwhile would keep the lock.
-        fcntl.flock(descriptor, fcntl.LOCK_UN)
+        _lock(descriptor, fcntl.LOCK_UN)
         os.close(descriptor)
 
 
@@ -39,7 +48,10 @@ def _settle(folder: Path, names: Collection[str]) -> None:
     for name in names:
         path, target = folder / name, folder / _link_to(name)
         if path.is_symlink() and os.readlink(path) == _link_to(name):
-            os.replace(target, path) if os.path.lexists(target) else path.unlink()
+            if os.path.lexists(target):
+                os.replace(target, path)
+            else:
+                path.unlink()
     if (folder / _WORK).exists():
         shutil.rmtree(folder / _WORK)
 

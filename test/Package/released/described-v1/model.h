@@ -52,7 +52,8 @@ enum UpraiseStatus {
 struct UpraiseModel *upraiseLoad(const char *path);
 void upraiseUnload(struct UpraiseModel *model);
 
-/** Why one of the next two functions has failed. */
+/** Why one of the next two functions has failed. They also take null for it,
+ * since upraiseLastError says the same. */
 struct UpraiseError {
   char message[512];
 };
