@@ -100,7 +100,8 @@ bool Folder::useImage(UpraiseModel &model, std::string_view image,
                       const int64_t *identities,
                       const std::vector<const Image *> &donors) {
   model.image = std::make_unique<Image>(model.manifests(), identities, donors);
-  model.image->place({mapped.memory, image.data()});
+  const char *start = image.data();
+  model.image->place({mapped.memory, start});
   return size_t(model.image->ownBytes()) == image.size() ||
          refuse(weightsPath + lacksWeights);
 }

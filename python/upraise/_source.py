@@ -74,19 +74,17 @@ class Source:
     def symbols(self) -> dict[str, str]:
         """For each symbol, the name of its `Dim`, or else a size that it is."""
         found: dict[str, str] = {}
-        examples = self.program.arguments[len(self.state) :]
-        for i, (name, x) in enumerate(zip(self.arguments.names(), examples, strict=True)):
-            for dim, size in enumerate(
-                map(expression_of, x.shape if isinstance(x, Tensor) else ())
-            ):
+        examples, names = self.program.arguments[len(self.state) :], self.arguments.names()
+        for i, x in enumerate(examples):
+            sizes = map(expression_of, x.shape) if isinstance(x, Tensor) else ()
+            for dim, size in enumerate(sizes):
                 given = self.dims.get((i, dim))
-                own = getattr(
-                    given if size.is_Symbol else getattr(given, "root", None), "__name__", ""
-                )
-                if own and len(size.free_symbols) == 1:
-                    found[str(*size.free_symbols)] = own
+                # A size such as `2 * n` names its root.
+                root: Any = given if size.is_Symbol else getattr(given, "root", None)
+                if hasattr(root, "__name__") and len(size.free_symbols) == 1:
+                    found[str(*size.free_symbols)] = root.__name__
                 elif size.is_Symbol:
-                    found.setdefault(str(size), f"{name}.shape[{dim}]")
+                    found.setdefault(str(size), f"{names[i]}.shape[{dim}]")
         return found
 
     def spec(self, i: int, name: str, interface: Interface) -> Input:
