@@ -334,9 +334,15 @@ def test_a_released_folder_loads(name):
             model.profile(x)
 
 
-def rewritten(old, new):
+def described_as(text, holds=-3):
+    """Replaces the last entry, with a right checksum."""
+
     def damage(data):
-        rest = data[16:].replace(old, new)
+        place, packed = 24 * struct.unpack_from("<I", data, 20)[0], zlib.compress(text)
+        entry = struct.pack(
+            "<qQQ", holds, offset := struct.unpack_from("<Q", data, place + 8)[0], len(packed)
+        )
+        rest = data[16:place] + entry + data[place + 24 : offset] + packed
         return data[:12] + struct.pack("<I", zlib.crc32(rest)) + rest
 
     return damage
@@ -345,8 +351,8 @@ def rewritten(old, new):
 def test_without_a_description_state_and_signs_are_still_known(tmp_path):
     module = Holding(lambda m, x: (x + 100, m.calls.add_(1) * 2), calls=torch.zeros(1))
     upraise.compile(module, torch.ones(2, dtype=torch.uint8)).save(tmp_path)
-    hide, path = rewritten(struct.pack("<q", -3), struct.pack("<q", -4)), tmp_path / "model.weights"
-    path.write_bytes(hide(path.read_bytes()))
+    path = tmp_path / "model.weights"
+    path.write_bytes(described_as(b"", holds=-4)(path.read_bytes()))
     loaded = upraise.load(tmp_path)
     for count in (2, 4):
         assert [y.tolist() for y in loaded(np.uint8([1, 100]))] == [[101, 200], [count]]
@@ -361,9 +367,9 @@ def test_without_a_description_state_and_signs_are_still_known(tmp_path):
         ("model.weights", lambda data: data[:-1], "is damaged"),
         ("model.weights", lambda data: b"", "is not a weights file"),
         ("model.weights", lambda data: data[:8] + b"\x09" + data[9:], "has a version that this runtime cannot read"),
-        ("model.weights", rewritten(b'"version": 1', b'"version": 2'), "has a description of version 2"),
-        ("model.weights", rewritten(b'"state"', b'"stale"'), "has a malformed description"),
-        ("model.weights", rewritten(b'"state"', b"'state'"), "has a malformed description"),
+        ("model.weights", described_as(b'{"version": 2}'), "has a description of version 2"),
+        ("model.weights", described_as(b'{"version": 1}'), "has a malformed description"),
+        ("model.weights", described_as(b"{"), "has a malformed description"),
         ("model.so", lambda data: (RELEASED / "model-v2/model.so").read_bytes(), "is damaged, or belongs to other weights"),
     ],
 )  # fmt: skip

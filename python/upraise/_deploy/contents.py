@@ -127,13 +127,13 @@ class Contents:
 
     def describe(self, kind: str, description: dict[str, Any]) -> None:
         text = json.dumps({"version": _DESCRIPTION_VERSION, "kind": kind, **description})
-        self.add(DESCRIPTION, text.encode())
+        self.add(DESCRIPTION, zlib.compress(text.encode()))
 
     def description(self) -> dict[str, Any] | None:
         """None if the folder is from before there were any."""
         if not (texts := self.holding(DESCRIPTION)):
             return None
-        description = dict(json.loads(texts[0].tobytes()))
+        description = dict(json.loads(zlib.decompress(texts[0])))
         if (version := description["version"]) != _DESCRIPTION_VERSION:
             raise self.fault(
                 f"has a description of version {version}, but this release reads version "

@@ -5,6 +5,7 @@ import errno
 import importlib
 import json
 import math
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,7 @@ def _restore(contents: Contents) -> CompiledModel | Decoder:
             return _model(contents, stored)
         decoder = DecoderDescription.from_json(stored)
         return Decoder(decoder, _library(contents, [decoder.dtype], {}))
-    except (LookupError, TypeError, json.JSONDecodeError) as error:
+    except (LookupError, TypeError, json.JSONDecodeError, zlib.error) as error:
         raise contents.fault("has a malformed description") from error
 
 
