@@ -14,7 +14,7 @@ from upraise._locks import new_lock
 from upraise._options import File
 from upraise._report import Profile, Report
 from upraise._runtime import Library
-from upraise._signature import TensorSpec
+from upraise._signature import IntSpec, TensorSpec
 from upraise._size_errors import check_sizes, refuse_ones, reword
 
 
@@ -58,6 +58,7 @@ class CompiledModel:
         leaves = description.variants[0].leaves
         self._checks = [(i, spec.check) for i, spec in enumerate(leaves)]
         self._first = next((i for i, x in enumerate(leaves) if isinstance(x, TensorSpec)), None)
+        self._ints = {i: x for i, x in enumerate(leaves) if isinstance(x, IntSpec)}
         self._lock = new_lock()
 
     @property
@@ -77,7 +78,9 @@ class CompiledModel:
         """Among the variants for sizes of 1."""
         description, general = self._description, self._description.variants[0]
         ones = frozenset(
-            [(i, dim) for i, dim in description.positions if leaves[i].shape[dim] == 1]
+            (i, dim)
+            for i, dim in description.positions
+            if (leaves[i] if i in self._ints else leaves[i].shape[dim]) == 1
         )
         variant = description.choices.get(ones, "too many of its sizes choose a path")
         try:
@@ -98,7 +101,10 @@ class CompiledModel:
         arrays.check_caller(leaves)
         for i, check in self._checks:
             check(leaves[i], arrays)
-        return self._choose(arrays, leaves) if description.positions else 0, arrays, leaves
+        variant = self._choose(arrays, leaves) if description.positions else 0
+        for i, spec in self._ints.items():
+            leaves[i] = spec.carrier(leaves[i], arrays)
+        return variant, arrays, leaves
 
     def _with_state(self, arrays: Arrays, leaves: list[Any]) -> list[Any]:
         specs = self._description.state

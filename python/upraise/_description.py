@@ -9,7 +9,7 @@ from upraise._constants import from_json, to_json
 from upraise._errors import CompileError
 from upraise._nesting import Nest
 from upraise._report import Report
-from upraise._signature import Constant, Input, Interface, NumberSpec, Position, TensorSpec
+from upraise._signature import Constant, Input, Interface, IntSpec, NumberSpec, Position, TensorSpec
 
 Ones = frozenset[Position]
 
@@ -94,7 +94,7 @@ def _spec_from_json(stored: dict[str, Any]) -> Any:
     if "constant" in stored:
         return Constant(stored["name"], from_json(stored["constant"]))
     if "shape" not in stored:
-        return NumberSpec(**stored)
+        return (IntSpec if "least" in stored else NumberSpec)(**stored)
     fields: Any = {key: tuple(x) if isinstance(x, list) else x for key, x in stored.items()}
     return TensorSpec(**fields)
 

@@ -11,11 +11,12 @@ from torch.export.graph_signature import InputKind, OutputKind
 from upraise._arguments import Parameters
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
+from upraise._ir.text import plain
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
-from upraise._symbolic_inputs import symbolic_inputs
+from upraise._symbolic_inputs import carrier_of, symbolic_inputs, values_of
 from upraise._tensors import has_memory, spec_of
-from upraise._torch import guard_function_of, guards_of
+from upraise._torch import ValueRanges, guard_function_of, guards_of
 from upraise._trace.function import Program
 from upraise._trace.graphs import assign, fingerprint, run_graph
 
@@ -74,11 +75,9 @@ def read_program(
             state += inner.values()
             names += inner
             examples += inner.values() if is_wrapper(held[-1]) else [example]
-        elif isinstance(example, torch.SymInt):
-            raise CompileError(f"input '{target}' is a dynamic int; pass a tensor")
         else:
             names.append(target)
-            examples.append(getattr(spec.arg, "value", example))
+            examples.append(plain(getattr(spec.arg, "value", example)))
     # Tied tensors are one tensor, for reads and for writes.
     first: dict[Any, int] = {}
     tied = [
@@ -91,12 +90,17 @@ def read_program(
     ]
 
     inputs, shape_env, ranges = symbolic_inputs(program, examples[len(state) :], given)
-    examples[len(state) :] = inputs
+    ints = {i: x for i, x in enumerate(inputs, len(state)) if isinstance(x, torch.SymInt)}
+    examples[len(state) :] = [carrier_of(x) if isinstance(x, torch.SymInt) else x for x in inputs]
+    limits = {i: values_of(x, ranges) for i, x in ints.items()}
+    for i, values in limits.items():
+        ranges = {**ranges, expression_of(ints[i]) + 1: ValueRanges(values[0] + 1, values[-1] + 1)}
     # A program from a file has its conditions on sizes only as Python code.
     has_code = shape_env and guards_of(program) and not given
     check_sizes = guard_function_of(program) if has_code else None
 
     def run(_: Any, arguments: list[Any]) -> list[Any]:
+        arguments = [ints.get(i, x) for i, x in enumerate(arguments)]
         if check_sizes:
             check_sizes(*arguments[len(state) :])
         tensors = (arguments[i] for i in tied)
@@ -128,4 +132,4 @@ def read_program(
         elements=state,
     )
     trees = program.call_spec.in_spec, program.call_spec.out_spec
-    return Source(lowered, state, names, *trees, parameters=_parameters(program))
+    return Source(lowered, state, names, *trees, parameters=_parameters(program), ints=limits)

@@ -1,9 +1,10 @@
 """What a compiled program takes and gives."""
 
 import functools
+import numbers
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from upraise._arrays import Arrays
 from upraise._constants import is_same
@@ -61,6 +62,29 @@ class TensorSpec:
 
 
 @dataclass(frozen=True)
+class IntSpec:
+    """An int n that varies. Sizes follow from shapes, so it passes as the shape `[n + 1, 0]`."""
+
+    name: str
+    least: int
+    most: int
+    shape: ClassVar = (None, 0)
+    dtype: ClassVar = "bool"
+
+    def check(self, value: Any, arrays: Arrays | None = None) -> None:
+        if not isinstance(value, numbers.Integral) or isinstance(value, bool):
+            raise TypeError(f"{self.name} must be an int, but is {type(value).__name__}")
+        if not self.least <= int(value) <= self.most:
+            raise ValueError(
+                f"{self.name} must be from {self.least} to {self.most}, but is {value}; "
+                "compile the model again, with that in the example"
+            )
+
+    def carrier(self, value: int, arrays: Arrays) -> Any:
+        return arrays.empty(*arrays.recipe((int(value) + 1, 0), self.dtype))
+
+
+@dataclass(frozen=True)
 class NumberSpec:
     """A Python number that the model computes. It passes as a tensor of rank zero."""
 
@@ -96,7 +120,7 @@ class ViewSpec:
     """The offset, the sizes and the strides. None is the base itself."""
 
 
-Input = TensorSpec | Constant
+Input = TensorSpec | IntSpec | Constant
 Output = TensorSpec | NumberSpec | Constant | ViewSpec
 
 

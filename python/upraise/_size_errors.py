@@ -6,7 +6,7 @@ from typing import Any
 
 from upraise._description import Form
 from upraise._runtime import Library
-from upraise._signature import TensorSpec
+from upraise._signature import IntSpec, TensorSpec
 
 _CONDITION = re.compile(r"(the sizes must satisfy|a size must be) .*")
 
@@ -18,7 +18,9 @@ def _dynamic_sizes(form: Form) -> Iterator[tuple[int, int, TensorSpec, int]]:
             yield from ((slot, i, spec, dim) for dim, size in enumerate(spec.shape) if size is None)
 
 
-def _label(spec: TensorSpec, dim: int) -> str:
+def _label(spec: TensorSpec | IntSpec, dim: int) -> str:
+    if isinstance(spec, IntSpec):
+        return spec.name
     name = spec.dim_name(dim)
     return f"size {dim} of {spec.name}" + (f" ('{name}')" if name else "")
 
@@ -49,7 +51,9 @@ def reword(error: Exception, form: Form, leaves: Sequence[Any]) -> None:
         return
     condition = re.sub(r"\bs\d+\b", lambda each: form.symbols.get(each[0], each[0]), found[0])
     shapes = {spec.name: tuple(leaves[i].shape) for _, i, spec, _ in _dynamic_sizes(form)}
-    given = " and ".join(f"{name} has the shape {shape}" for name, shape in shapes.items())
+    facts = [f"{name} has the shape {shape}" for name, shape in shapes.items()]
+    ints = [(spec, leaves[i]) for i, spec in enumerate(form.leaves) if isinstance(spec, IntSpec)]
+    given = " and ".join([*facts, *(f"{spec.name} is {x.shape[0] - 1}" for spec, x in ints)])
     advice = "pass sizes that do, or compile with such an example"
     error.args = (f"{message[: found.start()]}{condition}, but {given}; {advice}",)
 

@@ -14,7 +14,7 @@ from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
 from upraise._layout import dense_order
 from upraise._nesting import Nest
-from upraise._signature import Constant, Input, Interface, Position
+from upraise._signature import Constant, Input, Interface, IntSpec, Position
 from upraise._state.buffers import Home
 from upraise._tensors import TENSORS, spec_of
 from upraise._torch import are_aliases, pytree
@@ -42,6 +42,8 @@ class Source:
     parameters: Parameters = field(default_factory=Parameters)
     dims: Mapping[Position, Any] = field(default_factory=dict)
     """The user's entries of `dynamic_shapes`."""
+    ints: Mapping[int, range] = field(default_factory=dict)
+    """The arguments that carry a dynamic int, with the values that it may have."""
 
     @functools.cached_property
     def arguments(self) -> Arguments:
@@ -71,26 +73,36 @@ class Source:
         names = enumerate(self.arguments.names(), len(self.state))
         return [self.spec(i, f"input '{name}'", interface) for i, name in names]
 
+    def sizes(self) -> dict[Position, Any]:
+        """Those of the leaves as expressions, and the values of the dynamic ints."""
+        sizes = {}
+        for leaf, x in enumerate(self.program.arguments[len(self.state) :]):
+            if leaf + len(self.state) in self.ints:
+                sizes[leaf, 0] = expression_of(x.shape[0]) - 1
+            elif isinstance(x, Tensor):
+                sizes |= {(leaf, dim): expression_of(size) for dim, size in enumerate(x.shape)}
+        return sizes
+
     def symbols(self) -> dict[str, str]:
         """For each symbol, the name of its `Dim`, or else a size that it is."""
         found: dict[str, str] = {}
-        examples, names = self.program.arguments[len(self.state) :], self.arguments.names()
-        for i, x in enumerate(examples):
-            sizes = map(expression_of, x.shape) if isinstance(x, Tensor) else ()
-            for dim, size in enumerate(sizes):
-                given = self.dims.get((i, dim))
-                # A size such as `2 * n` names its root.
-                root: Any = given if size.is_Symbol else getattr(given, "root", None)
-                if hasattr(root, "__name__") and len(size.free_symbols) == 1:
-                    found[str(*size.free_symbols)] = root.__name__
-                elif size.is_Symbol:
-                    found.setdefault(str(size), f"{names[i]}.shape[{dim}]")
+        names = self.arguments.names()
+        for (leaf, dim), size in self.sizes().items():
+            given = self.dims.get((leaf, dim))
+            own = getattr(given if size.is_Symbol else getattr(given, "root", None), "__name__", "")
+            if own and len(size.free_symbols) == 1:
+                found[str(*size.free_symbols)] = own
+            elif size.is_Symbol:
+                is_int = leaf + len(self.state) in self.ints
+                found.setdefault(str(size), names[leaf] + ("" if is_int else f".shape[{dim}]"))
         return found
 
     def spec(self, i: int, name: str, interface: Interface) -> Input:
         example = self.program.arguments[i]
         if not isinstance(example, Tensor):
             return Constant(name, example)
+        if i in self.ints:
+            return IntSpec(name, self.ints[i][0], self.ints[i][-1])
         dims = (self.dims.get((i - len(self.state), dim)) for dim in range(example.dim()))
         names = tuple(getattr(dim, "__name__", "") for dim in dims)
         spec = replace(spec_of(name, example), dims=names)

@@ -21,6 +21,20 @@ from upraise._torch import (
 )
 
 _TYPICAL_SIZE = 8
+_INTS = 2**31 - 1
+
+
+def carrier_of(number: SymInt) -> Tensor:
+    """The tensor in whose shape a dynamic int comes, as `IntSpec` describes it."""
+    with FakeTensorMode(shape_env=shape_env_of(number)):
+        return torch.empty_strided([number + 1, 0], [1, 1], dtype=torch.bool, device="cpu")
+
+
+def values_of(number: SymInt, ranges: dict[Any, Any]) -> range:
+    """Like a size, it may be 1 where PyTorch has traced for 2 and more."""
+    bounds = ranges.get(expression_of(number)) or bound_sympy(expression_of(number), ranges)
+    least = 1 if bounds.lower == 2 else int(max(bounds.lower, 0))
+    return range(least, int(min(bounds.upper + 1, _INTS)))
 
 
 def _numbers_in(x: Any) -> Sequence[Any]:

@@ -6,14 +6,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from torch import Tensor
-
 from upraise._build import Built, build
 from upraise._description import Ones
 from upraise._errors import CompileError
 from upraise._example import Example
 from upraise._export import Export
-from upraise._ir.symbols import expression_of
 from upraise._options import Options
 from upraise._signature import Doubt, Position
 from upraise._source import Source
@@ -34,16 +31,6 @@ class Variant:
         source.check_state(built.interface)
         source.leaves(built.interface)
         return Variant(source, built)
-
-    def sizes(self) -> dict[Position, Any]:
-        """As expressions."""
-        inputs = self.source.program.arguments[len(self.source.state) :]
-        return {
-            (i, dim): expression_of(size)
-            for i, x in enumerate(inputs)
-            if isinstance(x, Tensor)
-            for dim, size in enumerate(x.shape)
-        }
 
 
 @dataclass(frozen=True)
@@ -66,7 +53,7 @@ class _Path:
     variant: Variant
 
     def _is_doubted(self, doubts: Collection[Doubt], ones: Ones) -> bool:
-        sizes = self.variant.sizes()
+        sizes = self.variant.source.sizes()
         names = {str(sizes[position]) for position in ones}
         return any(doubt.applies(names) for doubt in doubts)
 
@@ -80,7 +67,9 @@ class _Path:
     def doubted(self) -> set[Position]:
         doubts = (*self.doubts, *self.variant.built.interface.doubts)
         names = {name for doubt in doubts for name in doubt.ones}
-        return {position for position, size in self.variant.sizes().items() if str(size) in names}
+        return {
+            position for position, size in self.variant.source.sizes().items() if str(size) in names
+        }
 
 
 class _Search:
@@ -89,7 +78,7 @@ class _Search:
         export = Export(model, example)
         general = Variant.of(export.source(), options)
         self._paths = [_Path(frozenset(), export.call.questions.doubts(), export, general)]
-        self._sizes = general.sizes()
+        self._sizes = general.source.sizes()
 
     def _with_equals(self, positions: Collection[Position]) -> Ones:
         symbols = {self._sizes[position] for position in positions}
@@ -97,7 +86,7 @@ class _Search:
 
     def _pretend(self, base: _Path, ones: Ones) -> _Path | None:
         """Most questions, as in `n > 1 and is_causal`, turn out to change nothing."""
-        sizes = base.variant.sizes()
+        sizes = base.variant.source.sizes()
         with contextlib.suppress(CompileError):
             varying = [position for position in ones if sizes[position].is_Symbol]
             export = Export(self._model, base.export.example, varying)

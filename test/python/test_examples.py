@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import pickle
 import types
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import torch
 from torch import nn, randn
 from torch.export import AdditionalInputs, Dim, ShapesCollection
-from torch.fx.experimental.dynamic_spec import ShapesSpec, ShapeVar, TensorSpec
+from torch.fx.experimental.dynamic_spec import IntVar, ShapesSpec, ShapeVar, TensorSpec
 from transformers import BatchEncoding
 
 import upraise
@@ -113,3 +114,21 @@ def test_a_transformer_takes_any_target_mask():
     compiled = upraise.compile(model, (x, y), {"tgt_mask": causal})
     for mask in (causal, randn(4, 4)):
         torch.testing.assert_close(compiled(x, y, tgt_mask=mask), model(x, y, tgt_mask=mask))
+
+
+@pytest.mark.parametrize(
+    ("function", "shapes", "values"),
+    [
+        (lambda x, k: (x[k : k + 2] * k, k // 2), {"k": Dim.DYNAMIC}, (0, 1, 6)),
+        (lambda x, k: x[:k] + torch.arange(k) if k > 1 else -x, [None, Dim.AUTO], (1, 2, 8)),
+        (lambda x, k: x / (k + 1), ShapesSpec({"k": IntVar("k")}), (0, 2**31 - 2)),
+    ],
+)
+def test_an_int_may_vary(function, shapes, values):
+    compiled = check(function, lambda k: ((randn(8), k), {}), shapes, sizes=values)
+    x, least = randn(8), values[0]
+    torch.testing.assert_close(pickle.loads(pickle.dumps(compiled))(x, k=2), function(x, 2))
+    with pytest.raises(ValueError, match=f"input 'k' must be from {least} to .* is {least - 1};"):
+        compiled(x, least - 1)
+    with pytest.raises(TypeError, match="input 'k' must be an int, but is float"):
+        compiled(x, 2.0)

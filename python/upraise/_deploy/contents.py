@@ -19,6 +19,7 @@ from upraise._errors import CompileError
 from upraise._native import RUNTIME, runtime_header
 from upraise._options import File
 from upraise._runtime import Library, weights_fault
+from upraise._signature import IntSpec
 
 LIBRARY, WEIGHTS, HEADER = "model.so", "model.weights", "model.h"
 # What an entry holds, unless it is the first value of an input. Other entries name the parts.
@@ -54,7 +55,9 @@ def _type(spec: Any) -> str:
 def _tensor_lines(inputs: Sequence[Any], outputs: Sequence[Any], updates: Any) -> Iterator[str]:
     for slot, spec in enumerate(inputs):
         name = re.sub("^state", "the state", spec.name).removeprefix("input ")
-        yield f"input {slot}: {_type(spec)}, {name}"
+        is_int = isinstance(spec, IntSpec)
+        note = ", an int that passes as the first size less one" if is_int else ""
+        yield f"input {slot}: {_type(spec)}, {name}{note}"
     for slot, spec in enumerate(outputs):
         yield f"output {slot}: {_type(spec)}"
     for slot, updated in enumerate(updates, len(outputs)):

@@ -126,6 +126,8 @@ def asked_by_model(arguments: Any, ones: Collection[tuple[int, int]] = ()) -> It
     leaves = pytree.tree_leaves(arguments)
     fake_mode: Any = detect_fake_mode()
     questions = Questions(fake_mode.shape_env, is_models)
-    questions.ones = {expression_of(leaves[i].shape[dim]) for i, dim in ones}
+    questions.ones = {
+        expression_of(getattr(leaves[i], "shape", [leaves[i]])[dim]) for i, dim in ones
+    }
     with hearing_comparisons(questions.compare), questions.listening():
         yield questions

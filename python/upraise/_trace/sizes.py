@@ -84,6 +84,10 @@ class Sizes:
         """Emits a check for each branch on sizes that the trace has taken."""
         known = set(body().symbols)
         guards = [guard.expr for guard in self._shape_env.guards if not _is_idle(guard)]
+        # A dynamic int, unlike a size, may be 0, which an idle guard must not let pass.
+        for symbol in dict.fromkeys(s for _, size, _ in self._dims for s in size.free_symbols):
+            if self._shape_env.bound_sympy(symbol).lower >= 1:
+                require(symbol >= 1, f"the sizes must satisfy {symbol} >= 1")
         for relation in dict.fromkeys([*guards, *self.questions.relations()]):
             if relation.free_symbols and relation.free_symbols <= known:
                 doubts = set(doubts_about(self._shape_env, relation))
