@@ -71,10 +71,14 @@ class _ErasingStream:
 
     def write(self, text: str) -> Any:
         with drawing:
-            if _line and text:
-                _line.erase()
-                _line.is_taken = not text.endswith("\n")
-            return self._stream.write(text)
+            if not _line or not text:
+                return self._stream.write(text)
+            _line.erase()
+            _line.is_taken = not text.endswith("\n")
+            count = self._stream.write(text)
+            # It must arrive before the line is drawn again, on the other stream.
+            self._stream.flush()
+            return count
 
 
 _line: _Line | None = None

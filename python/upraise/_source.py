@@ -89,9 +89,10 @@ class Source:
         names = self.arguments.names()
         for (leaf, dim), size in self.sizes().items():
             given = self.dims.get((leaf, dim))
-            own = getattr(given if size.is_Symbol else getattr(given, "root", None), "__name__", "")
-            if own and len(size.free_symbols) == 1:
-                found[str(*size.free_symbols)] = own
+            # A size such as `2 * n` names its root.
+            root: Any = given if size.is_Symbol else getattr(given, "root", None)
+            if hasattr(root, "__name__") and len(size.free_symbols) == 1:
+                found[str(*size.free_symbols)] = root.__name__
             elif size.is_Symbol:
                 is_int = leaf + len(self.state) in self.ints
                 found.setdefault(str(size), names[leaf] + ("" if is_int else f".shape[{dim}]"))

@@ -12,7 +12,7 @@ from torch import Tensor
 
 import upraise._ops  # noqa: F401  It registers the lowerings.
 from upraise._errors import Unsupported, contract_error, first_line, quietly
-from upraise._ir.symbols import evaluate, expression_of, same
+from upraise._ir.symbols import evaluate, expression_of, same, with_users_names
 from upraise._ir.text import (
     Value,
     body,
@@ -25,7 +25,7 @@ from upraise._ir.text import (
 )
 from upraise._signature import Interface
 from upraise._tensors import DTYPE_NAMES
-from upraise._torch import FakeTensorMode, ShapeEnv, enable_python_dispatcher, pytree
+from upraise._torch import FakeTensorMode, ShapeEnv, enable_python_dispatcher, pytree, size_names
 from upraise._trace import values
 from upraise._trace.callbacks import Callback, tensors_in
 from upraise._trace.copies import Copies
@@ -208,7 +208,10 @@ def trace(program: Program, fallback: bool) -> Traced:
             if not tracer.causes:
                 tracer.note(Unsupported(first_line(error), "Check the shapes and dtypes here."))
         if tracer.causes:
-            raise contract_error(tracer.causes)
+            names = size_names(shape_env)
+            raise contract_error(
+                replace(cause, what=with_users_names(cause.what, names)) for cause in tracer.causes
+            )
         if any(function.bindings[i].was_read for i in function.updates):
             program = replace(program, elements=())
         elif not function.sizes.changed():

@@ -126,8 +126,7 @@ def asked_by_model(arguments: Any, ones: Collection[tuple[int, int]] = ()) -> It
     leaves = pytree.tree_leaves(arguments)
     fake_mode: Any = detect_fake_mode()
     questions = Questions(fake_mode.shape_env, is_models)
-    questions.ones = {
-        expression_of(getattr(leaves[i], "shape", [leaves[i]])[dim]) for i, dim in ones
-    }
+    sizes = [x.shape if isinstance(x, torch.Tensor) else [x] for x in leaves]
+    questions.ones = {expression_of(sizes[i][dim]) for i, dim in ones}
     with hearing_comparisons(questions.compare), questions.listening():
         yield questions

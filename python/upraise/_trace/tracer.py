@@ -151,8 +151,8 @@ class Tracer(TorchDispatchMode):
             for i, each in enumerate(result if isinstance(result, tuple | list) else [result]):
                 if isinstance(each, Tensor) and i not in body().unused:
                     value_of(each)
-            if self.fixed_symbols() != fixed:
-                what = f"'{name_of(op)}' needs a fixed size where dynamic_shapes has a varying one"
+            if sizes := ", ".join(each for each in self.fixed_symbols() if each not in fixed):
+                what = f"'{name_of(op)}' needs a fixed size where dynamic_shapes has {sizes}"
                 self.note(Unsupported(what, "Take that dimension out of dynamic_shapes."))
             return result
         except Exception as error:
