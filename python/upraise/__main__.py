@@ -8,6 +8,7 @@ from upraise._deploy.command import deploy, deploy_decoder
 from upraise._errors import CompileError
 from upraise._files import read
 from upraise._options import Options
+from upraise._torch import import_export
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -39,6 +40,7 @@ def main() -> None:
     model, directory = given.pop("model"), given.pop("output")
     max_length = given.pop("max_length")
     options = Options.of(**given)
+    import_export()
     try:
         if max_length is None:
             print(deploy(read(model, None), options, directory))

@@ -19,6 +19,7 @@ from upraise._runtime import Library
 from upraise._signature import Interface
 from upraise._state.buffers import Home
 from upraise._tensors import prepared
+from upraise._torch import import_export
 from upraise._variants import Variant, Variants, compile_variants
 
 
@@ -129,5 +130,7 @@ def compile(
         CompileError: With each op that cannot be compiled, and its line.
     """
     options = Options.of(rules, print_after, link, fallback=fallback, fp=fp, winograd=winograd)
-    with compiling, stage("weights"):
-        return _load(_compile(module, example_inputs, kwargs, dynamic_shapes, options))
+    with compiling:
+        import_export()
+        with stage("weights"):
+            return _load(_compile(module, example_inputs, kwargs, dynamic_shapes, options))

@@ -137,7 +137,8 @@ def stage(name: str | Callable[[], str]) -> Iterator[None]:
             line.stages.append(name if callable(name) else lambda: name)
             line.draw()
             yield
-            line.draw()
+            if callable(name):
+                line.draw()
         finally:
             with drawing:
                 del line.stages[-1:]

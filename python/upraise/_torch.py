@@ -260,6 +260,11 @@ CAUSAL_HINT = "_detect_is_causal_mask"
 """The function in which nn.Transformer looks at a mask's values, only to choose a faster kernel."""
 
 
+def import_export() -> None:
+    """It takes a second or more, which should not make a short compile look like a long one."""
+    importlib.import_module("torch.export._trace")
+
+
 def guards_of(program: ExportedProgram) -> list[str]:
     """Its conditions on the sizes of the inputs, as Python code."""
     return program._guards_code

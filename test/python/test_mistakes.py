@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import runpy
 import sys
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from torch import nn
 from torch.export import Dim
 
 import upraise
-from upraise.__main__ import main
 
 N, X = Dim("n"), torch.ones(6, 4)
 FOREIGN = re.compile(r"L\[|\b[su]\d+\b|<string>:1|<eval_with|/upraise/_|TORCH_LOGS")
@@ -140,5 +140,5 @@ def test_a_file_of_another_kind(name, write, message, tmp_path, monkeypatch):
     assert re.match(f"{name}: .*{message}", error_of(name), re.S)
     monkeypatch.setattr(sys, "argv", ["upraise", "compile", name, "-o", "out"])
     with pytest.raises(SystemExit, match=f"(?s)error: {name}: .*{message}"):
-        main()
+        runpy.run_module("upraise", run_name="__main__")
     assert not (tmp_path / "out").exists()

@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import re
+import runpy
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,6 @@ import torch
 
 import upraise
 from upraise import _progress
-from upraise.__main__ import main
 
 
 @pytest.fixture(autouse=True)
@@ -105,7 +105,7 @@ def test_torch_compile_and_the_command_show_stages(tmp_path, monkeypatch):
     torch.export.save(torch.export.export(torch.nn.ReLU(), (torch.ones(3),)), tmp_path / "m.pt2")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["upraise", "compile", "m.pt2", "-o", "out"])
-    written = on_terminal(main)
+    written = on_terminal(lambda: runpy.run_module("upraise", run_name="__main__"))
     assert "llvm" in stages_in(written)
     assert screen(written).startswith("1 calls of 1 kernels")
 
