@@ -14,9 +14,9 @@ from upraise._ir.symbols import expression_of
 from upraise._ir.text import plain
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
-from upraise._symbolic_inputs import carrier_of, symbolic_inputs, values_of
+from upraise._symbolic_inputs import carrier_of, int_spec_of, symbolic_inputs
 from upraise._tensors import has_memory, spec_of
-from upraise._torch import ValueRanges, guard_function_of, guards_of
+from upraise._torch import guard_function_of, guards_of
 from upraise._trace.function import Program
 from upraise._trace.graphs import assign, fingerprint, run_graph
 
@@ -91,10 +91,11 @@ def read_program(
 
     inputs, shape_env, ranges = symbolic_inputs(program, examples[len(state) :], given)
     ints = {i: x for i, x in enumerate(inputs, len(state)) if isinstance(x, torch.SymInt)}
-    examples[len(state) :] = [carrier_of(x) if isinstance(x, torch.SymInt) else x for x in inputs]
-    limits = {i: values_of(x, ranges) for i, x in ints.items()}
-    for i, values in limits.items():
-        ranges = {**ranges, expression_of(ints[i]) + 1: ValueRanges(values[0] + 1, values[-1] + 1)}
+    examples[len(state) :] = inputs
+    specs = {i: int_spec_of(x, ranges) for i, x in ints.items()}
+    for i, int_spec in specs.items():
+        examples[i], own = carrier_of(ints[i], int_spec)
+        ranges = ranges | own
     # A program from a file has its conditions on sizes only as Python code.
     has_code = shape_env and guards_of(program) and not given
     check_sizes = guard_function_of(program) if has_code else None
@@ -132,4 +133,4 @@ def read_program(
         elements=state,
     )
     trees = program.call_spec.in_spec, program.call_spec.out_spec
-    return Source(lowered, state, names, *trees, parameters=_parameters(program), ints=limits)
+    return Source(lowered, state, names, *trees, parameters=_parameters(program), ints=specs)

@@ -63,7 +63,7 @@ class TensorSpec:
 
 @dataclass(frozen=True)
 class IntSpec:
-    """An int n that varies. Sizes follow from shapes, so it passes as the shape `[n + 1, 0]`."""
+    """An int that varies. Sizes follow from shapes, so it passes as the size of an empty array."""
 
     name: str
     least: int
@@ -80,8 +80,13 @@ class IntSpec:
                 "compile the model again, with that in the example"
             )
 
+    @property
+    def offset(self) -> int:
+        """How much the size is larger, since no dynamic one may be 0."""
+        return 0 if self.least else 1
+
     def carrier(self, value: int, arrays: Arrays) -> Any:
-        return arrays.empty(*arrays.recipe((int(value) + 1, 0), self.dtype))
+        return arrays.empty(*arrays.recipe((int(value) + self.offset, 0), self.dtype))
 
 
 @dataclass(frozen=True)

@@ -52,8 +52,10 @@ def reword(error: Exception, form: Form, leaves: Sequence[Any]) -> None:
     condition = re.sub(r"\bs\d+\b", lambda each: form.symbols.get(each[0], each[0]), found[0])
     shapes = {spec.name: tuple(leaves[i].shape) for _, i, spec, _ in _dynamic_sizes(form)}
     facts = [f"{name} has the shape {shape}" for name, shape in shapes.items()]
-    ints = [(spec, leaves[i]) for i, spec in enumerate(form.leaves) if isinstance(spec, IntSpec)]
-    given = " and ".join([*facts, *(f"{spec.name} is {x.shape[0] - 1}" for spec, x in ints)])
+    for i, number in enumerate(form.leaves):
+        if isinstance(number, IntSpec):
+            facts.append(f"{number.name} is {leaves[i].shape[0] - number.offset}")
+    given = " and ".join(facts)
     advice = "pass sizes that do, or compile with such an example"
     error.args = (f"{message[: found.start()]}{condition}, but {given}; {advice}",)
 

@@ -42,8 +42,8 @@ class Source:
     parameters: Parameters = field(default_factory=Parameters)
     dims: Mapping[Position, Any] = field(default_factory=dict)
     """The user's entries of `dynamic_shapes`."""
-    ints: Mapping[int, range] = field(default_factory=dict)
-    """The arguments that carry a dynamic int, with the values that it may have."""
+    ints: Mapping[int, IntSpec] = field(default_factory=dict)
+    """The arguments that carry a dynamic int."""
 
     @functools.cached_property
     def arguments(self) -> Arguments:
@@ -77,8 +77,8 @@ class Source:
         """Those of the leaves as expressions, and the values of the dynamic ints."""
         sizes = {}
         for leaf, x in enumerate(self.program.arguments[len(self.state) :]):
-            if leaf + len(self.state) in self.ints:
-                sizes[leaf, 0] = expression_of(x.shape[0]) - 1
+            if spec := self.ints.get(leaf + len(self.state)):
+                sizes[leaf, 0] = expression_of(x.shape[0]) - spec.offset
             elif isinstance(x, Tensor):
                 sizes |= {(leaf, dim): expression_of(size) for dim, size in enumerate(x.shape)}
         return sizes
@@ -103,7 +103,7 @@ class Source:
         if not isinstance(example, Tensor):
             return Constant(name, example)
         if i in self.ints:
-            return IntSpec(name, self.ints[i][0], self.ints[i][-1])
+            return replace(self.ints[i], name=name)
         dims = (self.dims.get((i - len(self.state), dim)) for dim in range(example.dim()))
         names = tuple(getattr(dim, "__name__", "") for dim in dims)
         spec = replace(spec_of(name, example), dims=names)

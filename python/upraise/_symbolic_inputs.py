@@ -8,9 +8,11 @@ from torch import SymInt, Tensor
 from torch.export import ExportedProgram
 
 from upraise._ir.symbols import expression_of
+from upraise._signature import IntSpec
 from upraise._torch import (
     FakeTensorMode,
     ShapeEnv,
+    ValueRanges,
     bound_sympy,
     hint_of,
     new_int,
@@ -21,20 +23,23 @@ from upraise._torch import (
 )
 
 _TYPICAL_SIZE = 8
-_INTS = 2**31 - 1
+_MAX_INT = 2**31 - 2
 
 
-def carrier_of(number: SymInt) -> Tensor:
-    """The tensor in whose shape a dynamic int comes, as `IntSpec` describes it."""
-    with FakeTensorMode(shape_env=shape_env_of(number)):
-        return torch.empty_strided([number + 1, 0], [1, 1], dtype=torch.bool, device="cpu")
-
-
-def values_of(number: SymInt, ranges: dict[Any, Any]) -> range:
+def int_spec_of(number: SymInt, ranges: dict[Any, Any]) -> IntSpec:
     """Like a size, it may be 1 where PyTorch has traced for 2 and more."""
     bounds = ranges.get(expression_of(number)) or bound_sympy(expression_of(number), ranges)
     least = 1 if bounds.lower == 2 else int(max(bounds.lower, 0))
-    return range(least, int(min(bounds.upper + 1, _INTS)))
+    return IntSpec("", least, int(min(bounds.upper, _MAX_INT)))
+
+
+def carrier_of(number: SymInt, spec: IntSpec) -> tuple[Tensor, dict[Any, Any]]:
+    """The tensor that stands for it among the arguments, and the range of that one's size."""
+    with FakeTensorMode(shape_env=shape_env_of(number)):
+        size = number + spec.offset
+        carrier = torch.empty_strided([size, 0], [1, 1], dtype=torch.bool, device="cpu")
+    values = ValueRanges(spec.least + spec.offset, spec.most + spec.offset)
+    return carrier, {expression_of(size): values}
 
 
 def _numbers_in(x: Any) -> Sequence[Any]:

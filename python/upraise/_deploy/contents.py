@@ -55,9 +55,9 @@ def _type(spec: Any) -> str:
 def _tensor_lines(inputs: Sequence[Any], outputs: Sequence[Any], updates: Any) -> Iterator[str]:
     for slot, spec in enumerate(inputs):
         name = re.sub("^state", "the state", spec.name).removeprefix("input ")
-        is_int = isinstance(spec, IntSpec)
-        note = ", an int that passes as the first size less one" if is_int else ""
-        yield f"input {slot}: {_type(spec)}, {name}{note}"
+        if isinstance(spec, IntSpec):
+            name = f"the int {name}{' plus one' * spec.offset}, as its first size"
+        yield f"input {slot}: {_type(spec)}, {name}"
     for slot, spec in enumerate(outputs):
         yield f"output {slot}: {_type(spec)}"
     for slot, updated in enumerate(updates, len(outputs)):

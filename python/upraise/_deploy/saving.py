@@ -7,7 +7,7 @@ from typing import Any
 from upraise._deploy.contents import PART, VARIANTS, Contents, Unprepared, refuse_callbacks
 from upraise._description import Description, Form
 from upraise._runtime import Library
-from upraise._signature import Constant
+from upraise._signature import Constant, IntSpec
 
 
 def _ports(form: Form) -> Any:
@@ -19,7 +19,10 @@ def _ports(form: Form) -> Any:
 
 def _variants_for_c(description: Description, stored: list[dict[str, Any]]) -> "array[int]":
     """It refuses the sizes of a variant with other ports than model.so has."""
-    forms, positions = description.variants, description.positions
+    forms = description.variants
+    # An int with an offset is not 1 where its size is. The library itself checks such an int.
+    shifted = [i for i, x in enumerate(forms[0].leaves) if isinstance(x, IntSpec) and x.offset]
+    positions = [(leaf, dim) for leaf, dim in description.positions if leaf not in shifted]
     words = [len(positions)]
     for leaf, dim in positions:
         words += forms[0].interface.inputs.index(leaf), dim
@@ -28,7 +31,8 @@ def _variants_for_c(description: Description, stored: list[dict[str, Any]]) -> "
         weights = variant["weights"]
         words += variant.get("code", 0), variant.get("image", 0), len(weights), *weights
     for ones, choice in description.choices.items():
-        if isinstance(choice, int) and _ports(forms[choice]) == _ports(forms[0]):
+        is_listed = ones <= set(positions)
+        if is_listed and isinstance(choice, int) and _ports(forms[choice]) == _ports(forms[0]):
             words += sum(1 << positions.index(position) for position in ones), choice
     return array("Q", words)
 
