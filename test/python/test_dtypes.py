@@ -172,6 +172,10 @@ def test_a_bound_beyond_the_dtype_means_what_it_does_in_eager(bounds):
         check(function, x)
 
 
+def test_the_angle_of_a_zero_is_eagers():
+    check(torch.angle, torch.tensor([-0.0, 0.0, -1, 2, math.nan, -math.nan, -math.inf]))
+
+
 def test_no_nan_that_the_compiler_can_see_becomes_leftover_memory():
     def function(x):
         x = x * math.nan

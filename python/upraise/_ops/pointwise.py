@@ -351,7 +351,7 @@ def _round_to_decimals(out: Tensor, x: Tensor, decimals: int) -> Any:
 
 
 def _integer_bound(bound: Any, dtype: torch.dtype, is_low: bool) -> Any:
-    """One beyond the dtype's range wraps around in torch 2.14, and is no bound in later ones."""
+    """One beyond the dtype's range wraps around in torch 2.14, and is no bound in 2.16."""
     if dtype.is_floating_point or dtype == torch.bool or not isinstance(bound, int | torch.SymInt):
         return bound
     end = torch.iinfo(dtype).min if is_low else torch.iinfo(dtype).max
@@ -413,7 +413,15 @@ def _copy(out: Tensor, old: Tensor, new: Any, *_: Any) -> Any:
 def _angle(out: Tensor, x: Tensor) -> Any:
     if x.dtype.is_complex:
         return apply(out, _argument, x, dtype=x.dtype)
-    return apply(out, lambda v: select(v.isnan(), v, (v < 0).to(v.dtype) * math.pi), x)
+    with in_eager():
+        # Of a negative zero, it is 0 in torch 2.14 and pi in torch 2.16.
+        heeds_sign = bool(torch.tensor(-0.0, device="cpu").angle())
+
+    def compute(v: Scalar) -> Scalar:
+        is_negative = (call("copysign", scalar(1, v.dtype), v) if heeds_sign else v) < 0
+        return select(v.isnan(), v, is_negative.to(v.dtype) * math.pi)
+
+    return apply(out, compute, x)
 
 
 @lowers("nextafter")
