@@ -30,6 +30,9 @@ def _varies(size_name: str, size: int, dim: Any) -> bool:
     if isinstance(dim, bool) or not isinstance(dim, int | Dim | DimHint):
         advice = 'Use torch.export.Dim("name") or Dim.AUTO for a size that varies, or else None.'
         raise _wrong(f"has {dim!r} for {size_name}", advice)
+    if isinstance(dim, DerivedDim) and dim.fn(dim.root.min) < 0:
+        advice = f"Give {dim.root.__name__} a larger min."
+        raise _wrong(f"has {dim.__name__} for {size_name}, which could be negative", advice)
     low, high = (dim, dim) if isinstance(dim, int) else (dim.min, dim.max)
     if (low is not None and size < low) or (high is not None and size > high):
         bound = f"at least {low}" if low is not None and size < low else f"at most {high}"

@@ -45,9 +45,10 @@ def _fixes_size(relation: Any) -> bool:
     return isinstance(relation, sympy.Eq) and relation.lhs.is_Symbol and relation.rhs.is_number
 
 
-def _rank(relation: Any) -> int:
+def _rank(relation: Any, is_equality_blamed: bool) -> int:
     """The lower, the likelier it is the cause of a conflict. PyTorch idly asks if sizes differ."""
-    return 0 if _fixes_size(relation) else {sympy.Eq: 1, sympy.Ne: 3}.get(type(relation), 2)
+    ranks = {sympy.Eq: 1 if is_equality_blamed else 3, sympy.Ne: 4}
+    return 0 if _fixes_size(relation) else ranks.get(type(relation), 2)
 
 
 class Witness:
@@ -78,7 +79,9 @@ class Witness:
         blamed = re.findall(r"[^\s,()]+", message.partition("\n")[0].partition("!")[0])
         symbols = {symbol for symbol in names if with_users_names(symbol, names) in blamed}
         guards = [each for each in self._guards if symbols & set(map(str, each[0].free_symbols))]
-        relation, place = min(guards, key=lambda each: _rank(each[0]), default=(None, None))
+        is_equality = " == " in message or "must always be" in message
+        guards.sort(key=lambda guard: _rank(guard[0], is_equality))
+        relation, place = guards[0] if guards else (None, None)
         if relation is not None and _fixes_size(relation):
             return error_at(
                 place,
@@ -122,10 +125,8 @@ class Witness:
         if re.search(r"not supported for tensor subclasses|data pointer of Tensor", message):
             advice = "Write it with PyTorch's ops, or make it a torch.library.custom_op."
             return ["code outside PyTorch reads the elements of a tensor", advice]
-        if isinstance(error, KeyError) and self._outputs is not None:
-            # Export fails to word its own advice on a size such as `n - 1`.
-            advice = "Give each Dim a min at which the sizes derived from it are at least 2."
-            return ["dynamic_shapes allows sizes that it does not take", advice]
+        if isinstance(error, KeyError) and error.args == ("max",) and not self.is_running:
+            return ["it takes a size such as n - 1 only if n has a max", "Give that Dim one."]
         advice = f"Check that the model runs in eager on the example{self._example.outline()}."
         return [*message.split("\n\n")[0].splitlines()[:6], advice]
 

@@ -4,6 +4,7 @@ import dataclasses
 import re
 import runpy
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,18 @@ def test_a_fault_in_the_model_is_at_its_line(function, shape, parts):
     assert all(part in error for part in parts), error
 
 
+def test_sizes_that_must_be_equal_are_named_and_those_that_are_get_no_blame():
+    def function(x, y):
+        both = x + y
+        return both + torch.ones(9, 4)[: x.shape[0]]
+
+    line, n, m = function.__code__.co_firstlineno, Dim("n", max=9), Dim("m", max=9)
+    error = error_of(function, (X, X), dynamic_shapes=[{0: n}, {0: m}])
+    assert re.match(rf".*:{line + 1}: the model needs n == m,.*write m = n", error, re.S)
+    error = error_of(function, (X, X), dynamic_shapes=[{0: N}, {0: N}])
+    assert error.startswith(f"{__file__}:{line + 2}: the model needs n <= 9,")
+
+
 @pytest.mark.parametrize(
     ("shapes", "message"),
     [
@@ -57,6 +70,7 @@ def test_a_fault_in_the_model_is_at_its_line(function, shape, parts):
         ([{2: N}], "has a dimension 2 for 'input'"),
         ([{0: "batch"}], "has 'batch' for input.shape[0]"),
         ([{0: Dim("b", max=4)}], "input.shape[0] is at most 4, but in the example it is 6"),
+        ([{0: N - 1}], "has n - 1 for input.shape[0], which could be negative"),
         ([{0: 4 * N}], "input.shape[0] is 4*n, but in the example it is 6"),
         ([(N, N)], "input.shape[1] is n, but in the example it is 4, and input.shape[0] makes n 6"),
     ],
@@ -117,19 +131,25 @@ def test_code_without_a_file(file, code, start):
     assert error_of(scope["f"], X).startswith(start)
 
 
+def save_torchscript(path):
+    """The members of such an archive. Later releases of PyTorch write none."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name in ("data.pkl", "code/__torch__.py", "constants.pkl"):
+            archive.writestr(f"m/{name}", "")
+
+
 def save_onnx(path):
     """A ModelProto with its version, a graph that has only a name, and an operator set."""
     Path(path).write_bytes(b"\x08\x0a" + b"\x3a\x03\x12\x01g" + b"\x42\x02\x10\x15")
 
 
-@pytest.mark.filterwarnings("ignore:.*torch.jit")
 @pytest.mark.parametrize(
     ("name", "write", "message"),
     [
         ("m.onnx", save_onnx, "ONNX model.*torch.export.save"),
         ("m.bin", save_onnx, "ONNX model"),
         ("m.pt2", lambda path: torch.save(LINEAR.state_dict(), path), "load_state_dict"),
-        ("m.pt", lambda path: torch.jit.trace(LINEAR, X).save(path), "TorchScript"),
+        ("m.pt", save_torchscript, "TorchScript"),
         ("m.safetensors", lambda path: safetensors.torch.save_file({"x": X}, path), "no graph"),
         ("absent.pt2", str, "no such file.*working directory"),
     ],
