@@ -95,17 +95,6 @@ const Term *Builder::primitive(const Op &op, const Meanings &arguments,
 std::optional<Meanings> Builder::match(const Definition &definition,
                                        const Meanings &arguments, Type type) {
   const Variant &variant = definition.variant;
-  // Most definitions are for other cases, which is quick to see.
-  for (const Use &use : variant.parts[0].uses) {
-    if (use.argument->sort != Sort::Case || use.node->is(Node::Kind::Absent))
-      continue;
-    auto given = arguments.find(use.argument->name);
-    if (given != arguments.end() &&
-        given->second.keyword != (use.node->is(Node::Kind::Variable)
-                                      ? variant.cases.at(use.node->name)
-                                      : use.node->text))
-      return std::nullopt;
-  }
   Meanings names;
   std::vector<const Term *> values(variant.numPlaces);
   values[0] = terms.get({Term::Kind::Input, type});
@@ -176,15 +165,17 @@ const Term *Builder::expand(const Op &op, Meanings arguments, Type type) {
     if (std::string keyword = library.defaultOf(op, attribute);
         !keyword.empty())
       arguments.try_emplace(attribute.name, Meaning{{}, keyword});
-  ArrayRef<Definition> definitions = library.definitionsOf(op);
-  if (definitions.empty())
+  if (library.definitionsOf(op).empty())
     return fail(Why::Unknown, "the op '" + op.name + "'");
   std::optional<Obstacle> unknown;
-  for (const Definition &definition : definitions) {
+  Keywords keywords;
+  for (const auto &[name, meaning] : arguments)
+    keywords[name] = meaning.keyword;
+  for (const Definition *definition : library.definitionsOf(op, keywords)) {
     obstacle.kind = Why::Declined;
-    if (std::optional<Meanings> names = match(definition, arguments, type)) {
+    if (std::optional<Meanings> names = match(*definition, arguments, type)) {
       auto values =
-          result(*definition.rule, *names, type, library.converts(op));
+          result(*definition->rule, *names, type, library.converts(op));
       if (!values.empty())
         return values[0];
     }

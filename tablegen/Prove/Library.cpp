@@ -54,6 +54,28 @@ ArrayRef<Definition> Library::definitionsOf(const Op &op) const {
                                     : ArrayRef(found->second);
 }
 
+static bool isFor(const Variant &variant, const Keywords &keywords) {
+  return all_of(variant.parts[0].uses, [&](const Use &use) {
+    if (use.argument->sort != Sort::Case || use.node->is(Node::Kind::Absent))
+      return true;
+    auto given = keywords.find(use.argument->name);
+    return given == keywords.end() ||
+           given->second == (use.node->is(Node::Kind::Variable)
+                                 ? variant.cases.at(use.node->name)
+                                 : use.node->text);
+  });
+}
+
+ArrayRef<const Definition *>
+Library::definitionsOf(const Op &op, const Keywords &keywords) const {
+  auto [known, isNew] = byKeywords.try_emplace({op.name, keywords});
+  if (isNew)
+    for (const Definition &definition : definitionsOf(op))
+      if (isFor(definition.variant, keywords))
+        known->second.push_back(&definition);
+  return known->second;
+}
+
 std::string Library::defaultOf(const Op &op,
                                const OpArgument &attribute) const {
   auto found = facts.defaults.find(op.name + " " + attribute.name);

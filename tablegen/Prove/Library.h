@@ -17,6 +17,9 @@ struct Definition {
   Variant variant;
 };
 
+/// The enum case or the string of each argument of an op, by its name.
+using Keywords = std::map<std::string, std::string>;
+
 class Library {
 public:
   /// Parses files, after which errors in an earlier file have no location.
@@ -31,6 +34,9 @@ public:
   std::string defaultOf(const Op &op, const OpArgument &attribute) const;
   /// In the order in which the matcher prefers them.
   llvm::ArrayRef<Definition> definitionsOf(const Op &op) const;
+  /// Without those for other cases, of which an op can have thousands.
+  llvm::ArrayRef<const Definition *>
+  definitionsOf(const Op &op, const Keywords &keywords) const;
 
 private:
   void addDefinitions(const NormalRule &rule);
@@ -38,6 +44,9 @@ private:
   std::unique_ptr<CompiledRules> expansions;
   OpFacts facts;
   llvm::StringMap<std::vector<Definition>> definitions;
+  mutable std::map<std::pair<std::string, Keywords>,
+                   std::vector<const Definition *>>
+      byKeywords;
 };
 
 inline bool isUpOp(const Op &op) {
