@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from upraise._constants import is_storable
-from upraise._nesting import Nest
+from upraise._nesting import Nest, Order
 from upraise._signature import Constant
 
 Key = str | int
@@ -22,6 +22,7 @@ class Parameters:
     """The name of the parameter with a star."""
     defaults: Mapping[Key, Any] = field(default_factory=dict)
     """Those that are plain values."""
+    keyword_only: Sequence[str] = ()
 
     @staticmethod
     def of(function: Callable[..., Any]) -> "Parameters":
@@ -39,6 +40,7 @@ class Parameters:
                 for i, each in enumerate(found)
                 if each.default is not each.empty and is_storable(each.default)
             },
+            [each.name for each in found if each.kind == each.KEYWORD_ONLY],
         )
 
     def key(self, position: int) -> Key:
@@ -55,8 +57,18 @@ class Parameters:
 class Arguments:
     """Those that the example had."""
 
-    def __init__(self, parameters: Parameters, nests: Mapping[Key, Nest]) -> None:
-        self.parameters, self.nests = parameters, nests
+    def __init__(
+        self,
+        parameters: Parameters,
+        nests: Mapping[Key, Nest],
+        orders: Mapping[str, Order] | None = None,
+    ) -> None:
+        """`orders` goes by the names of `mappings`."""
+        self.parameters, self.nests, self.orders = parameters, nests, orders or {}
+        named = {*parameters.positional[parameters.nameless :], *parameters.keyword_only}
+        others = {key: x for key, x in nests.items() if isinstance(key, str) and key not in named}
+        self.keywords = Nest("**kwargs", "dict", others)
+        """Those that go to the parameter with two stars."""
         # Most calls are flat, and walking a tree costs more than a small model does.
         is_flat = all(
             key == parameters.key(i) and nest.kind == "leaf"
@@ -78,6 +90,12 @@ class Arguments:
     def names(self) -> list[str]:
         """Of the leaves."""
         return [each.name for nest in self.nests.values() for each in nest if each.kind == "leaf"]
+
+    @property
+    def mappings(self) -> list[Nest]:
+        """Those whose keys can come in another order."""
+        nests = self.keywords, *(each for nest in self.nests.values() for each in nest)
+        return [nest for nest in nests if nest.is_mapping and len(nest.children) > 1]
 
     def _refusal(self, why: str) -> TypeError:
         parameters = self.parameters
@@ -111,11 +129,12 @@ class Arguments:
         for key, value in given.items():
             if key not in self.nests:
                 self._check_further(key, value)
+        keys, order = self.keywords.children, self.orders.get(self.keywords.name, "any")
+        if order != "any" and keys.keys() <= given.keys():
+            others = {name: value for name, value in kwargs.items() if name in keys}
+            given.update(zip(keys, self.keywords.members(others, order), strict=True))
         for key, nest in self.nests.items():
-            if key in given:
-                nest.flatten(given[key], leaves)
-            elif key in parameters.defaults:
-                nest.flatten(parameters.defaults[key], leaves)
-            else:
+            if key not in given and key not in parameters.defaults:
                 raise self._refusal(f"the argument '{nest.name}' is missing")
+            nest.flatten(given.get(key, parameters.defaults.get(key)), leaves, self.orders)
         return leaves

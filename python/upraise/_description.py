@@ -61,6 +61,7 @@ class Description:
         return {
             "parameters": asdict(parameters) | {"defaults": to_json(dict(parameters.defaults))},
             "arguments": [[key, _nest_to_json(x)] for key, x in self.arguments.nests.items()],
+            "orders": self.arguments.orders,
             "state": list(map(_spec_to_json, self.state)),
             "variants": list(map(_form_to_json, self.variants)),
             "example": self.example,
@@ -75,6 +76,7 @@ class Description:
             Arguments(
                 Parameters(**parameters | {"defaults": from_json(parameters["defaults"])}),
                 {key: _nest_from_json(nest) for key, nest in stored["arguments"]},
+                stored.get("orders"),
             ),
             list(map(_spec_from_json, stored["state"])),
             list(map(_form_from_json, stored["variants"])),

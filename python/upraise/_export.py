@@ -12,18 +12,20 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from upraise._arguments import Parameters
+from upraise._arguments import Arguments, Parameters
 from upraise._errors import CompileError, quietly
 from upraise._example import Example
 from upraise._export_errors import Witness
 from upraise._exported import read_program
 from upraise._given import with_mappings_of
 from upraise._likeness import are_alike, writes
+from upraise._nesting import Order
 from upraise._signature import Position
 from upraise._source import Source
 from upraise._state.buffers import Home
 from upraise._state.first_call import FirstCall
 from upraise._state.later_calls import Settled, check_later_calls
+from upraise._state.orders import find_orders
 from upraise._state.snapshot import Slot, Snapshot
 from upraise._state.tensors import TensorUses
 from upraise._state.watched import Watcher, export_watched
@@ -49,19 +51,20 @@ def as_module(model: Callable[..., Any]) -> torch.nn.Module:
 
 
 def _export_program(example: Example, watcher: Watcher, state: Snapshot) -> Any:
+    """Or else the answer that the watcher has settled on."""
     args, kwargs, dynamic_shapes = example.for_export()
     witness = Witness(example)
 
     def watch(forward: Callable[..., Any], *arguments: Any) -> Any:
-        return watcher(partial(witness.call, with_mappings_of(example.given, forward)), *arguments)
+        return watcher(partial(witness.call, forward), *arguments)
 
     try:
         with torch.no_grad(), quietly(), warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
             warnings.filterwarnings("ignore", "The tensor attributes? .* assigned during export")
             return export_watched(example.module, watch, args, kwargs, dynamic_shapes)
-    except Settled:
-        raise
+    except Settled as settled:
+        return settled.args[0]
     except Exception as error:
         # Only a traceback through the model is of use to its author.
         raise witness.explain(error) from (error if witness.is_running else None)
@@ -82,14 +85,26 @@ class Export:
         """The model's Python code is told that the dynamic sizes at `ones` are 1."""
         self._model, self.example, self._state = model, example, Snapshot(model)
         call = self.call = FirstCall(model, example.module, ones, TensorUses(denies_contiguity))
-        self._program = _export_program(example, call, self._state)
-        if call.may_differ:
-            try:
-                _export_program(example, partial(check_later_calls, model), self._state)
-            except Settled as settled:
-                for name in settled.args:
-                    what = f"the model changes the number '{name}', and the compiled model will not"
-                    warnings.warn(what, stacklevel=1)
+        self._program = self._watch(call)
+        for name in self._watch(partial(check_later_calls, model)) if call.may_differ else ():
+            what = f"the model changes the number '{name}', and the compiled model will not"
+            warnings.warn(what, stacklevel=1)
+
+    def _watch(self, watcher: Watcher) -> Any:
+        def watch(forward: Callable[..., Any], *arguments: Any) -> Any:
+            return watcher(with_mappings_of(self.example.given, forward), *arguments)
+
+        return _export_program(self.example, watch, self._state)
+
+    def _orders(self, parameters: Parameters) -> dict[str, Order]:
+        arguments = Arguments.of(parameters, self.example.tree)
+        if not arguments.mappings:
+            return {}
+        watcher = partial(find_orders, self._model, arguments, self.example.given)
+        try:
+            return dict(_export_program(self.example, watcher, self._state))
+        except CompileError:
+            return {each.name: "fixed" for each in arguments.mappings}
 
     def is_like(self, other: "Export", copies_matter: bool = True) -> bool:
         """Whether they do the same, at the sizes of 1 that this one was told of."""
@@ -118,6 +133,7 @@ class Export:
             if isinstance(slot.old, Tensor) and (slot.holder.members or id(slot.old) not in slots):
                 slots[id(slot.old)] = slot
         places = [slots.get(id(tensor)) for tensor in source.state]
+        parameters = Parameters.of(self.example.module.forward)
         return replace(
             source,
             homes={i: Home(source.state[i], slot) for i, slot in enumerate(places) if slot},
@@ -126,7 +142,8 @@ class Export:
                 for i, slot in enumerate(places)
                 if slot and (id(slot.holder.owner), slot.key) in self.call.assigned
             },
-            parameters=Parameters.of(self.example.module.forward),
+            parameters=parameters,
+            orders=self._orders(parameters),
             dims=self.example.dims,
             baked=self.call.uses.baked,
             needs_layout=self._depends_on_strides(),

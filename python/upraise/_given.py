@@ -38,7 +38,7 @@ def plain(tree: Any) -> Any:
     return pytree.tree_map(convert, tree)
 
 
-def _mapping_of(kind: type, items: dict[Any, Any]) -> Mapping[Any, Any]:
+def mapping_of(kind: type, items: dict[Any, Any]) -> Mapping[Any, Any]:
     """It has no attributes of the example's, since no call would check those."""
     if not issubclass(kind, dict | UserDict):
         return MappingProxyType(items)
@@ -62,7 +62,7 @@ def with_mappings_of(example: Any, forward: Callable[..., Any]) -> Callable[...,
             if not isinstance(like, Mapping):
                 return value
             items = pytree.tree_map(restore, dict(like), value)
-            made.append((value, dict(items), _mapping_of(type(like), items)))
+            made.append((value, dict(items), mapping_of(type(like), items)))
             return made[-1][-1]
 
         args, kwargs = pytree.tree_map(restore, example, (args, kwargs))

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 
+from upraise._arguments import Arguments
 from upraise._compiled import CompiledModel
 from upraise._description import Description, Form
 from upraise._example import Example
 from upraise._export import as_module
 from upraise._files import read, refuse_other_objects
 from upraise._locks import compiling
+from upraise._nesting import Order
 from upraise._options import File, Options
 from upraise._progress import stage
 from upraise._runtime import Library
@@ -50,8 +52,13 @@ def describe(variants: Variants) -> tuple[Description, list[Variant], list[Home]
                 [numbers[i] - len(leaves) for i in source.assigned if i in numbers],
             )
         )
+    general, *others = (variant.source for variant in distinct)
+    orders: dict[str, Order] = {
+        name: order if all(each.orders[name] == order for each in others) else "fixed"
+        for name, order in general.orders.items()
+    }
     description = Description(
-        distinct[0].source.arguments,
+        Arguments(general.arguments.parameters, general.arguments.nests, orders),
         [spec for _, spec in state.values()],
         forms,
         distinct.index(variants.first),

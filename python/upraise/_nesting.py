@@ -3,18 +3,20 @@
 import collections
 import dataclasses
 import functools
-import itertools
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 from upraise._signature import Constant
 
 _SEQUENCES = {"tuple": tuple, "list": list, "deque": collections.deque}
 _MAPPINGS = {"dict": dict, "ordered dict": collections.OrderedDict}
 _ABSENT = object()
+
+Order = Literal["any", "position", "fixed"]
+"""How the model reads a mapping: only by its keys, only by their positions, or by both."""
 
 
 def name_of(cls: type) -> str:
@@ -75,21 +77,29 @@ class Nest:
     class_name: str = ""
     cls: Any = None
     tree: Any = None
-    """PyTorch's own description. Like `cls`, it is set only where the model was compiled."""
+    """PyTorch's description of this level. Like `cls`, it is lost when the model is saved."""
 
     @staticmethod
     def of(tree: Any, name: str) -> "Nest":
         if tree.is_leaf():
             return Nest(name)
+        from upraise._torch import pytree
+
+        leaves = [pytree.tree_structure(0)] * tree.num_children
+        level = pytree.TreeSpec(tree.type, tree.context, leaves)
         cls = tree.type if isinstance(tree.type, type) else tree.context
-        kind, keys, fixed = _examine(tree, cls)
+        kind, keys, fixed = _examine(level, cls)
         is_indexed = kind in (*_SEQUENCES, *_MAPPINGS, "opaque")
         steps = (f"[{key!r}]".replace("'", '"') if is_indexed else f".{key}" for key in keys)
         nests = map(Nest.of, tree.children(), (name + step for step in steps))
         children = dict(zip(keys, nests, strict=True))
         if cls in (tuple, list, dict):
             return Nest(name, kind, children)
-        return Nest(name, kind, children, fixed, name_of(cls), cls, tree)
+        return Nest(name, kind, children, fixed, name_of(cls), cls, level)
+
+    @property
+    def is_mapping(self) -> bool:
+        return self.kind in _MAPPINGS
 
     def __iter__(self) -> Iterator["Nest"]:
         """Itself and all below it."""
@@ -109,9 +119,31 @@ class Nest:
     def _refusal(self, wanted: str, given: object) -> TypeError:
         return TypeError(f"input '{self.name}' must {wanted}, as in the example, but {given}")
 
-    def _members(self, value: Any) -> list[Any]:
+    def _values(self, mapping: Mapping[Any, Any], order: Order) -> list[Any]:
+        keys = list(self.children)
+        if len(mapping) != len(keys) or not all(key in mapping for key in keys):
+            raise self._refusal(f"have the keys {keys}", f"has {list(mapping)}")
+        if order == "fixed" and list(mapping) != keys:
+            why = "the model would do something else with that order"
+            raise self._refusal(f"have its keys in the order {keys}", f"has {[*mapping]}; {why}")
+        return [mapping[key] for key in (mapping if order == "position" else keys)]
+
+    def _attributes(self, value: Any) -> list[Any]:
+        members = {key: getattr(value, key, _ABSENT) for key in (*self.children, *self.fixed)}
+        for key in (key for key, member in members.items() if member is _ABSENT):
+            raise self._refusal(f"have the attribute '{key}'", f"is {type(value).__name__}")
+        for key, constant in self.fixed.items():
+            Constant(f"input '{self.name}.{key}'", constant).check(members.pop(key))
+        return list(members.values())
+
+    def members(self, value: Any, order: Order = "any") -> list[Any]:
         """One for each child."""
         kind, keys = self.kind, self.children
+        if self.tree is not None and kind in ("object", "opaque"):
+            try:
+                return list(self.tree.flatten_up_to(value))
+            except ValueError as error:
+                raise self._refusal("nest", f"does not: {error}") from None
         if kind in _MAPPINGS or kind == "output":
             wanted: Any = Mapping
         elif kind == "named tuple":
@@ -122,39 +154,31 @@ class Nest:
             what = self.class_name.rpartition(":")[2] or kind
             raise self._refusal(f"be a {what}", f"is {type(value).__name__}")
         if wanted is Mapping:
-            if len(value) != len(keys) or not all(key in value for key in keys):
-                raise self._refusal(f"have the keys {list(keys)}", f"has {list(value)}")
-            return [value[key] for key in keys]
-        if kind in _SEQUENCES or kind == "named tuple":
-            if len(value) != len(keys):
-                raise self._refusal(f"have {len(keys)} element(s)", f"has {len(value)}")
-            return list(value)
-        members = {key: getattr(value, key, _ABSENT) for key in (*keys, *self.fixed)}
-        for key in (key for key, member in members.items() if member is _ABSENT):
-            raise self._refusal(f"have the attribute '{key}'", f"is {type(value).__name__}")
-        for key, constant in self.fixed.items():
-            Constant(f"input '{self.name}.{key}'", constant).check(members.pop(key))
-        return list(members.values())
+            return self._values(value, order)
+        if kind in ("dataclass", "object"):
+            return self._attributes(value)
+        if len(value) != len(keys):
+            raise self._refusal(f"have {len(keys)} element(s)", f"has {len(value)}")
+        return list(value)
 
-    def flatten(self, value: Any, leaves: list[Any]) -> None:
+    def flatten(self, value: Any, leaves: list[Any], orders: Mapping[str, Order]) -> None:
         if self.kind == "leaf":
             leaves.append(value)
-        elif self.tree is not None and self.kind in ("object", "opaque"):
-            try:
-                leaves += self.tree.flatten_up_to(value)
-            except ValueError as error:
-                raise self._refusal("nest", f"does not: {error}") from None
-        else:
-            for child, member in zip(self.children.values(), self._members(value), strict=True):
-                child.flatten(member, leaves)
+            return
+        members = self.members(value, orders.get(self.name, "any"))
+        for child, member in zip(self.children.values(), members, strict=True):
+            child.flatten(member, leaves, orders)
 
     def build(self, leaves: Iterator[Any]) -> Any:
-        kind = self.kind
-        if kind == "leaf":
+        if self.kind == "leaf":
             return next(leaves)
+        return self.assemble([child.build(leaves) for child in self.children.values()])
+
+    def assemble(self, values: list[Any]) -> Any:
+        """Undoes `members`."""
+        kind = self.kind
         if self.tree is not None:
-            return self.tree.unflatten(list(itertools.islice(leaves, self.tree.num_leaves)))
-        values = [child.build(leaves) for child in self.children.values()]
+            return self.tree.unflatten(values)
         if kind in _SEQUENCES:
             return _SEQUENCES[kind](values)
         members = dict(zip(self.children, values, strict=True))
@@ -187,11 +211,9 @@ def _examine(tree: Any, cls: Any) -> tuple[str, list[Any], dict[str, Any]]:
             unset = [key for key in fields if key not in keys] if is_output else context[1]
             return "output" if is_output else "dataclass", keys, dict.fromkeys(unset)
     # For any other class, see where it puts its children.
-    from upraise._torch import pytree
-
-    marks, leaf = [object() for _ in range(count)], pytree.tree_structure(0)
+    marks = [object() for _ in range(count)]
     try:
-        made = pytree.TreeSpec(tree.type, context, [leaf] * count).unflatten(marks)
+        made = tree.unflatten(marks)
     except Exception:  # It is the user's code, which may need real tensors.
         made = None
     kind, members = "object", getattr(made, "__dict__", {})

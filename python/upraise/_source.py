@@ -13,7 +13,7 @@ from upraise._executable import find_overlap
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
 from upraise._layout import dense_order
-from upraise._nesting import Nest
+from upraise._nesting import Nest, Order
 from upraise._signature import Constant, Input, Interface, IntSpec, Position
 from upraise._state.buffers import Home
 from upraise._tensors import TENSORS, spec_of
@@ -40,6 +40,7 @@ class Source:
     needs_layout: bool = False
     """Whether Python has branched on strides."""
     parameters: Parameters = field(default_factory=Parameters)
+    orders: Mapping[str, Order] = field(default_factory=dict)
     dims: Mapping[Position, Any] = field(default_factory=dict)
     """The user's entries of `dynamic_shapes`."""
     ints: Mapping[int, IntSpec] = field(default_factory=dict)

@@ -42,7 +42,7 @@ from torch.export.dynamic_shapes import _combine_args as combine_args
 from torch.export.dynamic_shapes import _DerivedDim as DerivedDim
 from torch.export.dynamic_shapes import _DimHint as DimHint
 from torch.export.dynamic_shapes import _IntWrapper as IntWrapper
-from torch.fx.experimental.proxy_tensor import get_proxy_mode
+from torch.fx.experimental.proxy_tensor import disable_proxy_modes_tracing, get_proxy_mode
 from torch.fx.experimental.symbolic_shapes import (
     DimDynamic,
     GuardOnDataDependentSymNode,
@@ -57,6 +57,7 @@ from torch.utils import _pytree as pytree
 from torch.utils._python_dispatch import TorchDispatchMode, is_traceable_wrapper_subclass
 from torch.utils._python_dispatch import _disable_current_modes as without_dispatch_modes
 from torch.utils._python_dispatch import _get_current_dispatch_mode as current_dispatch_mode
+from torch.utils._sympy.printers import PythonPrinter
 from torch.utils._sympy.value_ranges import ValueRanges, bound_sympy
 from torch.utils.weak import WeakTensorKeyDictionary
 
@@ -316,6 +317,14 @@ def _overriding(owner: Any, name: str, method: Callable[..., Any]) -> Iterator[N
 
 def _export_mode() -> Any:
     return get_proxy_mode()
+
+
+@contextlib.contextmanager
+def unrecorded() -> Iterator[None]:
+    """During export, the ops in it go into no graph, which is much faster."""
+    fake_mode: Any = detect_fake_mode()
+    with disable_proxy_modes_tracing(), fake_mode.shape_env.ignore_fresh_unbacked_symbols():
+        yield
 
 
 def hearing_ops(hear: Callable[..., Any]) -> contextlib.AbstractContextManager[None]:

@@ -181,15 +181,17 @@ def test_unequal_sizes_are_named(counting, rows):
         upraise.load(counting[2])(torch.ones(rows[0], 6), torch.ones(rows[1], 1))
 
 
-def test_a_condition_on_sizes_has_the_names_of_the_dims():
+def test_a_condition_on_sizes_is_python_with_the_users_names():
     n = Dim("n", max=9)
     compiled = upraise.compile(
-        lambda a, b: a.sum() + b,
-        (torch.ones(2), torch.ones(4)),
-        dynamic_shapes=[{0: n}, {0: 2 * n}],
+        lambda a, b, c: a.sum() + b + (c.sum() if c.shape[0] % 3 == 0 else 0),
+        (torch.ones(2), torch.ones(4), torch.ones(6)),
+        dynamic_shapes=[{0: n}, {0: 2 * n}, {0: Dim.AUTO}],
     )
-    with pytest.raises((ValueError, RuntimeError), match=r"2\*n, but .* 'b' has the shape \(8,\)"):
-        compiled(torch.ones(3), torch.ones(8))
+    with pytest.raises((ValueError, RuntimeError), match=r"2 \* n, but .* 'b' has the shape \(8,"):
+        compiled(torch.ones(3), torch.ones(8), torch.ones(6))
+    with pytest.raises(RuntimeError, match=r"must satisfy c\.shape\[0\] % 3 == 0, but"):
+        compiled(torch.ones(3), torch.ones(6), torch.ones(7))
 
 
 def test_weights_state_writes_and_variants_are_kept(counting, tmp_path):

@@ -1,5 +1,6 @@
 """Computes PyTorch's symbolic sizes and numbers when the model runs."""
 
+import ast
 import functools
 import operator
 import re
@@ -13,7 +14,7 @@ from upraise._errors import Unsupported
 from upraise._ir import scalars
 from upraise._ir.scalars import Scalar, call, index, scalar
 from upraise._ir.text import body, emit
-from upraise._torch import formula_of, hint_of
+from upraise._torch import PythonPrinter, formula_of, hint_of
 
 _F64 = torch.float64
 # The dtype that holds each kind of symbolic number.
@@ -107,10 +108,18 @@ def expression_of(size: Any) -> Any:
     return formula_of(size) if isinstance(size, torch.SymInt) else sympy.Integer(size)
 
 
+def as_python(expression: Any) -> str:
+    """Such as `n % 2 == 0` for sympy's `Eq(Mod(n, 2), 0)`."""
+    try:
+        return ast.unparse(ast.parse(PythonPrinter().doprint(expression)))
+    except (NotImplementedError, AssertionError, SyntaxError):
+        return str(expression)
+
+
 def with_users_names(text: Any, names: Mapping[str, str]) -> str:
     """Turns PyTorch's `s77` and `L['x'].size()[0]` into `batch` and `x.shape[0]`."""
-    if isinstance(text, sympy.Rel):
-        text = f"{text.lhs} {text.rel_op} {text.rhs}"
+    if isinstance(text, sympy.Basic):
+        text = as_python(text)
     text = re.sub(r"\b[su]\d+\b", lambda found: names.get(found[0], found[0]), str(text))
     text = re.sub(r"\b(?:L|inputs)\['(\w+)'\]", r"\1", text)
     return text.replace(".size()[", ".shape[")

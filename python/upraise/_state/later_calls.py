@@ -88,24 +88,24 @@ class _Unknown:
     __setitem__ = append = appendleft = extend = add = update = clear = _store
 
 
-class _Calls:
+class Calls:
     def __init__(
         self, model: Any, start: Snapshot, forward: Callable[..., Any], arguments: Any
     ) -> None:
         self._model, self._forward, self._arguments = model, forward, arguments
-        self._numbering, self._start = Numbering(), start
+        self.numbering, self._start = Numbering(), start
         self._changed: list[Slot] = []
 
-    def _call(self, moment: str) -> Any:
+    def outcome(self, moment: str, forward: Callable[..., Any] | None = None) -> Any:
         """All that the compiled model would do. Calls at one moment get the same inputs."""
-        numbering = self._numbering
+        numbering = self.numbering
         numbering.start_call(moment)
         args, kwargs = inputs = pytree.tree_map_only(Tensor, Tensor.clone, self._arguments)
         for i, tensor in enumerate(tensors_in(inputs)):
             numbering.name(tensor, f"input {i}")
         try:
             with numbering, TensorUses().watching():
-                outputs = self._forward(*args, **kwargs)
+                outputs = (forward or self._forward)(*args, **kwargs)
         except Exception:
             _refuse(self._changed)
         assigned = {}
@@ -119,8 +119,8 @@ class _Calls:
         leaves = pytree.tree_leaves(slot.new)
         if not all(isinstance(each, Tensor | int | float | str | None) for each in leaves):
             return True
-        new = self._numbering.text(slot.new)
-        return SIZED in new or new != self._numbering.text(slot.old)
+        new = self.numbering.text(slot.new)
+        return SIZED in new or new != self.numbering.text(slot.old)
 
     def _check_unread(self, settled: Snapshot, moving: list[Slot], expected: Any) -> None:
         # An array, and a container that grows, is unknown as a whole.
@@ -136,7 +136,7 @@ class _Calls:
             slot.assign(unknown)
         known = {(id(slot.holder.owner), slot.key) for slot in slots}
         before = Snapshot(self._model)
-        if self._call("now") != expected or unknown.is_read:
+        if self.outcome("now") != expected or unknown.is_read:
             _refuse(moving)
         for slot in filter(self._has_moved, before.changes()):
             if (id(slot.holder.owner), slot.key) not in known:
@@ -146,22 +146,18 @@ class _Calls:
         """The next call may have other sizes, and then the model must fill these again."""
         for slot in settled.slots():
             is_sized = isinstance(slot.old, Tensor | torch.SymInt | torch.SymFloat)
-            if (
-                is_sized
-                and SIZED in self._numbering.text(slot.old)
-                and not {*slot.path} & {*moving}
-            ):
+            if is_sized and SIZED in self.numbering.text(slot.old) and not {*slot.path} & {*moving}:
                 _refuse([slot])
 
     def check(self) -> list[str]:
         """Returns the names of the numbers that go on changing."""
-        first = self._call("now")
+        first = self.outcome("now")
         self._changed = self._start.changes()
         self._start.restore()
-        self._call("earlier")
+        self.outcome("earlier")
         settled = Snapshot(self._model)
         with asked_by_model(self._arguments) as questions:
-            second = self._call("now")
+            second = self.outcome("now")
         moving = list(filter(self._has_moved, settled.changes()))
         if second != first:
             _refuse(moving or self._changed)
@@ -180,13 +176,13 @@ class _Calls:
 
 
 class Settled(Exception):
-    """Ends the export that has checked the later calls, with the names of their counters."""
+    """Ends an export that was only to find something out. Its argument is the answer."""
 
 
 def check_later_calls(model: Any, forward: Any, args: Any, kwargs: Any) -> NoReturn:
-    """A `Watcher`."""
+    """A `Watcher` that settles on the names of the model's counters."""
     state = Snapshot(model)
     try:
-        raise Settled(*_Calls(model, state, forward, (args, kwargs)).check())
+        raise Settled(Calls(model, state, forward, (args, kwargs)).check())
     finally:
         state.restore()

@@ -6,6 +6,7 @@ import sympy
 import torch
 from torch import Tensor
 
+from upraise._state.tensors import keeping_real
 from upraise._torch import (
     DisableTorchFunction,
     FakeTensor,
@@ -100,9 +101,10 @@ class Numbering(TorchDispatchMode):
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
-        result, name = op(*args, **kwargs), op.name().partition("::")[2]
-        is_plain = isinstance(op, OpOverload)
+        is_plain, name = isinstance(op, OpOverload), op.name().partition("::")[2]
         written = written_by(op, args, kwargs) if is_plain else []
+        with keeping_real(written):
+            result = op(*args, **kwargs)
         is_item = is_plain and torch.Tag.data_dependent_output in op.tags
         if not written and not is_item and not tensors_in(result):
             return result

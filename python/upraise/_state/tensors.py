@@ -50,8 +50,9 @@ def _seeks_causal_hint() -> bool:
 
 
 @contextlib.contextmanager
-def _keeping(tensors: list[Tensor]) -> Iterator[None]:
+def keeping_real(written: list[Tensor]) -> Iterator[None]:
     """Export really runs `x += 1` if `x` is no buffer of the module."""
+    tensors = [x for x in written if not isinstance(x, FakeTensor)]
     with untraced() if tensors else contextlib.nullcontext():
         copies = [tensor.clone() for tensor in tensors]
     try:
@@ -113,7 +114,7 @@ class TensorUses(TorchFunctionMode):
         if torch.Tag.data_dependent_output in op.tags:
             self.baked += self._sources(args)
         self.written += (written := written_by(op, args, kwargs))
-        with _keeping([x for x in written if not isinstance(x, FakeTensor)]):
+        with keeping_real(written):
             result = record()
         if isinstance(result, FakeTensor) and result.constant is not None:
             self._folded[result] = self._sources((args, kwargs))

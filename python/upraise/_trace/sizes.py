@@ -9,7 +9,7 @@ import sympy
 
 from upraise._errors import Unsupported
 from upraise._ir.scalars import Scalar, check, index
-from upraise._ir.symbols import evaluate, expression_of, require
+from upraise._ir.symbols import as_python, evaluate, expression_of, require
 from upraise._ir.text import Value, body, commas, emit, is_static
 from upraise._signature import Doubt
 from upraise._torch import (
@@ -72,7 +72,7 @@ class Sizes:
                 scale, offset = expression.coeff(symbol), expression.subs(symbol, 0)
                 symbols[symbol] = held if expression.is_Symbol else (held - offset) / scale
             if not expression.is_Symbol:
-                check(held.eq(evaluate(expression)), f"a size must be {expression}")
+                check(held.eq(evaluate(expression)), f"a size must be {as_python(expression)}")
 
     def fixed(self) -> list[str]:
         return [str(was) for size, was, _ in self._dims if is_static([size])]
@@ -96,7 +96,7 @@ class Sizes:
                 if is_safe and decide(self._shape_env, relation):
                     continue
                 try:
-                    require(relation, f"the sizes must satisfy {relation}")
+                    require(relation, f"the sizes must satisfy {as_python(relation)}")
                 except Unsupported as fault:
                     raise Unsupported(fault.what, "Compile without dynamic_shapes.") from None
 
