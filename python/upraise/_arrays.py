@@ -6,7 +6,7 @@ A dtype goes by its name, such as "float32". Nothing here imports torch before t
 import functools
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -195,6 +195,9 @@ def arrays_of(x: object) -> Arrays:
 
 
 def wrong_type(name: str, x: object, arrays: Arrays) -> TypeError:
-    is_array = arrays_of(x).dtype_of(x) is not None
-    why = ", as the first input is" if is_array else ""
-    return TypeError(f"{name} must be {arrays.noun}{why}, but is {type(x).__name__}")
+    wanted, given = arrays.noun, "missing or None" if x is None else type(x).__name__
+    if arrays_of(x).dtype_of(x):
+        wanted += ", as the first input is"
+    elif isinstance(x, Mapping):
+        given += "; to pass its entries as keywords, write ** before it"
+    return TypeError(f"{name} must be {wanted}, but is {given}")

@@ -12,7 +12,7 @@ import weakref
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from upraise._errors import CompileError
 from upraise._native import RUNTIME, built_file
@@ -151,9 +151,20 @@ class Tensors:
         return Tensors([(arrays.dtype_of(x), x.shape, arrays.address(x)) for x in values], values)
 
 
-# The words of all tensors, the number of inputs, an UpraiseProgress, the converted arguments of
-# upraiseAdvance, the recipes of the outputs, and what the words point into.
-_Call = tuple["array[int]", int, "array[int]", tuple[Any, ...], list[Any], Tensors]
+class _Call(NamedTuple):
+    """What stays the same for all calls with one set of shapes."""
+
+    words: "array[int]"
+    """An UpraiseTensor for each input, each new output and each updated input."""
+    num_inputs: int
+    progress: "array[int]"
+    """An UpraiseProgress."""
+    arguments: tuple[Any, ...]
+    """Those of upraiseAdvance."""
+    recipes: list[Any]
+    """Of the new outputs."""
+    owner: Tensors
+    """Keeps the sizes alive that the words point to."""
 
 
 def _joined(parts: Sequence[Tensors]) -> "tuple[array[int], int]":
@@ -258,7 +269,8 @@ class Library:
         start, rest = address_of(words), len(words) // 4 - count
         numbers = self._handle, start, count, start + 32 * count, rest, address_of(progress)
         recipes = [arrays.recipe(shape, dtype) for dtype, shape in kinds]
-        return words, count, progress, tuple(map(ctypes.c_void_p.from_param, numbers)), recipes, new
+        arguments = tuple(map(ctypes.c_void_p.from_param, numbers))
+        return _Call(words, count, progress, arguments, recipes, new)
 
     def _make(
         self, arrays: "Arrays", call: _Call, inputs: list[Any], updated: list[Any], tally: int

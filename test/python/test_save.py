@@ -157,6 +157,8 @@ ROW = torch.ones(3)
         (1, Pair(ROW, Box(ROW, "a")), ValueError, "'pair.second.label' was compiled as None, but is 'a'"),
         (1, [ROW, Box(ROW)], TypeError, "'pair' must be a Pair, as in the example, but is list"),
         (2, ROW.numpy(), TypeError, r"'rest\[0\]' must be a tensor, as the first input is, but is ndarray"),
+        (2, {"a": ROW}, TypeError, r"but is dict; to pass its entries as keywords, write \*\* before it"),
+        ("last", None, TypeError, "'last' must be a tensor, but is missing or None"),
         ("batch", {"bais": [ROW]}, TypeError, r"'batch' must have the keys \['bias'\], as in the example, but has \['bais'\]"),
         ("batch", {"bias": []}, TypeError, r"""'batch\["bias"\]' must have 1 element"""),
         ("shift", 1, ValueError, "'shift' was compiled as 0, but is 1; compile the model again"),
@@ -390,6 +392,26 @@ def test_a_wrong_path_is_named(counting, tmp_path):
     ):
         with pytest.raises(OSError, match=message):
             upraise.load(path)
+
+
+def test_a_save_names_the_path_that_it_cannot_write(nested, tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(NotADirectoryError, match=r"as a folder, but this is a file: '.*/file'"):
+        nested[0].save(tmp_path / "file")
+
+    def refuse(path, *_):
+        raise PermissionError(errno.EACCES, "Permission denied", path)
+
+    monkeypatch.setattr(os, "mkdir", refuse)
+    with pytest.raises(PermissionError, match=f"denied: '{tmp_path}'$"):
+        nested[0].save(tmp_path)
+
+
+def test_a_tilde_is_the_home_folder(nested, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    nested[0].save("~/my mödel")
+    assert read(tmp_path / "my mödel") == read(nested[1])
+    assert upraise.load(Path("~/my mödel")).report == nested[0].report
 
 
 def read(folder):

@@ -168,7 +168,7 @@ class Contents:
             LIBRARY: [self.code],
             WEIGHTS: self._weights_file(),
         }
-        replace_files(Path(folder), files)
+        replace_files(Path(os.path.expanduser(folder)), files)
 
     def reduced(self, class_names: Collection[str]) -> tuple[Any, ...]:
         """For pickle, which unlike `load` may import the modules of these classes."""

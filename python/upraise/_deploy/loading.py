@@ -5,6 +5,7 @@ import errno
 import importlib
 import json
 import math
+import os
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -99,7 +100,7 @@ def load(folder: File) -> Any:
         ValueError: If one is damaged, belongs to another model, or is from a later release.
         RuntimeError: If this CPU cannot run the model.
     """
-    return _restore(_read(Path(folder)))
+    return _restore(_read(Path(os.path.expanduser(folder))))
 
 
 def unpickle(code: bytes, weights: bytes, modules: Sequence[str]) -> CompiledModel | Decoder:

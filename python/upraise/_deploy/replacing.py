@@ -56,15 +56,11 @@ def _settle(folder: Path, names: Collection[str]) -> None:
         shutil.rmtree(folder / _WORK)
 
 
-def _write(path: Path, parts: Sequence[Any], shown: Path) -> None:
-    try:
-        with open(path, "wb") as file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        error.filename = str(shown)
-        raise
+def _write(path: Path, parts: Sequence[Any]) -> None:
+    with open(path, "wb") as file:
+        file.writelines(parts)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _keep(path: Path, kept: Path) -> None:
@@ -101,14 +97,21 @@ def replace_files(folder: Path, files: Mapping[str, Sequence[Any]]) -> None:
     """Each file comes as a list of buffers. A program that has an old one open can go on."""
     folder = Path(os.path.realpath(folder))
     is_new = not folder.exists()
+    if not is_new and not folder.is_dir():
+        raise NotADirectoryError(
+            errno.ENOTDIR, "A model is saved as a folder, but this is a file", str(folder)
+        )
     folder.mkdir(parents=True, exist_ok=True)
     with _alone_in(folder):
         _settle(folder, files)
         try:
             (folder / _WORK / "new").mkdir(parents=True)
             for name, parts in files.items():
-                _write(folder / _WORK / "new" / name, parts, folder / name)
+                _write(folder / _WORK / "new" / name, parts)
             _switch(folder, files)
+        except OSError as error:
+            # The user knows nothing of the files in the work folder.
+            raise OSError(error.errno, error.strerror, str(folder)) from None
         finally:
             # The folder is whole as it is, and the next save clears what this leaves.
             with contextlib.suppress(OSError):
