@@ -1,6 +1,7 @@
 """Runs a built program on its flat list of arguments."""
 
 import itertools
+import operator
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -33,6 +34,9 @@ class Executable:
         self._library, self._interface = library, interface
         self._used = interface.weights + interface.inputs
         self._updated = [interface.inputs.index(i) for i in interface.updates]
+        # In version 1, a library gives the new values as outputs like any others.
+        first_update = len(interface.results)
+        self._can_overwrite = not interface.updates or library.updated_input(first_update) >= 0
         is_narrow = [element == ELEMENTS["bfloat16"] for element, _ in library.ports(Role.INPUT)]
         self._inputs = list(zip(interface.inputs, is_narrow, strict=True))
         self._is_plain = (
@@ -54,11 +58,13 @@ class Executable:
         written = [arguments[i] for i in interface.updates]
         for obstacle in filter(None, map(arrays.write_obstacle, written)):
             raise SharedMemoryError(f"the model writes to an input {obstacle}")
-        is_in_place = all(inputs[i] is x for i, x in zip(self._updated, written, strict=True))
-        if not is_in_place:
-            for i in self._updated:
-                inputs[i] = arrays.copy(inputs[i])
         updated = [inputs[i] for i in self._updated]
+        is_in_place = self._can_overwrite and all(map(operator.is_, updated, written))
+        if not is_in_place:
+            updated = list(map(arrays.copy, updated))
+            if self._can_overwrite:
+                for i, copy in zip(self._updated, updated, strict=True):
+                    inputs[i] = copy
         results = iter(self._library.run_on(arrays, inputs, updated, tally))
         arrays.write(written, None if is_in_place else updated)
         bases = [*arguments, *itertools.islice(results, interface.bases)]

@@ -338,11 +338,11 @@ def test_a_released_folder_loads(name):
             model.profile(x)
 
 
-def described_as(text, holds=-3):
-    """Replaces the last entry, with a right checksum."""
+def with_last_entry(packed, holds):
+    """The checksum is right."""
 
     def damage(data):
-        place, packed = 24 * struct.unpack_from("<I", data, 20)[0], zlib.compress(text)
+        place = 24 * struct.unpack_from("<I", data, 20)[0]
         entry = struct.pack(
             "<qQQ", holds, offset := struct.unpack_from("<Q", data, place + 8)[0], len(packed)
         )
@@ -352,17 +352,33 @@ def described_as(text, holds=-3):
     return damage
 
 
+def described_as(text):
+    return with_last_entry(zlib.compress(text), holds=-3)
+
+
 def test_without_a_description_state_and_signs_are_still_known(tmp_path):
     module = Holding(lambda m, x: (x + 100, m.calls.add_(1) * 2), calls=torch.zeros(1))
     upraise.compile(module, torch.ones(2, dtype=torch.uint8)).save(tmp_path)
     path = tmp_path / "model.weights"
-    path.write_bytes(described_as(b"", holds=-4)(path.read_bytes()))
+    path.write_bytes(with_last_entry(b"", holds=-4)(path.read_bytes()))
     loaded = upraise.load(tmp_path)
     for count in (2, 4):
         assert [y.tolist() for y in loaded(np.uint8([1, 100]))] == [[101, 200], [count]]
     (tmp_path / "model.h").write_text("")
     with pytest.raises(ValueError, match=r"model\.h is damaged, .* lacks input 0"):
         upraise.load(tmp_path)
+
+
+def test_a_library_that_names_no_updates_keeps_its_state(tmp_path):
+    """As the first release wrote it: the new state is one more output, and the header says so."""
+    upraise.compile(lambda x, total: (x * total, total + x), (ROW, ROW)).save(tmp_path)
+    path, first = tmp_path / "model.weights", np.float32([1, 2, 3]).tobytes()
+    path.write_bytes(with_last_entry(first, holds=1)(path.read_bytes()))
+    (tmp_path / "model.h").write_text(" *   output 1: the new value of input 1")
+    loaded = upraise.load(tmp_path)
+    assert loaded(2 * ROW).tolist() == [2, 4, 6]
+    for model in (pickle.loads(pickle.dumps(loaded)), loaded):
+        assert [model(ROW.numpy()).tolist() for _ in range(2)] == [[3, 4, 5], [4, 5, 6]]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,18 @@ def _dtype(contents: Contents, tensor: str, element: str) -> str:
     raise ValueError(f"{path} is damaged, or belongs to another model: it lacks {tensor}")
 
 
+def _updated_inputs(contents: Contents, library: Library, has_state: bool) -> list[int]:
+    """A library of version 1 names none. Only the comment in its header does."""
+    outputs, path = range(len(library.ports(Role.OUTPUT))), contents.folder / HEADER
+    updated = [slot for slot in map(library.updated_input, outputs) if slot >= 0]
+    if not updated and (has_state or path.exists()):
+        lines = re.findall(rb"output \d+: the new value of input (\d+)", path.read_bytes())
+        updated = list(map(int, lines))
+    if has_state and not updated:
+        raise ValueError(f"{path} is damaged, or belongs to another model: it lacks the state")
+    return updated
+
+
 def infer_description(contents: Contents) -> dict[str, Any]:
     library = Library(contents.code, (), name=contents.folder / LIBRARY)
     inputs, outputs = library.ports(Role.INPUT), library.ports(Role.OUTPUT)
@@ -30,10 +42,8 @@ def infer_description(contents: Contents) -> dict[str, Any]:
         shape = tuple(None if size < 0 else size for size in port[1])
         return TensorSpec(name, shape, _dtype(contents, tensor, port[0]))
 
-    updated = [slot for slot in map(library.updated_input, range(len(outputs))) if slot >= 0]
-    # A library of version 1 names no updates, so its state is an argument and a result.
     values = {holds: entry for entry, (holds, _) in enumerate(contents.entries) if holds >= 0}
-    values = values if updated else {}
+    updated = _updated_inputs(contents, library, bool(values))
     # The state comes last among the inputs, and the updates among the outputs.
     count, fresh = len(inputs) - len(values), range(len(outputs) - len(updated))
     nests: dict[Any, Nest] = {i: Nest(f"args[{i}]") for i in range(count)}
