@@ -4,7 +4,7 @@ import contextlib
 import inspect
 import types
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -96,11 +96,11 @@ class Export:
 
         return _export_program(self.example, watch, self._state)
 
-    def _orders(self, parameters: Parameters) -> dict[str, Order]:
+    def _orders(self, parameters: Parameters, sizes: Mapping[Position, Any]) -> dict[str, Order]:
         arguments = Arguments.of(parameters, self.example.tree)
         if not arguments.mappings:
             return {}
-        watcher = partial(find_orders, self._model, arguments, self.example.given)
+        watcher = partial(find_orders, self._model, arguments, self.example.given, sizes)
         try:
             return dict(_export_program(self.example, watcher, self._state))
         except CompileError:
@@ -143,7 +143,7 @@ class Export:
                 if slot and (id(slot.holder.owner), slot.key) in self.call.assigned
             },
             parameters=parameters,
-            orders=self._orders(parameters),
+            orders=self._orders(parameters, source.sizes()),
             dims=self.example.dims,
             baked=self.call.uses.baked,
             needs_layout=self._depends_on_strides(),

@@ -76,6 +76,22 @@ def test_the_trials_of_other_orders_leave_the_module_as_it_was():
     assert_close(compiled(given), (given["a"] - 1) * given["b"].sum())
 
 
+def test_sizes_that_the_model_relates_or_branches_on():
+    def model(related, branched):
+        is_long = next(iter(branched.values())).shape[0] > 3
+        return (related["a"].repeat(2, 1) - related["b"]) * (2 if is_long else 3)
+
+    def rows(**counts):
+        return {key: torch.randn(count, 3) for key, count in counts.items()}
+
+    shapes = [{key: {0: torch.export.Dim.AUTO} for key in "ab"}] * 2
+    compiled = upraise.compile(model, (rows(a=2, b=4), rows(a=5, b=6)), dynamic_shapes=shapes)
+    given = rows(b=6, a=3), rows(a=4, b=2)
+    assert_close(compiled(*given), model(*given))
+    with pytest.raises(TypeError, match="'branched' must have its keys in the order"):
+        compiled(given[0], rows(b=2, a=4))
+
+
 def test_the_order_may_matter_only_at_a_size_of_one():
     def model(d):
         return d["a"] - d["b"] if d["a"].shape[0] > 1 else torch.cat([*d.values()])

@@ -3,23 +3,30 @@
 The model runs again on fake tensors, with the keys in other orders.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
+
+from torch import Tensor
 
 from upraise._arguments import Arguments
 from upraise._errors import CompileError
 from upraise._given import mapping_of, with_mappings_of
 from upraise._nesting import Nest, Order
+from upraise._signature import Position
 from upraise._state.later_calls import Calls, Settled
 from upraise._state.snapshot import Snapshot
-from upraise._torch import pytree, unrecorded
+from upraise._torch import check_number, detect_fake_mode, pytree, unrecorded
 
 # Beyond so many mappings, several share a trial.
 _MAX_TRIALS = 5
 
 _Shuffle = Callable[[Nest, dict[Any, Any]], dict[Any, Any]]
 """From a mapping in the example's order to the one that the model gets."""
+
+
+def _as_given(_: Nest, items: dict[Any, Any]) -> dict[Any, Any]:
+    return items
 
 
 def _shuffled(nest: Nest, value: Any, shuffle: _Shuffle) -> Any:
@@ -39,9 +46,15 @@ class _Trials:
         self._arguments, self._given, self._forward = arguments, given, forward
         self._state = Snapshot(model)
         self._calls = Calls(model, self._state, forward, fakes)
+        self._fake_mode: Any = detect_fake_mode()
+        self._expected = self._outcome(_as_given)
+        # While that run learnt of the sizes, it may have spelled them otherwise than later ones.
+        self._is_stale = self._count_guards() > 0
         leaves = zip(arguments.names(), pytree.tree_leaves(fakes), strict=True)
         self._types = {name: self._calls.numbering.text(x, False) for name, x in leaves}
-        self._expected = self._outcome(lambda _, items: items)
+
+    def _count_guards(self) -> int:
+        return len(self._fake_mode.shape_env.guards)
 
     def _call_shuffled(self, shuffle: _Shuffle, /, *args: Any, **kwargs: Any) -> Any:
         nests, keywords = self._arguments.nests.values(), self._arguments.keywords
@@ -60,6 +73,14 @@ class _Trials:
             return object()
         finally:
             self._state.restore()
+
+    def _is_harmless(self, shuffle: _Shuffle) -> bool:
+        guards, outcome = self._count_guards(), self._outcome(shuffle)
+        if self._count_guards() > guards:  # It has branched on another size.
+            return False
+        if outcome != self._expected and self._is_stale:
+            self._expected, self._is_stale = self._outcome(_as_given), False
+        return bool(outcome == self._expected)
 
     def _types_in(self, mapping: Nest) -> list[Any]:
         return [
@@ -86,7 +107,7 @@ class _Trials:
             return dict(zip(keys, values, strict=True))
 
         turns = range(max(map(len, orders.values())))
-        return all(self._outcome(partial(shuffle, turn)) == self._expected for turn in turns)
+        return all(self._is_harmless(partial(shuffle, turn)) for turn in turns)
 
     def order_of(self, mappings: Sequence[Nest]) -> Order:
         if self._computes_the_same(mappings, values_stay=False):
@@ -96,11 +117,26 @@ class _Trials:
         return "position" if is_blind else "fixed"
 
 
+def _equate(leaves: Sequence[Any], sizes: Mapping[Position, Any]) -> None:
+    """The sizes that export has found equal. To find that out again would cost a run."""
+    firsts: dict[Any, Any] = {}
+    for (i, dim), expression in sizes.items():
+        if expression.is_Symbol and isinstance(leaves[i], Tensor):
+            size = leaves[i].shape[dim]
+            check_number(size == firsts.setdefault(expression, size))
+
+
 def find_orders(
-    model: Any, arguments: Arguments, given: Any, forward: Any, args: Any, kwargs: Any
+    model: Any,
+    arguments: Arguments,
+    given: Any,
+    sizes: Mapping[Position, Any],
+    forward: Any,
+    *fakes: Any,
 ) -> NoReturn:
     """A `Watcher` that settles on the order of each mapping, by its name."""
-    trials, mappings = _Trials(model, arguments, given, forward, (args, kwargs)), arguments.mappings
+    _equate(pytree.tree_leaves(fakes), sizes)
+    trials, mappings = _Trials(model, arguments, given, forward, fakes), arguments.mappings
     orders: dict[str, Order] = {}
     for group in filter(None, (mappings[i::_MAX_TRIALS] for i in range(_MAX_TRIALS))):
         orders |= dict.fromkeys((each.name for each in group), trials.order_of(group))
