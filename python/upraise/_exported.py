@@ -11,7 +11,7 @@ from torch.export.graph_signature import InputKind, OutputKind
 from upraise._arguments import Parameters
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
-from upraise._ir.text import plain
+from upraise._ir.text import body, plain
 from upraise._source import Source
 from upraise._subclasses import inner_tensors, is_wrapper, wrapped_like
 from upraise._symbolic_inputs import carrier_of, int_spec_of, symbolic_inputs
@@ -102,6 +102,7 @@ def read_program(
 
     def run(_: Any, arguments: list[Any]) -> list[Any]:
         arguments = [ints.get(i, x) for i, x in enumerate(arguments)]
+        body().ints = {symbol for x in ints.values() for symbol in expression_of(x).free_symbols}
         if check_sizes:
             check_sizes(*arguments[len(state) :])
         tensors = (arguments[i] for i in tied)

@@ -4,7 +4,7 @@ import ast
 import functools
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
@@ -144,6 +144,30 @@ def require(relation: Any, message: str) -> None:
     """Checks a sympy relation in each run, unless it always holds."""
     if relation != sympy.true:
         scalars.check(evaluate(relation), message)
+
+
+def _fits(x: Scalar, bits: int) -> tuple[Scalar, str]:
+    return call("absf", x) < 2.0**bits, f"gives an int of over {bits} bits"
+
+
+# What must hold of the operands, as floats, and what is wrong otherwise.
+_DOMAINS: dict[Any, Callable[[Scalar, Scalar], tuple[Scalar, str]]] = {
+    operator.mul: lambda a, b: _fits(a * b, 62),
+    operator.pow: lambda a, b: _fits(_power(a, b), 53),
+    operator.lshift: lambda a, b: _fits(a * _power(scalar(2.0, _F64), b), 62),
+} | dict.fromkeys(
+    (operator.truediv, operator.floordiv, operator.mod), lambda _, b: (b.ne(0), "divides by zero")
+)
+
+
+def require_exact(op: Any, operands: Sequence[Any]) -> None:
+    """Python's ints never overflow. Unlike a size, an int argument may well be 0, or huge."""
+    if op not in _DOMAINS or not all(isinstance(each, int | torch.SymInt) for each in operands):
+        return
+    formulas = list(map(expression_of, operands))
+    if any(each.free_symbols & body().ints for each in formulas):
+        holds, fault = _DOMAINS[op](*(evaluate(each).to(_F64) for each in formulas))
+        scalars.check(holds, f"the arithmetic on an int argument {fault}")
 
 
 def require_positive(sizes: Iterable[Any], message: str) -> None:

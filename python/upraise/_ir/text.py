@@ -82,6 +82,8 @@ class Body:
     """The number of the alias for each place and source."""
     symbols: dict[Any, Any] = field(default_factory=dict)
     """The scalar that holds each symbol of the sizes."""
+    ints: set[Any] = field(default_factory=set)
+    """The symbols of the int arguments that vary."""
     variables: list[Any] = field(default_factory=list)
     """What a loop that starts here has to carry."""
     numbers: Iterator[int] = field(default_factory=itertools.count)

@@ -12,6 +12,7 @@ import torch
 from torch.fx import GraphModule
 
 from upraise._errors import Frame, Place, Unsupported, can_be_shown, is_in_library, own_place
+from upraise._ir.symbols import require_exact
 from upraise._ir.text import body
 from upraise._subclasses import is_wrapper
 from upraise._torch import (
@@ -164,6 +165,7 @@ class _Interpreter(torch.fx.Interpreter):
             return _higher_order(target.name(), args)
         if target is torch.ops.export.access_subclass_inner_tensor.default:
             return getattr(*args)
+        require_exact(target, args)
         return target(*args, **kwargs)
 
 
