@@ -17,7 +17,7 @@ from upraise._errors import CompileError, quietly
 from upraise._example import Example
 from upraise._export_errors import Witness
 from upraise._exported import read_program
-from upraise._given import with_mappings_of
+from upraise._given import posing_as_ints, with_mappings_of
 from upraise._likeness import are_alike, writes
 from upraise._nesting import Order
 from upraise._signature import Position
@@ -56,7 +56,8 @@ def _export_program(example: Example, watcher: Watcher, state: Snapshot) -> Any:
     witness = Witness(example)
 
     def watch(forward: Callable[..., Any], *arguments: Any) -> Any:
-        return watcher(partial(witness.call, forward), *arguments)
+        with posing_as_ints(arguments):
+            return watcher(partial(witness.call, forward), *arguments)
 
     try:
         with torch.no_grad(), quietly(), warnings.catch_warnings():

@@ -127,7 +127,9 @@ class _Search:
         symbols = {size: example.size(p) for p, size in self._sizes.items() if size.is_Symbol}
         wrong = {p for p, size in self._sizes.items() if size.subs(symbols) != example.size(p)}
         shared = {symbol for p in wrong for symbol in self._sizes[p].free_symbols}
-        return {p for p in example.sizes if p in wrong or self._sizes[p].free_symbols & shared}
+        # An int that the model has fixed is not among the sizes at all.
+        fitting = {p for p, size in self._sizes.items() if not size.free_symbols & shared} - wrong
+        return example.sizes.keys() - fitting
 
     def run(self) -> Variants:
         example, choices = self._paths[0].export.example, dict[Ones, Variant | str]()

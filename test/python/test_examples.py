@@ -89,13 +89,33 @@ def test_any_mapping_serves_as_keywords_and_as_an_argument(kind):
         return ids * mask
 
     def inside(batch):
-        assert type(batch) is kind
+        assert isinstance(batch, kind)
         return function(batch.ids if kind is BatchEncoding else batch["ids"], batch["mask"])
 
     batch = kind({"mask": randn(3), "ids": randn(3)})
     torch.testing.assert_close(upraise.compile(function, batch)(**batch), function(**batch))
     torch.testing.assert_close(upraise.compile(function, (), batch)(**batch), function(**batch))
     torch.testing.assert_close(upraise.compile(inside, (batch,))(batch), function(**batch))
+
+
+class Scaled(dict):
+    scale = 1
+
+
+class Doubling(collections.UserDict):
+    def __getitem__(self, key):
+        return self.data[key] * 2
+
+
+def test_a_mapping_has_its_items_as_attributes_and_nothing_that_a_call_would_not_check():
+    mirrored, scaled = Scaled(x=randn(2)), Scaled(x=randn(2))
+    mirrored.__dict__, scaled.scale = mirrored, 3
+    compiled = upraise.compile(lambda batch: batch.x + batch.scale, (mirrored,))
+    torch.testing.assert_close(compiled(scaled.copy()), scaled["x"] + 1)
+    with pytest.raises(upraise.CompileError, match=r"examples\.py:\d+: .* attribute 'scale' of"):
+        upraise.compile(lambda batch: batch["x"] * batch.scale, (scaled,))
+    with pytest.raises(upraise.CompileError, match="Doubling, which changes its items"):
+        upraise.compile(lambda batch: batch["x"], (Doubling(x=randn(2)),))
 
 
 def test_a_change_to_a_mapping_is_refused():
@@ -121,6 +141,7 @@ def test_a_transformer_takes_any_target_mask():
     [
         (lambda x, k: (x[k : k + 2] * k, k // 2), {"k": Dim.DYNAMIC}, (0, 1, 6)),
         (lambda x, k: x[:k] + torch.arange(k) if k > 1 else -x, [None, Dim.AUTO], (1, 2, 8)),
+        (lambda x, k: x * k if isinstance(k, int) else x, [None, Dim.DYNAMIC], (0, 5)),
         (lambda x, k: x / (k + 1), ShapesSpec({"k": IntVar("k")}), (0, 2**31 - 2)),
     ],
 )
@@ -132,3 +153,28 @@ def test_an_int_may_vary(function, shapes, values):
         compiled(x, least - 1)
     with pytest.raises(TypeError, match="input 'k' must be an int, but is float"):
         compiled(x, 2.0)
+
+
+def test_an_int_is_exact_or_the_call_fails():
+    def function(x, k, e):
+        return x, k * k * k, 3**e, 1 << 2 * e, 6 // k
+
+    shapes = [None, Dim.DYNAMIC, Dim.DYNAMIC]
+    compiled, x = upraise.compile(function, (randn(2), 3, 4), dynamic_shapes=shapes), randn(2)
+    assert compiled(x, 2**20 + 1, 30)[1:] == function(x, 2**20 + 1, 30)[1:]
+    for k, e, fault in [
+        (2**21, 2, "62 bits"),
+        (2, 35, "53 bits"),
+        (2, 32, "62 bits"),
+        (0, 2, "zero"),
+    ]:
+        with pytest.raises(RuntimeError, match=rf"examples\.py:\d+.* int argument .*{fault}"):
+            compiled(x, k, e)
+
+
+def test_an_automatic_int_that_the_model_fixes_keeps_the_examples_value():
+    compiled = check(
+        lambda x, k: x * len(range(k)), lambda k: ((randn(2), k), {}), [None, Dim.AUTO], sizes=[1]
+    )
+    with pytest.raises(ValueError, match="input 'k' was compiled as 1, but is 2"):
+        compiled(randn(2), 2)

@@ -183,6 +183,7 @@ def _enumerated(items: Any) -> Contents:
 
 VARIABLE = Kind(_read_variable, _write_variable, "{1}")
 ATTRIBUTES = Kind(vars, lambda owner, contents: _write_dict(vars(owner), contents), "{0}.{1}")
+DICT = Kind(_read_dict, _write_dict, "{0}[{1!r}]")
 SLOTS = _by_name(_read_slots, object.__setattr__, object.__delattr__)
 CLASS = _by_name(_read_class, type.__setattr__, type.__delattr__)
 TENSOR = _by_name(_read_tensor, object.__setattr__, object.__delattr__)
@@ -199,7 +200,7 @@ _GENERATORS = {
 }
 RANDOM = set(_GENERATORS.values())
 _KINDS: dict[Any, Kind] = {
-    dict: Kind(_read_dict, _write_dict, "{0}[{1!r}]"),
+    dict: DICT,
     (list, collections.deque): Kind(_enumerated, _write_collection, "{0}[{1}]"),
     tuple: Kind(_enumerated, _unwritable, "{0}[{1}]"),
     set: Kind(lambda items: {id(item): item for item in items}, _write_collection),

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from upraise._arguments import Arguments
 from upraise._errors import CompileError
-from upraise._given import mapping_of, with_mappings_of
+from upraise._given import mapping_like, with_mappings_of
 from upraise._nesting import Nest, Order
 from upraise._signature import Position
 from upraise._state.later_calls import Calls, Settled
@@ -36,7 +36,7 @@ def _shuffled(nest: Nest, value: Any, shuffle: _Shuffle) -> Any:
     members = [_shuffled(child, member, shuffle) for child, member in pairs]
     if not nest.is_mapping:
         return nest.assemble(members)
-    return mapping_of(type(value), shuffle(nest, dict(zip(nest.children, members, strict=True))))
+    return mapping_like(value, shuffle(nest, dict(zip(nest.children, members, strict=True))))
 
 
 class _Trials:
