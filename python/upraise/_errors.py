@@ -20,7 +20,12 @@ _OURS = f"{os.path.dirname(__file__)}/"
 _LIBRARIES = re.compile(rf"/(site|dist)-packages/|^{re.escape(sysconfig.get_path('stdlib'))}/")
 # The functions that dataclasses and export write under the name `<string>`, as `python -c` does.
 _GENERATED = ("_", "__init__", "__eq__", "__repr__")
-_NOISY = ("torch.export", "torch._subclasses.fake_tensor", "torch.fx.experimental.symbolic_shapes")
+_NOISY = (
+    "torch.export",
+    "torch._export.non_strict_utils",
+    "torch._subclasses.fake_tensor",
+    "torch.fx.experimental.symbolic_shapes",
+)
 
 
 class CompileError(RuntimeError):
@@ -125,4 +130,5 @@ def quietly() -> Iterator[None]:
     finally:
         for logger in loggers:
             logger.disabled = False
-    print(printed.getvalue(), end="", file=sys.stderr)
+    if printed.getvalue():
+        print(printed.getvalue(), end="", file=sys.stderr)

@@ -117,8 +117,10 @@ def _opening_line() -> Iterator[None]:
                 stack.enter_context(_erasing_before("stdout"))
                 stack.enter_context(_erasing_before("stderr"))
                 stack.callback(_line.erase)
+                ticker = threading.Thread(target=_line.tick, args=[is_over], daemon=True)
+                ticker.start()
+                stack.callback(ticker.join)
                 stack.callback(is_over.set)
-                threading.Thread(target=_line.tick, args=[is_over], daemon=True).start()
         yield
 
 

@@ -91,9 +91,18 @@ def test_a_failure_leaves_nothing(kind):
         with pytest.raises(kind):
             upraise.compile(failing, torch.ones(3))
 
+    threads = threading.enumerate()
     written = on_terminal(compile_it)
     assert "export" in stages_in(written)
     assert screen(written) == ""
+    assert threading.enumerate() == threads
+
+
+def test_a_compile_needs_no_stderr():
+    (closed := io.StringIO()).close()
+    for stream in (closed, None):
+        with contextlib.redirect_stderr(stream):
+            assert upraise.compile(torch.neg, torch.ones(1))(torch.ones(1)) == -1
 
 
 def test_torch_compile_and_the_command_show_stages(tmp_path, monkeypatch):
