@@ -64,7 +64,7 @@ def _of_leaf(name: str, value: Any, shape: Any) -> Iterator[_Entry]:
         yield from _of_tensor(name, value, shape)
     elif type(value) is not int:
         if shape != Dim.STATIC and value is not None:
-            what = f"has {shape!r} for '{name}', which is a {type(value).__name__}"
+            what = f"has {shape!r} for '{name}', which has the type {type(value).__name__}"
             raise _wrong(what, "Only ints and the sizes of tensors can vary. Pass it as a tensor.")
     elif _varies(f"'{name}'", value, shape):
         if value < 0:

@@ -5,12 +5,14 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import sympy
 import torch
 
 from upraise._errors import CompileError, Place, error_at, frames_of
 from upraise._example import Example
 from upraise._ir.symbols import with_users_names
+from upraise._state.blame import blame
 from upraise._torch import (
     DataDependentOutputException,
     DynamicOutputShapeException,
@@ -36,6 +38,8 @@ def _is_cache(value: Any) -> bool:
 def _advice_on(value: Any) -> str:
     if _is_cache(value):
         return f"{_DECODER} {_NO_CACHE}"
+    if isinstance(value, np.generic):
+        return "Use its .item(), which is a Python number."
     if hasattr(value, "__dataclass_fields__"):
         return f"Call torch.export.register_dataclass({type(value).__name__}) first."
     return "Use tensors, Python's numbers, strings and None, in lists, tuples and dicts."
@@ -128,6 +132,11 @@ class Witness:
         if isinstance(error, KeyError) and error.args == ("max",) and not self.is_running:
             return ["it takes a size such as n - 1 only if n has a max", "Give that Dim one."]
         advice = f"Check that the model runs in eager on the example{self._example.outline()}."
+        if "SymInt" in message:
+            advice = "If this needs a plain int, take that size or int out of dynamic_shapes."
+        # The branches of `cond` are traced by torch.compile, which wraps the fault in its own.
+        if wrapped := re.search(r"with fake tensors: .*: got \w+\(.(.*).\)$", message, re.M):
+            message = wrapped[1]
         return [*message.split("\n\n")[0].splitlines()[:6], advice]
 
     def explain(self, error: Exception) -> CompileError:
@@ -136,7 +145,7 @@ class Witness:
         names = size_names(self._shape_env) if self._shape_env else {}
         message = with_users_names(str(error).strip() or type(error).__name__, names)
         if isinstance(error, CompileError):
-            return error_at(place, *message.split("\n    ")) if place else CompileError(message)
+            return error_at(place or blame(error, self._example.module), *message.split("\n    "))
         if message.startswith(("Constraints violated", "Specializations unexpectedly")):
             return self._too_narrow(message, names)
         if strange := self._strange_value(message):

@@ -18,7 +18,5 @@ def test_a_graph_module_takes_keywords_in_any_order_and_runs_its_hooks():
 @pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="this PyTorch scripts no modules")
 @pytest.mark.filterwarnings("ignore")
 def test_a_torchscript_module_is_refused():
-    with pytest.raises(
-        upraise.CompileError, match=r"TorchScript module\n.*scripted or traced from"
-    ):
+    with pytest.raises(upraise.CompileError, match=r"(?s)is TorchScript.*that it was made from"):
         upraise.compile(torch.jit.script(nn.ReLU()), (torch.ones(2),))

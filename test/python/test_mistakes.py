@@ -38,6 +38,8 @@ LINEAR = nn.Linear(4, 3)
         (lambda x: x.view(len(x), 2, 2), {0: Dim.DYNAMIC}, ["the size x.shape[0],", "len(x)"]),
         (lambda x: x + torch.ones(9, 4)[: x.shape[0]], {0: N}, ["n <= 9", "Dim('n', max=9)"]),
         (lambda x: x @ x, {0: N, 1: Dim.AUTO}, ["[n, x.shape[1]]", "(x: float32[6, 4])"]),
+        (lambda x: x * {6: 1}[x.shape[0]], {0: N}, ["needs a plain int"]),
+        (lambda x: torch.cond(x.any(), lambda: x + 1, lambda: x > 1), None, ["same dtype"]),
         (lambda x: x.numpy(), None, ["outside PyTorch", "custom_op"]),
         (lambda x: x if x.any() else -x, None, ["depends on the values", "torch.where"]),
     ],
@@ -94,6 +96,24 @@ def test_a_wrong_example_or_result():
         upraise.compile(torch.add, X, X)
     with pytest.raises(TypeError, match="load a state dict into its module"):
         upraise.compile(LINEAR.state_dict(), X)
+
+
+def test_a_change_of_state_is_at_the_line_that_makes_it():
+    class Running(nn.Module):
+        def forward(self, x):
+            y = x + getattr(self, "last", 0)
+            self.last = y
+            return y
+
+    def appending(items):
+        items.append(X)
+        return items[0] + 1
+
+    line = Running.forward.__code__.co_firstlineno + 2
+    error = error_of(nn.Sequential(Running()), X)
+    assert error.startswith(f"{__file__}:{line}: the model assigns to '0.last'")
+    line = appending.__code__.co_firstlineno + 1
+    assert error_of(appending, ([X],)).startswith(f"{__file__}:{line}: the model changes its")
 
 
 def test_a_fault_in_a_library_starts_at_the_users_line():

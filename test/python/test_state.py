@@ -147,7 +147,7 @@ def created(m, x):
 def test_an_attribute_that_later_calls_depend_on_is_refused_and_left_as_it_was(step, start, name):
     module, before = Holding(step, h=start, total=torch.zeros(3)), repr(start)
     message = re.escape(f"the model assigns to '0.{name}', which is no buffer")
-    with pytest.raises(upraise.CompileError, match=f"^{message}"):
+    with pytest.raises(upraise.CompileError, match=rf"^\S*eager\.py:\d+: {message}"):
         upraise.compile(nn.Sequential(module), torch.ones(3))
     assert module.h is start and repr(start) == before
 

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import Module
 
 from upraise._arrays import Arrays
-from upraise._errors import CompileError
 from upraise._signature import TensorSpec
+from upraise._state.blame import StateError
 from upraise._state.snapshot import ABSENT, Slot, Snapshot
 from upraise._tensors import TENSORS
 from upraise._torch import BUFFERS, are_aliases
@@ -44,9 +44,11 @@ def check_sharing(
         is_kept = any(x is each for x in sharing for each in kept)
         memories = [slot.old, new] if is_kept else [slot.old] if sharing else []
         if any(are_aliases(x, each) for x in memories for each in written):
-            raise CompileError(
+            raise StateError(
+                slot,
                 f"the model makes the buffer '{slot.name}' share memory with another tensor, and "
-                "writes to one of them\n    Assign a clone."
+                "writes to one of them",
+                "Assign a clone.",
             )
 
 

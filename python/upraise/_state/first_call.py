@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from upraise._errors import CompileError
+from upraise._state.blame import StateError
 from upraise._state.buffers import check_sharing, take_assignments
 from upraise._state.kinds import Variable
 from upraise._state.later_calls import may_differ
@@ -51,13 +51,14 @@ class FirstCall:
             self.may_differ = may_differ(state, changes)
             # The tracer finds the other changes of shape. At this one, export would break.
             if any(x.dim() != rank for x, rank in ranks):
-                raise CompileError(
-                    "the model changes the rank of an input\n    Take a view instead."
+                raise StateError(
+                    None, "the model changes the rank of an input", "Take a view instead."
                 )
             for slot in given.changes():
-                raise CompileError(
-                    f"the model changes its argument '{slot.name}', and compiled code cannot\n"
-                    "    Return the new value, or write into the tensor with .copy_()."
+                raise StateError(
+                    slot,
+                    f"the model changes its argument '{slot.name}', and compiled code cannot",
+                    "Return the new value, or write into the tensor with .copy_().",
                 )
         finally:
             state.restore()

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import torch
 from torch import Tensor
 
-from upraise._errors import CompileError
+from upraise._state.blame import StateError
 from upraise._state.buffers import take_assignments
 from upraise._state.kinds import ITERATOR, RANDOM
 from upraise._state.numbering import SIZED, Numbering
@@ -32,12 +32,13 @@ def may_differ(snapshot: Snapshot, changes: list[Slot]) -> bool:
     """After one call. Refuses the changes that need no second look."""
     for slot in changes:
         if slot.holder.kind in RANDOM:
-            raise CompileError(
-                f"the model changes the state of the random generator '{slot.name}'\n"
-                "    Pass the random numbers as a tensor."
+            raise StateError(
+                slot,
+                f"the model changes the state of the random generator '{slot.name}'",
+                "Pass the random numbers as a tensor.",
             )
         if slot.holder.kind is ITERATOR:
-            raise CompileError(f"the model advances the iterator '{slot.name}'\n    {_USE_BUFFER}")
+            raise StateError(slot, f"the model advances the iterator '{slot.name}'", _USE_BUFFER)
     # Not every iterator shows its place.
     has_iterator = any(holder.kind is ITERATOR for holder in snapshot.holders)
     return bool(changes) or has_iterator or not _UNSTEADY.isdisjoint(snapshot.own_names)
@@ -45,19 +46,23 @@ def may_differ(snapshot: Snapshot, changes: list[Slot]) -> bool:
 
 def _refuse(slots: list[Slot]) -> NoReturn:
     if not slots:
-        raise CompileError(
-            "the model computes something else each time, as from a clock or a random number\n"
-            "    Pass what changes as a tensor."
+        raise StateError(
+            None,
+            "the model computes something else each time, as from a clock or a random number",
+            "Pass what changes as a tensor.",
         )
     slot = slots[0]
     if slot.holder.members == BUFFERS:
-        raise CompileError(
+        raise StateError(
+            slot,
             f"the model assigns to the buffer '{slot.name}', which is shared or gets another shape "
-            "or dtype\n    Allocate it at its full size, and write to a part of it."
+            "or dtype",
+            "Allocate it at its full size, and write to a part of it.",
         )
-    raise CompileError(
-        f"the model assigns to '{slot.name}', which is no buffer, and later calls depend on that\n"
-        f"    {_USE_BUFFER}"
+    raise StateError(
+        slot,
+        f"the model assigns to '{slot.name}', which is no buffer, and later calls depend on that",
+        _USE_BUFFER,
     )
 
 
@@ -168,9 +173,10 @@ class Calls:
             self._check_unread(settled, moving, first)
         for slot in moving:
             if not slot.is_attribute:
-                raise CompileError(
-                    f"the model changes '{slot.name}' in each call, and compiled code cannot\n"
-                    "    Return the value. If nothing else needs it, keep it in an attribute."
+                raise StateError(
+                    slot,
+                    f"the model changes '{slot.name}' in each call, and compiled code cannot",
+                    "Return the value. If nothing else needs it, keep it in an attribute.",
                 )
         return counted
 

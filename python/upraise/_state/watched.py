@@ -9,7 +9,6 @@ import torch
 from torch.export import ExportedProgram
 from torch.fx import GraphModule
 
-from upraise._errors import CompileError
 from upraise._ops.recurrent import ORIGINALS
 from upraise._torch import hooks_of, noting_frames, refresh_weights
 from upraise._trace.graphs import is_users
@@ -91,11 +90,6 @@ def _remove_traces(program: ExportedProgram) -> None:
 def export_watched(
     model: torch.nn.Module, watcher: Watcher, args: Any, kwargs: Any, dynamic_shapes: Any
 ) -> ExportedProgram:
-    if isinstance(model, torch.jit.ScriptModule):
-        raise CompileError(
-            "torch.export cannot trace a TorchScript module\n"
-            "    Compile the module that it was scripted or traced from."
-        )
     watched = _Watched(model, watcher)
     program = torch.export.export(watched, args, kwargs, dynamic_shapes=dynamic_shapes)
     _remove_traces(program)
