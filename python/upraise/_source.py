@@ -8,7 +8,7 @@ from typing import Any
 from torch import Tensor
 
 from upraise._arguments import Arguments, Parameters
-from upraise._errors import CompileError
+from upraise._errors import error_at
 from upraise._executable import find_overlap
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
@@ -54,15 +54,17 @@ class Source:
         used = interface.weights + interface.inputs
         if pair := find_overlap(TENSORS, self.state, interface.updates, used):
             written, other = (self.names[i] for i in pair)
-            raise CompileError(
-                f"the model writes to '{written}', which shares memory with '{other}'\n"
-                "    Keep only the whole tensor in the module, and take the view in forward."
+            raise error_at(
+                None,
+                f"the model writes to '{written}', which shares memory with '{other}'",
+                "Keep only the whole tensor in the module, and take the view in forward.",
             )
         for i in (i for i in interface.updates if i < len(self.state)):
             if any(are_aliases(self.state[i], each) for each in self.baked):
-                raise CompileError(
-                    f"the model writes to '{self.names[i]}', and uses it as a Python value\n"
-                    "    Make it a buffer of the module that you compile, and keep it a tensor."
+                raise error_at(
+                    None,
+                    f"the model writes to '{self.names[i]}', and uses it as a Python value",
+                    "Make it a buffer of the module that you compile, and keep it a tensor.",
                 )
 
     def results(self, interface: Interface) -> Nest:
@@ -110,12 +112,12 @@ class Source:
         spec = replace(spec_of(name, example), dims=names)
         if interface.reads_strides:
             if not is_static(example.shape):
-                raise CompileError(
-                    f"the model calls as_strided, so {name} must have a static shape"
+                raise error_at(
+                    None, f"the model calls as_strided, so {name} must have a static shape"
                 )
             return replace(spec, strides=example.stride())
         if self.needs_layout or i in interface.laid_out:
             if (order := dense_order(example)) is None:
-                raise CompileError(f"the model depends on the strides of {name}, which has gaps")
+                raise error_at(None, f"the model depends on the strides of {name}, which has gaps")
             return replace(spec, order=order)
         return spec
