@@ -124,7 +124,8 @@ class Witness:
         if isinstance(error, DynamicOutputShapeException):
             op = error.func.overloadpacket
             return [f"'{op}' has a size that depends on the values in a tensor", _ON_VALUES]
-        if isinstance(error, GuardOnDataDependentSymNode | DataDependentOutputException):
+        reads_value = isinstance(error, GuardOnDataDependentSymNode | DataDependentOutputException)
+        if reads_value or "value out of a tracing tensor" in message:
             return ["Python code here depends on the values in a tensor", _ON_VALUES]
         if re.search(r"not supported for tensor subclasses|data pointer of Tensor", message):
             advice = "Write it with PyTorch's ops, or make it a torch.library.custom_op."

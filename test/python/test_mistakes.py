@@ -105,6 +105,8 @@ def test_a_change_of_state_is_at_the_line_that_makes_it():
             self.last = y
             return y
 
+    total = torch.zeros(())
+
     def appending(items):
         items.append(X)
         return items[0] + 1
@@ -112,6 +114,7 @@ def test_a_change_of_state_is_at_the_line_that_makes_it():
     line = Running.forward.__code__.co_firstlineno + 2
     error = error_of(nn.Sequential(Running()), X)
     assert error.startswith(f"{__file__}:{line}: the model assigns to '0.last'")
+    assert "depends on the values" in error_of(lambda x: x * total.add_(1).item(), X)
     line = appending.__code__.co_firstlineno + 1
     assert error_of(appending, ([X],)).startswith(f"{__file__}:{line}: the model changes its")
 
