@@ -14,8 +14,8 @@ from torch import Tensor
 from torch.autograd import forward_ad
 from torch.fx import GraphModule, Node
 
+from upraise._call.signature import Interface, ViewSpec
 from upraise._dynamo import examples_of, unwrapped, wrappers_among
-from upraise._signature import Interface, ViewSpec
 from upraise._torch import (
     base_of,
     enter_inference_mode,

@@ -12,6 +12,7 @@ from torch.fx import GraphModule
 
 from upraise._autograd import Run, as_in_eager, has_tangents, needs_gradients
 from upraise._build import build
+from upraise._call.executable import SharedMemoryError
 from upraise._dynamo import (
     check_graph,
     dynamic_program,
@@ -25,7 +26,6 @@ from upraise._dynamo import (
     wrappers_among,
 )
 from upraise._errors import CompileError
-from upraise._executable import SharedMemoryError
 from upraise._freeze import Frozen
 from upraise._options import Options
 from upraise._tensors import AutocastError, prepared, runner

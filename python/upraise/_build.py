@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from upraise import _cache
+from upraise._call.signature import Interface
 from upraise._native import compile_library
 from upraise._options import Options
 from upraise._progress import stage
 from upraise._report import Report
-from upraise._signature import Interface
 from upraise._trace.callbacks import Callback
 from upraise._trace.function import Program, trace
 

@@ -5,17 +5,17 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from upraise._arrays import NUMPY, Arrays, arrays_of, in_users_dtypes
+from upraise._call.arrays import NUMPY, Arrays, arrays_of, in_users_dtypes
+from upraise._call.description import Description
+from upraise._call.executable import Executable
+from upraise._call.runtime import Library
+from upraise._call.signature import IntSpec, TensorSpec
+from upraise._call.size_errors import check_sizes, refuse_ones, reword
 from upraise._deploy.contents import Contents
 from upraise._deploy.saving import contents_of
-from upraise._description import Description
-from upraise._executable import Executable
 from upraise._locks import new_lock
 from upraise._options import File
 from upraise._report import Profile, Report
-from upraise._runtime import Library
-from upraise._signature import IntSpec, TensorSpec
-from upraise._size_errors import check_sizes, refuse_ones, reword
 
 
 class State(Protocol):

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from torch import Tensor
 from torch.export import Dim
 
+from upraise._call.nesting import Nest
+from upraise._call.signature import Position
 from upraise._errors import CompileError, error_at
-from upraise._nesting import Nest
-from upraise._signature import Position
 from upraise._torch import DerivedDim, DimHint
 
 _Entry = tuple[str, int, Any]

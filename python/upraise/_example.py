@@ -8,12 +8,12 @@ import torch
 from torch import Tensor
 from torch.export import AdditionalInputs, Dim, ShapesCollection
 
-from upraise._arguments import Arguments, Parameters
+from upraise._call.arguments import Arguments, Parameters
+from upraise._call.signature import Position
 from upraise._dynamic_shapes import read_dynamic_shapes, root_of
 from upraise._errors import CompileError, error_at, first_line
 from upraise._given import bind, plain
 from upraise._layout import dense_order
-from upraise._signature import Position
 from upraise._tensors import spec_of
 from upraise._torch import DimHint, IntWrapper, is_shapes_spec, pytree
 

@@ -12,15 +12,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from upraise._arguments import Arguments, Parameters
+from upraise._call.arguments import Arguments, Parameters
+from upraise._call.nesting import Order
+from upraise._call.signature import Position
 from upraise._errors import CompileError, quietly
 from upraise._example import Example
 from upraise._export_errors import Witness
 from upraise._exported import read_program
 from upraise._given import posing_as_ints, with_mappings_of
 from upraise._likeness import are_alike, writes
-from upraise._nesting import Order
-from upraise._signature import Position
 from upraise._source import Source
 from upraise._state.buffers import Home
 from upraise._state.first_call import FirstCall

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 
-from upraise._arguments import Parameters
+from upraise._call.arguments import Parameters
 from upraise._errors import CompileError
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import body, plain

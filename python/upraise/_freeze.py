@@ -13,8 +13,8 @@ from torch import Tensor
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from upraise._build import Built
+from upraise._call.runtime import Library
 from upraise._options import Options
-from upraise._runtime import Library
 from upraise._tensors import prepared, runner
 from upraise._torch import version_of
 

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from upraise._arguments import Arguments
+from upraise._call.arguments import Arguments
+from upraise._call.description import Description, Form
+from upraise._call.nesting import Order
+from upraise._call.runtime import Library
+from upraise._call.signature import Interface
 from upraise._compiled import CompiledModel
-from upraise._description import Description, Form
 from upraise._example import Example
 from upraise._export import as_module
 from upraise._files import read, refuse_other_objects
 from upraise._locks import compiling
-from upraise._nesting import Order
 from upraise._options import File, Options
 from upraise._progress import stage
-from upraise._runtime import Library
-from upraise._signature import Interface
 from upraise._state.buffers import Home
 from upraise._tensors import prepared
 from upraise._torch import import_export

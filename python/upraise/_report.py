@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from upraise._runtime import address_of
+from upraise._call.runtime import address_of
 
 # The kernels that take whatever no rule has matched.
 _GENERIC_KERNELS = ("general", "loops")

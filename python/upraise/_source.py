@@ -7,14 +7,14 @@ from typing import Any
 
 from torch import Tensor
 
-from upraise._arguments import Arguments, Parameters
+from upraise._call.arguments import Arguments, Parameters
+from upraise._call.executable import find_overlap
+from upraise._call.nesting import Nest, Order
+from upraise._call.signature import Constant, Input, Interface, IntSpec, Position
 from upraise._errors import error_at
-from upraise._executable import find_overlap
 from upraise._ir.symbols import expression_of
 from upraise._ir.text import is_static
 from upraise._layout import dense_order
-from upraise._nesting import Nest, Order
-from upraise._signature import Constant, Input, Interface, IntSpec, Position
 from upraise._state.buffers import Home
 from upraise._tensors import TENSORS, spec_of
 from upraise._torch import are_aliases, pytree

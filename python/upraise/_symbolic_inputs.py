@@ -7,8 +7,8 @@ import torch
 from torch import SymInt, Tensor
 from torch.export import ExportedProgram
 
+from upraise._call.signature import IntSpec
 from upraise._ir.symbols import expression_of
-from upraise._signature import IntSpec
 from upraise._torch import (
     FakeTensorMode,
     ShapeEnv,

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch import Tensor, strided
 
-from upraise._arrays import Arrays, wrong_type
+from upraise._call.arrays import Arrays, wrong_type
+from upraise._call.executable import Executable
+from upraise._call.runtime import ELEMENTS, Library, Tensors, borrow
+from upraise._call.signature import TensorSpec
 from upraise._errors import CompileError
-from upraise._executable import Executable
 from upraise._ir.text import is_static, plain
 from upraise._layout import extent, repeats_elements
-from upraise._runtime import ELEMENTS, Library, Tensors, borrow
-from upraise._signature import TensorSpec
 from upraise._torch import copy_each, empty_strided_cpu
 from upraise._transforms import refuse_transforms
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from upraise._build import Built, build
-from upraise._description import Ones
+from upraise._call.description import Ones
+from upraise._call.signature import Doubt, Position
 from upraise._errors import CompileError
 from upraise._example import Example
 from upraise._export import Export
 from upraise._options import Options
-from upraise._signature import Doubt, Position
 from upraise._source import Source
 
 # Each set of these sizes may cost an export and a library.

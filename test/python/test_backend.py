@@ -141,7 +141,7 @@ def test_freeze_packs_again_after_each_change_and_only_then(monkeypatch, inferen
     packs = []
     compiled, x = strict(model, freeze=True)[0], torch.arange(70, 80)
     compiled(x)
-    library = sys.modules["upraise._runtime"].Library
+    library = sys.modules["upraise._call.runtime"].Library
     monkeypatch.setattr(
         library, "__init__", lambda *given, init=library.__init__: packs.append(init(*given))
     )

@@ -11,7 +11,7 @@ from torch import nn
 from torch.export import Dim
 
 import upraise
-from upraise._runtime import Library
+from upraise._call.runtime import Library
 
 
 def test_batch_and_length_of_a_transformer_vary():

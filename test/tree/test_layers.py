@@ -1,6 +1,8 @@
 """The layers of CONTRIBUTING.md, as far as includes and imports show them."""
 
+import ast
 import re
+import sys
 
 import pytest
 
@@ -57,6 +59,30 @@ def test_a_layer_includes_only_those_below_it(layer):
         for file, name in found
         if not allowed.match(name) or name.startswith(("<llvm", "<mlir"))
     ] == []
+
+
+def imports_at_the_top(module):
+    """Those within a function or an `if` are for callers that have brought PyTorch."""
+    for node in ast.parse((ROOT / f"python/{module.replace('.', '/')}.py").read_text()).body:
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module == "upraise":
+            yield from (f"upraise.{each.name}" for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def test_to_load_and_call_a_model_takes_only_numpy():
+    calling = [f"upraise._call.{file.stem}" for file in ROOT.glob("python/upraise/_call/*.py")]
+    reached, foreign = ["upraise._deploy.loading", *calling], set()
+    for module in reached:
+        for name in imports_at_the_top(module):
+            if name.startswith("upraise.") and name not in reached:
+                reached.append(name)
+            elif name.partition(".")[0] not in {*sys.stdlib_module_names, "upraise", "numpy"}:
+                foreign.add(f"{module}: {name}")
+    assert calling
+    assert foreign == set()
 
 
 def test_each_folder_of_the_back_end_has_its_place():

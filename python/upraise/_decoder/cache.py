@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from upraise._arrays import NUMPY, numpy_dtype
-from upraise._runtime import Tensors
+from upraise._call.arrays import NUMPY, numpy_dtype
+from upraise._call.runtime import Tensors
 
 # Python 3.11 has no name for it.
 _MAP_NORESERVE = 0x4000

@@ -6,12 +6,12 @@ from typing import Any
 from torch import Tensor
 
 from upraise._build import Built, build
+from upraise._call.signature import TensorSpec
 from upraise._decoder.decoder import Decoder, DecoderDescription, import_transformers
 from upraise._errors import CompileError
 from upraise._locks import compiling
 from upraise._options import File, Options
 from upraise._progress import stage
-from upraise._signature import TensorSpec
 from upraise._tensors import as_weights, library_of
 
 

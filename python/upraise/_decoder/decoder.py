@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from upraise._arrays import NUMPY, arrays_of, in_users_dtypes
+from upraise._call.arrays import NUMPY, arrays_of, in_users_dtypes
+from upraise._call.runtime import Library, Tensors, address_of
+from upraise._call.signature import TensorSpec
 from upraise._decoder.cache import Cache, Slab
 from upraise._deploy.contents import Contents, Unprepared, refuse_callbacks
 from upraise._locks import new_lock
 from upraise._options import File
 from upraise._report import Profile, Report
-from upraise._runtime import Library, Tensors, address_of
-from upraise._signature import TensorSpec
 
 # A longer prompt goes in parts, which keeps the memory of a run small.
 _TOKENS_AT_ONCE = 256

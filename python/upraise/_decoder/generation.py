@@ -12,8 +12,8 @@ from torch import Tensor
 from transformers import cache_utils
 from transformers.modeling_outputs import CausalLMOutputWithPast
 
+from upraise._call.nesting import imported_class, name_of
 from upraise._decoder.cache import Cache, Slab
-from upraise._nesting import imported_class, name_of
 
 Append = Callable[[Cache, Tensor, Tensor | None, Tensor | None], Tensor]
 """From a cache, ids, their positions and the mask to the last logits."""

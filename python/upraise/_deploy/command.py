@@ -5,8 +5,9 @@ from pathlib import Path
 
 from torch import Tensor
 
-from upraise._arrays import NUMPY
 from upraise._build import Built
+from upraise._call.arrays import NUMPY
+from upraise._call.runtime import Library
 from upraise._decoder.compiling import build_decoder
 from upraise._decoder.decoder import import_transformers
 from upraise._deploy.contents import Unprepared, refuse_callbacks
@@ -16,7 +17,6 @@ from upraise._model import describe
 from upraise._options import Options
 from upraise._progress import stage
 from upraise._report import Report
-from upraise._runtime import Library
 from upraise._source import Source
 from upraise._tensors import TENSORS, as_weights, library_of
 from upraise._variants import Variant, Variants

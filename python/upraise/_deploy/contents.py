@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from upraise._call.runtime import Library, weights_fault
+from upraise._call.signature import IntSpec
 from upraise._deploy.replacing import replace_files
 from upraise._deploy.runtime import runtime_for
 from upraise._errors import CompileError
 from upraise._native import RUNTIME, runtime_header
 from upraise._options import File
-from upraise._runtime import Library, weights_fault
-from upraise._signature import IntSpec
 
 LIBRARY, WEIGHTS, HEADER = "model.so", "model.weights", "model.h"
 # What an entry holds, unless it is the first value of an input. Other entries name the parts.

@@ -11,14 +11,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from upraise._arrays import numpy_dtype
+from upraise._call.arrays import numpy_dtype
+from upraise._call.description import Description
+from upraise._call.runtime import ELEMENTS, Library, Role, Tensors
 from upraise._compiled import CompiledModel, OwnState
 from upraise._decoder.decoder import Decoder, DecoderDescription
 from upraise._deploy.contents import IMAGE, LIBRARY, WEIGHT, WEIGHTS, Contents
 from upraise._deploy.undescribed import infer_description
-from upraise._description import Description
 from upraise._options import File
-from upraise._runtime import ELEMENTS, Library, Role, Tensors
 
 _ATTEMPTS = 4
 _LACKS_WEIGHTS = "does not have the model's weights"

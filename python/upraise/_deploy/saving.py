@@ -4,10 +4,10 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
+from upraise._call.description import Description, Form
+from upraise._call.runtime import Library
+from upraise._call.signature import Constant, IntSpec
 from upraise._deploy.contents import PART, VARIANTS, Contents, Unprepared, refuse_callbacks
-from upraise._description import Description, Form
-from upraise._runtime import Library
-from upraise._signature import Constant, IntSpec
 
 
 def _ports(form: Form) -> Any:

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from upraise._arguments import Arguments, Parameters
+from upraise._call.arguments import Arguments, Parameters
+from upraise._call.description import Description, Form
+from upraise._call.nesting import Nest
+from upraise._call.runtime import ELEMENTS, Library, Role
+from upraise._call.signature import Interface, TensorSpec
 from upraise._deploy.contents import HEADER, LIBRARY, Contents
-from upraise._description import Description, Form
-from upraise._nesting import Nest
-from upraise._runtime import ELEMENTS, Library, Role
-from upraise._signature import Interface, TensorSpec
 
 
 def _dtype(contents: Contents, tensor: str, element: str) -> str:

@@ -9,13 +9,13 @@ from typing import Any
 
 import torch
 
-from upraise import _runtime
+from upraise._call import runtime
 from upraise._errors import Place, Unsupported
 from upraise._torch import formula_of
 
 Size = int | torch.SymInt
 
-ELEMENTS: dict[torch.dtype, str] = {getattr(torch, k): v for k, v in _runtime.ELEMENTS.items()}
+ELEMENTS: dict[torch.dtype, str] = {getattr(torch, k): v for k, v in runtime.ELEMENTS.items()}
 
 
 def element_type(dtype: torch.dtype | None) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 from torch import Tensor
 from torch.nn import Module
 
-from upraise._arrays import Arrays
-from upraise._signature import TensorSpec
+from upraise._call.arrays import Arrays
+from upraise._call.signature import TensorSpec
 from upraise._state.blame import StateError
 from upraise._state.snapshot import ABSENT, Slot, Snapshot
 from upraise._tensors import TENSORS

@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 
 from torch import Tensor
 
-from upraise._arguments import Arguments
+from upraise._call.arguments import Arguments
+from upraise._call.nesting import Nest, Order
+from upraise._call.signature import Position
 from upraise._errors import CompileError
 from upraise._given import mapping_like, with_mappings_of
-from upraise._nesting import Nest, Order
-from upraise._signature import Position
 from upraise._state.later_calls import Calls, Settled
 from upraise._state.snapshot import Snapshot
 from upraise._torch import check_number, detect_fake_mode, pytree, unrecorded

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 import upraise._ops  # noqa: F401  It registers the lowerings.
+from upraise._call.signature import Interface
 from upraise._errors import Unsupported, contract_error, first_line, quietly
 from upraise._ir.symbols import evaluate, expression_of, same, with_users_names
 from upraise._ir.text import (
@@ -23,7 +24,6 @@ from upraise._ir.text import (
     terminate,
     writing,
 )
-from upraise._signature import Interface
 from upraise._tensors import DTYPE_NAMES
 from upraise._torch import FakeTensorMode, ShapeEnv, enable_python_dispatcher, pytree, size_names
 from upraise._trace import values

@@ -13,8 +13,8 @@ from typing import Any
 import sympy
 import torch
 
+from upraise._call.signature import Doubt
 from upraise._ir.symbols import expression_of
-from upraise._signature import Doubt
 from upraise._torch import (
     detect_fake_mode,
     evaluate_by_ranges,

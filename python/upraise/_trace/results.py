@@ -7,12 +7,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from upraise._call.signature import Constant, NumberSpec, Output, ViewSpec
 from upraise._errors import Unsupported
 from upraise._ir import tensors
 from upraise._ir.symbols import NUMBERS
 from upraise._ir.text import Value, plain
 from upraise._ops.views import memory_order
-from upraise._signature import Constant, NumberSpec, Output, ViewSpec
 from upraise._tensors import DTYPE_NAMES, spec_of
 from upraise._trace.values import Binding, binding_of, value_of
 

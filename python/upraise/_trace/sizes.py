@@ -7,11 +7,11 @@ from typing import Any
 
 import sympy
 
+from upraise._call.signature import Doubt
 from upraise._errors import Unsupported
 from upraise._ir.scalars import Scalar, check, index
 from upraise._ir.symbols import as_python, evaluate, expression_of, require
 from upraise._ir.text import Value, body, commas, emit, is_static
-from upraise._signature import Doubt
 from upraise._torch import (
     SHAPE_CODE,
     SHORTCUTS,

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from upraise._constants import is_storable
-from upraise._nesting import Nest, Order
-from upraise._signature import Constant
+from upraise._call.constants import is_storable
+from upraise._call.nesting import Nest, Order
+from upraise._call.signature import Constant
 
 Key = str | int
 """The name of a parameter, or the position of an argument that cannot go by name."""

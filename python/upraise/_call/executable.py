@@ -5,9 +5,9 @@ import operator
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from upraise._arrays import Arrays
-from upraise._runtime import ELEMENTS, Library, Role
-from upraise._signature import Constant, Interface, NumberSpec, Output, TensorSpec
+from upraise._call.arrays import Arrays
+from upraise._call.runtime import ELEMENTS, Library, Role
+from upraise._call.signature import Constant, Interface, NumberSpec, Output, TensorSpec
 
 
 class SharedMemoryError(ValueError):

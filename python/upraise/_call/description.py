@@ -4,12 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from upraise._arguments import Arguments, Parameters
-from upraise._constants import from_json, to_json
+from upraise._call.arguments import Arguments, Parameters
+from upraise._call.constants import from_json, to_json
+from upraise._call.nesting import Nest
+from upraise._call.signature import (
+    Constant,
+    Input,
+    Interface,
+    IntSpec,
+    NumberSpec,
+    Position,
+    TensorSpec,
+)
 from upraise._errors import CompileError
-from upraise._nesting import Nest
 from upraise._report import Report
-from upraise._signature import Constant, Input, Interface, IntSpec, NumberSpec, Position, TensorSpec
 
 Ones = frozenset[Position]
 

@@ -18,7 +18,7 @@ from upraise._errors import CompileError
 from upraise._native import RUNTIME, built_file
 
 if TYPE_CHECKING:
-    from upraise._arrays import Arrays
+    from upraise._call.arrays import Arrays
 
 # How MLIR spells each dtype.
 ELEMENTS = {

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, Literal
 
-from upraise._signature import Constant
+from upraise._call.signature import Constant
 
 _SEQUENCES = {"tuple": tuple, "list": list, "deque": collections.deque}
 _MAPPINGS = {"dict": dict, "ordered dict": collections.OrderedDict}

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from upraise._runtime import default_threads
+from upraise._call.runtime import default_threads
 
 # NumPy has no such dtype. This holds its bits, unless the user brings the one of ml_dtypes.
 _BFLOAT16 = np.dtype([("bfloat16", np.uint16)])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from upraise._description import Form
-from upraise._runtime import Library
-from upraise._signature import IntSpec, TensorSpec
+from upraise._call.description import Form
+from upraise._call.runtime import Library
+from upraise._call.signature import IntSpec, TensorSpec
 
 _CONDITION = re.compile(r"(the sizes must satisfy|a size must be) .*")
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from upraise._arrays import Arrays
-from upraise._constants import is_same
+from upraise._call.arrays import Arrays
+from upraise._call.constants import is_same
 
 Position = tuple[int, int]
 """A leaf of the arguments, and one of its dimensions."""

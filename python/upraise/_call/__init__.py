@@ -1,0 +1,1 @@
+"""From the arguments of a call to the runtime and back. It needs only NumPy."""
