@@ -15,7 +15,7 @@ def _become(name: str) -> None:
         signal.signal(number, signal.SIG_DFL)
     try:
         tool = built_file(f"bin/upraise-{name}")
-        os.execv(tool, [tool, *sys.argv[1:]])
+        os.execv(tool, [str(tool), *sys.argv[1:]])
     except (CompileError, OSError) as error:
         sys.exit(f"error: {error}")
 

@@ -1,7 +1,9 @@
 """The user's C function, through each way of compiling a model."""
 
+import re
 import runpy
 import shutil
+import subprocess
 from pathlib import Path
 
 import torch
@@ -37,3 +39,20 @@ def test_the_key_of_the_cache_has_the_source_and_its_headers(tmp_path):
         (tmp_path / "my floor.h").write_text(f"#define FLOOR {floor}\n")
         compiled = upraise.compile(model, (x,), rules=RULES, link=source)
         assert (compiled(x).min(), compiled.report.cached) == (floor, is_cached)
+
+
+def test_a_deployed_folder_needs_no_glibc_after_2_34(tmp_path):
+    """The newest `hypot` is that of 2.35, and the older one has to be taken."""
+    source = Path(shutil.copy(EXAMPLE / "linear_relu.c", tmp_path))
+    source.write_text(
+        "#include <math.h>\n" + source.read_text().replace("? 0 :", "? hypot(sum, 3) :")
+    )
+    model, x = nn.Sequential(nn.Linear(6, 5), nn.ReLU()), torch.randn(9, 6)
+    upraise.compile(model, (x,), rules=RULES, link=source).save(tmp_path / "model")
+    y = model[0](x)
+    expected = torch.where(y < 0, y.hypot(torch.tensor(3.0)), y)
+    torch.testing.assert_close(upraise.load(tmp_path / "model")(x), expected)
+    libraries = (tmp_path / "model").glob("*.so")
+    symbols = subprocess.check_output(["llvm-nm-22", "--dynamic", *libraries], text=True)
+    assert "hypot@GLIBC_" in symbols
+    assert max(map(int, re.findall(r"@GLIBC_2\.(\d+)", symbols))) <= 34
