@@ -17,7 +17,7 @@ RULES = EXAMPLE / "LinearRelu.td"
 
 
 def test_the_example():
-    report = runpy.run_path(EXAMPLE / "run.py")["compiled"].report
+    report = runpy.run_path(str(EXAMPLE / "run.py"))["compiled"].report
     assert [step.kernel for step in report.steps] == ["external", "tile"]
 
 
