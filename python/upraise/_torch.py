@@ -345,7 +345,7 @@ def noting_frames(is_kept: Callable[[str], bool]) -> contextlib.AbstractContextM
     """Export notes only the lines of methods called `forward`. This adds those of chosen files."""
 
     def keep(stack: traceback.StackSummary) -> traceback.StackSummary:
-        # Export enters the model through the last of these.
+        # The frames up to the first call of a module are the caller's, and then export's own.
         start = max(i for i, each in enumerate(stack) if each.name == "_make_fx_helper")
         frames = iter(stack[start:])
         next((each for each in frames if is_module_call(each.name)), None)
@@ -371,6 +371,9 @@ def hearing_guards(shape_env: Any, hear: Callable[[Any], None]) -> Iterator[None
         shape_env.guards = list(shape_env.guards)
 
 
+_COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
+
+
 def hearing_comparisons(
     hear: Callable[[torch.SymBool, FrameType], Any],
 ) -> contextlib.AbstractContextManager[None]:
@@ -394,7 +397,6 @@ def hearing_comparisons(
     return _overriding(mode, "__sym_dispatch__", dispatch)
 
 
-_COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
 # They pass a question on.
 _GO_BETWEEN = re.compile(
     r"/torch/(__init__|_export/non_strict_utils|fx/experimental/(sym_node|symbolic_shapes))\.py"
