@@ -238,6 +238,12 @@ def test_what_is_no_decoder_is_refused(llama):
         upraise.compile_decoder(llama, 0)
 
 
+def test_an_older_transformers_is_refused(llama, monkeypatch):
+    monkeypatch.setattr("transformers.__version__", "5.24.1")
+    with pytest.raises(ImportError, match=r"5\.25 or later, but this is 5\.24\.1; run: pip"):
+        upraise.compile_decoder(llama, 8)
+
+
 def test_transformers_is_optional():
     program = "import sys; sys.modules['transformers'] = None; import upraise; upraise.compile_decoder(None, 8)"
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}

@@ -28,6 +28,12 @@ def import_transformers() -> Any:
     except ImportError as error:
         advice = "run: pip install 'upraise[decoder]'"
         raise ImportError(f"a decoder needs transformers; {advice}") from error
+    # Before 5.25, `generate` gives other tokens when it goes on from a decoder's cache.
+    if tuple(map(int, transformers.__version__.split(".")[:2])) < (5, 25):
+        raise ImportError(
+            f"a decoder needs transformers 5.25 or later, but this is {transformers.__version__}; "
+            "run: pip install --upgrade transformers"
+        )
     return transformers
 
 
