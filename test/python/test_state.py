@@ -380,3 +380,17 @@ def test_a_model_that_changes_nothing_is_exported_once(monkeypatch):
     )
     upraise.compile(nn.Sequential(nn.BatchNorm1d(3), nn.LSTM(3, 2)), (torch.ones(2, 3),))
     assert len(exports) == 1
+
+
+def test_a_package_beside_its_metadata_may_keep_its_own_books(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "installed-1.0.dist-info").mkdir()
+    for name in ("installed", "mine"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "__init__.py").write_text(
+            "LOG = []\ndef double(x):\n    LOG.append(1)\n    return x * 2\n"
+        )
+    x = torch.randn(3)
+    assert upraise.compile(__import__("installed").double, x)(x).equal(x * 2)
+    with pytest.raises(upraise.CompileError, match="__init__.py:3: the model changes 'LOG"):
+        upraise.compile(__import__("mine").double, x)
