@@ -392,5 +392,5 @@ def test_a_package_beside_its_metadata_may_keep_its_own_books(tmp_path, monkeypa
         )
     x = torch.randn(3)
     assert upraise.compile(__import__("installed").double, x)(x).equal(x * 2)
-    with pytest.raises(upraise.CompileError, match="__init__.py:3: the model changes 'LOG"):
+    with pytest.raises(upraise.CompileError, match=r"__init__\.py:3: the model changes 'LOG"):
         upraise.compile(__import__("mine").double, x)
