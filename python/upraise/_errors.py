@@ -1,23 +1,26 @@
 """What goes wrong, in the user's terms."""
 
 import contextlib
+import functools
 import io
 import linecache
 import logging
 import os
-import re
+import site
 import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import FrameType
 
 Frame = tuple[str, int, str]
 """A file, a line and the name of a function."""
 
 _OURS = f"{os.path.dirname(__file__)}/"
-_LIBRARIES = re.compile(rf"/(site|dist)-packages/|^{re.escape(sysconfig.get_path('stdlib'))}/")
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_INSTALLED = _STANDARD_LIBRARY, *site.getsitepackages(), site.getusersitepackages(), "<frozen"
 # The functions that dataclasses and export write under the name `<string>`, as `python -c` does.
 _GENERATED = ("_", "__init__", "__eq__", "__repr__")
 _NOISY = (
@@ -68,8 +71,13 @@ def can_be_shown(frame: Frame) -> bool:
     return not file.startswith((_OURS, "<eval_with", "<frozen"))
 
 
+@functools.cache
 def is_in_library(file: str) -> bool:
-    return bool(_LIBRARIES.search(file))
+    """A package may also lie elsewhere with its metadata, as after `pip install --target`."""
+    packages = (folder for folder in Path(file).parents if os.path.exists(folder / "__init__.py"))
+    return file.startswith(_INSTALLED) or any(
+        any(package.parent.glob(f"{package.name}-*.dist-info")) for package in packages
+    )
 
 
 def own_place(frames: Iterable[Frame]) -> Place | None:

@@ -394,3 +394,14 @@ def test_a_package_beside_its_metadata_may_keep_its_own_books(tmp_path, monkeypa
     assert upraise.compile(__import__("installed").double, x)(x).equal(x * 2)
     with pytest.raises(upraise.CompileError, match=r"__init__\.py:3: the model changes 'LOG"):
         upraise.compile(__import__("mine").double, x)
+
+
+def test_an_error_in_such_a_package_starts_at_the_users_line(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "branching-1.0.dist-info").mkdir()
+    (tmp_path / "branching").mkdir()
+    (tmp_path / "branching/__init__.py").write_text("def f(x):\n    return x if x.sum() else -x\n")
+    f = __import__("branching").f
+    message = rf"(?s)^{re.escape(__file__)}:\d+: .*which leads to .*branching/__init__\.py:2"
+    with pytest.raises(upraise.CompileError, match=message):
+        upraise.compile(lambda x: f(x), torch.ones(3))

@@ -1,39 +1,25 @@
 """All that a model can reach in Python, as it is at one moment."""
 
 import collections
-import os
 import random
-import site
-import sysconfig
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from upraise._errors import is_in_library
 from upraise._state import kinds
 from upraise._state.kinds import Contents, Kind, Variable, is_models_class, kinds_of
 from upraise._torch import MEMBERS
 
 ABSENT = object()
 _ATOMS = {bool, int, float, complex, str, bytes, type(None)}
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-_INSTALLED = _STANDARD_LIBRARY, *site.getsitepackages(), site.getusersitepackages(), "<frozen"
 _MEMOIZED = type(cache(int))
 _CODE = types.FunctionType, _MEMOIZED, property, staticmethod, classmethod, cached_property
-
-
-@cache
-def _is_installed(file: str) -> bool:
-    """A package may also lie elsewhere with its metadata, as after `pip install --target`."""
-    packages = (folder for folder in Path(file).parents if os.path.exists(folder / "__init__.py"))
-    return file.startswith(_INSTALLED) or any(
-        any(package.parent.glob(f"{package.name}-*.dist-info")) for package in packages
-    )
 
 
 @dataclass(eq=False)
@@ -164,7 +150,7 @@ class Snapshot:
         elif issubclass(cls, type):
             self._visit_class(value)
         elif issubclass(cls, types.ModuleType):
-            if not _is_installed(str(vars(value).get("__file__") or _STANDARD_LIBRARY)):
+            if (file := vars(value).get("__file__")) and not is_in_library(str(file)):
                 self._modules.append(value)
                 self._later += [Variable(name, vars(value)) for name in sorted(self.own_names)]
         else:
@@ -193,7 +179,7 @@ class Snapshot:
         self.names.update(names)
         for name in names:
             self._later += self._methods.pop(name, ())
-        if _is_installed(code.co_filename):
+        if is_in_library(code.co_filename):
             for name in names:
                 value = scope.get(name)
                 if type(value) in (int, float, torch.Tensor, _MEMOIZED):
